@@ -1,0 +1,1 @@
+"""The FreeCell Race SDK, and the clients built on it."""

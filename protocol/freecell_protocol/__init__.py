@@ -1,0 +1,1 @@
+"""What the server and its clients agree on: the game, the messages and their encoding."""

@@ -1,0 +1,82 @@
+"""One player's game: a deal, the position now, and the way back."""
+
+from typing import Literal, Self, TypeAlias
+
+from msgspec import Struct
+
+from .board import Board, Move, Steps, reverse_steps, unpack_steps
+from .deals import deal
+from .rules import IllegalMove, Rules, can_complete, safe_steps, why_illegal
+
+Action: TypeAlias = Move | Literal["undo", "restart", "complete"]
+"""Anything that a player can do to their board."""
+
+_Turns: TypeAlias = "tuple[Steps, _Turns] | None"
+
+
+class Game(Struct, frozen=True, gc=False):
+    """Immutable: `play` returns the next game, so going back costs nothing."""
+
+    rules: Rules
+    start: Board
+    board: Board
+    turns: _Turns = None
+    """What undo would take back, newest first, as a linked list that games share."""
+
+    @classmethod
+    def new(cls, number: int, rules: Rules | None = None) -> Self:
+        """The game of deal `number`, before its first move."""
+        board = deal(number)
+        return cls(rules or Rules(), board, board)
+
+    @property
+    def can_undo(self) -> bool:
+        return self.rules.undo and self.turns is not None and not self.board.is_won
+
+    def play(self, action: Action) -> "Game":
+        """The game after `action`. Raises IllegalMove."""
+        return self.after(action, self.steps_for(action))
+
+    def steps_for(self, action: Action) -> Steps:
+        """What `action` would move, automatic moves included. Raises IllegalMove.
+
+        A restart has no steps: it puts back the deal.
+        """
+        board = self.board
+        if board.is_won:
+            raise IllegalMove("the game is already won")
+        if isinstance(action, tuple):
+            if reason := why_illegal(board, action, self.rules.supermove):
+                raise IllegalMove(reason)
+            step = board.step(action)
+            return step + safe_steps(board.after(step)) if self.rules.autoplay else step
+        if action == "undo":
+            if not self.rules.undo:
+                raise IllegalMove("undo is off in this room")
+            if self.turns is None:
+                raise IllegalMove("there is nothing to undo")
+            return reverse_steps(self.turns[0])
+        if action == "complete":
+            if not can_complete(board):
+                raise IllegalMove("auto-complete needs every column to descend in rank")
+            # The lowest card left is always uncovered and always safe, so this sends every card home.
+            return safe_steps(board)
+        if action == "restart":
+            return b""
+        raise IllegalMove("that is not a move, undo, restart or complete")
+
+    def after(self, action: Action, steps: Steps) -> "Game":
+        """The game after an action whose steps are known. Nothing is checked."""
+        if action == "restart":
+            return Game(self.rules, self.start, self.start)
+        turns = self.turns[1] if action == "undo" and self.turns else (steps, self.turns)
+        return Game(self.rules, self.start, self.board.after(steps), turns)
+
+    def line(self) -> list[Move]:
+        """The moves from the deal to this position, with automatic ones and without undone ones."""
+        newest_first = []
+        turns = self.turns
+        while turns is not None:
+            steps, turns = turns
+            newest_first.append(steps)
+        return list(unpack_steps(b"".join(reversed(newest_first))))

@@ -1,0 +1,201 @@
+"""What a store offers. It knows nothing of FreeCell, so each feature is written once, above it.
+
+A key names one log, one record or one ranking. Times are milliseconds since 1970 on the store's clock.
+"""
+
+from collections.abc import AsyncIterator, Sequence
+from typing import NamedTuple, Protocol, TypeAlias
+
+from msgspec import Struct, field
+
+FORMAT = 1
+"""The version of the stored data. A store in a newer format is refused."""
+
+
+class StoreError(Exception):
+    """The store cannot be used at present. The message is fit for an operator and holds no password."""
+
+
+class Head(NamedTuple):
+    """Where a log ends. The token tells apart a log that lost its tail and grew to the same length."""
+
+    position: int
+    token: bytes
+
+
+EMPTY = Head(0, b"")
+
+
+class Entry(NamedTuple):
+    """One entry of a log. Positions count from 1, without gaps."""
+
+    position: int
+    token: bytes
+    data: bytes
+
+
+class Record(NamedTuple):
+    version: bytes
+    """The token of the commit that wrote it."""
+    value: bytes
+
+
+class Ranked(NamedTuple):
+    member: str
+    score: float
+
+
+class Append(Struct, frozen=True, gc=False):
+    """Add an entry to a log. With `keep`, all but the newest `keep` entries are dropped."""
+
+    key: str
+    data: bytes
+    keep: int | None = None
+
+
+class Put(Struct, frozen=True, gc=False):
+    key: str
+    value: bytes
+
+
+class Rank(Struct, frozen=True, gc=False):
+    """Add a member to a ranking, or change its score."""
+
+    key: str
+    member: str
+    score: float
+
+
+class Unrank(Struct, frozen=True, gc=False):
+    key: str
+    member: str
+
+
+class Trim(Struct, frozen=True, gc=False):
+    """Drop the members of a ranking that score less than `below`."""
+
+    key: str
+    below: float
+
+
+class Delete(Struct, frozen=True, gc=False):
+    """Remove a log, record or ranking, and its expiry."""
+
+    key: str
+
+
+class Expire(Struct, frozen=True, gc=False):
+    """Delete a key, if it exists now, in `after_ms`. Later writes leave the expiry as it is."""
+
+    key: str
+    after_ms: int
+
+
+class Schedule(Struct, frozen=True, gc=False):
+    """Make a job due at a time, in place of any earlier time or claim. None removes the job."""
+
+    job: str
+    at: int | None
+
+
+Write: TypeAlias = Append | Put | Rank | Unrank | Trim | Delete | Expire | Schedule
+
+
+class Commit(Struct):
+    """Writes that happen together, in order, and only if every guard holds. It may have no writes."""
+
+    writes: list[Write] = field(default_factory=list)
+    heads: dict[str, Head] = field(default_factory=dict)
+    """Guards: these logs must end here."""
+    versions: dict[str, bytes | None] = field(default_factory=dict)
+    """Guards: these records must be at this version, or absent for None."""
+    wakes: list[str] = field(default_factory=list)
+    """Topics to wake once it is applied."""
+    token: bytes = b""
+    """Unique to this commit, and set by the writer. It marks the entries and records written."""
+
+
+class Conflict(Struct, frozen=True):
+    """A guard failed, and the commit wrote nothing."""
+
+    missed: dict[str, list[Entry]]
+    """For each guarded log that ends elsewhere: `read_log(key, expected.position, PAGE)`."""
+
+
+PAGE = 500
+
+
+class Due(NamedTuple):
+    jobs: list[str]
+    next_at: int | None
+    """The earliest time in the index after this claim."""
+
+
+class Item(NamedTuple):
+    """One key and all that it holds."""
+
+    key: str
+    content: Record | list[Entry] | list[Ranked]
+    expires_at: int | None
+
+
+class Job(NamedTuple):
+    job: str
+    at: int
+
+
+class Store(Protocol):
+    """Every method raises StoreError, within a few seconds, when the store fails. None of them retries."""
+
+    @property
+    def description(self) -> str:
+        """What and where the store is, without secrets."""
+
+    async def time(self) -> int: ...
+
+    async def commit(self, writer: str, number: int, commits: Sequence[Commit]) -> list[Conflict | None]:
+        """Apply a batch in order. Each commit is atomic, sees those before it, and gives None or a Conflict.
+
+        A writer numbers its batches upwards and has one in flight. After a StoreError it sends the same
+        batch again: if that number was applied, nothing is written, and the same commits are reported as
+        applied and as in conflict. A lower number writes nothing and raises StoreError.
+        """
+
+    async def read_log(self, key: str, start: int = 1, limit: int = PAGE) -> list[Entry]:
+        """Entries from position `start` on, oldest first."""
+
+    async def get(self, keys: Sequence[str]) -> list[Record | None]: ...
+
+    async def ranking(
+        self,
+        key: str,
+        *,
+        low: float | None = None,
+        high: float | None = None,
+        descending: bool = False,
+        offset: int = 0,
+        limit: int = PAGE,
+    ) -> list[Ranked]:
+        """Members that score from `low` to `high` inclusive, by score and then by their UTF-8 bytes."""
+
+    async def count(self, key: str) -> int:
+        """How many members a ranking has."""
+
+    async def claim_due(self, now: int, hold_ms: int, limit: int) -> Due:
+        """Take the jobs due by `now`, earliest first, and make them due again `hold_ms` after it.
+
+        A job stays in the index until a commit schedules it anew or removes it, so one whose node dies
+        is claimed by another.
+        """
+
+    def wakeups(self, writer: str) -> AsyncIterator[list[str] | None]:
+        """The topics that other writers wake, as a hint to go and read.
+
+        It yields None first, once it is listening, and whenever it may have missed something. It rides
+        out failures of the store, and never ends by itself.
+        """
+
+    def scan(self) -> AsyncIterator[Item | Job]:
+        """Everything stored, in no set order, for a backup."""
+
+    async def close(self) -> None: ...
