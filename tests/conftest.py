@@ -1,0 +1,32 @@
+import os
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from tests.support.redis_server import RedisServer
+
+
+@pytest.fixture(autouse=True)
+def isolated_environment(monkeypatch: pytest.MonkeyPatch, tmp_path_factory: pytest.TempPathFactory) -> None:
+    """Keep tests, and the commands that they start, away from the developer's own settings and Redis."""
+    for name in list(os.environ):
+        if name == "REDIS_URL" or (name.startswith("FREECELL_") and name != "FREECELL_REFERENCE"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("FREECELL_CONFIG_DIR", str(tmp_path_factory.mktemp("config")))
+
+
+@pytest.fixture(scope="session")
+def redis_server() -> Iterator[RedisServer]:
+    """Shared by all the tests of a worker. A test that breaks Redis starts a RedisServer of its own."""
+    with RedisServer() as server:
+        yield server
+
+
+@pytest.fixture(params=["embedded", "redis"])
+def store_options(request: pytest.FixtureRequest, tmp_path: Path) -> dict[str, Any]:
+    """Arguments for `open_store` that give an empty store, of each kind in turn."""
+    url = request.getfixturevalue("redis_server").url if request.param == "redis" else None
+    return {"redis_url": url, "data_dir": tmp_path / "data", "prefix": f"test-{uuid.uuid4().hex[:12]}:"}

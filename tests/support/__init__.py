@@ -1,0 +1,1 @@
+"""Real programs and processes for the tests to run against."""
