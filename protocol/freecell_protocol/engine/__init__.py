@@ -4,6 +4,7 @@ from .board import CELLS, COLUMNS, FOUNDATIONS, HOME, Board, Move, Steps, revers
 from .cards import Card, card_name, is_red, parse_card, rank, suit
 from .deals import MAX_DEAL, UNWINNABLE, deal, draw_deal
 from .game import Action, Game
+from .notation import Dialect, NotationError, format_game, format_move, format_moves, parse_move
 from .rules import (
     IllegalMove,
     Rules,
@@ -15,10 +16,12 @@ from .rules import (
     run_length,
     why_illegal,
 )
+from .solver import DEFAULT_BUDGET, Outcome, Solution, solve
 
 __all__ = [
     "CELLS",
     "COLUMNS",
+    "DEFAULT_BUDGET",
     "FOUNDATIONS",
     "HOME",
     "MAX_DEAL",
@@ -26,10 +29,14 @@ __all__ = [
     "Action",
     "Board",
     "Card",
+    "Dialect",
     "Game",
     "IllegalMove",
     "Move",
+    "NotationError",
+    "Outcome",
     "Rules",
+    "Solution",
     "Steps",
     "Supermove",
     "can_complete",
@@ -37,13 +44,18 @@ __all__ = [
     "card_name",
     "deal",
     "draw_deal",
+    "format_game",
+    "format_move",
+    "format_moves",
     "is_red",
     "is_stuck",
     "legal_moves",
     "parse_card",
+    "parse_move",
     "rank",
     "reverse_steps",
     "run_length",
+    "solve",
     "suit",
     "unpack_steps",
     "why_illegal",
