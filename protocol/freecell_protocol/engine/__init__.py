@@ -4,7 +4,9 @@ from .board import CELLS, COLUMNS, FOUNDATIONS, HOME, Board, Move, Steps, revers
 from .cards import Card, card_name, is_red, parse_card, rank, suit
 from .deals import MAX_DEAL, UNWINNABLE, deal, draw_deal
 from .game import Action, Game
-from .notation import Dialect, NotationError, format_game, format_move, format_moves, parse_move
+from .judge import Verdict, judge
+from .moves_file import MovesFileError, WrittenGame, read_games
+from .notation import Dialect, NotationError, format_game, format_move, format_moves, is_move_word, parse_move
 from .rules import (
     IllegalMove,
     Rules,
@@ -33,12 +35,15 @@ __all__ = [
     "Game",
     "IllegalMove",
     "Move",
+    "MovesFileError",
     "NotationError",
     "Outcome",
     "Rules",
     "Solution",
     "Steps",
     "Supermove",
+    "Verdict",
+    "WrittenGame",
     "can_complete",
     "capacity",
     "card_name",
@@ -47,12 +52,15 @@ __all__ = [
     "format_game",
     "format_move",
     "format_moves",
+    "is_move_word",
     "is_red",
     "is_stuck",
+    "judge",
     "legal_moves",
     "parse_card",
     "parse_move",
     "rank",
+    "read_games",
     "reverse_steps",
     "run_length",
     "solve",

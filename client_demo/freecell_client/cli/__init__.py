@@ -1,0 +1,35 @@
+"""The `freecell-race` command."""
+
+import io
+import os
+import sys
+
+import typer
+
+from . import offline
+from .output import print_error
+
+app = typer.Typer(
+    help="Race other people on the same numbered FreeCell deal.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(offline.deal)
+app.command()(offline.solve)
+app.command()(offline.verify)
+
+
+def main() -> None:
+    """Run the command line. Typer itself ends quietly on Ctrl-C and on a closed pipe."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Names outgrow many a terminal's encoding.
+    try:
+        app(prog_name="freecell-race")
+    except OSError as error:
+        print_error(str(error))
+        # What could not be written would otherwise fail once more, and loudly, as Python exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        sys.exit(2)
