@@ -1,0 +1,112 @@
+-- Applies one writer's batch of commits. Redis does not undo the writes of a script that fails, so every
+-- guard is judged, and every key's type is tried, before the first write.
+--
+-- ARGV: the msgpack of {prefix, channel, format, receipt_ms, writer, number, commits}, then the page size.
+--   commit: {token, {key = {position, token}}, {key = version or false}, {write...}, {topic...}}
+-- Reply: the writer's latest number if this one is lower, or else one {index, {key, entries}...} for each
+-- commit in conflict.
+
+local prefix, channel, format, receipt_ms, writer, number, commits = unpack(cmsgpack.unpack(ARGV[1]))
+local page = ARGV[2]
+local call = redis.call
+local LOG, RECORD, RANKING = prefix .. 'log:', prefix .. 'record:', prefix .. 'ranking:'
+local DUE, RECEIPT = prefix .. 'due', prefix .. 'writer:' .. writer
+
+local function report(conflicts)
+  for _, conflict in ipairs(conflicts) do
+    for i = 2, #conflict do
+      local key, position = conflict[i][1], conflict[i][2]
+      conflict[i] = {key, call('XRANGE', LOG .. key, string.format('%d-0', position), '+', 'COUNT', page)}
+    end
+  end
+  return conflicts
+end
+
+local receipt = call('GET', RECEIPT)
+if receipt then
+  local latest, conflicts = cmsgpack.unpack(receipt)
+  if number == latest then return report(conflicts) end
+  if number < latest then return latest end
+end
+
+-- Heads and versions as they will be once the commits accepted so far are written.
+local positions, tokens, versions = {}, {}, {}
+
+local function position_of(key)
+  if not positions[key] then
+    local last = call('XREVRANGE', LOG .. key, '+', '-', 'COUNT', '1')[1]
+    positions[key] = last and tonumber(string.sub(last[1], 1, -3)) or 0
+    tokens[key] = last and last[2][2] or ''
+  end
+  return positions[key]
+end
+
+local function version_of(key)
+  if versions[key] == nil then versions[key] = call('HGET', RECORD .. key, 'version') end
+  return versions[key]
+end
+
+local commands, conflicts, topics, woken = {}, {}, {}, {}
+
+local function plan(write, token)
+  local kind, key = write[1], write[2]
+  local command
+  if kind == 'append' then
+    local position = position_of(key) + 1
+    positions[key], tokens[key] = position, token
+    local id = string.format('%d-0', position)
+    if write[4] then
+      command = {'XADD', LOG .. key, 'MAXLEN', write[4], id, 'token', token, 'data', write[3]}
+    else
+      command = {'XADD', LOG .. key, id, 'token', token, 'data', write[3]}
+    end
+  elseif kind == 'put' then
+    version_of(key)
+    versions[key] = token
+    command = {'HSET', RECORD .. key, 'version', token, 'value', write[3]}
+  elseif kind == 'delete' then
+    positions[key], tokens[key], versions[key] = 0, '', false
+    command = {'UNLINK', LOG .. key, RECORD .. key, RANKING .. key}
+  elseif kind == 'expire' then
+    commands[#commands + 1] = {'PEXPIRE', LOG .. key, write[3]}
+    commands[#commands + 1] = {'PEXPIRE', RECORD .. key, write[3]}
+    command = {'PEXPIRE', RANKING .. key, write[3]}
+  else -- A sorted-set command, on a ranking or, with no key, on the due index.
+    write[2] = key and RANKING .. key or DUE
+    call('ZCARD', write[2])
+    command = write
+  end
+  commands[#commands + 1] = command
+end
+
+for index = 1, #commits do
+  local token, heads, guards, writes, wakes = unpack(commits[index])
+  local conflict
+  for key, head in pairs(heads) do
+    if position_of(key) ~= head[1] or tokens[key] ~= head[2] then
+      conflict = conflict or {index}
+      conflict[#conflict + 1] = {key, head[1]}
+    end
+  end
+  for key, version in pairs(guards) do
+    if version_of(key) ~= version then conflict = conflict or {index} end
+  end
+  if conflict then
+    conflicts[#conflicts + 1] = conflict
+  else
+    for i = 1, #writes do plan(writes[i], token) end
+    for i = 1, #wakes do
+      local topic = wakes[i]
+      if not woken[topic] then woken[topic], topics[#topics + 1] = true, topic end
+    end
+  end
+end
+
+-- A full Redis refuses only a script's first write, and only one that takes memory. This is that write.
+call('SET', RECEIPT, cmsgpack.pack(number, conflicts), 'PX', receipt_ms)
+-- With no receipt, Redis may have come back empty since the store was opened.
+if not receipt then call('SETNX', prefix .. 'format', format) end
+for i = 1, #commands do call(unpack(commands[i])) end
+-- A wake-up is only a hint, so being refused the channel does not fail a batch that is written.
+if #topics > 0 then redis.pcall('PUBLISH', channel, cmsgpack.pack({writer, topics})) end
+return report(conflicts)

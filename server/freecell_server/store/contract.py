@@ -1,0 +1,73 @@
+"""The limits and refusals that both stores share, so that neither accepts what the other would not."""
+
+import math
+from collections.abc import Sequence
+
+from freecell_server.store.interface import (
+    FORMAT,
+    Append,
+    Commit,
+    Delete,
+    Expire,
+    Put,
+    Rank,
+    Schedule,
+    StoreError,
+    Trim,
+    Unrank,
+    Write,
+)
+
+PATIENCE_S = 3.0
+"""How long a call waits for the store before it raises StoreError."""
+
+RECEIPT_MS = 7 * 24 * 3600 * 1000
+"""How long a silent writer's last batch is remembered, and so how long it is safe to repeat."""
+
+_EXACT = 2**53
+"""Redis scores and Lua numbers are doubles, which hold whole numbers up to here."""
+
+
+def check_batch(commits: Sequence[Commit]) -> None:
+    """Raise ValueError for a write that no store could apply. Redis cannot undo half a script."""
+    for commit in commits:
+        for write in commit.writes:
+            if not _is_sound(write):
+                raise ValueError(f"a {type(write).__name__} in this batch has a value that cannot be stored")
+
+
+def _is_sound(write: Write) -> bool:
+    match write:
+        case Append():
+            keep = write.keep
+            return isinstance(write.data, bytes) and (keep is None or (_is_whole(keep) and keep > 0))
+        case Put():
+            return isinstance(write.value, bytes)
+        case Rank():
+            return isinstance(write.member, str) and not math.isnan(write.score)
+        case Unrank():
+            return isinstance(write.member, str)
+        case Trim():
+            return not math.isnan(write.below)
+        case Delete():
+            return True
+        case Expire():
+            return _is_whole(write.after_ms)
+        case Schedule():
+            return isinstance(write.job, str) and (write.at is None or _is_whole(write.at))
+
+
+def _is_whole(number: int) -> bool:
+    return type(number) is int and abs(number) <= _EXACT
+
+
+def check_format(found: int, description: str) -> None:
+    if found != FORMAT:
+        advice = "Upgrade freecell-race." if found > FORMAT else "Use the version that wrote it."
+        raise StoreError(
+            f"{description} holds data in format {found}, and this version reads format {FORMAT}. {advice}"
+        )
+
+
+def stale_batch(writer: str, number: int, latest: int) -> StoreError:
+    return StoreError(f"Batch {number} of writer {writer} came after its batch {latest}, and was dropped.")

@@ -1,0 +1,190 @@
+"""The embedded store: one SQLite file, worked by one thread so that the event loop never waits on a disk."""
+
+import asyncio
+import math
+import sqlite3
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Self, TypeVar
+
+from freecell_server.store import sqlite_file
+from freecell_server.store.contract import PATIENCE_S, check_batch
+from freecell_server.store.interface import (
+    PAGE,
+    Commit,
+    Conflict,
+    Due,
+    Entry,
+    Item,
+    Job,
+    Ranked,
+    Record,
+    StoreError,
+)
+from freecell_server.store.sqlite_tables import Tables, clock
+
+T = TypeVar("T")
+
+_UPKEEP_S = 1.0
+WAITING_TOPICS = 10_000
+"""How many topics are kept for a listener that is not reading, before it is told that it missed some."""
+
+
+class _Listener:
+    def __init__(self, writer: str) -> None:
+        self.writer = writer
+        self.topics: dict[str, None] | None = None
+        """What it has yet to hear, in order, or None if it may have missed something."""
+        self.ready = asyncio.Event()
+        self.ready.set()
+
+    def wake(self, topics: Iterable[str] | None) -> None:
+        if topics is None:
+            self.topics = None
+        elif self.topics is not None:
+            self.topics.update(dict.fromkeys(topics))
+            if len(self.topics) > WAITING_TOPICS:
+                self.topics = None
+        if self.topics != {}:
+            self.ready.set()
+
+
+class SqliteStore:
+    """Implements Store. One of these at a time has a data folder, though several writers may share it."""
+
+    def __init__(self, path: Path, thread: ThreadPoolExecutor, tables: Tables) -> None:
+        self._path = path
+        self._thread = thread
+        self._tables = tables
+        self._listeners: set[_Listener] = set()
+        self._closed = False
+        self._upkeep = asyncio.create_task(self._keep_up(), name="store upkeep")
+
+    @classmethod
+    async def open(cls, data_dir: Path) -> Self:
+        path = sqlite_file.locate(data_dir)
+        thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="store")
+        opening = thread.submit(sqlite_file.connect, path)
+        try:
+            return cls(path, thread, Tables(await asyncio.wrap_future(opening)))
+        except BaseException as error:
+            thread.submit(lambda: opening.result().close())  # A cancelled open must not keep the lock.
+            thread.shutdown(wait=False)
+            if isinstance(error, sqlite3.Error | OSError):
+                raise sqlite_file.explain(error, path) from error
+            raise
+
+    @property
+    def description(self) -> str:
+        return f"embedded SQLite at {self._path}"
+
+    async def time(self) -> int:
+        self._check_open()
+        return clock()
+
+    async def commit(self, writer: str, number: int, commits: Sequence[Commit]) -> list[Conflict | None]:
+        check_batch(commits)
+        try:
+            outcomes = await self._run(lambda: self._tables.commit(writer, number, commits))
+        except BaseException:
+            # The thread may yet apply it, and will do so before any read that this wake-up prompts.
+            for listener in self._listeners_other_than(writer):
+                listener.wake(None)
+            raise
+        for listener in self._listeners_other_than(writer):
+            applied = (commit for commit, conflict in zip(commits, outcomes, strict=True) if conflict is None)
+            listener.wake(topic for commit in applied for topic in commit.wakes)
+        return outcomes
+
+    async def read_log(self, key: str, start: int = 1, limit: int = PAGE) -> list[Entry]:
+        return await self._run(lambda: self._tables.read_log(key, start, max(limit, 0)))
+
+    async def get(self, keys: Sequence[str]) -> list[Record | None]:
+        return await self._run(lambda: self._tables.get(keys))
+
+    async def ranking(
+        self,
+        key: str,
+        *,
+        low: float | None = None,
+        high: float | None = None,
+        descending: bool = False,
+        offset: int = 0,
+        limit: int = PAGE,
+    ) -> list[Ranked]:
+        bounds = (-math.inf if low is None else float(low), math.inf if high is None else float(high))
+        return await self._run(lambda: self._tables.ranking(key, *bounds, descending, offset, max(limit, 0)))
+
+    async def count(self, key: str) -> int:
+        return await self._run(lambda: self._tables.count(key))
+
+    async def claim_due(self, now: int, hold_ms: int, limit: int) -> Due:
+        return await self._run(lambda: self._tables.claim_due(now, hold_ms, max(limit, 0)))
+
+    async def wakeups(self, writer: str) -> AsyncIterator[list[str] | None]:
+        listener = _Listener(writer)
+        self._listeners.add(listener)
+        try:
+            while await listener.ready.wait() and not self._closed:
+                topics, listener.topics = listener.topics, {}
+                listener.ready.clear()
+                yield None if topics is None else list(topics)
+        finally:
+            self._listeners.discard(listener)
+
+    async def scan(self) -> AsyncIterator[Item | Job]:
+        name = kind = ""
+        while found := await self._run(partial(self._tables.item_after, name, kind)):
+            kind, item = found
+            name = item.key
+            yield item
+        for job in await self._run(self._tables.jobs):
+            yield job
+
+    async def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        self._upkeep.cancel()
+        for listener in self._listeners:
+            listener.ready.set()
+        closing = asyncio.wrap_future(self._thread.submit(self._tables.close))
+        self._thread.shutdown(wait=False)
+        await self._outcome(asyncio.shield(closing))
+
+    def _listeners_other_than(self, writer: str) -> list[_Listener]:
+        return [listener for listener in self._listeners if listener.writer != writer]
+
+    async def _keep_up(self) -> None:
+        while True:
+            await asyncio.sleep(_UPKEEP_S)
+            # Commits report a failing disk. Each step is a call of its own, so that they get in between.
+            with suppress(StoreError):
+                await self._run(self._tables.checkpoint)
+            with suppress(StoreError, TimeoutError):
+                async with asyncio.timeout(_UPKEEP_S):
+                    while await self._run(self._tables.sweep):
+                        pass
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise StoreError(f"The store in {self._path} is closed.")
+
+    async def _run(self, work: Callable[[], T]) -> T:
+        self._check_open()
+        return await self._outcome(asyncio.wrap_future(self._thread.submit(work)))
+
+    async def _outcome(self, work: asyncio.Future[T]) -> T:
+        try:
+            async with asyncio.timeout(PATIENCE_S):
+                return await work
+        except TimeoutError:
+            message = (
+                f"The store in {self._path} did not answer within {PATIENCE_S:g} seconds. Check its disk."
+            )
+            raise StoreError(message) from None
+        except sqlite3.Error as error:
+            raise sqlite_file.explain(error, self._path) from error
