@@ -30,10 +30,11 @@ class WrittenGame(Struct, frozen=True):
 
 
 class _Section(NamedTuple):
-    deal: int | None
+    line_number: int
+    digits: str
     title: str
     lines: list[str]
-    certain: bool = True
+    certain: bool
     """False for a heading such as `Club night #3`, which is only a title unless moves follow."""
 
 
@@ -41,9 +42,9 @@ def read_games(text: str, deal: int | None = None) -> list[WrittenGame]:
     """The games in `text`. Moves with no `#N` above them belong to `deal`. Raises MovesFileError."""
     top, *sections = _split(text)
     games = [
-        _game(section.deal, section.title, section.lines)
+        _game(_deal_of(section), section.title, section.lines)
         for section in sections
-        if section.deal is not None and (section.certain or _has_moves(section.lines))
+        if section.certain or _has_moves(section.lines)
     ]
     # Above a heading, only a line of nothing but moves is too much to pass over as a title.
     if any(map(_is_all_moves, top.lines)) if games else _has_moves(top.lines):
@@ -57,24 +58,26 @@ def read_games(text: str, deal: int | None = None) -> list[WrittenGame]:
 
 def _split(text: str) -> list[_Section]:
     """What stands above the first heading, then each heading with the lines below it."""
-    sections = [_Section(None, "", [])]
+    sections = [_Section(0, "", "", [], certain=False)]
     for line_number, line in enumerate(text.splitlines(), 1):
-        before, mark, _ = line.partition("#")
-        words = _WORD.findall(before) if mark else []
-        after_moves = bool(words) and all(map(is_move_word, words))
-        heading = _HEADING.search(line) if mark else None
+        before = line.partition("#")[0]
+        heading = _HEADING.search(line)
+        after_moves = heading is not None and _is_all_moves(before)
         if heading is None or (after_moves and heading[1]):
             sections[-1].lines.append(before)  # Any other `#` starts a comment.
             continue
         if after_moves:  # Two files were joined, and the first did not end its last line.
             sections[-1].lines.append(before)
-        certain = not heading[1] and heading.start() == len(before) and (after_moves or not words)
-        digits = heading[2].replace(",", "")
-        if len(digits) < 20 and 1 <= int(digits) <= MAX_DEAL:
-            sections.append(_Section(int(digits), line[heading.end() :].strip(' \t,;"'), [], certain))
-        elif certain:
-            raise MovesFileError(f"line {line_number}: deals are numbered from 1 to {MAX_DEAL}")
+        certain = not heading[1] and (after_moves or not _WORD.search(line, 0, heading.start()))
+        title = line[heading.end() :].strip(' \t,;"')
+        sections.append(_Section(line_number, heading[2].replace(",", ""), title, [], certain))
     return sections
+
+
+def _deal_of(section: _Section) -> int:
+    if len(section.digits) > 20 or not 1 <= int(section.digits) <= MAX_DEAL:
+        raise MovesFileError(f"line {section.line_number}: deals are numbered from 1 to {MAX_DEAL}")
+    return int(section.digits)
 
 
 def _game(deal: int, title: str, lines: list[str], *, below_title: bool = False) -> WrittenGame:

@@ -18,7 +18,7 @@ _STANDARD = Rules()
 _FIRST_ROUND = 3_000
 # A deal that is slow under one set of weights is usually quick under another, so they take turns.
 _WEIGHTS = (
-    Weights(card=4, blocker=8, burial=0, gap=8, column=12, cell=12, move=8),
+    Weights(card=10, blocker=6, burial=4, gap=18, column=10, cell=16, move=12),
     Weights(card=8, blocker=4, burial=2, gap=2, column=4, cell=4, move=4),
     Weights(card=2, blocker=4, burial=0, gap=8, column=16, cell=16, move=2),
 )
