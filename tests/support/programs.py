@@ -10,6 +10,7 @@ import pytest
 
 DEBIAN_PACKAGES = {
     "redis-server": "redis-server",
+    "redis-cli": "redis-tools",
     "fc-solve": "freecell-solver-bin",
     "make-microsoft-freecell-board": "freecell-solver-bin",
 }

@@ -1,0 +1,61 @@
+# Needs only Python 3.11 or newer. Everything else is installed into .venv on first use.
+
+BIN := .venv/bin
+NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$python -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$python && exit; done; echo python3)
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: help run demo test lint programs
+
+help:
+	@echo 'make run    Start a server.                     Options: make run ARGS="--port 9000"'
+	@echo 'make demo   Watch four bots race.'
+	@echo 'make test   Run the tests.                      Options: make test ARGS="-k store"'
+	@echo 'make lint   Check style, types and imports.'
+
+run: .venv/has-runtime
+	@exec $(BIN)/freecell-server $(ARGS)
+
+demo: .venv/has-runtime
+	@exec $(BIN)/python client_demo/demo.py $(ARGS)
+
+test: .venv/has-dev programs
+	$(BIN)/python -m pytest --numprocesses 2 $(ARGS)
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+# Where these cannot be installed, the tests that need them are skipped and say how to get them.
+programs: .venv/has-dev
+	@missing=$$($(BIN)/python -m tests.support.programs) || exit; \
+	if [ -n "$$missing" ] && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+		echo "Installing $$missing for the tests"; \
+		apt-get update -qq; \
+		DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $$missing >/dev/null \
+			|| echo "Could not install $$missing"; \
+	fi
+
+$(BIN)/pip:
+	@$(PYTHON) -c '$(NEW_ENOUGH)' 2>/dev/null || { \
+		echo "FreeCell Race needs Python 3.11 or newer, and found: $$($(PYTHON) --version 2>&1)"; \
+		echo "Install one, or name one you have: make $(MAKECMDGOALS) PYTHON=/path/to/python3.11"; \
+		exit 1; } >&2
+	@$(PYTHON) -c 'import ensurepip, venv' 2>/dev/null || { \
+		echo "$(PYTHON) cannot create virtual environments."; \
+		echo "On Debian or Ubuntu: sudo apt-get install python3-venv"; \
+		exit 1; } >&2
+	@$(PYTHON) -m venv .venv
+
+.venv/has-runtime: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing FreeCell Race into .venv" >&2
+	@$(INSTALL) --editable .
+	@touch $@
+
+.venv/has-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing FreeCell Race and its development tools into .venv" >&2
+	@$(INSTALL) --editable '.[dev]'
+	@touch $@ .venv/has-runtime
