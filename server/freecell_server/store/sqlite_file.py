@@ -1,5 +1,6 @@
 """The embedded store's file: its schema, and opening it without harm to what is already there."""
 
+import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -8,6 +9,7 @@ from freecell_server.store.contract import check_format
 from freecell_server.store.interface import FORMAT, StoreError
 
 _APPLICATION_ID = int.from_bytes(b"FCel")
+_UNWRITABLE = "cannot be written ({}). Choose a data folder that this user can write to."
 _DAMAGED = "is damaged ({}). It was left as it is: restore a backup, or move its folder away to start afresh."
 
 _SCHEMA = f"""
@@ -42,6 +44,9 @@ def connect(path: Path) -> sqlite3.Connection:
     """Open or create the file, and lock it against everyone else for as long as the connection lives."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     journal = path.with_name(f"{path.name}-wal")
+    # SQLite opens such a file to read, and then calls its failure to lock it a disk error.
+    if any(part.exists() and not os.access(part, os.W_OK) for part in (path, journal)):
+        raise _refusal(path, _UNWRITABLE.format("Permission denied"))
     crashed = journal.exists() and journal.stat().st_size > 0
     if crashed:
         # A connection that can write folds the journal into the file as it closes, even a damaged file,
@@ -54,6 +59,8 @@ def connect(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(path, timeout=1, isolation_level=None, cached_statements=256)
     try:
         connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        # Every append rewrites a page, so small pages mean less to write and shorter checkpoints.
+        connection.execute("PRAGMA page_size = 1024")
         if not crashed:
             _check_pages(connection, path)
         new = _is_new(connection, path)
@@ -90,9 +97,8 @@ def _is_new(connection: sqlite3.Connection, path: Path) -> bool:
 
 
 def explain(error: sqlite3.Error | OSError, path: Path) -> StoreError:
-    unwritable = "cannot be written ({}). Choose a data folder that this user can write to."
     if isinstance(error, OSError):
-        return _refusal(path, unwritable.format(error.strerror))
+        return _refusal(path, _UNWRITABLE.format(error.strerror))
     match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
             problem = (
@@ -102,7 +108,7 @@ def explain(error: sqlite3.Error | OSError, path: Path) -> StoreError:
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
             problem = _DAMAGED.format(error)
         case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
-            problem = unwritable.format(error)
+            problem = _UNWRITABLE.format(error)
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
             problem = f"is on a disk that is full or failing ({error}). Free some space, or check the disk."
         case _:
