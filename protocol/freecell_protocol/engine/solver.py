@@ -6,22 +6,20 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from .board import HOME, Board, Move, unpack_steps
-from .rules import Rules, safe_steps
+from .rules import Rules, Supermove, safe_steps
 from .search import TO_CELL, TO_COLUMN, TO_HOME, Play, Search, Weights
 
 Outcome: TypeAlias = Literal["solved", "unsolvable", "unknown"]
 
 DEFAULT_BUDGET = 300_000
-"""Positions that a search may see before it answers `unknown`."""
+"""Positions that the solver may see before it answers `unknown`."""
 
 _STANDARD = Rules()
-_FIRST_ROUND = 3_000
-# A deal that is slow under one set of weights is usually quick under another, so they take turns.
-_WEIGHTS = (
-    Weights(card=10, blocker=6, burial=4, gap=18, column=10, cell=16, move=12),
-    Weights(card=8, blocker=4, burial=2, gap=2, column=4, cell=4, move=4),
-    Weights(card=2, blocker=4, burial=0, gap=8, column=16, cell=16, move=2),
-)
+_FIRST_TURN = 3_000
+_BALANCED = Weights(card=10, blocker=6, burial=4, gap=18, column=10, cell=16, move=12)
+_BROAD = _BALANCED._replace(move=30)
+_DIGGING = Weights(card=2, blocker=10, burial=0, gap=0, column=4, cell=4, move=4)
+_ROOMY = Weights(card=2, blocker=4, burial=0, gap=8, column=16, cell=16, move=2)
 
 
 class Solution(Struct, frozen=True):
@@ -32,7 +30,7 @@ class Solution(Struct, frozen=True):
     moves: tuple[Move, ...]
     """The moves for a player to make, so without the automatic ones if the rules have autoplay."""
     states: int
-    """How many different positions the search saw."""
+    """How many positions it saw, out of the budget."""
 
 
 def solve(board: Board, rules: Rules = _STANDARD, budget: int = DEFAULT_BUDGET) -> Solution:
@@ -44,14 +42,9 @@ def solve(board: Board, rules: Rules = _STANDARD, budget: int = DEFAULT_BUDGET) 
     if board.is_won:
         return Solution("solved", tuple(moves), 1)
 
-    search = Search(board, rules.supermove)
-    turns, limit = cycle(_WEIGHTS), _FIRST_ROUND
-    while (plays := search.run(next(turns), min(limit, budget))) is None:
-        if search.exhausted:
-            return Solution("unsolvable", (), search.states)
-        if limit >= budget:
-            return Solution("unknown", (), search.states)
-        limit += max(_FIRST_ROUND, limit // 4)
+    outcome, plays, states = _search(board, rules.supermove, budget)
+    if outcome != "solved":
+        return Solution(outcome, (), states)
 
     for play in plays:
         moves.append(move := _locate(play, board))
@@ -60,7 +53,28 @@ def solve(board: Board, rules: Rules = _STANDARD, budget: int = DEFAULT_BUDGET) 
         board = board.after(automatic)
         if not rules.autoplay:
             moves += unpack_steps(automatic)
-    return Solution("solved", tuple(moves), search.states)
+    return Solution("solved", tuple(moves), states)
+
+
+def _search(board: Board, supermove: Supermove, budget: int) -> tuple[Outcome, list[Play], int]:
+    """One long search, which can prove a loss, takes turns with short ones that start afresh.
+
+    A search can sink into a vast lost region that another, with other weights, never enters.
+    """
+    long_search = Search(board, supermove)
+    long_weights, short_weights = cycle((_BALANCED, _BROAD, _DIGGING)), cycle((_DIGGING, _ROOMY, _BROAD))
+    states, allowance = long_search.states, _FIRST_TURN
+    while states < budget:
+        for search, weights in (long_search, long_weights), (Search(board, supermove), short_weights):
+            before = search.states
+            plays = search.run(next(weights), before + min(allowance, budget - states))
+            states += search.states - before
+            if plays is not None:
+                return "solved", plays, states
+            if search.exhausted:
+                return "unsolvable", [], states
+        allowance += allowance // 4
+    return "unknown", [], states
 
 
 def _locate(play: Play, board: Board) -> Move:
