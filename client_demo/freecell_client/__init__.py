@@ -1,1 +1,28 @@
-"""The FreeCell Race SDK, and the clients built on it."""
+"""The FreeCell Race SDK. Begin with `Client`; the game itself is in `freecell_protocol.engine`."""
+
+from freecell_protocol.engine import Board, Game, IllegalMove, Move, NotationError, solve
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.rooms import Racer, Settings
+
+from .sdk.client import Client
+from .sdk.errors import Cancelled, Unreachable
+from .sdk.room import ConnectionChanged, Room, Update
+
+__all__ = [
+    "Board",
+    "Cancelled",
+    "Client",
+    "ConnectionChanged",
+    "ErrorCode",
+    "Game",
+    "IllegalMove",
+    "Move",
+    "NotationError",
+    "Racer",
+    "Refusal",
+    "Room",
+    "Settings",
+    "Unreachable",
+    "Update",
+    "solve",
+]

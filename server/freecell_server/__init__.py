@@ -1,1 +1,6 @@
-"""The FreeCell Race server."""
+"""The FreeCell Race server. Run `freecell-server`, or embed it with `async with serve(Config())`."""
+
+from .config import Config
+from .server import Server, serve
+
+__all__ = ["Config", "Server", "serve"]

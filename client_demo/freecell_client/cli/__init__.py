@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from . import offline
+from . import bots, offline
 from .output import print_error
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app = typer.Typer(
 app.command()(offline.deal)
 app.command()(offline.solve)
 app.command()(offline.verify)
+app.command()(bots.bots)
 
 
 def main() -> None:

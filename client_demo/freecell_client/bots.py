@@ -1,0 +1,72 @@
+"""Bots that race over the wire, as any client does."""
+
+import asyncio
+import contextlib
+import secrets
+from collections.abc import Sequence
+from functools import lru_cache
+
+from freecell_protocol.engine import Board, Move, Rules, solve
+from freecell_protocol.errors import ErrorCode, Refusal
+
+from .sdk.client import Client
+from .sdk.keyring import new_token
+from .sdk.room import Room
+
+_BIRDS = ("Heron", "Magpie", "Kestrel", "Puffin", "Wren", "Osprey", "Curlew", "Plover")
+_PATIENCE = 120
+
+
+def new_bots(url: str, count: int) -> list[Client]:
+    """Clients with names that no earlier run has used."""
+    run = secrets.token_hex(4)
+    names = (f"{_BIRDS[n % len(_BIRDS)]}{n // len(_BIRDS) or ''} {run}" for n in range(count))
+    return [Client(url, name, token=new_token(), bot=True, patience=_PATIENCE) for name in names]
+
+
+@lru_cache(maxsize=16)
+def _line(board: Board, rules: Rules) -> Sequence[Move]:
+    return solve(board, rules).moves
+
+
+async def race(room: Room, pace: float, thinking: asyncio.Lock) -> None:
+    """Get ready, play the solver's line at `pace` seconds a move, and stay to the end.
+
+    A bot that finds no win forfeits. Bots that share `thinking` solve their deal once between them.
+    """
+    await room.ready()
+    await room.started()
+    while _is_racing(room):
+        game = room.game
+        async with thinking:
+            moves = await asyncio.to_thread(_line, game.board, game.rules)
+        if moves:
+            await _play(room, moves, pace)
+            await room.settled()
+        if room.game.board == game.board and _is_racing(room):
+            await _give_up(room)
+    await room.finished()
+
+
+async def _play(room: Room, moves: Sequence[Move], pace: float) -> None:
+    expected = room.game
+    for move in moves:
+        if pace:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(room.until(lambda: not _is_racing(room)), pace)
+        if not _is_racing(room) or room.game.board != expected.board:
+            return
+        room.play(move)
+        expected = room.game
+
+
+async def _give_up(room: Room) -> None:
+    try:
+        await room.forfeit()
+    except Refusal as refusal:
+        if refusal.code != ErrorCode.WRONG_PHASE:  # The race ended first.
+            raise
+
+
+def _is_racing(room: Room) -> bool:
+    return room.me is not None and room.me.status == "racing"

@@ -1,0 +1,105 @@
+"""`freecell-race bots`."""
+
+import asyncio
+import math
+from collections.abc import Awaitable, Iterable, Sequence
+from contextlib import AsyncExitStack, nullcontext
+from typing import Annotated
+
+import msgspec
+import typer
+from rich.console import Console
+from rich.live import Live
+
+from freecell_protocol.engine import MAX_DEAL
+from freecell_protocol.errors import Refusal
+from freecell_protocol.rooms import Settings
+
+from .. import bots as racing
+from ..sdk.address import DEFAULT_URL
+from ..sdk.room import Room
+from . import scoreboard
+from .online import AsJson, Url, run
+from .output import fail, print_error, print_json
+
+_LONGEST_LINE = 200
+_LONGEST_RACE = 86_400
+
+
+def bots(
+    url: Url = DEFAULT_URL,
+    room: Annotated[str | None, typer.Option(metavar="CODE", help="Join this room, not a new one.")] = None,
+    count: Annotated[int, typer.Option(metavar="N", min=1, max=1024, help="How many bots.")] = 4,
+    deal: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=MAX_DEAL, help="The new room's deal; drawn if not given."),
+    ] = None,
+    pace: Annotated[
+        float, typer.Option(metavar="SECONDS", min=0, max=3600, help="Time for each move; 0 is flat out.")
+    ] = 0.25,
+    as_json: AsJson = False,
+) -> None:
+    """Race bots on a server, in a new room unless one is named."""
+    if math.isnan(pace):
+        fail("--pace must be a number of seconds", 2)
+    if room is not None and deal is not None:
+        fail("--deal is for a new room; the one that --room names already has its deal", 2)
+    if not run(race_bots(url, code=room, deal=deal, paces=[pace] * count, as_json=as_json)):
+        fail("the race was cancelled")
+
+
+async def race_bots(
+    url: str, *, code: str | None, deal: int | None, paces: Sequence[float], as_json: bool = False
+) -> bool:
+    """Race a bot at each pace, show the race as it goes, and say whether it ran to its end."""
+    count = len(paces)
+    console = Console(highlight=False)
+    async with AsyncExitStack() as stack:
+        clients = racing.new_bots(url, count)
+        for client in clients:
+            stack.push_async_callback(client.close)
+        if code is None:
+            time_limit = min(_LONGEST_RACE, max(Settings().time_limit, math.ceil(max(paces) * _LONGEST_LINE)))
+            settings = Settings(deal=deal, size=count, min_racers=count, countdown=0, time_limit=time_limit)
+            created = await clients[0].create(settings)
+            if created.warning:
+                print_error(created.warning)
+            code = created.code
+        rooms = [await clients[0].join(code)]
+        first = rooms[0]
+        if as_json:
+            print_json({"race": first.code})
+        else:
+            console.print(f"Race {first.code}: watch it at {clients[0].url}/r/{first.code}\n", markup=False)
+        try:
+            for client in clients[1:]:
+                rooms.append(await client.join(code))
+        except Refusal:
+            # Seats that nobody will play must not hold up the room.
+            await asyncio.gather(*(room.leave() for room in rooms), return_exceptions=True)
+            raise
+        thinking = asyncio.Lock()
+        with nullcontext() if as_json or not console.is_terminal else _live_bars(first, console):
+            await _all(racing.race(room, pace, thinking) for room, pace in zip(rooms, paces, strict=True))
+        if as_json:
+            print_json(msgspec.to_builtins(first.report))
+        else:
+            console.print(f"\nDeal {first.info.deal}" if console.is_terminal else f"Deal {first.info.deal}")
+            console.print(scoreboard.podium(first.standings))
+        return first.phase == "finished"
+
+
+def _live_bars(room: Room, console: Console) -> Live:
+    # Drawn from another thread, so it reads a copy.
+    return Live(console=console, get_renderable=lambda: scoreboard.progress(list(room.racers.values())))
+
+
+async def _all(work: Iterable[Awaitable[object]]) -> None:
+    """Wait for all, and on the first failure stop the others and raise it."""
+    tasks = [asyncio.ensure_future(each) for each in work]
+    try:
+        await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,0 +1,36 @@
+"""What the commands that talk to a server share."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from freecell_protocol.errors import Refusal
+
+from ..sdk.address import Address
+from ..sdk.errors import Cancelled, Unreachable
+from .output import fail
+
+T = TypeVar("T")
+
+
+def _address(url: str) -> str:
+    try:
+        return str(Address.parse(url))
+    except ValueError as error:
+        fail(str(error), 2)
+
+
+Url = Annotated[
+    str, typer.Option("--url", metavar="URL", envvar="FREECELL_URL", callback=_address, help="The server.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
+
+
+def run(work: Coroutine[Any, Any, T]) -> T:
+    """Run a command's work, and turn what the server or the network did wrong into one line."""
+    try:
+        return asyncio.run(work)
+    except (Refusal, Unreachable, Cancelled) as error:
+        fail(str(error))

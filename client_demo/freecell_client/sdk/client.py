@@ -1,0 +1,153 @@
+"""The way in: who you are, and the rooms and results of one server."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import Self, TypeVar, cast
+from urllib.parse import quote
+
+import msgspec
+
+from freecell_protocol import to_client, to_server
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.reports import DealPage, PlayerPage, RaceReport, Replay
+from freecell_protocol.rooms import Listing, Player, Settings, room_code
+
+from . import keyring
+from .address import DEFAULT_URL, Address
+from .link import Link
+from .reads import fetch
+from .room import Room
+from .wire import Wire
+
+T = TypeVar("T")
+
+
+class Client:
+    """One player, or an anonymous spectator, on one server. Use it with `async with`.
+
+    A `name` alone is remembered: its token is kept in the user's configuration folder, so the name stays
+    yours. A `token` alone signs in. With both, the name is created if the token is new, and nothing is kept.
+    `bot` labels a new player as a program. A room that loses its connection tries to get it back for
+    `patience` seconds, or for ever with None.
+    """
+
+    def __init__(
+        self,
+        url: str = DEFAULT_URL,
+        name: str | None = None,
+        *,
+        token: str | None = None,
+        bot: bool = False,
+        patience: float | None = 300,
+    ) -> None:
+        self._address = Address.parse(url)
+        self.token = keyring.token_for(self._address, name) if name is not None and token is None else token
+        self.player: Player | None = None
+        """Who you are, once connected."""
+        self._hello = to_server.Hello(name, self.token, bot)
+        self._patience = patience
+        self._rooms: list[Room] = []
+
+    @property
+    def url(self) -> str:
+        return str(self._address)
+
+    async def __aenter__(self) -> Self:
+        await self.connect()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def connect(self) -> None:
+        """Sign in. Raises Unreachable, or a Refusal for a name that is taken or a wrong token."""
+        await self._ask(None)
+
+    async def close(self) -> None:
+        """Disconnect from every room."""
+        rooms, self._rooms = self._rooms, []
+        await asyncio.gather(*(room.close() for room in rooms))
+
+    async def create(self, settings: Settings | None = None) -> to_client.Created:
+        """Create a room that you host. Then `join` it to race, or `watch` it to host without playing."""
+        return cast(to_client.Created, await self._ask(to_server.Create(settings or Settings())))
+
+    async def join(self, code: str) -> Room:
+        """Take a seat in a room, or take your seat there over from another connection."""
+        return await self._enter(code, seated=True, caster_key=None)
+
+    async def watch(self, code: str, *, caster_key: str | None = None) -> Room:
+        return await self._enter(code, seated=False, caster_key=caster_key)
+
+    async def rooms(self) -> AsyncIterator[list[Listing]]:
+        """The public rooms, now and whenever they change."""
+        latest: list[list[Listing]] = []
+        woken = asyncio.Event()
+
+        async def enter(wire: Wire) -> None:
+            await wire.request(to_server.ListRooms())
+
+        def receive(message: to_client.Message) -> None:
+            if isinstance(message, to_client.Rooms):
+                latest[:] = [message.rooms]
+                woken.set()
+
+        hello = to_server.Hello()
+        link = Link(
+            self._address, "/ws", hello, self._patience, enter=enter, receive=receive, changed=woken.set
+        )
+        await link.open()
+        try:
+            while link.failure is None:
+                await woken.wait()
+                woken.clear()
+                if latest:
+                    yield latest.pop()
+            raise link.failure
+        finally:
+            await link.close()
+
+    async def race(self, code: str) -> RaceReport:
+        """A race as it stands, or its result."""
+        return await self._read(f"/api/races/{_code(code)}", RaceReport)
+
+    async def replay(self, code: str) -> Replay:
+        return await self._read(f"/api/races/{_code(code)}/replay", Replay)
+
+    async def moves(self, code: str) -> str:
+        """Each racer's line of play, as a moves file."""
+        return (await fetch(self._address, f"/api/races/{_code(code)}/moves.txt")).decode()
+
+    async def history(self, name: str, *, offset: int = 0, limit: int = 20) -> PlayerPage:
+        return await self._read(
+            f"/api/players/{quote(name, safe='')}?offset={offset}&limit={limit}", PlayerPage
+        )
+
+    async def best_times(self, deal: int, *, offset: int = 0, limit: int = 20) -> DealPage:
+        return await self._read(f"/api/deals/{deal}?offset={offset}&limit={limit}", DealPage)
+
+    async def _read(self, path: str, kind: type[T]) -> T:
+        return msgspec.json.decode(await fetch(self._address, path), type=kind)
+
+    async def _ask(self, request: to_server.Request | None) -> to_client.Answer:
+        wire = await Wire.open(self._address, "/ws", lambda _: None)
+        try:
+            welcome = cast(to_client.Welcome, await wire.request(self._hello))
+            self.player = welcome.player
+            return welcome if request is None else await wire.request(request)
+        finally:
+            await wire.close()
+
+    async def _enter(self, code: str, *, seated: bool, caster_key: str | None) -> Room:
+        if self.player is None and self.token is not None:
+            await self.connect()
+        room = Room(self._address, _code(code), self._hello, self.player, self._patience)
+        await room._open(seated=seated, caster_key=caster_key)
+        self._rooms = [*(other for other in self._rooms if other.connection != "closed"), room]
+        return room
+
+
+def _code(typed: str) -> str:
+    if (code := room_code(typed)) is None:
+        raise Refusal(ErrorCode.NOT_FOUND, f"{typed[:40]!r} is not a room code: a code is like K7QX4M")
+    return code

@@ -1,0 +1,38 @@
+"""Tokens kept on disk, so that a name stays yours from one run to the next."""
+
+import hashlib
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+import platformdirs
+
+from freecell_protocol.text import name_key
+
+from .address import Address
+
+
+def config_dir() -> Path:
+    return Path(os.environ.get("FREECELL_CONFIG_DIR") or platformdirs.user_config_path("freecell-race"))
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def token_for(address: Address, name: str) -> str:
+    """The token for this name on this server, made and saved on first use. Raises OSError.
+
+    Each server gets its own, so that one server cannot pose as you on another.
+    """
+    server = f"localhost:{address.port}" if address.is_loopback else str(address)
+    key = f"{server} {name_key(name)}".encode(errors="replace")
+    path = config_dir() / "tokens" / hashlib.sha256(key).hexdigest()[:32]
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        # Whole or not at all, and readable only by its owner.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+            draft.write(new_token() + "\n")
+        os.replace(draft.name, path)
+    return path.read_text().strip()

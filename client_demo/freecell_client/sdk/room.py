@@ -1,0 +1,377 @@
+"""Being in a room, in a seat or as a spectator."""
+
+import asyncio
+import secrets
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
+from typing import Self, TypeAlias, cast
+
+from freecell_protocol import rooms, to_client, to_server
+from freecell_protocol.diffs import Mirror
+from freecell_protocol.engine import Action, Board, Game, IllegalMove, Move, parse_move
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.reports import RaceReport
+from freecell_protocol.rooms import ChatLine, Phase, Player, Racer, Strength
+
+from .address import Address
+from .errors import Cancelled, Unreachable
+from .ledger import Ledger
+from .link import ConnectionState, Link
+from .wire import Wire
+
+
+@dataclass(frozen=True)
+class ConnectionChanged:
+    state: ConnectionState
+
+
+Update: TypeAlias = to_client.Message | ConnectionChanged
+
+_UPDATES_KEPT = 10_000
+_CHAT_KEPT = 200
+
+
+class Room:
+    """A live copy of a room, made by `Client.join` or `Client.watch`. It reconnects and catches up by itself.
+
+    Methods that ask the server raise Refusal when it says no, and Unreachable when it cannot be asked.
+    """
+
+    def __init__(
+        self,
+        address: Address,
+        code: str,
+        hello: to_server.Hello,
+        player: Player | None,
+        patience: float | None,
+    ) -> None:
+        self.code = code
+        self.seat: int | None = None
+        """Your seat, or None for a spectator."""
+        self.chat: deque[ChatLine] = deque(maxlen=_CHAT_KEPT)
+        self.online: frozenset[str] = frozenset()
+        """The player ids of the racers, and of the host, who are connected."""
+        self.spectators = 0
+        self._player = player
+        self._client = secrets.token_hex(6)
+        self._claim: int | None = None
+        self._wants_seat = False
+        self._caster_key: str | None = None
+        self._mirror: Mirror | None = None
+        self._ledger: Ledger | None = None
+        self._seated: to_client.Seat | None = None
+        """The last `seat`, until the deal is known and the ledger can take it."""
+        self._listeners: list[Callable[[Update], None]] = []
+        self._link = Link(
+            address,
+            f"/ws/rooms/{code}",
+            hello,
+            patience,
+            enter=self._enter,
+            receive=self._receive,
+            changed=self._connection_changed,
+        )
+
+    async def _open(self, *, seated: bool, caster_key: str | None) -> None:
+        self._wants_seat, self._caster_key = seated, caster_key
+        await self._link.open()
+
+    async def close(self) -> None:
+        """Disconnect. Your seat is kept, and moves that are not yet `settled` may be lost."""
+        await self._link.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    # What is known of the room.
+
+    @property
+    def _seen(self) -> Mirror:
+        assert self._mirror is not None
+        return self._mirror
+
+    @property
+    def info(self) -> rooms.Room:
+        """Settings, host, deal and times."""
+        return self._seen.room
+
+    @property
+    def phase(self) -> Phase:
+        return self.info.phase
+
+    @property
+    def is_over(self) -> bool:
+        return self._seen.is_over
+
+    @property
+    def is_host(self) -> bool:
+        return (
+            self._player is not None and self.info.host is not None and self.info.host.id == self._player.id
+        )
+
+    @property
+    def racers(self) -> dict[int, Racer]:
+        """By seat."""
+        return self._seen.racers
+
+    @property
+    def standings(self) -> list[Racer]:
+        """The racers, best first."""
+        return self._seen.standings
+
+    @property
+    def report(self) -> RaceReport:
+        """The room and its standings, in the form that the HTTP API gives."""
+        return RaceReport.of(self.info, self.standings)
+
+    @property
+    def boards(self) -> dict[int, Board]:
+        """By seat, the boards that you may see, as the server has shown them."""
+        return self._seen.boards
+
+    @property
+    def sight(self) -> rooms.Boards:
+        """How you see other people's boards: `none`, `delayed` or `live`."""
+        return self._seen.sight
+
+    @property
+    def me(self) -> Racer | None:
+        return None if self.seat is None else self.racers.get(self.seat)
+
+    @property
+    def game(self) -> Game:
+        """Your game, unconfirmed moves included. Raises IllegalMove before the start."""
+        return self._own_ledger().game
+
+    @property
+    def pending(self) -> int:
+        """How many of your actions the server has yet to confirm."""
+        return 0 if self._ledger is None else len(self._ledger.actions) - self._ledger.confirmed
+
+    @property
+    def connection(self) -> ConnectionState:
+        return self._link.state
+
+    @property
+    def stalled(self) -> bool:
+        """The server is there but cannot reach its store, so it confirms nothing."""
+        return self._link.wire.stalled
+
+    @property
+    def failure(self) -> Exception | None:
+        """Why the connection is `closed`."""
+        return self._link.failure
+
+    def now(self) -> int:
+        """The server's clock in milliseconds, to compare with `info.starts_at` and `info.ends_at`."""
+        return self._link.wire.now()
+
+    # Playing.
+
+    def play(self, action: Action | str) -> None:
+        """Make a Move, a move in notation (`3a`), `undo`, `restart` or `complete`.
+
+        It shows in `game` at once and does not wait for the network. Raises IllegalMove or NotationError.
+        """
+        ledger = self._own_ledger()
+        if self.failure is not None:
+            raise self.failure
+        if self.me is None or self.me.status != "racing":
+            raise IllegalMove("your race is over")
+        if not isinstance(action, str):
+            action = Move(*action)
+        elif action not in ("undo", "restart", "complete"):
+            action = parse_move(action, ledger.game.board)
+        ledger.play(cast(Action, action))
+        self._send_actions()
+
+    def undo(self) -> None:
+        self.play("undo")
+
+    def restart(self) -> None:
+        self.play("restart")
+
+    def complete(self) -> None:
+        """Send every card home, once `can_complete(game.board)`."""
+        self.play("complete")
+
+    async def hint(self) -> to_client.Hint:
+        return cast(to_client.Hint, await self._link.request(to_server.AskHint()))
+
+    async def sit(self) -> None:
+        """Take a seat, if you came in as a spectator."""
+        await self._link.request(self._join())
+
+    async def ready(self, ready: bool = True) -> None:
+        while True:
+            try:
+                await self._link.request(to_server.Ready(ready))
+                return
+            except Unreachable:  # Saying it twice does no harm.
+                await self.until(lambda: self._link.wire.is_open and self.connection == "online")
+
+    async def forfeit(self) -> None:
+        await self._link.request(to_server.Forfeit())
+
+    async def leave(self) -> None:
+        """Give up your seat before the start, or forfeit after it, and stop being the host."""
+        await self._link.request(to_server.Leave())
+
+    async def say(self, text: str) -> None:
+        await self._link.request(to_server.Say(text))
+
+    async def rematch(self) -> to_client.Created:
+        """Open the room that follows this one, or find it. You still have to join it."""
+        return cast(to_client.Created, await self._link.request(to_server.Rematch()))
+
+    # Hosting.
+
+    async def start(self) -> None:
+        await self._link.request(to_server.Start())
+
+    async def add_bot(self, strength: Strength = "medium") -> None:
+        await self._link.request(to_server.AddBot(strength))
+
+    async def remove(self, seat: int) -> None:
+        await self._link.request(to_server.Remove(seat))
+
+    async def disqualify(self, seat: int) -> None:
+        await self._link.request(to_server.Disqualify(seat))
+
+    async def cancel(self) -> None:
+        await self._link.request(to_server.Cancel())
+
+    # Waiting.
+
+    def listen(self, listener: Callable[[Update], None]) -> Callable[[], None]:
+        """Call `listener` after each update has been applied. Returns a function that stops this."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    async def updates(self, *, until_over: bool = True) -> AsyncIterator[Update]:
+        """Each update from now on. The room is always current, so a slow reader loses only the oldest."""
+        queue: deque[Update] = deque(maxlen=_UPDATES_KEPT)
+        stop = self.listen(queue.append)
+        try:
+            while True:
+                await self.until(lambda: bool(queue) or (until_over and self.is_over))
+                if not queue:
+                    return
+                yield queue.popleft()
+        finally:
+            stop()
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Wait for something to be true of the room. Raises `failure` if the connection closes first."""
+        woken = asyncio.Event()
+        stop = self.listen(lambda _: woken.set())
+        try:
+            while not condition():
+                if self.failure is not None:
+                    raise self.failure
+                woken.clear()
+                await woken.wait()
+        finally:
+            stop()
+
+    async def started(self) -> None:
+        """Wait for the cards. Raises Cancelled, or a Refusal if you lose your seat first."""
+        seat = self.seat
+        await self.until(lambda: self.phase not in ("open", "countdown") or self.seat != seat)
+        if seat is not None and self.seat is None:
+            raise Refusal(ErrorCode.NOT_SEATED, f"you no longer have a seat in room {self.code}")
+        if self.phase == "cancelled":
+            raise Cancelled(f"room {self.code} was cancelled")
+        await self.until(lambda: self.phase not in ("open", "countdown"))
+
+    async def settled(self) -> None:
+        """Wait until the server has stored or refused each of your actions."""
+        await self.until(lambda: not self.pending)
+
+    async def finished(self) -> list[Racer]:
+        """Wait until the room is finished or cancelled, and give the standings."""
+        await self.until(lambda: self.is_over)
+        return self.standings
+
+    # The wire.
+
+    def _own_ledger(self) -> Ledger:
+        if self._ledger is None:
+            raise IllegalMove("you have no seat" if self.seat is None else "the race has not started")
+        return self._ledger
+
+    def _since(self) -> to_server.Since | None:
+        return None if self._mirror is None else self._mirror.since
+
+    def _join(self) -> to_server.Join:
+        return to_server.Join(self._client, self._claim, self._since())
+
+    async def _enter(self, wire: Wire) -> None:
+        if self._wants_seat:
+            try:
+                await wire.request(self._join())
+                return
+            except Refusal as refusal:
+                if refusal.code != ErrorCode.REMOVED or self._mirror is None:
+                    raise
+                self._lose_seat()
+        await wire.request(to_server.Watch(self._caster_key, self._since()))
+
+    def _lose_seat(self) -> None:
+        self.seat = self._claim = self._seated = self._ledger = None
+        self._wants_seat = False
+
+    def _connection_changed(self) -> None:
+        if self.connection != "online":
+            self._seated = None
+            if self._ledger is not None:
+                self._ledger.disconnect()
+        self._notify(ConnectionChanged(self.connection))
+
+    def _receive(self, message: to_client.Message) -> None:
+        match message:
+            case to_client.Snapshot():
+                self._mirror = Mirror(message)
+            case to_client.Diff() | to_client.Delayed():
+                self._seen.apply(message)
+            case to_client.Seat():
+                self.seat, self._claim, self._seated = message.seat, message.claim, message
+                self._wants_seat = True
+            case to_client.Presence():
+                self.online, self.spectators = frozenset(message.online), message.spectators
+            case to_client.Chat():
+                message = to_client.Chat([line for line in message.lines if line not in self.chat])
+                self.chat += message.lines
+        if self.seat is not None:
+            self._keep_ledger(message)
+        self._notify(message)
+
+    def _keep_ledger(self, message: to_client.Message) -> None:
+        if isinstance(message, to_client.RacerGone) and message.seat == self.seat:
+            self._lose_seat()
+        info, me = self.info, self.me
+        if me is None or me.status == "waiting" or info.deal is None:
+            return
+        ledger = self._ledger = self._ledger or Ledger(Game.new(info.deal, info.settings.rules))
+        if self._seated is not None:
+            ledger.resume(self._seated.epoch, self._seated.actions)
+            self._seated = None
+        if isinstance(message, to_client.Refused):
+            ledger.refuse(message.n, message.epoch)
+        ledger.confirm(me.moves)
+        if me.status == "racing":
+            self._send_actions()
+        else:
+            ledger.cut(me.moves)
+
+    def _send_actions(self) -> None:
+        for action in self._own_ledger().take_unsent():
+            self._link.wire.send(action)
+
+    def _notify(self, update: Update) -> None:
+        for listener in tuple(self._listeners):
+            listener(update)

@@ -1,0 +1,25 @@
+"""Times, places and results as people read them."""
+
+from freecell_protocol.rooms import Racer
+
+
+def clock(ms: int, *, tenths: bool = True) -> str:
+    """`1:07.4`, or `1:02:07.4` past an hour."""
+    minutes, seconds = divmod(max(0, ms) // 1000, 60)
+    hours, minutes = divmod(minutes, 60)
+    text = f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+    return f"{text}.{max(0, ms) % 1000 // 100}" if tenths else text
+
+
+def ordinal(place: int) -> str:
+    suffix = "th" if 10 <= place % 100 <= 20 else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    return f"{place}{suffix}"
+
+
+def outcome(racer: Racer) -> str:
+    """Their time if they finished, or else how far they got."""
+    if racer.time_ms is not None:
+        return clock(racer.time_ms)
+    if racer.status in ("racing", "unfinished"):
+        return f"{racer.cards_home} home"
+    return racer.status

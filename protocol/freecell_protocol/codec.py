@@ -1,0 +1,72 @@
+"""Messages to msgpack and back."""
+
+from collections.abc import Iterator
+from types import ModuleType
+from typing import Any, Generic, TypeVar
+
+import msgpack
+import msgspec
+
+from . import to_client, to_server
+
+SUBPROTOCOL = "freecell.v1"
+
+M = TypeVar("M", bound=msgspec.Struct)
+
+
+class Malformed(ValueError):
+    """Bytes that are not a message. `id` is the request's, where it could be read."""
+
+    def __init__(self, reason: str, request_id: int = 0) -> None:
+        super().__init__(reason)
+        self.id = request_id
+
+
+class UnknownMessage(Malformed):
+    """A well-formed message of a type that this version does not know."""
+
+
+def encode(message: to_client.Message | to_server.Message) -> bytes:
+    return msgpack.packb(msgspec.to_builtins(message, builtin_types=(bytes,)))
+
+
+class Decoder(Generic[M]):
+    """Reads the messages of one direction."""
+
+    def __init__(self, module: ModuleType, base: type[M]) -> None:
+        self.types: dict[str, type[M]] = dict(_tagged(module, base))
+
+    def __call__(self, data: bytes) -> M:
+        """Raises Malformed, whose text never repeats much of the input."""
+        try:
+            fields: Any = msgpack.unpackb(data, max_ext_len=0)
+        except (ValueError, TypeError, OverflowError):
+            raise Malformed("the message is not valid msgpack") from None
+        if type(fields) is not dict or type(tag := fields.get("t")) is not str:
+            raise Malformed("a message is a map with its type in the string `t`")
+        if (kind := self.types.get(tag)) is None:
+            raise UnknownMessage(f"there is no message of type {tag[:32]!a}", _request_id(fields))
+        try:
+            return msgspec.convert(fields, kind, builtin_types=(bytes,))
+        except msgspec.ValidationError as error:
+            raise Malformed(f"bad `{tag}`: {_shorten(str(error))}", _request_id(fields)) from None
+
+
+def _tagged(module: ModuleType, base: type[M]) -> Iterator[tuple[str, type[M]]]:
+    for kind in vars(module).values():
+        # A class that only groups messages keeps msgspec's default tag, its own name.
+        if isinstance(kind, type) and issubclass(kind, base) and kind.__struct_config__.tag != kind.__name__:
+            yield str(kind.__struct_config__.tag), kind
+
+
+def _request_id(fields: dict[str, Any]) -> int:
+    request_id = fields.get("id")
+    return request_id if type(request_id) is int and 0 <= request_id < 2**53 else 0
+
+
+def _shorten(text: str) -> str:
+    return text if len(text) <= 160 else f"{text[:80]}...{text[-60:]}"
+
+
+decode_to_server = Decoder(to_server, to_server.Message)
+decode_to_client = Decoder(to_client, to_client.Message)

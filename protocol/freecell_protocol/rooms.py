@@ -1,0 +1,159 @@
+"""A room as its viewers see it."""
+
+import re
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from .engine import MAX_DEAL, Rules, Supermove
+
+Phase: TypeAlias = Literal["open", "countdown", "running", "finished", "cancelled"]
+Status: TypeAlias = Literal["waiting", "racing", "finished", "unfinished", "forfeited", "disqualified"]
+Boards: TypeAlias = Literal["none", "delayed", "live"]
+Strength: TypeAlias = Literal["easy", "medium", "hard"]
+EndReason: TypeAlias = Literal["all_done", "time_limit", "grace", "host", "empty", "abandoned"]
+
+OVER: frozenset[Phase] = frozenset({"finished", "cancelled"})
+
+_CODE = re.compile(r"[A-Z0-9][A-Z0-9-]{3,63}")
+
+
+def room_code(text: str) -> str | None:
+    """The code that someone typed, as the server writes it, or None if it cannot be one."""
+    code = text.strip().upper()
+    return code if text.isascii() and _CODE.fullmatch(code) else None
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """A room's rules. They are fixed when it is created, and everyone can see them."""
+
+    public: bool = True
+    """Whether the room is listed. Anyone with the code can enter an unlisted one."""
+    deal: Annotated[int, Meta(ge=1, le=MAX_DEAL)] | None = None
+    """Nil draws a winnable deal from the first million, which is secret until the start."""
+    supermove: Supermove = "doubling"
+    """How many cards can move as a run."""
+    autoplay: bool = True
+    """Safe cards go home by themselves after each move."""
+    undo: bool = True
+    hints: bool = False
+    time_limit: Annotated[int, Meta(ge=1, le=86_400)] = 900
+    """Seconds from the start to the end, at most."""
+    grace: Annotated[int, Meta(ge=0, le=86_400)] = 180
+    """Seconds that the others get after the first finish."""
+    countdown: Annotated[int, Meta(ge=0, le=60)] = 5
+    """Seconds."""
+    size: Annotated[int, Meta(ge=1, le=1024)] = 8
+    """Seats, up to the server's limit. One seat makes a practice room."""
+    start: Literal["ready", "host"] = "ready"
+    """`ready` counts down once every racer is ready. The host can start in either mode."""
+    min_racers: Annotated[int, Meta(ge=1, le=1024)] = 2
+    """A `ready` room waits for this many racers, or until it is full."""
+    rivals: Literal["progress", "boards"] = "progress"
+    """What a racer sees of the others. Their moves are the answer key."""
+    spectator_delay: Annotated[int, Meta(ge=0, le=86_400)] | None = 0
+    """Seconds by which spectators' boards lag. Nil shows them only after the race."""
+    caster: bool = False
+    """The creator gets a key that shows all boards live, whatever the delay."""
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.supermove, self.autoplay, self.undo)
+
+
+class Player(Struct, frozen=True):
+    """Someone with a name."""
+
+    id: str
+    """Public, and of no use for signing in."""
+    name: str
+    bot: bool = False
+
+
+class Racer(Struct, frozen=True, kw_only=True):
+    """A player in a seat, and how far they are."""
+
+    seat: int
+    """Unique in the room, and never reused."""
+    player: str
+    """The player's id."""
+    name: str
+    bot: bool = False
+    strength: Strength | None = None
+    """Set for a bot that the server plays."""
+    ready: bool = False
+    status: Status = "waiting"
+    cards_home: int = 0
+    home_ms: int = 0
+    """When they reached `cards_home`, from the start."""
+    moves: int = 0
+    """Their actions so far: moves, undos, restarts and auto-completes. Automatic moves do not count."""
+    hints: int = 0
+    time_ms: int | None = None
+    """From the start to their win, if they finished."""
+    place: int | None = None
+    """From 1, shared in an exact tie. In a snapshot it is set once the room is `finished`."""
+
+
+class Room(Struct, frozen=True, kw_only=True):
+    """Everything about a room but its racers and their cards."""
+
+    code: str
+    """What people join by, and the race's id for good."""
+    settings: Settings
+    phase: Phase
+    host: Player | None
+    deal: int | None
+    """Nil while a drawn deal is secret."""
+    created_at: int
+    starts_at: int | None
+    """Known from the countdown on."""
+    ends_at: int | None
+    """The deadline while running, which the first finish can bring forward. Afterwards, when it ended."""
+    end_reason: EndReason | None
+    """`all_done`, `time_limit` or `grace` for a finished room; the others for a cancelled one."""
+    rematch: str | None
+    """The code of the room that follows this one."""
+
+
+class Listing(Struct, frozen=True, kw_only=True):
+    """A public room in the room list."""
+
+    code: str
+    phase: Phase
+    host: str | None
+    """The host's name."""
+    racers: int
+    settings: Settings
+    created_at: int
+
+
+class ChatLine(Struct, frozen=True, kw_only=True):
+    """One line of a room's chat."""
+
+    n: int
+    """Its number in this room. Skip a line whose number you have seen."""
+    player: str
+    name: str
+    text: str
+    at: int
+
+
+_STATUS_ORDER: dict[Status, int] = {
+    "finished": 0,
+    "waiting": 1,
+    "racing": 1,
+    "unfinished": 1,
+    "forfeited": 2,
+    "disqualified": 3,
+}
+
+
+def merit(racer: Racer) -> tuple[int, int, int]:
+    """What racers are ranked by, lowest first. Equal merit is an exact tie."""
+    group = _STATUS_ORDER[racer.status]
+    if racer.status == "finished":
+        return group, racer.time_ms or 0, racer.moves
+    if racer.status == "disqualified":
+        return group, 0, 0
+    return group, -racer.cards_home, racer.home_ms

@@ -1,0 +1,48 @@
+"""People's text: what makes a name, when two names are the same, and what is safe to show."""
+
+import unicodedata
+
+from .errors import ErrorCode, Refusal
+
+# Emoji sequences and several scripts need the two joiners. Other format characters hide or reorder text.
+_JOINERS = "\u200c\u200d"
+# Letters and symbols that draw as nothing.
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
+_UNSHOWABLE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
+
+
+def plain(text: str) -> str:
+    """`text` on one line, without escape codes, direction overrides or other control characters."""
+    return " ".join("".join(c for c in text if c.isspace() or _is_showable(c)).split())
+
+
+def _is_showable(character: str) -> bool:
+    return character in _JOINERS or unicodedata.category(character) not in _UNSHOWABLE
+
+
+def clean_name(name: str, longest: int) -> str:
+    """The name as it is stored and shown. Raises a Refusal that says what is wrong with it."""
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    if len(name) > longest:
+        raise Refusal(ErrorCode.BAD_NAME, f"a name has at most {longest} characters; this has {len(name)}")
+    for character in name:
+        # A code point that is unassigned today could compare differently under a later Unicode.
+        unassigned = unicodedata.category(character) in ("Cn", "Co")
+        if unassigned or character in _BLANKS or not _is_showable(character):
+            raise Refusal(ErrorCode.BAD_NAME, f"a name cannot hold the character U+{ord(character):04X}")
+    if not any(unicodedata.category(character)[0] in "LNS" for character in name):
+        raise Refusal(ErrorCode.BAD_NAME, "a name needs a letter, a digit or a symbol")
+    return name
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, Unicode form, spacing or invisible characters."""
+    visible = "".join(character for character in name if not _is_invisible(character))
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", visible).casefold())
+    return " ".join(folded.split())
+
+
+def _is_invisible(character: str) -> bool:
+    return character in _JOINERS + "\u034f\u17b4\u17b5" or "VARIATION SELECTOR" in unicodedata.name(
+        character, ""
+    )

@@ -1,0 +1,186 @@
+"""Messages from the server to a client."""
+
+from msgspec import Struct, field
+
+from .engine import Action, Move
+from .rooms import Boards, ChatLine, Listing, Player, Racer, Room
+
+
+class Message(Struct, frozen=True, tag_field="t"):
+    pass
+
+
+class Answer(Message, frozen=True):
+    id: int
+    """The request's `id`, or 0 if it had none."""
+
+
+class Ok(Answer, frozen=True, tag="ok"):
+    """The request was carried out and stored. What it changed has already been sent."""
+
+
+class Error(Answer, frozen=True, tag="error"):
+    """The request was refused. The connection stays open."""
+
+    code: str
+    """One of the error codes."""
+    message: str
+    """A sentence to show to a person."""
+
+
+class Welcome(Answer, frozen=True, tag="welcome"):
+    """Answers `hello`."""
+
+    now: int
+    """The server's clock."""
+    player: Player | None = None
+    token: str | None = None
+    """Only when the server made one for a new player. Keep it: the server stores only its hash."""
+
+
+class Pong(Answer, frozen=True, tag="pong"):
+    """Answers `ping`."""
+
+    now: int
+    """The server's clock."""
+    stalled: bool = False
+    """The server cannot reach its store, so nothing is being acknowledged."""
+
+
+class Created(Answer, frozen=True, tag="created"):
+    """Answers `create` and `rematch`."""
+
+    code: str
+    caster_key: str | None = None
+    """For the creator of a room with `caster` set. It is given once."""
+    warning: str | None = None
+    """Something that the host should know, such as that the deal cannot be won."""
+
+
+class Hint(Answer, frozen=True, tag="hint"):
+    """Answers `hint`."""
+
+    after: int
+    """It is for your position after this many actions."""
+    outcome: str
+    """`solved`, `unsolvable` (proved, so undo) or `unknown`."""
+    move: Move | None = None
+
+
+class Rooms(Message, frozen=True, tag="rooms"):
+    """The whole room list: open rooms, then races under way, newest first."""
+
+    rooms: list[Listing]
+
+
+class SeatBoard(Struct, frozen=True):
+    """One racer's cards."""
+
+    seat: int
+    piles: tuple[bytes, ...]
+    """Sixteen piles by place, each a byte for a card, buried card first."""
+
+
+class Snapshot(Message, frozen=True, tag="snapshot"):
+    """All that you may see of the room. It replaces what you had, and can come at any time."""
+
+    seq: int
+    stamp: int
+    room: Room
+    racers: list[Racer]
+    boards: Boards
+    """How you see the boards of others. Your own is always live."""
+    cards: list[SeatBoard]
+    """The boards that you may see."""
+
+
+class Diff(Message, frozen=True):
+    seq: int = field(name="q")
+    """Grows with each change to the room. Changes that show nothing skip a number."""
+    stamp: int = field(name="c")
+    """When it happened, in milliseconds since the room's `created_at`."""
+
+
+class Moved(Diff, frozen=True, tag="m", omit_defaults=True):
+    """A racer acted. Your own acknowledges your action number `n`."""
+
+    seat: int = field(name="s")
+    moves: int = field(name="n")
+    """Their actions so far."""
+    cards_home: int = field(name="h")
+    steps: bytes = field(name="m", default=b"")
+    """What moved, if you see that board live."""
+    restart: bool = field(name="r", default=False)
+    """The board went back to the deal, if you see it live."""
+
+
+class RacerChanged(Diff, frozen=True, tag="racer"):
+    """A racer arrived or changed."""
+
+    racer: Racer
+    ends_at: int | None
+    """The room's `ends_at` from now on."""
+
+
+class RacerGone(Diff, frozen=True, tag="gone"):
+    """A seat was freed before the start. If it was yours, you are now a spectator."""
+
+    seat: int
+    removed: bool
+    """By the host, not by choice."""
+
+
+class RoomChanged(Diff, frozen=True, tag="room"):
+    """The countdown began, the host changed, or a rematch opened. The start and the end send a snapshot."""
+
+    room: Room
+
+
+class Delayed(Message, frozen=True, tag="delayed", omit_defaults=True):
+    """What moved on a board a while ago, when your `boards` is `delayed`."""
+
+    seat: int = field(name="s")
+    steps: bytes = field(name="m", default=b"")
+    restart: bool = field(name="r", default=False)
+
+
+class Seat(Message, frozen=True, tag="seat"):
+    """You hold this seat. It follows the snapshot or the missed diffs of each `join`."""
+
+    seat: int
+    claim: int
+    """For your next `join`."""
+    epoch: int
+    """For your actions from now on."""
+    actions: list[Action]
+    """Every action of yours that the server has, in order."""
+
+
+class Ack(Message, frozen=True, tag="ack"):
+    """Action `n` had been applied before, and was not applied again."""
+
+    n: int
+
+
+class Refused(Message, frozen=True, tag="refused"):
+    """Your action `n` was refused, and all that you sent after it is dropped. Go back to action `n` - 1."""
+
+    n: int
+    epoch: int
+    """For your actions from now on."""
+    code: str
+    message: str
+
+
+class Presence(Message, frozen=True, tag="presence"):
+    """Who is connected to the room."""
+
+    online: list[str]
+    """The player ids of the racers, and of the host, who are connected."""
+    spectators: int
+
+
+class Chat(Message, frozen=True, tag="chat"):
+    """New lines, or the recent ones when you enter."""
+
+    lines: list[ChatLine]

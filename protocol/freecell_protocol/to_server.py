@@ -1,0 +1,138 @@
+"""Messages from a client to the server."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from .engine import Action
+from .rooms import Boards, Settings, Strength
+
+_Count = Annotated[int, Meta(ge=0, le=2**53 - 1)]
+
+
+class Message(Struct, frozen=True, tag_field="t", omit_defaults=True):
+    pass
+
+
+class Request(Message, frozen=True, kw_only=True):
+    """A message that is answered, by `error` if it fails and by `ok` unless it has an answer of its own."""
+
+    id: _Count = 0
+    """Any number. The answer repeats it."""
+
+
+class Since(Struct, frozen=True):
+    """The last that a client saw of a room, so that it can be sent only what it missed."""
+
+    seq: _Count
+    """Of the last snapshot or diff."""
+    stamp: _Count
+    """Of the same message."""
+    boards: Boards
+    """Of the last snapshot."""
+
+
+class Hello(Request, frozen=True, tag="hello"):
+    """The first message, answered by `welcome`. With neither name nor token, you can only watch."""
+
+    name: Annotated[str, Meta(max_length=1000)] | None = None
+    """Creates a player, unless `token` already belongs to one."""
+    token: Annotated[str, Meta(max_length=200)] | None = None
+    """Signs in. To create a player with a token of your own, send 32 or more random characters."""
+    bot: bool = False
+    """Labels a new player as a program, which keeps it out of the best times."""
+
+
+class Ping(Request, frozen=True, tag="ping"):
+    """The heartbeat, answered by `pong`."""
+
+
+class Create(Request, frozen=True, tag="create"):
+    """Creates a room with you as its host, answered by `created`. It does not seat you."""
+
+    settings: Settings = field(default_factory=Settings)
+
+
+class ListRooms(Request, frozen=True, tag="list"):
+    """Asks for `rooms` now and whenever the list changes."""
+
+
+class Join(Request, frozen=True, tag="join"):
+    """Takes a seat, or takes your seat over from another connection."""
+
+    client: Annotated[str, Meta(max_length=32)] = ""
+    """A random name for this tab or process, the same on each of its reconnects."""
+    claim: _Count | None = None
+    """On an automatic reconnect, the `claim` of your last `seat`: you then yield to a newer client."""
+    since: Since | None = None
+
+
+class Watch(Request, frozen=True, tag="watch"):
+    """Enters the room without a seat. A host who does not play enters this way."""
+
+    caster_key: Annotated[str, Meta(max_length=200)] | None = None
+    since: Since | None = None
+
+
+class Ready(Request, frozen=True, tag="ready"):
+    """Says that you are ready, or no longer are, while the room is open."""
+
+    ready: bool = True
+
+
+class Act(Message, frozen=True, tag="act"):
+    """Does something to your board. It is answered by your own `m`, by `ack`, or by `refused`."""
+
+    epoch: _Count
+    """From the last `seat` or `refused`. An action of another epoch is dropped without an answer."""
+    n: Annotated[int, Meta(ge=1, le=2**53 - 1)]
+    """1 for your first action in the race, and so on."""
+    action: Action
+
+
+class AskHint(Request, frozen=True, tag="hint"):
+    """Asks for a move that leads to a win, answered by `hint`. Everyone sees that you asked."""
+
+
+class Forfeit(Request, frozen=True, tag="forfeit"):
+    """Gives up a running race."""
+
+
+class Leave(Request, frozen=True, tag="leave"):
+    """Gives up your seat before the start, or forfeits after it, and stops being the host."""
+
+
+class Say(Request, frozen=True, tag="say"):
+    """Adds a line to the room's chat."""
+
+    text: str
+
+
+class Rematch(Request, frozen=True, tag="rematch"):
+    """Opens a room with the same settings, or finds the one already opened. Answered by `created`."""
+
+
+class Start(Request, frozen=True, tag="start"):
+    """Host only. Begins the countdown with everyone who is seated, ready or not."""
+
+
+class AddBot(Request, frozen=True, tag="add_bot"):
+    """Host only. Seats a bot that the server plays."""
+
+    strength: Strength = "medium"
+
+
+class Remove(Request, frozen=True, tag="remove"):
+    """Host only, before the start. Frees a seat, and keeps its player from taking another."""
+
+    seat: _Count
+
+
+class Disqualify(Request, frozen=True, tag="disqualify"):
+    """Host only, while running. Ends a racer's race and ranks them last."""
+
+    seat: _Count
+
+
+class Cancel(Request, frozen=True, tag="cancel"):
+    """Host only. Ends the room for good, with no result."""

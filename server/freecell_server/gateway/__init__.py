@@ -1,0 +1,1 @@
+"""The edge: WebSocket connections, HTTP reads, and the limits on both."""

@@ -1,0 +1,68 @@
+"""Where people reach this server, and which pages may connect to it."""
+
+import ipaddress
+import re
+from urllib.parse import urlsplit
+
+import ifaddr
+
+from ..config import Config
+
+_EVERYWHERE = ("0.0.0.0", "::", "")
+_VIRTUAL_ADAPTERS = ("br-", "docker", "tailscale", "tun", "utun", "vboxnet", "veth", "virbr", "vmnet", "wg")
+_HOST_HEADER = re.compile(r"([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:\d{1,5})?")
+
+
+def http_url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def network_address() -> str | None:
+    """This machine's likeliest address for phones nearby: a real adapter before a container's or a VPN's."""
+    found = [
+        (adapter.name.startswith(_VIRTUAL_ADAPTERS), not ip.ip.startswith("192.168."), ip.ip)
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str) and not _is_loopback(ip.ip) and not ip.ip.startswith("169.254.")
+    ]
+    return min(found)[2] if found else None
+
+
+class Addresses:
+    def __init__(self, config: Config, port: int) -> None:
+        everywhere = config.host in _EVERYWHERE
+        self.local = http_url(
+            ("::1" if config.host == "::" else "127.0.0.1") if everywhere else config.host, port
+        )
+        on_network = network_address() if everywhere else None
+        self.network = None if on_network is None else http_url(on_network, port)
+        self.public = config.public_url.rstrip("/") if config.public_url else None
+        origins = [*config.allow_origins.split(","), self.public or ""]
+        self._origins = {origin.strip().rstrip("/").lower() for origin in origins} - {""}
+
+    def for_links(self, host_header: str | None) -> str:
+        """The address to share, for someone who reached the server as `host_header`."""
+        if self.public:
+            return self.public
+        if host_header is None or not (valid := _HOST_HEADER.fullmatch(host_header)):
+            return self.network or self.local
+        if self.network and _is_loopback(valid[1].strip("[]")):
+            return self.network
+        return f"http://{host_header}"
+
+    def allows(self, origin: str | None, host_header: str | None) -> bool:
+        """Programs send no origin. A page must be this server's own, or from a site that is allowed."""
+        if origin is None or origin.lower() in self._origins:
+            return True
+        try:
+            return host_header is not None and urlsplit(origin).netloc.lower() == host_header.lower()
+        except ValueError:
+            return False
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.lower() == "localhost"
+    return address.is_loopback or address.is_unspecified

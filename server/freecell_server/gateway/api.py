@@ -1,0 +1,86 @@
+"""The HTTP API. It only reads, and shows no more than a spectator may see."""
+
+import asyncio
+import io
+from importlib.metadata import version
+
+import segno
+
+from freecell_protocol.codec import SUBPROTOCOL
+from freecell_protocol.engine import MAX_DEAL
+from freecell_protocol.errors import ErrorCode, Refusal
+
+from ..node import Node
+from ..race import exports
+from ..race.sight import sight
+from ..services import lobby
+from ..services.rooms import is_caster
+from .addresses import Addresses
+from .http import Response, Target, json_response, whole_number
+
+_PAGE, _LARGEST_PAGE = 20, 100
+
+
+class Api:
+    def __init__(self, node: Node, addresses: Addresses) -> None:
+        self._node = node
+        self._addresses = addresses
+        self._version = version("freecell-race")
+
+    async def get(self, target: Target) -> Response:
+        """Answer a request under /api. Raises Refusal or StoreError."""
+        node = self._node
+        match target.parts[1:]:
+            case ["server"]:
+                return json_response(self._about(target))
+            case ["rooms"]:
+                return json_response({"rooms": await lobby.read_listings(node.host)})
+            case ["races", code]:
+                return await self._race(target, code, None)
+            case ["races", code, "moves.txt" | "replay" | "qr.svg" as part]:
+                return await self._race(target, code, part)
+            case ["players", name]:
+                if (player := await node.players.by_name(name)) is None:
+                    raise Refusal(ErrorCode.NOT_FOUND, "there is no player of that name")
+                return json_response(await node.results.history(player, *_page(target)))
+            case ["deals", number]:
+                deal = whole_number(number, "a deal", 1, MAX_DEAL)
+                return json_response(await node.results.best_times(deal, *_page(target)))
+        raise Refusal(ErrorCode.NOT_FOUND, "the API has no such route")
+
+    def _about(self, target: Target) -> dict[str, object]:
+        config = self._node.config
+        limits = ("max_racers", "max_actions", "max_name_length", "max_chat_length")
+        return {
+            "version": self._version,
+            "protocol": SUBPROTOCOL,
+            "url": self._addresses.for_links(target.header("Host")),
+            "limits": {limit: getattr(config, limit) for limit in limits},
+        }
+
+    async def _race(self, target: Target, code: str, part: str | None) -> Response:
+        async with self._node.rooms.open(code) as room:
+            # With the store down, what this node last knew is better than nothing.
+            race = room.state if self._node.host.writer.failing else await room.ask(None)
+            names = dict(room.names)
+        if part is None:
+            return json_response(exports.report(race, names))
+        if part == "qr.svg":
+            return _qr_code(f"{self._addresses.for_links(target.header('Host'))}/r/{race.code}")
+        scheme, _, key = (target.header("Authorization") or "").partition(" ")
+        seen = sight(race, caster=is_caster(race, key.strip() if scheme.lower() == "bearer" else None))
+        now = self._node.host.clock.now()
+        # A long race takes a while to write out, and its state is immutable, so a thread can do it.
+        if part == "replay":
+            return json_response(await asyncio.to_thread(exports.replay, race, names, seen, now))
+        return Response((await asyncio.to_thread(exports.moves_file, race, names, seen, now)).encode())
+
+
+def _page(target: Target) -> tuple[int, int]:
+    return target.number("offset", 0, 0, 10**9), target.number("limit", _PAGE, 1, _LARGEST_PAGE)
+
+
+def _qr_code(link: str) -> Response:
+    image = io.BytesIO()
+    segno.make_qr(link).save(image, kind="svg", omitsize=True, light="#fff", border=3)
+    return Response(image.getvalue(), "image/svg+xml")

@@ -1,0 +1,112 @@
+"""A room as one node serves it: the race, its chat and its presence, for as long as anyone is connected."""
+
+from collections import deque
+
+from freecell_protocol import to_client as out
+from freecell_protocol.rooms import ChatLine
+from freecell_protocol.to_server import Since
+
+from ..node import Node
+from ..race import events as ev
+from ..race.commands import ReplaceHost
+from ..race.state import Race
+from ..runtime.tasks import Refresher
+from ..services import chat
+from ..services.presence import RENEW_SECONDS, Presence
+from ..services.rooms import RaceLog
+from .audience import Audience, Viewer
+from .connection import frame
+
+
+class Channel:
+    def __init__(self, node: Node, room: RaceLog) -> None:
+        self.room = room
+        self.users = 0
+        self._host = host = node.host
+        self._host_grace_ms = node.config.host_grace_seconds * 1000
+        self._code = room.state.code
+        self._audience = Audience(room, host.clock)
+        self._lines: deque[ChatLine] = deque(maxlen=chat.LINES_KEPT)
+        self._presence = Presence(host, self._code)
+        self._present: out.Presence | None = None
+        self._host_seen = (room.state.host, host.clock.now())
+        every = min(RENEW_SECONDS, node.config.host_grace_seconds)
+        self._roll_call = Refresher(host.tasks, self._call_roll, pause=0.25, every=every)
+        self._chat = Refresher(host.tasks, self._read_chat, pause=0.05)
+        self._followed = {self._presence.topic: self._roll_call, chat.topic(self._code): self._chat}
+        for topic, refresher in self._followed.items():
+            host.wakes.listen(topic, refresher.poke)
+        self._chat.poke()
+        room.observers += [self._audience, self]
+
+    def close(self) -> None:
+        self.room.observers.remove(self._audience)
+        self.room.observers.remove(self)
+        for topic, refresher in self._followed.items():
+            self._host.wakes.forget(topic, refresher.poke)
+            refresher.stop()
+        self._presence.withdraw()
+
+    def enter(self, viewer: Viewer, since: Since | None) -> None:
+        self._audience.enter(viewer, since)
+        if self._present is not None:
+            viewer.connection.send(frame(self._present))
+        if self._lines:
+            viewer.connection.send(frame(out.Chat(list(self._lines))))
+        self._roll_call.poke()
+
+    def leave(self, viewer: Viewer) -> None:
+        self._audience.leave(viewer)
+        self._roll_call.poke()
+
+    def changed(self, event: ev.Event, state: Race) -> None:
+        if type(event) is ev.Left:
+            self._roll_call.poke()
+
+    def broke(self) -> None:
+        """The audience sends everyone away, and the last one to go closes this channel."""
+
+    async def _read_chat(self) -> None:
+        if lines := await chat.read(self._host, self._code, self._lines[-1].n if self._lines else 0):
+            self._lines += lines
+            self._audience.broadcast(out.Chat(lines))
+
+    async def _call_roll(self) -> None:
+        race = self.room.state
+        seated = {entrant.player for entrant in race.entrants.values()}
+        players = [viewer.player for viewer in self._audience]
+        here = {player for player in players if player and (player in seated or player == race.host)}
+        online, spectators = await self._presence.exchange(race, here, sum(p not in seated for p in players))
+        if (present := out.Presence(sorted(online), spectators)) != self._present:
+            self._present = present
+            self._audience.broadcast(present)
+        await self._replace_absent_host(online)
+
+    async def _replace_absent_host(self, online: frozenset[str]) -> None:
+        race, now = self.room.state, self._host.clock.now()
+        if race.host in online or race.host != self._host_seen[0]:
+            self._host_seen = race.host, now
+        elif race.host and online and not race.is_over and now - self._host_seen[1] >= self._host_grace_ms:
+            await self.room.ask(ReplaceHost(race.host, online))
+
+
+class Channels:
+    """One channel for each room that has connections on this node."""
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._open: dict[RaceLog, Channel] = {}
+
+    async def acquire(self, code: str) -> Channel:
+        """Raises a Refusal if there is no such room."""
+        room = await self._node.rooms.acquire(code)
+        if room not in self._open:
+            self._open[room] = Channel(self._node, room)
+        self._open[room].users += 1
+        return self._open[room]
+
+    def release(self, channel: Channel) -> None:
+        channel.users -= 1
+        if not channel.users:
+            self._open.pop(channel.room).close()
+        self._node.rooms.logs.release(channel.room)

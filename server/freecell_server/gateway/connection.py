@@ -1,0 +1,229 @@
+"""One TCP connection, on websockets' sans-I/O layer.
+
+A frame is built once for all its readers, what a connection is sent in one turn of the event loop goes out
+in one write, and both directions are bounded.
+"""
+
+import asyncio
+import contextlib
+import socket
+from collections import deque
+from typing import Protocol, cast
+
+from websockets.frames import Frame, Opcode
+from websockets.http11 import Request
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+from websockets.typing import Subprotocol
+
+from freecell_protocol import to_client
+from freecell_protocol.codec import SUBPROTOCOL, encode
+from freecell_protocol.errors import CloseCode, ErrorCode
+
+from ..config import Config
+from .http import Response, error_response
+
+_SLICE = 2048
+"""Bytes parsed at a time, so that a flood is cut off before much of it has been read."""
+_MOST_UNREAD = 64 * 1024
+_LONGEST_REQUEST = 32 * 1024
+_KERNEL_BUFFER = 64 * 1024
+_CLOSING_SECONDS = 2.0
+_RESPONSE_SECONDS = 60.0
+
+
+def frame(message: to_client.Message) -> bytes:
+    return Frame(Opcode.BINARY, encode(message)).serialize(mask=False)
+
+
+class Peer(Protocol):
+    """What a WebSocket's messages go to."""
+
+    def receive(self, data: bytes) -> None: ...
+
+    def noise(self) -> None:
+        """A frame arrived that is not, or not yet, a message."""
+
+    def closed(self) -> None: ...
+
+
+class Listener(Protocol):
+    config: Config
+
+    def opened(self, connection: "Connection") -> None: ...
+
+    def requested(self, connection: "Connection", request: Request) -> None: ...
+
+    def flush_soon(self, connection: "Connection") -> None: ...
+
+    def lost(self, connection: "Connection") -> None: ...
+
+
+class Connection(asyncio.Protocol):
+    def __init__(self, listener: Listener) -> None:
+        self.address = ""
+        self.peer: Peer | None = None
+        self.sweeps = 0
+        """How many of the listener's sweeps it has lived through."""
+        self.silent_sweeps = 0
+        self._listener = listener
+        self._wire = ServerProtocol(
+            subprotocols=[Subprotocol(SUBPROTOCOL)], max_size=listener.config.max_message_bytes
+        )
+        self._transport: asyncio.Transport
+        self._unread = b""
+        self._request_bytes = 0
+        self._events: deque[object] = deque()
+        self._fragments = b""
+        self._unsent: list[bytes] = []
+        self._holds = 0
+        self._paused = False
+        self._ended = False
+        self._deadline: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self.address = (transport.get_extra_info("peername") or ("",))[0]
+        self._listener.opened(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._end()
+        if self._deadline is not None:
+            self._deadline.cancel()
+        self._listener.lost(self)
+
+    def data_received(self, data: bytes) -> None:
+        if not self._ended:
+            self.silent_sweeps = 0
+            self._unread += data
+            self._pump()
+
+    def pause_writing(self) -> None:
+        """The reader has stalled, or is too slow to keep up."""
+        if self.peer is not None:
+            self.abort()
+
+    def hold(self) -> None:
+        """Deliver nothing more until `release`. The sender is slowed down, and nothing is dropped."""
+        self._holds += 1
+
+    def release(self) -> None:
+        self._holds -= 1
+        self._pump()
+
+    def accept(self, request: Request, peer: Peer) -> None:
+        """Complete the WebSocket handshake, or answer with why it is wrong."""
+        self._wire.send_response(self._wire.accept(request))
+        if self._wire.state is State.OPEN:
+            self.peer = peer
+            self._transport.set_write_buffer_limits(self._listener.config.max_unsent_bytes)
+            with contextlib.suppress(OSError):
+                # Left alone, the kernel would hold megabytes for a reader that has stalled.
+                raw = self._transport.get_extra_info("socket")
+                raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER)
+        self._write_wire()
+
+    def respond(self, response: Response, *, with_body: bool = True) -> None:
+        """Answer over plain HTTP, and close."""
+        if not self._ended:
+            self._transport.write(response.serialize(with_body=with_body))
+            self._finish(_RESPONSE_SECONDS)
+
+    def send(self, data: bytes) -> None:
+        """Queue a frame."""
+        if not self._ended:
+            if not self._unsent:
+                self._listener.flush_soon(self)
+            self._unsent.append(data)
+
+    def flush(self) -> None:
+        unsent, self._unsent = self._unsent, []
+        if unsent and not self._transport.is_closing():
+            self._transport.write(b"".join(unsent))
+
+    def ping(self) -> None:
+        if self.peer is not None:
+            self._wire.send_ping(b"")
+            self._write_wire()
+
+    def close(self, code: CloseCode, reason: str) -> None:
+        """Send what is queued and a close frame, and listen no more."""
+        if self.peer is not None:
+            self._wire.fail(code, reason)
+            self._write_wire()
+
+    def abort(self) -> None:
+        self._end()
+        self._transport.abort()
+
+    @property
+    def is_ending(self) -> bool:
+        return self._ended
+
+    def _pump(self) -> None:
+        while not (self._holds or self._ended):
+            if self._events:
+                self._deliver(self._events.popleft())
+            elif self._wire.writes:
+                # After the messages that came before it, so that a close frame does not overtake them.
+                self._write_wire()
+            elif self._unread:
+                self._parse()
+            else:
+                break
+        crowded = len(self._unread) > _MOST_UNREAD
+        if crowded != self._paused and not self._transport.is_closing():
+            self._paused = crowded
+            (self._transport.pause_reading if crowded else self._transport.resume_reading)()
+
+    def _parse(self) -> None:
+        data, self._unread = self._unread[:_SLICE], self._unread[_SLICE:]
+        self._wire.receive_data(data)
+        self._events.extend(self._wire.events_received())
+        if self._wire.state is State.CONNECTING and not self._events:
+            self._request_bytes += len(data)
+            if self._wire.handshake_exc is not None or self._request_bytes > _LONGEST_REQUEST:
+                advice = "send a short HTTP GET or HEAD with no body; changes go over the WebSocket"
+                self.respond(error_response(ErrorCode.MALFORMED, advice))
+
+    def _deliver(self, event: object) -> None:
+        if isinstance(event, Request):
+            self._listener.requested(self, event)
+        elif isinstance(event, Frame) and self.peer is not None:
+            if event.opcode is Opcode.TEXT:
+                self.close(CloseCode.NOT_BINARY, "messages are msgpack in binary frames")
+            elif event.opcode is not Opcode.BINARY and event.opcode is not Opcode.CONT:
+                self.peer.noise()
+            elif event.fin:
+                data, self._fragments = self._fragments + event.data, b""
+                self.peer.receive(data)
+            else:
+                self._fragments += event.data
+                self.peer.noise()
+
+    def _write_wire(self) -> None:
+        """Send what the WebSocket layer itself has to say. An empty write is its sign to hang up."""
+        for data in self._wire.data_to_send():
+            if data:
+                self.send(data)
+            else:
+                self.flush()
+                self._finish(_CLOSING_SECONDS)
+
+    def _finish(self, patience: float) -> None:
+        """Half-close, since a full close could reset the connection before our last words are read."""
+        self._end()
+        if self._transport.is_closing() or self._deadline is not None:
+            return
+        self._deadline = asyncio.get_running_loop().call_later(patience, self._transport.abort)
+        with contextlib.suppress(OSError):
+            self._transport.write_eof()
+
+    def _end(self) -> None:
+        self._ended = True
+        self._unread = b""
+        self._events.clear()
+        peer, self.peer = self.peer, None
+        if peer is not None:
+            # Not at once: this may be in the middle of a broadcast to the peer's own room.
+            asyncio.get_running_loop().call_soon(peer.closed)

@@ -1,0 +1,157 @@
+"""The listening socket: it routes each request, and sweeps out connections that have gone quiet."""
+
+import asyncio
+import contextlib
+from http import HTTPStatus
+
+import structlog
+from websockets.http11 import Request
+
+from freecell_protocol.codec import SUBPROTOCOL
+from freecell_protocol.errors import CloseCode, ErrorCode, Refusal
+
+from ..node import Node
+from ..runtime.writer import unavailable
+from ..store import StoreError
+from .addresses import Addresses
+from .api import Api
+from .channel import Channels
+from .connection import Connection
+from .http import Response, Target, error_response
+from .limits import AddressLimits
+from .pages import Pages
+from .room_list import RoomList
+from .session import Session, Shared
+
+log = structlog.get_logger()
+
+SWEEP_SECONDS = 5.0
+_SWEEPS_TO_GREET = 3
+_SWEEPS_TO_PING = 3
+_SWEEPS_TO_ABORT = 8
+_READ_SECONDS = 8.0
+_GOODBYE_SECONDS = 1.0
+
+
+class Gateway:
+    def __init__(self, node: Node) -> None:
+        self.config = node.config
+        self.addresses: Addresses
+        self.connections: set[Connection] = set()
+        self._node = node
+        self._shared = Shared(node, Channels(node), RoomList(node.host), AddressLimits(node.config))
+        self._pages = Pages()
+        self._api: Api
+        self._server: asyncio.Server
+        self._to_flush: list[Connection] = []
+        self._all_gone = asyncio.Event()
+
+    async def start(self) -> None:
+        """Raises OSError if it cannot listen."""
+        self._server = await asyncio.get_running_loop().create_server(
+            lambda: Connection(self), self.config.host, self.config.port, backlog=2048, start_serving=False
+        )
+        self.addresses = Addresses(self.config, self._server.sockets[0].getsockname()[1])
+        self._api = Api(self._node, self.addresses)
+        await self._server.start_serving()
+        self._node.host.tasks.spawn(self._sweep_forever())
+
+    async def stop(self) -> None:
+        """Tell every client to come back, and wait only briefly for those that do not answer."""
+        self._server.close()
+        self._shared.room_list.close()
+        self._all_gone.clear()
+        for connection in self.connections:
+            connection.close(CloseCode.RECONNECT, "the server is stopping")
+        if self.connections:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._all_gone.wait(), _GOODBYE_SECONDS)
+        for connection in tuple(self.connections):
+            connection.abort()
+        await asyncio.sleep(0)
+
+    def opened(self, connection: Connection) -> None:
+        self.connections.add(connection)
+        limits = self._shared.limits
+        if not limits.connect(connection.address):
+            message = f"one address can have {limits.most_connections} connections open"
+            connection.respond(error_response(ErrorCode.LIMIT, message))
+
+    def lost(self, connection: Connection) -> None:
+        self.connections.remove(connection)
+        self._shared.limits.disconnect(connection.address)
+        if not self.connections:
+            self._all_gone.set()
+
+    def flush_soon(self, connection: Connection) -> None:
+        if not self._to_flush:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._to_flush.append(connection)
+
+    def _flush(self) -> None:
+        connections, self._to_flush = self._to_flush, []
+        for connection in connections:
+            connection.flush()
+
+    def requested(self, connection: Connection, request: Request) -> None:
+        target = Target(request)
+        if target.parts[:1] != ["ws"]:
+            connection.hold()
+            self._node.host.tasks.spawn(self._respond(connection, request.method, target))
+        elif (refusal := self._refuse_socket(target)) is not None:
+            connection.respond(refusal)
+        else:
+            code = target.parts[2] if len(target.parts) > 1 else None
+            connection.accept(request, Session(self._shared, connection, code))
+
+    def _refuse_socket(self, target: Target) -> Response | None:
+        if target.parts != ["ws"] and target.parts[:-1] != ["ws", "rooms"]:
+            return error_response(ErrorCode.NOT_FOUND, "connect to /ws or /ws/rooms/CODE")
+        if not self.addresses.allows(target.header("Origin"), target.header("Host")):
+            advice = "pages from that origin may not connect; see --public-url and --allow-origins"
+            return error_response(ErrorCode.NOT_ALLOWED, advice)
+        if target.header("Sec-WebSocket-Protocol") is None:
+            return error_response(ErrorCode.MALFORMED, f"open a WebSocket with the subprotocol {SUBPROTOCOL}")
+        return None
+
+    async def _respond(self, connection: Connection, method: str, target: Target) -> None:
+        try:
+            async with asyncio.timeout(_READ_SECONDS):
+                response = await self._read(method, target)
+        except (Refusal, StoreError, TimeoutError) as error:
+            refusal = error if isinstance(error, Refusal) else unavailable()
+            response = error_response(refusal.code, str(refusal))
+        except Exception:
+            log.exception("an HTTP request failed")
+            response = error_response(ErrorCode.INTERNAL, "the server failed; its log says why")
+        connection.respond(response, with_body=method != "HEAD")
+
+    async def _read(self, method: str, target: Target) -> Response:
+        if method not in ("GET", "HEAD"):
+            advice = "HTTP only reads; changes go over the WebSocket"
+            return error_response(ErrorCode.NOT_ALLOWED, advice, HTTPStatus.METHOD_NOT_ALLOWED)
+        if target.parts == ["healthz"]:
+            return Response(b"ok\n")
+        if target.parts[:1] == ["api"]:
+            return await self._api.get(target)
+        return self._pages.get(target) or error_response(ErrorCode.NOT_FOUND, "there is no such page")
+
+    async def _sweep_forever(self) -> None:
+        while True:
+            await asyncio.sleep(SWEEP_SECONDS)
+            self.sweep()
+
+    def sweep(self) -> None:
+        """Ping the quiet, and drop the dead and those that never said who they are."""
+        for connection in [each for each in self.connections if not each.is_ending]:
+            connection.sweeps += 1
+            connection.silent_sweeps += 1
+            peer = connection.peer
+            if connection.sweeps >= _SWEEPS_TO_GREET and peer is None:
+                connection.abort()
+            elif connection.sweeps >= _SWEEPS_TO_GREET and isinstance(peer, Session) and not peer.greeted:
+                connection.close(CloseCode.NO_HELLO, "the first message must be hello")
+            elif connection.silent_sweeps >= _SWEEPS_TO_ABORT:
+                connection.abort()
+            elif connection.silent_sweeps >= _SWEEPS_TO_PING:
+                connection.ping()

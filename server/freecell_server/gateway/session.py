@@ -1,0 +1,168 @@
+"""One WebSocket's conversation: who it is, how fast it talks, and where each message goes."""
+
+import asyncio
+from dataclasses import dataclass
+
+import structlog
+
+from freecell_protocol import to_client as out
+from freecell_protocol import to_server as msg
+from freecell_protocol.codec import Malformed, decode_to_server
+from freecell_protocol.errors import CloseCode, ErrorCode, Refusal
+from freecell_protocol.rooms import Player
+
+from ..node import Node
+from ..runtime.writer import unavailable
+from ..services.players import new_secret
+from ..store import StoreError
+from .channel import Channels
+from .connection import Connection, frame
+from .limits import AddressLimits, Bucket
+from .room_list import RoomList
+from .visit import Visit, require_player
+
+log = structlog.get_logger()
+
+# These wait for the solver, so later messages do not wait for them. All others are taken in order.
+_SLOW = (msg.AskHint, msg.AddBot, msg.Rematch)
+_MOST_SLOW = 8
+
+
+@dataclass(frozen=True)
+class Shared:
+    """What all of a node's sessions use."""
+
+    node: Node
+    channels: Channels
+    room_list: RoomList
+    limits: AddressLimits
+
+
+class Session:
+    def __init__(self, shared: Shared, connection: Connection, room_code: str | None) -> None:
+        self.greeted = False
+        self._shared = shared
+        self._node = shared.node
+        self._connection = connection
+        self._room_code = room_code
+        self._player: Player | None = None
+        self._visit: Visit | None = None
+        self._requests: set[asyncio.Task[None]] = set()
+        self._loop = asyncio.get_running_loop()
+        config, now = shared.node.config, self._loop.time()
+        self._actions = Bucket(config.message_rate, config.message_burst, now)
+        self._others = Bucket(config.message_rate, config.message_burst, now)
+
+    def receive(self, data: bytes) -> None:
+        try:
+            message = decode_to_server(data)
+        except Malformed as malformed:
+            if self._within_rate():
+                self._send(out.Error(malformed.id, ErrorCode.MALFORMED, str(malformed)))
+            return
+        if type(message) is msg.Act and self._visit is not None and self._visit.is_seated:
+            self._visit.act(message)
+            if wait := self._actions.borrow(self._loop.time()):
+                self._connection.hold()
+                self._loop.call_later(wait, self._connection.release)
+        elif self._within_rate():
+            self._dispatch(message)
+
+    def noise(self) -> None:
+        self._within_rate()
+
+    def closed(self) -> None:
+        for request in self._requests:
+            request.cancel()
+        self._shared.room_list.unsubscribe(self._connection)
+        self._end_visit()
+
+    def _within_rate(self) -> bool:
+        if self._others.take(self._loop.time()):
+            return True
+        rate = self._node.config.message_rate
+        self._connection.close(CloseCode.FLOOD, f"too many messages: the limit is {rate} a second")
+        return False
+
+    def _send(self, message: out.Message) -> None:
+        self._connection.send(frame(message))
+
+    def _dispatch(self, message: msg.Message) -> None:
+        host = self._node.host
+        if not isinstance(message, msg.Request):
+            self._send(out.Error(0, ErrorCode.NOT_SEATED, "join the room before you act"))
+        elif isinstance(message, msg.Ping):
+            self._send(out.Pong(message.id, host.clock.now(), host.writer.failing))
+        elif (slow := isinstance(message, _SLOW)) and len(self._requests) >= _MOST_SLOW:
+            self._send(
+                out.Error(message.id, ErrorCode.LIMIT, "wait for the answers to your earlier requests")
+            )
+        else:
+            task = host.tasks.spawn(self._answer(message))
+            self._requests.add(task)
+            task.add_done_callback(self._requests.discard)
+            if not slow:
+                self._connection.hold()
+                task.add_done_callback(lambda _: self._connection.release())
+
+    async def _answer(self, request: msg.Request) -> None:
+        try:
+            self._send(await self._handle(request) or out.Ok(request.id))
+        except (Refusal, StoreError) as error:
+            refusal = error if isinstance(error, Refusal) else unavailable()
+            self._send(out.Error(request.id, refusal.code, str(refusal)))
+        except Exception:
+            log.exception("a request failed", request=type(request).__name__)
+            self._send(out.Error(request.id, ErrorCode.INTERNAL, "the server failed; its log says why"))
+
+    async def _handle(self, request: msg.Request) -> out.Answer | None:
+        if isinstance(request, msg.Hello):
+            return await self._hello(request)
+        if not self.greeted:
+            raise Refusal(ErrorCode.UNEXPECTED, "the first message must be hello")
+        match request:
+            case msg.Create():
+                player = require_player(self._player)
+                self._shared.limits.rooms.spend(self._connection.address)
+                return out.Created(request.id, *await self._node.rooms.create(player.id, request.settings))
+            case msg.ListRooms():
+                self._shared.room_list.subscribe(self._connection)
+            case msg.Join():
+                await (await self._arrive()).join(request)
+            case msg.Watch():
+                await (await self._arrive()).watch(request)
+            case _:
+                if self._visit is None or not self._visit.has_entered:
+                    raise Refusal(ErrorCode.UNEXPECTED, "join or watch a room first")
+                return await self._visit.handle(request)
+        return None
+
+    async def _hello(self, hello: msg.Hello) -> out.Welcome:
+        if self.greeted:
+            raise Refusal(ErrorCode.UNEXPECTED, "this connection has said hello already")
+        players, made = self._node.players, None
+        player = None if hello.token is None else await players.by_token(hello.token)
+        if player is None and hello.name is not None:
+            self._shared.limits.players.spend(self._connection.address)
+            token = hello.token or (made := new_secret())
+            player = await players.register(hello.name, token, bot=hello.bot)
+        elif player is None and hello.token is not None:
+            raise Refusal(ErrorCode.BAD_TOKEN, "no player on this server has that token")
+        self._player, self.greeted = player, True
+        return out.Welcome(hello.id, self._node.host.clock.now(), player, made)
+
+    async def _arrive(self) -> Visit:
+        if self._room_code is None:
+            raise Refusal(ErrorCode.UNEXPECTED, "connect to /ws/rooms/CODE to enter a room")
+        if self._visit is not None and self._visit.channel.room.broken:
+            self._end_visit()
+        if self._visit is None:
+            channel = await self._shared.channels.acquire(self._room_code)
+            self._visit = Visit(self._node, channel, self._connection, self._player)
+        return self._visit
+
+    def _end_visit(self) -> None:
+        visit, self._visit = self._visit, None
+        if visit is not None:
+            visit.end()
+            self._shared.channels.release(visit.channel)

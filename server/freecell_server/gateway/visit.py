@@ -1,0 +1,183 @@
+"""One connection's stay in one room: its seat, its actions and its other requests to that room."""
+
+import asyncio
+from functools import partial
+
+from freecell_protocol import to_client as out
+from freecell_protocol import to_server as msg
+from freecell_protocol.engine import Board, Move
+from freecell_protocol.errors import CloseCode, ErrorCode, Refusal
+from freecell_protocol.rooms import Player
+
+from ..node import Node
+from ..race import commands as cmd
+from ..race.state import Race
+from ..runtime.hosted import Outcome
+from ..runtime.writer import unavailable
+from ..services import chat
+from ..services.rooms import is_caster
+from .audience import Viewer
+from .channel import Channel
+from .connection import Connection, frame
+from .limits import Bucket
+
+_MOST_IN_FLIGHT = 128
+
+
+class Visit:
+    def __init__(self, node: Node, channel: Channel, connection: Connection, player: Player | None) -> None:
+        self.channel = channel
+        self._node = node
+        self._room = channel.room
+        self._connection = connection
+        self._player = player
+        self._viewer = Viewer(connection, player.id if player else None)
+        self._epoch = 0
+        self._in_flight = 0
+        self._chat: Bucket | None = None
+        self._hinted: dict[Board, Move] = {}
+
+    @property
+    def is_seated(self) -> bool:
+        return self._viewer.seat is not None
+
+    @property
+    def has_entered(self) -> bool:
+        return self._viewer.sight is not None
+
+    def end(self) -> None:
+        self.channel.leave(self._viewer)
+
+    @property
+    def player(self) -> Player:
+        return require_player(self._player)
+
+    async def watch(self, request: msg.Watch) -> None:
+        await self._room.ask(None)
+        race = self._current()
+        caster = is_caster(race, request.caster_key)
+        entrant = race.entrant_of(self._viewer.player)
+        if entrant is not None and entrant.status == "racing":
+            raise Refusal(ErrorCode.STILL_RACING, "you are racing in this room, so you cannot watch it")
+        self._viewer.seat, self._viewer.caster = None, caster
+        self.channel.enter(self._viewer, request.since)
+
+    async def join(self, request: msg.Join) -> None:
+        player, viewer = self.player, self._viewer
+        self._room.names[player.id] = player.name
+        # Let go of the seat first, or a second join on this connection would take it for a rival's.
+        held, viewer.seat = viewer.seat, None
+        try:
+            joined = await self._room.ask(cmd.Join(player.id, player.bot, request.client, request.claim))
+        except Refusal:
+            viewer.seat = held
+            raise
+        ours, entrant = joined.entrant_of(player.id), self._current().entrant_of(player.id)
+        if ours is None or entrant is None:
+            raise Refusal(ErrorCode.REMOVED, "your seat was freed as you took it")
+        if (entrant.seat, entrant.claim) != (ours.seat, ours.claim):
+            raise Refusal(ErrorCode.REPLACED, "you are playing this race somewhere else")
+        viewer.seat, viewer.claim = entrant.seat, entrant.claim
+        self._epoch += 1
+        self.channel.enter(viewer, request.since)
+        actions = [acted.action for _, acted in entrant.history()]
+        self._connection.send(frame(out.Seat(entrant.seat, entrant.claim, self._epoch, actions)))
+
+    def _current(self) -> Race:
+        """The state now, which may be later than the one that a command was answered with."""
+        if self._room.broken:
+            raise unavailable()
+        return self._room.state
+
+    def act(self, action: msg.Act) -> None:
+        seat = self._viewer.seat
+        if action.epoch != self._epoch or seat is None:
+            return
+        self._in_flight += 1
+        if self._in_flight == _MOST_IN_FLIGHT:
+            self._connection.hold()
+        command = cmd.Act(seat, self._viewer.claim, action.n, action.action)
+        self._room.submit(command, partial(self._acted, action))
+
+    def _acted(self, action: msg.Act, outcome: Outcome, _: Race) -> None:
+        self._in_flight -= 1
+        if self._in_flight == _MOST_IN_FLIGHT - 1:
+            asyncio.get_running_loop().call_soon(self._connection.release)
+        # The diff has acknowledged a new action, and one sent on top of a refusal gets no answer.
+        if outcome is True or action.epoch != self._epoch:
+            return
+        if outcome is False:
+            self._connection.send(frame(out.Ack(action.n)))
+        elif outcome.code == ErrorCode.REPLACED:
+            self._connection.close(CloseCode.REPLACED, str(outcome))
+        elif outcome.code == ErrorCode.UNAVAILABLE:
+            self._connection.close(CloseCode.RECONNECT, "the room must be read again")
+        else:
+            self._epoch += 1
+            self._connection.send(frame(out.Refused(action.n, self._epoch, outcome.code, str(outcome))))
+
+    async def handle(self, request: msg.Request) -> out.Answer | None:
+        """Carry out a request that needs a player. Raises Refusal."""
+        by = self.player.id
+        match request:
+            case msg.Say():
+                await self._say(by, request.text)
+            case msg.AskHint():
+                return await self._hint(by, request.id)
+            case msg.AddBot():
+                await self._node.rooms.add_bot(self._room, by, request.strength)
+            case msg.Rematch():
+                return out.Created(request.id, *await self._node.rooms.rematch(self._room, by))
+            case _:
+                await self._room.ask(_command(request, by))
+        return None
+
+    async def _say(self, by: str, text: str) -> None:
+        config, now = self._node.config, asyncio.get_running_loop().time()
+        race = self._room.state
+        if by in race.barred:
+            raise Refusal(ErrorCode.REMOVED, "the host removed you from this room")
+        self._chat = self._chat or Bucket(config.chat_rate / 60, max(1, config.chat_rate / 3), now)
+        if not self._chat.take(now):
+            raise Refusal(ErrorCode.LIMIT, f"you can send {config.chat_rate} chat lines a minute")
+        await chat.say(self._node.host, race.code, by, text, config.max_chat_length)
+
+    async def _hint(self, by: str, request_id: int) -> out.Hint:
+        entrant = (await self._room.ask(cmd.TakeHint(by))).entrant_of(by)
+        assert entrant is not None
+        game = entrant.game
+        # Hints stay on one line of play: two searches could each advise undoing the other's move.
+        if game.board not in self._hinted:
+            solution = await self._node.solver.solve(game.board, game.rules)
+            if solution.outcome != "solved":
+                return out.Hint(request_id, entrant.moves, solution.outcome)
+            self._hinted = {}
+            for move in solution.moves:
+                self._hinted[game.board] = move
+                game = game.play(move)
+        return out.Hint(request_id, entrant.moves, "solved", self._hinted[entrant.game.board])
+
+
+def require_player(player: Player | None) -> Player:
+    if player is None:
+        raise Refusal(ErrorCode.NO_NAME, "that needs a player: say hello with a name or a token")
+    return player
+
+
+def _command(request: msg.Request, by: str) -> cmd.Command:
+    match request:
+        case msg.Ready():
+            return cmd.Ready(by, request.ready)
+        case msg.Forfeit():
+            return cmd.Forfeit(by)
+        case msg.Leave():
+            return cmd.Leave(by)
+        case msg.Start():
+            return cmd.Start(by)
+        case msg.Cancel():
+            return cmd.Cancel(by)
+        case msg.Remove():
+            return cmd.Remove(by, request.seat)
+        case msg.Disqualify():
+            return cmd.Disqualify(by, request.seat)
+    raise Refusal(ErrorCode.UNEXPECTED, "a room does not take that message")

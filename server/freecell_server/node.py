@@ -1,0 +1,50 @@
+"""One server's services, wired to a store. It has no sockets: the gateway brings those."""
+
+import asyncio
+import contextlib
+
+from .config import Config
+from .runtime.clock import Clock
+from .runtime.due import DueWork
+from .runtime.hosted import Host
+from .runtime.tasks import Tasks
+from .runtime.wakes import Wakes
+from .runtime.writer import Writer
+from .services import results
+from .services.players import Players
+from .services.race_machine import RaceMachine
+from .services.rooms import Rooms
+from .services.solver_pool import SolverPool
+from .store import Store
+
+_LAST_WRITES_SECONDS = 1.0
+
+
+class Node:
+    def __init__(self, store: Store, config: Config) -> None:
+        self.config = config
+        wakes = Wakes()
+        writer = Writer(store, wakes)
+        self.players = Players(store, writer, config.max_name_length)
+        self.host = Host(store, Clock(store), writer, wakes, Tasks(), self.players.names)
+        self.solver = SolverPool(config.solver_processes)
+        self.rooms = Rooms(self.host, self.solver, config)
+        self.results = results.Results(self.host)
+
+    async def start(self) -> None:
+        """Raises StoreError."""
+        host = self.host
+        await host.clock.sync()
+        due = DueWork(host.store, host.clock, host.writer, host.tasks)
+        due.handle(RaceMachine.kind, self.rooms.logs.do_due_work)
+        due.handle(results.JOB, self.results.fold)
+        host.tasks.spawn(host.clock.run())
+        host.tasks.spawn(host.writer.run())
+        host.tasks.spawn(host.wakes.follow(host.store, host.writer.id))
+        host.tasks.spawn(due.run())
+
+    async def stop(self) -> None:
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self.host.writer.drain(), _LAST_WRITES_SECONDS)
+        await self.host.tasks.close()
+        self.solver.close()

@@ -1,0 +1,82 @@
+"""Reading a Config from flags and environment variables."""
+
+import argparse
+from collections.abc import Mapping, Sequence
+from dataclasses import Field, fields
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NoReturn
+from urllib.parse import urlsplit
+
+from .config import Config
+
+LOG_LEVELS = ("debug", "info", "warning", "error")
+_METAVARS = {"host": "H", "port": "P", "redis_url": "URL", "public_url": "URL", "data_dir": "DIR"}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+
+def flag(option: Field[Any]) -> str:
+    return "--" + option.name.replace("_", "-")
+
+
+def variable(option: Field[Any]) -> str:
+    return option.metadata["env"] or f"FREECELL_{option.name.upper()}"
+
+
+def read_config(arguments: Sequence[str], environment: Mapping[str, str]) -> Config:
+    """A flag wins over its variable, and an empty variable counts as unset. Exits on a bad value."""
+    parser = _Parser(
+        prog="freecell-server",
+        usage="%(prog)s [--host H] [--port P] [--redis-url URL] [--data-dir DIR] [options]",
+        description="Host FreeCell races. Each option can also be set by the variable named after it.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=version("freecell-race"))
+    for option in fields(Config):
+        default = "" if option.default in (None, "") else f"default {option.default}; "
+        parser.add_argument(
+            flag(option),
+            type=partial(_convert, option),
+            metavar=_METAVARS.get(option.name, "N" if option.type is int else "TEXT"),
+            help=f"{option.metadata['about']} ({default}{variable(option)})".replace("%", "%%"),
+        )
+    given = {name: value for name, value in vars(parser.parse_args(arguments)).items() if value is not None}
+    for option in fields(Config):
+        if option.name not in given and (text := environment.get(variable(option), "").strip()):
+            try:
+                given[option.name] = _convert(option, text)
+            except argparse.ArgumentTypeError as error:
+                parser.error(f"{variable(option)}: {error}")
+    return Config(**given)
+
+
+def _convert(option: Field[Any], text: str) -> object:
+    if option.type is int:
+        least, most = option.metadata["least"], option.metadata["most"] or 2**31
+        if not (text.isascii() and text.isdigit() and len(text) < 20 and least <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"must be a whole number from {least} to {most}")
+        return int(text)
+    if not text.strip() and option.default != "":
+        raise argparse.ArgumentTypeError("must not be empty")
+    if option.type is Path:
+        return Path(text).expanduser()
+    if option.name == "log_level":
+        if text.lower() not in LOG_LEVELS:
+            raise argparse.ArgumentTypeError(f"must be one of {', '.join(LOG_LEVELS)}")
+        return text.lower()
+    if option.name == "public_url" and not _is_site(text):
+        raise argparse.ArgumentTypeError("must be like https://race.example.org, with no path")
+    return text
+
+
+def _is_site(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+    except ValueError:
+        return False
+    return url.scheme in ("http", "https") and text.rstrip("/") == f"{url.scheme}://{url.netloc}"

@@ -1,0 +1,95 @@
+"""What can be asked of a race. `by` is the id of the player who asks."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from freecell_protocol.engine import Action
+from freecell_protocol.rooms import Strength
+
+from .events import Script
+
+
+class _FromPlayer(Struct, frozen=True, gc=False):
+    by: str
+
+
+class Join(_FromPlayer, frozen=True):
+    bot: bool = False
+    client: str = ""
+    claim: int | None = None
+    """The claim that this client last held, when it reconnects by itself."""
+
+
+class Ready(_FromPlayer, frozen=True):
+    ready: bool = True
+
+
+class Leave(_FromPlayer, frozen=True):
+    pass
+
+
+class Forfeit(_FromPlayer, frozen=True):
+    pass
+
+
+class TakeHint(_FromPlayer, frozen=True):
+    pass
+
+
+class Start(_FromPlayer, frozen=True):
+    pass
+
+
+class Cancel(_FromPlayer, frozen=True):
+    pass
+
+
+class Remove(_FromPlayer, frozen=True):
+    seat: int
+
+
+class Disqualify(_FromPlayer, frozen=True):
+    seat: int
+
+
+class SeatBot(_FromPlayer, frozen=True):
+    strength: Strength
+    script: Script
+
+
+class Rematch(_FromPlayer, frozen=True):
+    code: str
+
+
+class Act(Struct, frozen=True, gc=False):
+    """Action number `n`, from the connection that holds `claim` on the seat."""
+
+    seat: int
+    claim: int
+    n: int
+    action: Action
+
+
+class ReplaceHost(Struct, frozen=True, gc=False):
+    """The host has been away for too long."""
+
+    absent: str
+    online: frozenset[str]
+
+
+Command: TypeAlias = (
+    Act
+    | Join
+    | Ready
+    | Leave
+    | Forfeit
+    | TakeHint
+    | Start
+    | Cancel
+    | Remove
+    | Disqualify
+    | SeatBot
+    | Rematch
+    | ReplaceHost
+)

@@ -1,0 +1,97 @@
+"""What happens without anyone asking: the countdown, the start, bots' moves and the end.
+
+    open -> countdown -> running -> finished
+      \\---------\\-----------\\----> cancelled
+
+Each of these events carries the time at which it was due, not the time at which a node noticed.
+"""
+
+from typing import Literal, NamedTuple
+
+from freecell_protocol.engine import IllegalMove
+from freecell_protocol.rooms import EndReason
+
+from . import events as ev
+from .decide import acted
+from .standings import places
+from .state import Entrant, Race
+
+
+class _Next(NamedTuple):
+    at: int
+    what: EndReason | Literal["countdown", "start"] | Entrant
+
+
+def due_at(race: Race) -> int | None:
+    """When something next happens by itself, or None once the race is over."""
+    return None if race.is_over else max(race.at, _next(race).at)
+
+
+def due_events(race: Race) -> list[ev.Event]:
+    """What happens at `due_at`."""
+    at, what = _next(race)
+    at = max(race.at, at)
+    match what:
+        case Entrant():
+            try:
+                return acted(what, what.script[what.moves][1], at)
+            except IllegalMove:
+                return [ev.Forfeited(at, what.seat)]
+        case "countdown":
+            return [ev.CountdownBegan(at, at + race.settings.countdown * 1000)]
+        case "start":
+            return [ev.Started(at)]
+        case "host" | "empty" | "abandoned":
+            return [ev.Cancelled(at, what)]
+        case "all_done" | "time_limit" | "grace":
+            return [ev.Finished(at, what, places(race))]
+
+
+def ends_at(race: Race) -> int | None:
+    """The deadline of a running race, or when it ended."""
+    return _deadline(race).at if race.phase == "running" else race.ended_at
+
+
+def _next(race: Race) -> _Next:
+    if race.phase == "running":
+        return _next_while_running(race)
+    if race.host is None or (race.phase == "countdown" and not race.entrants):
+        return _Next(race.at, "empty")
+    if race.starts_at is not None:
+        return _Next(race.starts_at, "start")
+    if _everyone_is_ready(race):
+        return _Next(race.at, "countdown")
+    return _Next(race.at + race.idle_ms, "abandoned")
+
+
+def _everyone_is_ready(race: Race) -> bool:
+    settings, entrants = race.settings, race.entrants.values()
+    return (
+        settings.start == "ready"
+        and len(entrants) >= min(settings.min_racers, settings.size)
+        and all(entrant.ready for entrant in entrants)
+        and any(entrant.strength is None for entrant in entrants)
+    )
+
+
+def _next_while_running(race: Race) -> _Next:
+    entrants = race.entrants.values()
+    # Nobody waits for the server's bots, unless they are all that there is to watch.
+    awaited = [entrant for entrant in entrants if entrant.strength is None] or entrants
+    if not any(entrant.status == "racing" for entrant in awaited):
+        return _Next(race.at, "all_done")
+    soonest = _deadline(race)
+    for bot in entrants:
+        if bot.moves < len(bot.script) and bot.status == "racing":
+            at = (race.starts_at or 0) + bot.script[bot.moves][0]
+            if at < soonest.at:
+                soonest = _Next(at, bot)
+    return soonest
+
+
+def _deadline(race: Race) -> _Next:
+    deadline = _Next((race.starts_at or 0) + race.settings.time_limit * 1000, "time_limit")
+    for entrant in race.entrants.values():
+        if entrant.won_at is not None and (at := entrant.won_at + race.settings.grace * 1000) < deadline.at:
+            deadline = _Next(at, "grace")
+    return deadline

@@ -1,0 +1,228 @@
+"""Whether a command is allowed, and what happens if it is."""
+
+from collections.abc import Iterable
+
+from freecell_protocol.engine import Action, IllegalMove
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.rooms import Phase, Status
+
+from . import commands as cmd
+from . import events as ev
+from .state import Entrant, Race
+
+_BEFORE_START: tuple[Phase, ...] = ("open", "countdown")
+_NOT_OVER: tuple[Phase, ...] = ("open", "countdown", "running")
+_PHASE_SAYS: dict[Phase, str] = {
+    "open": "the race has not started",
+    "countdown": "the countdown has begun",
+    "running": "the race has started",
+    "finished": "the race is over",
+    "cancelled": "the race was cancelled",
+}
+_STATUS_SAYS: dict[Status, str] = {
+    "finished": "you have finished",
+    "forfeited": "you forfeited this race",
+    "disqualified": "you were disqualified",
+}
+
+
+def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
+    """The events that `command` causes, or none if it has been done before. Raises Refusal.
+
+    Every deadline up to `now` must have been applied to `race`.
+    """
+    match command:
+        case cmd.Act():
+            return _act(race, command, now)
+        case cmd.Join():
+            return _join(race, command, now)
+        case cmd.Ready():
+            entrant = _own_seat(race, command.by)
+            if command.ready and race.phase in ("countdown", "running"):
+                return []
+            _require_phase(race, ("open",))
+            return [] if entrant.ready == command.ready else [ev.Readied(now, entrant.seat, command.ready)]
+        case cmd.Leave():
+            return _leave(race, command.by, now)
+        case cmd.Forfeit():
+            return [ev.Forfeited(now, _racing(race, _own_seat(race, command.by)).seat)]
+        case cmd.TakeHint():
+            entrant = _racing(race, _own_seat(race, command.by))
+            if not race.settings.hints:
+                raise Refusal(ErrorCode.NOT_ALLOWED, "hints are off in this room")
+            _require_actions_left(race, entrant)
+            return [ev.Hinted(now, entrant.seat)]
+        case cmd.Rematch():
+            check_rematch(race, command.by)
+            return [] if race.rematch else [ev.RematchOpened(now, command.code)]
+        case cmd.ReplaceHost():
+            present = (entrant for entrant in race.entrants.values() if entrant.player in command.online)
+            heir = _heir(present, command.absent)
+            stands = race.host == command.absent and heir is not None and not race.is_over
+            return [ev.HostChanged(now, heir)] if stands else []
+        case _:
+            return _as_host(race, command, now)
+
+
+def acted(entrant: Entrant, action: Action, now: int) -> list[ev.Event]:
+    """The events of one action that is in turn. Raises IllegalMove."""
+    game = entrant.game
+    steps = game.steps_for(action)
+    events: list[ev.Event] = [ev.Acted(now, entrant.seat, action, steps)]
+    # One step sends at most one card home, which spares most moves the look at the next board.
+    if game.board.cards_home + len(steps) // 2 >= 52 and game.board.after(steps).is_won:
+        events.append(ev.Won(now, entrant.seat))
+    return events
+
+
+def check_bot(race: Race, by: str) -> None:
+    """Raises a Refusal unless `by` may seat a bot, so that nobody else can set the solver to work."""
+    _require_host(race, by)
+    _require_free_seat(race)
+
+
+def check_rematch(race: Race, by: str) -> None:
+    """Raises a Refusal unless `by` may open a rematch."""
+    if not race.is_over:
+        raise Refusal(ErrorCode.WRONG_PHASE, "a rematch opens once this race is over")
+    _require_phase(race, ("finished",))
+    if by != race.host:
+        _own_seat(race, by)
+
+
+def _act(race: Race, command: cmd.Act, now: int) -> list[ev.Event]:
+    entrant = race.entrants.get(command.seat)
+    if entrant is None:
+        raise Refusal(ErrorCode.NOT_SEATED, "you have no seat in this room")
+    if entrant.claim != command.claim:
+        raise _replaced()
+    if command.n <= entrant.moves:
+        return []
+    _racing(race, entrant)
+    if command.n != entrant.moves + 1:
+        raise Refusal(
+            ErrorCode.OUT_OF_ORDER, f"the next action is number {entrant.moves + 1}, not {command.n}"
+        )
+    _require_actions_left(race, entrant)
+    try:
+        return acted(entrant, command.action, now)
+    except IllegalMove as illegal:
+        raise Refusal(ErrorCode.ILLEGAL_MOVE, str(illegal)) from None
+
+
+def _join(race: Race, command: cmd.Join, now: int) -> list[ev.Event]:
+    entrant = race.entrant_of(command.by)
+    if entrant is None:
+        if command.by in race.barred:
+            raise Refusal(ErrorCode.REMOVED, "the host removed you from this room")
+        _require_free_seat(race)
+        return [ev.Joined(now, race.next_seat, command.by, command.bot, command.client)]
+    if race.is_over:
+        return []
+    if command.claim is not None and command.claim < entrant.claim and command.client != entrant.client:
+        raise _replaced()
+    return [ev.Claimed(now, entrant.seat, command.client)]
+
+
+def _leave(race: Race, by: str, now: int) -> list[ev.Event]:
+    _require_phase(race, _NOT_OVER)
+    entrant = race.entrant_of(by) if by == race.host else _own_seat(race, by)
+    events: list[ev.Event] = []
+    if entrant is not None and entrant.status == "waiting":
+        events.append(ev.Left(now, entrant.seat, removed=False))
+    elif entrant is not None and entrant.status == "racing":
+        events.append(ev.Forfeited(now, entrant.seat))
+    if by == race.host:
+        events.append(ev.HostChanged(now, _heir(race.entrants.values(), by)))
+    return events
+
+
+def _heir(entrants: Iterable[Entrant], host: str) -> str | None:
+    """Who follows a host: the person who has sat longest, or failing that someone's program."""
+    able = [
+        entrant
+        for entrant in entrants
+        if entrant.player != host
+        and entrant.strength is None
+        and entrant.status not in ("forfeited", "disqualified")
+    ]
+    return min(able, key=lambda entrant: (entrant.bot, entrant.seat)).player if able else None
+
+
+def _as_host(
+    race: Race, command: cmd.Start | cmd.Cancel | cmd.Remove | cmd.Disqualify | cmd.SeatBot, now: int
+) -> list[ev.Event]:
+    _require_host(race, command.by)
+    match command:
+        case cmd.Start():
+            _require_phase(race, ("open",))
+            if not race.entrants:
+                raise Refusal(ErrorCode.WRONG_PHASE, "nobody has joined yet")
+            return [ev.CountdownBegan(now, now + race.settings.countdown * 1000)]
+        case cmd.Cancel():
+            _require_phase(race, _NOT_OVER)
+            return [ev.Cancelled(now, "host")]
+        case cmd.Remove():
+            _require_phase(race, _BEFORE_START)
+            entrant = _in_seat(race, command.seat)
+            return [ev.Left(now, entrant.seat, removed=entrant.player != race.host)]
+        case cmd.Disqualify():
+            _require_phase(race, ("running",))
+            entrant = _in_seat(race, command.seat)
+            return [] if entrant.status == "disqualified" else [ev.Disqualified(now, entrant.seat)]
+        case cmd.SeatBot():
+            _require_free_seat(race)
+            label = _bot_label(race, f"{command.strength.title()} bot")
+            return [ev.BotSeated(now, race.next_seat, label, command.strength, command.script)]
+
+
+def _bot_label(race: Race, stem: str) -> str:
+    taken = {entrant.label for entrant in race.entrants.values()}
+    labels = [stem, *(f"{stem} {number}" for number in range(2, len(taken) + 2))]
+    return next(label for label in labels if label not in taken)
+
+
+def _require_phase(race: Race, phases: tuple[Phase, ...]) -> None:
+    if race.phase not in phases:
+        raise Refusal(ErrorCode.WRONG_PHASE, _PHASE_SAYS[race.phase])
+
+
+def _require_host(race: Race, by: str) -> None:
+    if by != race.host:
+        raise Refusal(ErrorCode.NOT_HOST, "only the host can do that")
+
+
+def _require_free_seat(race: Race) -> None:
+    _require_phase(race, ("open",))
+    if len(race.entrants) >= race.settings.size:
+        raise Refusal(ErrorCode.ROOM_FULL, "every seat in this room is taken")
+
+
+def _require_actions_left(race: Race, entrant: Entrant) -> None:
+    if entrant.moves + entrant.hints >= race.action_limit:
+        raise Refusal(ErrorCode.LIMIT, f"a player has {race.action_limit} actions and hints in one race")
+
+
+def _own_seat(race: Race, by: str) -> Entrant:
+    if (entrant := race.entrant_of(by)) is None:
+        raise Refusal(ErrorCode.NOT_SEATED, "you have no seat in this room")
+    return entrant
+
+
+def _in_seat(race: Race, seat: int) -> Entrant:
+    if seat not in race.entrants:
+        raise Refusal(ErrorCode.NOT_FOUND, f"nobody is in seat {seat}")
+    return race.entrants[seat]
+
+
+def _racing(race: Race, entrant: Entrant) -> Entrant:
+    if race.phase == "countdown":
+        raise Refusal(ErrorCode.WRONG_PHASE, _PHASE_SAYS["open"])
+    _require_phase(race, ("running",))
+    if entrant.status != "racing":
+        raise Refusal(ErrorCode.WRONG_PHASE, _STATUS_SAYS[entrant.status])
+    return entrant
+
+
+def _replaced() -> Refusal:
+    return Refusal(ErrorCode.REPLACED, "you are playing this race somewhere else")

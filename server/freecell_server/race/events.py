@@ -1,0 +1,126 @@
+"""What can happen in a race. These are stored for good, as arrays: only ever add fields at the end.
+
+Events are facts, so that an old log folds the same after the rules change. They name players by id only.
+"""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from freecell_protocol.engine import Action, Move
+from freecell_protocol.rooms import EndReason, Settings, Strength
+
+Script: TypeAlias = tuple[tuple[int, Move], ...]
+"""A bot's moves, each with its time from the start."""
+
+
+class _Event(Struct, frozen=True, array_like=True, gc=False):
+    at: int
+
+
+class Opened(_Event, frozen=True, tag="opened"):
+    code: str
+    host: str
+    settings: Settings
+    deal: int
+    caster_hash: bytes | None
+    action_limit: int
+    idle_ms: int
+    """How long it may stay open with nothing happening."""
+
+
+class Joined(_Event, frozen=True, tag="joined"):
+    seat: int
+    player: str
+    bot: bool
+    client: str
+
+
+class BotSeated(_Event, frozen=True, tag="bot"):
+    seat: int
+    label: str
+    strength: Strength
+    script: Script
+
+
+class Claimed(_Event, frozen=True, tag="claimed"):
+    """A new connection took the seat over."""
+
+    seat: int
+    client: str
+
+
+class Readied(_Event, frozen=True, tag="readied"):
+    seat: int
+    ready: bool
+
+
+class Left(_Event, frozen=True, tag="left"):
+    seat: int
+    removed: bool
+
+
+class HostChanged(_Event, frozen=True, tag="host"):
+    host: str | None
+
+
+class CountdownBegan(_Event, frozen=True, tag="countdown"):
+    starts_at: int
+
+
+class Started(_Event, frozen=True, tag="started"):
+    pass
+
+
+class Acted(_Event, frozen=True, tag="a"):
+    seat: int
+    action: Action
+    steps: bytes
+
+
+class Hinted(_Event, frozen=True, tag="hinted"):
+    seat: int
+
+
+class Won(_Event, frozen=True, tag="won"):
+    seat: int
+
+
+class Forfeited(_Event, frozen=True, tag="forfeited"):
+    seat: int
+
+
+class Disqualified(_Event, frozen=True, tag="disqualified"):
+    seat: int
+
+
+class Finished(_Event, frozen=True, tag="finished"):
+    reason: EndReason
+    places: dict[int, int]
+    """By seat."""
+
+
+class Cancelled(_Event, frozen=True, tag="cancelled"):
+    reason: EndReason
+
+
+class RematchOpened(_Event, frozen=True, tag="rematch"):
+    code: str
+
+
+SeatEvent: TypeAlias = Claimed | Readied | Acted | Hinted | Won | Forfeited | Disqualified
+"""The events that change one racer and nothing else."""
+
+Event: TypeAlias = (
+    Opened
+    | Joined
+    | BotSeated
+    | Left
+    | HostChanged
+    | CountdownBegan
+    | Started
+    | Finished
+    | Cancelled
+    | RematchOpened
+    | SeatEvent
+)

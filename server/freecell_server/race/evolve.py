@@ -1,0 +1,104 @@
+"""Folding events into the state. Nothing here judges: an event is something that happened."""
+
+from msgspec.structs import replace
+
+from freecell_protocol.engine import Game
+
+from . import events as ev
+from .state import Entrant, Race
+
+
+def begin(event: ev.Event) -> Race:
+    """The state after a log's first event."""
+    if not isinstance(event, ev.Opened):
+        raise ValueError("a race's log begins with its opening")
+    return Race(
+        code=event.code,
+        settings=event.settings,
+        deal=event.deal,
+        opening=Game.new(event.deal, event.settings.rules),
+        caster_hash=event.caster_hash,
+        action_limit=event.action_limit,
+        idle_ms=event.idle_ms,
+        host=event.host,
+        created_at=event.at,
+        at=event.at,
+    )
+
+
+def evolve(race: Race, event: ev.Event) -> Race:
+    seq = race.seq + 1
+    if isinstance(event, ev.SeatEvent):
+        entrant = _change_entrant(race.entrants[event.seat], event, seq)
+        return replace(race, seq=seq, at=event.at, entrants=race.entrants | {event.seat: entrant})
+    race = replace(race, seq=seq, at=event.at)
+    match event:
+        case ev.Joined():
+            return _seat(race, event.seat, event.player, bot=event.bot, client=event.client)
+        case ev.BotSeated():
+            played = {"strength": event.strength, "label": event.label, "script": event.script}
+            return _seat(race, event.seat, f"bot-{event.seat}", bot=True, ready=True, **played)
+        case ev.Left():
+            entrants = dict(race.entrants)
+            player = entrants.pop(event.seat).player
+            return replace(
+                race, entrants=entrants, barred=race.barred | {player} if event.removed else race.barred
+            )
+        case ev.HostChanged():
+            return replace(race, host=event.host)
+        case ev.CountdownBegan():
+            return replace(race, phase="countdown", starts_at=event.starts_at)
+        case ev.Started():
+            racing = {seat: replace(entrant, status="racing") for seat, entrant in race.entrants.items()}
+            return replace(race, phase="running", started=True, entrants=racing)
+        case ev.Finished() | ev.Cancelled():
+            return _end(race, event)
+        case ev.RematchOpened():
+            return replace(race, rematch=event.code)
+        case ev.Opened():
+            raise ValueError("a race opens once")
+
+
+def _seat(race: Race, seat: int, player: str, **details: object) -> Race:
+    entrant = replace(Entrant(seat=seat, player=player, game=race.opening), **details)
+    return replace(race, entrants=race.entrants | {seat: entrant}, next_seat=seat + 1)
+
+
+def _change_entrant(entrant: Entrant, event: ev.SeatEvent, seq: int) -> Entrant:
+    match event:
+        case ev.Acted():
+            game = entrant.game.after(event.action, event.steps)
+            gained = game.board.cards_home - len(entrant.reached_at)
+            return replace(
+                entrant,
+                game=game,
+                moves=entrant.moves + 1,
+                timeline=(seq, event, entrant.timeline),
+                reached_at=entrant.reached_at + (event.at,) * gained,
+            )
+        case ev.Claimed():
+            return replace(entrant, client=event.client, claim=entrant.claim + 1)
+        case ev.Readied():
+            return replace(entrant, ready=event.ready)
+        case ev.Hinted():
+            return replace(entrant, hints=entrant.hints + 1)
+        case ev.Won():
+            return replace(entrant, status="finished", won_at=event.at)
+        case ev.Forfeited():
+            return replace(entrant, status="forfeited")
+        case ev.Disqualified():
+            return replace(entrant, status="disqualified", won_at=None)
+
+
+def _end(race: Race, event: ev.Finished | ev.Cancelled) -> Race:
+    places = event.places if isinstance(event, ev.Finished) else {}
+    entrants = {
+        seat: replace(
+            entrant,
+            place=places.get(seat),
+            status="unfinished" if entrant.status == "racing" else entrant.status,
+        )
+        for seat, entrant in race.entrants.items()
+    }
+    phase = "finished" if isinstance(event, ev.Finished) else "cancelled"
+    return replace(race, phase=phase, entrants=entrants, ended_at=event.at, end_reason=event.reason)

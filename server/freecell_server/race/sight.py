@@ -1,0 +1,80 @@
+"""Who may see which cards. Snapshots, diffs, resumes, HTTP reads and exports all ask here.
+
+Everyone plays the same deal, so a rival's moves are the answer key.
+"""
+
+from typing import NamedTuple
+
+from freecell_protocol.engine import Game
+from freecell_protocol.rooms import Boards
+
+from .events import Acted
+from .state import Entrant, Race
+
+
+class Sight(NamedTuple):
+    boards: Boards
+    own_seat: int | None = None
+    """A board that is live although the others are not."""
+
+    def is_live(self, seat: int) -> bool:
+        return self.boards == "live" or seat == self.own_seat
+
+
+def sight(race: Race, player: str | None = None, *, caster: bool = False) -> Sight:
+    """What `player`, or a stranger, may see. `caster` says that they hold the room's caster key."""
+    if not race.started:
+        return Sight("none")
+    if race.is_over:
+        return Sight("live")
+    entrant = race.entrant_of(player)
+    if entrant is not None and race.settings.rivals == "boards":
+        return Sight("live")
+    own_seat = None if entrant is None else entrant.seat
+    if entrant is not None and entrant.status == "racing":
+        return Sight("none", own_seat)
+    delay = race.settings.spectator_delay
+    if caster or delay == 0:
+        return Sight("live")
+    return Sight("none" if delay is None else "delayed", own_seat)
+
+
+def visible_deal(race: Race) -> int | None:
+    return race.deal if race.started else race.settings.deal
+
+
+def released(race: Race, now: int, after: int = 0) -> list[tuple[int, Acted]]:
+    """The actions that the spectator delay has let go by `now`, in order, from those with `seq` > `after`."""
+    cutoff = now - (race.settings.spectator_delay or 0) * 1000
+    actions = []
+    for entrant in race.entrants.values():
+        for seq, acted in entrant.newest_first():
+            if seq <= after:
+                break
+            if acted.at <= cutoff:
+                actions.append((seq, acted))
+    return sorted(actions, key=lambda action: action[0])
+
+
+def visible_actions(entrant: Entrant, seen: Sight, horizon: int) -> list[Acted] | None:
+    """The entrant's actions that may be shown, or None if their board may not be shown at all.
+
+    `horizon` is the `seq` of the last action that the delay has released.
+    """
+    if seen.is_live(entrant.seat):
+        return [acted for _, acted in entrant.history()]
+    if seen.boards == "delayed":
+        return [acted for seq, acted in entrant.history() if seq <= horizon]
+    return None
+
+
+def visible_game(race: Race, entrant: Entrant, seen: Sight, horizon: int) -> Game | None:
+    """The entrant's game as far as it may be shown."""
+    if seen.is_live(entrant.seat):
+        return entrant.game
+    if (actions := visible_actions(entrant, seen, horizon)) is None:
+        return None
+    game = race.opening
+    for acted in actions:
+        game = game.after(acted.action, acted.steps)
+    return game

@@ -1,0 +1,85 @@
+"""A race at one moment. It is immutable, so a commit that fails has nothing to undo."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from freecell_protocol.engine import Game
+from freecell_protocol.rooms import OVER, EndReason, Phase, Settings, Status, Strength
+
+from .events import Acted, Script
+
+_Timeline: TypeAlias = "tuple[int, Acted, _Timeline] | None"
+
+
+class Entrant(Struct, frozen=True, kw_only=True, gc=False):
+    """Whoever sits in a seat."""
+
+    seat: int
+    player: str
+    game: Game
+    bot: bool = False
+    ready: bool = False
+    status: Status = "waiting"
+    client: str = ""
+    claim: int = 1
+    """Raised each time that a connection takes the seat over."""
+    moves: int = 0
+    hints: int = 0
+    timeline: _Timeline = None
+    """Their actions with the `seq` of each, newest first, as a linked list that states share."""
+    reached_at: tuple[int, ...] = ()
+    """When they first had 1, 2, 3... cards home."""
+    won_at: int | None = None
+    place: int | None = None
+    strength: Strength | None = None
+    """Set for a bot that the server plays, as are the label and the script."""
+    label: str | None = None
+    script: Script = ()
+
+    def newest_first(self) -> Iterator[tuple[int, Acted]]:
+        link = self.timeline
+        while link is not None:
+            seq, acted, link = link
+            yield seq, acted
+
+    def history(self) -> list[tuple[int, Acted]]:
+        """Their actions with the `seq` of each, oldest first."""
+        return list(self.newest_first())[::-1]
+
+
+class Race(Struct, frozen=True, kw_only=True, gc=False):
+    code: str
+    settings: Settings
+    deal: int
+    opening: Game
+    caster_hash: bytes | None
+    action_limit: int
+    idle_ms: int
+    host: str | None
+    created_at: int
+    at: int
+    """The time of the last event."""
+    seq: int = 1
+    """How many events there have been."""
+    phase: Phase = "open"
+    entrants: dict[int, Entrant] = {}
+    """By seat, in the order of joining."""
+    next_seat: int = 0
+    barred: frozenset[str] = frozenset()
+    starts_at: int | None = None
+    started: bool = False
+    ended_at: int | None = None
+    end_reason: EndReason | None = None
+    rematch: str | None = None
+
+    @property
+    def is_over(self) -> bool:
+        return self.phase in OVER
+
+    def entrant_of(self, player: str | None) -> Entrant | None:
+        return next((entrant for entrant in self.entrants.values() if entrant.player == player), None)
+
+    def since_start(self, at: int) -> int:
+        return at - (self.starts_at or at)

@@ -1,0 +1,85 @@
+"""A race as messages: a snapshot of a state, and a diff for an event."""
+
+from collections.abc import Mapping
+
+from freecell_protocol import to_client as out
+from freecell_protocol.rooms import Player, Room
+
+from . import events as ev
+from .deadlines import ends_at
+from .sight import Sight, visible_deal, visible_game
+from .standings import racer
+from .state import Race
+
+SNAPSHOT_EVENTS = (ev.Started, ev.Finished, ev.Cancelled)
+"""These change every racer and what everyone may see, so they are sent as a snapshot."""
+
+
+def room(race: Race, names: Mapping[str, str]) -> Room:
+    hosting = race.entrant_of(race.host)
+    is_bot = hosting is not None and hosting.bot
+    return Room(
+        code=race.code,
+        settings=race.settings,
+        phase=race.phase,
+        host=None if race.host is None else Player(race.host, names.get(race.host, ""), is_bot),
+        deal=visible_deal(race),
+        created_at=race.created_at,
+        starts_at=race.starts_at,
+        ends_at=ends_at(race),
+        end_reason=race.end_reason,
+        rematch=race.rematch,
+    )
+
+
+def stamp(race: Race) -> int:
+    return race.at - race.created_at
+
+
+def snapshot(race: Race, names: Mapping[str, str], seen: Sight, horizon: int) -> out.Snapshot:
+    entrants = race.entrants.values()
+    games = ((entrant.seat, visible_game(race, entrant, seen, horizon)) for entrant in entrants)
+    return out.Snapshot(
+        seq=race.seq,
+        stamp=stamp(race),
+        room=room(race, names),
+        racers=[racer(race, entrant, names) for entrant in entrants],
+        boards=seen.boards,
+        cards=[out.SeatBoard(seat, game.board.piles) for seat, game in games if game is not None],
+    )
+
+
+def diff(race: Race, names: Mapping[str, str], event: ev.Event) -> out.Diff | None:
+    """The diff for the event that led to `race`, with its cards. It must pass through `censor`."""
+    seq, when = race.seq, stamp(race)
+    match event:
+        case ev.Acted():
+            entrant = race.entrants[event.seat]
+            home = entrant.game.board.cards_home
+            return out.Moved(
+                seq, when, event.seat, entrant.moves, home, event.steps, event.action == "restart"
+            )
+        case ev.Left():
+            return out.RacerGone(seq, when, event.seat, event.removed)
+        case ev.HostChanged() | ev.CountdownBegan() | ev.RematchOpened():
+            return out.RoomChanged(seq, when, room(race, names))
+        case ev.Claimed() | ev.Opened() | ev.Started() | ev.Finished() | ev.Cancelled():
+            return None
+        case _:
+            return out.RacerChanged(seq, when, racer(race, race.entrants[event.seat], names), ends_at(race))
+
+
+def hides(seen: Sight, change: out.Diff) -> bool:
+    """Whether `censor` would take something out."""
+    return type(change) is out.Moved and not seen.is_live(change.seat)
+
+
+def censor(change: out.Diff, seen: Sight) -> out.Diff:
+    """The diff without the cards that this viewer may not see."""
+    if isinstance(change, out.Moved) and hides(seen, change):
+        return out.Moved(change.seq, change.stamp, change.seat, change.moves, change.cards_home)
+    return change
+
+
+def delayed(acted: ev.Acted) -> out.Delayed:
+    return out.Delayed(acted.seat, acted.steps, acted.action == "restart")

@@ -1,0 +1,231 @@
+"""One log as a node holds it: a cache of its state, and the commands that wait to be committed.
+
+The node does not own the log. A commit names the head that it expects; if another node wrote first,
+this one folds what it missed and decides again. Nothing is answered or shown before its commit.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeAlias, TypeVar
+
+import structlog
+
+from freecell_protocol.errors import ErrorCode, Refusal
+
+from ..store import PAGE, Append, Commit, Conflict, Entry, Head, Schedule, Store, StoreError
+from .clock import Clock
+from .machine import C, Draft, E, Machine, S
+from .tasks import Tasks
+from .wakes import Wakes
+from .writer import Writer, unavailable
+
+log = structlog.get_logger()
+
+S_contra = TypeVar("S_contra", contravariant=True)
+E_contra = TypeVar("E_contra", contravariant=True)
+
+Outcome: TypeAlias = Refusal | bool
+"""A refusal, or whether the command changed anything."""
+
+_MOST_QUEUED = 10_000
+
+
+@dataclass(frozen=True)
+class Host:
+    """What a node lends to each log."""
+
+    store: Store
+    clock: Clock
+    writer: Writer
+    wakes: Wakes
+    tasks: Tasks
+    names: Callable[[Collection[str]], Awaitable[dict[str, str]]]
+
+
+class Observer(Protocol[S_contra, E_contra]):
+    def changed(self, event: E_contra, state: S_contra) -> None:
+        """`event` is committed, and led to `state`."""
+
+    def broke(self) -> None:
+        """The cached state can no longer be trusted. Open the log anew."""
+
+
+class HostedLog(Generic[S, C, E]):
+    def __init__(self, host: Host, machine: Machine[S, C, E], key: str, state: S, head: Head) -> None:
+        self.key = key
+        self.state = state
+        self.names: dict[str, str] = {}
+        """By player id, for everyone in `state`. Add a player's name before a command brings them in."""
+        self.observers: list[Observer[S, E]] = []
+        self.broken = False
+        self._host = host
+        self._machine = machine
+        self._head = head
+        self._due_at = machine.due_at(state)
+        self._queue: list[tuple[C | None, Callable[[Outcome, S], None]]] = []
+        self._flight: tuple[Commit, Draft[S, C, E], list[tuple[Outcome, S]]] | None = None
+        self._behind = False
+        self._reading = False
+        self._just_read = False
+        self._reschedule = False
+
+    def submit(self, command: C | None, done: Callable[[Outcome, S], None]) -> None:
+        """Queue a command, or None to confirm the head. The caller bounds how many it has waiting."""
+        if self.broken:
+            done(unavailable(), self.state)
+            return
+        self._queue.append((command, done))
+        self._proceed()
+
+    async def ask(self, command: C | None) -> S:
+        """The state just after `command`, once that is committed. Raises Refusal."""
+        self._host.writer.require_store()
+        if len(self._queue) >= _MOST_QUEUED:
+            raise Refusal(ErrorCode.UNAVAILABLE, "this room is too busy; try again shortly")
+        answer: asyncio.Future[S] = asyncio.get_running_loop().create_future()
+
+        def done(outcome: Outcome, state: S) -> None:
+            if answer.done():
+                return
+            if isinstance(outcome, Refusal):
+                answer.set_exception(outcome)
+            else:
+                answer.set_result(state)
+
+        self.submit(command, done)
+        return await answer
+
+    async def do_due_work(self) -> None:
+        """Apply what is due, and put the job, which has been claimed, back at its right time."""
+        self._reschedule = True
+        await self.ask(None)
+
+    def wake(self) -> None:
+        """Another node may have written."""
+        self._behind = True
+        self._proceed()
+
+    def _proceed(self, missed: list[Entry] | None = None) -> None:
+        if self._flight is not None or self._reading or self.broken:
+            return
+        # Reads and commits take turns, so that a busy writer elsewhere cannot keep this node only reading.
+        if self._behind and not (self._queue and self._just_read):
+            self._reading = True
+            self._host.tasks.spawn(self._catch_up(missed))
+        elif self._queue:
+            self._host.writer.enlist(self)
+
+    def prepare(self) -> Commit | None:
+        if self._reading or self.broken or not self._queue:
+            return None
+        try:
+            draft = Draft(self._machine, self.state, self._due_at, self._host.clock.now())
+            answers = [(_outcome(draft, command), draft.state) for command, _ in self._queue]
+            commit = self._commit_for(draft)
+        except Exception:
+            log.exception("the rules failed", log=self.key)
+            self._fail(Refusal(ErrorCode.INTERNAL, "the server failed; its log says why"))
+            return None
+        self._flight = commit, draft, answers
+        return commit
+
+    def _commit_for(self, draft: Draft[S, C, E]) -> Commit:
+        commit = Commit(heads={self.key: self._head})
+        if draft.steps:
+            commit.writes.append(Append(self.key, self._machine.encode([event for event, _ in draft.steps])))
+            commit.wakes.append(self.key)
+            for event, state in draft.steps:
+                self._machine.add_effects(commit, event, state)
+        if self._reschedule or draft.due_at != self._due_at:
+            commit.writes.append(Schedule(self.key, draft.due_at))
+        self._reschedule = False
+        return commit
+
+    def settle(self, conflict: Conflict | None) -> None:
+        assert self._flight is not None
+        (commit, draft, answers), self._flight = self._flight, None
+        self._just_read = False
+        if conflict is not None:
+            self._behind = self._reschedule = True
+            self._proceed(conflict.missed.get(self.key))
+            return
+        answered, self._queue = self._queue[: len(answers)], self._queue[len(answers) :]
+        if draft.steps:
+            self._head = Head(self._head.position + 1, commit.token)
+            self._due_at = draft.due_at
+            self._publish(draft.steps)
+            # The first topic is this log's own, which only other nodes need.
+            self._host.wakes.wake(commit.wakes[1:])
+        self._proceed()
+        for (_, done), (outcome, state) in zip(answered, answers, strict=True):
+            done(outcome, state)
+
+    def _publish(self, steps: Sequence[tuple[E, S]]) -> None:
+        try:
+            for event, self.state in steps:
+                for observer in self.observers:
+                    observer.changed(event, self.state)
+        except Exception:
+            log.exception("a change could not be shown", log=self.key)
+            self._break()
+
+    async def read(self, entries: list[Entry] | None = None) -> None:
+        """Fold what the store has past the head. `entries` is its first page, if that is at hand."""
+        while True:
+            if entries is None:
+                entries = await self._host.store.read_log(self.key, self._head.position)
+            if not entries or (entries[0].position, entries[0].token) != self._head:
+                log.warning("a log lost its tail or expired, and will be read anew", log=self.key)
+                self._break()
+                return
+            events = [event for entry in entries[1:] for event in self._machine.decode(entry.data)]
+            await self.learn_names(events)
+            state, steps = self.state, []
+            for event in events:
+                state = self._machine.evolve(state, event)
+                steps.append((event, state))
+            self._head = Head(entries[-1].position, entries[-1].token)
+            self._due_at = self._machine.due_at(state)
+            self._publish(steps)
+            if len(entries) < PAGE:
+                return
+            entries = None
+
+    async def learn_names(self, events: Sequence[E]) -> None:
+        people = {player for event in events for player in self._machine.people(event)}
+        if strangers := people - self.names.keys():
+            self.names |= await self._host.names(strangers)
+
+    async def _catch_up(self, missed: list[Entry] | None) -> None:
+        try:
+            self._behind = False
+            await self.read(missed)
+            self._just_read = True
+        except StoreError:
+            self._behind = True
+            await asyncio.sleep(0.25)
+        except Exception:
+            log.exception("a log could not be read", log=self.key)
+            self._break()
+        finally:
+            self._reading = False
+        self._proceed()
+
+    def _break(self) -> None:
+        self.broken = True
+        for observer in tuple(self.observers):
+            observer.broke()
+        self._fail(unavailable())
+
+    def _fail(self, refusal: Refusal) -> None:
+        queue, self._queue = self._queue, []
+        for _, done in queue:
+            done(refusal, self.state)
+
+
+def _outcome(draft: Draft[S, C, E], command: C | None) -> Outcome:
+    try:
+        return command is not None and draft.ask(command)
+    except Refusal as refusal:
+        return refusal.with_traceback(None)

@@ -1,0 +1,108 @@
+"""The logs of one kind that a node has in memory."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Generic
+
+from ..store import EMPTY, Append, Commit, Head, Schedule
+from .hosted import Host, HostedLog
+from .machine import C, E, Machine, S
+from .writer import unavailable
+
+_LINGER = 15.0
+_MOST_UNUSED = 256
+
+
+class NoSuchLog(LookupError):
+    pass
+
+
+class Logs(Generic[S, C, E]):
+    """Loads a log for its first user, and lets it go soon after its last."""
+
+    def __init__(self, host: Host, machine: Machine[S, C, E]) -> None:
+        self._host = host
+        self._machine = machine
+        self._loaded: dict[str, HostedLog[S, C, E]] = {}
+        self._loading: dict[str, asyncio.Event] = {}
+        self._users: Counter[HostedLog[S, C, E]] = Counter()
+        self._unused: dict[HostedLog[S, C, E], asyncio.TimerHandle] = {}
+
+    def __len__(self) -> int:
+        return len(self._loaded)
+
+    def _key(self, log_id: str) -> str:
+        return f"{self._machine.kind}:{log_id}"
+
+    async def create(self, log_id: str, event: E) -> bool:
+        """Begin a log with its first event. False if there is one with that id."""
+        key, state = self._key(log_id), self._machine.begin(event)
+        first = Append(key, self._machine.encode([event]))
+        commit = Commit([first, Schedule(key, self._machine.due_at(state))], heads={key: EMPTY})
+        self._machine.add_effects(commit, event, state)
+        return await self._host.writer.commit(commit)
+
+    async def acquire(self, log_id: str) -> HostedLog[S, C, E]:
+        """The log, kept in memory and followed until `release`. Raises NoSuchLog or StoreError."""
+        key = self._key(log_id)
+        while (loading := self._loading.get(key)) is not None:
+            await loading.wait()
+        hosted = self._loaded.get(key)
+        if hosted is None or hosted.broken:
+            self._loading[key] = asyncio.Event()
+            try:
+                hosted = self._loaded[key] = await self._load(key)
+            finally:
+                self._loading.pop(key).set()
+        self._users[hosted] += 1
+        if timer := self._unused.pop(hosted, None):
+            timer.cancel()
+        return hosted
+
+    def release(self, hosted: HostedLog[S, C, E]) -> None:
+        self._users[hosted] -= 1
+        if self._users[hosted]:
+            return
+        del self._users[hosted]
+        self._unused[hosted] = asyncio.get_running_loop().call_later(_LINGER, self._unload, hosted)
+        if len(self._unused) > _MOST_UNUSED:
+            self._unload(next(iter(self._unused)))
+
+    @asynccontextmanager
+    async def open(self, log_id: str) -> AsyncIterator[HostedLog[S, C, E]]:
+        hosted = await self.acquire(log_id)
+        try:
+            yield hosted
+        finally:
+            self.release(hosted)
+
+    async def do_due_work(self, log_id: str) -> None:
+        try:
+            async with self.open(log_id) as hosted:
+                await hosted.do_due_work()
+        except NoSuchLog:
+            key = self._key(log_id)
+            await self._host.writer.commit(Commit([Schedule(key, None)], heads={key: EMPTY}))
+
+    async def _load(self, key: str) -> HostedLog[S, C, E]:
+        entries = await self._host.store.read_log(key)
+        if not entries:
+            raise NoSuchLog(key)
+        [first] = self._machine.decode(entries[0].data)
+        head = Head(entries[0].position, entries[0].token)
+        hosted = HostedLog(self._host, self._machine, key, self._machine.begin(first), head)
+        await hosted.learn_names([first])
+        await hosted.read(entries)
+        if hosted.broken:
+            raise unavailable()
+        # What another node wrote during this load is found by the first commit, which checks the head.
+        self._host.wakes.listen(key, hosted.wake)
+        return hosted
+
+    def _unload(self, hosted: HostedLog[S, C, E]) -> None:
+        self._unused.pop(hosted).cancel()
+        self._host.wakes.forget(hosted.key, hosted.wake)
+        if self._loaded.get(hosted.key) is hosted:
+            del self._loaded[hosted.key]

@@ -1,0 +1,77 @@
+"""The rules of one kind of log, and the pure step from commands to events."""
+
+from collections.abc import Iterable, Sequence
+from typing import Generic, Protocol, TypeVar
+
+from ..store import Commit
+
+S = TypeVar("S")
+C = TypeVar("C")
+C_contra = TypeVar("C_contra", contravariant=True)
+E = TypeVar("E")
+
+
+class Machine(Protocol[S, C_contra, E]):
+    """States S, commands C and events E. Every method is pure."""
+
+    @property
+    def kind(self) -> str:
+        """A log's key, its wake topic and its due job are all `kind:id`."""
+
+    def begin(self, event: E) -> S: ...
+
+    def evolve(self, state: S, event: E) -> S: ...
+
+    def decide(self, state: S, command: C_contra, now: int) -> Sequence[E]:
+        """Raises Refusal."""
+
+    def last_at(self, state: S) -> int:
+        """The time of the last event."""
+
+    def due_at(self, state: S) -> int | None: ...
+
+    def due_events(self, state: S) -> Sequence[E]: ...
+
+    def people(self, event: E) -> Iterable[str]:
+        """The ids of the players whom this event brings in."""
+
+    def add_effects(self, commit: Commit, event: E, state: S) -> None:
+        """Add what else must be written with `event`, which led to `state`."""
+
+    def encode(self, events: Sequence[E]) -> bytes: ...
+
+    def decode(self, data: bytes) -> Sequence[E]: ...
+
+
+class Draft(Generic[S, C, E]):
+    """What would happen at `now`, on top of a state, if it were committed."""
+
+    __slots__ = ("_machine", "_now", "due_at", "state", "steps")
+
+    def __init__(self, machine: Machine[S, C, E], state: S, due_at: int | None, now: int) -> None:
+        self._machine = machine
+        self._now = max(now, machine.last_at(state))
+        self.state = state
+        self.due_at = due_at
+        self.steps: list[tuple[E, S]] = []
+        """Each event, with the state that it leads to."""
+        # Expired deadlines come before any command, so a late timer admits no late move.
+        self._apply(())
+
+    def ask(self, command: C) -> bool:
+        """Whether the command changed anything. Raises Refusal."""
+        events = self._machine.decide(self.state, command, self._now)
+        self._apply(events)
+        return bool(events)
+
+    def _apply(self, events: Sequence[E]) -> None:
+        machine = self._machine
+        while True:
+            if events:
+                for event in events:
+                    self.state = machine.evolve(self.state, event)
+                    self.steps.append((event, self.state))
+                self.due_at = machine.due_at(self.state)
+            if self.due_at is None or self.due_at > self._now:
+                return
+            events = machine.due_events(self.state)

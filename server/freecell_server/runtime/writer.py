@@ -1,0 +1,148 @@
+"""The group commit: one store call carries what all of a node's rooms have to write."""
+
+import asyncio
+import itertools
+import secrets
+from collections.abc import Callable
+from typing import Protocol
+
+import structlog
+
+from freecell_protocol.errors import ErrorCode, Refusal
+
+from ..store import Commit, Conflict, Schedule, Store, StoreError
+from .wakes import Wakes
+
+log = structlog.get_logger()
+
+_INTERVAL = 0.005
+_BATCH = 500
+_MOST_WAITING = 20_000
+
+
+class Source(Protocol):
+    """Something with a commit to make. It is asked for it at the last moment, so that it can hold more."""
+
+    def prepare(self) -> Commit | None: ...
+
+    def settle(self, conflict: Conflict | None) -> None: ...
+
+
+def unavailable() -> Refusal:
+    return Refusal(ErrorCode.UNAVAILABLE, "the server cannot reach its store; try again shortly")
+
+
+class Writer:
+    """Writes at once when idle, and at most every 5 ms when busy."""
+
+    def __init__(self, store: Store, wakes: Wakes) -> None:
+        self.id = secrets.token_hex(6)
+        self.failing = False
+        """The last batch has failed, and is being sent again until the store takes it."""
+        self.on_schedule: Callable[[int], None] = lambda at: None
+        self._store = store
+        self._wakes = wakes
+        self._waiting: dict[Source, None] = {}
+        self._work = asyncio.Event()
+        self._idle = asyncio.Event()
+        self._batches = itertools.count(1)
+        self._tokens = itertools.count(secrets.randbits(63))
+
+    def enlist(self, source: Source) -> None:
+        self._waiting[source] = None
+        self._idle.clear()
+        self._work.set()
+
+    def require_store(self) -> None:
+        """Raises a Refusal while new work would only pile up."""
+        if self.failing or len(self._waiting) >= _MOST_WAITING:
+            raise unavailable()
+
+    async def commit(self, commit: Commit) -> bool:
+        """Whether the guards held. Raises a Refusal if the store is known to be down."""
+        self.require_store()
+        single = _Single(commit, self._wakes)
+        self.enlist(single)
+        return await single.applied
+
+    def post(self, commit: Commit) -> None:
+        """Write something that may be lost without harm, and do not wait."""
+        if not self.failing and len(self._waiting) < _MOST_WAITING:
+            self.enlist(_Single(commit, self._wakes))
+
+    async def drain(self) -> None:
+        await self._idle.wait()
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+        while True:
+            if not self._waiting:
+                self._work.clear()
+                self._idle.set()
+                await self._work.wait()
+            next_batch = loop.time() + _INTERVAL
+            if batch := self._gather():
+                outcomes = await self._send([commit for _, commit in batch])
+                for (source, commit), conflict in zip(batch, outcomes, strict=True):
+                    self._settle(source, commit, conflict)
+            await asyncio.sleep(max(0, next_batch - loop.time()))
+
+    def _gather(self) -> list[tuple[Source, Commit]]:
+        batch = []
+        for source in list(itertools.islice(self._waiting, _BATCH)):
+            del self._waiting[source]
+            try:
+                commit = source.prepare()
+            except Exception:
+                log.exception("a commit could not be prepared")
+                continue
+            if commit is not None:
+                commit.token = next(self._tokens).to_bytes(8)
+                batch.append((source, commit))
+        return batch
+
+    async def _send(self, commits: list[Commit]) -> list[Conflict | None]:
+        number = next(self._batches)
+        pause = 0.05
+        while True:
+            try:
+                outcomes = await self._store.commit(self.id, number, commits)
+            except StoreError as error:
+                if not self.failing:
+                    log.error("the store is failing, so nothing is acknowledged", error=str(error))
+                self.failing = True
+                await asyncio.sleep(pause)
+                pause = min(0.5, pause * 2)
+                continue
+            if self.failing:
+                log.info("the store is back")
+            self.failing = False
+            return outcomes
+
+    def _settle(self, source: Source, commit: Commit, conflict: Conflict | None) -> None:
+        try:
+            source.settle(conflict)
+        except Exception:
+            log.exception("a commit could not be settled")
+        if conflict is None:
+            for write in commit.writes:
+                if type(write) is Schedule and write.at is not None:
+                    self.on_schedule(write.at)
+
+
+class _Single:
+    """A commit that is known in advance."""
+
+    def __init__(self, commit: Commit, wakes: Wakes) -> None:
+        self._commit = commit
+        self._wakes = wakes
+        self.applied: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+
+    def prepare(self) -> Commit | None:
+        return None if self.applied.cancelled() else self._commit
+
+    def settle(self, conflict: Conflict | None) -> None:
+        if not self.applied.done():
+            self.applied.set_result(conflict is None)
+        if conflict is None:
+            self._wakes.wake(self._commit.wakes)

@@ -1,0 +1,38 @@
+"""A whole server, from its store to its socket."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from .config import Config
+from .gateway.listener import Gateway
+from .node import Node
+from .store import open_store
+
+
+@dataclass(frozen=True)
+class Server:
+    node: Node
+    gateway: Gateway
+
+    @property
+    def url(self) -> str:
+        """Where to reach it from this machine."""
+        return self.gateway.addresses.local
+
+
+@asynccontextmanager
+async def serve(config: Config) -> AsyncIterator[Server]:
+    """Serve until the block ends. Raises StoreError, or OSError if it cannot listen."""
+    async with AsyncExitStack() as stack:
+        store = await open_store(
+            redis_url=config.redis_url, data_dir=config.data_dir, prefix=config.redis_prefix
+        )
+        stack.push_async_callback(store.close)
+        node = Node(store, config)
+        await node.start()
+        stack.push_async_callback(node.stop)
+        gateway = Gateway(node)
+        await gateway.start()
+        stack.push_async_callback(gateway.stop)
+        yield Server(node, gateway)

@@ -1,0 +1,60 @@
+"""Joins the rules of a race to the runtime, and says what else each event writes."""
+
+from collections.abc import Iterable, Sequence
+
+import msgspec
+
+from ..race import deadlines, decide, evolve
+from ..race import events as ev
+from ..race.commands import Command
+from ..race.state import Race
+from ..store import Commit, Expire
+from . import lobby, results
+
+_UNSTARTED_KEPT_MS = 24 * 3600 * 1000
+_LISTING_EVENTS = frozenset(
+    {ev.Opened, ev.Joined, ev.BotSeated, ev.Left, ev.HostChanged, ev.CountdownBegan}
+    | {ev.Started, ev.Finished, ev.Cancelled}
+)
+_decode = msgspec.msgpack.Decoder(list[ev.Event]).decode
+
+
+class RaceMachine:
+    kind = "race"
+    begin = staticmethod(evolve.begin)
+
+    def evolve(self, state: Race, event: ev.Event) -> Race:
+        return evolve.evolve(state, event)
+
+    def decide(self, state: Race, command: Command, now: int) -> Sequence[ev.Event]:
+        return decide.decide(state, command, now)
+
+    def last_at(self, state: Race) -> int:
+        return state.at
+
+    def due_at(self, state: Race) -> int | None:
+        return deadlines.due_at(state)
+
+    def due_events(self, state: Race) -> Sequence[ev.Event]:
+        return deadlines.due_events(state)
+
+    def people(self, event: ev.Event) -> Iterable[str]:
+        if isinstance(event, ev.Joined):
+            return (event.player,)
+        return (event.host,) if isinstance(event, ev.Opened) else ()
+
+    def add_effects(self, commit: Commit, event: ev.Event, state: Race) -> None:
+        if type(event) not in _LISTING_EVENTS:
+            return
+        if state.settings.public:
+            lobby.update_listing(commit, state)
+        if isinstance(event, ev.Finished):
+            results.record(commit, state)
+        elif isinstance(event, ev.Cancelled) and not state.started:
+            commit.writes.append(Expire(f"{self.kind}:{state.code}", _UNSTARTED_KEPT_MS))
+
+    def encode(self, events: Sequence[ev.Event]) -> bytes:
+        return msgspec.msgpack.encode(events)
+
+    def decode(self, data: bytes) -> Sequence[ev.Event]:
+        return _decode(data)

@@ -1,0 +1,114 @@
+"""Opening rooms, and the requests to a room that need randomness or the solver."""
+
+import hmac
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from random import SystemRandom
+from typing import NamedTuple, TypeAlias
+
+from msgspec.structs import replace
+
+from freecell_protocol.engine import UNWINNABLE, draw_deal
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.rooms import Settings, Strength, room_code
+
+from ..config import Config
+from ..race import bots, commands, decide
+from ..race.events import Event, Opened
+from ..race.state import Race
+from ..runtime.hosted import Host, HostedLog
+from ..runtime.logs import Logs, NoSuchLog
+from .players import hash_secret, new_secret
+from .race_machine import RaceMachine
+from .solver_pool import SolverPool
+
+RaceLog: TypeAlias = HostedLog[Race, commands.Command, Event]
+
+# No vowels, so that a code spells no word, and nothing that is misread: 0 O, 1 I L, 2 Z, 5 S.
+_CODE_LETTERS = "BCDFGHJKMNPQRTVWXY346789"
+_CODE_LENGTH = 6
+
+
+class NewRoom(NamedTuple):
+    code: str
+    caster_key: str | None = None
+    warning: str | None = None
+
+
+def is_caster(race: Race, key: str | None) -> bool:
+    """Whether a caster key was given. Raises a Refusal for a wrong one."""
+    if key is None:
+        return False
+    if race.caster_hash is None or not hmac.compare_digest(race.caster_hash, hash_secret(key)):
+        raise Refusal(ErrorCode.BAD_KEY, "that is not this room's caster key")
+    return True
+
+
+class Rooms:
+    def __init__(self, host: Host, solver: SolverPool, config: Config) -> None:
+        self.logs: Logs[Race, commands.Command, Event] = Logs(host, RaceMachine())
+        self._clock = host.clock
+        self._solver = solver
+        self._config = config
+
+    async def acquire(self, typed_code: str) -> RaceLog:
+        """The room's log, until `logs.release`. Raises a Refusal if there is no such room."""
+        if (code := room_code(typed_code)) is None:
+            raise Refusal(ErrorCode.NOT_FOUND, "that is not a room code: a code is like K7QX4M")
+        try:
+            return await self.logs.acquire(code)
+        except NoSuchLog:
+            raise Refusal(ErrorCode.NOT_FOUND, f"there is no room {code}; check the code") from None
+
+    @asynccontextmanager
+    async def open(self, typed_code: str) -> AsyncIterator[RaceLog]:
+        room = await self.acquire(typed_code)
+        try:
+            yield room
+        finally:
+            self.logs.release(room)
+
+    async def create(self, host: str, settings: Settings) -> NewRoom:
+        if settings.size > self._config.max_racers:
+            raise Refusal(ErrorCode.LIMIT, f"a room here seats at most {self._config.max_racers} racers")
+        caster_key = new_secret() if settings.caster else None
+        while True:
+            opened = Opened(
+                at=self._clock.now(),
+                code="".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH)),
+                host=host,
+                settings=settings,
+                deal=settings.deal or draw_deal(secrets.randbelow),
+                caster_hash=None if caster_key is None else hash_secret(caster_key),
+                action_limit=self._config.max_actions,
+                idle_ms=self._config.idle_room_seconds * 1000,
+            )
+            if await self.logs.create(opened.code, opened):
+                warning = f"deal {opened.deal} cannot be won" if opened.deal in UNWINNABLE else None
+                return NewRoom(opened.code, caster_key, warning)
+
+    async def add_bot(self, room: RaceLog, by: str, strength: Strength) -> None:
+        race = await room.ask(None)
+        decide.check_bot(race, by)
+        solution = await self._solver.solve(race.opening.board, race.opening.rules)
+        if solution.outcome != "solved":
+            raise Refusal(ErrorCode.NO_SOLUTION, "a bot cannot play this deal: the solver found no win")
+        await room.ask(commands.SeatBot(by, strength, bots.script(solution.moves, strength, SystemRandom())))
+
+    async def rematch(self, room: RaceLog, by: str) -> NewRoom:
+        """Open the room that follows a finished one, with its bots. It waits for as many racers."""
+        race = await room.ask(None)
+        decide.check_rematch(race, by)
+        if race.rematch is not None:
+            return NewRoom(race.rematch)
+        new = await self.create(by, replace(race.settings, min_racers=len(race.entrants)))
+        async with self.open(new.code) as following:
+            for entrant in race.entrants.values():
+                if entrant.strength is not None:
+                    await self.add_bot(following, by, entrant.strength)
+            chosen = (await room.ask(commands.Rematch(by, new.code))).rematch
+            if chosen is None or chosen == new.code:
+                return new
+            await following.ask(commands.Cancel(by))  # Someone else asked at the same moment.
+            return NewRoom(chosen)
