@@ -1,11 +1,14 @@
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 from typing import Any
 
 import pytest
+import structlog
 
+from freecell_server import Config, Server, serve
+from tests.support.racing import Club
 from tests.support.redis_server import RedisServer
 
 
@@ -30,3 +33,31 @@ def store_options(request: pytest.FixtureRequest, tmp_path: Path) -> dict[str, A
     """Arguments for `open_store` that give an empty store, of each kind in turn."""
     url = request.getfixturevalue("redis_server").url if request.param == "redis" else None
     return {"redis_url": url, "data_dir": tmp_path / "data", "prefix": f"test-{uuid.uuid4().hex[:12]}:"}
+
+
+@pytest.fixture
+def config(request: pytest.FixtureRequest, store_options: dict[str, Any]) -> Config:
+    """For a server on a free port and an empty store. `@pytest.mark.config(max_racers=2)` changes it."""
+    marker = request.node.get_closest_marker("config")
+    return Config(
+        port=0,
+        redis_url=store_options["redis_url"],
+        redis_prefix=store_options["prefix"],
+        data_dir=store_options["data_dir"],
+        **(marker.kwargs if marker else {}),
+    )
+
+
+@pytest.fixture
+async def server(config: Config) -> AsyncIterator[Server]:
+    """A server in the test's own event loop, on each store in turn. It must log no exception."""
+    with structlog.testing.capture_logs() as logged:
+        async with serve(config) as running:
+            yield running
+    assert not [entry for entry in logged if entry.get("exc_info")]
+
+
+@pytest.fixture
+async def club(server: Server) -> AsyncIterator[Club]:
+    async with Club(server.url) as players:
+        yield players

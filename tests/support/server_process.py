@@ -1,0 +1,62 @@
+"""A real `freecell-server` process that a test can kill and start again."""
+
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Self
+
+PATIENCE_S = 30
+
+
+class ServerProcess:
+    """Listens on a free loopback port, and on the same one after a restart. `args` are further flags."""
+
+    def __init__(self, *args: str, data_dir: Path, redis_url: str | None = None, prefix: str = "freecell:"):
+        self._args = [*args, "--data-dir", str(data_dir), "--redis-prefix", prefix]
+        self._args += [] if redis_url is None else ["--redis-url", redis_url]
+        self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
+        self.process: subprocess.Popen[str] | None = None
+        self.port = 0
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def log(self) -> str:
+        """What it has written to standard error."""
+        self._log.seek(0)
+        return self._log.read()
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+        log = self.log
+        self._log.close()
+        assert "Traceback" not in log, log
+
+    def start(self) -> None:
+        command = [sys.executable, "-m", "freecell_server", "--port", str(self.port), *self._args]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=self._log, text=True)
+        announcement = self.process.stdout.readline()
+        assert announcement, f"the server did not start:\n{self.log}"
+        self.port = int(announcement.rpartition(":")[2])
+
+    def stop(self) -> int | None:
+        return self._end(signal.SIGTERM)
+
+    def kill(self) -> None:
+        self._end(signal.SIGKILL)
+
+    def _end(self, how: signal.Signals) -> int | None:
+        process, self.process = self.process, None
+        if process is None:
+            return None
+        process.send_signal(how)
+        process.stdout.close()
+        return process.wait(PATIENCE_S)
