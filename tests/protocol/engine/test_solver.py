@@ -50,6 +50,10 @@ def test_deal_11982_is_proved_unsolvable():
     assert (solution.outcome, solution.moves) == ("unsolvable", ())
 
 
+def test_a_deal_with_a_vast_lost_region_is_solved_within_a_small_budget():
+    assert wins(Game.new(1464), solve(deal(1464), budget=30_000).moves)
+
+
 @pytest.mark.parametrize("budget", [1, 100, 3001])
 def test_a_spent_budget_is_unknown_and_is_not_overdrawn(budget):
     solution = solve(deal(11982), budget=budget)
