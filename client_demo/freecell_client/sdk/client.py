@@ -22,6 +22,10 @@ from .wire import Wire
 T = TypeVar("T")
 
 
+class _About(msgspec.Struct):
+    url: str
+
+
 class Client:
     """One player, or an anonymous spectator, on one server. Use it with `async with`.
 
@@ -106,6 +110,10 @@ class Client:
             raise link.failure
         finally:
             await link.close()
+
+    async def share_url(self) -> str:
+        """The server's address for links that other people open, which `url` may not be."""
+        return (await self._read("/api/server", _About)).url
 
     async def race(self, code: str) -> RaceReport:
         """A race as it stands, or its result."""

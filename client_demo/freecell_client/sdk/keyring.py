@@ -26,13 +26,23 @@ def token_for(address: Address, name: str) -> str:
 
     Each server gets its own, so that one server cannot pose as you on another.
     """
+    path = _path(address, name)
+    if not path.exists():
+        keep(address, name, new_token())
+    return path.read_text().strip()
+
+
+def keep(address: Address, name: str, token: str) -> None:
+    """Make `token` the one for this name on this server. Raises OSError."""
+    path = _path(address, name)
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    # Whole or not at all, and readable only by its owner.
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+        draft.write(token + "\n")
+    os.replace(draft.name, path)
+
+
+def _path(address: Address, name: str) -> Path:
     server = f"localhost:{address.port}" if address.is_loopback else str(address)
     key = f"{server} {name_key(name)}".encode(errors="replace")
-    path = config_dir() / "tokens" / hashlib.sha256(key).hexdigest()[:32]
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        # Whole or not at all, and readable only by its owner.
-        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-            draft.write(new_token() + "\n")
-        os.replace(draft.name, path)
-    return path.read_text().strip()
+    return config_dir() / "tokens" / hashlib.sha256(key).hexdigest()[:32]
