@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from . import bots, offline
+from . import bots, offline, play, rooms
 from .output import print_error
 
 app = typer.Typer(
@@ -17,6 +17,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(play.play)
+app.command()(play.watch)
+app.command()(rooms.rooms)
 app.command()(offline.deal)
 app.command()(offline.solve)
 app.command()(offline.verify)

@@ -1,0 +1,1 @@
+"""The full-screen app. It begins in `app`; `links` and `identity` can be imported without Textual."""

@@ -1,0 +1,132 @@
+"""The app: who is playing, on which server, and the way into a room and back."""
+
+import contextlib
+from collections.abc import AsyncIterator
+from typing import ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.rooms import Listing
+from freecell_protocol.to_client import Created
+
+from ..sdk.client import Client
+from ..sdk.room import Room
+from . import identity
+from .lettering import tame
+from .links import PrivateLink, read_link
+from .palette import THEME
+from .screens.lobby import Lobby
+from .screens.page import Page
+from .screens.room import RoomPage
+from .screens.welcome import Welcome
+
+_NO_SEAT = (ErrorCode.ROOM_FULL, ErrorCode.WRONG_PHASE, ErrorCode.REMOVED)
+_LIST_PATIENCE = 3
+
+
+class RaceApp(App[None]):
+    """Opens on the lobby, after asking for a name if `client` has no player.
+
+    `code` is a room to join from there. With `watching`, it shows only that room, and needs no name.
+    `problem` says why the name that the player had will not do.
+    """
+
+    TITLE = "FreeCell Race"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (100, "wide"), (130, "widest")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
+
+    def __init__(
+        self,
+        client: Client,
+        *,
+        share_url: str | None = None,
+        code: str | None = None,
+        watching: Room | None = None,
+        caster_key: str | None = None,
+        problem: str = "",
+    ) -> None:
+        super().__init__()
+        self.client = client
+        self.share_url = share_url or client.url
+        """The server's address in links for other people."""
+        self.last_page: RoomPage | None = None
+        self._code, self._watching, self._caster_key, self._problem = code, watching, caster_key, problem
+        self.register_theme(THEME)
+        self.theme = THEME.name
+
+    @property
+    def player_name(self) -> str:
+        return "" if self.client.player is None else tame(self.client.player.name)
+
+    def is_here(self, url: str) -> bool:
+        return url in (self.client.url, self.share_url)
+
+    def on_mount(self) -> None:
+        if self._watching is not None:
+            self.push_screen(RoomPage(self._watching, caster_key=self._caster_key), lambda _: self.exit())
+        elif self.client.player is None:
+            self.push_screen(Welcome(lambda: self.switch_screen(Lobby(self._code)), self._problem))
+        else:
+            self.push_screen(Lobby(self._code))
+
+    async def become(self, typed: str) -> None:
+        """Sign in by a name or a private link, and remember it. Raises Refusal or OSError."""
+        link = None
+        with contextlib.suppress(ValueError):
+            link = read_link(typed)
+        if isinstance(link, PrivateLink):
+            # A token goes only to the server that its link names.
+            url = self.client.url if self.is_here(link.url) else link.url
+            client = await identity.adopt(url, link.token)
+            if url != self.client.url:
+                self.share_url = await client.share_url()
+        elif "://" in typed or "/link" in typed:
+            raise Refusal(ErrorCode.BAD_TOKEN, "that is not a private link; one ends in /link# and a secret")
+        else:
+            client = await identity.sign_in(self.client.url, typed)
+        earlier, self.client = self.client, client
+        await earlier.close()
+
+    def room_lists(self) -> AsyncIterator[list[Listing]]:
+        """The public rooms as they change. It raises soon after the server is lost."""
+        return Client(self.client.url, patience=_LIST_PATIENCE).rooms()
+
+    async def open_room(self, code: str, *, seated: bool, caster_key: str | None = None) -> Room:
+        """Take a seat or watch. Someone who can have no seat watches."""
+        try:
+            return await (
+                self.client.join(code) if seated else self.client.watch(code, caster_key=caster_key)
+            )
+        except Refusal as refusal:
+            if not seated or refusal.code not in _NO_SEAT:
+                raise
+            return await self.client.watch(code)
+
+    async def enter(self, code: str, *, seated: bool, created: Created | None = None) -> None:
+        """Open a room and `visit` it."""
+        caster_key = None if created is None or seated else created.caster_key
+        room = await self.open_room(code, seated=seated, caster_key=caster_key)
+        notice = ""
+        if seated and room.seat is None and not room.is_over:
+            why = "There is no seat for you" if room.phase == "open" else "This race has started"
+            notice = f"{why}, so you are watching."
+        await self.visit(room, created=created, notice=notice)
+
+    async def visit(self, room: Room, *, created: Created | None = None, notice: str = "") -> None:
+        """Show a room over the present screen until the player leaves it, and close it.
+
+        Call it in `Page.attempt`. Other work can end the visit with `last_page.close()`.
+        """
+        self.last_page = RoomPage(
+            room, created=created, caster_key=created.caster_key if created else None, notice=notice
+        )
+        await self.push_screen_wait(self.last_page)
+
+    def copy(self, text: str) -> None:
+        self.copy_to_clipboard(text)
+        if isinstance(self.screen, Page):
+            self.screen.tell("Copied, if your terminal allows it. If not, hold shift and select it.")

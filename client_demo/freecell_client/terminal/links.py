@@ -1,0 +1,48 @@
+"""What people paste: a room's code, a room's link, or a player's private link."""
+
+from dataclasses import dataclass, field
+from urllib.parse import unquote, urlsplit
+
+from freecell_protocol.rooms import room_code
+
+from ..sdk.address import Address
+
+
+@dataclass(frozen=True)
+class RoomLink:
+    code: str
+    url: str | None = None
+    """The server, unless only a code was given."""
+
+
+@dataclass(frozen=True)
+class PrivateLink:
+    url: str
+    token: str = field(repr=False)
+
+
+def read_link(typed: str) -> RoomLink | PrivateLink:
+    """Raises ValueError, whose message never repeats what may be a token."""
+    text = typed.strip()
+    if code := room_code(text):
+        return RoomLink(code)
+    try:
+        url = str(Address.parse(text))
+        parts = urlsplit(text if "://" in text else f"//{text}")
+    except ValueError:
+        pass
+    else:
+        match parts.path.strip("/").split("/"):
+            case ["r", written, *_] if code := room_code(written):
+                return RoomLink(code, url)
+            case ["link"] if parts.fragment:
+                return PrivateLink(url, unquote(parts.fragment))
+    raise ValueError("that is not a room's code or link: a code is like K7QX4M")
+
+
+def room_link(url: str, code: str) -> str:
+    return f"{url}/r/{code}"
+
+
+def private_link(url: str, token: str) -> str:
+    return f"{url}/link#{token}"

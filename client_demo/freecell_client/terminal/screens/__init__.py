@@ -1,0 +1,1 @@
+"""Whole screens. Each is a `Page`."""

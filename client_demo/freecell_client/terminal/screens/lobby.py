@@ -1,0 +1,195 @@
+"""The first screen: ways to start a race, and the rooms that are open."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+
+from freecell_protocol.errors import Refusal
+from freecell_protocol.rooms import Listing, Settings, Strength
+
+from ..keys import Key
+from ..lettering import clip, fit
+from ..links import RoomLink, read_link
+from ..palette import BAD, GOLD, GOOD, HEADING, MUTED
+from ..widgets.canvas import Canvas
+from ..widgets.rows import Rows
+from .help import HelpPage
+from .identity import IdentityPage
+from .new_room import NewRoom, deal_number
+from .page import Page
+
+_RETRY_SECONDS = 2
+_STRENGTHS: tuple[Strength, ...] = ("easy", "medium", "hard")
+_PRACTICE_SECONDS = 86_400
+
+
+class _Menu(Canvas):
+    def __init__(self, groups: dict[str, list[Key]]) -> None:
+        super().__init__(lambda *_: [line for line, _ in self._entries], classes="menu")
+        self._entries: list[tuple[Text, Key | None]] = []
+        for heading, keys in groups.items():
+            self._entries.append((Text(heading, HEADING), None))
+            self._entries += [
+                (Text.assemble((key.cap, f"bold {GOLD}"), "  ", key.label), key) for key in keys
+            ]
+            self._entries.append((Text(), None))
+
+    def on_click(self, event: events.Click) -> None:
+        at = event.get_content_offset(self)
+        if at is not None and at.y < len(self._entries) and (key := self._entries[at.y][1]):
+            key.press()
+
+
+class Lobby(Page):
+    """`first` is a room to go straight into."""
+
+    def __init__(self, first: str | None = None) -> None:
+        super().__init__()
+        self._first = first
+        self._listings: list[Listing] | None = None
+        self._trouble = ""
+        self._settings = Settings()
+        self._menu = {
+            "RACE PEOPLE": [
+                Key("n", "New room", lambda: self.app.push_screen(NewRoom(self._settings, self._create))),
+                Key("j", "Join by code", lambda: self.ask("Room code or link:", self._join_typed)),
+            ],
+            "RACE A BOT": [
+                Key(str(n), strength.title(), partial(self._go, partial(self._race_bot, strength)))
+                for n, strength in enumerate(_STRENGTHS, 1)
+            ],
+            "ON YOUR OWN": [Key("p", "Practise a deal", self._ask_deal)],
+            "YOU": [Key("i", "Identity", lambda: self.app.push_screen(IdentityPage()))],
+        }
+        self._rooms = Rows(
+            lambda: self._listings or [],
+            _listing,
+            lambda listing: listing.code,
+            heading=lambda width: Text(_columns("ROOM", "HOST", "SEATS", "", width), HEADING),
+            empty=lambda: "" if self._listings is None else "\nNo rooms yet. Open one with n, or race a bot.",
+            activate=lambda listing: self._enter(listing.code, seated=True),
+            classes="rooms",
+        )
+
+    def body(self) -> ComposeResult:
+        yield _Menu(self._menu)
+        yield self._rooms
+
+    def title_line(self) -> tuple[Text, Text]:
+        where = Text(f"{clip(self.race_app.player_name, 24)} at {self.race_app.client.url}", MUTED)
+        return Text.assemble(("♠ ", GOLD), ("FreeCell Race", "bold")), where
+
+    def keys(self) -> list[Key]:
+        keys = [key._replace(label="") for group in self._menu.values() for key in group]
+        if (listing := self._rooms.chosen) is not None:
+            keys += [
+                Key("enter", "join", partial(self._enter, listing.code, seated=True)),
+                Key("w", "watch", partial(self._enter, listing.code, seated=False)),
+            ]
+        return [
+            *keys,
+            *self._rooms.keys(),
+            Key("?", "help", lambda: self.app.push_screen(HelpPage())),
+            Key("q", "quit", self.app.exit),
+        ]
+
+    def status(self) -> Text:
+        return Text(self._trouble, BAD)
+
+    def pasted(self, text: str) -> None:
+        try:
+            self._join_typed(text)
+        except ValueError as error:
+            self.complain(error)
+
+    def on_mount(self) -> None:
+        if self._first is not None:
+            self._enter(self._first, seated=True)
+
+    def on_screen_resume(self) -> None:
+        self.run_worker(self._follow_rooms(), group="rooms", exclusive=True)
+
+    def on_screen_suspend(self) -> None:
+        self.workers.cancel_group(self, "rooms")
+
+    async def _follow_rooms(self) -> None:
+        while True:
+            try:
+                async for listings in self.race_app.room_lists():
+                    self._listings, self._trouble = listings, ""
+            except (Refusal, OSError):
+                self._listings, self._trouble = None, "The server cannot be reached. Trying again…"
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    def _go(self, work: Callable[[], Awaitable[object]]) -> None:
+        self.attempt(work, once="room")
+
+    def _enter(self, code: str, *, seated: bool) -> None:
+        self._go(partial(self.race_app.enter, code, seated=seated))
+
+    def _join_typed(self, typed: str) -> None:
+        link = read_link(typed)
+        if not isinstance(link, RoomLink):
+            raise ValueError("that is a private link: press i to use it")
+        self._go(partial(self._follow_link, link))
+
+    async def _follow_link(self, link: RoomLink) -> None:
+        app = self.race_app
+        try:
+            await app.enter(link.code, seated=True)
+        except Refusal:
+            if link.url is None or app.is_here(link.url):
+                raise
+            self.tell("That room is on another server. Quit, and run: freecell-race play LINK", bad=True)
+
+    def _create(self, settings: Settings, seated: bool) -> None:
+        self._settings = settings
+
+        async def create() -> None:
+            created = await self.race_app.client.create(settings)
+            await self.race_app.enter(created.code, seated=seated, created=created)
+
+        self._go(create)
+
+    def _ask_deal(self) -> None:
+        self.ask("Deal number, or r for a random one:", self._practise)
+
+    def _practise(self, typed: str) -> None:
+        deal = None if typed.lower() == "r" else deal_number(typed)
+        settings = Settings(
+            public=False, size=1, deal=deal, hints=True, countdown=0, time_limit=_PRACTICE_SECONDS
+        )
+        self._go(partial(self._race_alone, settings, None))
+
+    async def _race_bot(self, strength: Strength) -> None:
+        self.tell("Dealing…")
+        await self._race_alone(Settings(public=False, size=2, hints=True, countdown=3), strength)
+
+    async def _race_alone(self, settings: Settings, bot: Strength | None) -> None:
+        client = self.race_app.client
+        created = await client.create(settings)
+        async with await client.join(created.code) as room:
+            if bot is not None:
+                await room.add_bot(bot)
+            await room.ready()
+            self.hush()
+            await self.race_app.visit(room, created=created)
+
+
+def _columns(code: str, host: str, seats: str, state: str, width: int) -> str:
+    return f"{fit(code, 7)} {fit(host, min(32, width - 35))} {seats:>7}  {state}"
+
+
+def _listing(listing: Listing, width: int) -> Text:
+    settings = listing.settings
+    joinable = listing.phase == "open" and listing.racers < settings.size
+    state = "open" if joinable else {"open": "full", "countdown": "starting"}.get(listing.phase, "racing")
+    return Text.assemble(
+        _columns(listing.code, listing.host or "", f"{listing.racers}/{settings.size}", "", width),
+        (f"{state:9}", GOOD if joinable else MUTED),
+        ("" if settings.deal is None else f"#{settings.deal}", MUTED),
+    )

@@ -1,0 +1,233 @@
+"""A stay in a room, and in the rematches that follow it."""
+
+import asyncio
+import contextlib
+from functools import partial
+
+from rich.text import Text
+
+from freecell_protocol import to_client
+from freecell_protocol.errors import ErrorCode, Refusal
+
+from ...sdk.room import Room, Update
+from ..keys import Key
+from ..lettering import clip, sentence, tame
+from ..links import room_link
+from ..palette import BAD, GOLD, GOOD
+from ..stages.racing import Racing
+from ..stages.results import Results
+from ..stages.stage import Stage
+from ..stages.waiting import Waiting
+from ..stages.watching import Watching
+from .help import HelpPage
+from .page import Page
+
+_PARTING_SECONDS = 3
+
+
+class RoomPage(Page):
+    """Shows the stage that fits the room's phase and the player's part in it."""
+
+    def __init__(
+        self,
+        room: Room,
+        *,
+        created: to_client.Created | None = None,
+        caster_key: str | None = None,
+        notice: str = "",
+    ) -> None:
+        super().__init__()
+        self.room = room
+        self.created = created
+        """Set for the one who opened the room."""
+        self.reviewing = False
+        """Looking at the boards of a race that is over."""
+        self.stage: Stage | None = None
+        self._caster_key, self._notice = caster_key, notice
+        self._stop_listening = room.listen(self._updated)
+        self._had_seat = room.seat is not None
+        self._leaving = False
+
+    @property
+    def link(self) -> str:
+        return tame(room_link(self.race_app.share_url, self.room.code))
+
+    @property
+    def has_name(self) -> bool:
+        return self.race_app.client.player is not None
+
+    @property
+    def holds_seat(self) -> bool:
+        """The player has a seat here, although this connection may only be watching."""
+        player = self.race_app.client.player
+        return player is not None and any(
+            racer.player == player.id and racer.status in ("waiting", "racing")
+            for racer in self.room.racers.values()
+        )
+
+    def title_line(self) -> tuple[Text, Text]:
+        left = Text.assemble((clip(self.room.code, 12), "bold"), "  ")
+        return left + (self.stage.title() if self.stage else Text()), self._connection()
+
+    def status(self) -> Text:
+        if (failure := self.room.failure) is None:
+            return self.stage.status() if self.stage else Text()
+        if self._replaced:
+            return Text("Your seat was taken over in another window. Enter takes it back.", f"bold {BAD}")
+        return Text(sentence(str(failure)), f"bold {BAD}")
+
+    def keys(self) -> list[Key]:
+        if self.room.failure is not None:
+            again = "play here" if self._replaced else "try again"
+            return [Key("enter", again, self._reconnect), Key("q", "leave", self.close)]
+        keys = self.stage.keys() if self.stage else []
+        shared = [
+            *([Key("t", "talk", partial(self.ask, "Say:", self._say))] if self.has_name else []),
+            Key("y", "", lambda: self.race_app.copy(self.link)),
+            Key("?", "help", lambda: self.app.push_screen(HelpPage())),
+            Key("q", "leave", self._ask_to_leave),
+        ]
+        if self.room.is_host and not self.room.is_over:
+            keys.append(Key("k", "", partial(self.confirm, "Cancel this room for everyone?", self._cancel)))
+        return keys + [key for key in shared if key.name not in {own.name for own in keys}]
+
+    def typed(self, key: str) -> bool:
+        self._set_stage()
+        return self.room.failure is None and self.stage is not None and self.stage.typed(key)
+
+    def pasted(self, text: str) -> None:
+        if self.stage is not None and self.room.failure is None:
+            self.stage.pasted(text)
+
+    def redraw(self) -> None:
+        self._set_stage()
+        super().redraw()
+
+    def on_mount(self) -> None:
+        self._set_stage()
+        if self.created is not None and self.created.warning:
+            self.tell(sentence(self.created.warning), bad=True)
+        elif self._notice:
+            self.tell(self._notice)
+
+    async def on_unmount(self) -> None:
+        self._stop_listening()
+        room = self.room
+        if room.pending and room.connection == "online":
+            with contextlib.suppress(Refusal, OSError):
+                await asyncio.wait_for(room.settled(), _PARTING_SECONDS)
+        await room.close()
+
+    def close(self) -> None:
+        """Go back to the screen that led here. The seat is kept."""
+        if self in self.app.screen_stack:
+            self._uncover()
+            self.dismiss()
+
+    def take_seat(self) -> None:
+        self.attempt(self.room.sit, once="move")
+
+    def rematch(self) -> None:
+        """Go on to the room that follows this one, and open it if nobody has."""
+
+        async def follow() -> None:
+            room = self.room
+            created = None if room.info.rematch else await room.rematch()
+            code = created.code if created else room.info.rematch or ""
+            following = await self.race_app.open_room(code, seated=room.seat is not None)
+            await self._move_to(following)
+            self.created, self._caster_key = created, None
+            if following.seat is not None and following.phase == "open":
+                await following.ready()
+
+        self.attempt(follow, once="move")
+
+    @property
+    def _replaced(self) -> bool:
+        return isinstance(self.room.failure, Refusal) and self.room.failure.code == ErrorCode.REPLACED
+
+    def _connection(self) -> Text:
+        room = self.room
+        unsent = f", {room.pending} unsent" if room.pending else ""
+        if room.connection == "closed":
+            return Text("✕ disconnected", f"bold {BAD}")
+        if room.connection == "reconnecting":
+            return Text(f"○ reconnecting{unsent}", f"bold {GOLD}")
+        return Text(f"◐ server stalled{unsent}", f"bold {GOLD}") if room.stalled else Text("● online", GOOD)
+
+    def _set_stage(self) -> None:
+        room = self.room
+        kind: type[Stage] = Watching
+        if room.is_over:
+            kind = Watching if self.reviewing else Results
+        elif room.phase != "running":
+            kind = Waiting
+        elif room.me is not None and room.me.status == "racing":
+            kind = Racing
+        if type(self.stage) is kind and self.stage.room is room:
+            return
+        if not (bodies := self.query("#body")) or not self.is_running:
+            return
+        if self.stage is not None:
+            self.stage.display = False
+            self.stage.remove()
+            self.withdraw_question()
+            self._uncover()
+        self.stage = kind(self, room)
+        bodies.first().mount(self.stage)
+
+    def _uncover(self) -> None:
+        while self in self.app.screen_stack[:-1]:
+            self.app.pop_screen()
+
+    def _updated(self, update: Update) -> None:
+        if isinstance(update, to_client.Refused):
+            self.tell(f"Move taken back: {update.message}.", bad=True)
+        elif self._had_seat and self.room.seat is None and not self._leaving:
+            self.tell("You no longer have a seat in this room, so you are watching.", bad=True)
+        self._had_seat = self.room.seat is not None
+        if isinstance(update, to_client.Snapshot):
+            # The cards must not wait for the next tick: everyone starts at the same moment.
+            self.call_later(self.redraw)
+
+    async def _move_to(self, room: Room) -> None:
+        earlier, self.room = self.room, room
+        self._stop_listening()
+        self._stop_listening = room.listen(self._updated)
+        self._had_seat, self.reviewing = room.seat is not None, False
+        self.redraw()
+        await earlier.close()
+
+    def _reconnect(self) -> None:
+        async def reconnect() -> None:
+            seated = self.room.seat is not None
+            room = await self.race_app.open_room(self.room.code, seated=seated, caster_key=self._caster_key)
+            await self._move_to(room)
+
+        self.attempt(reconnect, once="move")
+
+    def _say(self, text: str) -> None:
+        self.attempt(partial(self.room.say, text))
+
+    def _cancel(self) -> None:
+        self.attempt(self.room.cancel)
+
+    def _ask_to_leave(self) -> None:
+        room = self.room
+        if isinstance(self.stage, Racing):
+            lost = (
+                "Unsent moves are lost"
+                if room.connection != "online" and room.pending
+                else "The clock runs on"
+            )
+            self.confirm(f"Leave? {lost}; join {clip(room.code, 12)} again to go on.", self.close)
+        elif isinstance(self.stage, Waiting) and room.seat is not None and room.connection == "online":
+            self.attempt(self._give_up_seat, once="move")
+        else:
+            self.close()
+
+    async def _give_up_seat(self) -> None:
+        self._leaving = True
+        with contextlib.suppress(Refusal, OSError):
+            await asyncio.wait_for(self.room.leave(), _PARTING_SECONDS)
+        self.close()

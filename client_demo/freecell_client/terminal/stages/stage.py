@@ -1,0 +1,62 @@
+"""What the room screen asks of a stage."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+from textual.containers import Container
+
+from freecell_protocol.rooms import Racer
+
+from ...sdk.room import Room
+from ...wording import clock
+from ..keys import Key
+from ..lettering import clip
+from ..palette import BAD, MUTED
+
+if TYPE_CHECKING:
+    from ..screens.room import RoomPage
+
+_HURRY_MS = 180_000
+
+
+class Stage(Container):
+    """The body of the room screen. Its methods stand in for those of `Page`."""
+
+    def __init__(self, page: "RoomPage", room: Room) -> None:
+        super().__init__()
+        self.page, self.room = page, room
+
+    def title(self) -> Text:
+        return Text()
+
+    def status(self) -> Text:
+        return Text()
+
+    def keys(self) -> list[Key]:
+        return []
+
+    def typed(self, key: str) -> bool:
+        return False
+
+    def pasted(self, text: str) -> None:
+        pass
+
+    def deal_and_clock(self) -> Text:
+        """The time so far, and what is left once that is short."""
+        info = self.room.info
+        now = (info.ends_at or 0) if self.room.is_over else self.room.now()
+        elapsed = clock(now - (info.starts_at or now), tenths=False)
+        text = Text.assemble((f"#{info.deal}  ", MUTED), (elapsed, "bold"))
+        if not self.room.is_over and info.ends_at is not None and (left := info.ends_at - now) <= _HURRY_MS:
+            text.append(f" ({clock(left + 999, tenths=False)} left)", f"bold {BAD}")
+        return text
+
+    def disqualify_keys(self, racer: Racer | None, label: str = "") -> list[Key]:
+        room = self.room
+        if racer is None or not room.is_host or room.is_over or racer.seat == room.seat:
+            return []
+        disqualify = partial(self.page.attempt, partial(room.disqualify, racer.seat))
+        return [
+            Key("x", label, partial(self.page.confirm, f"Disqualify {clip(racer.name, 40)}?", disqualify))
+        ]

@@ -1,0 +1,133 @@
+"""Before the start: the link, who is here, the rules, and the countdown."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from freecell_protocol.rooms import Racer, Strength
+
+from ...sdk.room import Room
+from .. import phrases
+from ..keys import Key
+from ..large_digits import large
+from ..lettering import centre, clip, spread, tame
+from ..palette import GOLD, GOOD, HEADING, MUTED
+from ..widgets.canvas import Canvas
+from ..widgets.chat import Chat
+from ..widgets.rows import Rows
+from ..widgets.standings import racer_name
+from .stage import Stage
+
+if TYPE_CHECKING:
+    from ..screens.room import RoomPage
+
+_BOTS: dict[str, Strength] = {"1": "easy", "2": "medium", "3": "hard"}
+
+
+class Waiting(Stage):
+    def __init__(self, page: "RoomPage", room: Room) -> None:
+        super().__init__(page, room)
+        self._choosing_bot = False
+        self._seats = Rows(
+            lambda: list(room.racers.values()),
+            self._seat,
+            lambda racer: racer.seat,
+            heading=self._seats_heading,
+            empty=lambda: "Nobody has sat down yet.",
+            pinned=lambda racer: racer.seat == room.seat,
+        )
+
+    def compose(self) -> ComposeResult:
+        yield Canvas(self._banner, classes="banner")
+        with Horizontal(classes="halves"):
+            yield self._seats
+            with Vertical(classes="aside"):
+                yield Canvas(self._rules, classes="rules")
+                yield Chat(self.room)
+
+    def title(self) -> Text:
+        host = self.room.info.host
+        return Text("" if host is None else f"hosted by {clip(host.name, 32)}", MUTED)
+
+    def status(self) -> Text:
+        room, settings = self.room, self.room.info.settings
+        if self._choosing_bot:
+            return Text("How strong a bot?", f"bold {GOLD}")
+        if room.phase == "countdown":
+            return Text("Type a move as from and to, like 3a or 52, or use the mouse.", MUTED)
+        missing = min(settings.min_racers, settings.size) - len(room.racers)
+        if room.me is not None and not room.me.ready:
+            return Text("Press r when you are ready.", GOLD)
+        if settings.start == "host":
+            return Text("Press s to start." if room.is_host else "Waiting for the host to start.", MUTED)
+        if missing > 0:
+            return Text(f"Waiting for {phrases.count(missing, 'more racer')}.", MUTED)
+        unready = sum(not racer.ready for racer in room.racers.values())
+        return Text(f"Waiting for {phrases.count(unready, 'racer')} to be ready.", MUTED)
+
+    def keys(self) -> list[Key]:
+        room, page = self.room, self.page
+        if self._choosing_bot:
+            bots = [Key(name, bot, partial(self._add_bot, bot)) for name, bot in _BOTS.items()]
+            return [*bots, Key("escape", "cancel", partial(self._choose_bot, False))]
+        keys = self._seats.keys()
+        if room.phase != "open":
+            return keys
+        has_room = len(room.racers) < room.info.settings.size
+        if (me := room.me) is not None:
+            toggle = partial(page.attempt, partial(room.ready, not me.ready))
+            keys += [Key("r", "not ready" if me.ready else "ready", toggle), Key("space", "", toggle)]
+        elif page.has_name and (has_room or page.holds_seat):
+            keys.append(Key("j", "join", page.take_seat))
+        if room.is_host:
+            keys.append(Key("s", "start", partial(page.attempt, room.start)))
+            if has_room:
+                keys.append(Key("b", "bot", partial(self._choose_bot, True)))
+            if (racer := self._seats.chosen) is not None and racer.seat != room.seat:
+                remove = partial(page.attempt, partial(room.remove, racer.seat))
+                keys.append(
+                    Key("x", "remove", partial(page.confirm, f"Remove {clip(racer.name, 40)}?", remove))
+                )
+        return [*keys, Key("y", "copy link", lambda: page.race_app.copy(page.link))]
+
+    def typed(self, key: str) -> bool:
+        if key not in (*_BOTS, "escape"):
+            self._choosing_bot = False
+        return False
+
+    def _choose_bot(self, choosing: bool) -> None:
+        self._choosing_bot = choosing
+
+    def _add_bot(self, strength: Strength) -> None:
+        self._choosing_bot = False
+        self.page.attempt(partial(self.room.add_bot, strength))
+
+    def _banner(self, width: int, _: int) -> list[Text]:
+        room, created = self.room, self.page.created
+        if room.phase == "countdown":
+            seconds = max(1, -((room.now() - (room.info.starts_at or 0)) // 1000))
+            lines = [Text(f"Starting in {seconds}"), *(Text(row, GOLD) for row in large(seconds))]
+        else:
+            lines = [
+                Text("Share this link. It works in a browser and with freecell-race play."),
+                Text(self.page.link, f"bold {GOLD}"),
+            ]
+            if created is not None and created.caster_key:
+                lines.append(Text(f"Caster key, shown only here: {tame(created.caster_key)}"))
+        return [Text(), *(centre(line, width) for line in lines)]
+
+    def _seats_heading(self, width: int) -> Text:
+        room = self.room
+        watching = f"{room.spectators} watching" if room.spectators else ""
+        seats = Text(f"RACERS {len(room.racers)}/{room.info.settings.size}", HEADING)
+        return spread(seats, Text(watching, MUTED), width)
+
+    def _seat(self, racer: Racer, width: int) -> Text:
+        state = Text("  ✓ ready", GOOD) if racer.ready else Text("not ready", MUTED)
+        return Text.assemble(racer_name(self.room, racer, width - 10), " ", state)
+
+    def _rules(self, *_: int) -> list[Text]:
+        return [Text("RULES", HEADING), *map(Text, phrases.rules(self.room.info.settings))]

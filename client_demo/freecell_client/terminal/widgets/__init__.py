@@ -1,0 +1,1 @@
+"""Parts of screens. Each is a `Canvas`."""
