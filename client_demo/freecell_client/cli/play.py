@@ -19,7 +19,17 @@ if TYPE_CHECKING:
 
 _NAME_REFUSED = (ErrorCode.NAME_TAKEN, ErrorCode.BAD_NAME)
 
-Name = Annotated[str | None, typer.Option("--name", metavar="NAME", help="Your name, which is remembered.")]
+
+def _decoded(text: str | None) -> str | None:
+    if text is not None and text.encode(errors="replace").decode() != text:
+        fail(f"{text} is not text in this terminal's encoding", 2)
+    return text
+
+
+Name = Annotated[
+    str | None,
+    typer.Option("--name", metavar="NAME", callback=_decoded, help="Your name, which is remembered."),
+]
 
 
 def play(
@@ -42,7 +52,12 @@ def watch(
     name: Name = None,
     caster_key: Annotated[
         str | None,
-        typer.Option(metavar="KEY", envvar="FREECELL_CASTER_KEY", help="See every board with no delay."),
+        typer.Option(
+            metavar="KEY",
+            envvar="FREECELL_CASTER_KEY",
+            callback=_decoded,
+            help="See every board with no delay.",
+        ),
     ] = None,
 ) -> None:
     """Watch a race in the terminal. It takes a name only to chat."""
@@ -118,8 +133,7 @@ async def _show(app: "RaceApp") -> None:
         await app.client.close()
     if app.return_code:
         raise typer.Exit(app.return_code)
-    if (page := app.last_page) is not None and not page.room.is_over:
-        me = page.room.me
-        if me is not None and me.status in ("waiting", "racing"):
-            link = room_link(app.client.url, page.room.code)
-            print(printable(f"Your seat is kept. To go back: freecell-race play {link}"))
+    if (code := app.kept_seat) is not None:
+        print(
+            printable(f"Your seat is kept. To go back: freecell-race play {room_link(app.client.url, code)}")
+        )

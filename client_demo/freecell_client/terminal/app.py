@@ -62,6 +62,14 @@ class RaceApp(App[None]):
     def player_name(self) -> str:
         return "" if self.client.player is None else tame(self.client.player.name)
 
+    @property
+    def kept_seat(self) -> str | None:
+        """The code of the last room, if the player left it with their race still to run."""
+        room = None if self.last_page is None else self.last_page.room
+        if room is None or room.is_over or room.me is None or room.me.status not in ("waiting", "racing"):
+            return None
+        return room.code
+
     def is_here(self, url: str) -> bool:
         return url in (self.client.url, self.share_url)
 
@@ -88,7 +96,7 @@ class RaceApp(App[None]):
             raise Refusal(ErrorCode.BAD_TOKEN, "that is not a private link; one ends in /link# and a secret")
         else:
             client = await identity.sign_in(self.client.url, typed)
-        earlier, self.client = self.client, client
+        earlier, self.client, self.last_page = self.client, client, None
         await earlier.close()
 
     def room_lists(self) -> AsyncIterator[list[Listing]]:

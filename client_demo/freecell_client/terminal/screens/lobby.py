@@ -90,6 +90,8 @@ class Lobby(Page):
                 Key("enter", "join", partial(self._enter, listing.code, seated=True)),
                 Key("w", "watch", partial(self._enter, listing.code, seated=False)),
             ]
+        if (code := self.race_app.kept_seat) is not None:
+            keys.append(Key("r", f"return to {clip(code, 12)}", partial(self._enter, code, seated=True)))
         return [
             *keys,
             *self._rooms.keys(),
@@ -172,12 +174,16 @@ class Lobby(Page):
     async def _race_alone(self, settings: Settings, bot: Strength | None) -> None:
         client = self.race_app.client
         created = await client.create(settings)
-        async with await client.join(created.code) as room:
+        room = await client.join(created.code)
+        try:
             if bot is not None:
                 await room.add_bot(bot)
             await room.ready()
-            self.hush()
-            await self.race_app.visit(room, created=created)
+        except Refusal:
+            await room.close()
+            raise
+        self.hush()
+        await self.race_app.visit(room, created=created)
 
 
 def _columns(code: str, host: str, seats: str, state: str, width: int) -> str:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _REDRAW_SECONDS = 0.1
 _MESSAGE_SECONDS = 8
+_LONGEST_ENTRY = 4000
 _SMALLEST = (80, 24)
 
 
@@ -31,6 +32,18 @@ _SMALLEST = (80, 24)
 class _Question:
     text: str
     yes: Callable[[], object]
+
+
+class _Entry(Input, can_focus=False):
+    """It offers each key to `first`, so that what is typed just after enter does not join the line."""
+
+    def __init__(self, first: Callable[[events.Key], None]) -> None:
+        super().__init__(compact=True, select_on_focus=False, max_length=_LONGEST_ENTRY)
+        self._first = first
+
+    def on_key(self, event: events.Key) -> None:
+        if not self.can_focus or event.key in ("enter", "escape"):
+            self._first(event)
 
 
 class Page(Screen[None]):
@@ -47,8 +60,7 @@ class Page(Screen[None]):
         self._question: _Question | None = None
         self._answered: Callable[[str], object] | None = None
         self._under_way: set[str] = set()
-        self._prompt, self._entry = Label(markup=False), Input(compact=True, select_on_focus=False)
-        self._entry.can_focus = False
+        self._prompt, self._entry = Label(markup=False), _Entry(self.on_key)
 
     @property
     def race_app(self) -> "RaceApp":
@@ -142,6 +154,8 @@ class Page(Screen[None]):
         self.set_interval(_REDRAW_SECONDS, self.redraw)
 
     def on_key(self, event: events.Key) -> None:
+        if not self.is_active:  # Typed before an earlier key had opened or closed a screen.
+            return
         name = event.character if event.is_printable and event.character else event.key
         if self._answered is not None and event.is_printable:
             # Typed so fast that it was on its way before the entry had the focus.

@@ -220,7 +220,7 @@ class RoomPage(Page):
                 if room.connection != "online" and room.pending
                 else "The clock runs on"
             )
-            self.confirm(f"Leave? {lost}; join {clip(room.code, 12)} again to go on.", self.close)
+            self.confirm(f"Leave? {lost}, and your seat is kept.", self.close)
         elif isinstance(self.stage, Waiting) and room.seat is not None and room.connection == "online":
             self.attempt(self._give_up_seat, once="move")
         else:

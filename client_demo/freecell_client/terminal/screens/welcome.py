@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Vertical
+from textual.containers import Center, Vertical
 from textual.widgets import Input
 
 from freecell_protocol.errors import Refusal
@@ -29,7 +29,7 @@ class Welcome(Page):
     def body(self) -> ComposeResult:
         with Vertical(id="welcome"):
             yield Canvas(self._greeting, classes="greeting")
-            yield self._name_entry
+            yield Center(self._name_entry)
             yield Canvas(self._advice, classes="advice")
 
     def title_line(self) -> tuple[Text, Text]:

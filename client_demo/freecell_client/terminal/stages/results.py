@@ -68,9 +68,7 @@ class Results(Stage):
         self.page.reviewing = True
 
     def _podium(self, width: int, height: int) -> list[Text]:
-        placed = [
-            racer for racer in self.room.standings[:3] if racer.status != "disqualified" and racer.place
-        ]
+        placed = [racer for racer in self.room.standings[:3] if racer.status in ("finished", "unfinished")]
         if not placed:
             return [Text()] * (height // 2) + [centre(Text(phrases.ending(self.room.info), "bold"), width)]
         steps = [_step(racer, height - 1) for racer in (*placed[1:2], placed[0], *placed[2:])]

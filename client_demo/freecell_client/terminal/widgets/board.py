@@ -57,28 +57,28 @@ class BoardView(Canvas):
 
     def _spot(self, event: events.MouseEvent) -> Spot | None:
         board = self._scene().board
-        return None if board is None else BoardLayout(*self.size).spot_at(board, event.x, event.y)
+        return None if board is None else BoardLayout(board, *self.size).spot_at(event.x, event.y)
 
     def _picture(self, width: int, height: int) -> list[Text]:
         scene = self._scene()
+        if scene.board is None:
+            notice = wrap(Text(scene.notice, palette.FELT_INK), width - 8)
+            return [Text()] * (height // 2 - 1) + [centre(line, width) for line in notice]
         if self._drawn_for != (scene, width, height):
             self._drawn_for = (scene, width, height)
             suits = _SUITS_WITHOUT_COLOUR if self.app.no_color else _SUITS
-            self._drawn = _Painting(scene, width, height, suits).lines()
+            self._drawn = _Painting(scene, BoardLayout(scene.board, width, height), height, suits).lines(
+                scene.board
+            )
         return self._drawn
 
 
 class _Painting:
-    def __init__(self, scene: Scene, width: int, height: int, suits: str) -> None:
-        self._scene, self._width, self._height, self._suits = scene, width, height, suits
-        self._layout = BoardLayout(width, height)
+    def __init__(self, scene: Scene, layout: BoardLayout, height: int, suits: str) -> None:
+        self._scene, self._layout, self._height, self._suits = scene, layout, height, suits
         self._pieces: list[list[tuple[int, str, str]]] = [[] for _ in range(height)]
 
-    def lines(self) -> list[Text]:
-        board = self._scene.board
-        if board is None:
-            notice = wrap(Text(self._scene.notice, palette.FELT_INK), self._width - 8)
-            return [Text()] * (self._height // 2 - 1) + [centre(line, self._width) for line in notice]
+    def lines(self, board: Board) -> list[Text]:
         for place in (*CELLS, *FOUNDATIONS):
             self._shelf(place, board.piles[place])
         for place in COLUMNS:
@@ -96,15 +96,21 @@ class _Painting:
         if y < self._height:
             self._pieces[y].append((x, text, style))
 
+    def _label(self, place: int, y: int) -> None:
+        x = self._layout.left(place) + (self._layout.card_width - 3) // 2
+        self._put(x, y, f" {PLACES[min(place, HOME)]} ", self._label_style(place))
+
     def _label_style(self, place: int) -> str:
         hint = self._scene.hint
-        if hint is not None and hint.target == place:
+        if hint is not None and hint.target == min(place, HOME):
             return f"bold reverse {palette.HINTED_CARD}"
         return f"bold {palette.FELT_INK}"
 
     def _shelf(self, place: int, pile: bytes) -> None:
         face = self._layout.shelf
-        if place <= HOME:
+        if not self._layout.is_tight:
+            self._label(place, face.top - 1)
+        elif place <= HOME:
             self._put(self._layout.left(place) - 1, face.top, PLACES[place], self._label_style(place))
         if pile:
             self._card(place, face, pile[-1], 1)
@@ -113,7 +119,7 @@ class _Painting:
 
     def _column(self, place: int, pile: bytes) -> None:
         layout = self._layout
-        self._put(layout.left(place) + 1, layout.numbers, f" {PLACES[place]} ", self._label_style(place))
+        self._label(place, layout.numbers)
         faces = layout.faces(len(pile))
         if not pile:
             self._slot(place, faces[0], " ")
@@ -143,7 +149,7 @@ class _Painting:
             paper, mark = palette.HINTED_CARD, "?"
         pip = self._suits[suit(card)]
         name = f"{_RANKS[rank(card) - 1]:>2}{pip}"
-        rows = [f" {name}".ljust(width - 1) + mark, *[" " * width] * (face.height - 1)]
+        rows = [f"{' ' * (width > 5)}{name}".ljust(width - 1) + mark, *[" " * width] * (face.height - 1)]
         if depth == 1 and face.height >= 5:
             rows[face.height // 2] = pip.center(width)
         if depth == 1 and face.height >= 3 and width > 5:

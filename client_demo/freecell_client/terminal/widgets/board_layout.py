@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from freecell_protocol.engine import COLUMNS, Board
 
-LONGEST_COLUMN = 19
-"""A king dealt last on a column of seven, and a queen down to an ace on top of it."""
+_SPREAD_FROM, _LARGE_FROM = 29, 37
+"""The heights from which a covered card shows two rows, and a whole card five."""
 
 
 class Spot(NamedTuple):
@@ -22,19 +22,23 @@ class Face(NamedTuple):
 
 
 class BoardLayout:
-    """Cells and foundations, a row of column numbers, then the columns. It needs 48 by 21."""
+    """Cells and foundations, a row of column numbers, then the columns.
 
-    def __init__(self, width: int, height: int) -> None:
-        spare = height - LONGEST_COLUMN - 2
-        self.card_height = 3 if spare < 16 else 5
-        self.pitch = max(6, min((width - 1) // 8, 10 if spare < 16 else 12))
+    48 by 21 holds any board. The cells shrink to one row only when a column needs the space.
+    """
+
+    def __init__(self, board: Board, width: int, height: int) -> None:
+        large = height >= _LARGE_FROM
+        self.card_height = 5 if large else 3
+        self.pitch = max(6, min((width - 1) // 8, 12 if large else 10))
         self.card_width = self.pitch - (1 if self.pitch == 6 else 2)
-        self.shelf = Face(1, self.card_height) if spare >= 5 else Face(0, 1 + min(2, max(0, spare)))
+        self.is_tight = max(map(len, board.columns)) > height - self.card_height - 3
+        self.shelf = Face(0, 1) if self.is_tight else Face(1, self.card_height)
         """The row of cells and foundations."""
-        self.numbers = self.shelf.top + self.shelf.height + (spare >= 4)
-        self._height = height
+        self.numbers = 1 if self.is_tight else self.card_height + 2
+        self._board, self._height = board, height
         self._margin = max(1, (width - 7 * self.pitch - self.card_width) // 2)
-        self._step = 2 if spare >= 10 else 1
+        self._step = 2 if height >= _SPREAD_FROM else 1
 
     def left(self, place: int) -> int:
         return self._margin + place % 8 * self.pitch
@@ -48,12 +52,12 @@ class BoardLayout:
         used = len(covered) * step
         return [*covered, Face(top + used, max(1, min(self.card_height, room - used)))]
 
-    def spot_at(self, board: Board, x: int, y: int) -> Spot | None:
+    def spot_at(self, x: int, y: int) -> Spot | None:
         """A gap counts for the nearer pile, and the space under a column for its last card."""
         slot = (x - self._margin + (self.pitch - self.card_width + 1) // 2) // self.pitch
         if slot not in COLUMNS or not 0 <= y < self._height:
             return None
         if y < self.numbers:
             return Spot(8 + slot, 1)
-        cards = len(board.piles[slot])
+        cards = len(self._board.piles[slot])
         return Spot(slot, max(1, sum(y < face.top + face.height for face in self.faces(cards))))

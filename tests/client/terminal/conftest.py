@@ -1,0 +1,27 @@
+import uuid
+from multiprocessing import resource_tracker
+
+import pytest
+
+
+@pytest.fixture
+def store_options(tmp_path):
+    """The screens cannot tell the stores apart, so one is enough."""
+    return {"redis_url": None, "data_dir": tmp_path / "data", "prefix": f"test-{uuid.uuid4().hex[:12]}:"}
+
+
+@pytest.fixture(autouse=True, scope="session")
+def solver_can_start():
+    """The server's solver needs this process, which cannot be started once Textual has taken over stderr."""
+    resource_tracker.ensure_running()
+
+
+@pytest.fixture(autouse=True)
+def colour(monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def lasting_messages(monkeypatch):
+    """A message must not fade before a slow machine has looked at it."""
+    monkeypatch.setattr("freecell_client.terminal.screens.page._MESSAGE_SECONDS", 600)
