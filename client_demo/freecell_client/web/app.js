@@ -1,0 +1,32 @@
+/** The way in: which page draws which path. The server's `pages.py` lists the first part of each. */
+
+import { dealPage } from "./pages/deal.js";
+import { homePage } from "./pages/home.js";
+import { linkPage } from "./pages/link.js";
+import { mePage } from "./pages/me.js";
+import { playerPage } from "./pages/player.js";
+import { replayPage } from "./pages/replay.js";
+import { roomPage } from "./pages/room.js";
+import { rulesPage } from "./pages/rules.js";
+import { followPreferences } from "./ui/appearance.js";
+import { fill } from "./ui/dom.js";
+import { notice, showFailure } from "./ui/layout.js";
+import { startRouter } from "./ui/router.js";
+import { drawShell } from "./ui/shell.js";
+
+followPreferences();
+startRouter({
+  outlet: drawShell([["Rules", "/rules"]]),
+  routes: {
+    "/": homePage,
+    "/r/:code": roomPage,
+    "/r/:code/replay": replayPage,
+    "/p/:name": playerPage,
+    "/d/:number": dealPage,
+    "/rules": rulesPage,
+    "/me": mePage,
+    "/link": linkPage,
+  },
+  missing: ({ el }) => void fill(el, notice("Nothing here", "There is no page at this address.")),
+  failed: showFailure,
+});

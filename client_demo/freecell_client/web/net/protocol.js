@@ -1,0 +1,93 @@
+/** The shapes of what the server sends, as `freecell_protocol` defines them, and how it says no. */
+
+/**
+ * @import { Move } from "../engine/board.js"
+ * @import { Action } from "../engine/game.js"
+ * @import { Rules } from "../engine/rules.js"
+ *
+ * @typedef {"open" | "countdown" | "running" | "finished" | "cancelled"} Phase
+ * @typedef {"waiting" | "racing" | "finished" | "unfinished" | "forfeited" | "disqualified"} Status
+ * @typedef {"none" | "delayed" | "live"} Sight
+ * @typedef {"easy" | "medium" | "hard"} Strength
+ * @typedef {"all_done" | "time_limit" | "grace" | "host" | "empty" | "abandoned"} EndReason
+ * @typedef {Rules & {
+ *   public: boolean, deal: number | null, hints: boolean, time_limit: number, grace: number,
+ *   countdown: number, size: number, start: "ready" | "host", min_racers: number,
+ *   rivals: "progress" | "boards", spectator_delay: number | null, caster: boolean }} Settings
+ * @typedef {{ id: string, name: string, bot: boolean }} Player
+ * @typedef {{
+ *   seat: number, player: string, name: string, bot: boolean, strength: Strength | null, ready: boolean,
+ *   status: Status, cards_home: number, home_ms: number, moves: number, hints: number,
+ *   time_ms: number | null, place: number | null }} Racer
+ * @typedef {{
+ *   code: string, settings: Settings, phase: Phase, host: Player | null, deal: number | null,
+ *   created_at: number, starts_at: number | null, ends_at: number | null, end_reason: EndReason | null,
+ *   rematch: string | null }} RoomInfo
+ * @typedef {{
+ *   code: string, phase: Phase, host: string | null, racers: number, settings: Settings,
+ *   created_at: number }} Listing
+ * @typedef {{ n: number, player: string, name: string, text: string, at: number }} ChatLine
+ */
+
+/**
+ * Messages on the WebSocket.
+ * @typedef {{ t: string, [field: string]: unknown }} Request
+ * @typedef {{ t: "welcome", id: number, now: number, player: Player | null }} Welcome
+ * @typedef {{ t: "created", id: number, code: string, caster_key: string | null, warning: string | null }} Created
+ * @typedef {{ t: "hint", id: number, after: number, outcome: string, move: Move | null }} Hint
+ * @typedef {Welcome | Created | Hint
+ *   | { t: "ok", id: number }
+ *   | { t: "error", id: number, code: string, message: string }
+ *   | { t: "pong", id: number, now: number, stalled: boolean }} Answer
+ * @typedef {{
+ *   t: "snapshot", seq: number, stamp: number, room: RoomInfo, racers: Racer[], boards: Sight,
+ *   cards: { seat: number, piles: Uint8Array[] }[] }} Snapshot
+ * @typedef {{ s: number, m?: Uint8Array, r?: boolean }} CardsMoved
+ * @typedef {{ q: number, c: number } & (
+ *   | ({ t: "m", n: number, h: number } & CardsMoved)
+ *   | { t: "racer", racer: Racer, ends_at: number | null }
+ *   | { t: "gone", seat: number, removed: boolean }
+ *   | { t: "room", room: RoomInfo })} Diff
+ * @typedef {{ t: "seat", seat: number, claim: number, epoch: number, actions: Action[] }} Seat
+ * @typedef {Answer | Snapshot | Diff | Seat
+ *   | ({ t: "delayed" } & CardsMoved)
+ *   | { t: "ack", n: number }
+ *   | { t: "refused", n: number, epoch: number, code: string, message: string }
+ *   | { t: "presence", online: string[], spectators: number }
+ *   | { t: "chat", lines: ChatLine[] }
+ *   | { t: "rooms", rooms: Listing[] }} Message
+ */
+
+/**
+ * Documents of the HTTP API.
+ * @typedef {Omit<RoomInfo, "code"> & { race: string, standings: Racer[] }} RaceReport
+ * @typedef {{ time_ms: number, action: Action, steps: Move[], cards_home: number }} TimedAction
+ * @typedef {{ race: RaceReport, boards: Sight, runs: { seat: number, actions: TimedAction[] }[] }} Replay
+ * @typedef {{ race: string, deal: number, ended_at: number, racers: number, result: Racer }} PastRace
+ * @typedef {Player & { total: number, races: PastRace[] }} PlayerPage
+ * @typedef {{ name: string, time_ms: number, moves: number, race: string, ended_at: number }} BestTime
+ * @typedef {{ deal: number, winnable: boolean | null, total: number, best: BestTime[] }} DealPage
+ * @typedef {{ url: string, limits: { max_racers: number, max_name_length: number, max_chat_length: number } }} About
+ */
+
+export const SUBPROTOCOL = "freecell.v1";
+
+/** The server said no, or with the code `unreachable` could not be asked. The message is for a person. */
+export class Refusal extends Error {
+  /** @param {string} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export const unreachable = () => new Refusal("unreachable", "cannot reach the server; check your connection");
+
+/** @param {unknown} error @param {string[]} codes */
+export const refusedAs = (error, ...codes) => error instanceof Refusal && codes.includes(error.code);
+
+/** The code in what someone typed or pasted, which may be a whole link, or null. @param {string} text */
+export function roomCode(text) {
+  const code = (/\/r\/([^/?#\s]+)/.exec(text)?.[1] ?? text.replace(/\s/g, "")).toUpperCase();
+  return /^[A-Z0-9][A-Z0-9-]{3,63}$/.test(code) ? code : null;
+}

@@ -1,0 +1,41 @@
+/** Your own page: your races, how the game looks, and the link that takes you to another device. */
+
+import { about } from "../net/api.js";
+import { identity, setIdentity } from "../state/identity.js";
+import { appearanceControls } from "../ui/appearance.js";
+import { button, copyField, linkButton } from "../ui/controls.js";
+import { confirmed } from "../ui/dialog.js";
+import { fill, h } from "../ui/dom.js";
+import { notice, pageHead, panel } from "../ui/layout.js";
+import { requireName } from "../ui/naming.js";
+import { avatar } from "../ui/people.js";
+import { navigate, reopen, setTitle } from "../ui/router.js";
+
+/** @import { Visit } from "../ui/router.js" */
+
+/** @param {Visit} visit */
+export function mePage({ el }) {
+  const me = identity();
+  if (!me) {
+    const choose = button("Choose a name", async () => (await requireName()) && reopen(), { kind: "primary" });
+    fill(el, notice("You have no name here yet", "If you play on another device, open your private link from there.", choose));
+    return;
+  }
+  setTitle("Your profile");
+  const link = h("div");
+  const reveal = async () => fill(link, copyField("Your private link", `${(await about()).url}/link#token=${me.token}`)).querySelector("input")?.focus();
+  link.append(button("Show my private link", reveal, { icon: "link" }));
+  async function signOut() {
+    if (!(await confirmed("Sign out?", "Only your private link can bring this name back. Save it first.", "Sign out"))) return;
+    setIdentity(null);
+    navigate("/");
+  }
+  const head = pageHead(
+    h("span", "titled", avatar(me.name), h("bdi", null, me.name)),
+    "This browser remembers you. There is no password.",
+    linkButton("Your races", `/p/${encodeURIComponent(me.name)}`, { kind: "primary" }),
+    button("Sign out", signOut),
+  );
+  const warning = h("p", "muted", "Open this link on your phone or another computer to be you there too. Anyone who has it can play as you.");
+  fill(el, h("div", "page narrow", head, panel("Play on another device", warning, link), panel("Appearance", appearanceControls())));
+}

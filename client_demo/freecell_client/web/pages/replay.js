@@ -1,0 +1,129 @@
+/** A race again, side by side, with a scrubber and speeds. The address keeps the moment and the racers. */
+
+import { readReplay } from "../net/api.js";
+import { boardGrid } from "../room/board-grid.js";
+import { movesLink } from "../room/results.js";
+import { identity } from "../state/identity.js";
+import { Playback } from "../state/playback.js";
+import { button, linkButton, segmented } from "../ui/controls.js";
+import { fill, h, redrawing, setText } from "../ui/dom.js";
+import { loading } from "../ui/layout.js";
+import { racerName } from "../ui/people.js";
+import { setTitle } from "../ui/router.js";
+import { clock, outcome } from "../ui/wording.js";
+
+/** @import { Visit } from "../ui/router.js" */
+
+const SPEEDS = ["1", "2", "4", "8", "16"];
+const ADDRESS_DELAY_MS = 400;
+
+/** @param {Visit} visit */
+export async function replayPage({ el, params, signal }) {
+  fill(el, loading("Loading the replay…"));
+  const playback = new Playback(await readReplay(params.code));
+  if (signal.aborted) return;
+  const { race, duration } = playback;
+  setTitle(`Replay ${race.race}`);
+  const query = new URLSearchParams(location.search);
+  const seats = firstSeats(playback, query.get("seats"));
+  let time = Math.min(duration, Math.max(0, Number(query.get("t")) || 0));
+  let [speed, playing, lastFrame, frame, addressTimer] = [4, false, 0, 0, 0];
+
+  const grid = boardGrid(signal, draw);
+  const scrubber = h("input", { type: "range", min: 0, max: duration, step: "any", "aria-label": "Time" });
+  scrubber.addEventListener("input", () => seek(scrubber.valueAsNumber));
+  const [readout, toggle] = [h("span", "readout"), h("span", "toggle")];
+  const drawToggle = redrawing(toggle, (/** @type {boolean} */ on) =>
+    button(on ? "Pause" : "Play", () => run(!on), { icon: on ? "pause" : "play", bare: true, kind: "primary", key: "play" }),
+  );
+  const step = (/** @type {1 | -1} */ way) => seek(playback.neighbour([...seats], time, way));
+
+  function draw() {
+    const shown = playback.standingsAt(time).filter((racer) => seats.has(racer.seat));
+    grid.update(shown.map((racer) => ({ racer, board: playback.boardAt(racer.seat, time) })));
+    scrubber.valueAsNumber = time;
+    scrubber.setAttribute("aria-valuetext", clock(time));
+    setText(readout, `${clock(time)} / ${clock(duration)}`);
+    drawToggle(playing);
+  }
+
+  /** @param {number} to */
+  function seek(to) {
+    time = to;
+    run(false);
+  }
+
+  /** @param {boolean} on */
+  function run(on) {
+    if (on && time >= duration) time = 0;
+    [playing, lastFrame] = [on, performance.now()];
+    cancelAnimationFrame(frame);
+    if (on) frame = requestAnimationFrame(advance);
+    else keepAddress();
+    draw();
+  }
+
+  function advance() {
+    const now = performance.now();
+    // A tab that was hidden goes on from where it was.
+    time = Math.min(duration, time + Math.min(250, now - lastFrame) * speed);
+    lastFrame = now;
+    if (time >= duration) return run(false);
+    frame = requestAnimationFrame(advance);
+    draw();
+  }
+
+  function keepAddress() {
+    // Browsers limit how often the address may change, and a scrubber changes it very often.
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(() => history.replaceState(null, "", `?t=${Math.ceil(time)}&seats=${[...seats].join("-")}`), ADDRESS_DELAY_MS);
+  }
+
+  /** @param {number} seat */
+  function choose(seat) {
+    if (!seats.delete(seat)) seats.add(seat);
+    keepAddress();
+    draw();
+  }
+
+  addEventListener("keydown", (event) => {
+    const on = event.target instanceof Element ? event.target : document.body;
+    if (event.altKey || on.closest("dialog, fieldset")) return;
+    if (event.key === "ArrowLeft" || event.key === "ArrowRight") step(event.key === "ArrowLeft" ? -1 : 1);
+    else if (event.key === " " && (on === scrubber || !on.closest("button, input"))) run(!playing);
+    else return;
+    event.preventDefault();
+  }, { signal });
+  signal.addEventListener("abort", () => {
+    cancelAnimationFrame(frame);
+    clearTimeout(addressTimer);
+  });
+
+  const choices = race.standings.map((racer) => {
+    const box = h("input", { type: "checkbox", checked: seats.has(racer.seat), onchange: () => choose(racer.seat) });
+    return h("label", "check", box, racerName(racer), h("span", "score", outcome(racer)));
+  });
+  const transport = h(
+    "div",
+    "panel transport",
+    button("Previous move", () => step(-1), { icon: "back", bare: true, kind: "quiet" }),
+    toggle,
+    button("Next move", () => step(1), { icon: "forward", bare: true, kind: "quiet" }),
+    scrubber,
+    readout,
+    segmented("Speed", SPEEDS.map((each) => [each, `${each}×`]), String(speed), (value) => (speed = Number(value))),
+  );
+  const back = linkButton(race.phase === "running" ? "Watch live" : "Results", `/r/${race.race}`, { kind: "small" });
+  const head = h("div", "arena-head", h("h1", null, `Replay of deal #${race.deal}`), back);
+  const side = h("div", "side", h("section", "panel", h("h2", null, "Compare"), h("div", "compare", choices), movesLink(race.race)));
+  fill(el, h("div", "arena replay", head, h("div", "arena-boards", grid.el), transport, side));
+  if (query.has("t")) draw();
+  else run(true);
+}
+
+/** The seats in the address, or else the first two and your own. @param {Playback} playback @param {string | null} asked */
+function firstSeats({ race, runs }, asked) {
+  const wanted = asked ? asked.split("-").map(Number).filter((seat) => runs.has(seat)) : [];
+  const leaders = race.standings.filter((racer, i) => race.standings.length <= 4 || i < 2 || racer.name === identity()?.name);
+  return new Set(wanted.length ? wanted : leaders.map((racer) => racer.seat));
+}

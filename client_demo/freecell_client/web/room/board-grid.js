@@ -1,0 +1,103 @@
+/** Racers' boards side by side, any one of which can be enlarged. Watching and replays share it. */
+
+import { BoardView } from "../table/board-view.js";
+import { MiniBoard } from "../table/mini-board.js";
+import { describePile } from "../table/piles.js";
+import { h, keyedList, setText, within } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { progressBar, racerName } from "../ui/people.js";
+import { counted, outcome } from "../ui/wording.js";
+
+/**
+ * @import { Board } from "../engine/board.js"
+ * @import { Racer } from "../net/protocol.js"
+ * @typedef {{ racer: Racer, board: Board | null }} Entry
+ */
+
+/** Up to this many boards have cards that slide. More are painted. */
+const MOST_ANIMATED = 4;
+
+/** @param {AbortSignal} signal @param {() => void} changed Called when the viewer enlarges a board or goes back. */
+export function boardGrid(signal, changed) {
+  const [spotlight, tiles] = [h("div", "spotlight"), h("div", "tiles")];
+  const el = h("section", { class: "boards", "aria-label": "Boards" }, spotlight, tiles);
+  /** @type {number | null} */
+  let enlarged = null;
+  let animated = true;
+  /** Each tile's lifetime, by its element. @type {Map<Element, AbortController>} */
+  const lives = new Map();
+
+  /** @param {Racer} racer @param {boolean} large */
+  function makeTile(racer, large) {
+    const life = within(signal);
+    const made = tile(racer, large, large || animated, life.signal, () => enlarge(large ? null : racer.seat));
+    lives.set(made.el, life);
+    return made;
+  }
+
+  /** @param {number | null} seat */
+  function enlarge(seat) {
+    const wanted = seat ?? enlarged;
+    enlarged = seat;
+    changed();
+    el.scrollTo(0, 0);
+    if (seat !== null) el.scrollIntoView({ block: "nearest" });
+    /** @type {HTMLElement | null} */ (el.querySelector(`[data-seat="${wanted}"] button`))?.focus();
+  }
+
+  const drawTiles = keyedList(tiles, (/** @type {Entry} */ { racer }) => `${racer.seat} ${animated}`, ({ racer }) => makeTile(racer, false));
+  const drawSpotlight = keyedList(spotlight, (/** @type {Entry} */ { racer }) => racer.seat, ({ racer }) => makeTile(racer, true));
+  el.addEventListener("keydown", (event) => event.key === "Escape" && enlarged !== null && enlarge(null));
+
+  /** @param {Entry[]} entries */
+  function update(entries) {
+    const large = entries.filter(({ racer }) => racer.seat === enlarged);
+    animated = entries.length <= MOST_ANIMATED && !large.length;
+    const crowd = entries.length > 12 ? "crowd" : "several";
+    el.dataset.layout = large.length ? "enlarged" : animated ? `of-${entries.length}` : crowd;
+    drawSpotlight(large);
+    drawTiles(entries.filter((entry) => !large.includes(entry)).sort((a, b) => a.racer.seat - b.racer.seat));
+    for (const [each, life] of lives) {
+      if (each.parentNode) continue;
+      life.abort();
+      lives.delete(each);
+    }
+  }
+  return { el, update };
+}
+
+/** @param {Racer} first @param {boolean} large @param {boolean} animated @param {AbortSignal} signal @param {() => void} toggle */
+function tile(first, large, animated, signal, toggle) {
+  const view = animated ? new BoardView(signal) : new MiniBoard(signal);
+  const [place, score, moves, verdict] = [h("span", "place"), h("span", "score"), h("span", "moves"), h("p", "verdict")];
+  const words = large ? h("p", "unseen") : null;
+  const bar = progressBar(first.name);
+  const label = large ? "Show all boards" : `Enlarge the board of ${first.name}`;
+  const el = h(
+    "div",
+    { class: "tile felt", "data-seat": first.seat },
+    h("div", "tile-head", place, racerName(first), moves, score, large && icon("grid")),
+    bar.el,
+    h("div", "tile-board", view.el, verdict, words),
+    h("button", { type: "button", class: "cover", "aria-label": label, onclick: toggle }),
+  );
+  let drawn = "";
+  return {
+    el,
+    /** @param {Entry} entry */
+    update({ racer, board }) {
+      view.show(board);
+      if (words && board) setText(words, board.map((_, each) => describePile(board, each)).join(". "));
+      const state = `${racer.place} ${racer.moves} ${racer.status} ${!board}`;
+      if (state === drawn) return;
+      drawn = state;
+      setText(place, racer.status === "waiting" ? "" : (racer.place ?? ""));
+      setText(score, `${racer.cards_home}/52`);
+      setText(moves, counted(racer.moves, "move"));
+      bar.update(racer.cards_home);
+      const out = racer.status === "finished" || racer.status === "forfeited" || racer.status === "disqualified";
+      setText(verdict, out ? outcome(racer) : board || racer.status === "waiting" ? "" : "Hidden until the end");
+      el.dataset.status = racer.status;
+    },
+  };
+}

@@ -1,0 +1,71 @@
+/** The race clock, by the server's time, and the state of the connection. */
+
+import { every, h, setText } from "../ui/dom.js";
+import { clock, counted } from "../ui/wording.js";
+
+/** @import { Room } from "../state/room.js" */
+
+const URGENT_MS = 30_000;
+const SLOW_MS = 1500;
+
+/** A number with a word under it. @param {string} label @param {string} kind */
+export function gauge(label, kind = "") {
+  const [value, caption] = [h("b"), h("span", null, label)];
+  return { el: h("div", `gauge ${kind}`, value, caption), value, caption };
+}
+
+/** @param {Room} room @param {AbortSignal} signal */
+export function raceClock(room, signal) {
+  const { el, value, caption } = gauge("", "clock");
+  el.setAttribute("role", "timer");
+  const tick = () => {
+    const { starts_at, ends_at, settings, phase } = room.info;
+    const now = room.link.now();
+    const left = phase === "countdown" ? settings.time_limit * 1000 : (ends_at ?? now) - now;
+    const graced = phase === "running" && (ends_at ?? 0) < (starts_at ?? 0) + settings.time_limit * 1000;
+    setText(value, clock(room.me?.time_ms ?? now - (starts_at ?? now)));
+    setText(caption, room.isOver || left > 3_600_000 ? "time" : `${clock(left + 999)} left`);
+    el.classList.toggle("urgent", !room.isOver && (graced || left < URGENT_MS));
+  };
+  every(100, signal, tick);
+  tick();
+  return el;
+}
+
+/** The seconds to the start, over whatever it is put in. @param {Room} room @param {AbortSignal} signal */
+export function countdown(room, signal) {
+  const el = h("div", { class: "countdown", role: "timer", "aria-live": "assertive" });
+  let shown = 0;
+  const tick = () => {
+    el.hidden = room.info.phase !== "countdown";
+    const seconds = Math.max(1, Math.ceil(((room.info.starts_at ?? 0) - room.link.now()) / 1000));
+    if (el.hidden || seconds === shown) return;
+    shown = seconds;
+    el.replaceChildren(h("b", null, seconds));
+  };
+  every(50, signal, tick);
+  room.listen((message) => message?.t === "snapshot" && tick(), signal);
+  tick();
+  return el;
+}
+
+/** @param {Room} room @param {AbortSignal} signal */
+export function connectionBadge(room, signal) {
+  const words = h("span");
+  const el = h("div", { class: "connection", role: "status" }, words);
+  let [confirmed, confirmedAt] = [0, 0];
+  const tick = () => {
+    const { state, wire } = room.link;
+    if (!room.pending || room.moves - room.pending !== confirmed) {
+      [confirmed, confirmedAt] = [room.moves - room.pending, performance.now()];
+    }
+    const slow = wire?.stalled || performance.now() - confirmedAt > SLOW_MS;
+    const kind = state === "closed" ? "closed" : state !== "online" || !navigator.onLine && slow ? "lost" : slow ? "slow" : "online";
+    const waiting = room.pending ? `, ${counted(room.pending, "move")} to send` : "";
+    el.dataset.state = kind;
+    setText(words, { online: "Online", closed: "Disconnected", lost: `Reconnecting${waiting}`, slow: `Waiting for the server${waiting}` }[kind]);
+  };
+  every(250, signal, tick);
+  tick();
+  return el;
+}

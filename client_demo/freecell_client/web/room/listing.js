@@ -1,0 +1,59 @@
+/** Rooms to go to: the public ones, live, and those where this browser still has a seat. */
+
+import { readRace } from "../net/api.js";
+import { Link } from "../net/link.js";
+import { refusedAs } from "../net/protocol.js";
+import { heldSeats } from "../state/room.js";
+import { linkButton } from "../ui/controls.js";
+import { h, redrawing, setText } from "../ui/dom.js";
+import { avatar, tag } from "../ui/people.js";
+import { counted, span } from "../ui/wording.js";
+
+/** @import { Listing } from "../net/protocol.js" */
+
+/** @param {AbortSignal} signal */
+export function roomList(signal) {
+  const [list, state] = [h("ul", "rows room-list"), h("span", { class: "muted", role: "status" })];
+  const draw = redrawing(list, (/** @type {Listing[]} */ rooms) =>
+    rooms.length ? rooms.map(roomRow) : h("li", "empty", h("b", null, "No rooms are open"), "Create one and it appears here for everyone."),
+  );
+  const link = new Link("/ws", {
+    enter: (wire) => wire.request({ t: "hello" }).then(() => wire.request({ t: "list" })),
+    receive: (message) => message.t === "rooms" && draw(message.rooms),
+    changed: () => setText(state, link.state === "online" ? "" : "Reconnecting…"),
+  });
+  signal.addEventListener("abort", () => link.close());
+  return h("section", "panel", h("div", "panel-head", h("h2", null, "Rooms"), state), list);
+}
+
+/** @param {Listing} room */
+function roomRow({ code, phase, host, racers, settings }) {
+  const open = phase === "open";
+  const facts = [
+    open ? `${racers} of ${settings.size} seats` : counted(racers, "racer"),
+    span(settings.time_limit),
+    settings.deal && `deal #${settings.deal}`,
+    settings.hints && "hints",
+    !settings.undo && "no undo",
+  ];
+  const who = h("span", "who", h("bdi", "name", host ?? code), open ? tag("Open", "you") : tag("Live", "live"));
+  const watch = linkButton("Watch", `/r/${code}?watch`, { kind: open ? "quiet small" : "small", key: `watch-${code}` });
+  const join = open && racers < settings.size && linkButton("Join", `/r/${code}`, { kind: "primary small", key: `join-${code}` });
+  return h("li", null, avatar(host ?? code), h("div", "about", who, h("span", "muted", facts.filter(Boolean).join(" · "))), h("div", "row", watch, join));
+}
+
+export function unfinishedRaces() {
+  const el = h("div", "stack unfinished");
+  for (const [code, { player }] of heldSeats.entries()) {
+    readRace(code).then(
+      ({ phase, standings, settings, deal }) => {
+        const status = standings.find((racer) => racer.player === player)?.status;
+        if (phase === "cancelled" || (status !== "waiting" && status !== "racing")) return heldSeats.set(code, null);
+        const what = settings.size === 1 ? `Your practice of deal #${deal} is waiting.` : `You have a seat in room ${code}.`;
+        el.append(h("p", "callout", what, linkButton("Go back in", `/r/${code}`, { kind: "small" })));
+      },
+      (error) => refusedAs(error, "not_found") && heldSeats.set(code, null),
+    );
+  }
+  return el;
+}

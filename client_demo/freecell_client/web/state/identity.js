@@ -1,0 +1,60 @@
+/** Who this browser is: a name, and the secret token that proves it. */
+
+import { refusedAs } from "../net/protocol.js";
+import { askOnce } from "../net/wire.js";
+import { load, save } from "./storage.js";
+
+/**
+ * @import { Player, Welcome } from "../net/protocol.js"
+ * @import { Wire } from "../net/wire.js"
+ * @typedef {{ token: string, name: string }} Identity
+ */
+
+/** Fires `change` when this browser becomes someone else. */
+export const identityEvents = new EventTarget();
+
+export const identity = () => load("identity", /** @type {Identity | null} */ (null));
+
+/** Null signs out. @param {Identity | null} next */
+export function setIdentity(next) {
+  save("identity", next);
+  save("unclaimed-token", null);
+  identityEvents.dispatchEvent(new Event("change"));
+}
+
+/** Works over plain HTTP, which `crypto.randomUUID` does not. @param {number} bytes */
+export function randomHex(bytes) {
+  const random = crypto.getRandomValues(new Uint8Array(bytes));
+  return Array.from(random, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** Become a new player. Rejects with a Refusal. @param {string} name */
+export async function register(name) {
+  // Saved first: if the answer is lost, the next try signs in as the player that this one made.
+  const token = load("unclaimed-token", "") || randomHex(24);
+  save("unclaimed-token", token);
+  const { player } = /** @type {Welcome} */ (await askOnce({ t: "hello", name, token }));
+  setIdentity({ token, name: player?.name ?? name });
+}
+
+/** The player whom a token belongs to. Rejects with a Refusal. @param {string} token */
+export async function ownerOf(token) {
+  const { player } = /** @type {Welcome} */ (await askOnce({ t: "hello", token }));
+  return /** @type {Player} */ (player);
+}
+
+/**
+ * Say hello as this browser's player, or as nobody. The name goes along, so that a server that has lost
+ * its data makes the player again. If someone else has the name by then, this browser is signed out.
+ * @param {Wire} wire @returns {Promise<Player | null>}
+ */
+export async function greet(wire) {
+  const known = identity();
+  try {
+    return /** @type {Welcome} */ (await wire.request({ t: "hello", ...known })).player;
+  } catch (error) {
+    if (!known || !refusedAs(error, "name_taken", "bad_name", "bad_token")) throw error;
+    setIdentity(null);
+    return greet(wire);
+  }
+}

@@ -1,0 +1,47 @@
+/** What one viewer knows of a room, from a snapshot and the diffs that follow it. */
+
+import { after, unpackSteps } from "../engine/board.js";
+import { deal } from "../engine/deals.js";
+
+/**
+ * @import { Board } from "../engine/board.js"
+ * @import { CardsMoved, Diff, Snapshot } from "../net/protocol.js"
+ */
+
+export class Mirror {
+  /** @param {Snapshot} snapshot */
+  constructor({ room, racers, cards, boards, seq, stamp }) {
+    this.info = room;
+    this.racers = new Map(racers.map((racer) => [racer.seat, racer]));
+    /** By seat, for the boards that this viewer may see. @type {Map<number, Board>} */
+    this.boards = new Map(cards.map(({ seat, piles }) => [seat, piles.map((pile) => [...pile])]));
+    this.sight = boards;
+    /** What to tell the server on a reconnect, so that it sends only what was missed. */
+    this.since = { seq, stamp, boards };
+  }
+
+  /** @param {Diff} diff */
+  apply(diff) {
+    this.since = { seq: diff.q, stamp: diff.c, boards: this.sight };
+    if (diff.t === "room") this.info = diff.room;
+    else if (diff.t === "gone") this.racers.delete(diff.seat);
+    else if (diff.t === "racer") {
+      this.racers.set(diff.racer.seat, diff.racer);
+      this.info = { ...this.info, ends_at: diff.ends_at };
+    } else if (diff.t === "m") {
+      const racer = this.racers.get(diff.s);
+      if (!racer) return;
+      const elapsed = this.info.created_at + diff.c - (this.info.starts_at ?? 0);
+      const home_ms = diff.h === racer.cards_home ? racer.home_ms : elapsed;
+      this.racers.set(diff.s, { ...racer, moves: diff.n, cards_home: diff.h, home_ms });
+      this.moveCards(diff);
+    }
+  }
+
+  /** @param {CardsMoved} moved */
+  moveCards({ s: seat, m: steps, r: restart }) {
+    const board = this.boards.get(seat);
+    if (restart && this.info.deal) this.boards.set(seat, deal(this.info.deal));
+    else if (board && steps) this.boards.set(seat, after(board, unpackSteps(steps)));
+  }
+}

@@ -1,0 +1,70 @@
+/** A recorded race, and where each racer stood at any moment of it. */
+
+import { after } from "../engine/board.js";
+import { deal } from "../engine/deals.js";
+import { ranked } from "./standings.js";
+
+/**
+ * @import { Board } from "../engine/board.js"
+ * @import { Racer, Replay, TimedAction } from "../net/protocol.js"
+ */
+
+export class Playback {
+  /** By seat, the position after each number of actions, as far as it has been needed. @type {Map<number, Board[]>} */
+  #boards = new Map();
+
+  /** @param {Replay} replay */
+  constructor({ race, runs }) {
+    this.race = race;
+    this.opening = deal(race.deal ?? 1);
+    this.runs = new Map(runs.map(({ seat, actions }) => [seat, actions]));
+    /** From the start to the last action. */
+    this.duration = Math.max(1, ...runs.map(({ actions }) => actions.at(-1)?.time_ms ?? 0));
+  }
+
+  /** The racers as they stood, best first. @param {number} time */
+  standingsAt(time) {
+    if (time >= this.duration && this.race.phase !== "running") return ranked(this.race.standings);
+    return ranked(this.race.standings.map((racer) => this.#racerAt(racer, time)));
+  }
+
+  /** @param {number} seat @param {number} time */
+  boardAt(seat, time) {
+    const actions = this.runs.get(seat) ?? [];
+    const boards = this.#boards.get(seat) ?? [this.opening];
+    this.#boards.set(seat, boards);
+    const made = madeBy(actions, time);
+    for (const { action, steps } of actions.slice(boards.length - 1, made)) {
+      boards.push(action === "restart" ? this.opening : after(boards[boards.length - 1], steps));
+    }
+    return boards[made];
+  }
+
+  /** When one of `seats` next acts, or last acted before now. @param {number[]} seats @param {number} time @param {1 | -1} way */
+  neighbour(seats, time, way) {
+    const times = seats.flatMap((seat) => (this.runs.get(seat) ?? []).map((action) => action.time_ms));
+    if (way > 0) return times.reduce((best, at) => (at > time && at < best ? at : best), this.duration);
+    return times.reduce((best, at) => (at < time && at > best ? at : best), 0);
+  }
+
+  /** @param {Racer} racer @param {number} time @returns {Racer} */
+  #racerAt(racer, time) {
+    const actions = this.runs.get(racer.seat) ?? [];
+    const moves = madeBy(actions, time);
+    const cards_home = actions[moves - 1]?.cards_home ?? 0;
+    const home_ms = cards_home ? (actions.find((action) => action.cards_home >= cards_home)?.time_ms ?? 0) : 0;
+    const status = cards_home === 52 ? racer.status : "racing";
+    return { ...racer, moves, cards_home, home_ms, status, place: null, time_ms: cards_home === 52 ? racer.time_ms : null };
+  }
+}
+
+/** How many of `actions` had been made by `time`. @param {TimedAction[]} actions @param {number} time */
+function madeBy(actions, time) {
+  let [low, high] = [0, actions.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (actions[middle].time_ms <= time) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

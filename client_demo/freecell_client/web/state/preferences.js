@@ -1,0 +1,17 @@
+/** How this browser likes the game to look. */
+
+import { load, save } from "./storage.js";
+
+const DEFAULTS = { theme: "auto", deck: "two", motion: "auto" };
+
+/** Fires `change` when a preference does. */
+export const preferenceEvents = new EventTarget();
+
+/** @returns {typeof DEFAULTS} */
+export const preferences = () => ({ ...DEFAULTS, ...load("preferences", {}) });
+
+/** @param {keyof typeof DEFAULTS} name @param {string} value */
+export function prefer(name, value) {
+  save("preferences", { ...preferences(), [name]: value });
+  preferenceEvents.dispatchEvent(new Event("change"));
+}

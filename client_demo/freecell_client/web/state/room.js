@@ -1,0 +1,243 @@
+/** Being in a room, in a seat or as a spectator. It reconnects and catches up by itself, and draws nothing. */
+
+import { deal } from "../engine/deals.js";
+import { Game, IllegalMove } from "../engine/game.js";
+import { Link } from "../net/link.js";
+import { Refusal, refusedAs } from "../net/protocol.js";
+import { greet, identity, randomHex } from "./identity.js";
+import { Ledger } from "./ledger.js";
+import { Mirror } from "./mirror.js";
+import { ranked } from "./standings.js";
+import { Shelf } from "./storage.js";
+
+/**
+ * @import { Action } from "../engine/game.js"
+ * @import { ChatLine, Message, Player, Request, Seat } from "../net/protocol.js"
+ * @import { Wire } from "../net/wire.js"
+ * @typedef {(message: Message | null) => void} Listener Null is a change that no message caused.
+ */
+
+const CHAT_KEPT = 200;
+
+/** By room, the seats that this browser holds and what it has played there. @type {Shelf<{ player: string, actions: Action[] }>} */
+export const heldSeats = new Shelf("seats", 4);
+
+export class Room {
+  /** @type {Player | null} */
+  player = null;
+  /** The seat that this tab plays. @type {number | null} */
+  seat = null;
+  /** @type {ChatLine[]} */
+  chat = [];
+  /** The ids of the racers, and of the host, who are connected. Null until it is known. @type {Set<string> | null} */
+  online = null;
+  spectators = 0;
+  /** The host took this player's seat away. */
+  removed = false;
+  /** @type {Mirror | null} */
+  #mirror = null;
+  /** @type {Ledger | null} */
+  #ledger = null;
+  /** The last `seat`, until the deal is known and the ledger can take it. @type {Seat | null} */
+  #seated = null;
+  /** @type {number | null} */
+  #claim = null;
+  /** @type {Wire | null} */
+  #wire = null;
+  #client = randomHex(6);
+  #hasEntered = false;
+  /** @type {Set<Listener>} */
+  #listeners = new Set();
+
+  /** @param {string} code @param {string | null} casterKey */
+  constructor(code, casterKey) {
+    this.code = code;
+    this.casterKey = casterKey;
+    this.link = new Link(`/ws/rooms/${code}`, {
+      enter: (wire) => this.#enter(wire),
+      receive: (message) => this.#receive(message),
+      changed: () => this.#connectionChanged(),
+    });
+  }
+
+  /** Whether the room is known. What follows from the mirror can be read only then. */
+  get hasEntered() {
+    return this.#hasEntered;
+  }
+
+  get mirror() {
+    if (!this.#mirror) throw new Error("the room is not known yet");
+    return this.#mirror;
+  }
+
+  get info() {
+    return this.mirror.info;
+  }
+
+  get isOver() {
+    return this.info.phase === "finished" || this.info.phase === "cancelled";
+  }
+
+  get isHost() {
+    return this.player !== null && this.info.host?.id === this.player.id;
+  }
+
+  /** In the order of their seats. */
+  get racers() {
+    return [...this.mirror.racers.values()];
+  }
+
+  get standings() {
+    return ranked(this.mirror.racers.values());
+  }
+
+  get me() {
+    return this.seat === null ? null : (this.mirror.racers.get(this.seat) ?? null);
+  }
+
+  get hasFreeSeat() {
+    return this.info.phase === "open" && this.mirror.racers.size < this.info.settings.size;
+  }
+
+  /** Your game, unconfirmed moves included, or null before the start. */
+  get game() {
+    return this.#ledger?.game ?? null;
+  }
+
+  /** How many actions you have made. */
+  get moves() {
+    return this.#ledger?.actions.length ?? 0;
+  }
+
+  /** How many of them the server has yet to confirm. */
+  get pending() {
+    return this.moves - (this.#ledger?.confirmed ?? 0);
+  }
+
+  /** @param {Listener} listener @param {AbortSignal} signal */
+  listen(listener, signal) {
+    this.#listeners.add(listener);
+    signal.addEventListener("abort", () => this.#listeners.delete(listener));
+  }
+
+  /** It shows in `game` at once and does not wait for the network. Throws IllegalMove. @param {Action} action */
+  play(action) {
+    if (this.link.failure) throw new IllegalMove(this.link.failure.message);
+    if (!this.#ledger) throw new IllegalMove("the race has not started");
+    if (this.me?.status !== "racing") throw new IllegalMove("your race is over");
+    this.#ledger.play(action);
+    this.#sendActions();
+    this.#remember();
+    this.#notify(null);
+  }
+
+  /** Rejects with a Refusal. @param {Request} request */
+  ask(request) {
+    // A visitor who has just chosen a name is still nobody on this connection.
+    if (!this.player && identity()) this.link.renew();
+    return this.link.request(request);
+  }
+
+  sit() {
+    return this.ask(this.#join());
+  }
+
+  #join() {
+    return { t: "join", client: this.#client, claim: this.#claim, since: this.#mirror?.since };
+  }
+
+  /** @param {Wire} wire */
+  async #enter(wire) {
+    this.player = await greet(wire);
+    this.#wire = wire;
+    if (this.seat !== null) {
+      try {
+        return await wire.request(this.#join());
+      } catch (error) {
+        if (!refusedAs(error, "removed", "wrong_phase", "room_full", "no_name")) throw error;
+        this.#loseSeat(refusedAs(error, "removed"));
+      }
+    }
+    if (await this.#watchOrFindSeat(wire)) await wire.request(this.#join());
+    this.#hasEntered = true;
+  }
+
+  /** Watch, and say whether this player has a seat to take instead. @param {Wire} wire @returns {Promise<boolean>} */
+  async #watchOrFindSeat(wire) {
+    try {
+      await wire.request({ t: "watch", caster_key: this.casterKey, since: this.#mirror?.since });
+    } catch (error) {
+      if (refusedAs(error, "bad_key")) {
+        this.casterKey = null;
+        return this.#watchOrFindSeat(wire);
+      }
+      if (!refusedAs(error, "still_racing")) throw error;
+      // Opening the page takes the seat, but a tab that merely reconnects must not.
+      if (this.#hasEntered) throw new Refusal("replaced", "you are playing this race somewhere else");
+      return true;
+    }
+    return !this.#hasEntered && this.racers.some((racer) => racer.player === this.player?.id);
+  }
+
+  /** @param {boolean} removed */
+  #loseSeat(removed) {
+    this.seat = this.#claim = this.#seated = this.#ledger = null;
+    this.removed = removed;
+    heldSeats.set(this.code, null);
+  }
+
+  #connectionChanged() {
+    if (this.link.state !== "online") {
+      this.#seated = null;
+      this.#ledger?.disconnect();
+    }
+    this.#notify(null);
+  }
+
+  /** @param {Message} message */
+  #receive(message) {
+    if (message.t === "snapshot") this.#mirror = new Mirror(message);
+    else if (message.t === "delayed") this.mirror.moveCards(message);
+    else if ("q" in message) this.mirror.apply(message);
+    else if (message.t === "seat") [this.seat, this.#claim, this.#seated] = [message.seat, message.claim, message];
+    else if (message.t === "presence") [this.online, this.spectators] = [new Set(message.online), message.spectators];
+    else if (message.t === "chat") {
+      const newest = this.chat.at(-1)?.n ?? -1;
+      this.chat = [...this.chat, ...message.lines.filter((line) => line.n > newest)].slice(-CHAT_KEPT);
+    }
+    if (message.t === "gone" && message.seat === this.seat) this.#loseSeat(message.removed);
+    if (this.seat !== null) this.#keepLedger(message);
+    this.#notify(message);
+  }
+
+  /** @param {Message} message */
+  #keepLedger(message) {
+    const { info, me } = this;
+    if (me && me.status !== "waiting" && info.deal) {
+      const held = this.#ledger ? null : heldSeats.get(this.code);
+      const saved = held?.player === me.player ? held.actions : [];
+      const ledger = (this.#ledger ??= new Ledger(new Game(info.settings, deal(info.deal)), saved));
+      if (this.#seated) ledger.resume(this.#seated.epoch, this.#seated.actions);
+      this.#seated = null;
+      if (message.t === "refused") ledger.refuse(message.n, message.epoch);
+      ledger.confirm(me.moves);
+      if (me.status === "racing") this.#sendActions();
+      else ledger.cut(me.moves);
+    }
+    if (["seat", "refused", "snapshot"].includes(message.t)) this.#remember();
+  }
+
+  #sendActions() {
+    for (const act of this.#ledger?.takeUnsent() ?? []) this.#wire?.send(act);
+  }
+
+  #remember() {
+    const held = this.me && !this.isOver ? { player: this.me.player, actions: this.#ledger?.actions ?? [] } : null;
+    heldSeats.set(this.code, held);
+  }
+
+  /** @param {Message | null} message */
+  #notify(message) {
+    for (const listener of [...this.#listeners]) listener(message);
+  }
+}

@@ -1,0 +1,44 @@
+/** Modal dialogs. Leaving the page closes them. */
+
+import { button, newId } from "./controls.js";
+import { h } from "./dom.js";
+import { routerEvents } from "./router.js";
+
+/** @import { Child } from "./dom.js" */
+
+/** @param {string} title @param {Child[]} content */
+export function openDialog(title, ...content) {
+  const id = newId();
+  const life = new AbortController();
+  const el = h("dialog", { "aria-labelledby": id });
+  const close = () => el.close();
+  const head = h("div", "dialog-head", h("h2", { id }, title), button("Close", close, { icon: "close", bare: true, kind: "quiet" }));
+  el.append(h("div", "dialog-body", head, content));
+  el.addEventListener("mousedown", (event) => event.target === el && close());
+  routerEvents.addEventListener("change", close, { signal: life.signal });
+  /** @type {Promise<void>} */
+  const closed = new Promise((resolve) => {
+    el.addEventListener("close", () => {
+      life.abort();
+      el.remove();
+      resolve();
+    });
+  });
+  document.body.append(el);
+  el.showModal();
+  return { close, closed };
+}
+
+/** Ask before something that cannot be taken back. @param {string} question @param {string} detail @param {string} verb */
+export async function confirmed(question, detail, verb) {
+  let agreed = false;
+  const answer = (/** @type {boolean} */ yes) => () => {
+    agreed = yes;
+    dialog.close();
+  };
+  const no = button("Go back", answer(false));
+  no.autofocus = true;
+  const dialog = openDialog(question, h("p", "muted", detail), h("div", "row end", no, button(verb, answer(true), { kind: "danger" })));
+  await dialog.closed;
+  return agreed;
+}
