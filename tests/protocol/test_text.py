@@ -1,0 +1,48 @@
+import pytest
+
+from freecell_protocol.errors import Refusal
+from freecell_protocol.rooms import room_code
+from freecell_protocol.text import clean_name, name_key, plain
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Wren", "wREN"),
+        ("Caf\u00e9", "cafe\u0301"),
+        ("Stra\u00dfe", "STRASSE"),
+        ("Wren", "\uff37\uff52\uff45\uff4e"),
+        ("Wren", "\U0001d416ren"),
+        ("Wren", "Wr\u200den\ufe0f"),
+        ("Red  kite", " red\u00a0kite "),
+    ],
+)
+def test_names_that_differ_only_in_case_or_form_are_the_same(one, other):
+    assert name_key(clean_name(one, 32)) == name_key(clean_name(other, 32))
+
+
+def test_an_accent_makes_another_name():
+    assert name_key("Cafe") != name_key("Caf\u00e9")
+
+
+@pytest.mark.parametrize(
+    "name", ["", "  ", "..", "x" * 33, "a\x1b[2J", "a\u202eb", "\u3164", "\u200d", "a\x00"]
+)
+def test_a_name_that_cannot_be_shown_is_refused(name):
+    with pytest.raises(Refusal) as refusal:
+        clean_name(name, 32)
+    assert refusal.value.code == "bad_name"
+
+
+@pytest.mark.parametrize("name", ["\u9df2", "\U0001f426", "<b>[red]", "=1+1", "x" * 32])
+def test_any_script_or_symbol_is_a_name(name):
+    assert clean_name(name, 32) == name
+
+
+def test_plain_text_has_no_controls_and_stays_on_its_line():
+    assert plain("a\x1b[2J\r\nb\u202e\x9b c\u2028d") == "a[2J b c d"
+
+
+def test_a_code_is_read_in_any_case_and_nothing_else_is_one():
+    assert room_code(" k7qx4m\n") == "K7QX4M"
+    assert [room_code(text) for text in ("", "ab", "a:bcd", "../abcd", "stra\u00dfe")] == [None] * 5

@@ -1,0 +1,63 @@
+"""A race driven by hand, with no store, socket or real clock."""
+
+import pytest
+
+from freecell_protocol.errors import Refusal
+from freecell_protocol.rooms import Settings
+from freecell_server.race import commands as cmd
+from freecell_server.race import exports
+from freecell_server.race.events import Opened
+from freecell_server.runtime.machine import Draft
+from freecell_server.services.race_machine import RaceMachine
+
+MACHINE = RaceMachine()
+IDLE_MS = 3_600_000
+
+
+class Table:
+    """Players' ids are their names, and `host` hosts without a seat unless they are among the players."""
+
+    def __init__(self, *players, host="host", action_limit=5000, **settings):
+        self.now = 1_000_000
+        chosen = Settings(**settings)
+        self.events = [Opened(self.now, "ROOM", host, chosen, chosen.deal or 1, None, action_limit, IDLE_MS)]
+        self.race = MACHINE.begin(self.events[0])
+        for player in players:
+            self.ask(cmd.Join(player))
+
+    def ask(self, command=None):
+        draft = Draft(MACHINE, self.race, MACHINE.due_at(self.race), self.now)
+        try:
+            return command is not None and draft.ask(command)
+        finally:
+            self.race = draft.state
+            self.events += [event for event, _ in draft.steps]
+
+    def refused(self, command):
+        with pytest.raises(Refusal) as refusal:
+            self.ask(command)
+        return refusal.value.code
+
+    def wait(self, ms):
+        self.now += ms
+        self.ask()
+
+    def start(self):
+        self.ask(cmd.Start(self.race.host))
+        self.wait(self.race.settings.countdown * 1000)
+        return self
+
+    def act(self, player, action):
+        entrant = self.race.entrant_of(player)
+        return cmd.Act(entrant.seat, entrant.claim, entrant.moves + 1, action)
+
+    def play(self, player, actions):
+        for action in actions:
+            self.ask(self.act(player, action))
+
+    def seat(self, player):
+        return self.race.entrant_of(player).seat
+
+    @property
+    def standings(self):
+        return [(each.place, each.player, each.status) for each in exports.standings(self.race, {})]

@@ -1,0 +1,212 @@
+from random import Random
+
+import pytest
+
+from freecell_protocol.engine import Move
+from freecell_server.race import bots
+from freecell_server.race import commands as cmd
+from freecell_server.race.deadlines import due_at, ends_at
+from tests.server.race.table import IDLE_MS, Table
+from tests.support.racing import solution
+
+TO_CELL = Move(0, 8)
+
+
+def test_the_countdown_begins_when_the_last_racer_is_ready():
+    table = Table("wren", "rook")
+    table.ask(cmd.Ready("wren"))
+    assert table.race.phase == "open"
+    table.ask(cmd.Ready("rook"))
+    table.wait(4999)
+    assert table.race.phase == "countdown"
+    assert table.refused(table.act("wren", TO_CELL)) == "wrong_phase"
+    table.wait(1)
+    assert table.race.phase == "running"
+
+
+def test_unready_holds_the_room_open():
+    table = Table("wren", "rook")
+    for command in (cmd.Ready("wren"), cmd.Ready("wren", ready=False), cmd.Ready("rook")):
+        table.ask(command)
+    assert table.race.phase == "open"
+
+
+def test_the_room_starts_when_the_only_unready_racer_leaves():
+    table = Table("wren", "rook", "lark")
+    for command in (cmd.Ready("wren"), cmd.Ready("rook"), cmd.Leave("lark")):
+        table.ask(command)
+    assert table.race.phase == "countdown"
+
+
+@pytest.mark.parametrize("settings", [{"min_racers": 3}, {"start": "host"}])
+def test_two_who_are_ready_do_not_shut_out_an_invited_third(settings):
+    table = Table("wren", "rook", **settings)
+    table.ask(cmd.Ready("wren"))
+    table.ask(cmd.Ready("rook"))
+    table.wait(60_000)
+    assert table.ask(cmd.Join("lark"))
+
+
+def test_one_racer_waits_for_a_rival_unless_the_room_is_for_practice():
+    shared, practice = Table("wren"), Table("wren", size=1)
+    shared.ask(cmd.Ready("wren"))
+    practice.ask(cmd.Ready("wren"))
+    assert (shared.race.phase, practice.race.phase) == ("open", "countdown")
+
+
+def test_a_full_or_started_room_seats_nobody_new_but_lets_its_racers_back():
+    table = Table("wren", "rook", size=2)
+    assert table.refused(cmd.Join("lark")) == "room_full"
+    table.wait(90_000)
+    table.start()
+    assert table.refused(cmd.Join("lark")) == "wrong_phase"
+    assert table.ask(cmd.Join("wren"))
+    assert len(table.race.entrants) == 2
+
+
+def test_a_move_at_the_time_limit_is_late_even_if_no_timer_has_fired():
+    table = Table("wren", "rook", time_limit=60).start()
+    table.now += 60_000
+    assert table.refused(table.act("wren", TO_CELL)) == "wrong_phase"
+    assert (table.race.phase, table.race.end_reason) == ("finished", "time_limit")
+
+
+def test_deadlines_that_passed_unnoticed_keep_their_own_times():
+    table = Table("wren", time_limit=60)
+    table.ask(cmd.Start("host"))
+    table.wait(1_000_000)
+    assert table.race.ended_at == table.race.created_at + 65_000
+
+
+def test_a_clock_that_goes_back_does_not_reorder_events():
+    table = Table("wren").start()
+    table.now -= 2000
+    table.play("wren", [TO_CELL])
+    assert table.events[-1].at == table.race.starts_at
+
+
+def test_the_others_get_the_grace_after_the_first_finish():
+    table = Table("wren", "rook", grace=30).start()
+    table.wait(10_000)
+    table.play("wren", solution())
+    assert ends_at(table.race) == table.now + 30_000
+    table.wait(30_000)
+    assert table.race.end_reason == "grace"
+    assert table.standings == [(1, "wren", "finished"), (2, "rook", "unfinished")]
+
+
+def test_disqualifying_the_only_finisher_gives_the_others_their_time_back():
+    table = Table("wren", "rook", grace=30).start()
+    table.play("wren", solution())
+    table.ask(cmd.Disqualify("host", table.seat("wren")))
+    assert ends_at(table.race) == table.race.starts_at + 900_000
+
+
+def test_cancelled_is_final_and_differs_from_nobody_finishing():
+    table = Table("wren", "rook", hints=True).start()
+    table.ask(cmd.Forfeit("wren"))
+    table.ask(cmd.Cancel("host"))
+    final = table.race
+    for command in (
+        *(kind("rook") for kind in (cmd.Ready, cmd.Leave, cmd.Forfeit, cmd.TakeHint)),
+        *(kind("host") for kind in (cmd.Start, cmd.Cancel, cmd.Join, cmd.Leave)),
+        cmd.Remove("host", 0),
+        cmd.Disqualify("host", 1),
+        cmd.SeatBot("host", "easy", ()),
+        cmd.Rematch("host", "NEXT"),
+        table.act("rook", TO_CELL),
+    ):
+        assert table.refused(command) == "wrong_phase", command
+    table.ask(cmd.Join("rook"))
+    table.ask(cmd.ReplaceHost("host", frozenset({"rook"})))
+    table.wait(10**9)
+    assert table.race is final
+    assert [place for place, _, _ in table.standings] == [None, None]
+
+    idle = Table("wren", "rook").start()
+    idle.wait(900_000)
+    assert (final.phase, idle.race.phase) == ("cancelled", "finished")
+
+
+def test_only_the_host_starts_removes_disqualifies_and_cancels():
+    table = Table("wren", "rook")
+    for command in (cmd.Start("wren"), cmd.Remove("wren", 1), cmd.Disqualify("wren", 1), cmd.Cancel("wren")):
+        assert table.refused(command) == "not_host"
+
+
+def test_a_removed_player_cannot_come_back_but_one_who_left_can():
+    table = Table("wren", "rook")
+    table.ask(cmd.Remove("host", table.seat("wren")))
+    table.ask(cmd.Leave("rook"))
+    assert table.refused(cmd.Join("wren")) == "removed"
+    table.ask(cmd.Join("rook"))
+    assert table.seat("rook") == 2
+
+
+def test_a_host_who_leaves_is_followed_by_a_person_before_a_program():
+    table = Table("wren", host="wren")
+    table.ask(cmd.Join("program", bot=True))
+    table.ask(cmd.Join("rook"))
+    table.ask(cmd.Leave("wren"))
+    assert table.race.host == "rook"
+
+
+def test_leaving_a_running_race_forfeits_it():
+    table = Table("wren", "rook", host="wren").start()
+    table.ask(cmd.Leave("wren"))
+    assert (table.race.entrant_of("wren").status, table.race.host) == ("forfeited", "rook")
+
+
+def test_a_room_that_everyone_leaves_or_forgets_is_cancelled():
+    left, forgotten = Table("wren", host="wren"), Table("wren")
+    left.ask(cmd.Leave("wren"))
+    forgotten.wait(IDLE_MS)
+    assert (left.race.end_reason, forgotten.race.end_reason) == ("empty", "abandoned")
+    assert due_at(left.race) is None
+
+
+def test_an_old_tab_that_reconnects_yields_to_the_newer_one():
+    table = Table()
+    table.ask(cmd.Join("wren", client="laptop"))
+    table.ask(cmd.Join("wren", client="phone"))
+    assert table.refused(cmd.Join("wren", client="laptop", claim=1)) == "replaced"
+    assert table.ask(cmd.Join("wren", client="phone", claim=1))
+    assert table.ask(cmd.Join("wren", client="laptop"))
+
+
+def test_an_action_from_a_replaced_connection_is_refused():
+    table = Table("wren").start()
+    stale = table.act("wren", TO_CELL)
+    table.ask(cmd.Join("wren"))
+    assert table.refused(stale) == "replaced"
+
+
+def test_actions_are_limited():
+    table = Table("wren", action_limit=4).start()
+    table.play("wren", [TO_CELL, "undo"] * 2)
+    assert table.refused(table.act("wren", TO_CELL)) == "limit"
+
+
+def seat_bot(table, strength):
+    table.ask(cmd.SeatBot(table.race.host, strength, bots.script(solution(), strength, Random(1))))
+
+
+def test_stronger_bots_finish_sooner_and_all_at_a_human_pace():
+    table = Table(grace=900)
+    for strength in ("easy", "medium", "hard", "hard"):
+        seat_bot(table, strength)
+    assert table.race.phase == "open"
+    table.start().wait(900_000)
+    entrants = table.race.entrants.values()
+    easy, medium, hard, _ = (table.race.since_start(entrant.won_at) for entrant in entrants)
+    assert 45_000 < hard < medium < easy < 600_000
+    assert [entrant.label for entrant in entrants] == ["Easy bot", "Medium bot", "Hard bot", "Hard bot 2"]
+
+
+def test_nobody_waits_for_a_bot_once_the_people_are_done():
+    table = Table("wren")
+    seat_bot(table, "easy")
+    table.start().wait(20_000)
+    table.play("wren", solution())
+    assert table.standings == [(1, "wren", "finished"), (2, "bot-1", "unfinished")]
+    assert table.race.entrants[1].moves > 0

@@ -1,0 +1,58 @@
+from freecell_protocol.engine import Game, Move
+from freecell_server.race import commands as cmd
+from tests.server.race.table import Table
+from tests.support.racing import solution
+
+
+def until_home(cards):
+    """The opening of deal 1's solution, up to the move that first has this many home."""
+    game, moves = Game.new(1), []
+    while game.board.cards_home < cards:
+        moves.append(solution()[len(moves)])
+        game = game.play(moves[-1])
+    return moves
+
+
+def test_finishers_then_cards_home_then_forfeits_then_the_disqualified():
+    names = ["cheat", "quitter", "idle", "later", "sooner", "further", "slow", "wasteful", "winner"]
+    table = Table(*names, size=9).start()
+    table.play("cheat", solution())
+    table.play("quitter", until_home(12))
+    table.play("sooner", until_home(1))
+    table.wait(1000)
+    table.play("later", until_home(1))
+    table.play("further", until_home(12))
+    table.play("wasteful", [Move(0, 8), "undo", *solution()])
+    table.play("winner", solution())
+    table.wait(1)
+    table.play("slow", solution())
+    table.ask(cmd.Forfeit("quitter"))
+    table.ask(cmd.Disqualify("host", table.seat("cheat")))
+    table.wait(180_000)
+    assert table.race.phase == "finished"
+    assert [(place, player) for place, player, _ in table.standings] == list(enumerate(names[::-1], 1))
+
+
+def test_an_exact_tie_shares_its_place():
+    table = Table("wren", "rook", "lark").start()
+    table.play("wren", solution())
+    table.play("rook", solution())
+    table.ask(cmd.Forfeit("lark"))
+    assert [place for place, _, _ in table.standings] == [1, 1, 3]
+
+
+def test_undoing_and_redoing_keeps_the_credit_for_getting_there_first():
+    table = Table("wren", "rook").start()
+    table.play("rook", until_home(1))
+    table.wait(1000)
+    table.play("wren", until_home(1))
+    table.wait(1000)
+    table.play("rook", ["undo", until_home(1)[-1]])
+    assert [player for _, player, _ in table.standings] == ["rook", "wren"]
+
+
+def test_a_restart_gives_up_the_cards_that_were_home():
+    table = Table("wren", "rook").start()
+    table.play("wren", [*until_home(12), "restart"])
+    table.play("rook", until_home(1))
+    assert [player for _, player, _ in table.standings] == ["rook", "wren"]
