@@ -6,13 +6,17 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 	$$python -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$python && exit; done; echo python3)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: help run demo test lint programs
+.PHONY: docs help run demo test lint programs
 
 help:
 	@echo 'make run    Start a server.                     Options: make run ARGS="--port 9000"'
 	@echo 'make demo   Watch four bots race.'
 	@echo 'make test   Run the tests.                      Options: make test ARGS="-k store"'
 	@echo 'make lint   Check style, types and imports.'
+	@echo 'make docs   Rewrite the generated parts of the docs.'
+
+docs: .venv/has-dev
+	$(BIN)/python -m tests.generated_docs
 
 run: .venv/has-runtime
 	@exec $(BIN)/freecell-server $(ARGS)
