@@ -3,10 +3,13 @@
 from freecell_protocol.engine import Board, Game, IllegalMove, Move, NotationError, solve
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Racer, Settings
+from freecell_protocol.tournaments import TournamentSettings
 
 from .sdk.client import Client
 from .sdk.errors import Cancelled, Unreachable
-from .sdk.room import ConnectionChanged, Room, Update
+from .sdk.live import ConnectionChanged, Update
+from .sdk.room import Room
+from .sdk.tournament import Tournament
 
 __all__ = [
     "Board",
@@ -22,6 +25,8 @@ __all__ = [
     "Refusal",
     "Room",
     "Settings",
+    "Tournament",
+    "TournamentSettings",
     "Unreachable",
     "Update",
     "solve",

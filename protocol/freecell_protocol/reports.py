@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from .engine import Action
-from .rooms import Boards, EndReason, Phase, Player, Racer, Room, Settings
+from .rooms import Boards, EndReason, Fixture, Phase, Player, Racer, Room, Settings
 
 
 class RaceReport(Struct, frozen=True, kw_only=True):
@@ -22,6 +22,7 @@ class RaceReport(Struct, frozen=True, kw_only=True):
     ends_at: int | None
     end_reason: EndReason | None
     rematch: str | None
+    fixture: Fixture | None = None
     standings: list[Racer]
     """Best first. Places are provisional while it runs, and null before the start and once cancelled."""
 

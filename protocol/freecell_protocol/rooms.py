@@ -11,7 +11,7 @@ Phase: TypeAlias = Literal["open", "countdown", "running", "finished", "cancelle
 Status: TypeAlias = Literal["waiting", "racing", "finished", "unfinished", "forfeited", "disqualified"]
 Boards: TypeAlias = Literal["none", "delayed", "live"]
 Strength: TypeAlias = Literal["easy", "medium", "hard"]
-EndReason: TypeAlias = Literal["all_done", "time_limit", "grace", "host", "empty", "abandoned"]
+EndReason: TypeAlias = Literal["all_done", "time_limit", "grace", "host", "empty", "abandoned", "no_show"]
 
 OVER: frozenset[Phase] = frozenset({"finished", "cancelled"})
 
@@ -95,6 +95,20 @@ class Racer(Struct, frozen=True, kw_only=True):
     """From 1, shared in an exact tie. In a snapshot it is set once the room is `finished`."""
 
 
+class Fixture(Struct, frozen=True, kw_only=True):
+    """What makes a room a tournament's game. It has no host, and its seats are reserved."""
+
+    tournament: str
+    """The tournament's code."""
+    name: str
+    """The tournament's name."""
+    match: str
+    title: str
+    """The round and the game, in words."""
+    no_show_at: int | None
+    """Whoever is not ready by then is a no-show. While it is nil, the tournament holds the room back."""
+
+
 class Room(Struct, frozen=True, kw_only=True):
     """Everything about a room but its racers and their cards."""
 
@@ -114,6 +128,7 @@ class Room(Struct, frozen=True, kw_only=True):
     """`all_done`, `time_limit` or `grace` for a finished room; the others for a cancelled one."""
     rematch: str | None
     """The code of the room that follows this one."""
+    fixture: Fixture | None = None
 
 
 class Listing(Struct, frozen=True, kw_only=True):

@@ -4,6 +4,7 @@ from msgspec import Struct, field
 
 from .engine import Action, Move
 from .rooms import Boards, ChatLine, Listing, Player, Racer, Room
+from .tournaments import Claim, Tournament
 
 
 class Message(Struct, frozen=True, tag_field="t"):
@@ -48,7 +49,7 @@ class Pong(Answer, frozen=True, tag="pong"):
 
 
 class Created(Answer, frozen=True, tag="created"):
-    """Answers `create` and `rematch`."""
+    """Answers `create`, `create_tournament` and `rematch`."""
 
     code: str
     caster_key: str | None = None
@@ -184,3 +185,35 @@ class Chat(Message, frozen=True, tag="chat"):
     """New lines, or the recent ones when you enter."""
 
     lines: list[ChatLine]
+
+
+class TournamentUpdate(Message, frozen=True, tag="tournament"):
+    """A tournament, or what has changed in it."""
+
+    tournament: Tournament
+    """Unless `whole`, it holds only the standings and matches that changed, and the new audit entries."""
+    whole: bool
+    order: list[int]
+    """Every entrant, in the order of the standings. Forget any other."""
+    gone: list[str]
+    """Matches to forget."""
+
+
+class Roster(Answer, frozen=True, tag="roster"):
+    """Answers `read_roster`."""
+
+    names: list[str]
+    """In seed order."""
+
+
+class Claims(Answer, frozen=True, tag="claims"):
+    """Answers `claims`."""
+
+    claims: list[Claim]
+
+
+class Voids(Answer, frozen=True, tag="voids"):
+    """Answers `amend`."""
+
+    matches: list[str]
+    """The other matches that it voids, or would: their games are cancelled or struck out."""

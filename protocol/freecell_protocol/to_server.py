@@ -6,8 +6,12 @@ from msgspec import Meta, Struct, field
 
 from .engine import Action
 from .rooms import Boards, Settings, Strength
+from .tournaments import TournamentSettings
 
 _Count = Annotated[int, Meta(ge=0, le=2**53 - 1)]
+_Names = Annotated[tuple[Annotated[str, Meta(max_length=1000)], ...], Meta(max_length=4096)]
+_Entrants = Annotated[tuple[_Count, ...], Meta(max_length=4096)]
+_MatchId = Annotated[str, Meta(max_length=16)]
 
 
 class Message(Struct, frozen=True, tag_field="t", omit_defaults=True):
@@ -113,7 +117,7 @@ class Rematch(Request, frozen=True, tag="rematch"):
 
 
 class Start(Request, frozen=True, tag="start"):
-    """Host only. Begins the countdown with everyone who is seated, ready or not."""
+    """Host only. Begins the countdown, ready or not. From an organiser, it starts a tournament."""
 
 
 class AddBot(Request, frozen=True, tag="add_bot"):
@@ -135,4 +139,107 @@ class Disqualify(Request, frozen=True, tag="disqualify"):
 
 
 class Cancel(Request, frozen=True, tag="cancel"):
-    """Host only. Ends the room for good, with no result."""
+    """Host or organiser only. Ends the room or the tournament for good, with no result."""
+
+
+class CreateTournament(Request, frozen=True, tag="create_tournament"):
+    """Creates a tournament with you as its organiser, answered by `created`. It does not enter you."""
+
+    settings: TournamentSettings = field(default_factory=TournamentSettings)
+    roster: _Names = ()
+    """Names in seed order."""
+
+
+class ReadRoster(Request, frozen=True, tag="read_roster"):
+    """Reads a roster file as people keep them, answered by `roster`. It changes nothing."""
+
+    data: bytes
+
+
+class Follow(Request, frozen=True, tag="follow"):
+    """Asks for `tournament` now and whenever it changes."""
+
+
+class Enter(Request, frozen=True, tag="enter"):
+    """Enters you in the tournament, and checks you in if check-in is open."""
+
+    key: Annotated[str, Meta(max_length=200)] | None = None
+    """From a claim link: you play under that roster name."""
+
+
+class CheckIn(Request, frozen=True, tag="check_in"):
+    """Says that an entrant is here, while check-in is open."""
+
+    entrant: _Count | None = None
+    """Nil is you. Only an organiser can check in someone else."""
+
+
+class Withdraw(Request, frozen=True, tag="withdraw"):
+    """Takes you out of the tournament. After the start it is final, and your opponents get walkovers."""
+
+
+class AddEntrants(Request, frozen=True, tag="add_entrants"):
+    """Organiser only. Adds names to the roster."""
+
+    names: _Names
+
+
+class GetClaims(Request, frozen=True, tag="claims"):
+    """Organiser only. Asks for the keys that have not been used, answered by `claims`."""
+
+
+class Reissue(Request, frozen=True, tag="reissue"):
+    """Organiser only. Gives a roster name a new key. Whoever uses it takes the name from its holder."""
+
+    entrant: _Count
+
+
+class OpenCheckIn(Request, frozen=True, tag="open_check_in"):
+    """Organiser only. From now on, only those who check in will play."""
+
+
+class Reseed(Request, frozen=True, tag="reseed"):
+    """Organiser only, before the start."""
+
+    order: _Entrants
+    """The top seeds, best first. Anyone left out follows in their present order."""
+
+
+class Pause(Request, frozen=True, tag="pause"):
+    """Organiser only. While paused, games that have begun go on, none begins, and nobody is a no-show."""
+
+    paused: bool = True
+    """False resumes, with a fresh no-show deadline in each room."""
+
+
+class Extend(Request, frozen=True, tag="extend"):
+    """Organiser only. Puts off a match's no-show deadline or, with no match, the set time of the start."""
+
+    seconds: Annotated[int, Meta(ge=1, le=7 * 86_400)]
+    match: _MatchId | None = None
+
+
+class Drop(Request, frozen=True, tag="drop"):
+    """Organiser only. Removes an entrant before the start, and disqualifies one after it."""
+
+    entrant: _Count
+
+
+class Amend(Request, frozen=True, tag="amend"):
+    """Organiser only. Corrects a match's result, or has it replayed. Answered by `voids`."""
+
+    match: _MatchId
+    order: _Entrants | None = None
+    """The winner, or a heat's finishing order. Nil has the match replayed."""
+    draw: bool = False
+    """In a round robin or a Swiss, in place of `order`."""
+    confirm: Annotated[tuple[_MatchId, ...], Meta(max_length=8192)] | None = None
+    """Nil only previews. To go ahead, repeat the preview's `matches`: it is refused if they have changed."""
+
+
+class Appoint(Request, frozen=True, tag="appoint"):
+    """The creator only. Names a co-organiser, who can do all else that the creator can."""
+
+    name: Annotated[str, Meta(max_length=1000)]
+    organiser: bool = True
+    """False dismisses them."""

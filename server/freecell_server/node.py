@@ -13,8 +13,11 @@ from .runtime.writer import Writer
 from .services import results
 from .services.players import Players
 from .services.race_machine import RaceMachine
+from .services.referee import Referee
 from .services.rooms import Rooms
 from .services.solver_pool import SolverPool
+from .services.tournament_machine import TournamentMachine
+from .services.tournaments import Tournaments
 from .store import Store
 
 _LAST_WRITES_SECONDS = 1.0
@@ -29,6 +32,8 @@ class Node:
         self.host = Host(store, Clock(store), writer, wakes, Tasks(), self.players.names)
         self.solver = SolverPool(config.solver_processes)
         self.rooms = Rooms(self.host, self.solver, config)
+        self.tournaments = Tournaments(self.host, config)
+        self.referee = Referee(self.host, self.rooms, self.tournaments, self.solver)
         self.results = results.Results(self.host)
 
     async def start(self) -> None:
@@ -37,6 +42,8 @@ class Node:
         await host.clock.sync()
         due = DueWork(host.store, host.clock, host.writer, host.tasks)
         due.handle(RaceMachine.kind, self.rooms.logs.do_due_work)
+        due.handle(TournamentMachine.kind, self.tournaments.logs.do_due_work)
+        self.referee.take_jobs(due)
         due.handle(results.JOB, self.results.fold)
         host.tasks.spawn(host.clock.run())
         host.tasks.spawn(host.writer.run())

@@ -1,7 +1,7 @@
 """The way in: who you are, and the rooms and results of one server."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from typing import Self, TypeVar, cast
 from urllib.parse import quote
 
@@ -11,12 +11,16 @@ from freecell_protocol import to_client, to_server
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.reports import DealPage, PlayerPage, RaceReport, Replay
 from freecell_protocol.rooms import Listing, Player, Settings, room_code
+from freecell_protocol.tournaments import Tournament as TournamentInfo
+from freecell_protocol.tournaments import TournamentListing, TournamentSettings
 
 from . import keyring
 from .address import DEFAULT_URL, Address
 from .link import Link
+from .live import Live
 from .reads import fetch
 from .room import Room
+from .tournament import Tournament
 from .wire import Wire
 
 T = TypeVar("T")
@@ -50,7 +54,7 @@ class Client:
         """Who you are, once connected."""
         self._hello = to_server.Hello(name, self.token, bot)
         self._patience = patience
-        self._rooms: list[Room] = []
+        self._live: list[Live] = []
 
     @property
     def url(self) -> str:
@@ -68,9 +72,9 @@ class Client:
         await self._ask(None)
 
     async def close(self) -> None:
-        """Disconnect from every room."""
-        rooms, self._rooms = self._rooms, []
-        await asyncio.gather(*(room.close() for room in rooms))
+        """Disconnect from every room and tournament."""
+        live, self._live = self._live, []
+        await asyncio.gather(*(each.close() for each in live))
 
     async def create(self, settings: Settings | None = None) -> to_client.Created:
         """Create a room that you host. Then `join` it to race, or `watch` it to host without playing."""
@@ -115,6 +119,31 @@ class Client:
         """The server's address for links that other people open, which `url` may not be."""
         return (await self._read("/api/server", _About)).url
 
+    async def create_tournament(
+        self, settings: TournamentSettings | None = None, roster: Sequence[str] = ()
+    ) -> to_client.Created:
+        """Create a tournament that you organise. `roster` is names in seed order."""
+        request = to_server.CreateTournament(settings or TournamentSettings(), tuple(roster))
+        return cast(to_client.Created, await self._ask(request))
+
+    async def follow(self, code: str) -> Tournament:
+        """Follow a tournament, to watch, enter or organise it."""
+        tournament = Tournament(self._address, _code(code), self._hello, await self._who(), self._patience)
+        await tournament._link.open()
+        self._keep(tournament)
+        return tournament
+
+    async def tournament(self, code: str) -> TournamentInfo:
+        """A tournament as it stands, read once."""
+        return await self._read(f"/api/tournaments/{_code(code)}", TournamentInfo)
+
+    async def tournaments(
+        self, *, past: bool = False, offset: int = 0, limit: int = 20
+    ) -> list[TournamentListing]:
+        """Public tournaments that are to come or under way, or with `past` those that finished."""
+        path = f"/api/tournaments?past={past:d}&offset={offset}&limit={limit}"
+        return (await self._read(path, dict[str, list[TournamentListing]]))["tournaments"]
+
     async def race(self, code: str) -> RaceReport:
         """A race as it stands, or its result."""
         return await self._read(f"/api/races/{_code(code)}", RaceReport)
@@ -147,15 +176,21 @@ class Client:
             await wire.close()
 
     async def _enter(self, code: str, *, seated: bool, caster_key: str | None) -> Room:
+        room = Room(self._address, _code(code), self._hello, await self._who(), self._patience)
+        await room._open(seated=seated, caster_key=caster_key)
+        self._keep(room)
+        return room
+
+    async def _who(self) -> Player | None:
         if self.player is None and self.token is not None:
             await self.connect()
-        room = Room(self._address, _code(code), self._hello, self.player, self._patience)
-        await room._open(seated=seated, caster_key=caster_key)
-        self._rooms = [*(other for other in self._rooms if other.connection != "closed"), room]
-        return room
+        return self.player
+
+    def _keep(self, live: Live) -> None:
+        self._live = [*(other for other in self._live if other.connection != "closed"), live]
 
 
 def _code(typed: str) -> str:
     if (code := room_code(typed)) is None:
-        raise Refusal(ErrorCode.NOT_FOUND, f"{typed[:40]!r} is not a room code: a code is like K7QX4M")
+        raise Refusal(ErrorCode.NOT_FOUND, f"{typed[:40]!r} is not a code: a code is like K7QX4M")
     return code

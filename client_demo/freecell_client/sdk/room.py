@@ -1,11 +1,9 @@
 """Being in a room, in a seat or as a spectator."""
 
-import asyncio
 import secrets
 from collections import deque
-from collections.abc import AsyncIterator, Callable
-from dataclasses import dataclass
-from typing import Self, TypeAlias, cast
+from collections.abc import AsyncIterator
+from typing import cast
 
 from freecell_protocol import rooms, to_client, to_server
 from freecell_protocol.diffs import Mirror
@@ -15,28 +13,17 @@ from freecell_protocol.reports import RaceReport
 from freecell_protocol.rooms import ChatLine, Phase, Player, Racer, Strength
 
 from .address import Address
-from .errors import Cancelled, Unreachable
+from .errors import Cancelled
 from .ledger import Ledger
-from .link import ConnectionState, Link
+from .live import Live, Update
 from .wire import Wire
-
-
-@dataclass(frozen=True)
-class ConnectionChanged:
-    state: ConnectionState
-
-
-Update: TypeAlias = to_client.Message | ConnectionChanged
 
 _UPDATES_KEPT = 10_000
 _CHAT_KEPT = 200
 
 
-class Room:
-    """A live copy of a room, made by `Client.join` or `Client.watch`. It reconnects and catches up by itself.
-
-    Methods that ask the server raise Refusal when it says no, and Unreachable when it cannot be asked.
-    """
+class Room(Live):
+    """A live copy of a room, made by `Client.join` or `Client.watch`."""
 
     def __init__(
         self,
@@ -46,6 +33,7 @@ class Room:
         player: Player | None,
         patience: float | None,
     ) -> None:
+        super().__init__(address, f"/ws/rooms/{code}", hello, patience)
         self.code = code
         self.seat: int | None = None
         """Your seat, or None for a spectator."""
@@ -62,30 +50,10 @@ class Room:
         self._ledger: Ledger | None = None
         self._seated: to_client.Seat | None = None
         """The last `seat`, until the deal is known and the ledger can take it."""
-        self._listeners: list[Callable[[Update], None]] = []
-        self._link = Link(
-            address,
-            f"/ws/rooms/{code}",
-            hello,
-            patience,
-            enter=self._enter,
-            receive=self._receive,
-            changed=self._connection_changed,
-        )
 
     async def _open(self, *, seated: bool, caster_key: str | None) -> None:
         self._wants_seat, self._caster_key = seated, caster_key
         await self._link.open()
-
-    async def close(self) -> None:
-        """Disconnect. Your seat is kept, and moves that are not yet `settled` may be lost."""
-        await self._link.close()
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.close()
 
     # What is known of the room.
 
@@ -152,24 +120,6 @@ class Room:
         """How many of your actions the server has yet to confirm."""
         return 0 if self._ledger is None else len(self._ledger.actions) - self._ledger.confirmed
 
-    @property
-    def connection(self) -> ConnectionState:
-        return self._link.state
-
-    @property
-    def stalled(self) -> bool:
-        """The server is there but cannot reach its store, so it confirms nothing."""
-        return self._link.wire.stalled
-
-    @property
-    def failure(self) -> Exception | None:
-        """Why the connection is `closed`."""
-        return self._link.failure
-
-    def now(self) -> int:
-        """The server's clock in milliseconds, to compare with `info.starts_at` and `info.ends_at`."""
-        return self._link.wire.now()
-
     # Playing.
 
     def play(self, action: Action | str) -> None:
@@ -207,12 +157,7 @@ class Room:
         await self._link.request(self._join())
 
     async def ready(self, ready: bool = True) -> None:
-        while True:
-            try:
-                await self._link.request(to_server.Ready(ready))
-                return
-            except Unreachable:  # Saying it twice does no harm.
-                await self.until(lambda: self._link.wire.is_open and self.connection == "online")
+        await self._insist(to_server.Ready(ready))
 
     async def forfeit(self) -> None:
         await self._link.request(to_server.Forfeit())
@@ -247,11 +192,6 @@ class Room:
 
     # Waiting.
 
-    def listen(self, listener: Callable[[Update], None]) -> Callable[[], None]:
-        """Call `listener` after each update has been applied. Returns a function that stops this."""
-        self._listeners.append(listener)
-        return lambda: self._listeners.remove(listener)
-
     async def updates(self, *, until_over: bool = True) -> AsyncIterator[Update]:
         """Each update from now on. The room is always current, so a slow reader loses only the oldest."""
         queue: deque[Update] = deque(maxlen=_UPDATES_KEPT)
@@ -262,19 +202,6 @@ class Room:
                 if not queue:
                     return
                 yield queue.popleft()
-        finally:
-            stop()
-
-    async def until(self, condition: Callable[[], object]) -> None:
-        """Wait for something to be true of the room. Raises `failure` if the connection closes first."""
-        woken = asyncio.Event()
-        stop = self.listen(lambda _: woken.set())
-        try:
-            while not condition():
-                if self.failure is not None:
-                    raise self.failure
-                woken.clear()
-                await woken.wait()
         finally:
             stop()
 
@@ -330,7 +257,7 @@ class Room:
             self._seated = None
             if self._ledger is not None:
                 self._ledger.disconnect()
-        self._notify(ConnectionChanged(self.connection))
+        super()._connection_changed()
 
     def _receive(self, message: to_client.Message) -> None:
         match message:
@@ -348,7 +275,7 @@ class Room:
                 self.chat += message.lines
         if self.seat is not None:
             self._keep_ledger(message)
-        self._notify(message)
+        super()._receive(message)
 
     def _keep_ledger(self, message: to_client.Message) -> None:
         if isinstance(message, to_client.RacerGone) and message.seat == self.seat:
@@ -371,7 +298,3 @@ class Room:
     def _send_actions(self) -> None:
         for action in self._own_ledger().take_unsent():
             self._link.wire.send(action)
-
-    def _notify(self, update: Update) -> None:
-        for listener in tuple(self._listeners):
-            listener(update)

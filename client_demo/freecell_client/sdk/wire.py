@@ -13,7 +13,7 @@ from websockets.typing import Subprotocol
 
 from freecell_protocol import to_client, to_server
 from freecell_protocol.codec import SUBPROTOCOL, Malformed, UnknownMessage, decode_to_client, encode
-from freecell_protocol.errors import Refusal
+from freecell_protocol.errors import ErrorCode, Refusal
 
 from .address import Address
 from .errors import Unreachable
@@ -81,7 +81,10 @@ class Wire:
         return int(self._loop.time() * 1000 + self._offset)
 
     def send(self, message: to_server.Message) -> None:
-        self._unsent.put_nowait(encode(message))
+        try:
+            self._unsent.put_nowait(encode(message))
+        except (UnicodeEncodeError, OverflowError):
+            raise Refusal(ErrorCode.MALFORMED, "that holds text or a number that cannot be sent") from None
 
     async def request(self, request: to_server.Request) -> to_client.Answer:
         """Raises Refusal or Unreachable."""

@@ -9,12 +9,16 @@ import segno
 from freecell_protocol.codec import SUBPROTOCOL
 from freecell_protocol.engine import MAX_DEAL
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.sheets import matches_csv, standings_csv
 
 from ..node import Node
 from ..race import exports
 from ..race.sight import sight
+from ..runtime.hosted import HostedLog
+from ..runtime.machine import C, E, S
 from ..services import lobby
 from ..services.rooms import is_caster
+from ..tournament.views import describe
 from .addresses import Addresses
 from .http import Response, Target, json_response, whole_number
 
@@ -39,6 +43,14 @@ class Api:
                 return await self._race(target, code, None)
             case ["races", code, "moves.txt" | "replay" | "qr.svg" as part]:
                 return await self._race(target, code, part)
+            case ["tournaments"]:
+                (offset, limit), past = _page(target), bool(target.number("past", 0, 0, 1))
+                listings = await node.tournaments.listings(past=past, offset=offset, limit=limit)
+                return json_response({"tournaments": listings})
+            case ["tournaments", code]:
+                return await self._tournament(target, code, None)
+            case ["tournaments", code, "standings.csv" | "matches.csv" | "qr.svg" as part]:
+                return await self._tournament(target, code, part)
             case ["players", name]:
                 if (player := await node.players.by_name(name)) is None:
                     raise Refusal(ErrorCode.NOT_FOUND, "there is no player of that name")
@@ -50,7 +62,7 @@ class Api:
 
     def _about(self, target: Target) -> dict[str, object]:
         config = self._node.config
-        limits = ("max_racers", "max_actions", "max_name_length", "max_chat_length")
+        limits = ("max_racers", "max_entrants", "max_actions", "max_name_length", "max_chat_length")
         return {
             "version": self._version,
             "protocol": SUBPROTOCOL,
@@ -60,9 +72,7 @@ class Api:
 
     async def _race(self, target: Target, code: str, part: str | None) -> Response:
         async with self._node.rooms.open(code) as room:
-            # With the store down, what this node last knew is better than nothing.
-            race = room.state if self._node.host.writer.failing else await room.ask(None)
-            names = dict(room.names)
+            race, names = await self._latest(room), dict(room.names)
         if part is None:
             return json_response(exports.report(race, names))
         if part == "qr.svg":
@@ -74,6 +84,21 @@ class Api:
         if part == "replay":
             return json_response(await asyncio.to_thread(exports.replay, race, names, seen, now))
         return Response((await asyncio.to_thread(exports.moves_file, race, names, seen, now)).encode())
+
+    async def _tournament(self, target: Target, code: str, part: str | None) -> Response:
+        async with self._node.tournaments.open(code) as log:
+            tournament = describe(await self._latest(log), log.names)
+        if part is None:
+            return json_response(tournament)
+        if part == "qr.svg":
+            return _qr_code(f"{self._addresses.for_links(target.header('Host'))}/t/{tournament.tournament}")
+        sheet = standings_csv(tournament) if part == "standings.csv" else matches_csv(tournament)
+        download = {"Content-Disposition": f'attachment; filename="{tournament.tournament}-{part}"'}
+        return Response(sheet, "text/csv; charset=utf-8", headers=download)
+
+    async def _latest(self, log: HostedLog[S, C, E]) -> S:
+        """With the store down, what this node last knew is better than nothing."""
+        return log.state if self._node.host.writer.failing else await log.ask(None)
 
 
 def _page(target: Target) -> tuple[int, int]:

@@ -109,12 +109,12 @@ class Audience:
 
     def _reseat(self, event: ev.Event, race: Race) -> None:
         """Follow up on an event that changes who holds a seat, or what someone may see."""
+        if isinstance(event, ev.Claimed | ev.Reassigned | ev.Left):
+            for viewer in (viewer for viewer in self if viewer.seat == event.seat):
+                viewer.seat = None
+                if not isinstance(event, ev.Left):
+                    viewer.connection.close(CloseCode.REPLACED, "you are playing somewhere else")
         match event:
-            case ev.Claimed() | ev.Left():
-                for viewer in (viewer for viewer in self if viewer.seat == event.seat):
-                    viewer.seat = None
-                    if isinstance(event, ev.Claimed):
-                        viewer.connection.close(CloseCode.REPLACED, "you are playing somewhere else")
             case ev.Won() | ev.Forfeited() | ev.Disqualified():
                 player = race.entrants[event.seat].player
                 for viewer in [viewer for viewer in self if viewer.player == player]:

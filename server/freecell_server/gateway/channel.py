@@ -20,8 +20,7 @@ from .connection import frame
 
 class Channel:
     def __init__(self, node: Node, room: RaceLog) -> None:
-        self.room = room
-        self.users = 0
+        self.log = room
         self._host = host = node.host
         self._host_grace_ms = node.config.host_grace_seconds * 1000
         self._code = room.state.code
@@ -40,8 +39,8 @@ class Channel:
         room.observers += [self._audience, self]
 
     def close(self) -> None:
-        self.room.observers.remove(self._audience)
-        self.room.observers.remove(self)
+        self.log.observers.remove(self._audience)
+        self.log.observers.remove(self)
         for topic, refresher in self._followed.items():
             self._host.wakes.forget(topic, refresher.poke)
             refresher.stop()
@@ -72,7 +71,7 @@ class Channel:
             self._audience.broadcast(out.Chat(lines))
 
     async def _call_roll(self) -> None:
-        race = self.room.state
+        race = self.log.state
         seated = {entrant.player for entrant in race.entrants.values()}
         players = [viewer.player for viewer in self._audience]
         here = {player for player in players if player and (player in seated or player == race.host)}
@@ -83,30 +82,8 @@ class Channel:
         await self._replace_absent_host(online)
 
     async def _replace_absent_host(self, online: frozenset[str]) -> None:
-        race, now = self.room.state, self._host.clock.now()
+        race, now = self.log.state, self._host.clock.now()
         if race.host in online or race.host != self._host_seen[0]:
             self._host_seen = race.host, now
         elif race.host and online and not race.is_over and now - self._host_seen[1] >= self._host_grace_ms:
-            await self.room.ask(ReplaceHost(race.host, online))
-
-
-class Channels:
-    """One channel for each room that has connections on this node."""
-
-    def __init__(self, node: Node) -> None:
-        self._node = node
-        self._open: dict[RaceLog, Channel] = {}
-
-    async def acquire(self, code: str) -> Channel:
-        """Raises a Refusal if there is no such room."""
-        room = await self._node.rooms.acquire(code)
-        if room not in self._open:
-            self._open[room] = Channel(self._node, room)
-        self._open[room].users += 1
-        return self._open[room]
-
-    def release(self, channel: Channel) -> None:
-        channel.users -= 1
-        if not channel.users:
-            self._open.pop(channel.room).close()
-        self._node.rooms.logs.release(channel.room)
+            await self.log.ask(ReplaceHost(race.host, online))

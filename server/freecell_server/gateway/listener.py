@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from functools import partial
 from http import HTTPStatus
 
 import structlog
@@ -15,13 +16,15 @@ from ..runtime.writer import unavailable
 from ..store import StoreError
 from .addresses import Addresses
 from .api import Api
-from .channel import Channels
+from .channel import Channel
 from .connection import Connection
 from .http import Response, Target, error_response
 from .limits import AddressLimits
 from .pages import Pages
 from .room_list import RoomList
 from .session import Session, Shared
+from .shelf import Shelf
+from .tournament_desk import TournamentDesk
 
 log = structlog.get_logger()
 
@@ -39,7 +42,9 @@ class Gateway:
         self.addresses: Addresses
         self.connections: set[Connection] = set()
         self._node = node
-        self._shared = Shared(node, Channels(node), RoomList(node.host), AddressLimits(node.config))
+        channels = Shelf(node.rooms, partial(Channel, node))
+        desks = Shelf(node.tournaments, partial(TournamentDesk, node))
+        self._shared = Shared(node, channels, desks, RoomList(node.host), AddressLimits(node.config))
         self._pages = Pages()
         self._api: Api
         self._server: asyncio.Server
@@ -101,12 +106,13 @@ class Gateway:
         elif (refusal := self._refuse_socket(target)) is not None:
             connection.respond(refusal)
         else:
-            code = target.parts[2] if len(target.parts) > 1 else None
-            connection.accept(request, Session(self._shared, connection, code))
+            connection.accept(request, Session(self._shared, connection, target.parts[1:]))
 
     def _refuse_socket(self, target: Target) -> Response | None:
-        if target.parts != ["ws"] and target.parts[:-1] != ["ws", "rooms"]:
-            return error_response(ErrorCode.NOT_FOUND, "connect to /ws or /ws/rooms/CODE")
+        if target.parts != ["ws"] and target.parts[1:-1] not in (["rooms"], ["tournaments"]):
+            return error_response(
+                ErrorCode.NOT_FOUND, "connect to /ws, /ws/rooms/CODE or /ws/tournaments/CODE"
+            )
         if not self.addresses.allows(target.header("Origin"), target.header("Host")):
             advice = "pages from that origin may not connect; see --public-url and --allow-origins"
             return error_response(ErrorCode.NOT_ALLOWED, advice)

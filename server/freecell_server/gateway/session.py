@@ -1,6 +1,7 @@
 """One WebSocket's conversation: who it is, how fast it talks, and where each message goes."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import structlog
@@ -15,10 +16,12 @@ from ..node import Node
 from ..runtime.writer import unavailable
 from ..services.players import new_secret
 from ..store import StoreError
-from .channel import Channels
+from .channel import Channel
 from .connection import Connection, frame
 from .limits import AddressLimits, Bucket
 from .room_list import RoomList
+from .shelf import Shelf
+from .tournament_desk import TournamentDesk
 from .visit import Visit, require_player
 
 log = structlog.get_logger()
@@ -33,18 +36,22 @@ class Shared:
     """What all of a node's sessions use."""
 
     node: Node
-    channels: Channels
+    channels: Shelf[Channel]
+    desks: Shelf[TournamentDesk]
     room_list: RoomList
     limits: AddressLimits
 
 
 class Session:
-    def __init__(self, shared: Shared, connection: Connection, room_code: str | None) -> None:
+    def __init__(self, shared: Shared, connection: Connection, path: Sequence[str]) -> None:
+        """`path` is what follows /ws: nothing, `rooms` and a code, or `tournaments` and a code."""
         self.greeted = False
         self._shared = shared
         self._node = shared.node
         self._connection = connection
-        self._room_code = room_code
+        self._room_code = path[1] if path[:1] == ["rooms"] else None
+        self._tournament_code = path[1] if path[:1] == ["tournaments"] else None
+        self._desk: TournamentDesk | None = None
         self._player: Player | None = None
         self._visit: Visit | None = None
         self._requests: set[asyncio.Task[None]] = set()
@@ -76,6 +83,7 @@ class Session:
             request.cancel()
         self._shared.room_list.unsubscribe(self._connection)
         self._end_visit()
+        self._leave_desk()
 
     def _within_rate(self) -> bool:
         if self._others.take(self._loop.time()):
@@ -93,7 +101,9 @@ class Session:
             self._send(out.Error(0, ErrorCode.NOT_SEATED, "join the room before you act"))
         elif isinstance(message, msg.Ping):
             self._send(out.Pong(message.id, host.clock.now(), host.writer.failing))
-        elif (slow := isinstance(message, _SLOW)) and len(self._requests) >= _MOST_SLOW:
+        elif (slow := isinstance(message, _SLOW) and self._visit is not None) and len(
+            self._requests
+        ) >= _MOST_SLOW:
             self._send(
                 out.Error(message.id, ErrorCode.LIMIT, "wait for the answers to your earlier requests")
             )
@@ -125,8 +135,16 @@ class Session:
                 player = require_player(self._player)
                 self._shared.limits.rooms.spend(self._connection.address)
                 return out.Created(request.id, *await self._node.rooms.create(player.id, request.settings))
+            case msg.CreateTournament():
+                player = require_player(self._player)
+                self._shared.limits.rooms.spend(self._connection.address)
+                new = await self._node.tournaments.create(player, request.settings, request.roster)
+                return out.Created(request.id, *new)
             case msg.ListRooms():
                 self._shared.room_list.subscribe(self._connection)
+            case _ if self._tournament_code is not None:
+                desk = await self._go_to_desk(self._tournament_code)
+                return await desk.handle(self._connection, self._player, request)
             case msg.Join():
                 await (await self._arrive()).join(request)
             case msg.Watch():
@@ -154,12 +172,25 @@ class Session:
     async def _arrive(self) -> Visit:
         if self._room_code is None:
             raise Refusal(ErrorCode.UNEXPECTED, "connect to /ws/rooms/CODE to enter a room")
-        if self._visit is not None and self._visit.channel.room.broken:
+        if self._visit is not None and self._visit.channel.log.broken:
             self._end_visit()
         if self._visit is None:
             channel = await self._shared.channels.acquire(self._room_code)
             self._visit = Visit(self._node, channel, self._connection, self._player)
         return self._visit
+
+    async def _go_to_desk(self, code: str) -> TournamentDesk:
+        if self._desk is not None and self._desk.log.broken:
+            self._leave_desk()
+        if self._desk is None:
+            self._desk = await self._shared.desks.acquire(code)
+        return self._desk
+
+    def _leave_desk(self) -> None:
+        desk, self._desk = self._desk, None
+        if desk is not None:
+            desk.forget(self._connection)
+            self._shared.desks.release(desk)
 
     def _end_visit(self) -> None:
         visit, self._visit = self._visit, None

@@ -28,7 +28,7 @@ class Visit:
     def __init__(self, node: Node, channel: Channel, connection: Connection, player: Player | None) -> None:
         self.channel = channel
         self._node = node
-        self._room = channel.room
+        self._room = channel.log
         self._connection = connection
         self._player = player
         self._viewer = Viewer(connection, player.id if player else None)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from freecell_protocol.engine import Action
 from freecell_protocol.rooms import Strength
 
-from .events import Script
+from .events import Reserved, Script
 
 
 class _FromPlayer(Struct, frozen=True, gc=False):
@@ -78,6 +78,15 @@ class ReplaceHost(Struct, frozen=True, gc=False):
     online: frozenset[str]
 
 
+class Steer(Struct, frozen=True):
+    """Make a tournament's room as the tournament, at `version`, wants it."""
+
+    version: int
+    no_show_at: int | None = None
+    seats: tuple[Reserved | None, ...] | None = None
+    """None in a seat is an entrant who has dropped out. None for all calls the game off."""
+
+
 Command: TypeAlias = (
     Act
     | Join
@@ -92,4 +101,5 @@ Command: TypeAlias = (
     | SeatBot
     | Rematch
     | ReplaceHost
+    | Steer
 )

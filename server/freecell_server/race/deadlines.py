@@ -12,6 +12,7 @@ from freecell_protocol.engine import IllegalMove
 from freecell_protocol.rooms import EndReason
 
 from . import events as ev
+from . import fixtures
 from .decide import acted
 from .standings import places
 from .state import Entrant, Race
@@ -19,18 +20,19 @@ from .state import Entrant, Race
 
 class _Next(NamedTuple):
     at: int
-    what: EndReason | Literal["countdown", "start"] | Entrant
+    what: EndReason | Literal["countdown", "start", "roll_call", "first_move"] | Entrant
 
 
 def due_at(race: Race) -> int | None:
-    """When something next happens by itself, or None once the race is over."""
-    return None if race.is_over else max(race.at, _next(race).at)
+    """When something next happens by itself, if anything will."""
+    return None if (due := _next(race)) is None else max(race.at, due.at)
 
 
 def due_events(race: Race) -> list[ev.Event]:
     """What happens at `due_at`."""
-    at, what = _next(race)
-    at = max(race.at, at)
+    if (due := _next(race)) is None:
+        return []
+    at, what = max(race.at, due.at), due.what
     match what:
         case Entrant():
             try:
@@ -39,9 +41,13 @@ def due_events(race: Race) -> list[ev.Event]:
                 return [ev.Forfeited(at, what.seat)]
         case "countdown":
             return [ev.CountdownBegan(at, at + race.settings.countdown * 1000)]
+        case "roll_call":
+            return fixtures.roll_call(race, at)
+        case "first_move":
+            return [ev.Forfeited(at, entrant.seat) for entrant in fixtures.yet_to_move(race)]
         case "start":
             return [ev.Started(at)]
-        case "host" | "empty" | "abandoned":
+        case "host" | "empty" | "abandoned" | "no_show":
             return [ev.Cancelled(at, what)]
         case "all_done" | "time_limit" | "grace":
             return [ev.Finished(at, what, places(race))]
@@ -52,10 +58,17 @@ def ends_at(race: Race) -> int | None:
     return _deadline(race).at if race.phase == "running" else race.ended_at
 
 
-def _next(race: Race) -> _Next:
+def _next(race: Race) -> _Next | None:
+    if race.is_over:
+        return None
     if race.phase == "running":
         return _next_while_running(race)
-    if race.host is None or (race.phase == "countdown" and not race.entrants):
+    if race.booking is not None and race.starts_at is None:
+        if race.no_show_at is None:
+            return None
+        everyone = all(entrant.ready for entrant in race.entrants.values())
+        return _Next(race.at if everyone else race.no_show_at, "roll_call")
+    if (race.host is None and race.booking is None) or (race.phase == "countdown" and not race.entrants):
         return _Next(race.at, "empty")
     if race.starts_at is not None:
         return _Next(race.starts_at, "start")
@@ -81,6 +94,11 @@ def _next_while_running(race: Race) -> _Next:
     if not any(entrant.status == "racing" for entrant in awaited):
         return _Next(race.at, "all_done")
     soonest = _deadline(race)
+    if (booking := race.booking) is not None:
+        if booking.duel and sum(entrant.status == "racing" for entrant in entrants) < 2:
+            return _Next(race.at, "all_done")
+        if fixtures.yet_to_move(race) and (at := (race.starts_at or 0) + booking.first_move_ms) < soonest.at:
+            return _Next(at, "first_move")
     for bot in entrants:
         if bot.moves < len(bot.script) and bot.status == "racing":
             at = (race.starts_at or 0) + bot.script[bot.moves][0]

@@ -8,6 +8,7 @@ from freecell_protocol.rooms import Phase, Status
 
 from . import commands as cmd
 from . import events as ev
+from . import fixtures
 from .state import Entrant, Race
 
 _BEFORE_START: tuple[Phase, ...] = ("open", "countdown")
@@ -60,6 +61,8 @@ def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
             heir = _heir(present, command.absent)
             stands = race.host == command.absent and heir is not None and not race.is_over
             return [ev.HostChanged(now, heir)] if stands else []
+        case cmd.Steer():
+            return fixtures.steer(race, command, now)
         case _:
             return _as_host(race, command, now)
 
@@ -83,6 +86,8 @@ def check_bot(race: Race, by: str) -> None:
 
 def check_rematch(race: Race, by: str) -> None:
     """Raises a Refusal unless `by` may open a rematch."""
+    if race.booking is not None:
+        raise Refusal(ErrorCode.NOT_ALLOWED, "a tournament's game has no rematch")
     if not race.is_over:
         raise Refusal(ErrorCode.WRONG_PHASE, "a rematch opens once this race is over")
     _require_phase(race, ("finished",))
@@ -113,6 +118,10 @@ def _act(race: Race, command: cmd.Act, now: int) -> list[ev.Event]:
 def _join(race: Race, command: cmd.Join, now: int) -> list[ev.Event]:
     entrant = race.entrant_of(command.by)
     if entrant is None:
+        if race.booking is not None:
+            raise Refusal(
+                ErrorCode.NOT_ALLOWED, "this room's seats are for the players of a tournament's match"
+            )
         if command.by in race.barred:
             raise Refusal(ErrorCode.REMOVED, "the host removed you from this room")
         _require_free_seat(race)
@@ -127,6 +136,10 @@ def _join(race: Race, command: cmd.Join, now: int) -> list[ev.Event]:
 def _leave(race: Race, by: str, now: int) -> list[ev.Event]:
     _require_phase(race, _NOT_OVER)
     entrant = race.entrant_of(by) if by == race.host else _own_seat(race, by)
+    if race.booking is not None and not race.started:
+        raise Refusal(
+            ErrorCode.NOT_ALLOWED, "this is a tournament's match: withdraw from the tournament instead"
+        )
     events: list[ev.Event] = []
     if entrant is not None and entrant.status == "waiting":
         events.append(ev.Left(now, entrant.seat, removed=False))

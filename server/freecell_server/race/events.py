@@ -14,19 +14,42 @@ Script: TypeAlias = tuple[tuple[int, Move], ...]
 """A bot's moves, each with its time from the start."""
 
 
+class Reserved(Struct, frozen=True, array_like=True):
+    """A seat in a tournament's game."""
+
+    player: str | None
+    """None for a roster name that nobody has claimed."""
+    label: str | None
+    bot: bool
+
+
+class Booking(Struct, frozen=True, array_like=True):
+    """A tournament's claim on a room."""
+
+    tournament: str
+    name: str
+    match: str
+    title: str
+    duel: bool
+    """It ends as soon as one racer is left."""
+    first_move_ms: int
+    seats: tuple[Reserved, ...]
+
+
 class _Event(Struct, frozen=True, array_like=True, gc=False):
     at: int
 
 
 class Opened(_Event, frozen=True, tag="opened"):
     code: str
-    host: str
+    host: str | None
     settings: Settings
     deal: int
     caster_hash: bytes | None
     action_limit: int
     idle_ms: int
     """How long it may stay open with nothing happening."""
+    booking: Booking | None = None
 
 
 class Joined(_Event, frozen=True, tag="joined"):
@@ -108,7 +131,22 @@ class RematchOpened(_Event, frozen=True, tag="rematch"):
     code: str
 
 
-SeatEvent: TypeAlias = Claimed | Readied | Acted | Hinted | Won | Forfeited | Disqualified
+class Steered(_Event, frozen=True, tag="steered"):
+    """The tournament set the room's no-show deadline, or with None held it back."""
+
+    version: int
+    no_show_at: int | None
+
+
+class Reassigned(_Event, frozen=True, tag="reassigned"):
+    """Another player claimed the roster name in this seat."""
+
+    seat: int
+    player: str
+    bot: bool
+
+
+SeatEvent: TypeAlias = Claimed | Reassigned | Readied | Acted | Hinted | Won | Forfeited | Disqualified
 """The events that change one racer and nothing else."""
 
 Event: TypeAlias = (
@@ -122,5 +160,6 @@ Event: TypeAlias = (
     | Finished
     | Cancelled
     | RematchOpened
+    | Steered
     | SeatEvent
 )

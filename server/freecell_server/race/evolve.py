@@ -12,7 +12,7 @@ def begin(event: ev.Event) -> Race:
     """The state after a log's first event."""
     if not isinstance(event, ev.Opened):
         raise ValueError("a race's log begins with its opening")
-    return Race(
+    race = Race(
         code=event.code,
         settings=event.settings,
         deal=event.deal,
@@ -23,7 +23,13 @@ def begin(event: ev.Event) -> Race:
         host=event.host,
         created_at=event.at,
         at=event.at,
+        booking=event.booking,
     )
+    for seat, reserved in enumerate(event.booking.seats if event.booking else ()):
+        race = _seat(
+            race, seat, reserved.player or f"unclaimed-{seat}", label=reserved.label, bot=reserved.bot
+        )
+    return race
 
 
 def evolve(race: Race, event: ev.Event) -> Race:
@@ -55,6 +61,8 @@ def evolve(race: Race, event: ev.Event) -> Race:
             return _end(race, event)
         case ev.RematchOpened():
             return replace(race, rematch=event.code)
+        case ev.Steered():
+            return replace(race, steered=event.version, no_show_at=event.no_show_at)
         case ev.Opened():
             raise ValueError("a race opens once")
 
@@ -78,6 +86,8 @@ def _change_entrant(entrant: Entrant, event: ev.SeatEvent, seq: int) -> Entrant:
             )
         case ev.Claimed():
             return replace(entrant, client=event.client, claim=entrant.claim + 1)
+        case ev.Reassigned():
+            return replace(entrant, player=event.player, bot=event.bot, client="", claim=entrant.claim + 1)
         case ev.Readied():
             return replace(entrant, ready=event.ready)
         case ev.Hinted():

@@ -8,7 +8,7 @@ from msgspec import Struct
 from freecell_protocol.engine import Game
 from freecell_protocol.rooms import OVER, EndReason, Phase, Settings, Status, Strength
 
-from .events import Acted, Script
+from .events import Acted, Booking, Script
 
 _Timeline: TypeAlias = "tuple[int, Acted, _Timeline] | None"
 
@@ -34,9 +34,10 @@ class Entrant(Struct, frozen=True, kw_only=True, gc=False):
     won_at: int | None = None
     place: int | None = None
     strength: Strength | None = None
-    """Set for a bot that the server plays, as are the label and the script."""
-    label: str | None = None
+    """Set for a bot that the server plays, as is the script."""
     script: Script = ()
+    label: str | None = None
+    """The name to show in place of a player's: a bot's, or a roster's."""
 
     def newest_first(self) -> Iterator[tuple[int, Acted]]:
         link = self.timeline
@@ -73,6 +74,10 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     ended_at: int | None = None
     end_reason: EndReason | None = None
     rematch: str | None = None
+    booking: Booking | None = None
+    steered: int = 0
+    """The version of the tournament that the room last followed."""
+    no_show_at: int | None = None
 
     @property
     def is_over(self) -> bool:

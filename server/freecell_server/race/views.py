@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from freecell_protocol import to_client as out
-from freecell_protocol.rooms import Player, Room
+from freecell_protocol.rooms import Fixture, Player, Room
 
 from . import events as ev
 from .deadlines import ends_at
@@ -11,8 +11,8 @@ from .sight import Sight, visible_deal, visible_game
 from .standings import racer
 from .state import Race
 
-SNAPSHOT_EVENTS = (ev.Started, ev.Finished, ev.Cancelled)
-"""These change every racer and what everyone may see, so they are sent as a snapshot."""
+SNAPSHOT_EVENTS = (ev.Started, ev.Finished, ev.Cancelled, ev.Reassigned)
+"""These change what people may see, so they are sent as a snapshot."""
 
 
 def room(race: Race, names: Mapping[str, str]) -> Room:
@@ -29,6 +29,19 @@ def room(race: Race, names: Mapping[str, str]) -> Room:
         ends_at=ends_at(race),
         end_reason=race.end_reason,
         rematch=race.rematch,
+        fixture=_fixture(race),
+    )
+
+
+def _fixture(race: Race) -> Fixture | None:
+    if (booking := race.booking) is None:
+        return None
+    return Fixture(
+        tournament=booking.tournament,
+        name=booking.name,
+        match=booking.match,
+        title=booking.title,
+        no_show_at=race.no_show_at,
     )
 
 
@@ -61,9 +74,9 @@ def diff(race: Race, names: Mapping[str, str], event: ev.Event) -> out.Diff | No
             )
         case ev.Left():
             return out.RacerGone(seq, when, event.seat, event.removed)
-        case ev.HostChanged() | ev.CountdownBegan() | ev.RematchOpened():
+        case ev.HostChanged() | ev.CountdownBegan() | ev.RematchOpened() | ev.Steered():
             return out.RoomChanged(seq, when, room(race, names))
-        case ev.Claimed() | ev.Opened() | ev.Started() | ev.Finished() | ev.Cancelled():
+        case ev.Claimed() | ev.Opened() | ev.Started() | ev.Finished() | ev.Cancelled() | ev.Reassigned():
             return None
         case _:
             return out.RacerChanged(seq, when, racer(race, race.entrants[event.seat], names), ends_at(race))

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import reduce
 from typing import Generic
 
 from ..store import EMPTY, Append, Commit, Head, Schedule
@@ -36,12 +37,14 @@ class Logs(Generic[S, C, E]):
     def _key(self, log_id: str) -> str:
         return f"{self._machine.kind}:{log_id}"
 
-    async def create(self, log_id: str, event: E) -> bool:
-        """Begin a log with its first event. False if there is one with that id."""
-        key, state = self._key(log_id), self._machine.begin(event)
-        first = Append(key, self._machine.encode([event]))
-        commit = Commit([first, Schedule(key, self._machine.due_at(state))], heads={key: EMPTY})
-        self._machine.add_effects(commit, event, state)
+    async def create(self, log_id: str, first: E, *more: E) -> bool:
+        """Begin a log. False if there is one with that id."""
+        key, machine = self._key(log_id), self._machine
+        commit = Commit([Append(key, machine.encode([first, *more]))], heads={key: EMPTY})
+        machine.add_effects(commit, first, state := machine.begin(first))
+        for event in more:
+            machine.add_effects(commit, event, state := machine.evolve(state, event))
+        commit.writes.append(Schedule(key, machine.due_at(state)))
         return await self._host.writer.commit(commit)
 
     async def acquire(self, log_id: str) -> HostedLog[S, C, E]:
@@ -90,10 +93,11 @@ class Logs(Generic[S, C, E]):
         entries = await self._host.store.read_log(key)
         if not entries:
             raise NoSuchLog(key)
-        [first] = self._machine.decode(entries[0].data)
+        events = self._machine.decode(entries[0].data)
+        state = reduce(self._machine.evolve, events[1:], self._machine.begin(events[0]))
         head = Head(entries[0].position, entries[0].token)
-        hosted = HostedLog(self._host, self._machine, key, self._machine.begin(first), head)
-        await hosted.learn_names([first])
+        hosted = HostedLog(self._host, self._machine, key, state, head)
+        await hosted.learn_names(events)
         await hosted.read(entries)
         if hosted.broken:
             raise unavailable()

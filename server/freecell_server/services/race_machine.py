@@ -8,8 +8,11 @@ from ..race import deadlines, decide, evolve
 from ..race import events as ev
 from ..race.commands import Command
 from ..race.state import Race
-from ..store import Commit, Expire
+from ..store import Commit, Expire, Schedule
 from . import lobby, results
+
+REPORT_JOB = "report"
+"""Tells a tournament that one of its rooms is over."""
 
 _UNSTARTED_KEPT_MS = 24 * 3600 * 1000
 _LISTING_EVENTS = frozenset(
@@ -39,15 +42,18 @@ class RaceMachine:
         return deadlines.due_events(state)
 
     def people(self, event: ev.Event) -> Iterable[str]:
-        if isinstance(event, ev.Joined):
-            return (event.player,)
-        return (event.host,) if isinstance(event, ev.Opened) else ()
+        if isinstance(event, ev.Opened):
+            seats = event.booking.seats if event.booking else ()
+            return filter(None, [event.host, *(reserved.player for reserved in seats)])
+        return (event.player,) if isinstance(event, ev.Joined | ev.Reassigned) else ()
 
     def add_effects(self, commit: Commit, event: ev.Event, state: Race) -> None:
         if type(event) not in _LISTING_EVENTS:
             return
         if state.settings.public:
             lobby.update_listing(commit, state)
+        if state.booking is not None and state.is_over:
+            commit.writes.append(Schedule(f"{REPORT_JOB}:{state.code}", state.at))
         if isinstance(event, ev.Finished):
             results.record(commit, state)
         elif isinstance(event, ev.Cancelled) and not state.started:

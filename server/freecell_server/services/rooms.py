@@ -2,8 +2,6 @@
 
 import hmac
 import secrets
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from random import SystemRandom
 from typing import NamedTuple, TypeAlias
 
@@ -11,23 +9,20 @@ from msgspec.structs import replace
 
 from freecell_protocol.engine import UNWINNABLE, draw_deal
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_protocol.rooms import Settings, Strength, room_code
+from freecell_protocol.rooms import Settings, Strength
 
 from ..config import Config
 from ..race import bots, commands, decide
 from ..race.events import Event, Opened
 from ..race.state import Race
 from ..runtime.hosted import Host, HostedLog
-from ..runtime.logs import Logs, NoSuchLog
+from ..runtime.logs import Logs
+from .codes import ByCode, new_code
 from .players import hash_secret, new_secret
 from .race_machine import RaceMachine
 from .solver_pool import SolverPool
 
 RaceLog: TypeAlias = HostedLog[Race, commands.Command, Event]
-
-# No vowels, so that a code spells no word, and nothing that is misread: 0 O, 1 I L, 2 Z, 5 S.
-_CODE_LETTERS = "BCDFGHJKMNPQRTVWXY346789"
-_CODE_LENGTH = 6
 
 
 class NewRoom(NamedTuple):
@@ -45,29 +40,12 @@ def is_caster(race: Race, key: str | None) -> bool:
     return True
 
 
-class Rooms:
+class Rooms(ByCode[Race, commands.Command, Event]):
     def __init__(self, host: Host, solver: SolverPool, config: Config) -> None:
-        self.logs: Logs[Race, commands.Command, Event] = Logs(host, RaceMachine())
+        super().__init__(Logs(host, RaceMachine()), "room")
         self._clock = host.clock
         self._solver = solver
         self._config = config
-
-    async def acquire(self, typed_code: str) -> RaceLog:
-        """The room's log, until `logs.release`. Raises a Refusal if there is no such room."""
-        if (code := room_code(typed_code)) is None:
-            raise Refusal(ErrorCode.NOT_FOUND, "that is not a room code: a code is like K7QX4M")
-        try:
-            return await self.logs.acquire(code)
-        except NoSuchLog:
-            raise Refusal(ErrorCode.NOT_FOUND, f"there is no room {code}; check the code") from None
-
-    @asynccontextmanager
-    async def open(self, typed_code: str) -> AsyncIterator[RaceLog]:
-        room = await self.acquire(typed_code)
-        try:
-            yield room
-        finally:
-            self.logs.release(room)
 
     async def create(self, host: str, settings: Settings) -> NewRoom:
         if settings.size > self._config.max_racers:
@@ -76,7 +54,7 @@ class Rooms:
         while True:
             opened = Opened(
                 at=self._clock.now(),
-                code="".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH)),
+                code=new_code(),
                 host=host,
                 settings=settings,
                 deal=settings.deal or draw_deal(secrets.randbelow),

@@ -5,10 +5,16 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from functools import partial
+from typing import TypeVar
 
 from freecell_protocol.engine import Board, Rules, Solution, solve
 from freecell_protocol.errors import ErrorCode, Refusal
+
+A = TypeVar("A")
+R = TypeVar("R")
 
 _BUDGET = 150_000
 """Positions: a few seconds, and enough to prove that deal 11982 cannot be won."""
@@ -22,7 +28,10 @@ class SolverPool:
         self._waiting = 0
 
     async def solve(self, board: Board, rules: Rules) -> Solution:
-        """Raises a Refusal when too many are waiting."""
+        return await self.run(partial(solve, board, rules), _BUDGET)
+
+    async def run(self, work: Callable[[A], R], argument: A) -> R:
+        """Any other slow, pure function. Raises a Refusal when too many are waiting."""
         if self._waiting >= self._processes * _WAITING_PER_PROCESS:
             raise Refusal(ErrorCode.LIMIT, "the solver is busy; try again shortly")
         if self._pool is None:
@@ -31,7 +40,7 @@ class SolverPool:
         pool = self._pool
         self._waiting += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(pool, solve, board, rules, _BUDGET)
+            return await asyncio.get_running_loop().run_in_executor(pool, work, argument)
         except BrokenExecutor:
             if self._pool is pool:
                 self.close()

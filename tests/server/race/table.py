@@ -17,10 +17,12 @@ IDLE_MS = 3_600_000
 class Table:
     """Players' ids are their names, and `host` hosts without a seat unless they are among the players."""
 
-    def __init__(self, *players, host="host", action_limit=5000, **settings):
+    def __init__(self, *players, host="host", action_limit=5000, booking=None, **settings):
         self.now = 1_000_000
         chosen = Settings(**settings)
-        self.events = [Opened(self.now, "ROOM", host, chosen, chosen.deal or 1, None, action_limit, IDLE_MS)]
+        self.events = [
+            Opened(self.now, "ROOM", host, chosen, chosen.deal or 1, None, action_limit, IDLE_MS, booking)
+        ]
         self.race = MACHINE.begin(self.events[0])
         for player in players:
             self.ask(cmd.Join(player))

@@ -9,7 +9,8 @@ from rich.text import Text
 from freecell_protocol import to_client
 from freecell_protocol.errors import ErrorCode, Refusal
 
-from ...sdk.room import Room, Update
+from ...sdk.live import Update
+from ...sdk.room import Room
 from ..keys import Key
 from ..lettering import clip, sentence, tame
 from ..links import room_link

@@ -1,0 +1,165 @@
+"""Following a tournament, playing in it and organising it."""
+
+from collections.abc import AsyncIterator, Sequence
+from typing import cast
+
+from freecell_protocol import to_client, to_server, tournaments
+from freecell_protocol.diffs import updated_tournament
+from freecell_protocol.rooms import Player
+from freecell_protocol.tournaments import Claim, Match, Standing, TournamentPhase
+
+from .address import Address
+from .live import Live
+from .wire import Wire
+
+
+class Tournament(Live):
+    """A live copy of a tournament, made by `Client.follow`. Entrants are named by their `entrant` number."""
+
+    def __init__(
+        self,
+        address: Address,
+        code: str,
+        hello: to_server.Hello,
+        player: Player | None,
+        patience: float | None,
+    ) -> None:
+        super().__init__(address, f"/ws/tournaments/{code}", hello, patience)
+        self.code = code
+        self._player = player
+        self._info: tournaments.Tournament | None = None
+
+    @property
+    def info(self) -> tournaments.Tournament:
+        """Settings, standings, matches and the audit list."""
+        assert self._info is not None
+        return self._info
+
+    @property
+    def phase(self) -> TournamentPhase:
+        return self.info.phase
+
+    @property
+    def is_over(self) -> bool:
+        return self.phase in ("finished", "cancelled")
+
+    @property
+    def me(self) -> Standing | None:
+        """Your entry, if you have one."""
+        player = self._player
+        return next((each for each in self.info.standings if player and each.player == player.id), None)
+
+    @property
+    def is_organiser(self) -> bool:
+        return self._player is not None and any(each.id == self._player.id for each in self.info.organisers)
+
+    def match(self, match_id: str) -> Match:
+        """Raises KeyError."""
+        return {match.id: match for match in self.info.matches}[match_id.upper()]
+
+    # Playing.
+
+    async def enter(self, key: str | None = None) -> None:
+        """Enter under your own name, or with a claim link's key under a roster's."""
+        await self._insist(to_server.Enter(key))
+
+    async def check_in(self, entrant: int | None = None) -> None:
+        """Check yourself in or, as an organiser, someone else."""
+        await self._insist(to_server.CheckIn(entrant))
+
+    async def withdraw(self) -> None:
+        await self._link.request(to_server.Withdraw())
+
+    async def games(self) -> AsyncIterator[str]:
+        """The code of each room that you should join, as it opens, until the tournament is over."""
+        given: set[str | None] = {None}
+
+        def race() -> str | None:
+            return None if (me := self.me) is None else me.race
+
+        while True:
+            await self.until(lambda: race() not in given or self.is_over)
+            if (code := race()) is None:
+                return
+            given.add(code)
+            yield code
+
+    async def finished(self) -> list[Standing]:
+        """Wait until it is finished or cancelled, and give the standings."""
+        await self.until(lambda: self.is_over)
+        return self.info.standings
+
+    # Organising.
+
+    async def add_entrants(self, names: Sequence[str]) -> None:
+        await self._link.request(to_server.AddEntrants(tuple(names)))
+
+    async def claims(self) -> list[Claim]:
+        """The keys of the roster names that are waiting to be claimed."""
+        return cast(to_client.Claims, await self._link.request(to_server.GetClaims())).claims
+
+    async def reissue(self, entrant: int) -> Claim:
+        """A new key for a roster name. The old one stops working."""
+        await self._link.request(to_server.Reissue(entrant))
+        return next(claim for claim in await self.claims() if claim.entrant == entrant)
+
+    async def open_check_in(self) -> None:
+        await self._insist(to_server.OpenCheckIn())
+
+    async def reseed(self, order: Sequence[int]) -> None:
+        """Make these the top seeds. The others follow in their present order."""
+        await self._link.request(to_server.Reseed(tuple(order)))
+
+    async def start(self) -> None:
+        await self._link.request(to_server.Start())
+
+    async def pause(self) -> None:
+        await self._insist(to_server.Pause())
+
+    async def resume(self) -> None:
+        await self._insist(to_server.Pause(paused=False))
+
+    async def extend(self, seconds: int, match: str | None = None) -> None:
+        """Put off a match's no-show deadline or, with no match, the set time of the start."""
+        await self._link.request(to_server.Extend(seconds, match))
+
+    async def drop(self, entrant: int) -> None:
+        """Remove an entrant before the start, or disqualify one after it."""
+        await self._link.request(to_server.Drop(entrant))
+
+    async def correct(
+        self, match: str, order: Sequence[int] | None, *, confirm: Sequence[str] | None = None
+    ) -> list[str]:
+        """Give a match to `order[0]`, or with None make it a draw. Returns the matches that this voids.
+
+        It is only a preview until you pass what the preview returned as `confirm`.
+        """
+        return await self._amend(match, None if order is None else tuple(order), order is None, confirm)
+
+    async def replay(self, match: str, *, confirm: Sequence[str] | None = None) -> list[str]:
+        """Have a match played again on new deals. It previews and confirms as `correct` does."""
+        return await self._amend(match, None, False, confirm)
+
+    async def appoint(self, name: str) -> None:
+        """Make a player a co-organiser."""
+        await self._insist(to_server.Appoint(name))
+
+    async def dismiss(self, name: str) -> None:
+        await self._insist(to_server.Appoint(name, organiser=False))
+
+    async def cancel(self) -> None:
+        await self._link.request(to_server.Cancel())
+
+    async def _amend(
+        self, match: str, order: tuple[int, ...] | None, draw: bool, confirm: Sequence[str] | None
+    ) -> list[str]:
+        request = to_server.Amend(match, order, draw, None if confirm is None else tuple(confirm))
+        return cast(to_client.Voids, await self._link.request(request)).matches
+
+    async def _enter(self, wire: Wire) -> None:
+        await wire.request(to_server.Follow())
+
+    def _receive(self, message: to_client.Message) -> None:
+        if isinstance(message, to_client.TournamentUpdate):
+            self._info = updated_tournament(self._info, message)
+        super()._receive(message)

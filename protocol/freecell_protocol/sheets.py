@@ -1,0 +1,61 @@
+"""A tournament's standings and matches as CSV, for a spreadsheet."""
+
+import csv
+import io
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from .tournaments import Match, Tournament
+
+
+def standings_csv(tournament: Tournament) -> bytes:
+    columns = ["place", "name", "seed", "status", "wins", "draws", "losses"]
+    tie_breaks = ("points", "buchholz", "sonneborn_berger")
+    columns += [
+        name for name in tie_breaks if any(getattr(row, name) is not None for row in tournament.standings)
+    ]
+    rows = (
+        [_as_text(row.name) if column == "name" else getattr(row, column) for column in columns]
+        for row in tournament.standings
+    )
+    return _sheet(columns, rows)
+
+
+def matches_csv(tournament: Tournament) -> bytes:
+    """A row for each match, with a column for each of its places."""
+    names = {standing.entrant: _as_text(standing.name) for standing in tournament.standings}
+    width = max((len(match.slots) for match in tournament.matches), default=2)
+    measure = "place" if tournament.settings.format == "heats" else "score"
+
+    def row(match: Match) -> list[object]:
+        cells: list[object] = [match.id, match.title, match.status, "draw" if match.draw else match.how]
+        cells += [match.winner and _as_text(match.winner), " ".join(match.races)]
+        for slot in match.slots:
+            cells += [None, None] if slot.entrant is None else [names[slot.entrant], getattr(slot, measure)]
+        return cells + [None] * 2 * (width - len(match.slots))
+
+    places = [f"{column}_{number}" for number in range(1, width + 1) for column in ("player", measure)]
+    return _sheet(
+        ["match", "round", "status", "how", "winner", "races", *places], map(row, tournament.matches)
+    )
+
+
+def _as_text(name: str) -> str:
+    """A spreadsheet takes `=1+1` for a formula, and `007` or `May 4` for a number, unless told otherwise."""
+    plain = unicodedata.normalize("NFKC", name)
+    words = plain.upper().replace("-", " ").replace("/", " ").split()
+    is_date = any(character.isdigit() for character in plain) and "".join(words)[:3] in _MONTHS
+    is_text = plain[:1].isalpha() and not is_date and words not in (["TRUE"], ["FALSE"])
+    return name if is_text else f"'{name}"
+
+
+_MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
+
+
+def _sheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    # Text is quoted, so that a semicolon in a name starts no cell where that is the separator.
+    csv.writer(text).writerow(header)
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    # Excel reads UTF-8 only with a byte-order mark.
+    return text.getvalue().encode("utf-8-sig")

@@ -1,0 +1,47 @@
+"""The rules that only a tournament's rooms have: following the tournament, and who counts as a no-show."""
+
+from . import commands as cmd
+from . import events as ev
+from .state import Entrant, Race
+
+
+def steer(race: Race, command: cmd.Steer, now: int) -> list[ev.Event]:
+    if race.is_over or command.version <= race.steered:
+        return []
+    if command.seats is None:
+        return [ev.Cancelled(now, "host")]
+    events: list[ev.Event] = []
+    for seat, entrant in race.entrants.items():
+        wanted = command.seats[seat]
+        if wanted is None and not race.started:
+            events.append(ev.Left(now, seat, removed=True))
+        elif wanted is None and entrant.status != "disqualified":
+            events.append(ev.Disqualified(now, seat))
+        elif wanted is not None and wanted.player is not None and wanted.player != entrant.player:
+            events.append(ev.Reassigned(now, seat, wanted.player, wanted.bot))
+    return [*events, ev.Steered(now, command.version, command.no_show_at)]
+
+
+def roll_call(race: Race, at: int) -> list[ev.Event]:
+    """Everyone is ready, or the no-show deadline has come: race without the rest, if that leaves a race."""
+    missing = [entrant for entrant in race.entrants.values() if not entrant.ready]
+    if len(race.entrants) - len(missing) < 2:
+        return [ev.Cancelled(at, "no_show")]
+    gone = [ev.Left(at, entrant.seat, removed=True) for entrant in missing]
+    return [*gone, ev.CountdownBegan(at, at + race.settings.countdown * 1000)]
+
+
+def yet_to_move(race: Race) -> list[Entrant]:
+    return [entrant for entrant in race.entrants.values() if not entrant.moves and entrant.status == "racing"]
+
+
+def places_of_those_who_showed(race: Race) -> dict[int, int]:
+    """By seat, for a room that is over. Whoever made no move is a no-show, unless they had no time to."""
+    if not race.started:
+        return {seat: 1 for seat, entrant in race.entrants.items() if entrant.ready}
+    cut_short = race.booking is not None and race.booking.duel and race.end_reason != "time_limit"
+    return {
+        seat: entrant.place or 1
+        for seat, entrant in race.entrants.items()
+        if entrant.moves or (cut_short and entrant.status == "unfinished")
+    }

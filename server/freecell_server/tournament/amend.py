@@ -1,0 +1,90 @@
+"""Correcting a result or having a match replayed, and working out exactly what that voids."""
+
+from functools import reduce
+
+from freecell_protocol import to_server
+from freecell_protocol.errors import ErrorCode, Refusal
+
+from . import events as ev
+from .entries import require_phase
+from .evolve import evolve
+from .progress import next_steps
+from .state import Match, Tournament
+
+
+def find_match(t: Tournament, match_id: str) -> Match:
+    match = t.matches.get(match_id.strip().upper())
+    if match is None or (match.placing is not None and match.how is None):
+        raise Refusal(ErrorCode.NOT_FOUND, f"there is no match {match_id!a}")
+    return match
+
+
+def amend(t: Tournament, request: to_server.Amend, now: int) -> tuple[list[ev.Event], list[str]]:
+    """The events that carry the request out, and the other matches whose play they void. Raises Refusal."""
+    require_phase(t, "running", "finished")
+    match = find_match(t, request.match)
+    if len(match.seated) <= match.pairing.advance:
+        why = "its players are not known yet" if match.players is None else "it is a bye"
+        raise Refusal(ErrorCode.WRONG_PHASE, f"{match.id} has no result to change: {why}")
+    placing = _placing(t, match, request)
+    reset = _downstream(t, match, placing)
+    voided = [match, *reset] if placing is None else reset
+    events: list[ev.Event] = []
+    if voided:
+        live = tuple(game.race for each in voided if (game := each.live_game) is not None)
+        events.append(ev.Voided(now, tuple(each.id for each in voided), live))
+    if placing is not None:
+        events.append(ev.MatchDecided(now, match.id, placing, "organiser", request.draw))
+    if t.phase == "finished":
+        events += _finish_again(reduce(evolve, events, t))
+    # A bye or a walkover is only worked out again, so nobody loses anything by it.
+    return events, [each.id for each in reset if each.games or each.how == "organiser"]
+
+
+def _placing(t: Tournament, match: Match, request: to_server.Amend) -> tuple[int, ...] | None:
+    if request.draw:
+        if not t.is_league or request.order is not None:
+            raise Refusal(
+                ErrorCode.MALFORMED, "a draw has no winner, and is only for a round robin or a Swiss"
+            )
+        return tuple(match.seated)
+    if request.order is None:
+        return None
+    named = request.order
+    if not named or len(set(named)) < len(named) or not set(named) <= set(match.seated):
+        raise Refusal(ErrorCode.MALFORMED, f"name the winner, or the order, from the players of {match.id}")
+    rest = match.placing or () if match.pairing.stage == "heat" else match.seated
+    return (*named, *(player for player in rest if player not in named))
+
+
+def _downstream(t: Tournament, match: Match, placing: tuple[int, ...] | None) -> list[Match]:
+    """The filled matches that would have other players. A league's later rounds depend on nothing."""
+    before = match.placing or ()
+    reset: dict[str, Match] = {}
+
+    def changes(source: ev.Source) -> bool:
+        if source.match != match.id:
+            return source.match in reset
+        return (
+            placing is None
+            or placing[source.place : source.place + 1] != before[source.place : source.place + 1]
+        )
+
+    for later in t.matches.values():
+        if later.players is not None and any(map(changes, later.pairing.sources)):
+            reset[later.id] = later
+    return list(reset.values())
+
+
+def _finish_again(t: Tournament) -> list[ev.Event]:
+    """The seed is public by now, so any new deal could be known beforehand."""
+    events: list[ev.Event] = []
+    while not events or not isinstance(events[-1], ev.Finished):
+        steps = list(next_steps(t))
+        if any(isinstance(step, ev.GameBooked) for step in steps):
+            raise Refusal(
+                ErrorCode.WRONG_PHASE, "the tournament is over, and that change would need more games"
+            )
+        t = reduce(evolve, steps, t)
+        events += steps
+    return events

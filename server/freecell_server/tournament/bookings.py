@@ -1,0 +1,70 @@
+"""What a tournament wants of its rooms. The two logs meet only through due work, which carries this over."""
+
+from freecell_protocol.draw import deal_for
+from freecell_protocol.rooms import Settings
+
+from ..race.commands import Steer
+from ..race.events import Booking, Opened, Reserved
+from . import events as ev
+from .state import Game, Match, Tournament
+
+
+def rooms_affected(t: Tournament, event: ev.Event) -> list[str]:
+    """The rooms that must be opened, changed or called off after `event`, which led to `t`."""
+    match event:
+        case ev.GameBooked() | ev.Extended() | ev.MatchDecided():
+            return [game.race for game in t.matches[event.match].games[-1:] if game.places is None]
+        case ev.Claimed() | ev.Dropped():
+            return [game.race for _, game in t.live_games() if event.entrant in game.players]
+        case ev.Paused() | ev.Cancelled():
+            return [game.race for _, game in t.live_games()]
+        case ev.Voided():
+            return list(event.live_races)
+    return []
+
+
+def opening(t: Tournament, race: str, now: int) -> Opened | None:
+    """The first event of a room that is wanted. It waits for its first steer before it can start."""
+    if (live := _live(t, race)) is None:
+        return None
+    match, game = live
+    rules, duel = t.settings, match.pairing.stage != "heat"
+    settings = Settings(
+        public=False,
+        supermove=rules.supermove,
+        autoplay=rules.autoplay,
+        undo=rules.undo,
+        hints=rules.hints,
+        time_limit=rules.time_limit,
+        grace=0 if duel else rules.grace,
+        countdown=rules.countdown,
+        size=len(game.players),
+        min_racers=len(game.players),
+        spectator_delay=rules.spectator_delay,
+        caster=rules.caster,
+    )
+    title = match.pairing.title
+    if len(match.games) > 1 or (duel and rules.best_of > 1):
+        title += f", game {len(match.games)}"
+    seats = tuple(_reserved(t, entrant) for entrant in game.players)
+    booking = Booking(t.code, rules.name, match.id, title, duel, rules.no_show * 1000, seats)
+    return Opened(
+        now, race, None, settings, deal_for(t.seed, race), t.caster_hash, t.action_limit, 0, booking
+    )
+
+
+def steer(t: Tournament, race: str) -> Steer:
+    if (live := _live(t, race)) is None:
+        return Steer(t.seq)
+    _, game = live
+    seats = tuple(_reserved(t, entrant) if t.is_in(entrant) else None for entrant in game.players)
+    return Steer(t.seq, game.no_show_at, seats)
+
+
+def _live(t: Tournament, race: str) -> tuple[Match, Game] | None:
+    return None if t.is_over else next((live for live in t.live_games() if live[1].race == race), None)
+
+
+def _reserved(t: Tournament, entrant: int) -> Reserved:
+    entry = t.entrants[entrant]
+    return Reserved(entry.player, entry.label, entry.bot)

@@ -1,0 +1,46 @@
+"""What can be asked of a tournament."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from freecell_protocol import to_server
+from freecell_protocol.rooms import Player
+
+from .swiss import Pair
+
+
+class Asked(Struct, frozen=True):
+    """A request from a player, as it came over the wire, with any names in it cleaned."""
+
+    by: Player
+    request: to_server.Request
+
+
+class Appoint(Struct, frozen=True):
+    by: Player
+    player: str
+    organiser: bool
+
+
+class RoomIsOpen(Struct, frozen=True):
+    race: str
+
+
+class Report(Struct, frozen=True):
+    """A room is over."""
+
+    race: str
+    started: bool
+    places: dict[int, int]
+    """By seat, without the no-shows."""
+
+
+class PairRound(Struct, frozen=True):
+    """A Swiss round, worked out from the tournament as it was at `seq`."""
+
+    seq: int
+    pairs: list[Pair]
+
+
+Command: TypeAlias = Asked | Appoint | RoomIsOpen | Report | PairRound

@@ -1,0 +1,171 @@
+"""Getting in and out: registration, the roster and its claim keys, check-in and withdrawal."""
+
+import hashlib
+import hmac
+from collections.abc import Sequence
+
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.rooms import Player
+from freecell_protocol.text import name_key
+from freecell_protocol.tournaments import Claim, TournamentPhase
+
+from . import events as ev
+from .state import Entrant, Tournament
+
+_PHASE_SAYS: dict[TournamentPhase, str] = {
+    "registration": "the tournament has not started",
+    "check_in": "check-in is open, and the tournament has not started",
+    "running": "the tournament has started",
+    "finished": "the tournament is over",
+    "cancelled": "the tournament was cancelled",
+}
+_TURNOVER = 4
+"""How many times its capacity may come and go, which bounds a tournament's log."""
+
+
+def require_phase(t: Tournament, *phases: TournamentPhase) -> None:
+    if t.phase not in phases:
+        raise Refusal(ErrorCode.WRONG_PHASE, _PHASE_SAYS[t.phase])
+
+
+def require_not_over(t: Tournament) -> None:
+    require_phase(t, "registration", "check_in", "running")
+
+
+def listed(t: Tournament, entrant: int) -> Entrant:
+    if entrant not in t.entrants or t.entrants[entrant].status == "removed":
+        raise Refusal(ErrorCode.NOT_FOUND, f"there is no entrant {entrant}")
+    return t.entrants[entrant]
+
+
+def own_entry(t: Tournament, by: Player) -> Entrant:
+    if (entrant := _entry_of(t, by.id)) is None:
+        raise Refusal(ErrorCode.NOT_ENTERED, "you have not entered this tournament")
+    return entrant
+
+
+def accepts_entries(t: Tournament) -> bool:
+    return _in_time(t) and len(t.seeds) < t.capacity
+
+
+def claims(t: Tournament) -> list[Claim]:
+    """The keys that can still be used."""
+    unused = (each for each in t.entrants.values() if each.status != "removed" and not each.key_used)
+    return [
+        Claim(entrant.id, entrant.label, _key(t, entrant)) for entrant in unused if entrant.label is not None
+    ]
+
+
+def enter(t: Tournament, by: Player, key: str | None, now: int) -> list[ev.Event]:
+    require_not_over(t)
+    if by.id in t.barred:
+        raise Refusal(ErrorCode.REMOVED, "an organiser removed you from this tournament")
+    own = _entry_of(t, by.id)
+    if key is not None:
+        return _claim(t, by, own, key, now)
+    if own is not None:
+        if own.status == "absent":
+            _require_room(t, 1)
+        elif own.status != "in":
+            raise Refusal(ErrorCode.WRONG_PHASE, "you are out of this tournament")
+        return _arrive(t, own.id, now)
+    if not t.settings.open:
+        raise Refusal(ErrorCode.NOT_ALLOWED, "only the roster plays here: ask the organiser for your link")
+    _require_room(t, 1)
+    if (digest := _digest(by.name)) in _names_in_use(t):
+        raise Refusal(
+            ErrorCode.NAME_TAKEN, f"{by.name} is on the roster: ask the organiser for that name's link"
+        )
+    entrant = len(t.entrants)
+    return [ev.Entered(now, entrant, digest, by.id, by.bot), *_arrive(t, entrant, now)]
+
+
+def add_roster(t: Tournament, names: Sequence[str], now: int) -> list[ev.Event]:
+    _require_room(t, len(names))
+    taken = _names_in_use(t)
+    events: list[ev.Event] = []
+    for entrant, name in enumerate(names, len(t.entrants)):
+        if (digest := _digest(name)) in taken:
+            raise Refusal(ErrorCode.BAD_ROSTER, f"{name} would be in this tournament twice")
+        taken.add(digest)
+        events.append(ev.Entered(now, entrant, digest, label=name))
+        if not t.is_signing_up:
+            events.append(ev.SeededLate(now, entrant))
+    return events
+
+
+def check_in(t: Tournament, entrant: Entrant, now: int) -> list[ev.Event]:
+    if t.phase == "registration":
+        raise Refusal(ErrorCode.WRONG_PHASE, "check-in is not open yet")
+    require_phase(t, "check_in")
+    return [] if entrant.checked_in else [ev.CheckedIn(now, entrant.id)]
+
+
+def withdraw(t: Tournament, by: Player, now: int) -> list[ev.Event]:
+    require_not_over(t)
+    entrant = own_entry(t, by)
+    if entrant.status != "in":
+        return []
+    return [ev.Dropped(now, entrant.id, "removed" if t.is_signing_up else "withdrawn")]
+
+
+def _claim(t: Tournament, by: Player, own: Entrant | None, key: str, now: int) -> list[ev.Event]:
+    roster = (each for each in t.entrants.values() if each.label is not None and each.status != "removed")
+    entrant = next(
+        (each for each in roster if hmac.compare_digest(_key(t, each).encode(), key.encode())), None
+    )
+    if entrant is None or (entrant.key_used and entrant.player != by.id):
+        raise Refusal(
+            ErrorCode.BAD_KEY, "this link is wrong or has been used: ask the organiser for a new one"
+        )
+    if own is not None and own.id != entrant.id:
+        raise Refusal(ErrorCode.NOT_ALLOWED, "you are in this tournament already, under another name")
+    claimed = [] if entrant.key_used else [ev.Claimed(now, entrant.id, by.id, by.bot)]
+    return [*claimed, *_arrive(t, entrant.id, now)]
+
+
+def _arrive(t: Tournament, entrant: int, now: int) -> list[ev.Event]:
+    """Whoever enters during check-in is plainly here, and so is a latecomer to a Swiss."""
+    known = t.entrants.get(entrant)
+    if t.phase == "check_in" and not (known and known.checked_in):
+        return [ev.CheckedIn(now, entrant)]
+    if t.phase == "running" and (known is None or known.status == "absent") and accepts_entries(t):
+        return [ev.SeededLate(now, entrant)]
+    return []
+
+
+def _in_time(t: Tournament) -> bool:
+    """A Swiss takes entries while at least half of its rounds are still to be drawn."""
+    return t.is_signing_up or (
+        t.phase == "running" and t.rounds is not None and 2 * t.rounds_drawn <= t.rounds
+    )
+
+
+def _require_room(t: Tournament, count: int) -> None:
+    require_not_over(t)
+    if not _in_time(t):
+        raise Refusal(ErrorCode.WRONG_PHASE, "it is too late to enter this tournament")
+    if len(t.seeds) + count > t.capacity:
+        raise Refusal(ErrorCode.ROOM_FULL, f"this tournament has room for {t.capacity} entrants")
+    if len(t.entrants) + count > _TURNOVER * max(64, t.capacity):
+        raise Refusal(ErrorCode.LIMIT, "too many entrants have come and gone in this tournament")
+
+
+def _entry_of(t: Tournament, player: str) -> Entrant | None:
+    return next(
+        (each for each in t.entrants.values() if each.player == player and each.status != "removed"), None
+    )
+
+
+def _names_in_use(t: Tournament) -> set[bytes]:
+    return {entrant.name_digest for entrant in t.entrants.values() if entrant.status != "removed"}
+
+
+def _digest(name: str) -> bytes:
+    return hashlib.sha256(name_key(name).encode()).digest()[:12]
+
+
+def _key(t: Tournament, entrant: Entrant) -> str:
+    return hmac.new(t.claim_secret.encode(), f"{entrant.id}:{entrant.issue}".encode(), "sha256").hexdigest()[
+        :24
+    ]

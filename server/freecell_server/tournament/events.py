@@ -1,0 +1,196 @@
+"""What can happen in a tournament. These are stored for good, as arrays: only ever add fields at the end.
+
+The draw itself is an event, so an old log folds the same after a format's rules change.
+"""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from freecell_protocol.tournaments import How, Stage, TournamentSettings
+
+Out: TypeAlias = Literal["removed", "absent", "withdrawn", "disqualified"]
+"""`removed` left, or was taken off the list, before the start."""
+
+
+class Source(Struct, frozen=True, array_like=True):
+    """What fills a place in a match: an entrant, a place in another match, or with neither a bye."""
+
+    entrant: int | None = None
+    match: str | None = None
+    place: int = 0
+    """0 for the winner."""
+
+
+class Pairing(Struct, frozen=True, array_like=True):
+    """A match as it is drawn."""
+
+    id: str
+    title: str
+    stage: Stage
+    round: int
+    sources: tuple[Source, ...]
+    tier: int = 0
+    """In a knockout, those who go out at a higher tier are placed higher."""
+    advance: int = 1
+
+
+class _Event(Struct, frozen=True, array_like=True):
+    at: int
+
+
+class Created(_Event, frozen=True, tag="created"):
+    code: str
+    creator: str
+    settings: TournamentSettings
+    capacity: int
+    seed: str
+    claim_secret: str
+    caster_hash: bytes | None
+    action_limit: int
+
+
+class Entered(_Event, frozen=True, tag="entered"):
+    entrant: int
+    name_digest: bytes
+    """Keeps names unique in the tournament without putting a player's name in the log."""
+    player: str | None = None
+    bot: bool = False
+    label: str | None = None
+
+
+class Claimed(_Event, frozen=True, tag="claimed"):
+    entrant: int
+    player: str
+    bot: bool
+
+
+class Reissued(_Event, frozen=True, tag="reissued"):
+    entrant: int
+
+
+class CheckedIn(_Event, frozen=True, tag="checked_in"):
+    entrant: int
+
+
+class Dropped(_Event, frozen=True, tag="dropped"):
+    entrant: int
+    why: Out
+    barred: bool = False
+
+
+class CheckInOpened(_Event, frozen=True, tag="check_in"):
+    pass
+
+
+class Reseeded(_Event, frozen=True, tag="reseeded"):
+    order: tuple[int, ...]
+
+
+class Rescheduled(_Event, frozen=True, tag="rescheduled"):
+    starts_at: int | None
+
+
+class Began(_Event, frozen=True, tag="began"):
+    seeds: tuple[int, ...]
+
+
+class SeededLate(_Event, frozen=True, tag="late"):
+    entrant: int
+
+
+class RoundsSet(_Event, frozen=True, tag="rounds"):
+    rounds: int
+
+
+class Drawn(_Event, frozen=True, tag="drawn"):
+    pairings: tuple[Pairing, ...]
+
+
+class MatchFilled(_Event, frozen=True, tag="filled"):
+    match: str
+    players: tuple[int | None, ...]
+
+
+class GameBooked(_Event, frozen=True, tag="booked"):
+    match: str
+    race: str
+    players: tuple[int, ...]
+
+
+class RoomOpened(_Event, frozen=True, tag="room"):
+    match: str
+
+
+class Extended(_Event, frozen=True, tag="extended"):
+    match: str
+    no_show_at: int
+
+
+class GameEnded(_Event, frozen=True, tag="game"):
+    match: str
+    started: bool
+    places: dict[int, int]
+    """By entrant, without the no-shows."""
+
+
+class MatchDecided(_Event, frozen=True, tag="decided"):
+    match: str
+    placing: tuple[int, ...]
+    """Best first. It is empty if nobody won."""
+    how: How | None
+    """None for a grand-final reset that was not needed."""
+    draw: bool = False
+
+
+class Voided(_Event, frozen=True, tag="voided"):
+    matches: tuple[str, ...]
+    live_races: tuple[str, ...]
+
+
+class Paused(_Event, frozen=True, tag="paused"):
+    paused: bool
+
+
+class Appointed(_Event, frozen=True, tag="appointed"):
+    player: str
+    organiser: bool
+
+
+class Audited(_Event, frozen=True, tag="audited"):
+    by: str
+    act: str
+    text: str
+    """With `{}` for each entrant and then for the player, whose names are put in when it is shown."""
+    entrants: tuple[int, ...] = ()
+    player: str | None = None
+
+
+class Finished(_Event, frozen=True, tag="finished"):
+    places: dict[int, int]
+
+
+class Cancelled(_Event, frozen=True, tag="cancelled"):
+    pass
+
+
+EntrantEvent: TypeAlias = Claimed | Reissued | CheckedIn | Dropped | SeededLate
+MatchEvent: TypeAlias = MatchFilled | GameBooked | RoomOpened | Extended | GameEnded | MatchDecided
+Event: TypeAlias = (
+    Created
+    | Entered
+    | CheckInOpened
+    | Reseeded
+    | Rescheduled
+    | Began
+    | RoundsSet
+    | Drawn
+    | Voided
+    | Paused
+    | Appointed
+    | Audited
+    | Finished
+    | Cancelled
+    | EntrantEvent
+    | MatchEvent
+)

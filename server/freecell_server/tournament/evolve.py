@@ -1,0 +1,125 @@
+"""Folding events into the state. Nothing here judges."""
+
+from msgspec.structs import replace
+
+from . import events as ev
+from .state import Entrant, Game, Match, Tournament
+
+
+def begin(event: ev.Event) -> Tournament:
+    if not isinstance(event, ev.Created):
+        raise ValueError("a tournament's log begins with its creation")
+    return Tournament(
+        code=event.code,
+        settings=event.settings,
+        capacity=event.capacity,
+        seed=event.seed,
+        claim_secret=event.claim_secret,
+        caster_hash=event.caster_hash,
+        action_limit=event.action_limit,
+        organisers=(event.creator,),
+        created_at=event.at,
+        starts_at=event.settings.starts_at,
+        at=event.at,
+    )
+
+
+def evolve(t: Tournament, event: ev.Event) -> Tournament:
+    t = replace(t, seq=t.seq + 1, at=event.at)
+    if isinstance(event, ev.MatchEvent):
+        return replace(t, matches=t.matches | {event.match: _change_match(t, t.matches[event.match], event)})
+    if isinstance(event, ev.EntrantEvent):
+        return _change_entrant(t, t.entrants[event.entrant], event)
+    match event:
+        case ev.Entered():
+            entrant = Entrant(
+                id=event.entrant,
+                name_digest=event.name_digest,
+                player=event.player,
+                bot=event.bot,
+                label=event.label,
+            )
+            seeds = (*t.seeds, entrant.id) if t.is_signing_up else t.seeds
+            return replace(t, entrants=t.entrants | {entrant.id: entrant}, seeds=seeds)
+        case ev.CheckInOpened():
+            return replace(t, phase="check_in")
+        case ev.Reseeded():
+            return replace(t, seeds=event.order, reseeded=True)
+        case ev.Rescheduled():
+            return replace(t, starts_at=event.starts_at)
+        case ev.Began():
+            return replace(t, phase="running", starts_at=event.at, seeds=event.seeds)
+        case ev.RoundsSet():
+            return replace(t, rounds=event.rounds)
+        case ev.Drawn():
+            return replace(t, matches=t.matches | {pairing.id: Match(pairing) for pairing in event.pairings})
+        case ev.Voided():
+            voided = (t.matches[each] for each in event.matches)
+            return replace(t, matches=t.matches | {m.id: Match(m.pairing, m.attempt + 1) for m in voided})
+        case ev.Paused():
+            return _pause(replace(t, paused=event.paused))
+        case ev.Appointed():
+            others = tuple(player for player in t.organisers if player != event.player)
+            return replace(t, organisers=(*others, event.player) if event.organiser else others)
+        case ev.Audited():
+            return replace(t, audit=(*t.audit, event))
+        case ev.Finished():
+            return replace(
+                t, phase="finished", paused=False, places=event.places, ended_at=t.ended_at or t.at
+            )
+        case ev.Cancelled():
+            return replace(t, phase="cancelled", paused=False, ended_at=t.at)
+        case ev.Created():
+            raise ValueError("a tournament is created once")
+
+
+def _change_entrant(t: Tournament, entrant: Entrant, event: ev.EntrantEvent) -> Tournament:
+    match event:
+        case ev.Claimed():
+            entrant = replace(entrant, player=event.player, bot=event.bot, key_used=True)
+        case ev.Reissued():
+            entrant = replace(entrant, issue=entrant.issue + 1, key_used=False)
+        case ev.CheckedIn():
+            entrant = replace(entrant, checked_in=True)
+        case ev.SeededLate():
+            entrant = replace(entrant, status="in")
+            t = replace(t, seeds=(*t.seeds, entrant.id))
+        case ev.Dropped():
+            if event.barred and entrant.player is not None:
+                t = replace(t, barred=t.barred | {entrant.player})
+            entrant = replace(entrant, status=event.why)
+            if event.why == "removed":
+                t = replace(t, seeds=tuple(each for each in t.seeds if each != entrant.id))
+    return replace(t, entrants=t.entrants | {entrant.id: entrant})
+
+
+def _change_match(t: Tournament, match: Match, event: ev.MatchEvent) -> Match:
+    match event:
+        case ev.MatchFilled():
+            return replace(match, players=event.players)
+        case ev.GameBooked():
+            return replace(match, games=(*match.games, Game(event.race, event.players)))
+        case ev.RoomOpened():
+            return _change_game(match, opened=True, no_show_at=_fresh_deadline(t))
+        case ev.Extended():
+            return _change_game(match, no_show_at=event.no_show_at)
+        case ev.GameEnded():
+            return _change_game(match, started=event.started, places=event.places)
+        case ev.MatchDecided():
+            return replace(match, placing=event.placing, how=event.how, draw=event.draw)
+
+
+def _change_game(match: Match, **changes: object) -> Match:
+    return replace(match, games=(*match.games[:-1], replace(match.games[-1], **changes)))
+
+
+def _pause(t: Tournament) -> Tournament:
+    deadline = _fresh_deadline(t)
+    waiting = {
+        match.id: _change_game(match, no_show_at=deadline) for match, game in t.live_games() if game.opened
+    }
+    return replace(t, matches=t.matches | waiting)
+
+
+def _fresh_deadline(t: Tournament) -> int | None:
+    return None if t.paused else t.at + t.settings.no_show * 1000

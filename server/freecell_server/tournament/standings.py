@@ -1,0 +1,95 @@
+"""Each entrant's record, and the order that it puts them in."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from .state import Tournament
+
+
+@dataclass
+class Record:
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    points: float = 0
+    against: list[tuple[int, float]] = field(default_factory=list)
+    """Each opponent in a league, and the points taken from them."""
+    buchholz: float = 0
+    sonneborn_berger: float = 0
+
+
+def records(t: Tournament) -> dict[int, Record]:
+    table: dict[int, Record] = defaultdict(Record)
+    for match in t.matches.values():
+        if match.placing is None or match.how is None:
+            continue
+        seated, through = match.seated, match.placing[: match.pairing.advance]
+        for player in seated:
+            record = table[player]
+            points = 0.5 if match.draw else float(player in through)
+            record.points += points
+            if match.how != "bye":
+                record.wins += points == 1
+                record.draws += match.draw
+                record.losses += points == 0
+                record.against += [(other, points) for other in seated if other != player and t.is_league]
+    for record in list(table.values()):
+        record.buchholz = sum(table[other].points for other, _ in record.against)
+        record.sonneborn_berger = sum(table[other].points * points for other, points in record.against)
+    return table
+
+
+def merits(t: Tournament) -> dict[int, tuple[float, ...]]:
+    """What the seeded entrants are ranked by, lowest first."""
+    by_results = _league_merits(t) if t.is_league else _knockout_merits(t)
+    return {
+        entrant: (1,) if t.entrants[entrant].status == "disqualified" else (0, *by_results[entrant])
+        for entrant in t.seeds
+    }
+
+
+def ranked(t: Tournament) -> list[int]:
+    """The seeded entrants, best first, with the better seed first in a tie."""
+    return sorted(t.seeds, key=(t.places or merits(t)).__getitem__)
+
+
+def final_places(t: Tournament) -> dict[int, int]:
+    """A tie shares a place. First place stays empty if nobody won the final, or scored at all."""
+    merit = merits(t)
+    order = sorted(merit.values())
+    if t.is_league:
+        has_winner = any(record.points for record in records(t).values())
+    else:
+        has_winner = bool(next(reversed(t.matches.values())).placing)
+    highest = 1 if has_winner and order[0] != (1,) else 2
+    return {entrant: max(highest, order.index(own) + 1) for entrant, own in merit.items()}
+
+
+def _league_merits(t: Tournament) -> dict[int, tuple[float, ...]]:
+    table = records(t)
+
+    def merit(record: Record) -> tuple[float, ...]:
+        if t.settings.format == "swiss":
+            return -record.points, -record.buchholz, -record.sonneborn_berger
+        among_equals = sum(points for other, points in record.against if table[other].points == record.points)
+        return -record.points, -among_equals, -record.sonneborn_berger
+
+    return {entrant: merit(table[entrant]) for entrant in t.seeds}
+
+
+def _knockout_merits(t: Tournament) -> dict[int, tuple[float, ...]]:
+    """Those still to play first. The rest by how far they got, then by their place in their last match."""
+    found: dict[int, tuple[float, ...]] = dict.fromkeys(t.seeds, (1, 0, 0))
+    for match in t.matches.values():
+        if match.placing is not None and match.how is None:
+            continue
+        for player in (t.occupant(source) for source in match.pairing.sources):
+            if player is None:
+                continue
+            if match.placing is None:
+                found[player] = (0, -match.pairing.tier, 0)
+            else:
+                unplaced = len(t.seeds) if match.pairing.stage == "heat" else 1
+                place = match.placing.index(player) if player in match.placing else unplaced
+                found[player] = (1, -match.pairing.tier, place)
+    return found

@@ -1,0 +1,165 @@
+"""A tournament as everyone sees it. It holds no cards, no deal and no secret that is still in use."""
+
+from collections.abc import Iterator, Mapping
+
+from freecell_protocol import tournaments as view
+from freecell_protocol.draw import seed_hash
+from freecell_protocol.rooms import Player
+
+from .entries import accepts_entries
+from .events import Audited
+from .judge import score
+from .standings import ranked, records
+from .state import Match, Tournament
+
+
+def describe(t: Tournament, player_names: Mapping[str, str]) -> view.Tournament:
+    names = {each.id: each.label or player_names.get(each.player or "", "") for each in t.entrants.values()}
+    first = [entrant for entrant, place in t.places.items() if place == 1]
+    return view.Tournament(
+        tournament=t.code,
+        name=t.settings.name,
+        phase=t.phase,
+        paused=t.paused,
+        settings=t.settings,
+        organisers=tuple(Player(each, player_names.get(each, "")) for each in t.organisers),
+        created_at=t.created_at,
+        starts_at=t.starts_at,
+        ended_at=t.ended_at,
+        accepts_entries=accepts_entries(t),
+        rounds=t.rounds,
+        seed_hash=seed_hash(t.seed),
+        seed=t.seed if t.is_over else None,
+        champion=names[first[0]] if len(first) == 1 else None,
+        standings=list(_standings(t, names)),
+        matches=[
+            _match(t, number, match, names)
+            for number, match in enumerate(t.matches.values(), 1)
+            if match.placing is None or match.how is not None
+        ],
+        audit=[_audit_entry(act, names, player_names) for act in t.audit],
+    )
+
+
+def listing(t: Tournament) -> view.TournamentListing:
+    return view.TournamentListing(
+        tournament=t.code,
+        name=t.settings.name,
+        format=t.settings.format,
+        phase=t.phase,
+        entrants=len(t.seeds),
+        open=t.settings.open,
+        created_at=t.created_at,
+        starts_at=t.starts_at,
+    )
+
+
+def _match(t: Tournament, number: int, match: Match, names: Mapping[int, str]) -> view.Match:
+    pairing, placing = match.pairing, match.placing or ()
+    wins = score(t, match).wins if pairing.stage != "heat" else {}
+    slots = []
+    for source in pairing.sources:
+        entrant = t.occupant(source)
+        slots.append(
+            view.Slot(
+                entrant=entrant,
+                bye=entrant is None and t.is_known(source),
+                source=source.match,
+                source_place=source.place + 1 if source.match else None,
+                score=0 if entrant is None else wins.get(entrant, 0),
+                place=None if entrant not in placing else 1 if match.draw else placing.index(entrant) + 1,
+            )
+        )
+    live = match.live_game if t.phase == "running" else None
+    room = live if live is not None and live.opened else None
+    return view.Match(
+        id=match.id,
+        number=number,
+        title=pairing.title,
+        stage=pairing.stage,
+        round=pairing.round,
+        status="done"
+        if match.placing is not None
+        else "playing"
+        if match.games and not t.is_over
+        else "waiting",
+        slots=tuple(slots),
+        players=tuple(names[slot.entrant] for slot in slots if slot.entrant is not None),
+        advance=pairing.advance,
+        winner=names[placing[0]] if placing and not match.draw else None,
+        draw=match.draw,
+        how=match.how,
+        races=tuple(game.race for game in match.games if game.started or game is room),
+        race=room.race if room else None,
+        no_show_at=room.no_show_at if room else None,
+    )
+
+
+def _standings(t: Tournament, names: Mapping[int, str]) -> Iterator[view.Standing]:
+    table, began = records(t), bool(t.matches) or t.rounds is not None
+    is_seeded = began or t.reseeded or t.settings.seeding == "list"
+    seeds = {entrant: seed for seed, entrant in enumerate(t.seeds, 1)} if is_seeded else {}
+    unseeded = [
+        each.id for each in t.entrants.values() if each.status != "removed" and each.id not in t.seeds
+    ]
+    upcoming = _next_matches(t)
+    for each in [*(ranked(t) if began else t.seeds), *unseeded]:
+        entrant, record, match = t.entrants[each], table[each], upcoming.get(each)
+        status: view.EntrantStatus = "in" if entrant.status == "removed" else entrant.status
+        if status == "in" and began and not t.is_league and match is None and not _won_it(t, each):
+            status = "eliminated"
+        playing = status == "in" and t.phase == "running"
+        game = match.live_game if match is not None and playing else None
+        league = t.is_league and each in seeds and began
+        yield view.Standing(
+            entrant=each,
+            name=names[each],
+            player=entrant.player,
+            bot=entrant.bot,
+            roster=entrant.label is not None,
+            checked_in=entrant.checked_in,
+            seed=seeds.get(each),
+            status=status,
+            place=t.places.get(each),
+            wins=record.wins,
+            draws=record.draws,
+            losses=record.losses,
+            points=record.points if league else None,
+            buchholz=record.buchholz if league and t.settings.format == "swiss" else None,
+            sonneborn_berger=record.sonneborn_berger if league else None,
+            match=match.id if match is not None and playing else None,
+            race=game.race if game is not None and game.opened and each in game.players else None,
+            waiting_for=_waiting_for(t, match, upcoming) if playing else (),
+        )
+
+
+def _won_it(t: Tournament, entrant: int) -> bool:
+    return (next(reversed(t.matches.values())).placing or ())[:1] == (entrant,)
+
+
+def _next_matches(t: Tournament) -> dict[int, Match]:
+    """For each entrant, the match that they are in, or else the first that they are due in."""
+    undecided = [match for match in t.matches.values() if match.placing is None]
+    upcoming: dict[int, Match] = {}
+    for match in sorted(undecided, key=lambda match: match.players is None):
+        for entrant in map(t.occupant, match.pairing.sources):
+            if entrant is not None:
+                upcoming.setdefault(entrant, match)
+    return upcoming
+
+
+def _waiting_for(t: Tournament, match: Match | None, upcoming: Mapping[int, Match]) -> tuple[str, ...]:
+    if match is None:
+        more_rounds = t.rounds_drawn < (t.rounds or 0)
+        return tuple(dict.fromkeys(each.id for each in upcoming.values())) if more_rounds else ()
+    sources = match.pairing.sources
+    feeding = [source.match for source in sources if source.match and not t.is_known(source)]
+    rivals = (upcoming[entrant] for entrant in map(t.occupant, sources) if entrant is not None)
+    return tuple(dict.fromkeys([*feeding, *(each.id for each in rivals if each is not match)]))
+
+
+def _audit_entry(act: Audited, names: Mapping[int, str], player_names: Mapping[str, str]) -> view.AuditEntry:
+    named = [*(names[entrant] for entrant in act.entrants), player_names.get(act.player or "", "")]
+    return view.AuditEntry(
+        at=act.at, by=player_names.get(act.by, ""), act=act.act, text=act.text.format(*named)
+    )

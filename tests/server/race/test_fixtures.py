@@ -1,0 +1,65 @@
+"""The rules of a tournament's rooms."""
+
+from freecell_protocol.engine import Move
+from freecell_server.race import commands as cmd
+from freecell_server.race.events import Booking, Reserved
+from freecell_server.race.fixtures import places_of_those_who_showed
+from tests.server.race.table import Table
+from tests.support.racing import solution
+
+TO_CELL = Move(0, 8)
+
+
+def booked(*players, ready=None, **settings):
+    seats = tuple(Reserved(player, None, False) for player in players)
+    booking = Booking("CUP", "Cup", "W1-1", "Final", len(players) == 2, 180_000, seats)
+    table = Table(host=None, booking=booking, countdown=0, **settings)
+    table.ask(cmd.Steer(1, table.now + 180_000, seats))
+    for player in players if ready is None else ready:
+        table.ask(cmd.Ready(player))
+    return table
+
+
+def test_a_heat_starts_at_the_deadline_without_those_who_are_not_ready():
+    table = booked("wren", "rook", "lark", ready=["wren", "lark"])
+    table.wait(179_999)
+    assert table.race.phase == "open"
+    table.wait(1)
+    assert (table.race.phase, list(table.race.entrants)) == ("running", [0, 2])
+
+
+def test_one_who_is_ready_but_makes_no_move_is_a_no_show_long_before_the_time_limit():
+    table = booked("wren", "rook")
+    table.play("rook", [TO_CELL])
+    table.wait(180_000)
+    assert (table.race.phase, places_of_those_who_showed(table.race)) == ("finished", {1: 1})
+
+
+def test_two_who_make_no_move_are_both_no_shows_and_not_a_tie():
+    for time_limit in (60, 900):
+        table = booked("wren", "rook", time_limit=time_limit)
+        table.wait(180_000)
+        assert (table.race.phase, places_of_those_who_showed(table.race)) == ("finished", {})
+
+
+def test_one_who_had_no_time_to_move_is_not_a_no_show():
+    beaten, left_alone = booked("wren", "rook"), booked("wren", "rook")
+    beaten.play("wren", solution())
+    left_alone.ask(cmd.Forfeit("wren"))
+    assert places_of_those_who_showed(beaten.race) == {0: 1, 1: 2}
+    assert places_of_those_who_showed(left_alone.race) == {1: 1}
+
+
+def test_an_older_steer_does_not_undo_a_newer_one():
+    table = booked("wren", "rook", ready=[])
+    seats = table.race.booking.seats
+    table.ask(cmd.Steer(5, None, seats))
+    assert not table.ask(cmd.Steer(4, table.now, seats))
+    table.wait(10**8)
+    assert table.race.phase == "open"
+
+
+def test_someone_who_drops_out_of_a_running_heat_is_disqualified_there():
+    table = booked("wren", "rook", "lark")
+    table.ask(cmd.Steer(2, table.now, (None, *table.race.booking.seats[1:])))
+    assert (table.race.phase, table.race.entrants[0].status) == ("running", "disqualified")
