@@ -151,6 +151,9 @@ class Store(Protocol):
     def description(self) -> str:
         """What and where the store is, without secrets."""
 
+    async def warnings(self) -> list[str]:
+        """A sentence for each way in which the store is set up to lose data, with what to change."""
+
     async def time(self) -> int: ...
 
     async def commit(self, writer: str, number: int, commits: Sequence[Commit]) -> list[Conflict | None]:

@@ -35,6 +35,7 @@ from freecell_server.store.interface import (
     Write,
 )
 from freecell_server.store.redis_link import FAILURES, Address, Link, Script
+from freecell_server.store.redis_settings import settings_warnings
 
 _COMMIT = Script("commit.lua")
 _CLAIM = Script("claim.lua")
@@ -83,6 +84,9 @@ class RedisStore:
     @property
     def description(self) -> str:
         return self._address.description
+
+    async def warnings(self) -> list[str]:
+        return await settings_warnings(self._reads, self.description)
 
     async def time(self) -> int:
         seconds, microseconds = await self._reads.call("TIME")

@@ -81,6 +81,9 @@ class SqliteStore:
     def description(self) -> str:
         return f"embedded SQLite at {self._path}"
 
+    async def warnings(self) -> list[str]:
+        return []
+
     async def time(self) -> int:
         self._check_open()
         return clock()
