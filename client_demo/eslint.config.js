@@ -15,6 +15,7 @@ export default [
     files: ["freecell_client/web/**"],
     languageOptions: { ecmaVersion: 2022, globals: globals.browser },
     rules: {
+      curly: ["error", "multi-line"],
       eqeqeq: "error",
       "max-lines": ["error", 400],
       "no-console": "error",

@@ -31,7 +31,11 @@ export function stepFor(board, [source, target, cards]) {
   return [source, target >= HOME ? HOME + suit(lastCard(board[source])) : target, cards];
 }
 
-/** The position once `steps` are made. Nothing is checked. @param {Board} board @param {Move[]} steps */
+/**
+ * The position once `steps` are made. Nothing is checked.
+ * @param {Board} board
+ * @param {Move[]} steps
+ */
 export function after(board, steps) {
   const piles = [...board];
   for (const [source, target, cards] of steps) {
@@ -41,7 +45,11 @@ export function after(board, steps) {
   return /** @type {Board} */ (piles);
 }
 
-/** The steps that put everything back. @param {Move[]} steps @returns {Move[]} */
+/**
+ * The steps that put everything back.
+ * @param {Move[]} steps
+ * @returns {Move[]}
+ */
 export function reverseSteps(steps) {
   return [...steps].reverse().map(([source, target, cards]) => [target, source, cards]);
 }

@@ -12,7 +12,11 @@ export const suit = (card) => card & 3;
 /** @param {number} card */
 export const isRed = (card) => suit(card) === 1 || suit(card) === 2;
 
-/** Whether `card` may lie on `below` in a column. @param {number} card @param {number} below */
+/**
+ * Whether `card` may lie on `below` in a column.
+ * @param {number} card
+ * @param {number} below
+ */
 export const stacksOn = (card, below) => rank(card) + 1 === rank(below) && isRed(card) !== isRed(below);
 
 /** Two characters, such as `TD`. @param {number} card */

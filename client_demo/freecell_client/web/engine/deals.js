@@ -4,7 +4,11 @@
 
 export const MAX_DEAL = 2 ** 33 - 1;
 
-/** The opening position of a deal. @param {number} number @returns {Board} */
+/**
+ * The opening position of a deal.
+ * @param {number} number
+ * @returns {Board}
+ */
 export function deal(number) {
   const deck = Array.from({ length: 52 }, (_, card) => card);
   /** @type {number[][]} */

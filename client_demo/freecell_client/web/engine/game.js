@@ -37,7 +37,8 @@ export class Game {
 
   /**
    * What `action` would move, automatic moves included. A restart has no steps. Throws IllegalMove.
-   * @param {Action} action @returns {Move[]}
+   * @param {Action} action
+   * @returns {Move[]}
    */
   stepsFor(action) {
     const { board, rules } = this;

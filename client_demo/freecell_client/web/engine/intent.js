@@ -12,7 +12,11 @@ import { capacity, whyIllegal } from "./rules.js";
 
 /**
  * Sending picked cards to `target`: as much of the run as belongs there.
- * @param {Board} board @param {Grip} grip @param {number} target @param {Supermove} supermove @returns {Move}
+ * @param {Board} board
+ * @param {Grip} grip
+ * @param {number} target
+ * @param {Supermove} supermove
+ * @returns {Move}
  */
 export function moveTo(board, { place, cards }, target, supermove) {
   if (target >= FIRST_CELL) return [place, Math.min(target, HOME), 1];
@@ -25,7 +29,10 @@ export function moveTo(board, { place, cards }, target, supermove) {
 
 /**
  * What a double tap does: home, else onto a card, else to a free cell, else to an empty column.
- * @param {Board} board @param {Grip} grip @param {Supermove} supermove @returns {Move | null}
+ * @param {Board} board
+ * @param {Grip} grip
+ * @param {Supermove} supermove
+ * @returns {Move | null}
  */
 export function obviousMove(board, { place, cards }, supermove) {
   const inColumn = place < FIRST_CELL;

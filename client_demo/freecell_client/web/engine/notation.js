@@ -14,7 +14,10 @@ const MOVE = /^([1-8a-dh])([1-8a-dh])(?:v(?:([1-9a-d])|(1[0-3])))?$/;
 
 /**
  * The move that `word` means on `board`, legal or not, or null if it is no move at all.
- * @param {string} word @param {Board} board @param {Dialect} dialect @returns {Move | null}
+ * @param {string} word
+ * @param {Board} board
+ * @param {Dialect} dialect
+ * @returns {Move | null}
  */
 export function parseMove(word, board, dialect = "fc-solve") {
   const match = MOVE.exec(word.toLowerCase());
@@ -35,7 +38,11 @@ export function impliedCount(board, source, target, dialect = "fc-solve") {
   return reaching >= 1 && reaching <= runLength(pile) ? reaching : 1;
 }
 
-/** `move`, about to be made on `board`, in the fc-solve dialect. @param {Move} move @param {Board} board */
+/**
+ * `move`, about to be made on `board`, in the fc-solve dialect.
+ * @param {Move} move
+ * @param {Board} board
+ */
 export function formatMove([source, target, cards], board) {
   const word = PLACES[Math.min(source, HOME)] + PLACES[Math.min(target, HOME)];
   return cards > 1 && !board[target].length ? `${word}v${cards.toString(16)}` : word;

@@ -9,7 +9,11 @@ import { cardName, isRed, rank, stacksOn, suit } from "./cards.js";
  * @typedef {{ supermove: Supermove, autoplay: boolean, undo: boolean }} Rules
  */
 
-/** How many cards can move as one run. @param {Board} board @param {Supermove} supermove */
+/**
+ * How many cards can move as one run.
+ * @param {Board} board
+ * @param {Supermove} supermove
+ */
 export function capacity(board, supermove, toEmptyColumn = false) {
   const empty = Math.max(0, emptyAmong(board, COLUMNS).length - Number(toEmptyColumn));
   return (1 + emptyAmong(board, CELLS).length) * (supermove === "doubling" ? 2 ** empty : 1 + empty);
@@ -30,7 +34,9 @@ export function placeName(place) {
 
 /**
  * The reason that `move` is illegal, or null if it is legal. Every path to a move ends here.
- * @param {Board} board @param {Move} move @param {Supermove} supermove
+ * @param {Board} board
+ * @param {Move} move
+ * @param {Supermove} supermove
  */
 export function whyIllegal(board, move, supermove) {
   const [source, target, cards] = move;
@@ -76,7 +82,11 @@ function whatFits(card) {
   return `which takes a ${isRed(card) ? "black" : "red"} ${name}`;
 }
 
-/** Every legal move, pointless ones included. @param {Board} board @param {Supermove} supermove */
+/**
+ * Every legal move, pointless ones included.
+ * @param {Board} board
+ * @param {Supermove} supermove
+ */
 export function* legalMoves(board, supermove) {
   for (let source = 0; source < HOME; source++) {
     for (let cards = 1; cards <= runLength(board[source]); cards++) {
@@ -96,7 +106,7 @@ export const isStuck = (board) => !isWon(board) && Boolean(legalMoves(board, "do
 export function safeSteps(board) {
   /** @type {Move[]} */
   const steps = [];
-  for (let made = -1; made < steps.length; ) {
+  for (let made = -1; made < steps.length;) {
     made = steps.length;
     for (let source = 0; source < HOME; source++) {
       const card = board[source].at(-1);
@@ -117,6 +127,7 @@ function isSafe(board, card) {
 
 /** Whether the game plays itself out: no card lies on one of lower rank. @param {Board} board */
 export function canComplete(board) {
-  const descends = (/** @type {Pile} */ pile) => pile.every((card, i) => !i || rank(pile[i - 1]) >= rank(card));
+  const descends = (/** @type {Pile} */ pile) =>
+    pile.every((card, i) => !i || rank(pile[i - 1]) >= rank(card));
   return !isWon(board) && board.slice(0, FIRST_CELL).every(descends);
 }

@@ -16,10 +16,15 @@ async function read(path) {
 /** @type {About | null} */
 let known = null;
 
-/** The address for links and the server's limits, with stand-ins while it cannot be asked. @returns {Promise<About>} */
+/**
+ * The address for links and the server's limits, with stand-ins while it cannot be asked.
+ * @returns {Promise<About>}
+ */
 export async function about() {
   known ??= await read("/api/server").catch(() => null);
-  return known ?? { url: location.origin, limits: { max_racers: 64, max_name_length: 32, max_chat_length: 500 } };
+  return (
+    known ?? { url: location.origin, limits: { max_racers: 64, max_name_length: 32, max_chat_length: 500 } }
+  );
 }
 
 /** @param {string} code */
@@ -32,7 +37,8 @@ export const readRace = (code) => read(raceUrl(code));
 export const readReplay = (code) => read(`${raceUrl(code)}/replay`);
 
 /** @param {string} name @returns {Promise<PlayerPage>} */
-export const readPlayer = (name, offset = 0) => read(`/api/players/${encodeURIComponent(name)}?offset=${offset}`);
+export const readPlayer = (name, offset = 0) =>
+  read(`/api/players/${encodeURIComponent(name)}?offset=${offset}`);
 
 /** @param {number} deal @returns {Promise<DealPage>} */
 export const readDeal = (deal, offset = 0) => read(`/api/deals/${deal}?offset=${offset}`);

@@ -6,7 +6,8 @@ import { Wire } from "./wire.js";
 /**
  * @import { Message, Request } from "./protocol.js"
  * @typedef {object} Handlers
- * @property {(wire: Wire) => Promise<unknown>} enter Says hello, and whatever follows, on each new connection.
+ * @property {(wire: Wire) => Promise<unknown>} enter Says hello, and whatever follows, on each new
+ *   connection.
  * @property {(message: Message) => void} receive
  * @property {() => void} changed Called when `state` does.
  */

@@ -48,7 +48,10 @@ function writeNumber(out, value) {
 
 /**
  * Write `value` in the narrowest of `widths` bytes. Their type bytes count up from `firstType`.
- * @param {number[]} out @param {number} firstType @param {number[]} widths @param {number} value
+ * @param {number[]} out
+ * @param {number} firstType
+ * @param {number[]} widths
+ * @param {number} value
  */
 function writeSized(out, firstType, widths, value) {
   const index = widths.findIndex((width) => (value < 0 ? -value * 2 <= 256 ** width : value < 256 ** width));
@@ -56,7 +59,11 @@ function writeSized(out, firstType, widths, value) {
   for (let byte = widths[index] - 1; byte >= 0; byte--) out.push(Math.floor(value / 256 ** byte) & 0xff);
 }
 
-/** Throws a RangeError unless `bytes` is exactly one value. @param {Uint8Array} bytes @returns {unknown} */
+/**
+ * Throws a RangeError unless `bytes` is exactly one value.
+ * @param {Uint8Array} bytes
+ * @returns {unknown}
+ */
 export function decode(bytes) {
   const reader = new Reader(bytes);
   const value = reader.value();

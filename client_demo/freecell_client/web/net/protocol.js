@@ -33,7 +33,8 @@
  * Messages on the WebSocket.
  * @typedef {{ t: string, [field: string]: unknown }} Request
  * @typedef {{ t: "welcome", id: number, now: number, player: Player | null }} Welcome
- * @typedef {{ t: "created", id: number, code: string, caster_key: string | null, warning: string | null }} Created
+ * @typedef {{ t: "created", id: number, code: string, caster_key: string | null, warning: string | null }}
+ *   Created
  * @typedef {{ t: "hint", id: number, after: number, outcome: string, move: Move | null }} Hint
  * @typedef {Welcome | Created | Hint
  *   | { t: "ok", id: number }
@@ -67,7 +68,8 @@
  * @typedef {Player & { total: number, races: PastRace[] }} PlayerPage
  * @typedef {{ name: string, time_ms: number, moves: number, race: string, ended_at: number }} BestTime
  * @typedef {{ deal: number, winnable: boolean | null, total: number, best: BestTime[] }} DealPage
- * @typedef {{ url: string, limits: { max_racers: number, max_name_length: number, max_chat_length: number } }} About
+ * @typedef {{ url: string, limits: { max_racers: number, max_name_length: number, max_chat_length: number }
+ *   }} About
  */
 
 export const SUBPROTOCOL = "freecell.v1";

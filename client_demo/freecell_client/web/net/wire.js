@@ -59,7 +59,11 @@ export class Wire {
     if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(encode(message));
   }
 
-  /** Rejects with a Refusal. @param {Request} request @returns {Promise<Answer>} */
+  /**
+   * Rejects with a Refusal.
+   * @param {Request} request
+   * @returns {Promise<Answer>}
+   */
   async request(request) {
     if (!(await this.opened) || !this.isOpen) throw unreachable();
     if (this.#waiting.size >= MOST_UNANSWERED) throw new Refusal("limit", "the server is busy; try again");
@@ -79,7 +83,10 @@ export class Wire {
     this.#timer = setTimeout(() => (this.#heard ? this.#rest() : this.close()), PONG_MS);
   }
 
-  /** It does not wait for the closing handshake, which a dead network never finishes. @param {number | null} code */
+  /**
+   * It does not wait for the closing handshake, which a dead network never finishes.
+   * @param {number | null} code
+   */
   close(code = null) {
     if (!this.isOpen) return;
     this.isOpen = false;

@@ -19,12 +19,19 @@ import { raceTime } from "../ui/wording.js";
  */
 
 /** @type {[string, string][]} */
-const COLUMNS = [["Place", "place-column"], ["Player", "grow"], ["Time", "number"], ["Moves", "number"]];
+const COLUMNS = [
+  ["Place", "place-column"],
+  ["Player", "grow"],
+  ["Time", "number"],
+  ["Moves", "number"],
+];
 
 /** @param {Visit} visit */
 export async function dealPage({ el, params, signal }) {
   const number = parseDeal(params.number);
-  if (!number) throw new Refusal("not_found", `deals are numbered from 1 to ${MAX_DEAL.toLocaleString("en")}`);
+  if (!number) {
+    throw new Refusal("not_found", `deals are numbered from 1 to ${MAX_DEAL.toLocaleString("en")}`);
+  }
   fill(el, loading("Loading…"));
   const { winnable, total, best } = await readDeal(number);
   if (signal.aborted) return;
@@ -32,19 +39,46 @@ export async function dealPage({ el, params, signal }) {
 
   const [view, board] = [new BoardView(signal), deal(number)];
   view.show(board);
-  const label = board.slice(0, 8).map((_, place) => describePile(board, place)).join(". ");
+  const label = board
+    .slice(0, 8)
+    .map((_, place) => describePile(board, place))
+    .join(". ");
   const more = async (/** @type {number} */ offset) => rows((await readDeal(number, offset)).best, offset);
-  const times = total ? pagedTable(COLUMNS, rows(best, 0), total, more) : h("p", "empty", h("b", null, "No times yet"), "A win without hints sets one.");
+  const times = total
+    ? pagedTable(COLUMNS, rows(best, 0), total, more)
+    : h("p", "empty", h("b", null, "No times yet"), "A win without hints sets one.");
   const head = pageHead(
     `Deal #${number}`,
-    winnable === null ? "Beyond the first million, so it may or may not be winnable." : winnable ? "This deal can be won." : "This deal cannot be won.",
+    winnable === null
+      ? "Beyond the first million, so it may or may not be winnable."
+      : winnable
+        ? "This deal can be won."
+        : "This deal cannot be won.",
     button("Practise", () => practise(number), { kind: "primary", icon: "cards" }),
     button("Race friends on it", () => hostRoom({ deal: number })),
   );
-  fill(el, h("div", "page", head, h("div", "deal", h("div", { class: "felt", role: "img", "aria-label": label }, view.el), panel("Best times", times))));
+  fill(
+    el,
+    h(
+      "div",
+      "page",
+      head,
+      h(
+        "div",
+        "deal",
+        h("div", { class: "felt", role: "img", "aria-label": label }, view.el),
+        panel("Best times", times),
+      ),
+    ),
+  );
 }
 
 /** @param {BestTime[]} best @param {number} offset */
 function rows(best, offset) {
-  return best.map(({ name, race, time_ms, moves }, i) => [offset + i + 1, playerLink(name), h("a", { href: `/r/${race}/replay` }, raceTime(time_ms)), moves]);
+  return best.map(({ name, race, time_ms, moves }, i) => [
+    offset + i + 1,
+    playerLink(name),
+    h("a", { href: `/r/${race}/replay` }, raceTime(time_ms)),
+    moves,
+  ]);
 }

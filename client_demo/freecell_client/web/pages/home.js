@@ -2,7 +2,7 @@
 
 import { about } from "../net/api.js";
 import { Refusal, roomCode } from "../net/protocol.js";
-import { roomList, unfinishedRaces } from "../room/listing.js";
+import { roomList, unfinishedRace } from "../room/listing.js";
 import { hostRoom, practise, raceBot, STRENGTHS } from "../room/opening.js";
 import { chosenDeal, settingsFields } from "../room/settings.js";
 import { identity, identityEvents } from "../state/identity.js";
@@ -27,8 +27,16 @@ export function homePage({ el, signal }) {
   const name = nameInput();
   /** Whatever is in the name field counts, without a click of its own. @param {() => unknown} work */
   const named = (work) => async () => (await requireName(name.value)) && work();
-  const create = button("Create a room", named(() => hostRoom({})), { kind: "primary large", icon: "plus" });
-  const naming = form("hero-name", () => claimName(name).then(() => create.focus()), field("Your name", name));
+  const create = button(
+    "Create a room",
+    named(() => hostRoom({})),
+    { kind: "primary large", icon: "plus" },
+  );
+  const naming = form(
+    "hero-name",
+    () => claimName(name).then(() => create.focus()),
+    field("Your name", name),
+  );
   const hideNaming = () => (naming.hidden = identity() !== null);
   identityEvents.addEventListener("change", hideNaming, { signal });
   hideNaming();
@@ -39,15 +47,20 @@ export function homePage({ el, signal }) {
     h(
       "div",
       "stack",
-      h("h1", null, "Same deal.", h("br"), h("em", null, "Fastest hands win.")),
-      h("p", "lead", "Everyone gets the same game of FreeCell. Be first to bring all 52 cards home."),
+      h("h1", null, "Same deal.", h("br"), h("em", null, "Who is fastest?")),
+      h("p", "lead", "Race your friends at FreeCell. The first to bring all 52 cards home wins."),
       naming,
-      h("div", "row", create, button("Room settings", () => openSettings(named), { kind: "quiet large", icon: "sliders" })),
+      h(
+        "div",
+        "row",
+        create,
+        button("Room settings", () => openSettings(named), { kind: "quiet large", icon: "sliders" }),
+      ),
     ),
     h("div", "fan", [39, 42, 44, 49, 3].map(cardFace)),
   );
   const ways = h("div", "ways", botWay(named), joinWay(), practiceWay(named));
-  fill(el, h("div", "page home", unfinishedRaces(), hero, ways, roomList(signal)));
+  fill(el, h("div", "page home", unfinishedRace(), hero, ways, roomList(signal)));
 }
 
 /** @typedef {(work: () => unknown) => () => Promise<unknown>} Named */
@@ -59,38 +72,74 @@ async function openSettings(named) {
     const { settings, seated } = fields.read();
     return named(() => hostRoom(settings, {}, seated))();
   }
-  openDialog("Room settings", form("stack", submit, fields.el, button("Create this room", null, { kind: "primary large" })));
+  openDialog(
+    "Room settings",
+    form("stack", submit, fields.el, button("Create this room", null, { kind: "primary large" })),
+  );
 }
 
 /** @param {IconName} picture @param {string} title @param {string} detail @param {HTMLElement} control */
 function way(picture, title, detail, control) {
-  return h("section", "panel way", h("span", "emblem", icon(picture)), h("h2", null, title), h("p", "muted", detail), control);
+  return h(
+    "section",
+    "panel way",
+    h("span", "emblem", icon(picture)),
+    h("h2", null, title),
+    h("p", "muted", detail),
+    control,
+  );
 }
 
 /** @param {Named} named */
 function botWay(named) {
   let strength = load("bot", /** @type {Strength} */ ("easy"));
   const choice = segmented("Strength", STRENGTHS, strength, (chosen) => save("bot", (strength = chosen)));
-  const race = form("", named(() => raceBot(strength)), h("div", "joined", choice, button("Race", null, { kind: "primary" })));
+  const race = form(
+    "",
+    named(() => raceBot(strength)),
+    h("div", "joined", choice, button("Race", null, { kind: "primary" })),
+  );
   return way("bot", "Race a bot", "It plays at a human pace.", race);
 }
 
 function joinWay() {
-  const input = h("input", { class: "code", "aria-label": "Room code", placeholder: "Room code", autocomplete: "off", autocapitalize: "characters", spellcheck: "false" });
+  const input = h("input", {
+    class: "code",
+    "aria-label": "Room code",
+    placeholder: "Room code",
+    autocomplete: "off",
+    autocapitalize: "characters",
+    spellcheck: "false",
+  });
   function join() {
     const code = roomCode(input.value);
     if (!code) throw new Refusal("not_found", "a room code is like K7QX4M");
     navigate(`/r/${code}`);
   }
-  return way("arrow", "Join a friend", "Type the code that they see.", form("", join, h("div", "joined", input, button("Join", null))));
+  return way(
+    "arrow",
+    "Join a friend",
+    "Type the code that they see.",
+    form("", join, h("div", "joined", input, button("Join", null))),
+  );
 }
 
 /** @param {Named} named */
 function practiceWay(named) {
-  const input = h("input", { "aria-label": "Deal to practise", placeholder: "Random deal", inputmode: "numeric", autocomplete: "off" });
+  const input = h("input", {
+    "aria-label": "Deal to practise",
+    placeholder: "Random deal",
+    inputmode: "numeric",
+    autocomplete: "off",
+  });
   function play() {
     const deal = chosenDeal(input);
     return named(() => practise(deal))();
   }
-  return way("cards", "Practise", "Any numbered deal, with hints.", form("", play, h("div", "joined", input, button("Deal", null))));
+  return way(
+    "cards",
+    "Practise",
+    "Any numbered deal, with hints.",
+    form("", play, h("div", "joined", input, button("Deal", null))),
+  );
 }

@@ -16,10 +16,15 @@ let unchecked = null;
 /** @param {Visit} visit */
 export async function linkPage({ el, signal }) {
   const token = (unchecked = takeSecret("token") ?? unchecked);
-  const broken = new Refusal("not_found", "this private link is incomplete or from another server; copy it again from your profile");
+  const broken = new Refusal(
+    "not_found",
+    "this private link is incomplete or from another server; copy it again from your profile",
+  );
   if (!token) throw broken;
   fill(el, loading("Signing you in…"));
-  const { name } = await ownerOf(token).catch((error) => Promise.reject(refusedAs(error, "bad_token", "malformed") ? broken : error));
+  const { name } = await ownerOf(token).catch((error) =>
+    Promise.reject(refusedAs(error, "bad_token", "malformed") ? broken : error),
+  );
   unchecked = null;
   if (signal.aborted) return;
   const become = () => {

@@ -17,16 +17,36 @@ import { navigate, reopen, setTitle } from "../ui/router.js";
 export function mePage({ el }) {
   const me = identity();
   if (!me) {
-    const choose = button("Choose a name", async () => (await requireName()) && reopen(), { kind: "primary" });
-    fill(el, notice("You have no name here yet", "If you play on another device, open your private link from there.", choose));
+    const choose = button("Choose a name", async () => (await requireName()) && reopen(), {
+      kind: "primary",
+    });
+    fill(
+      el,
+      notice(
+        "You have no name here yet",
+        "If you play on another device, open your private link from there.",
+        choose,
+      ),
+    );
     return;
   }
   setTitle("Your profile");
   const link = h("div");
-  const reveal = async () => fill(link, copyField("Your private link", `${(await about()).url}/link#token=${me.token}`)).querySelector("input")?.focus();
+  const reveal = async () =>
+    fill(link, copyField("Your private link", `${(await about()).url}/link#token=${me.token}`))
+      .querySelector("input")
+      ?.focus();
   link.append(button("Show my private link", reveal, { icon: "link" }));
   async function signOut() {
-    if (!(await confirmed("Sign out?", "Only your private link can bring this name back. Save it first.", "Sign out"))) return;
+    if (
+      !(await confirmed(
+        "Sign out?",
+        "Only your private link can bring this name back. Save it first.",
+        "Sign out",
+      ))
+    ) {
+      return;
+    }
     setIdentity(null);
     navigate("/");
   }
@@ -36,6 +56,19 @@ export function mePage({ el }) {
     linkButton("Your races", `/p/${encodeURIComponent(me.name)}`, { kind: "primary" }),
     button("Sign out", signOut),
   );
-  const warning = h("p", "muted", "Open this link on your phone or another computer to be you there too. Anyone who has it can play as you.");
-  fill(el, h("div", "page narrow", head, panel("Play on another device", warning, link), panel("Appearance", appearanceControls())));
+  const warning = h(
+    "p",
+    "muted",
+    "Open this link on your phone or another computer to be you there too. Anyone who has it can play as you.",
+  );
+  fill(
+    el,
+    h(
+      "div",
+      "page narrow",
+      head,
+      panel("Play on another device", warning, link),
+      panel("Appearance", appearanceControls()),
+    ),
+  );
 }

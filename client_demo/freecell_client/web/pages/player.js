@@ -14,7 +14,14 @@ import { counted, day, ordinal, outcome } from "../ui/wording.js";
  */
 
 /** @type {[string, string][]} */
-const COLUMNS = [["Place", ""], ["Deal", "grow"], ["Result", "number"], ["Moves", "number extra"], ["Date", "number extra"], ["Replay", "number"]];
+const COLUMNS = [
+  ["Place", ""],
+  ["Deal", "grow"],
+  ["Result", "number"],
+  ["Moves", "number extra"],
+  ["Date", "number extra"],
+  ["Replay", "number"],
+];
 
 /** @param {Visit} visit */
 export async function playerPage({ el, params, signal }) {
@@ -23,7 +30,9 @@ export async function playerPage({ el, params, signal }) {
   if (signal.aborted) return;
   setTitle(name);
   const more = async (/** @type {number} */ offset) => (await readPlayer(name, offset)).races.map(raceRow);
-  const list = total ? pagedTable(COLUMNS, races.map(raceRow), total, more) : h("p", "empty", h("b", null, "No races yet"), "A race appears here when it ends.");
+  const list = total
+    ? pagedTable(COLUMNS, races.map(raceRow), total, more)
+    : h("p", "empty", h("b", null, "No races yet"), "A race appears here when it ends.");
   const title = h("span", "titled", avatar(name, bot), h("bdi", null, name), bot && tag("Bot"));
   fill(el, h("div", "page narrow", pageHead(title, counted(total, "race")), panel("Races", list)));
 }

@@ -34,7 +34,12 @@ export async function replayPage({ el, params, signal }) {
   scrubber.addEventListener("input", () => seek(scrubber.valueAsNumber));
   const [readout, toggle] = [h("span", "readout"), h("span", "toggle")];
   const drawToggle = redrawing(toggle, (/** @type {boolean} */ on) =>
-    button(on ? "Pause" : "Play", () => run(!on), { icon: on ? "pause" : "play", bare: true, kind: "primary", key: "play" }),
+    button(on ? "Pause" : "Play", () => run(!on), {
+      icon: on ? "pause" : "play",
+      bare: true,
+      kind: "primary",
+      key: "play",
+    }),
   );
   const step = (/** @type {1 | -1} */ way) => seek(playback.neighbour([...seats], time, way));
 
@@ -76,7 +81,10 @@ export async function replayPage({ el, params, signal }) {
   function keepAddress() {
     // Browsers limit how often the address may change, and a scrubber changes it very often.
     clearTimeout(addressTimer);
-    addressTimer = setTimeout(() => history.replaceState(null, "", `?t=${Math.ceil(time)}&seats=${[...seats].join("-")}`), ADDRESS_DELAY_MS);
+    addressTimer = setTimeout(
+      () => history.replaceState(null, "", `?t=${Math.ceil(time)}&seats=${[...seats].join("-")}`),
+      ADDRESS_DELAY_MS,
+    );
   }
 
   /** @param {number} seat */
@@ -86,21 +94,29 @@ export async function replayPage({ el, params, signal }) {
     draw();
   }
 
-  addEventListener("keydown", (event) => {
-    const on = event.target instanceof Element ? event.target : document.body;
-    if (event.altKey || on.closest("dialog, fieldset")) return;
-    if (event.key === "ArrowLeft" || event.key === "ArrowRight") step(event.key === "ArrowLeft" ? -1 : 1);
-    else if (event.key === " " && (on === scrubber || !on.closest("button, input"))) run(!playing);
-    else return;
-    event.preventDefault();
-  }, { signal });
+  addEventListener(
+    "keydown",
+    (event) => {
+      const on = event.target instanceof Element ? event.target : document.body;
+      if (event.altKey || on.closest("dialog, fieldset")) return;
+      if (event.key === "ArrowLeft" || event.key === "ArrowRight") step(event.key === "ArrowLeft" ? -1 : 1);
+      else if (event.key === " " && (on === scrubber || !on.closest("button, input"))) run(!playing);
+      else return;
+      event.preventDefault();
+    },
+    { signal },
+  );
   signal.addEventListener("abort", () => {
     cancelAnimationFrame(frame);
     clearTimeout(addressTimer);
   });
 
   const choices = race.standings.map((racer) => {
-    const box = h("input", { type: "checkbox", checked: seats.has(racer.seat), onchange: () => choose(racer.seat) });
+    const box = h("input", {
+      type: "checkbox",
+      checked: seats.has(racer.seat),
+      onchange: () => choose(racer.seat),
+    });
     return h("label", "check", box, racerName(racer), h("span", "score", outcome(racer)));
   });
   const transport = h(
@@ -111,19 +127,41 @@ export async function replayPage({ el, params, signal }) {
     button("Next move", () => step(1), { icon: "forward", bare: true, kind: "quiet" }),
     scrubber,
     readout,
-    segmented("Speed", SPEEDS.map((each) => [each, `${each}×`]), String(speed), (value) => (speed = Number(value))),
+    segmented(
+      "Speed",
+      SPEEDS.map((each) => [each, `${each}×`]),
+      String(speed),
+      (value) => (speed = Number(value)),
+    ),
   );
-  const back = linkButton(race.phase === "running" ? "Watch live" : "Results", `/r/${race.race}`, { kind: "small" });
+  const back = linkButton(race.phase === "running" ? "Watch live" : "Results", `/r/${race.race}`, {
+    kind: "small",
+  });
   const head = h("div", "arena-head", h("h1", null, `Replay of deal #${race.deal}`), back);
-  const side = h("div", "side", h("section", "panel", h("h2", null, "Compare"), h("div", "compare", choices), movesLink(race.race)));
+  const side = h(
+    "div",
+    "side",
+    h("section", "panel", h("h2", null, "Compare"), h("div", "compare", choices), movesLink(race.race)),
+  );
   fill(el, h("div", "arena replay", head, h("div", "arena-boards", grid.el), transport, side));
   if (query.has("t")) draw();
   else run(true);
 }
 
-/** The seats in the address, or else the first two and your own. @param {Playback} playback @param {string | null} asked */
+/**
+ * The seats in the address, or else the first two and your own.
+ * @param {Playback} playback
+ * @param {string | null} asked
+ */
 function firstSeats({ race, runs }, asked) {
-  const wanted = asked ? asked.split("-").map(Number).filter((seat) => runs.has(seat)) : [];
-  const leaders = race.standings.filter((racer, i) => race.standings.length <= 4 || i < 2 || racer.name === identity()?.name);
+  const wanted = asked
+    ? asked
+        .split("-")
+        .map(Number)
+        .filter((seat) => runs.has(seat))
+    : [];
+  const leaders = race.standings.filter(
+    (racer, i) => race.standings.length <= 4 || i < 2 || racer.name === identity()?.name,
+  );
   return new Set(wanted.length ? wanted : leaders.map((racer) => racer.seat));
 }

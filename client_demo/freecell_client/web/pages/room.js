@@ -19,12 +19,19 @@ import { toast } from "../ui/toast.js";
 /**
  * @import { Arrival } from "../state/hosting.js"
  * @import { Visit } from "../ui/router.js"
- * @typedef {(room: Room, chat: HTMLElement, signal: AbortSignal) => { el: HTMLElement, update(): void }} Stage
+ * @typedef {(room: Room, chat: HTMLElement, signal: AbortSignal) => { el: HTMLElement, update(): void }}
+ *   Stage
  */
 
 /** Long enough to see the last cards fly home. */
 const CELEBRATION_MS = 1500;
-const TITLES = { open: "Room", countdown: "Starting!", running: "Race", finished: "Results", cancelled: "Closed" };
+const TITLES = {
+  open: "Room",
+  countdown: "Starting!",
+  running: "Race",
+  finished: "Results",
+  cancelled: "Closed",
+};
 
 /** @param {Visit} visit */
 export async function roomPage({ el, params, signal, arrival }) {
@@ -41,7 +48,9 @@ export async function roomPage({ el, params, signal, arrival }) {
     room.listen(() => {
       if (room.link.state === "online") resolve(null);
       else if (room.link.state === "closed") reject(room.link.failure);
-      else if (room.link.state === "reconnecting" && !room.hasEntered) fill(el, loading("Cannot reach the server. Trying again…"));
+      else if (room.link.state === "reconnecting" && !room.hasEntered) {
+        fill(el, loading("Cannot reach the server. Trying again…"));
+      }
     }, signal);
   });
   if (casterKeys.get(code) && !room.casterKey) {
@@ -52,9 +61,15 @@ export async function roomPage({ el, params, signal, arrival }) {
   if (!signal.aborted) followStages(el, room, signal);
 }
 
-/** Someone with a name who opens an open room takes a seat, unless they came to watch. @param {Room} room @param {Arrival} arrival */
+/**
+ * Someone with a name who opens an open room takes a seat, unless they came to watch.
+ * @param {Room} room
+ * @param {Arrival} arrival
+ */
 async function settleIn(room, { bot, ready }) {
-  if (room.player && !room.me && room.hasFreeSeat && !new URLSearchParams(location.search).has("watch")) await room.sit();
+  if (room.player && !room.me && room.hasFreeSeat && !new URLSearchParams(location.search).has("watch")) {
+    await room.sit();
+  }
   if (bot) await room.ask({ t: "add_bot", strength: bot });
   if (ready && room.me && room.info.phase === "open") await room.ask({ t: "ready" });
 }
@@ -83,7 +98,13 @@ function followStages(el, room, signal) {
       shown?.life.abort();
       return showEnd(el, room.link.failure);
     }
-    if (celebration === "not yet" && shown?.stage === raceStage && room.game && isWon(room.game.board) && !motionIsReduced()) {
+    if (
+      celebration === "not yet" &&
+      shown?.stage === raceStage &&
+      room.game &&
+      isWon(room.game.board) &&
+      !motionIsReduced()
+    ) {
       celebration = "now";
       setTimeout(() => {
         celebration = "over";
@@ -92,6 +113,7 @@ function followStages(el, room, signal) {
     }
     const stage = celebration === "now" ? raceStage : stageOf(room);
     if (stage !== shown?.stage) {
+      const isFirst = shown === null;
       shown?.life.abort();
       const life = within(signal);
       const view = stage(room, chat.el, life.signal);
@@ -99,6 +121,7 @@ function followStages(el, room, signal) {
       fill(el, view.el);
       scrollTo(0, 0);
       chat.follow();
+      if (!isFirst) focusHeading(view.el);
     }
     shown.update();
     chat.update();
@@ -114,9 +137,23 @@ function followStages(el, room, signal) {
   draw();
 }
 
+/** So that a screen reader says where the race has got to. @param {HTMLElement} stage */
+function focusHeading(stage) {
+  const heading = stage.querySelector("h1");
+  heading?.setAttribute("tabindex", "-1");
+  heading?.focus({ preventScroll: true });
+}
+
 /** @param {HTMLElement} el @param {Refusal} failure */
 function showEnd(el, failure) {
   if (failure.code !== "replaced") return showFailure(el, failure);
   const back = button("Play here instead", () => reopen(), { kind: "primary" });
-  fill(el, notice("You are playing somewhere else", "Another tab or device has your seat. Your moves are safe.", back));
+  fill(
+    el,
+    notice(
+      "You are playing somewhere else",
+      "Another tab or device has your seat. Your moves are safe.",
+      back,
+    ),
+  );
 }

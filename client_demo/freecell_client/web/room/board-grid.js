@@ -15,9 +15,14 @@ import { counted, outcome } from "../ui/wording.js";
  */
 
 /** Up to this many boards have cards that slide. More are painted. */
-const MOST_ANIMATED = 4;
+const MOST_ANIMATED = 8;
+/** Up to this many share the whole space. More go in a grid that scrolls. */
+const MOST_FITTED = 4;
 
-/** @param {AbortSignal} signal @param {() => void} changed Called when the viewer enlarges a board or goes back. */
+/**
+ * @param {AbortSignal} signal
+ * @param {() => void} changed Called when the viewer enlarges a board or goes back.
+ */
 export function boardGrid(signal, changed) {
   const [spotlight, tiles] = [h("div", "spotlight"), h("div", "tiles")];
   const el = h("section", { class: "boards", "aria-label": "Boards" }, spotlight, tiles);
@@ -41,20 +46,33 @@ export function boardGrid(signal, changed) {
     enlarged = seat;
     changed();
     el.scrollTo(0, 0);
-    if (seat !== null) el.scrollIntoView({ block: "nearest" });
+    if (seat !== null) spotlight.scrollIntoView({ block: "nearest" });
     /** @type {HTMLElement | null} */ (el.querySelector(`[data-seat="${wanted}"] button`))?.focus();
   }
 
-  const drawTiles = keyedList(tiles, (/** @type {Entry} */ { racer }) => `${racer.seat} ${animated}`, ({ racer }) => makeTile(racer, false));
-  const drawSpotlight = keyedList(spotlight, (/** @type {Entry} */ { racer }) => racer.seat, ({ racer }) => makeTile(racer, true));
+  const drawTiles = keyedList(
+    tiles,
+    (/** @type {Entry} */ { racer }) => `${racer.seat} ${animated}`,
+    ({ racer }) => makeTile(racer, false),
+  );
+  const drawSpotlight = keyedList(
+    spotlight,
+    (/** @type {Entry} */ { racer }) => racer.seat,
+    ({ racer }) => makeTile(racer, true),
+  );
   el.addEventListener("keydown", (event) => event.key === "Escape" && enlarged !== null && enlarge(null));
 
   /** @param {Entry[]} entries */
   function update(entries) {
     const large = entries.filter(({ racer }) => racer.seat === enlarged);
     animated = entries.length <= MOST_ANIMATED && !large.length;
-    const crowd = entries.length > 12 ? "crowd" : "several";
-    el.dataset.layout = large.length ? "enlarged" : animated ? `of-${entries.length}` : crowd;
+    const crowd = entries.length > 12 ? "crowd" : entries.length > 6 ? "many" : "several";
+    el.dataset.layout = large.length
+      ? "enlarged"
+      : entries.length <= MOST_FITTED
+        ? `of-${entries.length}`
+        : crowd;
+    tiles.classList.toggle("compact", large.length > 0 || entries.length > MOST_FITTED);
     drawSpotlight(large);
     drawTiles(entries.filter((entry) => !large.includes(entry)).sort((a, b) => a.racer.seat - b.racer.seat));
     for (const [each, life] of lives) {
@@ -66,10 +84,21 @@ export function boardGrid(signal, changed) {
   return { el, update };
 }
 
-/** @param {Racer} first @param {boolean} large @param {boolean} animated @param {AbortSignal} signal @param {() => void} toggle */
+/**
+ * @param {Racer} first
+ * @param {boolean} large
+ * @param {boolean} animated
+ * @param {AbortSignal} signal
+ * @param {() => void} toggle
+ */
 function tile(first, large, animated, signal, toggle) {
   const view = animated ? new BoardView(signal) : new MiniBoard(signal);
-  const [place, score, moves, verdict] = [h("span", "place"), h("span", "score"), h("span", "moves"), h("p", "verdict")];
+  const [place, score, moves, verdict] = [
+    h("span", "place"),
+    h("span", "score"),
+    h("span", "moves"),
+    h("p", "verdict"),
+  ];
   const words = large ? h("p", "unseen") : null;
   const bar = progressBar(first.name);
   const label = large ? "Show all boards" : `Enlarge the board of ${first.name}`;
@@ -95,8 +124,12 @@ function tile(first, large, animated, signal, toggle) {
       setText(score, `${racer.cards_home}/52`);
       setText(moves, counted(racer.moves, "move"));
       bar.update(racer.cards_home);
-      const out = racer.status === "finished" || racer.status === "forfeited" || racer.status === "disqualified";
-      setText(verdict, out ? outcome(racer) : board || racer.status === "waiting" ? "" : "Hidden until the end");
+      const out =
+        racer.status === "finished" || racer.status === "forfeited" || racer.status === "disqualified";
+      setText(
+        verdict,
+        out ? outcome(racer) : board || racer.status === "waiting" ? "" : "Hidden until the end",
+      );
       el.dataset.status = racer.status;
     },
   };

@@ -14,9 +14,13 @@ import { hueOf } from "../ui/people.js";
 /** @param {Room} room */
 export function chatPanel(room) {
   const log = h("div", { class: "chat-log", role: "log", "aria-label": "Chat messages", tabindex: 0 });
-  const draw = keyedList(log, (/** @type {ChatLine} */ line) => line.n, ({ name, text }) => ({
-    el: h("p", null, h("bdi", `speaker hue-${hueOf(name)}`, name), " ", h("bdi", null, text)),
-  }));
+  const draw = keyedList(
+    log,
+    (/** @type {ChatLine} */ line) => line.n,
+    ({ name, text }) => ({
+      el: h("p", null, h("bdi", `speaker hue-${hueOf(name)}`, name), " ", h("bdi", null, text)),
+    }),
+  );
   const input = h("input", { "aria-label": "Message", placeholder: "Say something", autocomplete: "off" });
   about().then(({ limits }) => (input.maxLength = limits.max_chat_length));
   // Escape gives the keys back to the table.
@@ -33,13 +37,22 @@ export function chatPanel(room) {
   }
 
   let following = true;
-  log.addEventListener("scroll", () => (following = log.scrollHeight - log.scrollTop - log.clientHeight < 40));
+  log.addEventListener(
+    "scroll",
+    () => (following = log.scrollHeight - log.scrollTop - log.clientHeight < 40),
+  );
   const follow = () => following && log.scrollTo(0, log.scrollHeight);
   /** @type {ChatLine[]} */
   let drawn = [];
   const send = button("Send", null, { icon: "send", bare: true });
   return {
-    el: h("section", "panel chat", h("h2", null, "Chat"), log, form("", say, h("div", "joined", input, send))),
+    el: h(
+      "section",
+      "panel chat",
+      h("h2", null, "Chat"),
+      log,
+      form("", say, h("div", "joined", input, send)),
+    ),
     /** Call after moving `el`, which loses its scroll position. */
     follow,
     update() {

@@ -8,7 +8,11 @@ import { clock, counted } from "../ui/wording.js";
 const URGENT_MS = 30_000;
 const SLOW_MS = 1500;
 
-/** A number with a word under it. @param {string} label @param {string} kind */
+/**
+ * A number with a word under it.
+ * @param {string} label
+ * @param {string} kind
+ */
 export function gauge(label, kind = "") {
   const [value, caption] = [h("b"), h("span", null, label)];
   return { el: h("div", `gauge ${kind}`, value, caption), value, caption };
@@ -32,7 +36,11 @@ export function raceClock(room, signal) {
   return el;
 }
 
-/** The seconds to the start, over whatever it is put in. @param {Room} room @param {AbortSignal} signal */
+/**
+ * The seconds to the start, over whatever it is put in.
+ * @param {Room} room
+ * @param {AbortSignal} signal
+ */
 export function countdown(room, signal) {
   const el = h("div", { class: "countdown", role: "timer", "aria-live": "assertive" });
   let shown = 0;
@@ -51,8 +59,8 @@ export function countdown(room, signal) {
 
 /** @param {Room} room @param {AbortSignal} signal */
 export function connectionBadge(room, signal) {
-  const words = h("span");
-  const el = h("div", { class: "connection", role: "status" }, words);
+  const [words, detail] = [h("span"), h("span", "detail")];
+  const el = h("div", { class: "connection", role: "status" }, h("span", null, words, detail));
   let [confirmed, confirmedAt] = [0, 0];
   const tick = () => {
     const { state, wire } = room.link;
@@ -60,10 +68,10 @@ export function connectionBadge(room, signal) {
       [confirmed, confirmedAt] = [room.moves - room.pending, performance.now()];
     }
     const slow = wire?.stalled || performance.now() - confirmedAt > SLOW_MS;
-    const kind = state === "closed" ? "closed" : state !== "online" || !navigator.onLine && slow ? "lost" : slow ? "slow" : "online";
-    const waiting = room.pending ? `, ${counted(room.pending, "move")} to send` : "";
+    const kind = state !== "online" ? "lost" : slow ? "slow" : "online";
     el.dataset.state = kind;
-    setText(words, { online: "Online", closed: "Disconnected", lost: `Reconnecting${waiting}`, slow: `Waiting for the server${waiting}` }[kind]);
+    setText(words, { online: "Online", lost: "Reconnecting", slow: "Waiting" }[kind]);
+    setText(detail, kind !== "online" && room.pending ? `, ${counted(room.pending, "move")} to send` : "");
   };
   every(250, signal, tick);
   tick();

@@ -17,7 +17,11 @@ export async function cancelRoom(room) {
   }
 }
 
-/** A button that shows only to the host. Call `update` when the room changes. @param {Room} room @param {AbortSignal} signal */
+/**
+ * A button that shows only to the host. Call `update` when the room changes.
+ * @param {Room} room
+ * @param {AbortSignal} signal
+ */
 export function hostButton(room, signal) {
   const el = button("Host", () => openHostControls(room, signal), { icon: "crown", kind: "small" });
   return { el, update: () => (el.hidden = !room.isHost || room.info.settings.size === 1) };
@@ -27,7 +31,11 @@ export function hostButton(room, signal) {
 function openHostControls(room, signal) {
   /** @param {Racer} racer */
   async function disqualify({ seat, name }) {
-    if (!(await confirmed("Disqualify this racer?", `${name} stops racing and is ranked last.`, "Disqualify"))) return;
+    if (
+      !(await confirmed("Disqualify this racer?", `${name} stops racing and is ranked last.`, "Disqualify"))
+    ) {
+      return;
+    }
     await room.ask({ t: "disqualify", seat });
     draw(room.racers);
   }
@@ -35,11 +43,17 @@ function openHostControls(room, signal) {
   const draw = redrawing(list, (/** @type {Racer[]} */ racers) =>
     racers.map((racer) => {
       const out = racer.status === "disqualified";
-      const action = out ? h("span", "muted", "Disqualified") : button("Disqualify", () => disqualify(racer), { kind: "small" });
+      const action = out
+        ? h("span", "muted", "Disqualified")
+        : button("Disqualify", () => disqualify(racer), { kind: "small" });
       return h("li", null, racerName(racer, { you: racer.seat === room.seat }), action);
     }),
   );
   draw(room.racers);
-  const dialog = openDialog("Host controls", list, button("Close the room", () => cancelRoom(room), { kind: "danger" }));
+  const dialog = openDialog(
+    "Host controls",
+    list,
+    button("Close the room", () => cancelRoom(room), { kind: "danger" }),
+  );
   signal.addEventListener("abort", dialog.close);
 }

@@ -3,8 +3,9 @@
 import { readRace } from "../net/api.js";
 import { Link } from "../net/link.js";
 import { refusedAs } from "../net/protocol.js";
+import { identity } from "../state/identity.js";
 import { heldSeats } from "../state/room.js";
-import { linkButton } from "../ui/controls.js";
+import { attempt, linkButton } from "../ui/controls.js";
 import { h, redrawing, setText } from "../ui/dom.js";
 import { avatar, tag } from "../ui/people.js";
 import { counted, span } from "../ui/wording.js";
@@ -15,7 +16,9 @@ import { counted, span } from "../ui/wording.js";
 export function roomList(signal) {
   const [list, state] = [h("ul", "rows room-list"), h("span", { class: "muted", role: "status" })];
   const draw = redrawing(list, (/** @type {Listing[]} */ rooms) =>
-    rooms.length ? rooms.map(roomRow) : h("li", "empty", h("b", null, "No rooms are open"), "Create one and it appears here for everyone."),
+    rooms.length
+      ? rooms.map(roomRow)
+      : h("li", "empty", h("b", null, "No rooms are open"), "Create one and it appears here for everyone."),
   );
   const link = new Link("/ws", {
     enter: (wire) => wire.request({ t: "hello" }).then(() => wire.request({ t: "list" })),
@@ -36,24 +39,53 @@ function roomRow({ code, phase, host, racers, settings }) {
     settings.hints && "hints",
     !settings.undo && "no undo",
   ];
-  const who = h("span", "who", h("bdi", "name", host ?? code), open ? tag("Open", "you") : tag("Live", "live"));
-  const watch = linkButton("Watch", `/r/${code}?watch`, { kind: open ? "quiet small" : "small", key: `watch-${code}` });
-  const join = open && racers < settings.size && linkButton("Join", `/r/${code}`, { kind: "primary small", key: `join-${code}` });
-  return h("li", null, avatar(host ?? code), h("div", "about", who, h("span", "muted", facts.filter(Boolean).join(" · "))), h("div", "row", watch, join));
+  const who = h(
+    "span",
+    "who",
+    h("bdi", "name", host ?? code),
+    open ? tag("Open", "you") : tag("Live", "live"),
+  );
+  const watch = linkButton("Watch", `/r/${code}?watch`, {
+    kind: open ? "quiet small" : "small",
+    key: `watch-${code}`,
+  });
+  const join =
+    open &&
+    racers < settings.size &&
+    linkButton("Join", `/r/${code}`, { kind: "primary small", key: `join-${code}` });
+  return h(
+    "li",
+    null,
+    avatar(host ?? code),
+    h("div", "about", who, h("span", "muted", facts.filter(Boolean).join(" · "))),
+    h("div", "row", watch, join),
+  );
 }
 
-export function unfinishedRaces() {
-  const el = h("div", "stack unfinished");
-  for (const [code, { player }] of heldSeats.entries()) {
-    readRace(code).then(
-      ({ phase, standings, settings, deal }) => {
-        const status = standings.find((racer) => racer.player === player)?.status;
-        if (phase === "cancelled" || (status !== "waiting" && status !== "racing")) return heldSeats.set(code, null);
-        const what = settings.size === 1 ? `Your practice of deal #${deal} is waiting.` : `You have a seat in room ${code}.`;
-        el.append(h("p", "callout", what, linkButton("Go back in", `/r/${code}`, { kind: "small" })));
-      },
-      (error) => refusedAs(error, "not_found") && heldSeats.set(code, null),
-    );
+/** A way back to the latest seat that this browser still holds. It stays hidden if there is none. */
+export function unfinishedRace() {
+  const el = h("p", { class: "callout", hidden: true });
+  async function find() {
+    for (const [code, { player }] of heldSeats.entries()) {
+      const race = await readRace(code).catch((error) =>
+        refusedAs(error, "not_found") ? null : Promise.reject(error),
+      );
+      const status = race?.standings.find(
+        (racer) => racer.player === player && racer.name === identity()?.name,
+      )?.status;
+      if (race && race.phase !== "cancelled" && (status === "waiting" || status === "racing")) {
+        const what =
+          race.settings.size === 1
+            ? `Your practice of deal #${race.deal} is waiting.`
+            : `You have a seat in room ${code}.`;
+        el.append(what, linkButton("Go back in", `/r/${code}`, { kind: "small" }));
+        el.hidden = false;
+        return;
+      }
+      heldSeats.set(code, null);
+    }
   }
+  // The room list already says when the server cannot be reached.
+  attempt(find, () => {});
   return el;
 }

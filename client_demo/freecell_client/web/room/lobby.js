@@ -9,7 +9,6 @@ import { icon } from "../ui/icons.js";
 import { panel } from "../ui/layout.js";
 import { claimName, nameInput } from "../ui/naming.js";
 import { avatar, racerName, tag } from "../ui/people.js";
-import { navigate } from "../ui/router.js";
 import { counted } from "../ui/wording.js";
 import { connectionBadge } from "./gauges.js";
 import { cancelRoom } from "./hosting.js";
@@ -26,32 +25,60 @@ import { isAway } from "./standings.js";
 /** @type {Stage} */
 export function lobbyStage(room, chat, signal) {
   const [status, count] = [h("p", { class: "lead", role: "status" }), h("span", "muted")];
-  const [actions, seats, bots] = [h("div", "row lobby-actions"), h("ul", "rows seats"), h("div", "row add-bots")];
+  const [actions, seats, bots] = [
+    h("div", "row lobby-actions"),
+    h("ul", "rows seats"),
+    h("div", "row add-bots"),
+  ];
   const close = button("Close the room", () => cancelRoom(room), { kind: "quiet small" });
   const drawActions = redrawing(actions, (/** @type {Standing} */ standing) => actionsFor(room, standing));
   const drawSeats = redrawing(seats, (/** @type {SeatView[]} */ views) =>
-    views.length ? views.map((view) => seatRow(room, view)) : h("li", "muted", "Nobody has taken a seat yet."),
+    views.length
+      ? views.map((view) => seatRow(room, view))
+      : h("li", "muted", "Nobody has taken a seat yet."),
   );
   bots.append(
     h("span", "muted", "Add a bot"),
-    ...STRENGTHS.map(([strength, label]) => button(label, () => room.ask({ t: "add_bot", strength }), { kind: "small", icon: "plus" })),
+    ...STRENGTHS.map(([strength, label]) =>
+      button(label, () => room.ask({ t: "add_bot", strength }), { kind: "small", icon: "plus" }),
+    ),
   );
   const el = h(
     "div",
     "page lobby",
-    h("section", "felt lobby-head", h("div", "stack", h("h1", null, h("small", null, "Room "), room.code), status, actions), invitation(room)),
+    h(
+      "section",
+      "felt lobby-head",
+      h("div", "stack", h("h1", null, h("small", null, "Room "), room.code), status, actions),
+      invitation(room),
+    ),
     h("section", "panel racers", h("div", "panel-head", h("h2", null, "Racers"), count), seats, bots),
     chat,
-    panel("Rules in force", settingsList(room.info.settings), h("div", "row between", connectionBadge(room, signal), close)),
+    panel(
+      "Rules in force",
+      settingsList(room.info.settings),
+      h("div", "row between", connectionBadge(room, signal), close),
+    ),
   );
 
   function update() {
     const { me, isHost, hasFreeSeat, racers, info } = room;
     setText(status, statusOf(room));
-    setText(count, `${racers.length} of ${info.settings.size} seats${room.spectators ? ` · ${room.spectators} watching` : ""}`);
+    setText(
+      count,
+      `${racers.length} of ${info.settings.size} seats${room.spectators ? ` · ${room.spectators} watching` : ""}`,
+    );
     const canSit = !me && hasFreeSeat && !room.removed;
     drawActions({ ready: me?.ready ?? null, canSit, canStart: isHost && racers.length > 0 });
-    drawSeats(racers.map((racer) => ({ racer, you: racer.seat === room.seat, host: racer.player === info.host?.id, away: isAway(room, racer), isHost })));
+    drawSeats(
+      racers.map((racer) => ({
+        racer,
+        you: racer.seat === room.seat,
+        host: racer.player === info.host?.id,
+        away: isAway(room, racer),
+        isHost,
+      })),
+    );
     bots.hidden = !isHost || !hasFreeSeat;
     close.hidden = !isHost;
   }
@@ -63,30 +90,37 @@ function statusOf(room) {
   const { me, racers, info } = room;
   const host = info.host?.name ?? "the host";
   if (!me && room.removed) return "The host removed you from this race. You can still watch.";
-  if (!me && !room.isHost) return room.hasFreeSeat ? `Race ${host} on the same deal. First to clear the board wins.` : "Every seat is taken. Stay to watch.";
+  if (!me && !room.isHost) {
+    return room.hasFreeSeat
+      ? `Race ${host} on the same deal. First to clear the board wins.`
+      : "Every seat is taken. Stay to watch.";
+  }
   const missing = Math.min(info.settings.min_racers, info.settings.size) - racers.length;
-  if (info.settings.start === "host") return room.isHost ? "Start when everyone is here." : `Waiting for ${host} to start.`;
-  if (missing > 0) return `Waiting for ${counted(missing, "more racer")}. Share the link${room.isHost ? " or add a bot" : ""}.`;
+  if (info.settings.start === "host") {
+    return room.isHost ? "Start when everyone is here." : `Waiting for ${host} to start.`;
+  }
+  if (missing > 0) {
+    return `Waiting for ${counted(missing, "more racer")}. Share the link${room.isHost ? " or add a bot" : ""}.`;
+  }
   const unready = racers.filter((racer) => !racer.ready);
-  if (me && !me.ready) return unready.length === 1 ? "Everyone else is ready." : "The race starts when everyone is ready.";
+  if (me && !me.ready) {
+    return unready.length === 1 ? "Everyone else is ready." : "The race starts when everyone is ready.";
+  }
   if (!unready.length) return "Waiting for someone to race the bots.";
   return `Waiting for ${unready.length === 1 ? unready[0].name : `${unready.length} racers`} to get ready.`;
 }
 
 /**
- * @typedef {{ ready: boolean | null, canSit: boolean, canStart: boolean }} Standing `ready` is null with no seat.
- * @param {Room} room @param {Standing} standing
+ * @typedef {{ ready: boolean | null, canSit: boolean, canStart: boolean }} Standing `ready` is null with no
+ *   seat.
+ * @param {Room} room
+ * @param {Standing} standing
  */
 function actionsFor(room, { ready, canSit, canStart }) {
   async function sit() {
     await room.sit();
     history.replaceState(null, "", location.pathname);
     await room.ask({ t: "ready" });
-  }
-  async function leave() {
-    // A host gives up only the seat, and keeps the room.
-    if (room.isHost) await room.ask({ t: "remove", seat: room.seat });
-    else await room.ask({ t: "leave" }).then(() => navigate("/"));
   }
   if (canSit && !identity()) {
     const input = nameInput();
@@ -95,42 +129,72 @@ function actionsFor(room, { ready, canSit, canStart }) {
     return form("join-form", () => claimName(input).then(sit), field("Your name", input), join);
   }
   const toggle = () => room.ask({ t: "ready", ready: !ready });
-  const start = { kind: ready === false ? "large" : "primary large", key: "start", icon: /** @type {const} */ ("play") };
+  const start = {
+    kind: ready === false ? "large" : "primary large",
+    key: "start",
+    icon: /** @type {const} */ ("play"),
+  };
   return [
     ready === false && button("I'm ready", toggle, { kind: "primary large", icon: "check", key: "ready" }),
     ready === true && button("Not ready", toggle, { kind: "large", key: "ready" }),
     canStart && button("Start now", () => room.ask({ t: "start" }), start),
     canSit && button("Join the race", sit, { kind: canStart ? "large" : "primary large", key: "ready" }),
-    ready !== null && button(room.isHost ? "Just host" : "Leave", leave, { kind: "quiet large", key: "leave" }),
   ];
 }
 
 /**
  * @typedef {{ racer: Racer, you: boolean, host: boolean, away: boolean, isHost: boolean }} SeatView
- * @param {Room} room @param {SeatView} view
+ * @param {Room} room
+ * @param {SeatView} view
  */
 function seatRow(room, { racer, you, host, away, isHost }) {
   const who = racerName(racer, { you, linked: true });
   if (host) who.append(tag("Host"));
-  const remove = () => room.ask({ t: "remove", seat: racer.seat });
+  // A host gives up only the seat, and keeps the room.
+  const remove = () => (isHost ? room.ask({ t: "remove", seat: racer.seat }) : room.ask({ t: "leave" }));
   return h(
     "li",
     null,
     avatar(racer.name, racer.bot),
     who,
-    away ? tag("Away", "warn") : racer.ready ? h("span", "is-ready", icon("check"), "Ready") : h("span", "muted unready", "Not ready"),
-    isHost && !you && button(`Remove ${racer.name}`, remove, { icon: "close", bare: true, kind: "quiet small", key: `seat-${racer.seat}` }),
+    away
+      ? tag("Away", "warn")
+      : racer.ready
+        ? h("span", "is-ready", icon("check"), "Ready")
+        : h("span", "muted unready", "Not ready"),
+    (isHost || you) &&
+      button(you ? "Give up your seat" : `Remove ${racer.name}`, remove, {
+        icon: "close",
+        bare: true,
+        kind: "quiet small",
+        key: `seat-${racer.seat}`,
+      }),
   );
 }
 
 /** @param {Room} room */
 function invitation(room) {
-  const links = h("div", "stack");
+  const code = h("img", {
+    class: "qr",
+    src: `${raceUrl(room.code)}/qr.svg`,
+    alt: "QR code of the link to this room",
+  });
+  const el = h(
+    "div",
+    "invitation",
+    h("h2", null, "Invite your rivals"),
+    h("p", "muted", "Send them the link, or let them scan it."),
+    code,
+  );
   about().then(({ url }) => {
     const [link, key] = [`${url}/r/${room.code}`, casterKeys.get(room.code)];
-    links.append(h("h2", null, "Invite your rivals"), h("p", "muted", "Send the link, or let them scan the code."), copyField("Link to this room", link));
-    if (key) links.append(h("p", "muted", "For your caster only: every board, live."), copyField("Caster link", `${link}?watch#caster=${key}`));
+    el.append(copyField("Link to this room", link));
+    if (key) {
+      el.append(
+        h("p", "muted", "For your caster only: every board, live."),
+        copyField("Caster link", `${link}?watch#caster=${key}`),
+      );
+    }
   });
-  const code = h("img", { class: "qr", src: `${raceUrl(room.code)}/qr.svg`, alt: "QR code of the link to this room", width: 148, height: 148 });
-  return h("div", "invitation", links, code);
+  return el;
 }

@@ -12,7 +12,11 @@ import { sentence } from "../ui/wording.js";
  */
 
 /** @type {[Strength, string][]} */
-export const STRENGTHS = [["easy", "Easy"], ["medium", "Medium"], ["hard", "Hard"]];
+export const STRENGTHS = [
+  ["easy", "Easy"],
+  ["medium", "Medium"],
+  ["hard", "Hard"],
+];
 
 /** @param {Created} created @param {Arrival} arrival */
 export function goToRoom({ code, caster_key, warning }, arrival, seated = true) {

@@ -13,7 +13,7 @@ import { racerName } from "../ui/people.js";
 import { ordinal, raceTime } from "../ui/wording.js";
 import { connectionBadge, countdown, gauge, raceClock } from "./gauges.js";
 import { hostButton } from "./hosting.js";
-import { standingsList } from "./standings.js";
+import { standingsList, steadyStandings } from "./standings.js";
 
 /**
  * @import { Hint, Racer } from "../net/protocol.js"
@@ -33,15 +33,32 @@ export function raceStage(room, chat, signal) {
   const hint = button("Hint", () => askForHint(room, table), { icon: "hint", kind: "tool" });
   const more = button("More", () => showSide(true), { icon: "menu", kind: "tool when-small" });
   const undoKey = () => table.act("undo");
-  const shortcuts = { u: undoKey, z: undoKey, r: () => restart.click(), i: () => hint.click(), f: () => table.act("complete"), "?": openKeys };
+  const shortcuts = {
+    u: undoKey,
+    z: undoKey,
+    r: () => restart.click(),
+    i: () => hint.click(),
+    f: () => table.act("complete"),
+    "?": openKeys,
+  };
   /** @type {Table} */
   const table = new Table(room, shortcuts, signal);
 
   async function askToRestart() {
-    if (await confirmed("Restart this deal?", "The cards go back to the deal. The clock keeps running.", "Restart")) table.act("restart");
+    if (
+      await confirmed(
+        "Restart this deal?",
+        "The cards go back to the deal. The clock keeps running.",
+        "Restart",
+      )
+    ) {
+      table.act("restart");
+    }
   }
   async function askToForfeit() {
-    const [question, detail] = alone ? ["Give up this deal?", "You can try it again afterwards."] : ["Forfeit this race?", "You cannot come back in, but you can watch the others."];
+    const [question, detail] = alone
+      ? ["Give up this deal?", "You can try it again afterwards."]
+      : ["Forfeit this race?", "You cannot come back in, but you can watch the others."];
     if (await confirmed(question, detail, alone ? "Give up" : "Forfeit")) await room.ask({ t: "forfeit" });
   }
   const forfeit = button(alone ? "Give up" : "Forfeit", askToForfeit, { icon: "flag", kind: "small" });
@@ -49,17 +66,32 @@ export function raceStage(room, chat, signal) {
   const banner = h("div", { class: "banner", role: "status" });
   const drawBanner = redrawing(banner, (/** @type {string} */ state) => {
     if (state === "won") return h("div", "won", h("b", null, "All home!"));
-    if (state === "complete") return button("Send every card home", () => table.act("complete"), { kind: "primary large", icon: "check" });
+    if (state === "complete") {
+      return button("Send every card home", () => table.act("complete"), {
+        kind: "primary large",
+        icon: "check",
+      });
+    }
     if (state !== "stuck") return null;
     const back = settings.undo && button("Undo", undoKey, { kind: "primary small" });
-    return h("div", null, h("b", null, "No moves left"), back, button("Restart", () => table.act("restart"), { kind: "small" }));
+    return h(
+      "div",
+      null,
+      h("b", null, "No moves left"),
+      back,
+      button("Restart", () => table.act("restart"), { kind: "small" }),
+    );
   });
 
   const [moves, reach, home] = [gauge("moves"), gauge("can move"), gauge("home")];
   const [strip, standings] = [standingsList(room, "Leaders"), standingsList(room)];
   const [title, watching] = [h("h2"), h("span", "muted")];
   const [host, boards] = [hostButton(room, signal), rivalBoards(room, signal)];
-  const back = button("Back to the table", () => showSide(false), { icon: "close", bare: true, kind: "quiet small when-small" });
+  const back = button("Back to the table", () => showSide(false), {
+    icon: "close",
+    bare: true,
+    kind: "quiet small when-small",
+  });
   const extras = [
     forfeit,
     host.el,
@@ -70,7 +102,14 @@ export function raceStage(room, chat, signal) {
   const side = h(
     "div",
     "side",
-    h("section", "panel", h("div", "panel-head", title, watching, back), standings.el, boards.el, h("div", "row", extras)),
+    h(
+      "section",
+      "panel",
+      h("div", "panel-head", title, watching, back),
+      standings.el,
+      boards.el,
+      h("div", "row", extras),
+    ),
     !alone && chat,
   );
   const felt = h(
@@ -84,7 +123,10 @@ export function raceStage(room, chat, signal) {
     h("div", "tools", settings.undo && undo, restart, settings.hints && hint, more),
   );
   const el = h("div", "race", felt, side, h("div", { class: "scrim", onclick: () => showSide(false) }));
-  side.addEventListener("keydown", (event) => event.key === "Escape" && el.classList.contains("side-open") && showSide(false));
+  side.addEventListener(
+    "keydown",
+    (event) => event.key === "Escape" && el.classList.contains("side-open") && showSide(false),
+  );
 
   let linesRead = room.chat.at(-1)?.n;
   /** On a small screen the side is a sheet over the table. @param {boolean} open */
@@ -95,18 +137,31 @@ export function raceStage(room, chat, signal) {
     (open ? back : more).focus();
   }
 
+  let connection = room.link.state;
   room.listen((message) => {
+    if (room.link.state === "reconnecting" && connection === "online" && room.game) {
+      table.say(["Connection lost. Play on: your moves are sent when it is back."]);
+    }
+    connection = room.link.state;
     if (message?.t === "refused") {
       table.update();
       table.refuse(message.message);
     } else if (message?.t === "racer" && message.racer.time_ms !== null && message.racer.seat !== room.seat) {
       const place = room.standings.find((racer) => racer.seat === message.racer.seat)?.place ?? 1;
-      if (place <= 3) table.say([h("bdi", null, message.racer.name), ` finished ${ordinal(place)} in ${raceTime(message.racer.time_ms)}`]);
+      if (place <= 3) {
+        table.say([
+          h("bdi", null, message.racer.name),
+          ` finished ${ordinal(place)} in ${raceTime(message.racer.time_ms)}`,
+        ]);
+      }
     }
   }, signal);
 
+  const currentOrder = steadyStandings(room, signal, update);
+
   function update() {
-    const { game, info, standings: order } = room;
+    const { game, info } = room;
+    const order = currentOrder();
     const playing = game !== null && room.me?.status === "racing" && !isWon(game.board);
     table.update();
     setText(moves.value, room.moves);
@@ -118,11 +173,25 @@ export function raceStage(room, chat, signal) {
     restart.disabled = !playing || !game.turns;
     hint.disabled = forfeit.disabled = !playing;
     more.classList.toggle("has-news", room.chat.at(-1)?.n !== linesRead);
-    drawBanner(!game ? "" : isWon(game.board) ? "won" : canComplete(game.board) ? "complete" : isStuck(game.board) ? "stuck" : "");
+    drawBanner(
+      !game
+        ? ""
+        : isWon(game.board)
+          ? "won"
+          : canComplete(game.board)
+            ? "complete"
+            : isStuck(game.board)
+              ? "stuck"
+              : "",
+    );
     const rivals = order.filter((racer) => racer.seat !== room.seat);
     strip.update(order.filter((racer) => !rivals.slice(RIVALS_IN_STRIP - 1).includes(racer)));
     standings.update(order);
-    boards.update(room.mirror.sight === "live" && !room.isOver ? rivals.slice(0, RIVAL_BOARDS).sort((a, b) => a.seat - b.seat) : []);
+    boards.update(
+      settings.rivals === "boards" && game
+        ? rivals.slice(0, RIVAL_BOARDS).sort((a, b) => a.seat - b.seat)
+        : [],
+    );
     host.update();
   }
   return { el, update };
@@ -135,22 +204,31 @@ async function askForHint(room, table) {
   const { after, outcome, move } = /** @type {Hint} */ (await asked);
   if (after !== room.moves) return;
   if (move) table.showHint(move);
-  else if (outcome === "unsolvable") table.say(["This position cannot be won. Go back a few moves, or restart."], "lasting");
-  else table.say(["No win was found from here, though there may be one."]);
+  else if (outcome === "unsolvable") {
+    table.say(["This position cannot be won. Go back a few moves, or restart."], "lasting");
+  } else table.say(["No win was found from here, though there may be one."]);
 }
 
-/** The leading rivals' boards, in a room that shows them. @param {Room} room @param {AbortSignal} signal */
+/**
+ * The leading rivals' boards, in a room that shows them.
+ * @param {Room} room
+ * @param {AbortSignal} signal
+ */
 function rivalBoards(room, signal) {
   const el = h("div", "rival-boards");
   /** @type {Map<number, MiniBoard>} */
   const views = new Map();
-  const update = keyedList(el, (/** @type {Racer} */ racer) => racer.seat, (racer) => {
-    const view = views.get(racer.seat) ?? new MiniBoard(signal);
-    views.set(racer.seat, view);
-    return {
-      el: h("div", "felt", racerName(racer), view.el),
-      update: () => view.show(room.mirror.boards.get(racer.seat) ?? null),
-    };
-  });
+  const update = keyedList(
+    el,
+    (/** @type {Racer} */ racer) => racer.seat,
+    (racer) => {
+      const view = views.get(racer.seat) ?? new MiniBoard(signal);
+      views.set(racer.seat, view);
+      return {
+        el: h("div", "felt", racerName(racer), view.el),
+        update: () => view.show(room.mirror.boards.get(racer.seat) ?? null),
+      };
+    },
+  );
   return { el, update };
 }

@@ -23,17 +23,34 @@ export function resultsStage(room, chat, signal) {
   const alone = info.settings.size === 1;
   const [actions, chart] = [h("div", "row"), h("div", "chart-space")];
   const drawActions = redrawing(actions, (/** @type {string | null} */ rematch) => nextSteps(room, rematch));
-  const drawChart = async () => fill(chart, progressChart(new Playback(await readReplay(room.code)), room.seat, signal));
+  const drawChart = async () =>
+    fill(chart, progressChart(new Playback(await readReplay(room.code)), room.seat, signal));
   attempt(drawChart, (problem) => fill(chart, h("p", "muted", problem)));
 
-  const ending = { time_limit: "Time ran out", grace: "Time ran out after the first finish" }[String(info.end_reason)];
-  const facts = [h("a", { href: `/d/${info.deal}` }, `Deal #${info.deal}`), h("span", null, day(info.ends_at ?? 0)), ending && h("span", null, ending)];
+  const ending = { time_limit: "Time ran out", grace: "Time ran out after the first finish" }[
+    String(info.end_reason)
+  ];
+  const facts = [
+    h("a", { href: `/d/${info.deal}` }, `Deal #${info.deal}`),
+    h("span", null, day(info.ends_at ?? 0)),
+    ending && h("span", null, ending),
+  ];
   const rows = standings.map((racer) => {
     const who = racerName(racer, { you: racer.seat === room.seat, linked: true });
     if (racer.hints) who.append(tag(counted(racer.hints, "hint")));
     return [racer.place, who, outcome(racer), racer.moves];
   });
-  const table = dataTable([["Place", "place-column"], ["Racer", "grow"], ["Result", "number"], ["Moves", "number"]], rows);
+  const table = dataTable(
+    [
+      ["Place", "place-column"],
+      ["Racer", "grow"],
+      ["Result", "number"],
+      ["Moves", "number"],
+    ],
+    rows,
+  );
+  const again = button("Practise this deal", () => practise(info.deal), { icon: "cards", kind: "small" });
+  const hasWinner = standings[0]?.status === "finished" || (!alone && standings[0]?.status === "unfinished");
   const won = room.me?.status === "finished" && room.me.place === 1;
   const el = h(
     "div",
@@ -43,28 +60,36 @@ export function resultsStage(room, chat, signal) {
       "felt results-head",
       won && confetti(),
       h("div", "stack", h("h1", null, headline(room)), h("p", "facts muted", facts), actions),
-      podium(standings.filter((racer) => racer.status !== "disqualified").slice(0, 3)),
+      hasWinner && podium(standings.filter((racer) => racer.status !== "disqualified").slice(0, 3)),
     ),
     h("div", "stack", panel("Cards home over time", chart), !alone && chat),
-    panel("Results", table.el, movesLink(room.code)),
+    panel("Results", table.el, h("div", "row", movesLink(room.code), again)),
   );
   return { el, update: () => drawActions(room.info.rematch) };
 }
 
 /** @param {string} code */
 export function movesLink(code) {
-  const link = linkButton("Download the moves", `${raceUrl(code)}/moves.txt`, { icon: "download", kind: "small" });
+  const link = linkButton("Download the moves", `${raceUrl(code)}/moves.txt`, {
+    icon: "download",
+    kind: "small",
+  });
   link.download = `freecell-${code}.txt`;
-  return h("div", "row", link);
+  return link;
 }
 
 /** @param {Room} room */
 function headline({ me, standings, info }) {
-  const winners = standings.filter((racer) => racer.place === 1 && (racer.status === "finished" || racer.status === "unfinished"));
-  if (info.settings.size === 1) return standings[0]?.time_ms ? `Solved in ${raceTime(standings[0].time_ms)}` : "Not this time";
+  const winners = standings.filter(
+    (racer) => racer.place === 1 && (racer.status === "finished" || racer.status === "unfinished"),
+  );
+  if (info.settings.size === 1) {
+    return standings[0]?.time_ms ? `Solved in ${raceTime(standings[0].time_ms)}` : "Not this time";
+  }
   if (!winners.length) return "Nobody finished";
   if (winners.length > 1) return "A dead heat";
-  const how = winners[0].status === "finished" ? "" : " on cards home";
+  const how =
+    winners[0].status === "unfinished" && standings[1]?.status === "unfinished" ? " on cards home" : "";
   if (winners[0].seat === me?.seat) return `You win${how}!`;
   if (me?.status === "finished" && me.place) return `You finished ${ordinal(me.place)}`;
   return h("span", null, h("bdi", null, winners[0].name), ` wins${how}`);
@@ -73,30 +98,41 @@ function headline({ me, standings, info }) {
 /** @param {Room} room @param {string | null} rematch */
 function nextSteps(room, rematch) {
   const { me, info, code } = room;
-  const again = async () => goToRoom(/** @type {Created} */ (await room.ask({ t: "rematch" })), { ready: true }, me !== null);
+  const again = async () =>
+    goToRoom(/** @type {Created} */ (await room.ask({ t: "rematch" })), { ready: true }, me !== null);
   const replay = linkButton("Replay", `/r/${code}/replay`, { icon: "play", kind: "large", key: "replay" });
   if (info.settings.size === 1) {
-    return [button("New deal", () => practise(null), { kind: "primary large", icon: "cards" }), button("Try this deal", () => practise(info.deal), { kind: "large" }), replay];
+    return [button("New deal", () => practise(null), { kind: "primary large", icon: "cards" }), replay];
   }
   const look = { kind: "primary large", key: "rematch", icon: /** @type {const} */ ("restart") };
   return [
-    me || room.isHost ? button(rematch ? "Join the rematch" : "Rematch", again, look) : rematch && linkButton("Watch the rematch", `/r/${rematch}?watch`, look),
+    me || room.isHost
+      ? button(rematch ? "Join the rematch" : "Rematch", again, look)
+      : rematch && linkButton("Watch the rematch", `/r/${rematch}?watch`, look),
     replay,
-    button("Practise this deal", () => practise(info.deal), { kind: "quiet large", key: "practise" }),
   ];
 }
 
 /** @param {Racer[]} top */
 function podium(top) {
   const step = (/** @type {Racer} */ racer) =>
-    h("li", `place-${racer.place}`, avatar(racer.name, racer.bot), racerName(racer), h("div", "step", h("b", null, ordinal(racer.place ?? 0)), outcome(racer)));
+    h(
+      "li",
+      `place-${racer.place}`,
+      avatar(racer.name, racer.bot),
+      racerName(racer),
+      h("div", "step", h("b", null, ordinal(racer.place ?? 0)), outcome(racer)),
+    );
   return h("ol", { class: "podium", "aria-label": "Podium" }, top.map(step));
 }
 
 function confetti() {
   const pieces = Array.from({ length: 28 }, (_, i) => {
     const piece = suitMark(i % 4);
-    Object.assign(piece.style, { left: `${Math.random() * 100}%`, animationDelay: `${Math.random() * 1.2}s` });
+    Object.assign(piece.style, {
+      left: `${Math.random() * 100}%`,
+      animationDelay: `${Math.random() * 1.2}s`,
+    });
     return piece;
   });
   return h("div", "confetti", pieces);
@@ -104,6 +140,11 @@ function confetti() {
 
 /** @type {Stage} */
 export function cancelledStage({ info, code }) {
-  const why = { empty: "Everyone left it.", abandoned: "Nothing happened in it for a long time." }[String(info.end_reason)];
-  return { el: notice(`Room ${code} is closed`, `${why ?? "The host closed it."} There is no result.`), update() {} };
+  const why = { empty: "Everyone left it.", abandoned: "Nothing happened in it for a long time." }[
+    String(info.end_reason)
+  ];
+  return {
+    el: notice(`Room ${code} is closed`, `${why ?? "The host closed it."} There is no result.`),
+    update() {},
+  };
 }

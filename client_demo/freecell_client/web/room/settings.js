@@ -21,9 +21,20 @@ export function settingsFields(mostRacers) {
   /** @type {Record<string, () => unknown>} */
   const readers = {};
 
-  /** @template T @param {string} name @param {string} label @param {T[]} values @param {T} usual @param {(value: T) => string} words */
+  /**
+   * @template T
+   * @param {string} name
+   * @param {string} label
+   * @param {T[]} values
+   * @param {T} usual
+   * @param {(value: T) => string} words
+   */
   function pick(name, label, values, usual, words) {
-    const select = h("select", null, values.map((value) => h("option", { selected: value === usual }, words(value))));
+    const select = h(
+      "select",
+      null,
+      values.map((value) => h("option", { selected: value === usual }, words(value))),
+    );
     readers[name] = () => values[select.selectedIndex];
     return field(label, select);
   }
@@ -42,25 +53,36 @@ export function settingsFields(mostRacers) {
     "settings-fields",
     field("Deal number", deal),
     pick("size", "Seats", sizes, Math.min(8, mostRacers), String),
-    pick("start", "Start", ["ready", "host"], "ready", (by) => (by === "ready" ? "When all are ready" : "By the host")),
+    pick("start", "Start", ["ready", "host"], "ready", (by) =>
+      by === "ready" ? "When ready" : "By the host",
+    ),
     pick("min_racers", "Wait for at least", sizes, sizes[0], (size) => `${size} racers`),
     pick("time_limit", "Time limit", [180, 300, 600, 900, 1800, 3600], 900, span),
-    pick("grace", "After the first finish", [0, 30, 60, 180, 300, 600], 180, (time) => (time ? `${span(time)} more` : "End at once")),
+    pick("grace", "After the first finish", [0, 30, 60, 180, 300, 600], 180, (time) =>
+      time ? `${span(time)} more` : "End at once",
+    ),
     pick("countdown", "Countdown", [3, 5, 10, 30], 5, span),
-    pick("supermove", "Moving runs", ["doubling", "linear"], "doubling", (rule) => (rule === "linear" ? "Linear" : "Doubling")),
+    pick("supermove", "Moving runs", ["doubling", "linear"], "doubling", (rule) =>
+      rule === "linear" ? "Linear" : "Doubling",
+    ),
     pick("rivals", "Racers see", ["progress", "boards"], "progress", (what) => `Rivals' ${what}`),
     pick("spectator_delay", "Spectators see", [0, 15, 30, 60, 120, null], 0, spectatorsSee),
     toggle("public", "List in the lobby", true),
     toggle("seated", "I am racing too", true),
     toggle("undo", "Allow undo", true),
     toggle("hints", "Allow hints", false),
-    toggle("autoplay", "Autoplay safe cards", true),
+    toggle("autoplay", "Autoplay", true),
     toggle("caster", "Make a caster link", false),
   );
   /** Throws a Refusal. */
   const read = () => {
-    const { seated, ...settings } = Object.fromEntries(Object.entries(readers).map(([name, value]) => [name, value()]));
-    return { seated: Boolean(seated), settings: /** @type {Partial<Settings>} */ ({ ...settings, deal: chosenDeal(deal) }) };
+    const { seated, ...settings } = Object.fromEntries(
+      Object.entries(readers).map(([name, value]) => [name, value()]),
+    );
+    return {
+      seated: Boolean(seated),
+      settings: /** @type {Partial<Settings>} */ ({ ...settings, deal: chosenDeal(deal) }),
+    };
   };
   return { el, read };
 }
@@ -86,5 +108,9 @@ export function settingsList(settings) {
     ["Caster", settings.caster ? "Sees boards live" : ""],
     ["Room", settings.public ? "Listed" : "By link only"],
   ];
-  return h("dl", "pairs", rows.map(([name, value]) => value !== "" && h("div", null, h("dt", null, name), h("dd", null, value))));
+  return h(
+    "dl",
+    "pairs",
+    rows.map(([name, value]) => value !== "" && h("div", null, h("dt", null, name), h("dd", null, value))),
+  );
 }

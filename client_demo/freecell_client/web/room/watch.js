@@ -7,15 +7,21 @@ import { ordinal, raceTime, span } from "../ui/wording.js";
 import { boardGrid } from "./board-grid.js";
 import { connectionBadge, countdown, raceClock } from "./gauges.js";
 import { hostButton } from "./hosting.js";
-import { standingsList } from "./standings.js";
+import { standingsList, steadyStandings } from "./standings.js";
 
 /** @import { Stage } from "../pages/room.js" */
 
 /** @type {Stage} */
 export function watchStage(room, chat, signal) {
   const [grid, standings, host] = [boardGrid(signal, update), standingsList(room), hostButton(room, signal)];
-  const [title, sight, watching, own] = [h("h1"), tag(""), h("span"), h("p", { class: "callout", role: "status" })];
-  const facts = h("div", "row", sight, h("span", "with-icon muted", icon("eye"), watching), connectionBadge(room, signal), host.el);
+  const [title, sight, watching, own] = [
+    h("h1"),
+    tag(""),
+    h("span"),
+    h("p", { class: "callout", role: "status" }),
+  ];
+  const audience = h("span", "with-icon muted", icon("eye"), watching);
+  const facts = h("div", "row", sight, audience, connectionBadge(room, signal), host.el);
   const el = h(
     "div",
     "arena",
@@ -24,18 +30,28 @@ export function watchStage(room, chat, signal) {
     h("div", "side", h("section", "panel", h("h2", null, "Standings"), standings.el), chat),
   );
 
+  const currentOrder = steadyStandings(room, signal, update);
+
   function update() {
-    const { info, mirror, standings: order } = room;
+    const { info, mirror } = room;
+    const order = currentOrder();
     setText(title, info.deal ? `Deal #${info.deal}` : `Room ${room.code}`);
     const delay = span(info.settings.spectator_delay ?? 0);
     const words = { live: "Live", delayed: `Boards ${delay} behind`, none: "Boards hidden until the end" };
     setText(sight, info.phase === "countdown" ? "Starting" : words[mirror.sight]);
     sight.className = `tag ${mirror.sight === "live" ? "live" : "warn"}`;
     setText(watching, `${room.spectators} watching`);
+    audience.hidden = !room.spectators;
     const me = order.find((racer) => racer.seat === room.seat);
     own.hidden = !me;
-    if (me?.time_ms) setText(own, `You finished ${ordinal(me.place)} in ${raceTime(me.time_ms)}. The results follow when the race ends.`);
-    else if (me) setText(own, me.status === "forfeited" ? "You forfeited this race." : "The host disqualified you.");
+    if (me?.time_ms) {
+      setText(
+        own,
+        `You finished ${ordinal(me.place)} in ${raceTime(me.time_ms)}. The results follow when the race ends.`,
+      );
+    } else if (me) {
+      setText(own, me.status === "forfeited" ? "You forfeited this race." : "The host disqualified you.");
+    }
     grid.update(order.map((racer) => ({ racer, board: mirror.boards.get(racer.seat) ?? null })));
     standings.update(order);
     host.update();

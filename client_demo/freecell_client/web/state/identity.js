@@ -46,7 +46,8 @@ export async function ownerOf(token) {
 /**
  * Say hello as this browser's player, or as nobody. The name goes along, so that a server that has lost
  * its data makes the player again. If someone else has the name by then, this browser is signed out.
- * @param {Wire} wire @returns {Promise<Player | null>}
+ * @param {Wire} wire
+ * @returns {Promise<Player | null>}
  */
 export async function greet(wire) {
   const known = identity();

@@ -48,7 +48,8 @@ export class Ledger {
 
   /**
    * Go on from the server's actions: with ours if they continue them, or else without.
-   * @param {number} epoch @param {Action[]} stored
+   * @param {number} epoch
+   * @param {Action[]} stored
    */
   resume(epoch, stored) {
     if (stored.some((action, i) => String(action) !== String(this.actions[i]))) {

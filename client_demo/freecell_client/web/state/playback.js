@@ -10,7 +10,10 @@ import { ranked } from "./standings.js";
  */
 
 export class Playback {
-  /** By seat, the position after each number of actions, as far as it has been needed. @type {Map<number, Board[]>} */
+  /**
+   * By seat, the position after each number of actions, as far as it has been needed.
+   * @type {Map<number, Board[]>}
+   */
   #boards = new Map();
 
   /** @param {Replay} replay */
@@ -40,7 +43,12 @@ export class Playback {
     return boards[made];
   }
 
-  /** When one of `seats` next acts, or last acted before now. @param {number[]} seats @param {number} time @param {1 | -1} way */
+  /**
+   * When one of `seats` next acts, or last acted before now.
+   * @param {number[]} seats
+   * @param {number} time
+   * @param {1 | -1} way
+   */
   neighbour(seats, time, way) {
     const times = seats.flatMap((seat) => (this.runs.get(seat) ?? []).map((action) => action.time_ms));
     if (way > 0) return times.reduce((best, at) => (at > time && at < best ? at : best), this.duration);
@@ -52,13 +60,27 @@ export class Playback {
     const actions = this.runs.get(racer.seat) ?? [];
     const moves = madeBy(actions, time);
     const cards_home = actions[moves - 1]?.cards_home ?? 0;
-    const home_ms = cards_home ? (actions.find((action) => action.cards_home >= cards_home)?.time_ms ?? 0) : 0;
+    const home_ms = cards_home
+      ? (actions.find((action) => action.cards_home >= cards_home)?.time_ms ?? 0)
+      : 0;
     const status = cards_home === 52 ? racer.status : "racing";
-    return { ...racer, moves, cards_home, home_ms, status, place: null, time_ms: cards_home === 52 ? racer.time_ms : null };
+    return {
+      ...racer,
+      moves,
+      cards_home,
+      home_ms,
+      status,
+      place: null,
+      time_ms: cards_home === 52 ? racer.time_ms : null,
+    };
   }
 }
 
-/** How many of `actions` had been made by `time`. @param {TimedAction[]} actions @param {number} time */
+/**
+ * How many of `actions` had been made by `time`.
+ * @param {TimedAction[]} actions
+ * @param {number} time
+ */
 function madeBy(actions, time) {
   let [low, high] = [0, actions.length];
   while (low < high) {

@@ -1,4 +1,6 @@
-/** Being in a room, in a seat or as a spectator. It reconnects and catches up by itself, and draws nothing. */
+/**
+ * Being in a room, in a seat or as a spectator. It reconnects and catches up by itself, and draws nothing.
+ */
 
 import { deal } from "../engine/deals.js";
 import { Game, IllegalMove } from "../engine/game.js";
@@ -19,7 +21,10 @@ import { Shelf } from "./storage.js";
 
 const CHAT_KEPT = 200;
 
-/** By room, the seats that this browser holds and what it has played there. @type {Shelf<{ player: string, actions: Action[] }>} */
+/**
+ * By room, the seats that this browser holds and what it has played there.
+ * @type {Shelf<{ player: string, actions: Action[] }>}
+ */
 export const heldSeats = new Shelf("seats", 4);
 
 export class Room {
@@ -29,7 +34,10 @@ export class Room {
   seat = null;
   /** @type {ChatLine[]} */
   chat = [];
-  /** The ids of the racers, and of the host, who are connected. Null until it is known. @type {Set<string> | null} */
+  /**
+   * The ids of the racers, and of the host, who are connected. Null until it is known.
+   * @type {Set<string> | null}
+   */
   online = null;
   spectators = 0;
   /** The host took this player's seat away. */
@@ -120,7 +128,10 @@ export class Room {
     signal.addEventListener("abort", () => this.#listeners.delete(listener));
   }
 
-  /** It shows in `game` at once and does not wait for the network. Throws IllegalMove. @param {Action} action */
+  /**
+   * It shows in `game` at once and does not wait for the network. Throws IllegalMove.
+   * @param {Action} action
+   */
   play(action) {
     if (this.link.failure) throw new IllegalMove(this.link.failure.message);
     if (!this.#ledger) throw new IllegalMove("the race has not started");
@@ -142,8 +153,9 @@ export class Room {
     return this.ask(this.#join());
   }
 
+  /** It asks for a snapshot. On a connection that is already watching, missed diffs could come twice. */
   #join() {
-    return { t: "join", client: this.#client, claim: this.#claim, since: this.#mirror?.since };
+    return { t: "join", client: this.#client, claim: this.#claim };
   }
 
   /** @param {Wire} wire */
@@ -152,7 +164,7 @@ export class Room {
     this.#wire = wire;
     if (this.seat !== null) {
       try {
-        return await wire.request(this.#join());
+        return await wire.request({ ...this.#join(), since: this.#mirror?.since });
       } catch (error) {
         if (!refusedAs(error, "removed", "wrong_phase", "room_full", "no_name")) throw error;
         this.#loseSeat(refusedAs(error, "removed"));
@@ -162,7 +174,11 @@ export class Room {
     this.#hasEntered = true;
   }
 
-  /** Watch, and say whether this player has a seat to take instead. @param {Wire} wire @returns {Promise<boolean>} */
+  /**
+   * Watch, and say whether this player has a seat to take instead.
+   * @param {Wire} wire
+   * @returns {Promise<boolean>}
+   */
   async #watchOrFindSeat(wire) {
     try {
       await wire.request({ t: "watch", caster_key: this.casterKey, since: this.#mirror?.since });
@@ -199,9 +215,11 @@ export class Room {
     if (message.t === "snapshot") this.#mirror = new Mirror(message);
     else if (message.t === "delayed") this.mirror.moveCards(message);
     else if ("q" in message) this.mirror.apply(message);
-    else if (message.t === "seat") [this.seat, this.#claim, this.#seated] = [message.seat, message.claim, message];
-    else if (message.t === "presence") [this.online, this.spectators] = [new Set(message.online), message.spectators];
-    else if (message.t === "chat") {
+    else if (message.t === "seat") {
+      [this.seat, this.#claim, this.#seated] = [message.seat, message.claim, message];
+    } else if (message.t === "presence") {
+      [this.online, this.spectators] = [new Set(message.online), message.spectators];
+    } else if (message.t === "chat") {
       const newest = this.chat.at(-1)?.n ?? -1;
       this.chat = [...this.chat, ...message.lines.filter((line) => line.n > newest)].slice(-CHAT_KEPT);
     }
@@ -232,7 +250,8 @@ export class Room {
   }
 
   #remember() {
-    const held = this.me && !this.isOver ? { player: this.me.player, actions: this.#ledger?.actions ?? [] } : null;
+    const held =
+      this.me && !this.isOver ? { player: this.me.player, actions: this.#ledger?.actions ?? [] } : null;
     heldSeats.set(this.code, held);
   }
 

@@ -42,7 +42,11 @@ export class Shelf {
     return this.entries().find(([other]) => other === name)?.[1] ?? null;
   }
 
-  /** Null removes it. @param {string} name @param {T | null} value */
+  /**
+   * Null removes it.
+   * @param {string} name
+   * @param {T | null} value
+   */
   set(name, value) {
     const others = this.entries().filter(([other]) => other !== name);
     save(this.key, value === null ? others : [[name, value], ...others].slice(0, this.most));

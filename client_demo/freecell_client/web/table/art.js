@@ -28,20 +28,29 @@ export const RANK_PATHS = [
   "M1 0v14M9.2 0 1 8.4M4.2 5.6 9.6 14",
 ];
 
-/** The jack's plumed cap, the queen's diadem and the king's crown, to be filled, each in a box of 60 by 40. */
+/** The jack's shield, the queen's diadem and the king's crown, to be filled, each in a box of 60 by 40. */
 export const COURT_PATHS = [
-  "M9 31C5 19 16 12 29 12c12 0 22 7 20 19zM9 34h40v5H9zM36 11C39 3 48-1 58 1c-2 7-7 12-13 14-3-2-6-3-9-4z",
+  "M30-2c5 3 11 4 17 4v16c0 11-8 18-17 23-9-5-17-12-17-23V2c6 0 12-1 17-4zM30 9 17 19l2 7 11-9 11 9 2-7z",
   "M11 31 4 14q9 10 13-5 7 13 13-3 6 16 13 3 4 15 13 5l-7 17zM11 34h38v5H11zM1 11a2.6 2.6 0 1 0 0-.1zM14.4 6a2.6 2.6 0 1 0 0-.1zM27.2 2.5a2.8 2.8 0 1 0 0-.1zM40.4 6a2.6 2.6 0 1 0 0-.1zM53.8 11a2.6 2.6 0 1 0 0-.1z",
   "M9 31 4 9l15 11L30 8l11 12L56 9l-5 22zM9 34h42v5H9zM28.7-2h2.6v3h3v2.6h-3V10h-2.6V3.6h-3V1h3z",
 ];
 
 /**
  * Where the pips of the two to the ten lie: a column from -1 to 1, and a row from 0 to 1.
- * @param {number} rank @returns {[number, number][]}
+ * @param {number} rank
+ * @returns {[number, number][]}
  */
 export function pipPlaces(rank) {
   const sides = rank < 4 ? [] : rank < 6 ? [0, 1] : rank < 9 ? [0, 1 / 2, 1] : [0, 1 / 3, 2 / 3, 1];
-  const middle = { 2: [0, 1], 3: [0, 0.5, 1], 5: [0.5], 7: [0.25], 8: [0.25, 0.75], 9: [0.5], 10: [1 / 6, 5 / 6] };
+  const middle = {
+    2: [0, 1],
+    3: [0, 0.5, 1],
+    5: [0.5],
+    7: [0.25],
+    8: [0.25, 0.75],
+    9: [0.5],
+    10: [1 / 6, 5 / 6],
+  };
   const columns = [sides, middle[/** @type {2} */ (rank)] ?? [], sides];
   return columns.flatMap((rows, i) => rows.map((row) => /** @type {[number, number]} */ ([i - 1, row])));
 }

@@ -1,6 +1,6 @@
 /** A board of 52 elements that slide to wherever the position puts them. It fills the box it is given. */
 
-import { FIRST_CELL, HOME } from "../engine/board.js";
+import { HOME } from "../engine/board.js";
 import { rank } from "../engine/cards.js";
 import { h, watchSize } from "../ui/dom.js";
 import { cardFace, suitMark } from "./face.js";
@@ -15,7 +15,9 @@ export class BoardView {
   board = null;
   geometry = new Geometry(360, 480);
   cards = Array.from({ length: 52 }, (_, card) => cardFace(card));
-  slots = Array.from({ length: 16 }, (_, place) => h("div", "slot", place >= HOME && suitMark(place - HOME)));
+  slots = Array.from({ length: 16 }, (_, place) =>
+    place < HOME ? h("div", "slot") : h("div", "slot foundation", suitMark(place - HOME)),
+  );
   el = h("div", { class: "board still", "aria-hidden": "true" }, this.slots, this.cards);
   /** Cards that a hand is dragging, which the position does not place. @type {Set<number>} */
   #held = new Set();
@@ -54,12 +56,18 @@ export class BoardView {
     const others = arrivals.filter(({ home }) => !home);
     const beat = earlier ? Math.min(70, LONGEST_CASCADE_MS / homing.length) : 0;
     for (const { card } of others) this.#lift(card, 0);
-    homing.forEach(({ card }, i) => this.#lift(card, this.#held.has(card) ? 0 : (i + Math.sign(others.length)) * beat));
+    homing.forEach(({ card }, i) =>
+      this.#lift(card, this.#held.has(card) ? 0 : (i + Math.sign(others.length)) * beat),
+    );
     this.#held.clear();
     this.#place();
   }
 
-  /** Drag cards to these corners. @param {readonly number[]} cards @param {{ x: number, y: number }[]} corners */
+  /**
+   * Drag cards to these corners.
+   * @param {readonly number[]} cards
+   * @param {{ x: number, y: number }[]} corners
+   */
   hold(cards, corners) {
     cards.forEach((card, i) => {
       if (!this.#held.has(card)) this.#lift(card, 0);
@@ -75,7 +83,11 @@ export class BoardView {
     this.#place();
   }
 
-  /** Give a class to these cards and slots, and take it from the rest. @param {string} name @param {HTMLElement[]} elements */
+  /**
+   * Give a class to these cards and slots, and take it from the rest.
+   * @param {string} name
+   * @param {HTMLElement[]} elements
+   */
   mark(name, elements) {
     for (const each of [...this.cards, ...this.slots]) each.classList.toggle(name, elements.includes(each));
   }
@@ -95,14 +107,14 @@ export class BoardView {
   #place() {
     const { geometry } = this;
     this.board?.forEach((pile, place) => {
-      const shown = place < FIRST_CELL ? geometry.step(place, pile.length) / geometry.indexHeight : 1;
+      const scale = geometry.indexScale(place, pile.length).toFixed(2);
       pile.forEach((card, i) => {
         if (this.#held.has(card)) return;
         const el = this.cards[card];
         moveTo(el, geometry.cardBox(place, i, pile.length));
         el.classList.remove("held");
         el.classList.toggle("buried", place >= HOME && i < pile.length - 1);
-        el.style.setProperty("--index", Math.min(1, shown).toFixed(2));
+        el.style.setProperty("--index", i < pile.length - 1 ? scale : "1");
       });
     });
   }

@@ -26,14 +26,20 @@ function pip(card, x, y, size) {
 
 /** @param {number} card */
 function ornament(card) {
-  if (rank(card) === 1) return [svg("circle", { class: "wash", cx: 50, cy: 84, r: 37 }), pip(card, 50, 84, 46)];
+  if (rank(card) === 1) {
+    return [svg("circle", { class: "wash", cx: 50, cy: 84, r: 37 }), pip(card, 50, 84, 46)];
+  }
   if (rank(card) <= 10) {
     const [top, reach, size] = rank(card) < 9 ? [56, 60, 24] : [52, 69, 20];
     return pipPlaces(rank(card)).map(([column, row]) => pip(card, 50 + column * 23, top + row * reach, size));
   }
   return [
     svg("rect", { class: "wash", x: 9, y: 39, width: 82, height: 92, rx: 5 }),
-    svg("path", { class: "regalia", d: COURT_PATHS[rank(card) - 11], transform: "translate(21.5 48) scale(.95)" }),
+    svg("path", {
+      class: "regalia",
+      d: COURT_PATHS[rank(card) - 11],
+      transform: "translate(21.5 48) scale(.95)",
+    }),
     pip(card, 50, 108, 32),
   ];
 }

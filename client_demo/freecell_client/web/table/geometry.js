@@ -48,30 +48,61 @@ export class Geometry {
     return { lane: place, y: margin + this.cardHeight + Math.max(margin + gap / 2, this.cardWidth * 0.25) };
   }
 
-  /** How far each card of a pile lies below the last. A long column closes up to fit. @param {number} place @param {number} length */
+  /**
+   * How far each card of a pile lies below the last. A long column closes up to fit.
+   * @param {number} place
+   * @param {number} length
+   */
   step(place, length) {
     if (place >= FIRST_CELL) return 0;
     const room = this.height - this.origins[place].y - this.cardHeight;
-    const roomy = this.ornate ? this.cardWidth * 0.36 : Math.min(this.cardWidth * 0.68, Math.max(this.indexHeight, room / 13));
+    const roomy = this.ornate
+      ? this.cardWidth * 0.36
+      : Math.min(this.cardWidth * 0.6, Math.max(this.indexHeight, room / 13));
     return Math.min(roomy, room / Math.max(1, length - 1));
+  }
+
+  /**
+   * How far the index of a covered card must shrink to stay whole.
+   * @param {number} place
+   * @param {number} length
+   */
+  indexScale(place, length) {
+    return place < FIRST_CELL ? Math.min(1, this.step(place, length) / this.indexHeight) : 1;
   }
 
   /** @param {number} place @param {number} index @param {number} length @returns {Box} */
   cardBox(place, index, length) {
     const { x, y } = this.origins[place];
-    return { x, y: Math.round(y + index * this.step(place, length)), width: this.cardWidth, height: this.cardHeight };
+    return {
+      x,
+      y: Math.round(y + index * this.step(place, length)),
+      width: this.cardWidth,
+      height: this.cardHeight,
+    };
   }
 
-  /** All that counts as a place for a tap or a drop: a column reaches the foot of the table. @param {number} place @returns {Box} */
+  /**
+   * All that counts as a place for a tap or a drop: a column reaches the foot of the table.
+   * @param {number} place
+   * @returns {Box}
+   */
   zone(place) {
     const { x, y } = this.origins[place];
     const height = place < FIRST_CELL ? this.height - y : this.cardHeight;
     return { x: x - (this.pitch - this.cardWidth) / 2, y, width: this.pitch, height };
   }
 
-  /** The place at a point, and how many cards a hand there would hold: 0 on bare felt. @param {Board} board @param {number} x @param {number} y */
+  /**
+   * The place at a point, and how many cards a hand there would hold: 0 on bare felt.
+   * @param {Board} board
+   * @param {number} x
+   * @param {number} y
+   */
   hit(board, x, y) {
-    const place = this.origins.findIndex((_, each) => overlap(this.zone(each), { x, y, width: 1, height: 1 }) > 0);
+    const place = this.origins.findIndex(
+      (_, each) => overlap(this.zone(each), { x, y, width: 1, height: 1 }) > 0,
+    );
     if (place < 0) return null;
     const { length } = board[place];
     if (place >= FIRST_CELL || !length) return { place, cards: Math.min(1, length) };
@@ -81,7 +112,11 @@ export class Geometry {
   }
 }
 
-/** The area that two boxes share. @param {Box} a @param {Box} b */
+/**
+ * The area that two boxes share.
+ * @param {Box} a
+ * @param {Box} b
+ */
 export function overlap(a, b) {
   const width = Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x);
   const height = Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y);

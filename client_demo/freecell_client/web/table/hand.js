@@ -45,7 +45,11 @@ export class Hand {
     this.#seat.changed();
   }
 
-  /** Pick up as much of the last `cards` cards as is a run. @param {number} place @param {number} cards */
+  /**
+   * Pick up as much of the last `cards` cards as is a run.
+   * @param {number} place
+   * @param {number} cards
+   */
   pick(place, cards, typed = "") {
     const pile = this.#seat.game()?.board[place];
     if (!pile) return;

@@ -8,7 +8,10 @@ const KEYS = [
   [["1-8", "a-d", "h"], "Columns, free cells, home. Type from, then to: 3a, 5h, 72"],
   [["3", "3"], "The same place twice makes the obvious move"],
   [["v", "4"], "After a move to an empty column: how many cards. Enter takes the most"],
-  [["Arrows", "Enter"], "Walk the piles, pick up and put down. Shift with up or down takes more or fewer cards"],
+  [
+    ["Arrows"],
+    "Walk the piles. Enter picks up and puts down, and Shift with up or down takes more or fewer cards",
+  ],
   [["Esc"], "Put the cards back"],
   [["u"], "Undo"],
   [["r"], "Restart"],
@@ -18,7 +21,16 @@ const KEYS = [
 
 export function keyList() {
   const row = (/** @type {(typeof KEYS)[0]} */ [keys, does]) =>
-    h("div", null, h("dt", null, keys.map((key) => h("kbd", null, key))), h("dd", null, does));
+    h(
+      "div",
+      null,
+      h(
+        "dt",
+        null,
+        keys.map((key) => h("kbd", null, key)),
+      ),
+      h("dd", null, does),
+    );
   return h("dl", "keys", KEYS.map(row));
 }
 

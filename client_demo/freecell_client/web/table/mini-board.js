@@ -10,7 +10,11 @@ import { Geometry } from "./geometry.js";
 /** @import { Board } from "../engine/board.js" */
 
 const SHEETS_KEPT = 4;
-/** All 52 faces side by side, by their width in device pixels. @type {Map<number, HTMLCanvasElement>} */
+const BLANK = 52;
+/**
+ * All 52 faces and a blank side by side, by their width in device pixels.
+ * @type {Map<number, HTMLCanvasElement>}
+ */
 const sheets = new Map();
 appearanceEvents.addEventListener("change", () => sheets.clear());
 
@@ -35,10 +39,13 @@ export class MiniBoard {
       this.#geometry = new Geometry(width, height);
       repaint();
     });
-    const observer = new IntersectionObserver((entries) => {
-      this.#inView = entries[entries.length - 1].isIntersecting;
-      this.#paint();
-    }, { rootMargin: "200px" });
+    const observer = new IntersectionObserver(
+      (entries) => {
+        this.#inView = entries[entries.length - 1].isIntersecting;
+        this.#paint();
+      },
+      { rootMargin: "200px" },
+    );
     observer.observe(this.el);
     signal.addEventListener("abort", () => observer.disconnect());
     appearanceEvents.addEventListener("change", repaint, { signal });
@@ -66,12 +73,45 @@ export class MiniBoard {
       pen.beginPath();
       pen.roundRect(x, y, width, height, width / 10);
       pen.fill();
+      const scale = geometry.indexScale(place, pile.length);
       pile.forEach((card, i) => {
-        if (place >= HOME && i < pile.length - 1) return;
-        pen.drawImage(sheet, card * width, 0, width, height, x, px(geometry.cardBox(place, i, pile.length).y), width, height);
+        const covered = i < pile.length - 1;
+        if (covered && place >= HOME) return;
+        const top = px(geometry.cardBox(place, i, pile.length).y);
+        if (covered && scale < 0.9) drawSqueezed(pen, sheet, card, x, top, scale);
+        else pen.drawImage(sheet, card * width, 0, width, height, x, top, width, height);
       });
     });
     this.#painted = board;
+  }
+}
+
+/**
+ * A blank card with a smaller rank and suit in its corners.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {HTMLCanvasElement} sheet
+ * @param {number} card
+ * @param {number} x
+ * @param {number} y
+ * @param {number} scale
+ */
+function drawSqueezed(pen, sheet, card, x, y, scale) {
+  const width = sheet.width / (BLANK + 1);
+  const [inset, side] = [width * 0.05, width * 0.45];
+  pen.drawImage(sheet, BLANK * width, 0, width, sheet.height, x, y, width, sheet.height);
+  for (const half of [0, 1]) {
+    const left = x + (half ? width - inset - side * scale : inset);
+    pen.drawImage(
+      sheet,
+      card * width + inset + half * side,
+      inset,
+      side,
+      side,
+      left,
+      y + 1,
+      side * scale,
+      side * scale,
+    );
   }
 }
 
@@ -79,11 +119,11 @@ export class MiniBoard {
 function sheetFor(width, height) {
   const known = sheets.get(width);
   if (known) return known;
-  const sheet = h("canvas", { width: width * 52, height });
+  const sheet = h("canvas", { width: width * (BLANK + 1), height });
   const pen = /** @type {CanvasRenderingContext2D} */ (sheet.getContext("2d"));
   const style = getComputedStyle(document.documentElement);
   pen.lineCap = pen.lineJoin = "round";
-  for (let card = 0; card < 52; card++) {
+  for (let card = 0; card <= BLANK; card++) {
     /** @param {number} x @param {number} y @param {number} scale */
     const drawAt = (x, y, scale) => {
       pen.setTransform(width / CARD.width, 0, 0, height / CARD.height, card * width, 0);
@@ -92,9 +132,14 @@ function sheetFor(width, height) {
     drawAt(0, 0, 1);
     pen.beginPath();
     pen.roundRect(1, 1, CARD.width - 2, CARD.height - 2, 10);
-    Object.assign(pen, { fillStyle: style.getPropertyValue("--paper"), strokeStyle: "#8b948f", lineWidth: 2 });
+    Object.assign(pen, {
+      fillStyle: style.getPropertyValue("--paper"),
+      strokeStyle: "#8b948f",
+      lineWidth: 2,
+    });
     pen.fill();
     pen.stroke();
+    if (card === BLANK) break;
     pen.fillStyle = pen.strokeStyle = style.getPropertyValue(`--suit-${suit(card)}`);
     drawAt(11, 9, 2.1);
     pen.lineWidth = 3;

@@ -12,7 +12,11 @@ import { cardWords, SUIT_NAMES } from "../ui/wording.js";
  * @import { Hand } from "./hand.js"
  */
 
-/** A pile in words, with the card that can move first. @param {Board} board @param {number} place */
+/**
+ * A pile in words, with the card that can move first.
+ * @param {Board} board
+ * @param {number} place
+ */
 export function describePile(board, place) {
   const name = place < HOME ? placeName(place) : `${SUIT_NAMES[place - HOME]} foundation`;
   const cards = board[place].slice(place < HOME ? 0 : -1).reverse();
@@ -27,7 +31,6 @@ export function pileButtons(hand) {
       type: "button",
       class: place < FIRST_CELL ? "pile" : "pile upper",
       tabindex: place ? -1 : 0,
-      "data-place": place,
       "data-label": place <= HOME && PLACES[place],
       onclick: () => hand.tap({ place, cards: 13 }),
       onfocus: () => buttons.forEach((each, i) => (each.tabIndex = i === place ? 0 : -1)),
@@ -52,8 +55,16 @@ export function pileButtons(hand) {
       const length = board?.[place].length || 1;
       const { x, y } = geometry.origins[place];
       const height = geometry.cardBox(place, length - 1, length).y + geometry.cardHeight - y;
-      Object.assign(el.style, { left: `${x}px`, top: `${y}px`, width: `${geometry.cardWidth}px`, height: `${height}px` });
-      el.setAttribute("aria-label", board ? describePile(board, place) : `${placeName(place)}: not dealt yet`);
+      Object.assign(el.style, {
+        left: `${x}px`,
+        top: `${y}px`,
+        width: `${geometry.cardWidth}px`,
+        height: `${height}px`,
+      });
+      el.setAttribute(
+        "aria-label",
+        board ? describePile(board, place) : `${placeName(place)}: not dealt yet`,
+      );
       el.setAttribute("aria-pressed", String(hand.grip?.place === place));
     });
   }

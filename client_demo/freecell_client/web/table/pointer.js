@@ -30,7 +30,11 @@ export function followPointer(surface, view, hand, seat) {
     return view.geometry.hit(board, event.clientX - left, event.clientY - top);
   }
 
-  /** Where the pressed cards are now. @param {Press} from @param {PointerEvent} event */
+  /**
+   * Where the pressed cards are now.
+   * @param {Press} from
+   * @param {PointerEvent} event
+   */
   function draggedBoxes({ board, grip, x, y }, event) {
     const { length } = board[grip.place];
     return Array.from({ length: grip.cards }, (_, i) => {
@@ -39,7 +43,11 @@ export function followPointer(surface, view, hand, seat) {
     });
   }
 
-  /** The move that dropping here means: a legal one that the card touches, or else the nearest. @param {Press} from @param {Box} box */
+  /**
+   * The move that dropping here means: a legal one that the card touches, or else the nearest.
+   * @param {Press} from
+   * @param {Box} box
+   */
   function dropAt({ board, grip }, box) {
     const under = board
       .map((_, place) => ({ place, area: overlap(view.geometry.zone(place), box) }))
@@ -47,7 +55,8 @@ export function followPointer(surface, view, hand, seat) {
       .sort((a, b) => b.area - a.area);
     if (!under.length || under[0].place === grip.place) return null;
     const moves = under.map(({ place }) => {
-      const target = CELLS.includes(place) && board[place].length ? (emptyAmong(board, CELLS)[0] ?? place) : place;
+      const target =
+        CELLS.includes(place) && board[place].length ? (emptyAmong(board, CELLS)[0] ?? place) : place;
       return /** @type {Move} */ ([grip.place, Math.min(target, HOME), grip.cards]);
     });
     const legal = moves.find((move) => !whyIllegal(board, move, seat.game()?.rules.supermove ?? "doubling"));
@@ -73,7 +82,10 @@ export function followPointer(surface, view, hand, seat) {
     const board = seat.game()?.board;
     if (!press) {
       const over = board && touched(event, board);
-      surface.classList.toggle("can-grab", Boolean(over?.cards && over.place < HOME && over.cards <= runLength(board?.[over.place] ?? [])));
+      surface.classList.toggle(
+        "can-grab",
+        Boolean(over?.cards && over.place < HOME && over.cards <= runLength(board?.[over.place] ?? [])),
+      );
       return;
     }
     if (event.pointerId !== press.id || !press.grip.cards) return;
@@ -106,11 +118,18 @@ export function followPointer(surface, view, hand, seat) {
       const drop = dropAt(press, draggedBoxes(press, event)[0]);
       if (drop) seat.play(drop.move);
       lastTap = null;
-    } else if (lastTap?.board === board && lastTap.place === grip.place && event.timeStamp - lastTap.at < DOUBLE_TAP_MS) {
+    } else if (
+      lastTap?.board === board &&
+      lastTap.place === grip.place &&
+      event.timeStamp - lastTap.at < DOUBLE_TAP_MS
+    ) {
       lastTap = null;
       hand.send(grip);
     } else {
-      lastTap = hand.grip && hand.grip.place !== grip.place ? null : { at: event.timeStamp, place: grip.place, board };
+      lastTap =
+        hand.grip && hand.grip.place !== grip.place
+          ? null
+          : { at: event.timeStamp, place: grip.place, board };
       hand.tap(grip);
     }
     letGo();

@@ -34,7 +34,11 @@ export class Table {
   #view;
   #piles;
 
-  /** @param {Player} player @param {Record<string, () => unknown>} shortcuts By key. @param {AbortSignal} signal */
+  /**
+   * @param {Player} player
+   * @param {Record<string, () => unknown>} shortcuts By key.
+   * @param {AbortSignal} signal
+   */
   constructor(player, shortcuts, signal) {
     this.#player = player;
     const seat = {
@@ -67,7 +71,10 @@ export class Table {
       this.#player.play(action);
     } catch (error) {
       if (!(error instanceof IllegalMove)) throw error;
-      return this.refuse(error.message, Array.isArray(action) ? { place: action[0], cards: action[2] } : null);
+      return this.refuse(
+        error.message,
+        Array.isArray(action) ? { place: action[0], cards: action[2] } : null,
+      );
     }
     this.update();
     const board = this.#player.game?.board;
@@ -75,14 +82,17 @@ export class Table {
     const done = Array.isArray(action)
       ? `${cardWords(before[action[0]].at(-action[2]) ?? 0)} to ${placeName(action[1])}`
       : { undo: "Undone", restart: "Restarted", complete: "Finished" }[action];
-    this.#spoken.textContent = cardsHome(board) === cardsHome(before) ? done : `${done}. ${cardsHome(board)} home`;
+    this.#spoken.textContent =
+      cardsHome(board) === cardsHome(before) ? done : `${done}. ${cardsHome(board)} home`;
   }
 
   /** @param {string} reason @param {Grip | null} grip The cards to shake. */
   refuse(reason, grip = null) {
     this.say(withCards(sentence(reason)), "refusal");
     if (!grip || motionIsReduced()) return;
-    for (const el of this.#view.endOf(grip.place, grip.cards)) el.animate({ translate: ["0", "-4px", "4px", "-2px", "0"] }, 240);
+    for (const el of this.#view.endOf(grip.place, grip.cards)) {
+      el.animate({ translate: ["0", "-4px", "4px", "-2px", "0"] }, 240);
+    }
   }
 
   /** @param {Move} move */
@@ -90,7 +100,10 @@ export class Table {
     const card = this.#view.board?.[source].at(-cards);
     if (card === undefined) return;
     this.#hand.drop();
-    this.#view.mark("hinted", [...this.#view.endOf(source, cards), ...this.#view.endOf(target < HOME ? target : HOME + suit(card))]);
+    this.#view.mark("hinted", [
+      ...this.#view.endOf(source, cards),
+      ...this.#view.endOf(target < HOME ? target : HOME + suit(card)),
+    ]);
     this.say(withCards(`Try ${cardName(card)} to ${placeName(target)}.`), "lasting");
   }
 
@@ -106,10 +119,16 @@ export class Table {
     const key = (/** @type {string} */ name) => h("kbd", null, name);
     this.#view.mark("picked", grip ? this.#view.endOf(grip.place, grip.cards) : []);
     this.#drawPiles();
-    if (grip) this.#spoken.textContent = `Picked up ${counted(grip.cards, "card")} from ${placeName(grip.place)}`;
+    if (grip) {
+      this.#spoken.textContent = `Picked up ${counted(grip.cards, "card")} from ${placeName(grip.place)}`;
+    }
     if (typed.endsWith("v")) this.say([key(typed), " How many cards?"], "lasting");
-    else if (choice) this.say([key("Enter"), ` moves ${choice} cards, `, key("Space"), " one, or ", key("v"), " and a count"], "lasting");
-    else this.say(typed ? [key(typed), " to where?"] : [], "lasting");
+    else if (choice) {
+      this.say(
+        [key("Enter"), ` moves ${choice} cards, `, key("Space"), " one, or ", key("v"), " and a count"],
+        "lasting",
+      );
+    } else this.say(typed ? [key(typed), " to where?"] : [], "lasting");
   }
 
   #drawPiles() {
@@ -124,8 +143,11 @@ export class Table {
     if (typing || event.altKey || ((event.ctrlKey || event.metaKey) && key !== "z")) return;
     if (event.repeat && key !== "u" && key !== "z") return;
     if (key === "escape" || key === "backspace") this.#hand.drop();
-    else if (this.#hand.type(key)) event.preventDefault();
-    else if (Object.hasOwn(shortcuts, key)) {
+    else if (this.#hand.type(key)) {
+      event.preventDefault();
+      // A space between two typed moves must not press the button that was clicked last.
+      if (event.target instanceof HTMLElement && event.target.matches(".button")) event.target.blur();
+    } else if (Object.hasOwn(shortcuts, key)) {
       event.preventDefault();
       shortcuts[key]();
     }

@@ -34,9 +34,20 @@ export function appearanceControls() {
   return h(
     "div",
     "stack",
-    choice("Theme", "theme", [["auto", "Device"], ["light", "Light"], ["dark", "Dark"]]),
-    choice("Motion", "motion", [["auto", "Device"], ["full", "Full"], ["reduced", "Reduced"]]),
-    choice("Deck", "deck", [["two", "Two colours"], ["four", "Four colours"]]),
+    choice("Theme", "theme", [
+      ["auto", "Device"],
+      ["light", "Light"],
+      ["dark", "Dark"],
+    ]),
+    choice("Motion", "motion", [
+      ["auto", "Device"],
+      ["full", "Full"],
+      ["reduced", "Reduced"],
+    ]),
+    choice("Deck", "deck", [
+      ["two", "Two colours"],
+      ["four", "Four colours"],
+    ]),
     h("div", "card-row felt", [3, 50, 44, 41].map(cardFace)),
   );
 }

@@ -19,7 +19,11 @@ import { sentence } from "./wording.js";
 let lastId = 0;
 export const newId = () => `id-${++lastId}`;
 
-/** Run `work`, and tell the person if the server refuses. @param {() => unknown} work @param {(text: string) => void} tell */
+/**
+ * Run `work`, and tell the person if the server refuses.
+ * @param {() => unknown} work
+ * @param {(text: string) => void} tell
+ */
 export async function attempt(work, tell = toast) {
   try {
     await work();
@@ -29,35 +33,65 @@ export async function attempt(work, tell = toast) {
   }
 }
 
-/** Ignore `element` until its work is done. @param {Element} element @param {() => unknown} work @param {(text: string) => void} [tell] */
+/**
+ * Ignore `element` until its work is done.
+ * @param {Element} element
+ * @param {() => unknown} work
+ * @param {(text: string) => void} [tell]
+ */
 async function busyWith(element, work, tell) {
   if (element.hasAttribute("data-busy")) return;
   element.toggleAttribute("data-busy", true);
   await attempt(work, tell).finally(() => element.removeAttribute("data-busy"));
 }
 
-/** With no action it submits its form. @param {string} label @param {(() => unknown) | null} action @param {Look} look */
+/**
+ * With no action it submits its form.
+ * @param {string} label
+ * @param {(() => unknown) | null} action
+ * @param {Look} look
+ */
 export function button(label, action, look = {}) {
-  const el = h("button", { type: action ? "button" : "submit", ...lookProps(label, look) }, face(label, look));
+  const el = h(
+    "button",
+    { type: action ? "button" : "submit", ...lookProps(label, look) },
+    face(label, look),
+  );
   if (action) el.addEventListener("click", () => busyWith(el, action));
   return el;
 }
 
 /** @param {string} label @param {string} href @param {Look} look */
-export const linkButton = (label, href, look = {}) => h("a", { href, ...lookProps(label, look) }, face(label, look));
+export const linkButton = (label, href, look = {}) =>
+  h("a", { href, ...lookProps(label, look) }, face(label, look));
 
 /** @param {string} label @param {Look} look */
 function lookProps(label, { kind = "", bare = false, key }) {
-  return { class: `button ${kind}${bare ? " bare" : ""}`, "aria-label": bare && label, title: bare && label, "data-key": key };
+  return {
+    class: `button ${kind}${bare ? " bare" : ""}`,
+    "aria-label": bare && label,
+    title: bare && label,
+    "data-key": key,
+  };
 }
 
 /** @param {string} label @param {Look} look */
 const face = (label, look) => [look.icon && icon(look.icon), !look.bare && h("span", null, label)];
 
-/** A form that shows a Refusal from `submit` under its fields. @param {string} kind @param {() => unknown} submit @param {Child[]} children */
+/**
+ * A form that shows a Refusal from `submit` under its fields.
+ * @param {string} kind
+ * @param {() => unknown} submit
+ * @param {Child[]} children
+ */
 export function form(kind, submit, ...children) {
   const problem = h("p", { class: "problem", role: "alert" });
-  const el = h("form", { class: kind, novalidate: true, oninput: () => problem.replaceChildren() }, children, problem);
+  const el = h(
+    "form",
+    { class: kind, novalidate: true, oninput: () => problem.replaceChildren() },
+    children,
+    problem,
+  );
   el.addEventListener("submit", (event) => {
     event.preventDefault();
     problem.replaceChildren();
@@ -75,26 +109,48 @@ export function field(label, control) {
 /**
  * One choice among a few, side by side.
  * @template {string} V
- * @param {string} legend @param {[V, string][]} options @param {string} chosen @param {(value: V) => void} choose
+ * @param {string} legend
+ * @param {[V, string][]} options
+ * @param {string} chosen
+ * @param {(value: V) => void} choose
  */
 export function segmented(legend, options, chosen, choose, { showLegend = false } = {}) {
   const name = newId();
   const labels = options.map(([value, label]) => {
-    const radio = h("input", { type: "radio", name, checked: value === chosen, onchange: () => choose(value) });
+    const radio = h("input", {
+      type: "radio",
+      name,
+      checked: value === chosen,
+      onchange: () => choose(value),
+    });
     return h("label", null, radio, h("span", null, label));
   });
-  return h("fieldset", "choice", h("legend", showLegend ? null : "unseen", legend), h("div", "segmented", labels));
+  return h(
+    "fieldset",
+    "choice",
+    h("legend", showLegend ? null : "unseen", legend),
+    h("div", "segmented", labels),
+  );
 }
 
-/** A link to pass on, with a button that copies it. @param {string} label @param {string} text */
+/**
+ * A link to pass on, with a button that copies it.
+ * @param {string} label
+ * @param {string} text
+ */
 export function copyField(label, text) {
   const input = h("input", { readonly: true, value: text, "aria-label": label });
   input.addEventListener("focus", () => input.select());
   const copy = async () => {
     input.select();
     // The clipboard API exists only in secure contexts, and a server on the local network is not one.
-    const written = await navigator.clipboard?.writeText(text).then(() => true, () => false);
-    toast(written || document.execCommand("copy") ? "Link copied." : "The link is selected: copy it from there.");
+    const written = await navigator.clipboard?.writeText(text).then(
+      () => true,
+      () => false,
+    );
+    toast(
+      written || document.execCommand("copy") ? "Link copied." : "The link is selected: copy it from there.",
+    );
   };
   return h("div", "joined", input, button("Copy", copy, { icon: "link" }));
 }

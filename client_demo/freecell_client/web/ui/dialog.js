@@ -12,7 +12,12 @@ export function openDialog(title, ...content) {
   const life = new AbortController();
   const el = h("dialog", { "aria-labelledby": id });
   const close = () => el.close();
-  const head = h("div", "dialog-head", h("h2", { id }, title), button("Close", close, { icon: "close", bare: true, kind: "quiet" }));
+  const head = h(
+    "div",
+    "dialog-head",
+    h("h2", { id }, title),
+    button("Close", close, { icon: "close", bare: true, kind: "quiet" }),
+  );
   el.append(h("div", "dialog-body", head, content));
   el.addEventListener("mousedown", (event) => event.target === el && close());
   routerEvents.addEventListener("change", close, { signal: life.signal });
@@ -29,7 +34,12 @@ export function openDialog(title, ...content) {
   return { close, closed };
 }
 
-/** Ask before something that cannot be taken back. @param {string} question @param {string} detail @param {string} verb */
+/**
+ * Ask before something that cannot be taken back.
+ * @param {string} question
+ * @param {string} detail
+ * @param {string} verb
+ */
 export async function confirmed(question, detail, verb) {
   let agreed = false;
   const answer = (/** @type {boolean} */ yes) => () => {
@@ -38,7 +48,11 @@ export async function confirmed(question, detail, verb) {
   };
   const no = button("Go back", answer(false));
   no.autofocus = true;
-  const dialog = openDialog(question, h("p", "muted", detail), h("div", "row end", no, button(verb, answer(true), { kind: "danger" })));
+  const dialog = openDialog(
+    question,
+    h("p", "muted", detail),
+    h("div", "row end", no, button(verb, answer(true), { kind: "danger" })),
+  );
   await dialog.closed;
   return agreed;
 }

@@ -24,7 +24,8 @@ const PATHS = {
   plus: "M12 5v14M5 12h14",
   restart: "M19.5 13a7.6 7.6 0 1 1-2.3-6.4L19.5 9M19.5 4v5h-5",
   send: "M12 19V5M6 11l6-6 6 6",
-  sliders: "M4 8h8M17 8h3M4 16h3M12 16h8M12 8a2.5 2.5 0 1 0 5 0 2.5 2.5 0 1 0-5 0M7 16a2.5 2.5 0 1 0 5 0 2.5 2.5 0 1 0-5 0",
+  sliders:
+    "M4 8h8M17 8h3M4 16h3M12 16h8M12 8a2.5 2.5 0 1 0 5 0 2.5 2.5 0 1 0-5 0M7 16a2.5 2.5 0 1 0 5 0 2.5 2.5 0 1 0-5 0",
   timer: "M4.5 13.5a7.5 7.5 0 1 0 15 0 7.5 7.5 0 1 0-15 0M12 9.5v4l2.5 1.5M10 2.5h4",
   undo: "M8.5 5L4 9.5 8.5 14M4 9.5h11a4.750 4.750 0 0 1 0 9.5h-4",
   user: "M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M4.5 20Q6 15 12 15t7.5 5",
@@ -34,5 +35,9 @@ const PATHS = {
 
 /** @param {IconName} name */
 export function icon(name) {
-  return svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: PATHS[name] }));
+  return svg(
+    "svg",
+    { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" },
+    svg("path", { d: PATHS[name] }),
+  );
 }

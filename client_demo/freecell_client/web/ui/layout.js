@@ -14,21 +14,42 @@ export const panel = (title, ...content) => h("section", "panel", h("h2", null, 
 
 /** @param {Child} title @param {Child | Child[]} detail @param {Child[]} actions */
 export function pageHead(title, detail, ...actions) {
-  return h("div", "page-head", h("div", null, h("h1", null, title), h("p", "muted facts", detail)), h("div", "row", actions));
+  return h(
+    "div",
+    "page-head",
+    h("div", null, h("h1", null, title), h("p", "muted facts", detail)),
+    h("div", "row", actions),
+  );
 }
 
 /** @param {string} text */
 export const loading = (text) => h("div", "notice loading", h("span", "spinner"), h("h1", null, text));
 
-/** A whole page that says one thing. @param {string} title @param {string} detail @param {Child[]} actions */
+/**
+ * A whole page that says one thing.
+ * @param {string} title
+ * @param {string} detail
+ * @param {Child[]} actions
+ */
 export function notice(title, detail, ...actions) {
   setTitle(title);
   const cards = h("div", "fan", [15, 2, 12].map(cardFace));
   const home = linkButton("Back to the lobby", "/", { kind: actions.some(Boolean) ? "" : "primary" });
-  return h("div", "notice", cards, h("h1", null, title), h("p", "muted", detail), h("div", "row", actions, home));
+  return h(
+    "div",
+    "notice",
+    cards,
+    h("h1", null, title),
+    h("p", "muted", detail),
+    h("div", "row", actions, home),
+  );
 }
 
-/** Fill a page with why it cannot be shown. @param {HTMLElement} el @param {unknown} error */
+/**
+ * Fill a page with why it cannot be shown.
+ * @param {HTMLElement} el
+ * @param {unknown} error
+ */
 export function showFailure(el, error) {
   const again = button("Try again", () => reopen(), { kind: "primary" });
   if (!(error instanceof Refusal)) {
@@ -40,20 +61,35 @@ export function showFailure(el, error) {
 
 /**
  * A table. A column is its heading and its classes: `number`, `grow`, and `extra` to hide it on a phone.
- * @param {[heading: string, kind: string][]} columns @param {Child[][]} rows
+ * @param {[heading: string, kind: string][]} columns
+ * @param {Child[][]} rows
  */
 export function dataTable(columns, rows) {
-  const head = h("tr", null, columns.map(([heading, kind]) => h("th", { scope: "col", class: kind }, heading)));
+  const head = h(
+    "tr",
+    null,
+    columns.map(([heading, kind]) => h("th", { scope: "col", class: kind }, heading)),
+  );
   const body = h("tbody");
   const add = (/** @type {Child[][]} */ more) =>
-    body.append(...more.map((cells) => h("tr", null, cells.map((cell, i) => h("td", columns[i][1], cell)))));
+    body.append(
+      ...more.map((cells) =>
+        h(
+          "tr",
+          null,
+          cells.map((cell, i) => h("td", columns[i][1], cell)),
+        ),
+      ),
+    );
   add(rows);
   return { el: h("table", "data", h("thead", null, head), body), add };
 }
 
 /**
  * A table of a long list, with a button that fetches its next page.
- * @param {[string, string][]} columns @param {Child[][]} rows @param {number} total
+ * @param {[string, string][]} columns
+ * @param {Child[][]} rows
+ * @param {number} total
  * @param {(offset: number) => Promise<Child[][]>} fetchRows
  */
 export function pagedTable(columns, rows, total, fetchRows) {

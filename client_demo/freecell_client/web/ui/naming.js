@@ -8,10 +8,18 @@ import { h } from "./dom.js";
 import { sentence } from "./wording.js";
 
 export function nameInput() {
-  return h("input", { autocomplete: "nickname", spellcheck: "false", maxlength: 200, placeholder: "A nickname will do" });
+  return h("input", {
+    autocomplete: "nickname",
+    spellcheck: "false",
+    maxlength: 200,
+    placeholder: "A nickname will do",
+  });
 }
 
-/** Become the player named in `input`, unless this browser is someone already. @param {HTMLInputElement} input */
+/**
+ * Become the player named in `input`, unless this browser is someone already.
+ * @param {HTMLInputElement} input
+ */
 export async function claimName(input) {
   if (identity()) return;
   if (input.value.trim()) return register(input.value);
@@ -19,15 +27,29 @@ export async function claimName(input) {
   throw new Refusal("bad_name", "type a name first");
 }
 
-/** Make sure that this browser has a player. False if the person declines. @param {string} typed A name to try first. */
+/**
+ * Make sure that this browser has a player. False if the person declines.
+ * @param {string} typed A name to try first.
+ */
 export async function requireName(typed = "") {
   let problem = "";
-  if (!identity() && typed.trim()) await register(typed).catch((error) => (problem = sentence(error.message)));
+  if (!identity() && typed.trim()) {
+    await register(typed).catch((error) => (problem = sentence(error.message)));
+  }
   if (identity()) return true;
   const input = Object.assign(nameInput(), { value: typed, autofocus: true });
   const submit = () => claimName(input).then(dialog.close);
-  const asking = form("stack", submit, field("Your name", input), button("Continue", null, { kind: "primary" }));
-  const dialog = openDialog("What shall we call you?", h("p", "muted", "Rivals see this name. There is no password."), asking);
+  const asking = form(
+    "stack",
+    submit,
+    field("Your name", input),
+    button("Continue", null, { kind: "primary" }),
+  );
+  const dialog = openDialog(
+    "What shall we call you?",
+    h("p", "muted", "Rivals see this name. There is no password."),
+    asking,
+  );
   asking.querySelector(".problem")?.append(problem);
   await dialog.closed;
   return identity() !== null;

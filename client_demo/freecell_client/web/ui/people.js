@@ -15,18 +15,26 @@ export function hueOf(name) {
 /** @param {string} name */
 export function avatar(name, bot = false) {
   const initial = ([...name][0] ?? "").toUpperCase();
-  return h("span", { class: `avatar hue-${hueOf(name)}`, "aria-hidden": "true", "data-initial": bot ? "" : initial }, bot && icon("bot"));
+  return h(
+    "span",
+    { class: `avatar hue-${hueOf(name)}`, "aria-hidden": "true", "data-initial": bot ? "" : initial },
+    bot && icon("bot"),
+  );
 }
 
 /** @param {string} text */
 export const tag = (text, kind = "") => h("span", `tag ${kind}`, text);
 
 /** @param {string} name */
-export const playerLink = (name) => h("a", { class: "name", href: `/p/${encodeURIComponent(name)}`, title: name }, h("bdi", null, name));
+export const playerLink = (name) =>
+  h("a", { class: "name", href: `/p/${encodeURIComponent(name)}`, title: name }, h("bdi", null, name));
 
 /** A racer's name, with a label if it is you or a bot. @param {Racer} racer */
 export function racerName(racer, { you = false, linked = false } = {}) {
-  const name = linked && !racer.strength ? playerLink(racer.name) : h("bdi", { class: "name", title: racer.name }, racer.name);
+  const name =
+    linked && !racer.strength
+      ? playerLink(racer.name)
+      : h("bdi", { class: "name", title: racer.name }, racer.name);
   return h("span", "who", name, you && tag("You", "you"), racer.bot && tag("Bot"));
 }
 

@@ -61,7 +61,10 @@ export function setTitle(title) {
   if (document.title !== whole) document.title = whole;
 }
 
-/** Read a secret from the fragment, and take it out of the address bar and the history. @param {string} name */
+/**
+ * Read a secret from the fragment, and take it out of the address bar and the history.
+ * @param {string} name
+ */
 export function takeSecret(name) {
   const secret = new URLSearchParams(location.hash.slice(1)).get(name);
   if (location.hash) history.replaceState(null, "", location.pathname + location.search);

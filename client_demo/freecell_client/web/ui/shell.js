@@ -8,7 +8,10 @@ import { avatar } from "./people.js";
 import { routerEvents } from "./router.js";
 import { toasts } from "./toast.js";
 
-/** Draws the shell, and gives the element that pages go in. @param {[label: string, path: string][]} sections */
+/**
+ * Draws the shell, and gives the element that pages go in.
+ * @param {[label: string, path: string][]} sections
+ */
 export function drawShell(sections) {
   const nav = h("nav", { "aria-label": "Site" });
   const drawNav = () => {
@@ -16,15 +19,33 @@ export function drawShell(sections) {
     const current = (/** @type {string} */ path) => location.pathname === path && "page";
     fill(
       nav,
-      sections.map(([label, path]) => h("a", { class: "button quiet", href: path, "aria-current": current(path) }, label)),
+      sections.map(([label, path]) =>
+        h("a", { class: "button quiet", href: path, "aria-current": current(path) }, label),
+      ),
       button("Appearance", openAppearance, { icon: "sliders", bare: true, kind: "quiet" }),
-      name && h("a", { class: "button quiet account", href: "/me", "aria-label": `Your profile, ${name}` }, avatar(name), h("bdi", "name", name)),
+      name &&
+        h(
+          "a",
+          { class: "button quiet account", href: "/me", "aria-label": `Your profile, ${name}` },
+          avatar(name),
+          h("bdi", "name", name),
+        ),
     );
   };
   identityEvents.addEventListener("change", drawNav);
   routerEvents.addEventListener("change", drawNav);
-  const logo = h("img", { src: "/static/icon.svg", alt: "", width: 30, height: 30 });
-  const brand = h("a", { class: "brand", href: "/" }, logo, h("span", null, "FreeCell ", h("b", null, "Race")));
+  const logo = h("img", {
+    src: new URL("../icon.svg", import.meta.url).href,
+    alt: "",
+    width: 30,
+    height: 30,
+  });
+  const brand = h(
+    "a",
+    { class: "brand", href: "/" },
+    logo,
+    h("span", null, "FreeCell ", h("b", null, "Race")),
+  );
   const outlet = h("main", { tabindex: -1 });
   fill(document.body, h("header", "site-header", brand, nav), outlet, toasts);
   return outlet;

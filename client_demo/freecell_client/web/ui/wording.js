@@ -29,11 +29,16 @@ export function ordinal(place) {
   return place + ((!teen && ["th", "st", "nd", "rd"][place % 10]) || "th");
 }
 
-/** `1 move`, `2 moves`. @param {number} count @param {string} noun */
+/**
+ * `1 move`, `2 moves`.
+ * @param {number} count
+ * @param {string} noun
+ */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** A reason from the server or the rules, as a sentence. @param {string} reason */
-export const sentence = (reason) => reason.charAt(0).toUpperCase() + reason.slice(1) + (/[.?!]$/.test(reason) ? "" : ".");
+export const sentence = (reason) =>
+  reason.charAt(0).toUpperCase() + reason.slice(1) + (/[.?!]$/.test(reason) ? "" : ".");
 
 /** Their time if they finished, or else how far they got. @param {Racer} racer */
 export function outcome(racer) {
@@ -48,4 +53,5 @@ export function cardWords(card) {
 }
 
 /** @param {number} at */
-export const day = (at) => new Date(at).toLocaleDateString(undefined, { day: "numeric", month: "short", year: "numeric" });
+export const day = (at) =>
+  new Date(at).toLocaleDateString(undefined, { day: "numeric", month: "short", year: "numeric" });
