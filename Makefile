@@ -5,8 +5,9 @@ NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
 	$$python -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$python && exit; done; echo python3)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+NODE_TOOLS := client_demo/node_modules/.package-lock.json
 
-.PHONY: docs help run demo test lint programs
+.PHONY: docs help run demo test lint programs screenshots
 
 help:
 	@echo 'make run    Start a server.                     Options: make run ARGS="--port 9000"'
@@ -14,6 +15,7 @@ help:
 	@echo 'make test   Run the tests.                      Options: make test ARGS="-k store"'
 	@echo 'make lint   Check style, types and imports.'
 	@echo 'make docs   Rewrite the generated parts of the docs.'
+	@echo 'make screenshots   Take the picture in the README. Every screen: make screenshots ARGS=/some/folder'
 
 docs: .venv/has-dev
 	$(BIN)/python -m tests.generated_docs
@@ -25,13 +27,27 @@ demo: .venv/has-runtime
 	@exec $(BIN)/python client_demo/demo.py $(ARGS)
 
 test: .venv/has-dev programs
+	@if command -v npm >/dev/null; then $(MAKE) --no-print-directory $(NODE_TOOLS); fi
 	$(BIN)/python -m pytest --numprocesses 2 $(ARGS)
 
-lint: .venv/has-dev
+lint: .venv/has-dev $(NODE_TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	cd client_demo && npm run --silent lint
+
+screenshots: .venv/has-dev programs
+	$(BIN)/python -m tests.web.screenshots $(ARGS)
+
+# Only the checks of the browser client need Node. Running it does not.
+$(NODE_TOOLS): client_demo/package.json client_demo/package-lock.json | programs
+	@command -v npm >/dev/null || { \
+		echo "Checking the browser client needs Node.js 18 or newer, with npm."; \
+		echo "On Debian or Ubuntu: sudo apt-get install nodejs npm"; \
+		exit 1; } >&2
+	cd client_demo && npm ci --no-audit --no-fund --ignore-scripts
+	@touch $@
 
 # Where these cannot be installed, the tests that need them are skipped and say how to get them.
 programs: .venv/has-dev

@@ -9,6 +9,9 @@ import shutil
 import pytest
 
 DEBIAN_PACKAGES = {
+    "chromium": "chromium",
+    "node": "nodejs",
+    "npm": "npm",
     "redis-server": "redis-server",
     "redis-cli": "redis-tools",
     "fc-solve": "freecell-solver-bin",

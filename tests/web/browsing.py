@@ -1,0 +1,151 @@
+"""Chromium, and a person at it who plays by real drags, taps and keys."""
+
+import json
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from playwright.async_api import Browser, Locator, Page, async_playwright, expect
+
+from freecell_client import Client
+from freecell_protocol.engine import HOME, Board, Move, format_move
+from freecell_protocol.engine.cards import RANKS, rank, suit
+from tests.support.programs import require
+
+PATIENCE_MS = 30_000
+HOST = "race.test"
+"""Chromium is told that this is the loopback address. Unlike `localhost` it is no secure context."""
+
+PHONE = {"width": 360, "height": 740}
+PHONE_ON_ITS_SIDE = {"width": 740, "height": 360}
+LAPTOP = {"width": 1000, "height": 640}
+DESKTOP = {"width": 1440, "height": 900}
+
+LONG_COLUMN_DEAL = 8
+LONG_COLUMN_MOVES = "1a 12 12 5h 5b 52 52 32 1c 12 a2 b2 1a 12 71 72 82"
+"""Without autoplay, these put 19 cards in column 2, which is as many as a column can hold."""
+
+_SUITS = ["clubs", "diamonds", "hearts", "spades"]
+_RANKS = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@asynccontextmanager
+async def chromium() -> AsyncIterator[Browser]:
+    flags = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
+    # Each profile would otherwise load the address bar's own pages, which cost more than ours.
+    flags.append("--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,HttpsUpgrades,PaintHolding")
+    path = require("chromium")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=path, args=flags)
+        try:
+            yield browser
+        finally:
+            await browser.close()
+
+
+class Visitor:
+    """One browser profile with one tab. `errors` collects what its console complains of."""
+
+    def __init__(self, page: Page, server_url: str) -> None:
+        self.page = page
+        self.url = server_url.replace("127.0.0.1", HOST)
+        self.errors: list[str] = []
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
+        page.on("console", lambda line: self.errors.append(line.text) if line.type == "error" else None)
+
+    @classmethod
+    async def arrive(cls, browser: Browser, server_url: str, as_: Client | None = None, **options):
+        """`as_` is a player whom the browser already knows. `options` are Playwright's, for the profile."""
+        if as_ is not None:
+            known = json.dumps({"token": as_.token, "name": as_.player.name})
+            stored = [{"name": "freecell.identity", "value": known}]
+            origin = server_url.replace("127.0.0.1", HOST)
+            options["storage_state"] = {"origins": [{"origin": origin, "localStorage": stored}]}
+        context = await browser.new_context(**options)
+        return cls(await context.new_page(), server_url)
+
+    def excuse_failed_sockets(self) -> None:
+        """Chromium itself logs each WebSocket that cannot connect, and a page has no way to stop it."""
+        self.errors[:] = [error for error in self.errors if not error.startswith("WebSocket connection to")]
+
+    async def open(self, path: str) -> None:
+        await self.page.goto(self.url + path)
+
+    async def go(self, path: str) -> None:
+        """Move within the site, as the forward button does, without loading it again."""
+        await self.page.evaluate(
+            "path => { history.pushState(null, '', path); dispatchEvent(new PopStateEvent('popstate')) }",
+            path,
+        )
+
+    @property
+    def code(self) -> str:
+        """Of the room in the address bar."""
+        return self.page.url.split("/r/")[1][:6]
+
+    def button(self, name: str) -> Locator:
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    async def press(self, name: str) -> None:
+        await self.button(name).click()
+
+    async def follow(self, name: str) -> None:
+        await self.page.get_by_role("link", name=name, exact=True).first.click()
+
+    async def sees(self, text: str) -> None:
+        await expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+    async def sees_board(self, board: Board) -> None:
+        """Wait until the table tells a screen reader of exactly this position."""
+        await self.page.wait_for_function(
+            """wanted => [...document.querySelectorAll('.pile')]
+                .map(pile => pile.ariaLabel.split(': ')[1]).join('|') === wanted""",
+            arg="|".join(_pile_in_words(board, place) for place in range(16)),
+        )
+
+    async def spots(self, board: Board, move: Move) -> list[tuple[float, float]]:
+        """Where to take hold of a move's cards, and where to put them: just inside a card's top edge."""
+        boxes = await self.page.evaluate(
+            "places => places.map(n => document.querySelectorAll('.pile')[n].getBoundingClientRect())",
+            [move.source, move.target],
+        )
+        spots = []
+        for box, place, cards in zip(boxes, (move.source, move.target), (move.cards, 1), strict=True):
+            length = len(board.piles[place]) if place < 8 else 1
+            step = (box["height"] - box["width"] * 1.4) / max(1, length - 1)
+            spots.append((box["x"] + box["width"] / 2, box["y"] + max(0, length - cards) * step + 6))
+        return spots
+
+    async def drag(self, board: Board, move: Move) -> None:
+        start, end = await self.spots(board, move)
+        await self.page.mouse.move(*start)
+        await self.page.mouse.down()
+        await self.page.mouse.move(*end)
+        await self.page.mouse.up()
+
+    async def tap(self, board: Board, move: Move) -> None:
+        for spot in await self.spots(board, move):
+            await self.page.touchscreen.tap(*spot)
+
+    async def double_tap(self, board: Board, place: int) -> None:
+        """The touches carry their own times, so a busy machine cannot pull them apart."""
+        (x, y), _ = await self.spots(board, Move(place, place))
+        device, now = await self.page.context.new_cdp_session(self.page), time.time()
+        for i, (kind, points) in enumerate([("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])] * 2):
+            touch = {"type": kind, "touchPoints": points, "timestamp": now + i * 0.04}
+            await device.send("Input.dispatchTouchEvent", touch)
+
+    async def type(self, board: Board, move: Move) -> None:
+        word = format_move(move, board)
+        to_empty_column = move.target < 8 and not board.piles[move.target]
+        await self.page.keyboard.type(f"{word} " if to_empty_column else word)
+
+
+def _pile_in_words(board: Board, place: int) -> str:
+    cards = board.piles[place] if place < HOME else board.piles[place][-1:]
+    ranks = [RANKS[rank(card) - 1] for card in cards]
+    words = [f"{_RANKS.get(r, r)} of {_SUITS[suit(card)]}" for r, card in zip(ranks, cards, strict=True)]
+    return ", ".join(reversed(words)) or "empty"

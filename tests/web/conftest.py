@@ -1,0 +1,58 @@
+"""One Chromium for each test module, and a server of its own for each test."""
+
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+
+import pytest
+import pytest_asyncio
+import structlog
+from playwright.async_api import Browser
+
+from freecell_server import Config, serve
+from tests.support.racing import Club
+from tests.support.server_process import ServerProcess
+from tests.web.browsing import LAPTOP, Visitor, chromium
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def browser() -> AsyncIterator[Browser]:
+    async with chromium() as running:
+        yield running
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def club(request: pytest.FixtureRequest, tmp_path: Path) -> AsyncIterator[Club]:
+    """Players on a new server, which must log no exception. `@pytest.mark.config(...)` changes it."""
+    marker = request.node.get_closest_marker("config")
+    config = Config(port=0, data_dir=tmp_path / "data", **(marker.kwargs if marker else {}))
+    with structlog.testing.capture_logs() as logged:
+        async with serve(config) as server, Club(server.url) as players:
+            yield players
+    assert not [entry for entry in logged if entry.get("exc_info")]
+
+
+@pytest.fixture
+def process(tmp_path: Path) -> Iterator[ServerProcess]:
+    """A second server, in a process that a test can kill and whose log it can read."""
+    with ServerProcess("--log-level", "debug", data_dir=tmp_path / "process") as server:
+        yield server
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def visit(browser: Browser, club: Club):
+    """Opens a path in a new browser profile, which may already be a player. No console may show an error."""
+    visitors: list[Visitor] = []
+
+    async def open_profile(path: str | None, name: str | None = None, *, url: str = "", **options) -> Visitor:
+        player = None if name is None else await club.player(name)
+        options = {"viewport": LAPTOP, "reduced_motion": "reduce"} | options
+        visitors.append(visitor := await Visitor.arrive(browser, url or club.url, player, **options))
+        if path is not None:
+            await visitor.open(path)
+        return visitor
+
+    yield open_profile
+    errors = [error for visitor in visitors for error in visitor.errors]
+    for visitor in visitors:
+        await visitor.page.context.close()
+    assert errors == []

@@ -1,0 +1,116 @@
+"""Play goes on through bad networks, reloads, restarts and second tabs."""
+
+import asyncio
+
+import pytest
+from playwright.async_api import expect
+
+from freecell_protocol.engine import Game
+from tests.support.network import Relay
+from tests.support.racing import eventually, play, solution
+from tests.web.browsing import Visitor
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def type_moves(visitor: Visitor, first: int, last: int) -> Game:
+    """Play that part of deal 1's solution, and give the game after it."""
+    game = Game.new(1)
+    for i, move in enumerate(solution()[:last]):
+        if i == first:
+            await visitor.sees_board(game.board)
+        if i >= first:
+            await visitor.type(game.board, move)
+        game = game.play(move)
+    await visitor.sees_board(game.board)
+    return game
+
+
+async def test_moves_made_offline_are_sent_on_return_and_missed_ones_arrive(visit, club):
+    wren, heron = await club.race("Wren", "Heron")
+    async with Relay(club.url) as network:
+        visitor = await visit(f"/r/{wren.code}", "Wren", url=network.url)
+        await type_moves(visitor, 0, 2)
+        await eventually(lambda: heron.racers[wren.seat].moves == 2)
+        await visitor.page.context.set_offline(True)
+        await visitor.page.wait_for_function("!navigator.onLine")
+        network.cut()
+        await type_moves(visitor, 2, 7)
+        await visitor.sees("Reconnecting")
+        await play(heron, solution())
+        network.restore()
+        await visitor.page.context.set_offline(False)
+        await eventually(lambda: heron.racers[wren.seat].moves == 7)
+        await expect(visitor.page.locator(".connection")).to_have_text("Online")
+        await expect(visitor.page.locator(".side .standings .won")).to_be_visible()
+        await visitor.page.close()
+
+
+async def test_unconfirmed_moves_survive_a_reload(visit, club):
+    wren, heron = await club.race("Wren", "Heron")
+    async with Relay(club.url) as network:
+        visitor = await visit(f"/r/{wren.code}", "Wren", url=network.url)
+        await visitor.sees_board(wren.game.board)
+        network.silence()
+        game = await type_moves(visitor, 0, 5)
+        await visitor.page.reload()
+        await visitor.sees_board(game.board)
+        await eventually(lambda: heron.racers[wren.seat].moves == 5)
+        await visitor.page.close()
+    visitor.excuse_failed_sockets()
+
+
+async def test_silent_connection_is_replaced_and_a_resent_move_counts_once(visit, club):
+    wren, heron = await club.race("Wren", "Heron")
+    async with Relay(club.url) as network:
+        visitor = await visit(f"/r/{wren.code}", "Wren", url=network.url)
+        await visitor.sees_board(wren.game.board)
+        network.silence(upward=False)
+        attempts = network.attempts
+        await type_moves(visitor, 0, 3)
+        await eventually(lambda: network.attempts > attempts)
+        await type_moves(visitor, 3, 4)
+        await eventually(lambda: heron.racers[wren.seat].moves == 4)
+        await expect(visitor.page.locator(".connection")).to_have_text("Online")
+        await visitor.page.close()
+    visitor.excuse_failed_sockets()
+
+
+async def test_race_goes_on_through_a_restart_of_the_server(visit, club, process):
+    club.url = process.url
+    wren, heron = await club.race("Wren", "Heron")
+    visitor = await visit(f"/r/{wren.code}", "Wren")
+    await type_moves(visitor, 0, 3)
+    process.kill()
+    await type_moves(visitor, 3, 6)
+    await visitor.sees("Reconnecting")
+    await asyncio.to_thread(process.start)
+    await eventually(lambda: heron.racers[wren.seat].moves == 6)
+    await expect(visitor.page.locator(".connection")).to_have_text("Online")
+    await visitor.page.close()
+    visitor.excuse_failed_sockets()
+
+
+async def test_second_tab_takes_the_seat_and_the_first_waits_to_be_asked(visit, club):
+    [wren] = await club.race("Wren")
+    first = await visit(f"/r/{wren.code}", "Wren")
+    await type_moves(first, 0, 2)
+    second = Visitor(await first.page.context.new_page(), club.url)
+    await second.open(f"/r/{wren.code}")
+    await first.sees("You are playing somewhere else")
+    game = await type_moves(second, 2, 4)
+    spectator = await club.spectator(wren.code)
+    await eventually(lambda: spectator.racers[wren.seat].moves == 4)
+    await first.press("Play here instead")
+    await first.sees_board(game.board)
+    await second.sees("You are playing somewhere else")
+    assert second.errors == []
+
+
+async def test_clock_is_the_servers_whatever_the_device_thinks(visit, club):
+    [wren] = await club.room("Wren", countdown=60)
+    visitor = await visit(None, "Wren")
+    await visitor.page.clock.set_system_time("2001-01-01")
+    await visitor.open(f"/r/{wren.code}")
+    await visitor.press("Start now")
+    assert 2 <= int(await visitor.page.locator(".countdown").inner_text()) <= 61

@@ -1,0 +1,133 @@
+"""Identity, safety, appearance and access, across the pages."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.web.browsing import LAPTOP, PHONE
+from tests.web.npm import package
+from tests.web.tour import tour
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+# Cards are drawings with no text, hidden from screen readers, and most of a page's elements.
+_AXE = """async () => {
+    const options = { resultTypes: ["violations"], preload: false };
+    const { violations } = await axe.run({ exclude: [".card"] }, options);
+    return violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.target} ${node.failureSummary}`));
+}"""
+_OVERFLOW = "document.documentElement.scrollWidth - innerWidth"
+
+
+@pytest.mark.timeout(300)
+async def test_every_screen_passes_axe_fits_a_phone_and_asks_only_this_server(visit, club):
+    axe = (package("axe-core") / "axe.min.js").read_text()
+    visitor = await visit(None)
+    page, asked, problems = visitor.page, [], []
+    page.on("request", lambda request: asked.append(request.url))
+    async for screen in tour(visitor, club, crowd=9):
+        if not await page.evaluate("'axe' in window"):
+            await page.evaluate(axe)
+        for size, theme in (PHONE, "dark"), (LAPTOP, "light"):
+            await page.set_viewport_size(size)
+            await page.emulate_media(color_scheme=theme)
+            await page.locator(f"html[data-theme={theme}]").wait_for()
+            problems += [f"{screen}, {theme}: {problem}" for problem in await page.evaluate(_AXE)]
+            if (overflow := await page.evaluate(_OVERFLOW)) > 0:
+                problems.append(f"{screen}: {overflow} px too wide for {size}")
+    assert problems == []
+    assert [url for url in asked if not url.startswith(f"{visitor.url}/")] == []
+
+
+async def test_names_and_chat_stay_text(visit, club):
+    name, line = "<img src=x onerror=alert(1)>", "<b>bold</b> & <script>alert(1)</script>"
+    [rival] = await club.room(name)
+    await rival.say(line)
+    visitor = await visit("/")
+    await visitor.sees(name)
+    await visitor.follow("Watch")
+    await expect(visitor.page.get_by_role("log")).to_have_text(f"{name} {line}")
+    await visitor.page.get_by_label("Message", exact=True).press_sequentially("hello\n")
+    await visitor.page.get_by_role("dialog").get_by_label("Your name").fill("Wren")
+    await visitor.press("Continue")
+    await expect(visitor.page.get_by_role("log")).to_contain_text("Wren hello")
+    await visitor.follow(name)
+    await expect(visitor.page.get_by_role("heading", level=1)).to_have_text(name)
+
+
+async def test_taken_name_is_explained_and_a_name_is_asked_for_once(visit, club):
+    await club.player("Heron")
+    visitor = await visit("/")
+    await visitor.page.get_by_label("Your name").press_sequentially("heron\n")
+    await visitor.sees("is taken; choose another")
+    await visitor.page.get_by_label("Your name").fill("Wren")
+    await visitor.page.keyboard.press("Enter")
+    await expect(visitor.page.get_by_label("Your name")).to_be_hidden()
+    await visitor.page.reload()
+    await visitor.press("Create a room")
+    await expect(visitor.page.locator(".seats")).to_contain_text("Wren")
+    await visitor.press("Copy")
+    await visitor.sees("Link copied")
+
+
+async def test_private_link_carries_a_player_and_its_token_goes_nowhere_else(visit, club, process):
+    club.url = process.url
+    laptop = await visit("/me", "Wren")
+    await laptop.press("Show my private link")
+    link, token = (
+        await laptop.page.get_by_label("Your private link").input_value(),
+        club.clients["Wren"].token,
+    )
+    phone, sent = await visit(None, "Heron"), []
+    phone.page.on("request", lambda request: sent.append(f"{request.url.split('#')[0]} {request.headers}"))
+    await phone.page.goto(link)
+    await phone.sees("Play as Wren?")
+    assert token in link
+    assert token not in phone.page.url
+    await phone.press("Switch player")
+    await expect(phone.page.get_by_role("link", name="Your profile, Wren")).to_be_visible()
+    assert token not in "".join(sent) + process.log
+    await phone.open("/link#token=cut-short")
+    await phone.sees("This private link is incomplete")
+    await phone.page.close()
+
+
+async def test_appearance_is_chosen_and_remembered(visit):
+    visitor = await visit("/rules", reduced_motion="no-preference")
+    page = visitor.page
+    colours = """() => [
+        new Set([...document.querySelectorAll('.card')].map(c => getComputedStyle(c).color)).size,
+        getComputedStyle(document.body).colorScheme,
+        getComputedStyle(document.querySelector('.button')).transitionProperty === 'none']"""
+    await visitor.press("Appearance")
+    assert await page.evaluate(colours) == [2, "light", False]
+    for choice in "Dark", "Reduced", "Four colours":
+        await page.get_by_role("radio", name=choice).check()
+    await page.reload()
+    await visitor.sees("How to play")
+    assert await page.evaluate(colours) == [4, "dark", True]
+
+
+async def test_wrong_addresses_get_a_page_that_says_so(visit):
+    visitor = await visit("/d/0")
+    await visitor.sees("Deals are numbered from 1")
+    await visitor.go("/%zz/nowhere")
+    await visitor.sees("There is no page at this address")
+    await visitor.go("/r/x")
+    await visitor.sees("That is not a room code")
+    await visitor.follow("Back to the lobby")
+    await visitor.sees("No rooms are open")
+    await visitor.page.go_back()
+    await visitor.sees("That is not a room code")
+
+
+async def test_only_files_of_the_present_edition_may_be_kept(visit):
+    visitor = await visit("/rules")
+    await visitor.sees("How to play")
+    edition = await visitor.page.locator("script").get_attribute("src")
+    kept = await visitor.page.evaluate(
+        "paths => Promise.all(paths.map(async path => (await fetch(path)).headers.get('Cache-Control')))",
+        [edition, "/static/@older/app.js", "/static/app.js", "/rules"],
+    )
+    assert kept == ["max-age=31536000, immutable", "no-cache", "no-cache", "no-cache"]

@@ -1,0 +1,120 @@
+"""A walk through every screen, with awkward content: long names, a 19-card column and a full room."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+from playwright.async_api import expect
+
+from freecell_client import Room
+from tests.support.racing import Club, eventually, play, solution
+from tests.web.browsing import LONG_COLUMN_DEAL, LONG_COLUMN_MOVES, Visitor
+
+LONG_NAME = "Greater Racket-tailed Drongo Two"
+_BIRDS = "Wren Heron Kestrel Puffin Magpie Avocet Dunlin Osprey Plover Siskin Bittern Curlew Gannet Linnet"
+NAMES = ["Wren", LONG_NAME, *_BIRDS.split()[1:]]
+NAMES += [f"{bird} {number}" for number in range(2, 6) for bird in _BIRDS.split()]
+
+
+async def tour(visitor: Visitor, club: Club, crowd: int) -> AsyncIterator[str]:
+    """Takes a visitor with no name yet to each screen in turn, and names it. `crowd` fills one room."""
+    page = visitor.page
+    await visitor.open("/")
+    await visitor.sees("No rooms are open")
+    yield "home-first-visit"
+    await visitor.press("Room settings")
+    await visitor.sees("Deal number")
+    yield "room-settings"
+
+    rivals = await club.room(*NAMES[1:4], deal=LONG_COLUMN_DEAL, autoplay=False, hints=True, start="host")
+    await rivals[1].ready()
+    await rivals[0].add_bot("easy")
+    await rivals[1].say("Good luck, all")
+    await rivals[0].say("No undo for me tonight, I am feeling brave")
+    await visitor.go(f"/r/{rivals[0].code}")
+    await visitor.sees("Good luck, all")
+    yield "invitation"
+    await page.get_by_label("Your name").fill(NAMES[0])
+    await visitor.press("Join the race")
+    await expect(visitor.button("Not ready")).to_be_visible()
+
+    await rivals[0].start()
+    line = solution(LONG_COLUMN_DEAL, autoplay=False)
+    for i, rival in enumerate(rivals):
+        await rival.started()
+        await _play_slowly(rival, line[: 60 - 18 * i])
+    await visitor.sees_board(rivals[0].game.start)
+    yield "race"
+    await page.keyboard.type(LONG_COLUMN_MOVES + " 34")
+    await visitor.sees("does not fit")
+    yield "race-long-column"
+    await page.keyboard.type("r")
+    await visitor.sees("Restart this deal?")
+    yield "confirmation"
+    await page.get_by_role("dialog").get_by_role("button", name="Restart").click()
+    await visitor.sees_board(rivals[0].game.start)
+    await eventually(lambda: any(racer.moves == 18 for racer in rivals[0].racers.values()))
+    token = await page.evaluate("JSON.parse(localStorage['freecell.identity']).token")
+    elsewhere = await (await club.player(NAMES[0], token=token)).join(rivals[0].code)
+    await visitor.sees("You are playing somewhere else")
+    yield "replaced"
+    await _play_slowly(elsewhere, line)
+    await visitor.press("Play here instead")
+    await visitor.sees("You finished 1st")
+    yield "watch"
+    for rival, made in zip(rivals[:2], (60, 42), strict=True):
+        await _play_slowly(rival, line[made:])
+    await rivals[2].forfeit()
+    await expect(page.locator(".plot svg")).to_be_visible()
+    yield "results"
+    await visitor.go(f"/r/{rivals[0].code}/replay?t=700&seats=0-1")
+    await visitor.sees("Compare")
+    yield "replay"
+
+    racers = await club.race(*NAMES[1 : crowd + 1], size=crowd, spectator_delay=0)
+    await asyncio.gather(*(play(racer, solution()[: 3 + i * 7 % 30]) for i, racer in enumerate(racers)))
+    await play(racers[2], solution()[racers[2].me.moves :])
+    await racers[4].forfeit()
+    await visitor.go(f"/r/{racers[0].code}")
+    await visitor.sees("1 watching")
+    yield "watch-crowd"
+    await visitor.press(f"Enlarge the board of {LONG_NAME}")
+    yield "watch-enlarged"
+
+    await club.room(NAMES[1], hints=True)
+    await visitor.go("/")
+    await visitor.sees("1 of 8 seats")
+    yield "home"
+    await visitor.press("Create a room")
+    await visitor.press("Medium")
+    await visitor.sees("Medium bot")
+    yield "lobby"
+
+    [host] = await club.room(NAMES[1], countdown=60)
+    await visitor.go(f"/r/{host.code}")
+    await expect(visitor.button("I'm ready")).to_be_visible()
+    await host.start()
+    await expect(page.locator(".countdown")).to_be_visible()
+    yield "countdown"
+
+    await eventually(lambda: races_of(club, LONG_NAME))
+    for name, path, text in [
+        ("player", f"/p/{LONG_NAME}", "1 race"),
+        ("deal", f"/d/{LONG_COLUMN_DEAL}", LONG_NAME),
+        ("rules", "/rules", "How to play"),
+        ("profile", "/me", "Play on another device"),
+        ("missing", "/r/NOROOM", "Nothing here"),
+    ]:
+        await visitor.go(path)
+        await visitor.sees(text)
+        yield name
+
+
+async def _play_slowly(racer: Room, moves) -> None:
+    """One at a time, so that the moves have different times on a chart."""
+    for move in moves:
+        await play(racer, [move])
+
+
+async def races_of(club: Club, name: str) -> int:
+    """A result reaches a player's page a moment after the race ends."""
+    return (await club.clients[name].history(name)).total
