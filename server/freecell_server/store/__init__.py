@@ -6,6 +6,7 @@ from freecell_server.store.interface import (
     EMPTY,
     FORMAT,
     PAGE,
+    RESTORING,
     Append,
     Commit,
     Conflict,
@@ -32,6 +33,7 @@ __all__ = [
     "EMPTY",
     "FORMAT",
     "PAGE",
+    "RESTORING",
     "Append",
     "Commit",
     "Conflict",
@@ -56,17 +58,31 @@ __all__ = [
 ]
 
 
-async def open_store(*, redis_url: str | None, data_dir: Path, prefix: str = "freecell:") -> Store:
+async def open_store(
+    *, redis_url: str | None, data_dir: Path, prefix: str = "freecell:", to_restore: bool = False
+) -> Store:
     """Open Redis, with `prefix` before every key, or without a URL the embedded store in `data_dir`.
 
-    Raises StoreError if that store cannot be used. It never falls back on the other.
+    Raises StoreError if that store cannot be used. It never falls back on the other. A store that holds
+    half of a restore can be opened only `to_restore`, and one that a server is using cannot be opened so.
     """
+    store: Store
     # Imported here so that a server loads only the store that it uses.
     if redis_url is not None:
         from freecell_server.store.redis import RedisStore
 
-        return await RedisStore.open(redis_url, prefix)
+        store = await RedisStore.open(redis_url, prefix, alone=to_restore)
+    else:
+        from freecell_server.store.sqlite import SqliteStore
 
-    from freecell_server.store.sqlite import SqliteStore
-
-    return await SqliteStore.open(data_dir)
+        store = await SqliteStore.open(data_dir)
+    try:
+        if not to_restore and await store.get([RESTORING]) != [None]:
+            raise StoreError(
+                f"The store, {store.description}, holds a restore that has not finished. "
+                "Wait for it or, if it failed, run freecell-server restore again."
+            )
+    except BaseException:
+        await store.close()
+        raise
+    return store

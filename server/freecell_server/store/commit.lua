@@ -48,11 +48,31 @@ end
 
 local commands, conflicts, topics, woken = {}, {}, {}, {}
 
+-- While a backup reads a snapshot, a key is copied before it first changes. See snapshot.lua.
+local SNAPSHOT, COPY_KEPT_MS = prefix .. 'snapshot', 3600000
+local snapshot = call('HEXISTS', SNAPSHOT, 'id') == 1
+local touched = {}
+
+local function preserve(name)
+  if call('HEXISTS', SNAPSHOT, name) == 1 then return end
+  local expiry = call('PTTL', prefix .. name)
+  if expiry ~= -2 then
+    local time, copy = call('TIME'), prefix .. 'was:' .. name
+    if expiry >= 0 then expiry = time[1] * 1000 + math.floor(time[2] / 1000) + expiry end
+    -- If this is refused, the backup finds no copy and fails, and the batch goes on.
+    if redis.pcall('COPY', prefix .. name, copy, 'REPLACE') ~= 1 then call('UNLINK', copy) end
+    call('PEXPIRE', copy, COPY_KEPT_MS)
+  end
+  call('HSET', SNAPSHOT, name, string.format('%d', expiry))
+end
+
 local function plan(write, token)
   local kind, key = write[1], write[2]
+  if snapshot and key then touched[key] = true end
   local command
   if kind == 'append' then
     local position = position_of(key) + 1
+    if write[5] and position == 1 then position = tonumber(write[5]) end
     positions[key], tokens[key] = position, token
     local id = string.format('%d-0', position)
     if write[4] then
@@ -106,6 +126,11 @@ end
 call('SET', RECEIPT, cmsgpack.pack(number, conflicts), 'PX', receipt_ms)
 -- With no receipt, Redis may have come back empty since the store was opened.
 if not receipt then call('SETNX', prefix .. 'format', format) end
+for key in pairs(touched) do
+  preserve('log:' .. key)
+  preserve('record:' .. key)
+  preserve('ranking:' .. key)
+end
 for i = 1, #commands do call(unpack(commands[i])) end
 -- A wake-up is only a hint, so being refused the channel does not fail a batch that is written.
 if #topics > 0 then redis.pcall('PUBLISH', channel, cmsgpack.pack({writer, topics})) end

@@ -39,8 +39,9 @@ def check_batch(commits: Sequence[Commit]) -> None:
 def _is_sound(write: Write) -> bool:
     match write:
         case Append():
-            keep = write.keep
-            return isinstance(write.data, bytes) and (keep is None or (_is_whole(keep) and keep > 0))
+            keep = 1 if write.keep is None else write.keep
+            counts = _is_whole(keep) and keep > 0 and _is_whole(write.first) and write.first > 0
+            return counts and isinstance(write.data, bytes)
         case Put():
             return isinstance(write.value, bytes)
         case Rank():

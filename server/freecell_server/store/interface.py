@@ -3,13 +3,16 @@
 A key names one log, one record or one ranking. Times are milliseconds since 1970 on the store's clock.
 """
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from typing import NamedTuple, Protocol, TypeAlias
 
 from msgspec import Struct, field
 
 FORMAT = 1
 """The version of the stored data. A store in a newer format is refused."""
+
+RESTORING = "restore:unfinished"
+"""A record that exists from the first commit of a restore to its last."""
 
 
 class StoreError(Exception):
@@ -51,6 +54,8 @@ class Append(Struct, frozen=True, gc=False):
     key: str
     data: bytes
     keep: int | None = None
+    first: int = 1
+    """The entry's position if it begins the log, for restoring a log whose start was dropped."""
 
 
 class Put(Struct, frozen=True, gc=False):
@@ -198,7 +203,10 @@ class Store(Protocol):
         out failures of the store, and never ends by itself.
         """
 
-    def scan(self) -> AsyncIterator[Item | Job]:
-        """Everything stored, in no set order, for a backup."""
+    def scan(self) -> AsyncGenerator[Item | Job, None]:
+        """Everything stored, in no set order, for a backup. Close it if you stop early.
+
+        It shows the store at one instant, whatever other processes write meanwhile.
+        """
 
     async def close(self) -> None: ...

@@ -2,10 +2,9 @@
 
 import asyncio
 import random
-import re
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import suppress
-from typing import Any, Self
+from typing import Self
 
 import msgpack
 import msgspec
@@ -34,8 +33,12 @@ from freecell_server.store.interface import (
     Unrank,
     Write,
 )
-from freecell_server.store.redis_link import FAILURES, Address, Link, Script
+from freecell_server.store.redis_address import Address
+from freecell_server.store.redis_link import FAILURES, Link, Script
+from freecell_server.store.redis_replies import entries, members
+from freecell_server.store.redis_sentinel import Sentinels
 from freecell_server.store.redis_settings import settings_warnings
+from freecell_server.store.redis_snapshot import Snapshot
 
 _COMMIT = Script("commit.lua")
 _CLAIM = Script("claim.lua")
@@ -55,17 +58,21 @@ class RedisStore:
         self._prefix = prefix
         # Channels ignore the database number, so it is part of the name.
         self._channel = f"{prefix}wake:{address.database}"
+        self._sentinels = Sentinels(address.sentinels, address.service, address.description)
+        find_primary = self._sentinels.primary if address.sentinels else None
         # Two links, so that a commit never queues behind a crowd of reads.
-        self._reads = Link(address)
-        self._writes = Link(address)
+        self._reads = Link(address, find_primary)
+        self._writes = Link(address, find_primary)
         self._subscriptions: set[AbstractConnection] = set()
         self._closed = False
 
     @classmethod
-    async def open(cls, url: str, prefix: str) -> Self:
+    async def open(cls, url: str, prefix: str, *, alone: bool = False) -> Self:
         store = cls(Address(url), prefix)
         try:
             await store._check_format()
+            if alone:
+                await store._check_alone()
         except BaseException:
             await store.close()
             raise
@@ -80,6 +87,11 @@ class RedisStore:
         if not (found and found.isdigit()):
             raise StoreError(f"{self.description} holds another program's data at {key}.")
         check_format(int(found), self.description)
+
+    async def _check_alone(self) -> None:
+        _, servers = await self._reads.call("PUBSUB", "NUMSUB", self._channel)
+        if servers:
+            raise StoreError(f"{self.description} is in use by a server. Stop every server on it first.")
 
     @property
     def description(self) -> str:
@@ -101,14 +113,14 @@ class RedisStore:
             raise stale_batch(writer, number, reply)
         outcomes: list[Conflict | None] = [None] * len(commits)
         for index, *logs in reply:
-            outcomes[index - 1] = Conflict({key.decode(): _entries(rows) for key, rows in logs})
+            outcomes[index - 1] = Conflict({key.decode(): entries(rows) for key, rows in logs})
         return outcomes
 
     async def read_log(self, key: str, start: int = 1, limit: int = PAGE) -> list[Entry]:
         if limit <= 0:
             return []
         log = f"{self._prefix}log:{key}"
-        return _entries(await self._reads.call("XRANGE", log, f"{max(start, 1)}-0", "+", "COUNT", limit))
+        return entries(await self._reads.call("XRANGE", log, f"{max(start, 1)}-0", "+", "COUNT", limit))
 
     async def get(self, keys: Sequence[str]) -> list[Record | None]:
         rows = await self._reads.run(_GET, [f"{self._prefix}record:{key}" for key in keys])
@@ -131,7 +143,7 @@ class RedisStore:
             bounds.reverse()
         page = ("LIMIT", max(offset, 0), max(limit, 0))
         ranking = f"{self._prefix}ranking:{key}"
-        return _members(await self._reads.call(command, ranking, *bounds, "WITHSCORES", *page))
+        return members(await self._reads.call(command, ranking, *bounds, "WITHSCORES", *page))
 
     async def count(self, key: str) -> int:
         return int(await self._reads.call("ZCARD", f"{self._prefix}ranking:{key}"))
@@ -143,81 +155,52 @@ class RedisStore:
 
     async def wakeups(self, writer: str) -> AsyncIterator[list[str] | None]:
         while not self._closed:
-            connection = self._address.connection()
-            self._subscriptions.add(connection)
+            connection = None
             try:
-                with suppress(*FAILURES):
+                with suppress(*FAILURES, StoreError):
                     async with asyncio.timeout(PATIENCE_S):
+                        place = await self._reads.place()
+                        connection = self._address.connection(place)
+                        self._subscriptions.add(connection)
                         await connection.send_command("SUBSCRIBE", self._channel)
                         await connection.read_response()
                     yield None
-                    while not self._closed:
+                    while not self._closed and await self._reads.place() == place:
+                        if (message := await _next_message(connection)) is None:
+                            continue
                         try:
-                            sender, topics = _WAKE.decode(await _next_message(connection))
+                            sender, topics = _WAKE.decode(message)
                         except (msgspec.DecodeError, UnicodeDecodeError):
                             yield None
                         else:
                             if sender != writer:
                                 yield topics
             finally:
-                self._subscriptions.discard(connection)
-                await connection.disconnect(nowait=True)
+                if connection is not None:
+                    self._subscriptions.discard(connection)
+                    await connection.disconnect(nowait=True)
             await asyncio.sleep(_RESUBSCRIBE_S * random.uniform(0.5, 1.5))
 
-    async def scan(self) -> AsyncIterator[Item | Job]:
-        pattern = re.sub(r"[\\*?\[\]]", r"\\\g<0>", self._prefix) + "*"
-        seen: set[bytes] = set()  # SCAN may name a key twice.
-        cursor = b"0"
-        while True:
-            cursor, names = await self._reads.call("SCAN", cursor, "MATCH", pattern, "COUNT", PAGE)
-            for name in names:
-                if name not in seen:
-                    seen.add(name)
-                    if item := await self._item(name.decode(errors="replace")):
-                        yield item
-            if cursor == b"0":
-                break
-        for job, at in _members(await self._reads.call("ZRANGE", f"{self._prefix}due", 0, -1, "WITHSCORES")):
-            yield Job(job, int(at))
-
-    async def _item(self, name: str) -> Item | None:
-        content: Record | list[Entry] | list[Ranked] | None
-        match name.removeprefix(self._prefix).split(":", 1):
-            case ["log", key]:
-                content = entries = list[Entry]()
-                while page := await self.read_log(key, entries[-1].position + 1 if entries else 1):
-                    entries += page
-                    if len(page) < PAGE:
-                        break
-            case ["record", key]:
-                [content] = await self.get([key])
-            case ["ranking", key]:
-                content = _members(await self._reads.call("ZRANGE", name, 0, -1, "WITHSCORES"))
-            case _:
-                return None
-        left_ms = await self._reads.call("PTTL", name)
-        if not content or left_ms == -2:  # It went while it was being read.
-            return None
-        return Item(key, content, None if left_ms == -1 else await self.time() + left_ms)
+    def scan(self) -> AsyncGenerator[Item | Job, None]:
+        return Snapshot(self._reads, self._prefix).scan()
 
     async def close(self) -> None:
         self._closed = True
         await self._reads.close()
         await self._writes.close()
+        await self._sentinels.close()
         for connection in list(self._subscriptions):
             await connection.disconnect(nowait=True)
 
 
-async def _next_message(connection: AbstractConnection) -> bytes:
-    """Wait for a published message. Raises TimeoutError if Redis goes quiet and ignores a ping."""
-    while True:
-        reply = await connection.read_response(timeout=_QUIET_S)
-        if reply is None:
-            async with asyncio.timeout(PATIENCE_S):
-                await connection.send_command("PING")
-                reply = await connection.read_response()
-        if reply[0] == b"message":
-            return bytes(reply[2])
+async def _next_message(connection: AbstractConnection) -> bytes | None:
+    """A published message, or None after a quiet spell. Raises TimeoutError if Redis ignores a ping."""
+    reply = await connection.read_response(timeout=_QUIET_S)
+    if reply is None:
+        async with asyncio.timeout(PATIENCE_S):
+            await connection.send_command("PING")
+            reply = await connection.read_response()
+    return bytes(reply[2]) if reply[0] == b"message" else None
 
 
 def _for_lua(commits: Sequence[Commit]) -> list[tuple[object, ...]]:
@@ -238,7 +221,8 @@ def _write_for_lua(write: Write) -> tuple[str | bytes | bool, ...]:
     # Numbers go as text, because Lua prints a large one rounded or with an exponent.
     match write:
         case Append():
-            return "append", write.key, write.data, write.keep is not None and str(write.keep)
+            keep = write.keep is not None and str(write.keep)
+            return "append", write.key, write.data, keep, write.first != 1 and str(write.first)
         case Put():
             return "put", write.key, write.value
         case Rank():
@@ -261,13 +245,3 @@ def _write_for_lua(write: Write) -> tuple[str | bytes | bool, ...]:
 
 def _score(score: float) -> str:
     return repr(float(score))
-
-
-def _entries(rows: list[Any]) -> list[Entry]:
-    """From a stream's rows, which look like [b"7-0", [b"token", token, b"data", data]]."""
-    return [Entry(int(position[:-2]), fields[1], fields[3]) for position, fields in rows]
-
-
-def _members(reply: list[bytes]) -> list[Ranked]:
-    pairs = zip(reply[::2], reply[1::2], strict=True)
-    return [Ranked(member.decode(), float(score)) for member, score in pairs]

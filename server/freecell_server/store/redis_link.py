@@ -1,31 +1,26 @@
-"""Connections to one Redis: its URL, a deadline on every call, and errors that an operator can act on.
+"""Connections to one Redis, with a deadline on every call.
 
 This uses redis-py's connections without its client, which retries by itself and reshapes replies.
 """
 
 import asyncio
 import hashlib
-import re
+from collections.abc import Awaitable, Callable
 from importlib import resources
 from typing import Any, TypeAlias
-from urllib.parse import urlsplit
 
 from redis import exceptions
-from redis.asyncio.connection import AbstractConnection, Connection, parse_url
+from redis.asyncio.connection import AbstractConnection
 
 from freecell_server.store.contract import PATIENCE_S
 from freecell_server.store.interface import StoreError
+from freecell_server.store.redis_address import Address, Place
 
 Argument: TypeAlias = str | bytes | int
 
 FAILURES = (exceptions.RedisError, OSError)
 
 _CONNECTIONS = 8
-_URL_OPTIONS = {"connection_class", "host", "port", "path", "db", "username", "password", "client_name"}
-_BAD_URL = (
-    "The Redis URL is not valid. It looks like redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE], with "
-    "rediss:// for TLS, or unix:///PATH. Percent-encode any of / ? # @ % [ ] in the password."
-)
 
 
 class Script:
@@ -36,80 +31,23 @@ class Script:
         self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest()
 
 
-class Address:
-    """Where a Redis is and how to log in to it."""
-
-    def __init__(self, url: str) -> None:
-        try:
-            self._options = _read_url(url.strip())
-            self._kind: type[AbstractConnection] = self._options.pop("connection_class", Connection)
-            self.connection()
-        except (TypeError, ValueError, exceptions.RedisError):
-            # The parser's own message can quote part of the password.
-            raise StoreError(_BAD_URL) from None
-        self.database: int = self._options.get("db", 0)
-        scheme = urlsplit(url.strip()).scheme
-        if scheme == "unix":
-            place = f"{self._options['path']}?db={self.database}"
-        else:
-            host = self._options["host"]
-            host = f"[{host}]" if ":" in host else host
-            place = f"{host}:{self._options.get('port', 6379)}/{self.database}"
-        self.description = f"Redis at {scheme}://{place}"
-
-    def connection(self) -> AbstractConnection:
-        """A new connection, which connects on first use. The caller sets the deadlines."""
-        return self._kind(
-            **self._options, protocol=2, socket_timeout=None, socket_connect_timeout=None, driver_info=None
-        )
-
-    def explain(self, error: Exception) -> StoreError:
-        detail = str(error).rstrip(".")
-        if password := self._options.get("password"):
-            detail = detail.replace(password, "***")
-        match error:
-            case exceptions.AuthenticationError():
-                problem = "refused the login. Check the user and password in the Redis URL."
-            case exceptions.OutOfMemoryError():
-                problem = "is full, so nothing was written. Raise its maxmemory or free some memory."
-            case exceptions.BusyLoadingError():
-                problem = "is still loading its data."
-            case exceptions.ReadOnlyError():
-                problem = "is a read-only replica. Give the address of the primary."
-            case exceptions.ResponseError():
-                problem = f"refused a command: {detail}."
-            case exceptions.InvalidResponse():
-                problem = "answered with something other than the Redis protocol. Check the port."
-            case TimeoutError() | exceptions.TimeoutError():
-                problem = f"did not answer within {PATIENCE_S:g} seconds."
-            case _:
-                problem = f"cannot be reached ({detail}). Check that it is running at that address."
-        return StoreError(f"{self.description} {problem}")
-
-
-def _read_url(url: str) -> dict[str, Any]:
-    options: dict[str, Any] = dict(parse_url(url))
-    parts = urlsplit(url)
-    if parts.scheme == "unix":
-        complete = "path" in options
-    else:
-        # redis-py takes a missing host for localhost and an unreadable database number for 0.
-        complete = "host" in options and re.fullmatch(r"/?[0-9]*/?", parts.path) is not None
-    # A stray "@" is the end of a password that was cut short, and whose start would pass for the address.
-    if not complete or "@" in parts.query + parts.fragment:
-        raise ValueError
-    # Timeouts, retries and the shape of replies are the store's own business.
-    return {name: value for name, value in options.items() if name in _URL_OPTIONS or name.startswith("ssl_")}
-
-
 class Link:
-    """A few connections, each carrying one call at a time. Replies are raw RESP2."""
+    """A few connections, each carrying one call at a time. Replies are raw RESP2.
 
-    def __init__(self, address: Address) -> None:
+    With `find_primary`, each call goes to the place that it gives.
+    """
+
+    def __init__(self, address: Address, find_primary: Callable[[], Awaitable[Place]] | None = None) -> None:
+        self.description = address.description
         self._address = address
-        self._idle: list[AbstractConnection] = []
+        self._find_primary = find_primary
+        self._idle: list[tuple[Place | None, AbstractConnection]] = []
         self._turns = asyncio.Semaphore(_CONNECTIONS)
         self._closed = False
+
+    async def place(self) -> Place | None:
+        """Where the primary is at present, or None if it is always at the address."""
+        return None if self._find_primary is None else await self._find_primary()
 
     async def call(self, *command: Argument) -> Any:
         return await self._exchange(command, None)
@@ -120,30 +58,49 @@ class Link:
     async def close(self) -> None:
         self._closed = True
         while self._idle:
-            await self._idle.pop().disconnect(nowait=True)
+            await self._idle.pop()[1].disconnect(nowait=True)
 
     async def _exchange(self, command: tuple[Argument, ...], script: Script | None) -> Any:
         if self._closed:
             raise StoreError(f"The connection to {self._address.description} is closed.")
         try:
             async with asyncio.timeout(PATIENCE_S), self._turns:
-                connection = self._idle.pop() if self._idle else self._address.connection()
+                place = await self.place()
+                connection = await self._connection_to(place)
                 try:
+                    if connection.is_connected and await _has_lapsed(connection):
+                        await connection.disconnect(nowait=True)
+                    if place is not None and not connection.is_connected:
+                        await _require_primary(connection)
                     return await _ask(connection, command, script)
                 except BaseException:
                     await connection.disconnect(nowait=True)
                     raise
                 finally:
-                    self._idle.append(connection)
+                    self._idle.append((place, connection))
                     if self._closed:
                         await self.close()
         except FAILURES as error:
             raise self._address.explain(error) from None
 
+    async def _connection_to(self, place: Place | None) -> AbstractConnection:
+        while self._idle:
+            led_to, connection = self._idle.pop()
+            if led_to == place:
+                return connection
+            await connection.disconnect(nowait=True)
+        return self._address.connection(place)
+
+
+async def _require_primary(connection: AbstractConnection) -> None:
+    """Sentinel hangs up on the clients of a primary that it demotes, so once for each connection will do."""
+    await connection.send_command("HELLO", 2)  # Unlike ROLE, every user may ask this.
+    reply: Any = await connection.read_response()
+    if reply[reply.index(b"role") + 1] != b"master":
+        raise exceptions.ReadOnlyError
+
 
 async def _ask(connection: AbstractConnection, command: tuple[Argument, ...], script: Script | None) -> Any:
-    if connection.is_connected and await _has_lapsed(connection):
-        await connection.disconnect(nowait=True)
     await connection.send_command(*command)
     try:
         return await connection.read_response()

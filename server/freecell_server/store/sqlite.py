@@ -3,7 +3,7 @@
 import asyncio
 import math
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -138,7 +138,7 @@ class SqliteStore:
         finally:
             self._listeners.discard(listener)
 
-    async def scan(self) -> AsyncIterator[Item | Job]:
+    async def scan(self) -> AsyncGenerator[Item | Job, None]:
         name = kind = ""
         while found := await self._run(partial(self._tables.item_after, name, kind)):
             kind, item = found

@@ -226,7 +226,8 @@ class Tables:
             case Append():
                 log = self._log(write.key)
                 if log is None:
-                    log = self._logs[write.key] = _Log(self._create(write.key, "log"), None, *EMPTY)
+                    key_id = self._create(write.key, "log")
+                    log = self._logs[write.key] = _Log(key_id, None, write.first - 1, token)
                 log.position += 1
                 log.token = token
                 self._appended += (log.id, log.position, token, write.data)

@@ -1,0 +1,230 @@
+"""Copying a whole store to a file, and a file into an empty store. Either store can be at either end."""
+
+import itertools
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import aclosing, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO
+
+from .store import (
+    PAGE,
+    RESTORING,
+    Append,
+    Commit,
+    Delete,
+    Expire,
+    Job,
+    Put,
+    Rank,
+    Schedule,
+    Store,
+    StoreError,
+    Write,
+)
+from .store.backup_file import (
+    BadFile,
+    JobPart,
+    LogPart,
+    Part,
+    PartWriter,
+    RankingPart,
+    RecordPart,
+    parts_of,
+    read_parts,
+)
+
+
+class BackupError(Exception):
+    """A backup or a restore did not happen. The message says why, and what state that leaves."""
+
+
+@dataclass
+class Counts:
+    logs: int = 0
+    entries: int = 0
+    records: int = 0
+    rankings: int = 0
+    jobs: int = 0
+    _last: tuple[type, str] | None = field(default=None, repr=False, compare=False)
+
+    def add(self, part: Part) -> None:
+        new, self._last = self._last != (type(part), part.key), (type(part), part.key)
+        match part:
+            case LogPart():
+                self.logs += new
+                self.entries += len(part.entries)
+            case RecordPart():
+                self.records += 1
+            case RankingPart():
+                self.rankings += new
+            case JobPart():
+                self.jobs += 1
+
+    def __str__(self) -> str:
+        return (
+            f"logs: {self.logs}, with entries: {self.entries}; records: {self.records}; "
+            f"rankings: {self.rankings}; due jobs: {self.jobs}"
+        )
+
+
+async def backup(store: Store, path: Path) -> Counts:
+    """Write the store as it stands to a new file that only its owner can read. Raises BackupError."""
+    counts = Counts()
+    try:
+        with _new_file(path) as file:
+            writer = PartWriter(file)
+            async with aclosing(store.scan()) as things:
+                async for thing in things:
+                    for part in parts_of(thing):
+                        writer.add(part)
+                        counts.add(part)
+            if counts == Counts():
+                raise BackupError(
+                    f"The store, {store.description}, is empty, so no backup was written. "
+                    "Give the same store options as the server has."
+                )
+            writer.finish()
+    except FileExistsError:
+        raise BackupError(f"{path} exists already. Choose another name, or remove it first.") from None
+    except OSError as error:
+        raise BackupError(f"{path} cannot be written: {error.strerror}.") from None
+    except StoreError as error:
+        raise BackupError(f"{error} No backup was written.") from None
+    return counts
+
+
+@contextmanager
+def _new_file(path: Path) -> Iterator[BinaryIO]:
+    """A file that gets its name only once it is whole and on the disk."""
+    if os.path.lexists(path):
+        raise FileExistsError
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".freecell-", suffix=".partial")
+    try:
+        with open(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        try:
+            os.link(draft, path)  # Unlike a rename, this fails if the name has been taken meanwhile.
+        except OSError:  # It has been, or the file system has no links.
+            path.touch(mode=0o600, exist_ok=False)
+            os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    with suppress(OSError):  # Not every system can sync a folder.
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+async def restore(store: Store, path: Path) -> Counts:
+    """Fill a store that is empty, or holds only an unfinished restore, from a backup. Raises BackupError.
+
+    Open the store `to_restore`. If this fails half way, no server will open it until a restore succeeds.
+    """
+    loader, counts = _Loader(store), Counts()
+    try:
+        with _open(path) as file:
+            for part in read_parts(file):
+                counts.add(part)
+            await loader.begin()
+            await loader.load(read_parts(file))
+    except BadFile as error:
+        problem = f"{path} {error}."
+    except OSError as error:
+        problem = f"{path} cannot be read: {error.strerror or 'it must be an ordinary file'}."
+    except (StoreError, ValueError) as error:
+        problem = f"{str(error).rstrip('.')}."
+    else:
+        return counts
+    left = "The restore is unfinished: run it again." if loader.begun else "Nothing was restored."
+    raise BackupError(f"{problem} {left}")
+
+
+def _open(path: Path) -> BinaryIO:
+    if path.exists() and not path.is_file():  # A pipe cannot be read twice, and opening one may never return.
+        raise BadFile("is not an ordinary file")
+    return path.open("rb")
+
+
+class _Loader:
+    """Every commit is guarded by this restore's own marker, so a later restore stops an earlier one."""
+
+    def __init__(self, store: Store) -> None:
+        self.begun = False
+        self._store = store
+        self._name = f"restore-{secrets.token_hex(6)}"
+        self._marker = secrets.token_bytes(8)
+        self._numbers = itertools.count(1)
+        self._batch: list[Commit] = []
+        self._size = 0
+
+    async def begin(self) -> None:
+        [unfinished] = await self._store.get([RESTORING])
+        if unfinished is None:
+            async with aclosing(self._store.scan()) as things:
+                if await anext(things, None) is not None:
+                    raise BackupError(
+                        f"The store, {self._store.description}, is not empty, so nothing was restored. "
+                        "Restore to a new --data-dir, or to an unused Redis database or --redis-prefix."
+                    )
+        self.begun = True
+        expected = None if unfinished is None else unfinished.version
+        self._batch = [Commit([Put(RESTORING, b"")], versions={RESTORING: expected}, token=self._marker)]
+        await self._flush()
+        if unfinished is not None:
+            await self._clear()
+
+    async def _clear(self) -> None:
+        writes: list[Write] = [
+            Schedule(thing.job, None) if isinstance(thing, Job) else Delete(thing.key)
+            async for thing in self._store.scan()
+            if thing[0] != RESTORING
+        ]
+        for write in writes:
+            await self._add([write])
+
+    async def load(self, parts: Iterator[Part]) -> None:
+        began = await self._store.time()
+        expiries: dict[str, int] = {}
+        for part in parts:
+            if not isinstance(part, JobPart) and part.expires_at is not None:
+                if part.expires_at <= began:
+                    continue
+                expiries[part.key] = part.expires_at
+            match part:
+                case LogPart():
+                    for token, data in part.entries:
+                        await self._add([Append(part.key, data, first=part.first)], token)
+                case RecordPart():
+                    await self._add([Put(part.key, part.value)], part.version)
+                case RankingPart():
+                    await self._add([Rank(part.key, *member) for member in part.members])
+                case JobPart():
+                    await self._add([Schedule(part.key, part.at)])
+        await self._flush()
+        # Last, so that no key expires between two of its parts and comes back as only the second.
+        remaining = iter(expiries.items())
+        while some := list(itertools.islice(remaining, PAGE)):
+            now = await self._store.time()
+            await self._add([Expire(key, at - now) for key, at in some])
+            await self._flush()
+        await self._add([Delete(RESTORING)])
+        await self._flush()
+
+    async def _add(self, writes: list[Write], token: bytes = b"") -> None:
+        self._batch.append(Commit(writes, versions={RESTORING: self._marker}, token=token))
+        self._size += len(writes)
+        if self._size >= PAGE:
+            await self._flush()
+
+    async def _flush(self) -> None:
+        batch, self._batch, self._size = self._batch, [], 0
+        if any(await self._store.commit(self._name, next(self._numbers), batch)):
+            raise BackupError(f"Another restore has taken over the store, {self._store.description}.")
