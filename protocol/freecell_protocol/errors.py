@@ -16,6 +16,8 @@ class ErrorCode(StrEnum):
     """Another player has this name, in some case or Unicode form."""
     BAD_TOKEN = "bad_token"
     """No player has this token."""
+    BANNED = "banned"
+    """The operator has banned this player."""
     BAD_KEY = "bad_key"
     """This is not the room's caster key, or not a claim key that can be used."""
     NO_NAME = "no_name"

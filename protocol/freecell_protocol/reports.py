@@ -23,6 +23,7 @@ class RaceReport(Struct, frozen=True, kw_only=True):
     end_reason: EndReason | None
     rematch: str | None
     fixture: Fixture | None = None
+    interrupted: bool = False
     standings: list[Racer]
     """Best first. Places are provisional while it runs, and null before the start and once cancelled."""
 

@@ -129,6 +129,8 @@ class Room(Struct, frozen=True, kw_only=True):
     rematch: str | None
     """The code of the room that follows this one."""
     fixture: Fixture | None = None
+    interrupted: bool = False
+    """The server was out for more than five seconds of the race, whose clock ran on."""
 
 
 class Listing(Struct, frozen=True, kw_only=True):

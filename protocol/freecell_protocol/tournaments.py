@@ -137,6 +137,8 @@ class Match(Struct, frozen=True, kw_only=True):
     draw: bool = False
     how: How | None = None
     """A `walkover` is against someone who withdrew or was disqualified. `seed` settled a second tie."""
+    interrupted: bool = False
+    """An outage overlapped one of its finished games, so an organiser may want it replayed."""
     races: tuple[str, ...] = ()
     """The ids of its games, in order. A game that never started is left out once it is over."""
     race: str | None = None

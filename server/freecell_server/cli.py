@@ -3,41 +3,58 @@
 import asyncio
 import contextlib
 import errno
+import multiprocessing
 import os
 import signal
 import sys
 from collections.abc import Callable
+from functools import partial
+from typing import cast
 
 import structlog
 
+from freecell_protocol.errors import Refusal
+
+from .commands import COMMANDS, run_on
 from .config import Config
-from .options import read_config
+from .control import taking_commands
+from .options import read_options
 from .server import serve
 from .store import StoreError
 
 
 def main() -> None:
-    config = read_config(sys.argv[1:], os.environ)
-    _configure_logging(config.log_level)
+    config, words = read_options(sys.argv[1:], os.environ)
+    _configure_logging(config)
     _allow_many_connections()
     try:
         with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
-            runner.run(_run(config))
+            runner.run(_command(config, words) if words else _run(config))
     except KeyboardInterrupt:
         pass
-    except StoreError as error:
+    except (StoreError, Refusal) as error:
         sys.exit(f"freecell-server: {error}")
     except OSError as error:
         in_use = error.errno == errno.EADDRINUSE
         why = "the port is in use; choose another with --port" if in_use else error.strerror or error
         sys.exit(f"freecell-server: cannot listen on {config.host} port {config.port}: {why}")
+    finally:
+        # Python would otherwise wait for a search that is under way.
+        for worker in multiprocessing.active_children():
+            worker.kill()
+
+
+async def _command(config: Config, words: list[str]) -> None:
+    print(await COMMANDS[words[0]].run(config, *words[1:]))
 
 
 async def _run(config: Config) -> None:
     stop = asyncio.Event()
     with contextlib.suppress(NotImplementedError):  # Windows
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
-    async with serve(config) as server:
+    async with serve(config) as server, contextlib.AsyncExitStack() as stack:
+        if config.redis_url is None:
+            await stack.enter_async_context(taking_commands(config.data_dir, partial(run_on, server.node)))
         addresses = server.gateway.addresses
         lines = [f"FreeCell Race is at {addresses.local}", f"Store: {server.node.host.store.description}"]
         if addresses.network:
@@ -45,20 +62,25 @@ async def _run(config: Config) -> None:
         if addresses.public:
             lines.append(f"Links point to {addresses.public}")
         print("\n".join(lines), flush=True)
+        with contextlib.suppress(StoreError):
+            for warning in await server.node.host.store.warnings():
+                structlog.get_logger().warning(warning)
         await stop.wait()
 
 
-def _configure_logging(level: str) -> None:
+def _configure_logging(config: Config) -> None:
+    """Tracebacks are plain, since one with local variables could show a token."""
+    as_text = structlog.dev.ConsoleRenderer(
+        colors=sys.stderr.isatty(), exception_formatter=structlog.dev.plain_traceback
+    )
+    as_json = [structlog.processors.format_exc_info, structlog.processors.JSONRenderer()]
+    stamps = [structlog.processors.add_log_level, structlog.processors.TimeStamper(fmt="iso")]
     structlog.configure(
-        processors=[
-            structlog.processors.add_log_level,
-            structlog.processors.TimeStamper(fmt="iso"),
-            # A plain traceback, since one with local variables could show a token.
-            structlog.dev.ConsoleRenderer(
-                colors=sys.stderr.isatty(), exception_formatter=structlog.dev.plain_traceback
-            ),
-        ],
-        wrapper_class=structlog.make_filtering_bound_logger(level),
+        processors=cast(
+            list[structlog.typing.Processor],
+            [*stamps, *(as_json if config.log_format == "json" else [as_text])],
+        ),
+        wrapper_class=structlog.make_filtering_bound_logger(config.log_level),
         logger_factory=structlog.PrintLoggerFactory(sys.stderr),
     )
 

@@ -26,6 +26,10 @@ class Config:
     data_dir: Path = _option(_DATA_DIR, "folder of the embedded store")  # noqa: RUF009
     public_url: str | None = _option(None, "the address that people open, when behind a proxy")
     allow_origins: str = _option("", "other sites whose pages may connect, split by commas")
+    trusted_proxies: str = _option(
+        "", "addresses or networks whose X-Forwarded-For is believed, split by commas"
+    )
+    log_format: str = _option("text", "text, or json for one object a line")
     log_level: str = _option("info", "debug, info, warning or error")
 
     max_message_bytes: int = _option(64 * 1024, "largest incoming message", least=1024)
@@ -41,6 +45,9 @@ class Config:
     address_connections: int = _option(2000, "open connections from one address")
     address_players: int = _option(2000, "new players an hour from one address")
     address_rooms: int = _option(1000, "new rooms and tournaments an hour from one address")
+    address_misses: int = _option(1000, "wrong codes an hour from one address, after which it can open none")
+    address_solves: int = _option(5000, "searches for hints and bots an hour from one address")
+    address_reads: int = _option(6000, "HTTP API requests a minute from one address")
     idle_room_seconds: int = _option(2 * 3600, "how long a room stays open with nothing happening")
     host_grace_seconds: int = _option(60, "how long a host may be away before a racer takes over")
     solver_processes: int = _option(1, "processes that find hints, bots' moves and Swiss pairings", most=64)

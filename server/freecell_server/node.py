@@ -7,10 +7,12 @@ from .config import Config
 from .runtime.clock import Clock
 from .runtime.due import DueWork
 from .runtime.hosted import Host
+from .runtime.pulse import Pulse
 from .runtime.tasks import Tasks
 from .runtime.wakes import Wakes
 from .runtime.writer import Writer
 from .services import results
+from .services.operator import Operator
 from .services.players import Players
 from .services.race_machine import RaceMachine
 from .services.referee import Referee
@@ -29,24 +31,38 @@ class Node:
         wakes = Wakes()
         writer = Writer(store, wakes)
         self.players = Players(store, writer, config.max_name_length)
-        self.host = Host(store, Clock(store), writer, wakes, Tasks(), self.players.names)
+        clock = Clock(store)
+        self.host = Host(
+            store, clock, writer, Pulse(store, clock, writer), wakes, Tasks(), self.players.names
+        )
         self.solver = SolverPool(config.solver_processes)
         self.rooms = Rooms(self.host, self.solver, config)
         self.tournaments = Tournaments(self.host, config)
         self.referee = Referee(self.host, self.rooms, self.tournaments, self.solver)
         self.results = results.Results(self.host)
+        self.operator = Operator(self.players, self.results)
+
+    @property
+    def is_stalled(self) -> bool:
+        """Whether the store is failing, so that nothing can be acknowledged."""
+        return self.host.writer.failing or self.host.pulse.failing
+
+    async def start_writing(self) -> None:
+        """Enough for an operator's command. Raises StoreError."""
+        await self.host.clock.sync()
+        self.host.tasks.spawn(self.host.writer.run())
 
     async def start(self) -> None:
         """Raises StoreError."""
         host = self.host
-        await host.clock.sync()
+        await self.start_writing()
         due = DueWork(host.store, host.clock, host.writer, host.tasks)
         due.handle(RaceMachine.kind, self.rooms.logs.do_due_work)
         due.handle(TournamentMachine.kind, self.tournaments.logs.do_due_work)
         self.referee.take_jobs(due)
         due.handle(results.JOB, self.results.fold)
         host.tasks.spawn(host.clock.run())
-        host.tasks.spawn(host.writer.run())
+        host.tasks.spawn(host.pulse.run())
         host.tasks.spawn(host.wakes.follow(host.store, host.writer.id))
         host.tasks.spawn(due.run())
 

@@ -9,9 +9,12 @@ from pathlib import Path
 from typing import Any, NoReturn
 from urllib.parse import urlsplit
 
+from .commands import COMMANDS
 from .config import Config
+from .gateway.addresses import networks
 
-LOG_LEVELS = ("debug", "info", "warning", "error")
+_ABOUT = "Host FreeCell races. Each option can also be set by the variable beside it."
+_CHOICES = {"log_level": ("debug", "info", "warning", "error"), "log_format": ("text", "json")}
 _METAVARS = {"host": "H", "port": "P", "redis_url": "URL", "public_url": "URL", "data_dir": "DIR"}
 
 
@@ -28,14 +31,22 @@ def variable(option: Field[Any]) -> str:
     return option.metadata["env"] or f"FREECELL_{option.name.upper()}"
 
 
-def read_config(arguments: Sequence[str], environment: Mapping[str, str]) -> Config:
-    """A flag wins over its variable, and an empty variable counts as unset. Exits on a bad value."""
+def read_options(arguments: Sequence[str], environment: Mapping[str, str]) -> tuple[Config, list[str]]:
+    """The configuration, and the command with its arguments if there is one. Exits on a bad value.
+
+    A flag wins over its variable, and an empty variable counts as unset.
+    """
+    listed = [f"  {name + ' ' + command.arguments:20}  {command.about}" for name, command in COMMANDS.items()]
     parser = _Parser(
         prog="freecell-server",
-        usage="%(prog)s [--host H] [--port P] [--redis-url URL] [--data-dir DIR] [options]",
-        description="Host FreeCell races. Each option can also be set by the variable named after it.",
+        usage="%(prog)s [COMMAND] [--host H] [--port P] [--redis-url URL] [--data-dir DIR] [options]",
+        description="\n".join(
+            [_ABOUT, "", "commands, which take the server's options for its store:", *listed]
+        ),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
+    parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
     parser.add_argument("--version", action="version", version=version("freecell-race"))
     for option in fields(Config):
         default = "" if option.default in (None, "") else f"default {option.default}; "
@@ -45,14 +56,20 @@ def read_config(arguments: Sequence[str], environment: Mapping[str, str]) -> Con
             metavar=_METAVARS.get(option.name, "N" if option.type is int else "TEXT"),
             help=f"{option.metadata['about']} ({default}{variable(option)})".replace("%", "%%"),
         )
-    given = {name: value for name, value in vars(parser.parse_args(arguments)).items() if value is not None}
+    parsed = vars(parser.parse_intermixed_args(arguments))
+    if words := parsed.pop("words"):
+        if words[0] not in COMMANDS:
+            parser.error(f"there is no command {words[0]!a}")
+        if len(words) != 1 + len((wanted := COMMANDS[words[0]].arguments).split()):
+            parser.error(f"{words[0]} takes {wanted}; put a name with spaces in quotes")
+    given = {name: value for name, value in parsed.items() if value is not None}
     for option in fields(Config):
         if option.name not in given and (text := environment.get(variable(option), "").strip()):
             try:
                 given[option.name] = _convert(option, text)
             except argparse.ArgumentTypeError as error:
                 parser.error(f"{variable(option)}: {error}")
-    return Config(**given)
+    return Config(**given), words
 
 
 def _convert(option: Field[Any], text: str) -> object:
@@ -65,10 +82,17 @@ def _convert(option: Field[Any], text: str) -> object:
         raise argparse.ArgumentTypeError("must not be empty")
     if option.type is Path:
         return Path(text).expanduser()
-    if option.name == "log_level":
-        if text.lower() not in LOG_LEVELS:
-            raise argparse.ArgumentTypeError(f"must be one of {', '.join(LOG_LEVELS)}")
+    if option.name in _CHOICES:
+        if text.lower() not in _CHOICES[option.name]:
+            raise argparse.ArgumentTypeError(f"must be one of {', '.join(_CHOICES[option.name])}")
         return text.lower()
+    if option.name == "trusted_proxies":
+        try:
+            networks(text)
+        except ValueError:
+            raise argparse.ArgumentTypeError(
+                "must be addresses or networks, such as 10.0.0.0/8,::1"
+            ) from None
     if option.name == "public_url" and not _is_site(text):
         raise argparse.ArgumentTypeError("must be like https://race.example.org, with no path")
     return text

@@ -6,12 +6,19 @@ from pathlib import Path
 import pytest
 
 from freecell_server import Config
-from freecell_server.options import flag, read_config, variable
+from freecell_server.options import flag, read_options, variable
 from tests.support.commands import freecell_server
 from tests.support.racing import Club, eventually, play, solution
 from tests.support.raw import Raw
 from tests.support.redis_server import RedisServer, free_port
 from tests.support.server_process import ServerProcess
+
+SAMPLES = {
+    "log_level": "error",
+    "log_format": "json",
+    "public_url": "https://race.example",
+    "trusted_proxies": "::1",
+}
 
 
 async def test_a_race_goes_on_after_a_kill_with_every_acknowledged_move(store_options):
@@ -83,13 +90,17 @@ async def test_a_port_or_a_folder_in_use_is_a_clear_error(tmp_path):
     assert str(tmp_path / "one") in folder.err
 
 
+def read_config(arguments, environment):
+    return read_options(arguments, environment)[0]
+
+
 def test_the_server_listens_on_loopback_by_default():
     assert read_config([], {}).host == "127.0.0.1"
 
 
 @pytest.mark.parametrize("option", fields(Config), ids=flag)
 def test_every_option_is_a_flag_and_a_variable(option):
-    text = {"log_level": "error", "public_url": "https://race.example"}.get(option.name, "20000")
+    text = SAMPLES.get(option.name, "20000")
     value = min(20_000, option.metadata["most"] or 20_000) if option.type is int else text
     expected = Config(**{option.name: Path(value) if option.type is Path else value})
     assert read_config([flag(option), str(value)], {variable(option): "overridden"}) == expected

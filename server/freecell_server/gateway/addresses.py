@@ -1,7 +1,8 @@
-"""Where people reach this server, and which pages may connect to it."""
+"""Where people reach this server, where they come from, and which pages may connect to it."""
 
 import ipaddress
 import re
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 import ifaddr
@@ -26,6 +27,41 @@ def network_address() -> str | None:
         if isinstance(ip.ip, str) and not _is_loopback(ip.ip) and not ip.ip.startswith("169.254.")
     ]
     return min(found)[2] if found else None
+
+
+def networks(listed: str) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
+    """Addresses or networks, split by commas. Raises ValueError."""
+    return [ipaddress.ip_network(each.strip(), strict=False) for each in listed.split(",") if each.strip()]
+
+
+class Clients:
+    """Which address a limit counts a connection against."""
+
+    def __init__(self, trusted_proxies: str) -> None:
+        self._proxies = networks(trusted_proxies)
+
+    def is_proxy(self, peer: str) -> bool:
+        address = _ip(peer)
+        return address is not None and any(address in network for network in self._proxies)
+
+    def address(self, peer: str, forwarded_for: Iterable[str] = ()) -> str:
+        """The nearest hop that is not a trusted proxy, since a client can write anything before that."""
+        hops = [hop.strip() for header in forwarded_for for hop in header.split(",")]
+        while hops and self.is_proxy(peer) and _ip(hops[-1]) is not None:
+            peer = hops.pop()
+        address = _ip(peer)
+        # One IPv6 subscriber has a whole /64 to choose from.
+        if isinstance(address, ipaddress.IPv6Address):
+            return str(ipaddress.IPv6Network((int(address), 64), strict=False))
+        return str(address or peer)
+
+
+def _ip(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        address = ipaddress.ip_address(text)
+    except ValueError:
+        return None
+    return (address.ipv4_mapped or address) if isinstance(address, ipaddress.IPv6Address) else address
 
 
 class Addresses:
@@ -61,8 +97,6 @@ class Addresses:
 
 
 def _is_loopback(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
+    if (address := _ip(host)) is None:
         return host.lower() == "localhost"
     return address.is_loopback or address.is_unspecified

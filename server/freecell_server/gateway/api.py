@@ -98,7 +98,7 @@ class Api:
 
     async def _latest(self, log: HostedLog[S, C, E]) -> S:
         """With the store down, what this node last knew is better than nothing."""
-        return log.state if self._node.host.writer.failing else await log.ask(None)
+        return log.state if self._node.is_stalled else await log.ask(None)
 
 
 def _page(target: Target) -> tuple[int, int]:

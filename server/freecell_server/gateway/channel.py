@@ -8,8 +8,9 @@ from freecell_protocol.to_server import Since
 
 from ..node import Node
 from ..race import events as ev
-from ..race.commands import ReplaceHost
+from ..race.commands import Interrupt, ReplaceHost
 from ..race.state import Race
+from ..runtime.pulse import Outage
 from ..runtime.tasks import Refresher
 from ..services import chat
 from ..services.presence import RENEW_SECONDS, Presence
@@ -57,6 +58,14 @@ class Channel:
     def leave(self, viewer: Viewer) -> None:
         self._audience.leave(viewer)
         self._roll_call.poke()
+
+    def interrupt(self, outage: Outage) -> None:
+        """This node was out, which matters to the race if someone was racing through it."""
+        if any(viewer.seat is not None for viewer in self._audience):
+            self.log.submit(Interrupt(*outage), lambda *_: None)
+
+    def shows(self, player: str) -> bool:
+        return any(line.player == player for line in self._lines)
 
     def changed(self, event: ev.Event, state: Race) -> None:
         if type(event) is ev.Left:

@@ -22,6 +22,7 @@ from freecell_protocol.errors import CloseCode, ErrorCode
 
 from ..config import Config
 from .http import Response, error_response
+from .tally import Tally
 
 _SLICE = 2048
 """Bytes parsed at a time, so that a flood is cut off before much of it has been read."""
@@ -49,6 +50,7 @@ class Peer(Protocol):
 
 class Listener(Protocol):
     config: Config
+    tally: Tally
 
     def opened(self, connection: "Connection") -> None: ...
 
@@ -62,6 +64,8 @@ class Listener(Protocol):
 class Connection(asyncio.Protocol):
     def __init__(self, listener: Listener) -> None:
         self.address = ""
+        """The peer's, and once the listener knows better, the one that limits count against."""
+        self.tally = listener.tally
         self.peer: Peer | None = None
         self.sweeps = 0
         """How many of the listener's sweeps it has lived through."""
@@ -101,7 +105,7 @@ class Connection(asyncio.Protocol):
     def pause_writing(self) -> None:
         """The reader has stalled, or is too slow to keep up."""
         if self.peer is not None:
-            self.abort()
+            self.abort("stalled")
 
     def hold(self) -> None:
         """Deliver nothing more until `release`. The sender is slowed down, and nothing is dropped."""
@@ -149,10 +153,12 @@ class Connection(asyncio.Protocol):
     def close(self, code: CloseCode, reason: str) -> None:
         """Send what is queued and a close frame, and listen no more."""
         if self.peer is not None:
+            self.tally.disconnects[code.name.lower()] += 1
             self._wire.fail(code, reason)
             self._write_wire()
 
-    def abort(self) -> None:
+    def abort(self, why: str) -> None:
+        self.tally.disconnects[why] += 1
         self._end()
         self._transport.abort()
 

@@ -2,6 +2,8 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from freecell_protocol.errors import ErrorCode, Refusal
 
@@ -27,36 +29,60 @@ class Bucket:
     def take(self, now: float) -> bool:
         """Take a token if there is one."""
         if self.borrow(now):
-            self._tokens += 1
+            self.give_back()
             return False
         return True
 
+    def give_back(self) -> None:
+        self._tokens += 1
 
-class HourlyLimit:
-    """So many of something an hour from each address."""
 
-    def __init__(self, what: str, most: int) -> None:
-        self._what = what
-        self._most = most
+class Allowance:
+    """So many of something from each address in a period, all of which may come at once."""
+
+    def __init__(self, what: str, most: int, seconds: int = 3600) -> None:
+        self._refusal = f"one address can make {most} {what}"
+        self._rate, self._most = most / seconds, most
         self._buckets: dict[str, Bucket] = {}
 
     def spend(self, address: str) -> None:
         """Raises a Refusal that names the limit."""
         now = asyncio.get_running_loop().time()
-        bucket = self._buckets.pop(address, None) or Bucket(self._most / 3600, self._most, now)
+        bucket = self._buckets.pop(address, None) or Bucket(self._rate, self._most, now)
         self._buckets[address] = bucket
         if len(self._buckets) > _MOST_ADDRESSES:
             del self._buckets[next(iter(self._buckets))]
         if not bucket.take(now):
-            raise Refusal(ErrorCode.LIMIT, f"one address can make {self._most} {self._what} an hour")
+            raise Refusal(ErrorCode.LIMIT, self._refusal)
+
+    def refund(self, address: str) -> None:
+        if (bucket := self._buckets.get(address)) is not None:
+            bucket.give_back()
 
 
 class AddressLimits:
     def __init__(self, config: Config) -> None:
-        self.players = HourlyLimit("new players", config.address_players)
-        self.rooms = HourlyLimit("new rooms", config.address_rooms)
+        self.players = Allowance("new players an hour", config.address_players)
+        self.rooms = Allowance("new rooms an hour", config.address_rooms)
+        self.solves = Allowance("searches for hints and bots an hour", config.address_solves)
+        self.reads = Allowance("API requests a minute", config.address_reads, 60)
+        self._misses = Allowance("wrong guesses at a code an hour", config.address_misses)
         self.most_connections = config.address_connections
         self._connections: Counter[str] = Counter()
+
+    @contextmanager
+    def guessing(self, address: str) -> Iterator[None]:
+        """Around a look-up by code. Past the limit a right code is refused too, or guessing would go on."""
+        self._misses.spend(address)
+        missed = False
+        try:
+            yield
+        except Refusal as refusal:
+            missed = refusal.code == ErrorCode.NOT_FOUND
+            raise
+        finally:
+            if not missed:
+                self._misses.refund(address)
 
     def connect(self, address: str) -> bool:
         """Count a connection, and say whether it is within the limit."""

@@ -12,18 +12,22 @@ from freecell_protocol.codec import SUBPROTOCOL
 from freecell_protocol.errors import CloseCode, ErrorCode, Refusal
 
 from ..node import Node
+from ..runtime.pulse import Outage
 from ..runtime.writer import unavailable
+from ..services.operator import PlayerChanges
 from ..store import StoreError
-from .addresses import Addresses
+from .addresses import Addresses, Clients
 from .api import Api
 from .channel import Channel
 from .connection import Connection
 from .http import Response, Target, error_response
 from .limits import AddressLimits
+from .metrics import Metrics
 from .pages import Pages
 from .room_list import RoomList
 from .session import Session, Shared
 from .shelf import Shelf
+from .tally import Tally
 from .tournament_desk import TournamentDesk
 
 log = structlog.get_logger()
@@ -46,6 +50,11 @@ class Gateway:
         desks = Shelf(node.tournaments, partial(TournamentDesk, node))
         self._shared = Shared(node, channels, desks, RoomList(node.host), AddressLimits(node.config))
         self._pages = Pages()
+        self._clients = Clients(node.config.trusted_proxies)
+        self._counted: set[Connection] = set()
+        self.tally = Tally()
+        self._metrics = Metrics(node, self.tally, lambda: len(self.connections))
+        node.host.pulse.on_own_outage = self._interrupt
         self._api: Api
         self._server: asyncio.Server
         self._to_flush: list[Connection] = []
@@ -58,6 +67,7 @@ class Gateway:
         )
         self.addresses = Addresses(self.config, self._server.sockets[0].getsockname()[1])
         self._api = Api(self._node, self.addresses)
+        await PlayerChanges(self._node.host, self._player_changed).start()
         await self._server.start_serving()
         self._node.host.tasks.spawn(self._sweep_forever())
 
@@ -72,19 +82,26 @@ class Gateway:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._all_gone.wait(), _GOODBYE_SECONDS)
         for connection in tuple(self.connections):
-            connection.abort()
+            connection.abort("stopping")
         await asyncio.sleep(0)
 
     def opened(self, connection: Connection) -> None:
         self.connections.add(connection)
-        limits = self._shared.limits
-        if not limits.connect(connection.address):
+        if not self._clients.is_proxy(connection.address):
+            self._count(connection, self._clients.address(connection.address))
+
+    def _count(self, connection: Connection, address: str) -> None:
+        limits, connection.address = self._shared.limits, address
+        self._counted.add(connection)
+        if not limits.connect(address):
             message = f"one address can have {limits.most_connections} connections open"
             connection.respond(error_response(ErrorCode.LIMIT, message))
 
     def lost(self, connection: Connection) -> None:
         self.connections.remove(connection)
-        self._shared.limits.disconnect(connection.address)
+        if connection in self._counted:
+            self._counted.remove(connection)
+            self._shared.limits.disconnect(connection.address)
         if not self.connections:
             self._all_gone.set()
 
@@ -99,6 +116,11 @@ class Gateway:
             connection.flush()
 
     def requested(self, connection: Connection, request: Request) -> None:
+        if connection not in self._counted:
+            hops = request.headers.get_all("X-Forwarded-For")
+            self._count(connection, self._clients.address(connection.address, hops))
+        if connection.is_ending:
+            return
         target = Target(request)
         if target.parts[:1] != ["ws"]:
             connection.hold()
@@ -123,7 +145,7 @@ class Gateway:
     async def _respond(self, connection: Connection, method: str, target: Target) -> None:
         try:
             async with asyncio.timeout(_READ_SECONDS):
-                response = await self._read(method, target)
+                response = await self._read(method, target, connection.address)
         except (Refusal, StoreError, TimeoutError) as error:
             refusal = error if isinstance(error, Refusal) else unavailable()
             response = error_response(refusal.code, str(refusal))
@@ -132,15 +154,41 @@ class Gateway:
             response = error_response(ErrorCode.INTERNAL, "the server failed; its log says why")
         connection.respond(response, with_body=method != "HEAD")
 
-    async def _read(self, method: str, target: Target) -> Response:
+    async def _read(self, method: str, target: Target, address: str) -> Response:
         if method not in ("GET", "HEAD"):
             advice = "HTTP only reads; changes go over the WebSocket"
             return error_response(ErrorCode.NOT_ALLOWED, advice, HTTPStatus.METHOD_NOT_ALLOWED)
         if target.parts == ["healthz"]:
             return Response(b"ok\n")
+        if target.parts == ["readyz"]:
+            if self._node.is_stalled:
+                raise unavailable()
+            return Response(b"ready\n")
+        if target.parts == ["metrics"]:
+            return self._metrics.response()
         if target.parts[:1] == ["api"]:
-            return await self._api.get(target)
+            limits = self._shared.limits
+            limits.reads.spend(address)
+            by_code = len(target.parts) > 2 and target.parts[1] in ("races", "tournaments")
+            with limits.guessing(address) if by_code else contextlib.nullcontext():
+                return await self._api.get(target)
         return self._pages.get(target) or error_response(ErrorCode.NOT_FOUND, "there is no such page")
+
+    def _interrupt(self, outage: Outage) -> None:
+        for channel in self._shared.channels:
+            channel.interrupt(outage)
+
+    def _player_changed(self, player: str) -> None:
+        """Have them sign in again, and whatever shows their name or their words read anew."""
+        for connection in self.connections:
+            peer = connection.peer
+            if isinstance(peer, Session) and peer.player is not None and peer.player.id == player:
+                connection.close(CloseCode.RECONNECT, "sign in again")
+        for channel in self._shared.channels:
+            if channel.shows(player):
+                channel.log.discard()
+        self._node.rooms.logs.forget_player(player)
+        self._node.tournaments.logs.forget_player(player)
 
     async def _sweep_forever(self) -> None:
         while True:
@@ -154,10 +202,10 @@ class Gateway:
             connection.silent_sweeps += 1
             peer = connection.peer
             if connection.sweeps >= _SWEEPS_TO_GREET and peer is None:
-                connection.abort()
+                connection.abort("no_request")
             elif connection.sweeps >= _SWEEPS_TO_GREET and isinstance(peer, Session) and not peer.greeted:
                 connection.close(CloseCode.NO_HELLO, "the first message must be hello")
             elif connection.silent_sweeps >= _SWEEPS_TO_ABORT:
-                connection.abort()
+                connection.abort("silent")
             elif connection.silent_sweeps >= _SWEEPS_TO_PING:
                 connection.ping()

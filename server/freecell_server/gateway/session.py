@@ -11,6 +11,7 @@ from freecell_protocol import to_server as msg
 from freecell_protocol.codec import Malformed, decode_to_server
 from freecell_protocol.errors import CloseCode, ErrorCode, Refusal
 from freecell_protocol.rooms import Player
+from freecell_protocol.roster import read_roster
 
 from ..node import Node
 from ..runtime.writer import unavailable
@@ -28,7 +29,7 @@ log = structlog.get_logger()
 
 # These wait for the solver, so later messages do not wait for them. All others are taken in order.
 _SLOW = (msg.AskHint, msg.AddBot, msg.Rematch)
-_MOST_SLOW = 8
+_MOST_SLOW = 4
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Session:
         self._room_code = path[1] if path[:1] == ["rooms"] else None
         self._tournament_code = path[1] if path[:1] == ["tournaments"] else None
         self._desk: TournamentDesk | None = None
-        self._player: Player | None = None
+        self.player: Player | None = None
         self._visit: Visit | None = None
         self._requests: set[asyncio.Task[None]] = set()
         self._loop = asyncio.get_running_loop()
@@ -93,6 +94,8 @@ class Session:
         return False
 
     def _send(self, message: out.Message) -> None:
+        if isinstance(message, out.Error):
+            self._connection.tally.refusals[message.code] += 1
         self._connection.send(frame(message))
 
     def _dispatch(self, message: msg.Message) -> None:
@@ -100,7 +103,7 @@ class Session:
         if not isinstance(message, msg.Request):
             self._send(out.Error(0, ErrorCode.NOT_SEATED, "join the room before you act"))
         elif isinstance(message, msg.Ping):
-            self._send(out.Pong(message.id, host.clock.now(), host.writer.failing))
+            self._send(out.Pong(message.id, host.clock.now(), self._node.is_stalled))
         elif (slow := isinstance(message, _SLOW) and self._visit is not None) and len(
             self._requests
         ) >= _MOST_SLOW:
@@ -132,19 +135,22 @@ class Session:
             raise Refusal(ErrorCode.UNEXPECTED, "the first message must be hello")
         match request:
             case msg.Create():
-                player = require_player(self._player)
+                player = require_player(self.player)
                 self._shared.limits.rooms.spend(self._connection.address)
                 return out.Created(request.id, *await self._node.rooms.create(player.id, request.settings))
             case msg.CreateTournament():
-                player = require_player(self._player)
+                player = require_player(self.player)
                 self._shared.limits.rooms.spend(self._connection.address)
                 new = await self._node.tournaments.create(player, request.settings, request.roster)
                 return out.Created(request.id, *new)
+            case msg.ReadRoster():
+                longest = self._node.config.max_name_length
+                return out.Roster(request.id, await asyncio.to_thread(read_roster, request.data, longest))
             case msg.ListRooms():
                 self._shared.room_list.subscribe(self._connection)
             case _ if self._tournament_code is not None:
                 desk = await self._go_to_desk(self._tournament_code)
-                return await desk.handle(self._connection, self._player, request)
+                return await desk.handle(self._connection, self.player, request)
             case msg.Join():
                 await (await self._arrive()).join(request)
             case msg.Watch():
@@ -166,7 +172,7 @@ class Session:
             player = await players.register(hello.name, token, bot=hello.bot)
         elif player is None and hello.token is not None:
             raise Refusal(ErrorCode.BAD_TOKEN, "no player on this server has that token")
-        self._player, self.greeted = player, True
+        self.player, self.greeted = player, True
         return out.Welcome(hello.id, self._node.host.clock.now(), player, made)
 
     async def _arrive(self) -> Visit:
@@ -175,15 +181,19 @@ class Session:
         if self._visit is not None and self._visit.channel.log.broken:
             self._end_visit()
         if self._visit is None:
-            channel = await self._shared.channels.acquire(self._room_code)
-            self._visit = Visit(self._node, channel, self._connection, self._player)
+            with self._shared.limits.guessing(self._connection.address):
+                channel = await self._shared.channels.acquire(self._room_code)
+            self._visit = Visit(
+                self._node, channel, self._connection, self.player, self._shared.limits.solves
+            )
         return self._visit
 
     async def _go_to_desk(self, code: str) -> TournamentDesk:
         if self._desk is not None and self._desk.log.broken:
             self._leave_desk()
         if self._desk is None:
-            self._desk = await self._shared.desks.acquire(code)
+            with self._shared.limits.guessing(self._connection.address):
+                self._desk = await self._shared.desks.acquire(code)
         return self._desk
 
     def _leave_desk(self) -> None:

@@ -1,7 +1,7 @@
 """What a node keeps for a log while it has connections to it."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Generic, Protocol, TypeVar
 
 from ..runtime.hosted import HostedLog
@@ -26,6 +26,9 @@ class Shelf(Generic[T]):
         self._make = make
         self._open: dict[HostedLog[Any, Any, Any], T] = {}
         self._users: Counter[T] = Counter()
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(list(self._open.values()))
 
     async def acquire(self, code: str) -> T:
         """Raises a Refusal if there is no such log."""

@@ -19,16 +19,19 @@ from ..services.rooms import is_caster
 from .audience import Viewer
 from .channel import Channel
 from .connection import Connection, frame
-from .limits import Bucket
+from .limits import Allowance, Bucket
 
 _MOST_IN_FLIGHT = 128
 
 
 class Visit:
-    def __init__(self, node: Node, channel: Channel, connection: Connection, player: Player | None) -> None:
+    def __init__(
+        self, node: Node, channel: Channel, connection: Connection, player: Player | None, solves: Allowance
+    ) -> None:
         self.channel = channel
         self._node = node
         self._room = channel.log
+        self._spend_solve = partial(solves.spend, connection.address)
         self._connection = connection
         self._player = player
         self._viewer = Viewer(connection, player.id if player else None)
@@ -103,6 +106,7 @@ class Visit:
         self._in_flight -= 1
         if self._in_flight == _MOST_IN_FLIGHT - 1:
             asyncio.get_running_loop().call_soon(self._connection.release)
+        self._connection.tally.actions += outcome is True
         # The diff has acknowledged a new action, and one sent on top of a refusal gets no answer.
         if outcome is True or action.epoch != self._epoch:
             return
@@ -114,6 +118,7 @@ class Visit:
             self._connection.close(CloseCode.RECONNECT, "the room must be read again")
         else:
             self._epoch += 1
+            self._connection.tally.refusals[outcome.code] += 1
             self._connection.send(frame(out.Refused(action.n, self._epoch, outcome.code, str(outcome))))
 
     async def handle(self, request: msg.Request) -> out.Answer | None:
@@ -125,6 +130,7 @@ class Visit:
             case msg.AskHint():
                 return await self._hint(by, request.id)
             case msg.AddBot():
+                self._spend_solve()
                 await self._node.rooms.add_bot(self._room, by, request.strength)
             case msg.Rematch():
                 return out.Created(request.id, *await self._node.rooms.rematch(self._room, by))
@@ -148,6 +154,7 @@ class Visit:
         game = entrant.game
         # Hints stay on one line of play: two searches could each advise undoing the other's move.
         if game.board not in self._hinted:
+            self._spend_solve()
             solution = await self._node.solver.solve(game.board, game.rules)
             if solution.outcome != "solved":
                 return out.Hint(request_id, entrant.moves, solution.outcome)

@@ -78,6 +78,11 @@ class ReplaceHost(Struct, frozen=True, gc=False):
     online: frozenset[str]
 
 
+class Interrupt(Struct, frozen=True):
+    began: int
+    ended: int
+
+
 class Steer(Struct, frozen=True):
     """Make a tournament's room as the tournament, at `version`, wants it."""
 
@@ -102,4 +107,5 @@ Command: TypeAlias = (
     | Rematch
     | ReplaceHost
     | Steer
+    | Interrupt
 )

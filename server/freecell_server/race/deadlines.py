@@ -64,10 +64,10 @@ def _next(race: Race) -> _Next | None:
     if race.phase == "running":
         return _next_while_running(race)
     if race.booking is not None and race.starts_at is None:
-        if race.no_show_at is None:
+        if race.roll_call_at is None:
             return None
         everyone = all(entrant.ready for entrant in race.entrants.values())
-        return _Next(race.at if everyone else race.no_show_at, "roll_call")
+        return _Next(race.at if everyone else race.roll_call_at, "roll_call")
     if (race.host is None and race.booking is None) or (race.phase == "countdown" and not race.entrants):
         return _Next(race.at, "empty")
     if race.starts_at is not None:
@@ -97,7 +97,8 @@ def _next_while_running(race: Race) -> _Next:
     if (booking := race.booking) is not None:
         if booking.duel and sum(entrant.status == "racing" for entrant in entrants) < 2:
             return _Next(race.at, "all_done")
-        if fixtures.yet_to_move(race) and (at := (race.starts_at or 0) + booking.first_move_ms) < soonest.at:
+        at = (race.starts_at or 0) + booking.first_move_ms + race.lost_ms
+        if at < soonest.at and fixtures.yet_to_move(race):
             return _Next(at, "first_move")
     for bot in entrants:
         if bot.moves < len(bot.script) and bot.status == "racing":

@@ -11,6 +11,9 @@ from . import events as ev
 from . import fixtures
 from .state import Entrant, Race
 
+_MOST_CHANGES = 1000
+_MOST_SEATINGS = 10_000
+"""These two bound a room's log, as the limit on actions does once it runs."""
 _BEFORE_START: tuple[Phase, ...] = ("open", "countdown")
 _NOT_OVER: tuple[Phase, ...] = ("open", "countdown", "running")
 _PHASE_SAYS: dict[Phase, str] = {
@@ -42,6 +45,7 @@ def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
             if command.ready and race.phase in ("countdown", "running"):
                 return []
             _require_phase(race, ("open",))
+            _require_changes_left(race, command.by)
             return [] if entrant.ready == command.ready else [ev.Readied(now, entrant.seat, command.ready)]
         case cmd.Leave():
             return _leave(race, command.by, now)
@@ -61,6 +65,8 @@ def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
             heir = _heir(present, command.absent)
             stands = race.host == command.absent and heir is not None and not race.is_over
             return [ev.HostChanged(now, heir)] if stands else []
+        case cmd.Interrupt():
+            return interrupt(race, command.began, command.ended)
         case cmd.Steer():
             return fixtures.steer(race, command, now)
         case _:
@@ -76,6 +82,13 @@ def acted(entrant: Entrant, action: Action, now: int) -> list[ev.Event]:
     if game.board.cards_home + len(steps) // 2 >= 52 and game.board.after(steps).is_won:
         events.append(ev.Won(now, entrant.seat))
     return events
+
+
+def interrupt(race: Race, began: int, ended: int) -> list[ev.Event]:
+    """Note an outage, once, if it matters: to a race that has a start, or to a tournament's deadline."""
+    began = max(began, race.outage_ended, race.created_at)
+    matters = not race.is_over and (race.starts_at is not None or race.booking is not None)
+    return [ev.Interrupted(race.at, began, ended)] if matters and began < ended else []
 
 
 def check_bot(race: Race, by: str) -> None:
@@ -125,11 +138,13 @@ def _join(race: Race, command: cmd.Join, now: int) -> list[ev.Event]:
         if command.by in race.barred:
             raise Refusal(ErrorCode.REMOVED, "the host removed you from this room")
         _require_free_seat(race)
+        _require_changes_left(race, command.by)
         return [ev.Joined(now, race.next_seat, command.by, command.bot, command.client)]
     if race.is_over:
         return []
     if command.claim is not None and command.claim < entrant.claim and command.client != entrant.client:
         raise _replaced()
+    _require_changes_left(race, command.by)
     return [ev.Claimed(now, entrant.seat, command.client)]
 
 
@@ -207,6 +222,8 @@ def _require_host(race: Race, by: str) -> None:
 
 def _require_free_seat(race: Race) -> None:
     _require_phase(race, ("open",))
+    if race.next_seat >= _MOST_SEATINGS:
+        raise Refusal(ErrorCode.LIMIT, "too many have come and gone in this room; open another")
     if len(race.entrants) >= race.settings.size:
         raise Refusal(ErrorCode.ROOM_FULL, "every seat in this room is taken")
 
@@ -214,6 +231,13 @@ def _require_free_seat(race: Race) -> None:
 def _require_actions_left(race: Race, entrant: Entrant) -> None:
     if entrant.moves + entrant.hints >= race.action_limit:
         raise Refusal(ErrorCode.LIMIT, f"a player has {race.action_limit} actions and hints in one race")
+
+
+def _require_changes_left(race: Race, by: str) -> None:
+    if race.changes.get(by, 0) >= _MOST_CHANGES:
+        raise Refusal(
+            ErrorCode.LIMIT, f"a player can join or change readiness {_MOST_CHANGES} times in one room"
+        )
 
 
 def _own_seat(race: Race, by: str) -> Entrant:

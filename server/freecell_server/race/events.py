@@ -138,6 +138,13 @@ class Steered(_Event, frozen=True, tag="steered"):
     no_show_at: int | None
 
 
+class Interrupted(_Event, frozen=True, tag="interrupted"):
+    """The service, or a node that a racer was on, was out between these times."""
+
+    began: int
+    ended: int
+
+
 class Reassigned(_Event, frozen=True, tag="reassigned"):
     """Another player claimed the roster name in this seat."""
 
@@ -161,5 +168,6 @@ Event: TypeAlias = (
     | Cancelled
     | RematchOpened
     | Steered
+    | Interrupted
     | SeatEvent
 )

@@ -36,10 +36,13 @@ def evolve(race: Race, event: ev.Event) -> Race:
     seq = race.seq + 1
     if isinstance(event, ev.SeatEvent):
         entrant = _change_entrant(race.entrants[event.seat], event, seq)
+        if type(event) is ev.Claimed or type(event) is ev.Readied:
+            race = _count_change(race, entrant.player)
         return replace(race, seq=seq, at=event.at, entrants=race.entrants | {event.seat: entrant})
     race = replace(race, seq=seq, at=event.at)
     match event:
         case ev.Joined():
+            race = _count_change(race, event.player)
             return _seat(race, event.seat, event.player, bot=event.bot, client=event.client)
         case ev.BotSeated():
             played = {"strength": event.strength, "label": event.label, "script": event.script}
@@ -63,8 +66,18 @@ def evolve(race: Race, event: ev.Event) -> Race:
             return replace(race, rematch=event.code)
         case ev.Steered():
             return replace(race, steered=event.version, no_show_at=event.no_show_at)
+        case ev.Interrupted():
+            overlapped = race.starts_at is not None and race.starts_at < event.ended
+            lost_ms = race.lost_ms + event.ended - event.began
+            return replace(
+                race, interrupted=race.interrupted or overlapped, outage_ended=event.ended, lost_ms=lost_ms
+            )
         case ev.Opened():
             raise ValueError("a race opens once")
+
+
+def _count_change(race: Race, player: str) -> Race:
+    return replace(race, changes=race.changes | {player: race.changes.get(player, 0) + 1})
 
 
 def _seat(race: Race, seat: int, player: str, **details: object) -> Race:

@@ -78,10 +78,20 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     steered: int = 0
     """The version of the tournament that the room last followed."""
     no_show_at: int | None = None
+    interrupted: bool = False
+    outage_ended: int = 0
+    lost_ms: int = 0
+    """The length of its outages, by which a tournament's no-show deadlines are put off."""
+    changes: dict[str, int] = {}
+    """By player, how often they have joined or changed their mind about being ready."""
 
     @property
     def is_over(self) -> bool:
         return self.phase in OVER
+
+    @property
+    def roll_call_at(self) -> int | None:
+        return None if self.no_show_at is None else self.no_show_at + self.lost_ms
 
     def entrant_of(self, player: str | None) -> Entrant | None:
         return next((entrant for entrant in self.entrants.values() if entrant.player == player), None)

@@ -30,6 +30,7 @@ def room(race: Race, names: Mapping[str, str]) -> Room:
         end_reason=race.end_reason,
         rematch=race.rematch,
         fixture=_fixture(race),
+        interrupted=race.interrupted,
     )
 
 
@@ -41,7 +42,7 @@ def _fixture(race: Race) -> Fixture | None:
         name=booking.name,
         match=booking.match,
         title=booking.title,
-        no_show_at=race.no_show_at,
+        no_show_at=race.roll_call_at,
     )
 
 
@@ -74,7 +75,7 @@ def diff(race: Race, names: Mapping[str, str], event: ev.Event) -> out.Diff | No
             )
         case ev.Left():
             return out.RacerGone(seq, when, event.seat, event.removed)
-        case ev.HostChanged() | ev.CountdownBegan() | ev.RematchOpened() | ev.Steered():
+        case ev.HostChanged() | ev.CountdownBegan() | ev.RematchOpened() | ev.Steered() | ev.Interrupted():
             return out.RoomChanged(seq, when, room(race, names))
         case ev.Claimed() | ev.Opened() | ev.Started() | ev.Finished() | ev.Cancelled() | ev.Reassigned():
             return None

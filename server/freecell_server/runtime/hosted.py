@@ -16,6 +16,7 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from ..store import PAGE, Append, Commit, Conflict, Entry, Head, Schedule, Store, StoreError
 from .clock import Clock
 from .machine import C, Draft, E, Machine, S
+from .pulse import Pulse
 from .tasks import Tasks
 from .wakes import Wakes
 from .writer import Writer, unavailable
@@ -38,6 +39,7 @@ class Host:
     store: Store
     clock: Clock
     writer: Writer
+    pulse: Pulse
     wakes: Wakes
     tasks: Tasks
     names: Callable[[Collection[str]], Awaitable[dict[str, str]]]
@@ -119,8 +121,12 @@ class HostedLog(Generic[S, C, E]):
     def prepare(self) -> Commit | None:
         if self._reading or self.broken or not self._queue:
             return None
+        now, pulse = self._host.clock.now(), self._host.pulse
+        if not pulse.is_fresh(now):
+            pulse.after_next_beat(self._proceed)
+            return None
         try:
-            draft = Draft(self._machine, self.state, self._due_at, self._host.clock.now())
+            draft = Draft(self._machine, self.state, self._due_at, now, pulse.outages)
             answers = [(_outcome(draft, command), draft.state) for command, _ in self._queue]
             commit = self._commit_for(draft)
         except Exception:
@@ -146,6 +152,9 @@ class HostedLog(Generic[S, C, E]):
         assert self._flight is not None
         (commit, draft, answers), self._flight = self._flight, None
         self._just_read = False
+        if conflict is not None and self.broken:
+            self._fail(unavailable())
+            return
         if conflict is not None:
             self._behind = self._reschedule = True
             self._proceed(conflict.missed.get(self.key))
@@ -160,6 +169,8 @@ class HostedLog(Generic[S, C, E]):
         self._proceed()
         for (_, done), (outcome, state) in zip(answered, answers, strict=True):
             done(outcome, state)
+        if self.broken:
+            self._fail(unavailable())
 
     def _publish(self, steps: Sequence[tuple[E, S]]) -> None:
         try:
@@ -168,7 +179,7 @@ class HostedLog(Generic[S, C, E]):
                     observer.changed(event, self.state)
         except Exception:
             log.exception("a change could not be shown", log=self.key)
-            self._break()
+            self.discard()
 
     async def read(self, entries: list[Entry] | None = None) -> None:
         """Fold what the store has past the head. `entries` is its first page, if that is at hand."""
@@ -177,7 +188,7 @@ class HostedLog(Generic[S, C, E]):
                 entries = await self._host.store.read_log(self.key, self._head.position)
             if not entries or (entries[0].position, entries[0].token) != self._head:
                 log.warning("a log lost its tail or expired, and will be read anew", log=self.key)
-                self._break()
+                self.discard()
                 return
             events = [event for entry in entries[1:] for event in self._machine.decode(entry.data)]
             await self.learn_names(events)
@@ -207,16 +218,18 @@ class HostedLog(Generic[S, C, E]):
             await asyncio.sleep(0.25)
         except Exception:
             log.exception("a log could not be read", log=self.key)
-            self._break()
+            self.discard()
         finally:
             self._reading = False
         self._proceed()
 
-    def _break(self) -> None:
+    def discard(self) -> None:
+        """Stop trusting this copy. Its users are told to open the log anew."""
         self.broken = True
         for observer in tuple(self.observers):
             observer.broke()
-        self._fail(unavailable())
+        if self._flight is None:
+            self._fail(unavailable())
 
     def _fail(self, refusal: Refusal) -> None:
         queue, self._queue = self._queue, []

@@ -34,6 +34,12 @@ class Logs(Generic[S, C, E]):
     def __len__(self) -> int:
         return len(self._loaded)
 
+    def forget_player(self, player: str) -> None:
+        """Have every log that shows this player read anew."""
+        for hosted in list(self._loaded.values()):
+            if player in hosted.names:
+                hosted.discard()
+
     def _key(self, log_id: str) -> str:
         return f"{self._machine.kind}:{log_id}"
 

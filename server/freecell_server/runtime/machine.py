@@ -32,6 +32,9 @@ class Machine(Protocol[S, C_contra, E]):
 
     def due_events(self, state: S) -> Sequence[E]: ...
 
+    def after_outage(self, state: S, began: int, ended: int) -> Sequence[E]:
+        """What an outage means to a log that has had no event since. It comes before any deadline."""
+
     def people(self, event: E) -> Iterable[str]:
         """The ids of the players whom this event brings in."""
 
@@ -48,13 +51,24 @@ class Draft(Generic[S, C, E]):
 
     __slots__ = ("_machine", "_now", "due_at", "state", "steps")
 
-    def __init__(self, machine: Machine[S, C, E], state: S, due_at: int | None, now: int) -> None:
+    def __init__(
+        self,
+        machine: Machine[S, C, E],
+        state: S,
+        due_at: int | None,
+        now: int,
+        outages: Iterable[tuple[int, int]] = (),
+    ) -> None:
         self._machine = machine
-        self._now = max(now, machine.last_at(state))
+        last_at = machine.last_at(state)
+        self._now = max(now, last_at)
         self.state = state
         self.due_at = due_at
         self.steps: list[tuple[E, S]] = []
         """Each event, with the state that it leads to."""
+        for began, ended in outages:
+            if ended > last_at:
+                self._fold(machine.after_outage(self.state, began, ended))
         # Expired deadlines come before any command, so a late timer admits no late move.
         self._apply(())
 
@@ -65,13 +79,13 @@ class Draft(Generic[S, C, E]):
         return bool(events)
 
     def _apply(self, events: Sequence[E]) -> None:
-        machine = self._machine
-        while True:
-            if events:
-                for event in events:
-                    self.state = machine.evolve(self.state, event)
-                    self.steps.append((event, self.state))
-                self.due_at = machine.due_at(self.state)
-            if self.due_at is None or self.due_at > self._now:
-                return
-            events = machine.due_events(self.state)
+        self._fold(events)
+        while self.due_at is not None and self.due_at <= self._now:
+            self._fold(self._machine.due_events(self.state))
+
+    def _fold(self, events: Sequence[E]) -> None:
+        for event in events:
+            self.state = self._machine.evolve(self.state, event)
+            self.steps.append((event, self.state))
+        if events:
+            self.due_at = self._machine.due_at(self.state)

@@ -40,6 +40,8 @@ class Writer:
         self.failing = False
         """The last batch has failed, and is being sent again until the store takes it."""
         self.on_schedule: Callable[[int], None] = lambda at: None
+        self.on_batch: Callable[[float], None] = lambda seconds: None
+        self.applied = self.conflicts = 0
         self._store = store
         self._wakes = wakes
         self._waiting: dict[Source, None] = {}
@@ -80,12 +82,13 @@ class Writer:
                 self._work.clear()
                 self._idle.set()
                 await self._work.wait()
-            next_batch = loop.time() + _INTERVAL
+            began = loop.time()
             if batch := self._gather():
                 outcomes = await self._send([commit for _, commit in batch])
+                self.on_batch(loop.time() - began)
                 for (source, commit), conflict in zip(batch, outcomes, strict=True):
                     self._settle(source, commit, conflict)
-            await asyncio.sleep(max(0, next_batch - loop.time()))
+            await asyncio.sleep(max(0, began + _INTERVAL - loop.time()))
 
     def _gather(self) -> list[tuple[Source, Commit]]:
         batch = []
@@ -124,7 +127,10 @@ class Writer:
             source.settle(conflict)
         except Exception:
             log.exception("a commit could not be settled")
-        if conflict is None:
+        if conflict is not None:
+            self.conflicts += 1
+        else:
+            self.applied += 1
             for write in commit.writes:
                 if type(write) is Schedule and write.at is not None:
                     self.on_schedule(write.at)

@@ -8,6 +8,7 @@ from freecell_protocol.text import plain
 
 from ..runtime.hosted import Host
 from ..store import Append, Commit, Expire
+from .players import ERASED
 
 LINES_KEPT = 50
 _KEPT_MS = 24 * 3600 * 1000
@@ -34,4 +35,8 @@ async def read(host: Host, code: str, after: int) -> list[ChatLine]:
     entries = await host.store.read_log(topic(code), after + 1)
     lines = [(entry.position, *_decode(entry.data)) for entry in entries]
     names = await host.names({player for _, _, player, _ in lines})
-    return [ChatLine(n=n, at=at, player=by, name=names.get(by, ""), text=text) for n, at, by, text in lines]
+    return [
+        ChatLine(n=n, at=at, player=by, name=names.get(by, ""), text=text)
+        for n, at, by, text in lines
+        if names.get(by) != ERASED
+    ]

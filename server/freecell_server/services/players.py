@@ -5,21 +5,29 @@ import secrets
 from collections.abc import Collection
 
 import msgspec
+from msgspec.structs import replace
 
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Player
 from freecell_protocol.text import clean_name, name_key
 
 from ..runtime.writer import Writer
-from ..store import Commit, Put, Store
+from ..store import Append, Commit, Delete, Put, Store
+
+CHANGES = "player-changes"
+"""A capped log of the ids of players whom an operator has changed."""
+ERASED = "Erased player"
 
 _SHORTEST_TOKEN = 32
+_CHANGES_KEPT = 100
 
 
 class _Stored(msgspec.Struct):
     name: str
     bot: bool
     token_hash: bytes
+    banned: bool = False
+    erased: bool = False
 
 
 _decode = msgspec.msgpack.Decoder(_Stored).decode
@@ -41,24 +49,30 @@ class Players:
         self._longest_name = longest_name
 
     async def by_token(self, token: str) -> Player | None:
-        return await self._by_index(_token_key(token))
+        """Raises a Refusal for a player who is banned."""
+        if (found := await self._by_index(_token_key(hash_secret(token)))) is None:
+            return None
+        if found[1].banned:
+            raise Refusal(ErrorCode.BANNED, "this player has been banned from the server")
+        return _player(*found)
 
     async def by_name(self, name: str) -> Player | None:
-        return await self._by_index(_name_key(name))
+        found = await self._by_index(_name_key(name))
+        return found and _player(*found)
 
     async def names(self, ids: Collection[str]) -> dict[str, str]:
-        return {player.id: player.name for player in await self._by_ids(list(ids))}
+        return {each: stored.name for each, stored in await self._by_ids(list(ids))}
 
     async def register(self, name: str, token: str, *, bot: bool) -> Player:
         """Create a player. Raises Refusal."""
-        name = clean_name(name, self._longest_name)
+        name = self._clean(name)
         if len(token) < _SHORTEST_TOKEN:
             raise Refusal(ErrorCode.BAD_TOKEN, f"a new token needs at least {_SHORTEST_TOKEN} characters")
         player = Player(secrets.token_hex(8), name, bot)
         records = {
             f"player:{player.id}": msgspec.msgpack.encode(_Stored(name, bot, hash_secret(token))),
             _name_key(name): player.id.encode(),
-            _token_key(token): player.id.encode(),
+            _token_key(hash_secret(token)): player.id.encode(),
         }
         writes = [Put(key, value) for key, value in records.items()]
         if await self._writer.commit(Commit([*writes], versions=dict.fromkeys(records))):
@@ -66,21 +80,73 @@ class Players:
         # The same client may have got there first, on a connection that it has since lost.
         if (earlier := await self.by_token(token)) is not None:
             return earlier
-        raise Refusal(ErrorCode.NAME_TAKEN, f"the name {name} is taken; choose another")
+        raise _taken(name)
 
-    async def _by_index(self, key: str) -> Player | None:
+    async def change(
+        self,
+        player: str,
+        *,
+        name: str | None = None,
+        token: str | None = None,
+        banned: bool | None = None,
+        erased: bool = False,
+    ) -> None:
+        """Change a player, and tell every node. Raises Refusal."""
+        key = f"player:{player}"
+        while True:
+            [record] = await self._store.get([key])
+            if record is None or (old := _decode(record.value)).erased:
+                raise Refusal(ErrorCode.NOT_FOUND, "that player has been erased")
+            new = replace(
+                old,
+                name=old.name if name is None else self._clean(name),
+                token_hash=old.token_hash if token is None else hash_secret(token),
+                banned=old.banned if banned is None else banned,
+            )
+            new = _Stored(ERASED, old.bot, b"", erased=True) if erased else new
+            added = [index for index in _indexes(new) if index not in _indexes(old)]
+            if added and any(await self._store.get(added)):
+                raise _taken(new.name)
+            commit = Commit(versions={key: record.version} | dict.fromkeys(added), wakes=[CHANGES])
+            commit.writes += [Delete(index) for index in _indexes(old) if index not in _indexes(new)]
+            commit.writes += [Put(index, player.encode()) for index in added]
+            commit.writes += [
+                Put(key, msgspec.msgpack.encode(new)),
+                Append(CHANGES, player.encode(), _CHANGES_KEPT),
+            ]
+            if await self._writer.commit(commit):
+                return
+
+    def _clean(self, name: str) -> str:
+        name = clean_name(name, self._longest_name)
+        if name_key(name) == name_key(ERASED):
+            raise _taken(name)
+        return name
+
+    async def _by_index(self, key: str) -> tuple[str, _Stored] | None:
         [index] = await self._store.get([key])
         return None if index is None else next(iter(await self._by_ids([index.value.decode()])), None)
 
-    async def _by_ids(self, ids: list[str]) -> list[Player]:
+    async def _by_ids(self, ids: list[str]) -> list[tuple[str, _Stored]]:
         records = await self._store.get([f"player:{each}" for each in ids]) if ids else []
-        stored = ((each, _decode(record.value)) for each, record in zip(ids, records, strict=True) if record)
-        return [Player(each, player.name, player.bot) for each, player in stored]
+        return [(each, _decode(record.value)) for each, record in zip(ids, records, strict=True) if record]
+
+
+def _player(player: str, stored: _Stored) -> Player:
+    return Player(player, stored.name, stored.bot)
+
+
+def _taken(name: str) -> Refusal:
+    return Refusal(ErrorCode.NAME_TAKEN, f"the name {name} is taken; choose another")
+
+
+def _indexes(stored: _Stored) -> list[str]:
+    return [] if stored.erased else [_name_key(stored.name), _token_key(stored.token_hash)]
 
 
 def _name_key(name: str) -> str:
     return f"name:{name_key(name)}"
 
 
-def _token_key(token: str) -> str:
-    return f"token:{hash_secret(token).hex()}"
+def _token_key(token_hash: bytes) -> str:
+    return f"token:{token_hash.hex()}"

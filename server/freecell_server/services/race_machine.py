@@ -41,6 +41,9 @@ class RaceMachine:
     def due_events(self, state: Race) -> Sequence[ev.Event]:
         return deadlines.due_events(state)
 
+    def after_outage(self, state: Race, began: int, ended: int) -> Sequence[ev.Event]:
+        return decide.interrupt(state, began, ended)
+
     def people(self, event: ev.Event) -> Iterable[str]:
         if isinstance(event, ev.Opened):
             seats = event.booking.seats if event.booking else ()

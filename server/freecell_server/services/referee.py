@@ -53,7 +53,8 @@ class Referee:
                 race = await room.ask(None)
             if race.booking is not None and race.is_over:
                 async with self._tournaments.open(race.booking.tournament) as tournament:
-                    await tournament.ask(Report(race_id, race.started, places_of_those_who_showed(race)))
+                    places = places_of_those_who_showed(race)
+                    await tournament.ask(Report(race_id, race.started, places, race.interrupted))
         await self._finish(REPORT_JOB, race_id)
 
     async def _pair(self, job: str) -> None:

@@ -14,7 +14,8 @@ from freecell_protocol.rooms import Player, Racer, Settings
 from ..race.exports import standings
 from ..race.state import Race
 from ..runtime.hosted import Host
-from ..store import EMPTY, Append, Commit, Entry, Head, Put, Rank, Schedule
+from ..store import EMPTY, Append, Commit, Delete, Entry, Head, Put, Rank, Schedule, Unrank
+from .players import ERASED
 
 JOB = "results"
 LOG = "results"
@@ -29,6 +30,7 @@ class Result(msgspec.Struct, frozen=True):
     ended_at: int
     standings: list[Racer]
     """Without people's names, which are kept with the player alone."""
+    interrupted: bool = False
 
 
 class _Best(msgspec.Struct, frozen=True, order=True):
@@ -44,7 +46,7 @@ _decode_best = msgspec.msgpack.Decoder(_Best).decode
 
 
 def record(commit: Commit, race: Race) -> None:
-    result = Result(race.code, race.deal, race.settings, race.at, standings(race, {}))
+    result = Result(race.code, race.deal, race.settings, race.at, standings(race, {}), race.interrupted)
     commit.writes += [Append(LOG, _encode(result)), Schedule(JOB, race.at)]
 
 
@@ -69,12 +71,14 @@ class Results:
 
     async def _fold(self, entries: list[Entry], commit: Commit) -> Commit:
         wins: dict[tuple[int, str], _Best] = {}
-        for entry in entries:
-            result = decode_result(entry.data)
+        results = [decode_result(entry.data) for entry in entries]
+        names = await self._host.names({racer.player for result in results for racer in result.standings})
+        for entry, result in zip(entries, results, strict=True):
             commit.writes.append(Put(f"result:{result.race}", entry.data))
             for racer in result.standings:
-                if racer.strength is None:
-                    commit.writes.append(Rank(f"history:{racer.player}", result.race, result.ended_at))
+                if racer.strength is not None or names.get(racer.player) == ERASED:
+                    continue
+                commit.writes.append(Rank(f"history:{racer.player}", result.race, result.ended_at))
                 if racer.time_ms is not None and not racer.bot and not racer.hints:
                     win = _Best(racer.time_ms, racer.moves, result.ended_at, result.race)
                     wins[result.deal, racer.player] = min(win, wins.get((result.deal, racer.player), win))
@@ -86,6 +90,16 @@ class Results:
                 commit.writes += [Put(key, _encode(win)), Rank(f"best:{deal}", player, score)]
         commit.writes.append(Put(_CURSOR, str(entries[-1].position).encode()))
         return commit
+
+    async def forget(self, player: str) -> None:
+        """Take a player out of the histories and the best times."""
+        key = f"history:{player}"
+        while page := await self._store.ranking(key, limit=_FOLD_PAGE):
+            records = await self._store.get([f"result:{ranked.member}" for ranked in page])
+            commit = Commit([Unrank(key, ranked.member) for ranked in page])
+            for deal in {decode_result(found.value).deal for found in records if found}:
+                commit.writes += [Unrank(f"best:{deal}", player), Delete(f"best:{deal}:{player}")]
+            await self._host.writer.commit(commit)
 
     async def history(self, player: Player, offset: int, limit: int) -> PlayerPage:
         key = f"history:{player.id}"

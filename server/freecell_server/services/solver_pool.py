@@ -25,20 +25,20 @@ class SolverPool:
     def __init__(self, processes: int) -> None:
         self._processes = processes
         self._pool: ProcessPoolExecutor | None = None
-        self._waiting = 0
+        self.waiting = 0
 
     async def solve(self, board: Board, rules: Rules) -> Solution:
         return await self.run(partial(solve, board, rules), _BUDGET)
 
     async def run(self, work: Callable[[A], R], argument: A) -> R:
         """Any other slow, pure function. Raises a Refusal when too many are waiting."""
-        if self._waiting >= self._processes * _WAITING_PER_PROCESS:
+        if self.waiting >= self._processes * _WAITING_PER_PROCESS:
             raise Refusal(ErrorCode.LIMIT, "the solver is busy; try again shortly")
         if self._pool is None:
             context = multiprocessing.get_context("spawn")
             self._pool = ProcessPoolExecutor(self._processes, context, _become_worker)
         pool = self._pool
-        self._waiting += 1
+        self.waiting += 1
         try:
             return await asyncio.get_running_loop().run_in_executor(pool, work, argument)
         except BrokenExecutor:
@@ -46,7 +46,7 @@ class SolverPool:
                 self.close()
             raise Refusal(ErrorCode.UNAVAILABLE, "the solver stopped; try again") from None
         finally:
-            self._waiting -= 1
+            self.waiting -= 1
 
     def close(self) -> None:
         if self._pool is not None:

@@ -50,6 +50,9 @@ class TournamentMachine:
     def due_events(self, state: Tournament) -> Sequence[ev.Event]:
         return progress.due_events(state)
 
+    def after_outage(self, state: Tournament, began: int, ended: int) -> Sequence[ev.Event]:
+        return ()  # Its rooms look after their own deadlines.
+
     def people(self, event: ev.Event) -> Iterable[str]:
         if isinstance(event, ev.Entered | ev.Claimed | ev.Appointed) and event.player is not None:
             return (event.player,)

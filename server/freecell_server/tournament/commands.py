@@ -34,6 +34,7 @@ class Report(Struct, frozen=True):
     started: bool
     places: dict[int, int]
     """By seat, without the no-shows."""
+    interrupted: bool = False
 
 
 class PairRound(Struct, frozen=True):

@@ -35,7 +35,7 @@ def decide(t: Tournament, command: cmd.Command, now: int) -> list[ev.Event]:
         if isinstance(command, cmd.RoomIsOpen):
             return [] if game.opened else [ev.RoomOpened(now, match.id)]
         places = {game.players[seat]: place for seat, place in command.places.items()}
-        return [ev.GameEnded(now, match.id, command.started, places)]
+        return [ev.GameEnded(now, match.id, command.started, places, command.interrupted)]
     return []
 
 

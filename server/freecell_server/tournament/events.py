@@ -132,6 +132,7 @@ class GameEnded(_Event, frozen=True, tag="game"):
     started: bool
     places: dict[int, int]
     """By entrant, without the no-shows."""
+    interrupted: bool = False
 
 
 class MatchDecided(_Event, frozen=True, tag="decided"):

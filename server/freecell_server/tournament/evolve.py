@@ -104,7 +104,9 @@ def _change_match(t: Tournament, match: Match, event: ev.MatchEvent) -> Match:
         case ev.Extended():
             return _change_game(match, no_show_at=event.no_show_at)
         case ev.GameEnded():
-            return _change_game(match, started=event.started, places=event.places)
+            return _change_game(
+                match, started=event.started, places=event.places, interrupted=event.interrupted
+            )
         case ev.MatchDecided():
             return replace(match, placing=event.placing, how=event.how, draw=event.draw)
 

@@ -33,6 +33,7 @@ class Game(Struct, frozen=True):
     started: bool = False
     places: dict[int, int] | None = None
     """Set when it is over: by entrant, without the no-shows."""
+    interrupted: bool = False
 
 
 class Match(Struct, frozen=True):

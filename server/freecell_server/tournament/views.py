@@ -89,6 +89,7 @@ def _match(t: Tournament, number: int, match: Match, names: Mapping[int, str]) -
         winner=names[placing[0]] if placing and not match.draw else None,
         draw=match.draw,
         how=match.how,
+        interrupted=any(game.interrupted for game in match.games),
         races=tuple(game.race for game in match.games if game.started or game is room),
         race=room.race if room else None,
         no_show_at=room.no_show_at if room else None,

@@ -1,0 +1,69 @@
+"""What `freecell-server` can do besides serving."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
+
+from .config import Config
+from .control import ask_running_server
+from .gateway.addresses import Addresses
+from .node import Node
+from .runtime.writer import unavailable
+from .store import StoreError, open_store
+
+_SECONDS = 60
+
+
+class Command(NamedTuple):
+    arguments: str
+    about: str
+    run: Callable[..., Awaitable[str]]
+    """Takes a Config and the arguments, and returns what to print. Raises Refusal or StoreError."""
+
+
+_ON_A_NODE: dict[str, Callable[..., Awaitable[str]]] = {
+    "ban": lambda node, name: node.operator.ban(name),
+    "unban": lambda node, name: node.operator.unban(name),
+    "rename": lambda node, name, new_name: node.operator.rename(name, new_name),
+    "erase": lambda node, name: node.operator.erase(name),
+    "token": lambda node, name: node.operator.new_token(name),
+}
+
+
+async def run_on(node: Node, words: Sequence[str]) -> str:
+    """Raises Refusal."""
+    try:
+        return await asyncio.wait_for(_ON_A_NODE[words[0]](node, *words[1:]), _SECONDS)
+    except (StoreError, TimeoutError):
+        raise unavailable() from None
+
+
+async def _act(config: Config, *words: str) -> str:
+    if config.redis_url is None and (said := await ask_running_server(config.data_dir, words)) is not None:
+        return said
+    store = await open_store(redis_url=config.redis_url, data_dir=config.data_dir, prefix=config.redis_prefix)
+    node = Node(store, config)
+    try:
+        await node.start_writing()
+        return await run_on(node, words)
+    finally:
+        await node.stop()
+        await store.close()
+
+
+def _acting(word: str) -> Callable[..., Awaitable[str]]:
+    return lambda config, *arguments: _act(config, word, *arguments)
+
+
+async def _link(config: Config, name: str) -> str:
+    token = await _act(config, "token", name)
+    return f"{Addresses(config, config.port).for_links(None)}/link#{token}"
+
+
+COMMANDS: dict[str, Command] = {
+    "ban": Command("NAME", "disconnect a player, and keep them from signing in", _acting("ban")),
+    "unban": Command("NAME", "let a banned player back", _acting("unban")),
+    "rename": Command("NAME NEW", "change a player's name, in past races too", _acting("rename")),
+    "erase": Command("NAME", "remove a player's name, history and best times for good", _acting("erase")),
+    "link": Command("NAME", "print a new private link for a player; the old one stops working", _link),
+}

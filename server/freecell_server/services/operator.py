@@ -1,0 +1,73 @@
+"""What an operator can do to a player, and how every node comes to hear of it."""
+
+from collections.abc import Callable
+
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.rooms import Player
+
+from ..runtime.hosted import Host
+from ..runtime.tasks import Refresher
+from .players import CHANGES, Players, new_secret
+from .results import Results
+
+
+class Operator:
+    """Each act takes the name of a player, raises Refusal, and returns a line to show."""
+
+    def __init__(self, players: Players, results: Results) -> None:
+        self._players = players
+        self._results = results
+
+    async def ban(self, name: str) -> str:
+        player = await self._find(name)
+        await self._players.change(player.id, banned=True)
+        return f"{player.name} is banned"
+
+    async def unban(self, name: str) -> str:
+        player = await self._find(name)
+        await self._players.change(player.id, banned=False)
+        return f"{player.name} is not banned"
+
+    async def rename(self, name: str, new_name: str) -> str:
+        player = await self._find(name)
+        await self._players.change(player.id, name=new_name)
+        return f"{player.name} is now {new_name}"
+
+    async def new_token(self, name: str) -> str:
+        token = new_secret()
+        await self._players.change((await self._find(name)).id, token=token)
+        return token
+
+    async def erase(self, name: str) -> str:
+        player = await self._find(name)
+        # The name goes last but one, so that an erasure which fails halfway can be run again.
+        await self._results.forget(player.id)
+        await self._players.change(player.id, erased=True)
+        await self._results.forget(player.id)
+        return f"{player.name} is erased"
+
+    async def _find(self, name: str) -> Player:
+        if (player := await self._players.by_name(name)) is None:
+            raise Refusal(ErrorCode.NOT_FOUND, f"there is no player named {name!r}")
+        return player
+
+
+class PlayerChanges:
+    """Calls `changed` with the id of each player whom an operator changes from now on."""
+
+    def __init__(self, host: Host, changed: Callable[[str], None]) -> None:
+        self._host = host
+        self._changed = changed
+        self._seen: set[bytes] | None = None
+        self._refresher = Refresher(host.tasks, self._read, pause=0.1)
+
+    async def start(self) -> None:
+        await self._read()
+        self._host.wakes.listen(CHANGES, self._refresher.poke)
+
+    async def _read(self) -> None:
+        entries = await self._host.store.read_log(CHANGES)
+        for entry in entries:
+            if self._seen is not None and entry.token not in self._seen:
+                self._changed(entry.data.decode())
+        self._seen = {entry.token for entry in entries}
