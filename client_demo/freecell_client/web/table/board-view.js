@@ -51,14 +51,12 @@ export class BoardView {
       const first = pile.findIndex((card, i) => earlier?.[place][i] !== card);
       return first < 0 ? [] : pile.slice(first).map((card) => ({ card, home: place >= HOME }));
     });
-    // Cards leave for home one after another, lowest first, and a card under the hand goes at once.
+    // Cards leave for home one after another, lowest first.
     const homing = arrivals.filter(({ home }) => home).sort((a, b) => rank(a.card) - rank(b.card));
     const others = arrivals.filter(({ home }) => !home);
     const beat = earlier ? Math.min(70, LONGEST_CASCADE_MS / homing.length) : 0;
     for (const { card } of others) this.#lift(card, 0);
-    homing.forEach(({ card }, i) =>
-      this.#lift(card, this.#held.has(card) ? 0 : (i + Math.sign(others.length)) * beat),
-    );
+    homing.forEach(({ card }, i) => this.#lift(card, (i + Math.sign(others.length)) * beat));
     this.#held.clear();
     this.#place();
   }
