@@ -7,13 +7,14 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 NODE_TOOLS := client_demo/node_modules/.package-lock.json
 
-.PHONY: docs help run demo test lint programs screenshots
+.PHONY: docs help run demo test lint programs tools screenshots
 
 help:
 	@echo 'make run    Start a server.                     Options: make run ARGS="--port 9000"'
 	@echo 'make demo   Watch four bots race.'
 	@echo 'make test   Run the tests.                      Options: make test ARGS="-k store"'
 	@echo 'make lint   Check style, types and imports.'
+	@echo 'make tools  Install Valkey and docker-compose for the tests. Needs micromamba.'
 	@echo 'make docs   Rewrite the generated parts of the docs.'
 	@echo 'make screenshots   Take the picture in the README. Every screen: make screenshots ARGS=/some/folder'
 
@@ -58,6 +59,12 @@ programs: .venv/has-dev
 		DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $$missing >/dev/null \
 			|| echo "Could not install $$missing"; \
 	fi
+
+# Debian has no Valkey, and an old docker-compose. Without these their tests are skipped.
+tools: .tools/bin/valkey-server
+
+.tools/bin/valkey-server:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.tools" --channel conda-forge docker-compose valkey-server
 
 $(BIN)/pip:
 	@$(PYTHON) -c '$(NEW_ENOUGH)' 2>/dev/null || { \

@@ -1,15 +1,18 @@
-"""The system programs that tests need, and the Debian packages that hold them.
+"""The system programs that tests need, and the Debian or conda-forge packages that hold them.
 
 `python -m tests.support.programs` prints the packages that are missing, for `make test` to install.
 """
 
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
 DEBIAN_PACKAGES = {
     "chromium": "chromium",
+    "haproxy": "haproxy",
+    "openssl": "openssl",
     "node": "nodejs",
     "npm": "npm",
     "redis-server": "redis-server",
@@ -17,14 +20,22 @@ DEBIAN_PACKAGES = {
     "fc-solve": "freecell-solver-bin",
     "make-microsoft-freecell-board": "freecell-solver-bin",
 }
+FROM_CONDA_FORGE = ("docker-compose", "valkey-server")
+TOOLS = Path(__file__).parents[2] / ".tools" / "bin"
+"""Where `make tools` puts those."""
 
 
 def require(name: str) -> str:
-    """The path of a program in DEBIAN_PACKAGES. Without it the test is skipped, or under CI=true fails."""
-    package = DEBIAN_PACKAGES[name]
-    if path := shutil.which(name):
+    """The path of one of these programs. Without it the test is skipped, or under CI=true fails."""
+    if name in FROM_CONDA_FORGE:
+        path = shutil.which(name, path=TOOLS)
+        how = f"Run: micromamba create -p ./.tools -c conda-forge {' '.join(FROM_CONDA_FORGE)}"
+    else:
+        path = shutil.which(name) or shutil.which(name, path="/usr/sbin")
+        how = f"On Debian or Ubuntu: sudo apt-get install {DEBIAN_PACKAGES[name]}"
+    if path:
         return path
-    reason = f"{name} is not installed. On Debian or Ubuntu: sudo apt-get install {package}"
+    reason = f"{name} is not installed. {how}"
     if os.environ.get("CI", "").lower() == "true":
         pytest.fail(reason, pytrace=False)
     pytest.skip(reason)
