@@ -49,6 +49,11 @@ def _as_text(name: str) -> str:
     return name if is_text else f"'{name}"
 
 
+def from_cell(cell: str) -> str:
+    """A name without the apostrophe that these sheets put before it."""
+    return cell[1:] if cell and _as_text(cell[1:]) == cell else cell
+
+
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 
 

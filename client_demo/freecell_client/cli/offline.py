@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 import typer
 
 from freecell_protocol import engine
+from freecell_protocol.decoding import UnreadableFile
 
-from ..textfile import UnreadableFile, read_text
+from ..textfile import read_text
 from .output import fail, print_json, printable
 
 _NOT_WON, _UNREADABLE = 1, 2

@@ -55,7 +55,7 @@ class Session:
         self._desk: TournamentDesk | None = None
         self.player: Player | None = None
         self._visit: Visit | None = None
-        self._requests: set[asyncio.Task[None]] = set()
+        self._requests: dict[asyncio.Task[None], None] = {}
         self._loop = asyncio.get_running_loop()
         config, now = shared.node.config, self._loop.time()
         self._actions = Bucket(config.message_rate, config.message_burst, now)
@@ -112,8 +112,8 @@ class Session:
             )
         else:
             task = host.tasks.spawn(self._answer(message))
-            self._requests.add(task)
-            task.add_done_callback(self._requests.discard)
+            self._requests[task] = None
+            task.add_done_callback(self._requests.pop)
             if not slow:
                 self._connection.hold()
                 task.add_done_callback(lambda _: self._connection.release())

@@ -1,0 +1,123 @@
+import random
+
+import pytest
+
+from freecell_protocol.errors import Refusal
+from freecell_protocol.roster import read_roster
+from freecell_protocol.sheets import standings_csv
+from freecell_protocol.text import clean_name, name_key
+from freecell_protocol.tournaments import Standing
+from tests.support.mangling import mangled
+
+NAMES = ["Wren", "Zoë Finch", "Rook"]
+LAYOUTS = {
+    "lines": "Wren\nZoë Finch\nRook",
+    "blank rows": "\n Wren \n\nZoë\xa0Finch\u200b\n\n\nRook\n,,\n",
+    "a blank row after the first name": "Wren\n\nZoë Finch\nRook",
+    "lone cells": '"Wren",,\nZoë Finch,,\nRook,,',
+    "a title": "Friday club night\n\nWren\nZoë Finch\nRook",
+    "a title with a colon": "Coming on Friday:\nWren\nZoë Finch\nRook",
+    "a comment": "# by strength\nWren\nZoë Finch\nRook",
+    "a header": "Friday\nNAME\nWren\nZoë Finch\nRook",
+    "numbers": "Friday\n1. Wren\n3) Rook\n2 - Zoë Finch\n4.",
+    "bare numbers": "1 Wren\n2 Zoë Finch\n3 Rook",
+    "markdown numbers": "1. Wren\n1. Zoë Finch\n1. Rook",
+    "bullets": "Friday\n- Wren\n* Zoë Finch\n•Rook",
+    "seeds with no header": "Rook,3\nWren,1\nZoë Finch,2",
+    "csv": "name,seed\nRook,3\nWren,1\nZoë Finch,2",
+    "semicolons": 'Players;;\n;;\n Seed ;Club;Player Name\n3,0;"a;b";Rook\n1;;Wren\n;;\n#2;;Zoë Finch\n4;;',
+    "tabs": "SEED\tName\tNickname\n10\tRook\tr\n1st\tWren\tw\n2.0\tZoë Finch\tz",
+    "declared separator": "sep=^\nname^seed\nRook^3\nWren^1\nZoë Finch^2",
+    "markdown table": "| name | seed |\n|---|--:|\n| Rook | 3 |\n| Wren | 1 |\n| Zoë Finch | 2 |",
+    "aligned": "Seed  Name\n   3  Rook\n   1  Wren\n   2  Zoë Finch",
+    "spaces": 'name seed\nRook 3\nWren 1\n"Zoë Finch" 2',
+    "some unseeded": "name,seed\nZoë Finch,\nRook,n/a\nWren,1",
+    "two halves": "Last name,First name\n,Wren\nFinch,Zoë\nRook,",
+    "joined files and a total": 'name,note\nWren,"a\nb"\nname,note\nZoë Finch,\nRook,\nTotal,3',
+}
+
+
+@pytest.mark.parametrize("text", LAYOUTS.values(), ids=LAYOUTS)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_every_layout_reads_as_the_clean_file_does(text, encoding):
+    assert read_roster(text.replace("\n", "\r\n").encode(encoding, "ignore")) == NAMES
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Finch, Zebra", "Owl, Barn"],
+        ["Player 1", "Player 2"],
+        ["Nick", "50 Cranes", "007", "-dash-", "#1 fan", "'t Vinkje", '"Ace" Wren', "鶴"],
+    ],
+)
+@pytest.mark.parametrize("header", ["", "name\n"])
+def test_odd_names_are_kept_whole(names, header):
+    assert read_roster((header + "\n".join(names)).encode()) == names
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("Wren\n\nRook\n\uff37REN", "row 4: .* also in row 1"),
+        ("name,seed\nWren,1\nRook,01", "row 3: seed 1 is also in row 2"),
+        ("name,seed\nWren,1.5", "row 2: the seed '1.5'"),
+        ("name,seed\nWren,0", "row 2: the seed '0'"),
+        ("name,club\nFinch, Zebra,Leeds", "row 2: it has more cells"),
+        ("name,club\nWren,\n,Leeds", "row 3: it has no name"),
+        ('name,club\nWren,"Leeds\nRook,York', "row 2: a quote is never closed"),
+        ("name,Name\nWren,Rook", "row 1: the columns"),
+        ("Wren,1\nname,seed\nRook,2", "row 1: .* above the header"),
+        ("Wren\nRook\nPlayer\nLark", "row 3: .* a header or a name"),
+        ("Spring Open\nWren\nRook", "row 1: .* a title or a name"),
+        ("At the mill\n\nWren\nRook", "row 1: .* a title or a name"),
+        ("Wren,1850\nRook,1700", "row 1: it has several columns"),
+        ("who,club\nWren,Leeds", "row 1: it has several columns"),
+        ("Wren, Rook, Lark", "row 1: it has several columns or names"),
+        ("1. Wren\n2. Rook\nLark", "row 3: .* not marked"),
+        ("Wren\n2. Rook\n3. Lark", "row 1: .* has no number"),
+        ("Wren\n#REF!", "row 2: .* a spreadsheet's error"),
+        ("Wren\n" + "x" * 33, "row 2: .* at most 32"),
+        ("Wren\n\x1b[31mRook", r"row 2: .*U\+001B"),
+        ("name,seed\n", "no names"),
+        ("PK\x03\x04", "Excel"),
+    ],
+)
+def test_what_is_wrong_or_ambiguous_is_refused_with_its_row(text, why):
+    with pytest.raises(Refusal, match=why) as refusal:
+        read_roster(text.encode())
+    assert refusal.value.code == "bad_roster"
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Чайка", "cp1251"), ("Zoë", "mac_roman"), ("Gołąb", "cp1250"), ("つる", "cp932")]
+)
+def test_another_code_page_is_refused_and_not_misread(name, encoding):
+    with pytest.raises(Refusal, match=r"row 2: .* another encoding"):
+        read_roster(f"Wren\n{name}".encode(encoding))
+
+
+def test_exported_standings_read_back_in_seed_order():
+    names = ["=1+1", "007", "May 4", "'t Vinkje", 'a;b,"c"', "Name", "Total", "鶴", "# one"]
+
+    class Finished:
+        standings = tuple(
+            Standing(entrant=n, name=name, player=None, seed=n + 1, place=9 - n)
+            for n, name in enumerate(names)
+        )[::-1]
+
+    assert read_roster(standings_csv(Finished)) == names
+
+
+def test_a_mangled_roster_gives_sound_names_or_a_refusal():
+    chance, read = random.Random(1), 0
+    for _ in range(3000):
+        data = mangled(chance, [text.encode() for text in LAYOUTS.values()])
+        try:
+            names = read_roster(data)
+        except Refusal:
+            continue
+        read += 1
+        assert names == [clean_name(name, 32) for name in names], data
+        assert len(set(map(name_key, names))) == len(names) > 0, data
+    assert 300 < read < 2700
