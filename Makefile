@@ -7,7 +7,7 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 NODE_TOOLS := client_demo/node_modules/.package-lock.json
 
-.PHONY: docs help run demo test lint programs tools screenshots
+.PHONY: soak docs help run demo test lint programs tools screenshots
 
 help:
 	@echo 'make run    Start a server.                     Options: make run ARGS="--port 9000"'
@@ -17,6 +17,10 @@ help:
 	@echo 'make tools  Install Valkey and docker-compose for the tests. Needs micromamba.'
 	@echo 'make docs   Rewrite the generated parts of the docs.'
 	@echo 'make screenshots   Take the picture in the README. Every screen: make screenshots ARGS=/some/folder'
+	@echo 'make soak   Break real nodes, and measure.      Options: make soak ARGS="failover"'
+
+soak: .venv/has-dev programs
+	$(BIN)/python -m tests.bench.soak $(ARGS)
 
 docs: .venv/has-dev
 	$(BIN)/python -m tests.generated_docs

@@ -2,29 +2,44 @@
 
 import asyncio
 import contextlib
+import math
 import secrets
 from collections.abc import Sequence
 from functools import lru_cache
 
-from freecell_protocol.engine import Board, Move, Rules, solve
+from freecell_protocol.engine import Board, Move, Rules, legal_moves, solve
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.rooms import Settings
 
 from .sdk.client import Client
 from .sdk.keyring import new_token
 from .sdk.room import Room
 
 _BIRDS = ("Heron", "Magpie", "Kestrel", "Puffin", "Wren", "Osprey", "Curlew", "Plover")
-_PATIENCE = 120
+PATIENCE = 120
+"""Seconds for which a bot waits for a server that it has lost."""
+_LONGEST_LINE = 200
+_LONGEST_RACE = 86_400
 
 
-def new_bots(url: str, count: int) -> list[Client]:
-    """Clients with names that no earlier run has used."""
+def new_bots(url: str | Sequence[str], count: int) -> list[Client]:
+    """Clients with names that no earlier run has used, spread evenly over the addresses."""
     run = secrets.token_hex(4)
     names = (f"{_BIRDS[n % len(_BIRDS)]}{n // len(_BIRDS) or ''} {run}" for n in range(count))
-    return [Client(url, name, token=new_token(), bot=True, patience=_PATIENCE) for name in names]
+    urls = [url] if isinstance(url, str) else list(url)
+    turns = (urls[n % len(urls) :] + urls[: n % len(urls)] for n in range(count))
+    return [
+        Client(turn, name, token=new_token(), bot=True, patience=PATIENCE, spread=False)
+        for name, turn in zip(names, turns, strict=True)
+    ]
 
 
-@lru_cache(maxsize=16)
+def time_needed(pace: float) -> int:
+    """A time limit in seconds that lets a bot finish at this pace."""
+    return min(_LONGEST_RACE, max(Settings().time_limit, math.ceil(pace * _LONGEST_LINE)))
+
+
+@lru_cache(maxsize=256)
 def _line(board: Board, rules: Rules) -> Sequence[Move]:
     return solve(board, rules).moves
 
@@ -61,6 +76,9 @@ async def _play(room: Room, moves: Sequence[Move], pace: float) -> None:
 
 
 async def _give_up(room: Room) -> None:
+    if room.info.fixture is not None and room.me is not None and not room.me.moves:
+        # In a tournament, whoever makes no move is a no-show.
+        room.play(next(iter(legal_moves(room.game.board, room.game.rules))))
     try:
         await room.forfeit()
     except Refusal as refusal:

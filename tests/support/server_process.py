@@ -53,6 +53,12 @@ class ServerProcess:
     def kill(self) -> None:
         self._end(signal.SIGKILL)
 
+    def freeze(self) -> None:
+        self.process.send_signal(signal.SIGSTOP)
+
+    def thaw(self) -> None:
+        self.process.send_signal(signal.SIGCONT)
+
     def _end(self, how: signal.Signals) -> int | None:
         process, self.process = self.process, None
         if process is None:

@@ -19,7 +19,7 @@ from .. import bots as racing
 from ..sdk.address import DEFAULT_URL
 from ..sdk.room import Room
 from . import scoreboard
-from .online import AsJson, Url, run
+from .online import AsJson, Urls, run
 from .output import fail, print_error, print_json
 
 _LONGEST_LINE = 200
@@ -27,7 +27,7 @@ _LONGEST_RACE = 86_400
 
 
 def bots(
-    url: Url = DEFAULT_URL,
+    url: Urls = None,
     room: Annotated[str | None, typer.Option(metavar="CODE", help="Join this room, not a new one.")] = None,
     count: Annotated[int, typer.Option(metavar="N", min=1, max=1024, help="How many bots.")] = 4,
     deal: Annotated[
@@ -44,12 +44,17 @@ def bots(
         fail("--pace must be a number of seconds", 2)
     if room is not None and deal is not None:
         fail("--deal is for a new room; the one that --room names already has its deal", 2)
-    if not run(race_bots(url, code=room, deal=deal, paces=[pace] * count, as_json=as_json)):
+    if not run(race_bots(url or DEFAULT_URL, code=room, deal=deal, paces=[pace] * count, as_json=as_json)):
         fail("the race was cancelled")
 
 
 async def race_bots(
-    url: str, *, code: str | None, deal: int | None, paces: Sequence[float], as_json: bool = False
+    url: str | Sequence[str],
+    *,
+    code: str | None,
+    deal: int | None,
+    paces: Sequence[float],
+    as_json: bool = False,
 ) -> bool:
     """Race a bot at each pace, show the race as it goes, and say whether it ran to its end."""
     count = len(paces)

@@ -8,7 +8,7 @@ import typer
 
 from freecell_protocol.errors import Refusal
 
-from ..sdk.address import Address
+from ..sdk.address import DEFAULT_URL, Address
 from ..sdk.errors import Cancelled, Unreachable
 from .output import fail
 
@@ -24,6 +24,16 @@ def _address(url: str) -> str:
 
 Url = Annotated[
     str, typer.Option("--url", metavar="URL", envvar="FREECELL_URL", callback=_address, help="The server.")
+]
+Urls = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--url",
+        metavar="URL",
+        envvar="FREECELL_URL",
+        callback=lambda urls: [_address(url) for url in urls or [DEFAULT_URL]],
+        help=f"The server, {DEFAULT_URL} by default. Repeat it to spread over several nodes.",
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
 

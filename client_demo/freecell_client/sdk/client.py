@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
+from functools import partial
 from typing import Self, TypeVar, cast
 from urllib.parse import quote
 
@@ -18,6 +19,7 @@ from . import keyring
 from .address import DEFAULT_URL, Address
 from .link import Link
 from .live import Live
+from .nodes import Nodes
 from .reads import fetch
 from .room import Room
 from .tournament import Tournament
@@ -37,19 +39,25 @@ class Client:
     yours. A `token` alone signs in. With both, the name is created if the token is new, and nothing is kept.
     `bot` labels a new player as a program. A room that loses its connection tries to get it back for
     `patience` seconds, or for ever with None.
+
+    Several URLs are nodes of one server. The client begins at one of them by chance, or without `spread` at
+    the first, and moves on when a node fails.
     """
 
     def __init__(
         self,
-        url: str = DEFAULT_URL,
+        url: str | Sequence[str] = DEFAULT_URL,
         name: str | None = None,
         *,
         token: str | None = None,
         bot: bool = False,
         patience: float | None = 300,
+        spread: bool = True,
     ) -> None:
-        self._address = Address.parse(url)
-        self.token = keyring.token_for(self._address, name) if name is not None and token is None else token
+        self._nodes = Nodes(url, spread=spread)
+        if name is not None and token is None:
+            token = keyring.token_for(self._nodes.addresses, name)
+        self.token = token
         self.player: Player | None = None
         """Who you are, once connected."""
         self._hello = to_server.Hello(name, self.token, bot)
@@ -58,7 +66,8 @@ class Client:
 
     @property
     def url(self) -> str:
-        return str(self._address)
+        """The address in use."""
+        return str(self._nodes.addresses[0])
 
     async def __aenter__(self) -> Self:
         await self.connect()
@@ -102,7 +111,7 @@ class Client:
 
         hello = to_server.Hello()
         link = Link(
-            self._address, "/ws", hello, self._patience, enter=enter, receive=receive, changed=woken.set
+            self._nodes, "/ws", hello, self._patience, enter=enter, receive=receive, changed=woken.set
         )
         await link.open()
         try:
@@ -128,7 +137,7 @@ class Client:
 
     async def follow(self, code: str) -> Tournament:
         """Follow a tournament, to watch, enter or organise it."""
-        tournament = Tournament(self._address, _code(code), self._hello, await self._who(), self._patience)
+        tournament = Tournament(self._nodes, _code(code), self._hello, await self._who(), self._patience)
         await tournament._link.open()
         self._keep(tournament)
         return tournament
@@ -153,7 +162,7 @@ class Client:
 
     async def moves(self, code: str) -> str:
         """Each racer's line of play, as a moves file."""
-        return (await fetch(self._address, f"/api/races/{_code(code)}/moves.txt")).decode()
+        return (await self._nodes.first(partial(fetch, path=f"/api/races/{_code(code)}/moves.txt"))).decode()
 
     async def history(self, name: str, *, offset: int = 0, limit: int = 20) -> PlayerPage:
         return await self._read(
@@ -164,19 +173,26 @@ class Client:
         return await self._read(f"/api/deals/{deal}?offset={offset}&limit={limit}", DealPage)
 
     async def _read(self, path: str, kind: type[T]) -> T:
-        return msgspec.json.decode(await fetch(self._address, path), type=kind)
+        return msgspec.json.decode(await self._nodes.first(partial(fetch, path=path)), type=kind)
 
     async def _ask(self, request: to_server.Request | None) -> to_client.Answer:
-        wire = await Wire.open(self._address, "/ws", lambda _: None)
+        wire, welcome = await self._nodes.first(self._greet)
         try:
-            welcome = cast(to_client.Welcome, await wire.request(self._hello))
             self.player = welcome.player
             return welcome if request is None else await wire.request(request)
         finally:
             await wire.close()
 
+    async def _greet(self, address: Address) -> tuple[Wire, to_client.Welcome]:
+        wire = await Wire.open(address, "/ws", lambda _: None)
+        try:
+            return wire, cast(to_client.Welcome, await wire.request(self._hello))
+        except BaseException:
+            await wire.close()
+            raise
+
     async def _enter(self, code: str, *, seated: bool, caster_key: str | None) -> Room:
-        room = Room(self._address, _code(code), self._hello, await self._who(), self._patience)
+        room = Room(self._nodes, _code(code), self._hello, await self._who(), self._patience)
         await room._open(seated=seated, caster_key=caster_key)
         self._keep(room)
         return room

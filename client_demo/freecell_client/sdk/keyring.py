@@ -4,6 +4,7 @@ import hashlib
 import os
 import secrets
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import platformdirs
@@ -21,15 +22,17 @@ def new_token() -> str:
     return secrets.token_urlsafe(24)
 
 
-def token_for(address: Address, name: str) -> str:
-    """The token for this name on this server, made and saved on first use. Raises OSError.
+def token_for(addresses: Sequence[Address], name: str) -> str:
+    """The token for this name on the server at these addresses, made and saved on first use. Raises OSError.
 
     Each server gets its own, so that one server cannot pose as you on another.
     """
-    path = _path(address, name)
-    if not path.exists():
-        keep(address, name, new_token())
-    return path.read_text().strip()
+    paths = {address: _path(address, name) for address in sorted(addresses, key=str)}
+    token = next((path.read_text().strip() for path in paths.values() if path.exists()), None) or new_token()
+    for address, path in paths.items():
+        if not path.exists():
+            keep(address, name, token)
+    return token
 
 
 def keep(address: Address, name: str, token: str) -> None:

@@ -10,6 +10,7 @@ from freecell_protocol.errors import CloseCode, ErrorCode, Refusal
 
 from .address import Address
 from .errors import Unreachable
+from .nodes import Nodes
 from .wire import Wire
 
 ConnectionState: TypeAlias = Literal["online", "reconnecting", "closed"]
@@ -28,7 +29,7 @@ class Link:
 
     def __init__(
         self,
-        address: Address,
+        nodes: Nodes,
         path: str,
         hello: to_server.Hello,
         patience: float | None,
@@ -42,7 +43,7 @@ class Link:
         """Why it closed for good."""
         self.wire: Wire
         """The latest connection, which may be dead."""
-        self._address, self._path, self._hello = address, path, hello
+        self._nodes, self._path, self._hello = nodes, path, hello
         self._patience = patience
         self._enter, self._receive, self._changed = enter, receive, changed
         self._keeper: asyncio.Task[None] | None = None
@@ -50,7 +51,7 @@ class Link:
 
     async def open(self) -> None:
         """The first attempt is not repeated: a wrong address or code should fail at once."""
-        await self._connect()
+        await self._nodes.first(self._connect)
         self._keeper = asyncio.create_task(self._keep())
 
     async def close(self) -> None:
@@ -68,8 +69,8 @@ class Link:
             raise self.failure
         return await self.wire.request(request)
 
-    async def _connect(self) -> None:
-        wire = await Wire.open(self._address, self._path, self._receive)
+    async def _connect(self, address: Address) -> None:
+        wire = await Wire.open(address, self._path, self._take)
         earlier = getattr(self, "wire", wire)
         try:
             await wire.request(self._hello)
@@ -81,6 +82,12 @@ class Link:
             raise
         self._become("online")
 
+    def _take(self, message: to_client.Message) -> None:
+        self._receive(message)
+        # Another node may still reach the store.
+        if isinstance(message, to_client.Pong) and message.stalled and len(self._nodes.addresses) > 1:
+            self.wire.abort()
+
     async def _keep(self) -> None:
         loop, pause = asyncio.get_running_loop(), _FIRST_PAUSE
         try:
@@ -88,6 +95,7 @@ class Link:
                 since = loop.time()
                 if final := _FINAL.get(await self.wire.closed()):
                     raise Refusal(*final)
+                self._nodes.avoid(self.wire.address)
                 self._become("reconnecting")
                 # A server that accepts and then closes must not be called again at full speed.
                 pause = await self._reconnect(
@@ -103,7 +111,7 @@ class Link:
             await asyncio.sleep(pause * random.uniform(0.5, 1))
             pause = min(_LONGEST_PAUSE, pause * 2)
             try:
-                await self._connect()
+                await self._nodes.first(self._connect)
             except (Unreachable, Refusal) as error:
                 if isinstance(error, Refusal) and error.code not in _PASSING:
                     raise

@@ -7,9 +7,9 @@ from typing import Self, TypeAlias
 
 from freecell_protocol import to_client, to_server
 
-from .address import Address
 from .errors import Unreachable
 from .link import ConnectionState, Link
+from .nodes import Nodes
 from .wire import Wire
 
 
@@ -27,10 +27,10 @@ class Live:
     Methods that ask the server raise Refusal when it says no, and Unreachable when it cannot be asked.
     """
 
-    def __init__(self, address: Address, path: str, hello: to_server.Hello, patience: float | None) -> None:
+    def __init__(self, nodes: Nodes, path: str, hello: to_server.Hello, patience: float | None) -> None:
         self._listeners: list[Callable[[Update], None]] = []
         self._link = Link(
-            address,
+            nodes,
             path,
             hello,
             patience,

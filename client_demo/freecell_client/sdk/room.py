@@ -12,10 +12,10 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.reports import RaceReport
 from freecell_protocol.rooms import ChatLine, Phase, Player, Racer, Strength
 
-from .address import Address
 from .errors import Cancelled
 from .ledger import Ledger
 from .live import Live, Update
+from .nodes import Nodes
 from .wire import Wire
 
 _UPDATES_KEPT = 10_000
@@ -27,13 +27,13 @@ class Room(Live):
 
     def __init__(
         self,
-        address: Address,
+        nodes: Nodes,
         code: str,
         hello: to_server.Hello,
         player: Player | None,
         patience: float | None,
     ) -> None:
-        super().__init__(address, f"/ws/rooms/{code}", hello, patience)
+        super().__init__(nodes, f"/ws/rooms/{code}", hello, patience)
         self.code = code
         self.seat: int | None = None
         """Your seat, or None for a spectator."""

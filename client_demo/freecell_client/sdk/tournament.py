@@ -8,8 +8,8 @@ from freecell_protocol.diffs import updated_tournament
 from freecell_protocol.rooms import Player
 from freecell_protocol.tournaments import Claim, Match, Standing, TournamentPhase
 
-from .address import Address
 from .live import Live
+from .nodes import Nodes
 from .wire import Wire
 
 
@@ -18,13 +18,13 @@ class Tournament(Live):
 
     def __init__(
         self,
-        address: Address,
+        nodes: Nodes,
         code: str,
         hello: to_server.Hello,
         player: Player | None,
         patience: float | None,
     ) -> None:
-        super().__init__(address, f"/ws/tournaments/{code}", hello, patience)
+        super().__init__(nodes, f"/ws/tournaments/{code}", hello, patience)
         self.code = code
         self._player = player
         self._info: tournaments.Tournament | None = None

@@ -28,7 +28,10 @@ _LARGEST_MESSAGE = 8 * 1024 * 1024
 
 
 class Wire:
-    def __init__(self, socket: ClientConnection, receive: Callable[[to_client.Message], None]) -> None:
+    def __init__(
+        self, address: Address, socket: ClientConnection, receive: Callable[[to_client.Message], None]
+    ) -> None:
+        self.address = address
         self.stalled = False
         """The server said that it cannot reach its store."""
         self._socket = socket
@@ -70,7 +73,7 @@ class Wire:
             raise Unreachable(f"cannot reach {address}: {why}; is the server running?") from None
         except WebSocketException:
             raise Unreachable(f"{address} is not answering as a FreeCell Race server") from None
-        return cls(socket, receive)
+        return cls(address, socket, receive)
 
     @property
     def is_open(self) -> bool:
@@ -112,6 +115,9 @@ class Wire:
         await self._socket.close()
         await asyncio.wait([self._reader])
 
+    def abort(self) -> None:
+        self._socket.transport.abort()
+
     def _set_clock(self, server_now: int, sent_at: float, answered_at: float) -> None:
         # The quickest round trip says most about when the server read its clock.
         if answered_at - sent_at < self._best_trip:
@@ -127,7 +133,7 @@ class Wire:
         except (ConnectionClosed, Malformed):
             pass
         finally:
-            self._socket.transport.abort()
+            self.abort()
             for chore in self._chores:
                 chore.cancel()
             for answer in self._answers.values():
@@ -158,7 +164,7 @@ class Wire:
             with contextlib.suppress(TimeoutError, Unreachable, Refusal):
                 await asyncio.wait_for(self.request(to_server.Ping()), PONG_SECONDS)
             if not self._heard:
-                self._socket.transport.abort()
+                self.abort()
 
 
 def _lost() -> Unreachable:

@@ -12,7 +12,7 @@ from freecell_protocol.rooms import Player
 from freecell_protocol.text import clean_name, name_key
 
 from ..runtime.writer import Writer
-from ..store import Append, Commit, Delete, Put, Store
+from ..store import Append, Commit, Delete, Expire, Put, Store
 
 CHANGES = "player-changes"
 """A capped log of the ids of players whom an operator has changed."""
@@ -20,6 +20,7 @@ ERASED = "Erased player"
 
 _SHORTEST_TOKEN = 32
 _CHANGES_KEPT = 100
+_ERASED_TOKEN_MS = 24 * 3600 * 1000
 
 
 class _Stored(msgspec.Struct):
@@ -49,9 +50,11 @@ class Players:
         self._longest_name = longest_name
 
     async def by_token(self, token: str) -> Player | None:
-        """Raises a Refusal for a player who is banned."""
+        """Raises a Refusal for a player who is banned, or was erased today."""
         if (found := await self._by_index(_token_key(hash_secret(token)))) is None:
             return None
+        if found[1].erased:
+            raise Refusal(ErrorCode.BAD_TOKEN, "this player has been erased")
         if found[1].banned:
             raise Refusal(ErrorCode.BANNED, "this player has been banned from the server")
         return _player(*found)
@@ -108,7 +111,10 @@ class Players:
             if added and any(await self._store.get(added)):
                 raise _taken(new.name)
             commit = Commit(versions={key: record.version} | dict.fromkeys(added), wakes=[CHANGES])
-            commit.writes += [Delete(index) for index in _indexes(old) if index not in _indexes(new)]
+            for index in (index for index in _indexes(old) if index not in _indexes(new)):
+                # A client that reconnects with its name and token would otherwise create the player anew.
+                lingers = erased and index == _token_key(old.token_hash)
+                commit.writes.append(Expire(index, _ERASED_TOKEN_MS) if lingers else Delete(index))
             commit.writes += [Put(index, player.encode()) for index in added]
             commit.writes += [
                 Put(key, msgspec.msgpack.encode(new)),

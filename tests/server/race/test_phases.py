@@ -210,3 +210,18 @@ def test_nobody_waits_for_a_bot_once_the_people_are_done():
     table.play("wren", solution())
     assert table.standings == [(1, "wren", "finished"), (2, "bot-1", "unfinished")]
     assert table.race.entrants[1].moves > 0
+
+
+def test_changing_ones_mind_cannot_grow_a_log_without_end():
+    table = Table("wren", "rook")
+    for turn in range(999):
+        table.ask(cmd.Ready("wren", ready=turn % 2 == 0))
+    assert table.refused(cmd.Ready("wren", ready=False)) == table.refused(cmd.Join("wren")) == "limit"
+    assert table.ask(cmd.Join("rook"))
+
+
+def test_an_outage_marks_a_race_once_and_only_if_it_overlapped_the_play():
+    waiting, running = Table("wren"), Table("wren").start()
+    outage = cmd.Interrupt(running.now, running.now + 6000)
+    assert (waiting.ask(outage), running.ask(outage), running.ask(outage)) == (False, True, False)
+    assert (waiting.start().race.interrupted, running.race.interrupted) == (False, True)

@@ -1,0 +1,95 @@
+"""The operator's commands, run against a server that is up, on each store."""
+
+import pytest
+
+from freecell_client import Client, Refusal
+from tests.support.commands import freecell_server
+from tests.support.racing import Club, eventually, play, solution
+from tests.support.server_process import ServerProcess
+
+
+@pytest.fixture
+async def club(store_options):
+    with ServerProcess(**store_options) as server:
+        async with Club(server.url) as players:
+            players.server = server
+            yield players
+
+
+@pytest.fixture
+def operate(store_options):
+    where = ["--data-dir", store_options["data_dir"], "--redis-prefix", store_options["prefix"]]
+    where += ["--redis-url", store_options["redis_url"]] if store_options["redis_url"] else []
+    return lambda *words: freecell_server(*words, *where)
+
+
+async def test_a_ban_throws_a_player_out_until_it_is_lifted(club, operate):
+    wren, rook = await club.race("Wren", "Rook")
+    assert (await operate("ban", "wren")).out == "Wren is banned\n"
+    with pytest.raises(Refusal, match="banned"):
+        await wren.finished()
+    await play(rook, solution()[:3])
+    assert rook.me.moves == 3
+    await operate("unban", "Wren")
+    assert (await club.clients["Wren"].join(wren.code)).me.status == "racing"
+
+
+async def test_a_new_name_shows_in_past_races_and_frees_the_old_one(club, operate):
+    wren, rook = await club.race("Wren", "Rook")
+    await wren.forfeit()
+    await rook.forfeit()
+    taken = await operate("rename", "Wren", "ROOK")
+    assert (taken.status, "taken" in taken.err) == (1, True)
+    await operate("rename", "Wren", "Red kite")
+
+    async def renamed():
+        return {racer.name for racer in (await club.clients["Rook"].race(wren.code)).standings} == {
+            "Red kite",
+            "Rook",
+        }
+
+    await eventually(renamed)
+    assert (await club.player("Wren", token="t" * 32)).player.id != wren.me.player
+
+
+async def test_a_new_link_signs_in_and_the_lost_token_does_not(club, operate):
+    lost = await club.player("Wren")
+    club.server.kill()  # The command also works with no server, and past the files that a kill leaves.
+    link = (await operate("link", "Wren", "--public-url", "https://race.example")).out.strip()
+    club.server.start()
+    site, token = link.split("#")
+    assert site == "https://race.example/link"
+    async with Client(club.url, token=token) as found:
+        assert found.player == lost.player
+    with pytest.raises(Refusal, match="token"):
+        await Client(club.url, token=lost.token).connect()
+
+
+async def test_erasing_leaves_no_name_words_history_or_best_time(club, operate):
+    wren, rook = await club.race("Wren", "Rook")
+    await wren.say("my address is")
+    await rook.say("hello")
+    await play(wren, solution())
+    await play(rook, solution())
+    reader = club.clients["Rook"]
+
+    async def best():
+        return [time.name for time in (await reader.best_times(1)).best]
+
+    await eventually(best)
+    await operate("erase", "Wren")
+    with pytest.raises(Refusal, match="erased"):
+        await wren.until(lambda: False)
+    assert await best() == ["Rook"]
+    assert [racer.name for racer in (await reader.race(wren.code)).standings] == ["Erased player", "Rook"]
+    late = await club.spectator(wren.code)
+    await late.until(lambda: late.chat)
+    assert [line.text for line in late.chat] == ["hello"]
+    with pytest.raises(Refusal, match="no player"):
+        await reader.history("Wren")
+
+
+async def test_a_mistyped_command_is_one_line(club, operate):
+    for words, status in [(["ban", "Nobody"], 1), (["ban"], 2), (["banish", "Wren"], 2)]:
+        ran = await operate(*words)
+        assert (ran.status, len(ran.err.splitlines())) == (status, 1)
