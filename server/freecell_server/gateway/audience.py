@@ -44,7 +44,7 @@ class Audience:
     def __init__(self, room: RaceLog, clock: Clock) -> None:
         self._room = room
         self._clock = clock
-        self._groups: dict[Sight, set[Viewer]] = {}
+        self._groups: dict[Sight, dict[Viewer, None]] = {}
         self._past = deque([_Past(room.state.seq, views.stamp(room.state), None)], maxlen=_DIFFS_KEPT)
         self._snapshots: dict[Sight, bytes] = {}
         self._horizon = 0
@@ -60,7 +60,7 @@ class Audience:
         seen = viewer.sight = sight(self._room.state, viewer.player, caster=viewer.caster)
         if seen.boards == "delayed" and self._delay_timer is None:
             self._release_delayed()
-        self._groups.setdefault(seen, set()).add(viewer)
+        self._groups.setdefault(seen, {})[viewer] = None
         if (missed := self._missed(since, seen)) is not None:
             for diff in missed:
                 viewer.connection.send(frame(views.censor(diff, seen)))
@@ -73,7 +73,7 @@ class Audience:
     def leave(self, viewer: Viewer) -> None:
         if viewer.sight is not None:
             group = self._groups[viewer.sight]
-            group.remove(viewer)
+            del group[viewer]
             if not group:
                 del self._groups[viewer.sight]
             viewer.sight = None

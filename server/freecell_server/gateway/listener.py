@@ -44,7 +44,7 @@ class Gateway:
     def __init__(self, node: Node) -> None:
         self.config = node.config
         self.addresses: Addresses
-        self.connections: set[Connection] = set()
+        self.connections: dict[Connection, None] = {}
         self._node = node
         channels = Shelf(node.rooms, partial(Channel, node))
         desks = Shelf(node.tournaments, partial(TournamentDesk, node))
@@ -86,7 +86,7 @@ class Gateway:
         await asyncio.sleep(0)
 
     def opened(self, connection: Connection) -> None:
-        self.connections.add(connection)
+        self.connections[connection] = None
         if not self._clients.is_proxy(connection.address):
             self._count(connection, self._clients.address(connection.address))
 
@@ -98,7 +98,7 @@ class Gateway:
             connection.respond(error_response(ErrorCode.LIMIT, message))
 
     def lost(self, connection: Connection) -> None:
-        self.connections.remove(connection)
+        del self.connections[connection]
         if connection in self._counted:
             self._counted.remove(connection)
             self._shared.limits.disconnect(connection.address)

@@ -32,7 +32,7 @@ class TournamentDesk:
     def __init__(self, node: Node, log: TournamentLog) -> None:
         self.log = log
         self._node = node
-        self._followers: set[Connection] = set()
+        self._followers: dict[Connection, None] = {}
         self._shown: view.Tournament | None = None
         self._shown_seq = 0
         self._whole: bytes | None = None
@@ -44,7 +44,7 @@ class TournamentDesk:
         self._refresher.stop()
 
     def forget(self, connection: Connection) -> None:
-        self._followers.discard(connection)
+        self._followers.pop(connection, None)
 
     def changed(self, event: Event, state: Tournament) -> None:
         self._refresher.poke()
@@ -97,7 +97,7 @@ class TournamentDesk:
             raise unavailable()
         shown = self._show()
         self._whole = self._whole or frame(tournament_update(None, shown))
-        self._followers.add(connection)
+        self._followers[connection] = None
         connection.send(self._whole)
 
     async def _refresh(self) -> None:
