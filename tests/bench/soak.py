@@ -183,7 +183,7 @@ def misbehave(kind, port, code, token, seconds):
     }[kind] * 1000
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
-        with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=0.5) as peer:
+        with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=3) as peer:
             peer.sendall(opening + frame(t="join") + flood)
             while time.monotonic() < deadline and peer.recv(1 << 20):
                 pass

@@ -78,12 +78,23 @@ async def test_a_flood_is_cut_off(club, code, frame):
         assert len(raw.seen) < 1000
 
 
-@pytest.mark.config(message_rate=200, message_burst=5)
+async def test_asking_for_snapshots_over_and_over_is_a_flood_and_the_address_can_still_connect(club, code):
+    async with Raw(club.url, code) as raw:
+        await raw.ask("hello")
+        with contextlib.suppress(ConnectionClosed):
+            for _ in range(100):
+                await raw.send("watch")
+        assert await raw.close_code() == CloseCode.FLOOD
+    assert (await club.spectator(code)).phase == "running"
+
+
+@pytest.mark.config(message_rate=200, message_burst=50)
 async def test_moves_that_come_too_fast_are_slowed_and_never_rolled_back(club):
     [wren] = await club.race("Wren")
-    await play(wren, solution())
+    actions = ["1a", "undo"] * 30 + list(solution())
+    await play(wren, actions)
     [run] = (await club.clients["Wren"].replay(wren.code)).runs
-    assert len(run.actions) == len(solution())
+    assert len(run.actions) == len(actions)
     assert len({action.time_ms for action in run.actions}) > 1
 
 

@@ -26,6 +26,8 @@ from .tally import Tally
 
 _SLICE = 2048
 """Bytes parsed at a time, so that a flood is cut off before much of it has been read."""
+_TURN = 32
+"""Messages taken from one connection before the others have theirs."""
 _MOST_UNREAD = 64 * 1024
 _LONGEST_REQUEST = 32 * 1024
 _KERNEL_BUFFER = 64 * 1024
@@ -115,6 +117,10 @@ class Connection(asyncio.Protocol):
         self._holds -= 1
         self._pump()
 
+    def hold_for(self, seconds: float) -> None:
+        self.hold()
+        asyncio.get_running_loop().call_later(seconds, self.release)
+
     def accept(self, request: Request, peer: Peer) -> None:
         """Complete the WebSocket handshake, or answer with why it is wrong."""
         self._wire.send_response(self._wire.accept(request))
@@ -167,8 +173,12 @@ class Connection(asyncio.Protocol):
         return self._ended
 
     def _pump(self) -> None:
+        turn = _TURN
         while not (self._holds or self._ended):
-            if self._events:
+            if self._events and not turn:
+                self.hold_for(0)
+            elif self._events:
+                turn -= 1
                 self._deliver(self._events.popleft())
             elif self._wire.writes:
                 # After the messages that came before it, so that a close frame does not overtake them.

@@ -10,6 +10,8 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from ..config import Config
 
 _MOST_ADDRESSES = 50_000
+_FLOOD_REMEMBERED = 30.0
+_PAUSE_AFTER_FLOOD = 1.0
 
 
 class Bucket:
@@ -20,16 +22,17 @@ class Bucket:
     def __init__(self, rate: float, burst: float, now: float) -> None:
         self._rate, self._burst, self._tokens, self._at = rate, burst, burst, now
 
-    def borrow(self, now: float) -> float:
+    def borrow(self, now: float, cost: float = 1) -> float:
         """Take a token even if there is none, and say how many seconds it takes to pay it back."""
-        self._tokens = min(self._burst, self._tokens + (now - self._at) * self._rate) - 1
+        self._tokens = min(self._burst, self._tokens + (now - self._at) * self._rate) - cost
         self._at = now
         return -self._tokens / self._rate if self._tokens < 0 else 0
 
-    def take(self, now: float) -> bool:
+    def take(self, now: float, cost: float = 1) -> bool:
         """Take a token if there is one."""
-        if self.borrow(now):
-            self.give_back()
+        cost = min(cost, self._burst)
+        if self.borrow(now, cost):
+            self._tokens += cost
             return False
         return True
 
@@ -69,6 +72,7 @@ class AddressLimits:
         self._misses = Allowance("wrong guesses at a code an hour", config.address_misses)
         self.most_connections = config.address_connections
         self._connections: Counter[str] = Counter()
+        self._flooded_at: dict[str, float] = {}
 
     @contextmanager
     def guessing(self, address: str) -> Iterator[None]:
@@ -83,6 +87,18 @@ class AddressLimits:
         finally:
             if not missed:
                 self._misses.refund(address)
+
+    def flooded(self, address: str) -> None:
+        self._flooded_at.pop(address, None)
+        self._flooded_at[address] = asyncio.get_running_loop().time()
+        if len(self._flooded_at) > _MOST_ADDRESSES:
+            del self._flooded_at[next(iter(self._flooded_at))]
+
+    def pause_for(self, address: str) -> float:
+        """How long a new connection waits. It slows a flooder who reconnects, and shuts no neighbour out."""
+        flooded_at = self._flooded_at.get(address)
+        recent = flooded_at is not None and asyncio.get_running_loop().time() - flooded_at < _FLOOD_REMEMBERED
+        return _PAUSE_AFTER_FLOOD if recent else 0
 
     def connect(self, address: str) -> bool:
         """Count a connection, and say whether it is within the limit."""

@@ -30,6 +30,9 @@ log = structlog.get_logger()
 # These wait for the solver, so later messages do not wait for them. All others are taken in order.
 _SLOW = (msg.AskHint, msg.AddBot, msg.Rematch)
 _MOST_SLOW = 4
+# These have large answers, so each counts as many messages.
+_WITH_SNAPSHOT = (msg.Join, msg.Watch, msg.Follow, msg.ListRooms, msg.ReadRoster)
+_SNAPSHOT_COST = 25
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,8 @@ class Session:
         config, now = shared.node.config, self._loop.time()
         self._actions = Bucket(config.message_rate, config.message_burst, now)
         self._others = Bucket(config.message_rate, config.message_burst, now)
+        if pause := shared.limits.pause_for(connection.address):
+            connection.hold_for(pause)
 
     def receive(self, data: bytes) -> None:
         try:
@@ -71,9 +76,8 @@ class Session:
         if type(message) is msg.Act and self._visit is not None and self._visit.is_seated:
             self._visit.act(message)
             if wait := self._actions.borrow(self._loop.time()):
-                self._connection.hold()
-                self._loop.call_later(wait, self._connection.release)
-        elif self._within_rate():
+                self._connection.hold_for(wait)
+        elif self._within_rate(_SNAPSHOT_COST if isinstance(message, _WITH_SNAPSHOT) else 1):
             self._dispatch(message)
 
     def noise(self) -> None:
@@ -86,9 +90,10 @@ class Session:
         self._end_visit()
         self._leave_desk()
 
-    def _within_rate(self) -> bool:
-        if self._others.take(self._loop.time()):
+    def _within_rate(self, cost: int = 1) -> bool:
+        if self._others.take(self._loop.time(), cost):
             return True
+        self._shared.limits.flooded(self._connection.address)
         rate = self._node.config.message_rate
         self._connection.close(CloseCode.FLOOD, f"too many messages: the limit is {rate} a second")
         return False
