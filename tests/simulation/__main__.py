@@ -1,0 +1,49 @@
+"""python -m tests.simulation FIRST [LAST] [--trace]"""
+
+import argparse
+import math
+import sys
+import time
+from collections import Counter
+
+from tests.simulation.checkers.moves import acknowledgements
+from tests.simulation.run import simulate
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.simulation", description="Run simulated seeds.")
+    parser.add_argument("first", type=int, help="the first seed")
+    parser.add_argument("last", type=int, nargs="?", help="the last seed, if there is more than one")
+    parser.add_argument("--trace", action="store_true", help="print every fault, stored event and message")
+    arguments = parser.parse_args()
+    totals = Counter({"seeds": 0, "seeds that failed": 0})
+    for seed in range(arguments.first, max(arguments.first, arguments.last or 0) + 1):
+        run = simulate(seed)
+        if arguments.trace:
+            print(*run.trace(), sep="\n")
+        for checker, text in dict(reversed(run.violations)).items():
+            print(f"seed {seed}: {checker}: {text}", flush=True)
+        totals.update(_figures(run))
+    print(*(f"{round(count):>9,} {what}" for what, count in totals.items()), sep="\n")
+    print(f"{time.process_time():9,.0f} seconds of CPU")
+    return 1 if totals["seeds that failed"] else 0
+
+
+def _figures(run):
+    world, races = run.world, run.races
+    acks = list(acknowledgements(world))
+    lost = [ack for ack in acks if any(copy.lost_at < math.inf for copy in ack.copies(races[ack.room].ever))]
+    return {
+        "seeds": 1,
+        "seeds that failed": bool(run.violations),
+        "tournaments": sum(key.startswith("tournament:") for key in world.store.logs),
+        "races": len(races),
+        "faults": sum(text.startswith("fault:") for _, text in world.diary),
+        "acknowledged moves": len(acks),
+        "of them lost by the store": len(lost),
+        "of those mended": sum(bool(ack.copies(races[ack.room].kept)) for ack in lost),
+        "simulated seconds": world.loop.now,
+    }
+
+
+sys.exit(main())

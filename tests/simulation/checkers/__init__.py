@@ -1,0 +1,19 @@
+"""Each checker takes a finished world and its races' histories, and yields a sentence for each fault."""
+
+from tests.simulation.checkers import brackets, moves, results, secrecy, viewers
+
+
+def no_exception_is_logged(world, races):
+    yield from world.exceptions
+
+
+CHECKERS = [
+    no_exception_is_logged,
+    moves.no_acknowledged_move_is_lost,
+    moves.a_lost_tail_is_mended,
+    moves.no_move_is_applied_twice,
+    results.each_race_has_one_result,
+    viewers.viewers_have_the_servers_boards,
+    secrecy.nobody_sees_what_they_may_not,
+    brackets.brackets_end,
+]

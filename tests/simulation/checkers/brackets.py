@@ -1,0 +1,49 @@
+"""A tournament ends, with each of its games played once and counted as it was played."""
+
+from collections import Counter
+from functools import reduce
+
+from freecell_server.race import events as race_ev
+from freecell_server.services.tournament_machine import TournamentMachine
+from freecell_server.tournament import events as ev
+
+
+def brackets_end(world, races):
+    machine = TournamentMachine()
+    for key, log in world.store.logs.items():
+        if key.startswith("tournament:"):
+            events = [event for entry in log for event in machine.decode(entry.data)]
+            tournament = reduce(machine.evolve, events[1:], machine.begin(events[0]))
+            if tournament.phase != "finished":
+                yield f"{key} is still {tournament.phase}"
+                continue
+            decided = Counter(event.match for event in events if isinstance(event, ev.MatchDecided))
+            if decided != Counter(tournament.matches.keys()):
+                yield f"the matches {list(tournament.matches)} were decided {dict(decided)} times"
+            yield from _games(tournament, races)
+            for copy in world.followed:
+                places = {each.entrant: each.place for each in copy.info.standings if each.place}
+                if copy.phase != "finished" or places != tournament.places:
+                    yield f"a follower ends {copy.phase} with {places}, not {tournament.places}"
+
+
+def _games(tournament, races):
+    games = {game.race: game for match in tournament.matches.values() for game in match.games}
+    for code, race in races.items():
+        if code not in games and any(isinstance(each.event, race_ev.Started) for each in race.kept):
+            yield f"{code} was played, and is no game of its tournament"
+    for code, game in games.items():
+        if game.places is None:
+            continue  # A withdrawal settled its match first.
+        if code not in races or not races[code].ends:
+            yield f"{code} was counted, and never ended"
+            continue
+        race, end = races[code], races[code].ends[0].event
+        players = [tournament.entrants[entrant].player for entrant in game.players]
+        if players != [player for _, player in race.seats(race.kept)]:
+            yield f"{code} was played by others than its match's players"
+        played = end.places if isinstance(end, race_ev.Finished) else {}
+        counted = {game.players.index(entrant): place for entrant, place in game.places.items()}
+        movers = [seat for seat in played if race.actions(seat)]
+        if any(counted.get(seat) != played[seat] for seat in movers):
+            yield f"{code} ended as {played}, and was counted as {counted}"

@@ -1,0 +1,33 @@
+"""Each race ends once, is recorded once, and everyone is told the same."""
+
+import math
+
+from freecell_protocol import to_client
+from freecell_server.race import events as ev
+from freecell_server.services.results import decode_result
+
+
+def each_race_has_one_result(world, races):
+    results = [decode_result(entry.data) for entry in world.store.logs.get("results", ())]
+    for code, race in races.items():
+        if race.kept and len(race.ends) != 1:
+            yield f"{code} ended {len(race.ends)} times"
+        ended = [end.event.places for end in race.ends if isinstance(end.event, ev.Finished)]
+        recorded = [result for result in results if result.race == code]
+        if [_places(result.standings) for result in recorded] != ended:
+            yield f"{code} finished as {ended}, and has {len(recorded)} results: {recorded}"
+        for racer in (racer for result in recorded for racer in result.standings):
+            if racer.strength is None and code not in world.store.rankings.get(f"history:{racer.player}", ()):
+                yield f"{code} is missing from the history of seat {racer.seat}"
+    for transcript in (link.transcript for link in world.network.links):
+        for at, message in transcript.messages:
+            if isinstance(message, to_client.Snapshot) and message.room.phase == "finished":
+                # An end that the store went on to lose was the result at the time.
+                ends = [each for each in races[transcript.room].ever if isinstance(each.event, ev.Finished)]
+                stored = [end.event.places for end in ends if end.at <= at]
+                if _places(message.racers) not in stored or sum(end.lost_at == math.inf for end in ends) > 1:
+                    yield f"{transcript.device} was told a result of {transcript.room} that was not stored"
+
+
+def _places(racers):
+    return {racer.seat: racer.place for racer in racers}

@@ -1,0 +1,97 @@
+"""The table of who sees what in docs/rooms.md, held against every message. It does not use race/sight.py."""
+
+import math
+
+from freecell_protocol import to_client, to_server
+from freecell_protocol.engine import Board, deal
+from freecell_server.race import events as ev
+
+_CLOCK_ERROR_MS = 150
+"""A node knows the store's clock to within half a round trip, and drifts between readings."""
+_NEVER = math.inf
+
+
+def nobody_sees_what_they_may_not(world, races):
+    for transcript in (link.transcript for link in world.network.links):
+        if transcript.room in races:
+            viewer = _Viewer(world, races[transcript.room])
+            for at, message in transcript.messages:
+                if leak := viewer.read(at, message):
+                    yield f"{transcript.device} saw {leak} in {transcript.room} at {at:.3f}"
+    for at, replay in world.replays:
+        viewer = _Viewer(world, races[replay.race.race])
+        leaks = [viewer.sees_deal(at, replay.race.deal)]
+        for run in replay.runs:
+            leaks.append(viewer.sees_move(at, run.seat, number=len(run.actions)))
+        yield from (f"a replay over HTTP showed {leak} at {at:.3f}" for leak in leaks if leak)
+
+
+class _Viewer:
+    """Each method gives what was shown wrongly, if anything."""
+
+    def __init__(self, world, race):
+        self._world = world
+        self._race = race
+        self._settings = race.opened.settings
+        self._started_at = race.first(ev.Started)
+        self._over_at = race.first(ev.Finished, ev.Cancelled)
+        self._seats = set()
+        self._done_at = 0.0
+        self._caster = False
+        self._boards = {}
+
+    def read(self, at, message):
+        match message:
+            case to_client.Welcome(player=player) if player is not None:
+                race = self._race
+                self._seats = {seat for seat, sitter in race.seats(race.ever) if sitter == player.id}
+                done = (ev.Won, ev.Forfeited, ev.Disqualified, ev.Left)
+                if kept := [seat for seat, sitter in race.seats(race.kept) if sitter == player.id]:
+                    self._done_at = race.first(*done, seat=kept[0])
+            case to_server.Watch():
+                self._caster = message.caster_key is not None
+            case to_client.Snapshot():
+                self._boards = {cards.seat: Board(cards.piles) for cards in message.cards}
+                leaks = (self.sees_move(at, seat, board=board) for seat, board in self._boards.items())
+                return self.sees_deal(at, message.room.deal) or next(filter(None, leaks), None)
+            case to_client.RoomChanged():
+                return self.sees_deal(at, message.room.deal)
+            case to_client.Moved() if message.steps or message.restart:
+                return self.sees_move(at, message.seat, number=message.moves)
+            case to_client.Delayed():
+                board = deal(self._race.opened.deal) if message.restart else self._boards[message.seat]
+                self._boards[message.seat] = board.after(message.steps)
+                return self.sees_move(at, message.seat, board=self._boards[message.seat])
+        return None
+
+    def sees_deal(self, at, number):
+        secret = self._settings.deal is None and at < self._started_at
+        return "the number of a drawn deal before the start" if secret and number is not None else None
+
+    def sees_move(self, at, seat, *, number=None, board=None):
+        """A seat's cards, given as how many actions led to them or as a board."""
+        if at < self._started_at:
+            return "cards before the start"
+        if (wait := self._wait(at, seat)) == 0:
+            return None
+        if wait == _NEVER:
+            return f"the cards of seat {seat}"
+        if number == 0 or board == deal(self._race.opened.deal):
+            return None
+        # Until a node next reads the store's clock, it goes by the time before a step.
+        steps = sum(abs(ms) for when, ms in self._world.clock_steps if when <= at)
+        latest = self._world.store_time(at) - wait * 1000 + steps + _CLOCK_ERROR_MS
+        old = (each for each in self._race.ever if each.board and each.event.at <= latest)
+        if any(each.event.seat == seat and (each.number == number or each.board == board) for each in old):
+            return None
+        return f"cards of seat {seat} that were not {wait} s old"
+
+    def _wait(self, at, seat):
+        """For how many seconds a move of that seat is secret."""
+        if at >= self._over_at or seat in self._seats or (self._seats and self._settings.rivals == "boards"):
+            return 0
+        if at < self._done_at:
+            return _NEVER
+        if self._caster:
+            return 0
+        return _NEVER if self._settings.spectator_delay is None else self._settings.spectator_delay

@@ -1,0 +1,134 @@
+"""What goes wrong. Each fault returns how many seconds it lasts."""
+
+import asyncio
+import contextlib
+
+from freecell_server.store import Schedule
+from tests.simulation.loop import WORLD
+
+
+def drop(world, random):
+    for link in _some_links(world, random):
+        link.reset(*random.choice([(), (link.client,), (link.server,)]))
+    return 0
+
+
+def half_open(world, random):
+    for link in _some_links(world, random):
+        link.go_silent()
+    return 0
+
+
+def delay(world, random):
+    seconds = random.uniform(0.2, 7)
+    for link in _some_links(world, random):
+        end = random.choice([link.client, link.server])
+        end.busy_until = max(end.busy_until, world.loop.now + seconds)
+    return seconds
+
+
+def crash(world, random):
+    if world.nodes:
+        random.choice(world.nodes).kill(reset=random.random() < 0.7)
+        return _after(world, random.uniform(0, 3), world.start_node)
+    return 0
+
+
+def restart(world, random):
+    if awake := _awake(world):
+        random.choice(awake).stop()
+        return _after(world, random.uniform(0, 1), world.start_node)
+    return 0
+
+
+def freeze(world, random):
+    if awake := _awake(world):
+        node = random.choice(awake)
+        node.process.freeze()
+        return _after(world, random.uniform(0.1, 9), lambda: node in world.nodes and node.process.thaw())
+    return 0
+
+
+def outage(world, random):
+    seconds, hangs = random.uniform(0.1, 7), random.random() < 0.5
+    for node in world.nodes if random.random() < 0.5 else world.nodes[:1]:
+        node.link.go_down(seconds, hangs=hangs)
+    return seconds + 3 * hangs
+
+
+def flaky_store(world, random):
+    seconds = random.uniform(0.5, 4)
+    for node in world.nodes:
+        node.link.flaky_until = world.loop.now + seconds
+    return seconds + 4
+
+
+def lost_wakeups(world, random):
+    seconds = random.uniform(0.1, 3)
+    for node in world.nodes[random.randrange(2) :]:
+        node.link.go_deaf(seconds)
+    return seconds
+
+
+def lost_tail(world, random, *, floor):
+    seconds = random.choice([0, 0.1, 1])
+    lag = random.choice([4 * world.store_latency + 0.01, 0.3, 1, 4]) * random.random()
+    moment = max(floor, world.loop.now - lag)
+    world.store.lose_after(sum(batch.at <= moment for batch in world.store.journal))
+    for node in world.nodes:
+        node.link.go_down(seconds, hangs=False)
+    return seconds
+
+
+def clock_step(world, random):
+    world.clock_steps.append((world.loop.now, random.randint(-1500, 1500)))
+    return 0
+
+
+FAULTS = [drop, half_open, delay, crash, restart, freeze, outage, flaky_store, lost_wakeups, clock_step]
+
+
+async def strike(world, seconds):
+    """A run draws from only a few kinds of fault, so that each kind is often met several times over."""
+    random, began = world.dice("faults"), world.loop.now
+    kinds = random.sample(FAULTS, random.randint(1, 4)) + [lost_tail] * random.choice([0, 0, 1, 3])
+    for at in sorted(random.uniform(0, seconds) for _ in range(random.randint(1, 8))):
+        await asyncio.sleep(began + at - world.loop.now)
+        if random.random() < 0.6:
+            await _turning_point(world)
+            await asyncio.sleep(random.uniform(0, 8 * world.store_latency + 0.02))
+        fault = random.choice(kinds)
+        # A tail never reaches back to the players' registration or to the creation of what they play in.
+        lasts = lost_tail(world, random, floor=began) if fault is lost_tail else fault(world, random)
+        world.note(f"fault: {fault.__name__}, for {lasts:.2f} s")
+        world.calm_at = max(world.calm_at, world.loop.now + lasts)
+    await asyncio.sleep(world.calm_at - world.loop.now)
+
+
+async def _turning_point(world):
+    """Wait briefly for a commit that changes what is due: a start, an end, or a tournament's next step."""
+    reached = asyncio.Event()
+
+    def look(*_):
+        commits = [commit for commit in world.store.journal[-1].applied if commit.heads]
+        if any(isinstance(write, Schedule) for commit in commits for write in commit.writes):
+            reached.set()
+
+    world.store.listeners.append(look)
+    with contextlib.suppress(TimeoutError):
+        await asyncio.wait_for(reached.wait(), 3)
+    world.store.listeners.remove(look)
+
+
+def _some_links(world, random):
+    links = world.network.open_links()
+    return random.sample(links, min(len(links), random.choice([1, 2, 9])))
+
+
+def _awake(world):
+    return [node for node in world.nodes if node.process.held is None]
+
+
+def _after(world, seconds, action):
+    world.loop.deliver(world.loop.now + seconds, WORLD, action)
+    return seconds

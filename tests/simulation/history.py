@@ -1,0 +1,79 @@
+"""What the store held of each race and when, in the terms that the checkers need."""
+
+import math
+from collections import defaultdict
+from typing import NamedTuple
+
+import msgspec
+
+from freecell_protocol.engine import Board, deal
+from freecell_server.race import events as ev
+from freecell_server.store import Append
+
+_decode = msgspec.msgpack.Decoder(list[ev.Event]).decode
+
+
+class Stored(NamedTuple):
+    """An event, with the true times between which the store held it."""
+
+    event: ev.Event
+    at: float
+    lost_at: float
+    number: int = 0
+    """For an action: its number among its racer's, and the board that it left."""
+    board: Board | None = None
+
+
+class RaceHistory:
+    def __init__(self):
+        self.ever = []
+        self.kept = []
+        """The log at the end of the run."""
+
+    def add(self, event, at, lost_at):
+        stored = Stored(event, at, lost_at)
+        if isinstance(event, ev.Acted):
+            earlier = (each for each in reversed(self.ever) if each.board and each.lost_at > at)
+            last = next((each for each in earlier if each.event.seat == event.seat), None)
+            board = deal(self.opened.deal) if last is None or event.action == "restart" else last.board
+            stored = Stored(event, at, lost_at, last.number + 1 if last else 1, board.after(event.steps))
+        self.ever.append(stored)
+        if lost_at == math.inf:
+            self.kept.append(stored)
+
+    @property
+    def opened(self):
+        return self.ever[0].event
+
+    def first(self, *kinds, seat=None):
+        """When an event of these kinds was first stored, even if it was lost later."""
+        found = (each for each in self.ever if isinstance(each.event, kinds))
+        return next((each.at for each in found if seat is None or each.event.seat == seat), math.inf)
+
+    def actions(self, seat):
+        return [each for each in self.kept if each.board and each.event.seat == seat]
+
+    def board(self, seat):
+        return actions[-1].board if (actions := self.actions(seat)) else deal(self.opened.deal)
+
+    def seats(self, among):
+        """Each seat that was taken among these events, and by which player."""
+        for event, *_ in among:
+            if isinstance(event, ev.Joined):
+                yield event.seat, event.player
+            elif isinstance(event, ev.Opened) and event.booking:
+                yield from enumerate(reserved.player for reserved in event.booking.seats)
+
+    @property
+    def ends(self):
+        return [each for each in self.kept if isinstance(each.event, ev.Finished | ev.Cancelled)]
+
+
+def race_histories(store):
+    races = defaultdict(RaceHistory)
+    for batch in store.journal:
+        for write in (write for commit in batch.applied for write in commit.writes):
+            if isinstance(write, Append) and write.key.startswith("race:"):
+                for event in _decode(write.data):
+                    races[write.key.removeprefix("race:")].add(event, batch.at, batch.lost_at)
+    return dict(races)

@@ -1,0 +1,189 @@
+"""Racers, hosts and spectators, who use the SDK.
+
+Each acts on what their room shows now and not on a script, since a lost tail can take a room backwards.
+"""
+
+import asyncio
+import contextlib
+from functools import cache
+
+import msgspec
+
+from freecell_client import Client
+from freecell_client.sdk.errors import Unreachable
+from freecell_protocol import to_client
+from freecell_protocol.engine import Game, Move, legal_moves, solve
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.reports import Replay
+from tests.simulation.loop import current_process
+from tests.simulation.network import URL
+
+_ILLEGAL = Move(8, 9, 2)
+solve_once = cache(solve)
+
+
+@cache
+def _winning_line(deal, rules):
+    game, line = Game.new(deal, rules), {}
+    for move in solve_once(game.board, rules).moves:
+        line[game.board] = move
+        game = game.play(move)
+    return line
+
+
+class View:
+    """A device's copy of a room, and each board that it was ever shown live."""
+
+    def __init__(self, room):
+        self.device = current_process().name
+        self.room = room
+        self.shown = {}
+        self.left = False
+        room.listen(self._look)
+
+    def _look(self, update):
+        room = self.room
+        if isinstance(update, to_client.Diff | to_client.Snapshot):
+            for seat, board in room.boards.items():
+                if room.sight == "live" or (seat == room.seat and room.sight == "none"):
+                    self.shown[seat, room.racers[seat].moves, board] = None
+
+
+class Person:
+    def __init__(self, world, name):
+        self.name = name
+        self.random = world.dice(name)
+        self._world = world
+
+    def on_new_device(self, activity, *args):
+        client = Client(URL, self.name, token=self.name.ljust(32, "-"), patience=None)
+        return self._world.process(self.name).spawn(activity(client, *args))
+
+    async def register(self, client):
+        await client.connect()
+
+    async def race(self, client, code, after=0):
+        await asyncio.sleep(after)
+        if (view := await self._enter(lambda: client.join(code))) is None:
+            return
+        room, random = view.room, self.random
+        style = random.choices(["win", "give up", "walk away", "idle"], [4, 5, 1, 0.5])[0]
+        stamina = {"win": 200, "idle": 0}.get(style, random.randint(1, 14))
+        while room.failure is None:
+            with contextlib.suppress(Unreachable, Refusal):
+                await room.until(lambda: _is_racing(room) or _is_unready(room))
+                if _is_unready(room):
+                    await room.ready()
+                elif room.me.moves + room.pending < stamina and not room.game.board.is_won:
+                    for _ in range(random.choice([4, 12, 20] if style == "win" else [1, 1, 2, 4])):
+                        self._move(room, strays=style != "win")
+                elif style == "walk away":
+                    view.left = True
+                    await room.close()
+                elif room.pending or style == "idle":
+                    await room.until(lambda: not _is_racing(room) or (style != "idle" and not room.pending))
+                else:
+                    await room.forfeit()
+            await asyncio.sleep(random.uniform(0.02, 1))
+
+    def _move(self, room, *, strays):
+        game, roll = room.game, self.random.random()
+        if game.board.is_won:
+            return
+        if roll < (0.08 if strays else 0.01):
+            # The SDK sends no illegal move, so this plays a client whose rules are wrong.
+            room._ledger.actions.append(_ILLEGAL)
+            room._ledger._games.append(game)
+            room._send_actions()
+        elif not strays:
+            room.play(_winning_line(room.info.deal, game.rules).get(game.board, "restart"))
+        elif roll < 0.25 and game.can_undo:
+            room.undo()
+        else:
+            moves = list(legal_moves(game.board, game.rules.supermove))
+            room.play(self.random.choice(moves) if moves and roll < 0.95 else "restart")
+
+    async def watch(self, client, code, caster_key=None, after=0):
+        await asyncio.sleep(after)
+        await self._enter(lambda: client.watch(code, caster_key=caster_key))
+
+    async def host(self, client, code, racers):
+        """Hosts without a seat, starts the race if nobody else does, and now and then interferes."""
+        if (view := await self._enter(lambda: client.watch(code))) is None:
+            return
+        room, random = view.room, self.random
+        if random.random() < 0.3:
+            await insist(lambda: room.add_bot("hard"))
+        whim = random.choices(
+            [None, room.cancel, lambda: room.disqualify(0), lambda: room.say("hi")], [6, 1, 1, 2]
+        )
+        if whim[0] is not None:
+            current_process().spawn(insist(whim[0], after=random.uniform(0, 6)))
+        while room.failure is None:
+            await room.until(lambda: room.phase == "open")
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(room.until(lambda: len(room.racers) >= racers), 4)
+            await asyncio.sleep(0.3)
+            await insist(room.start if room.racers else room.cancel)
+
+    async def read_replay(self, _, code, after):
+        await asyncio.sleep(after)
+        with contextlib.suppress(OSError):
+            reader, writer = await asyncio.open_connection("127.0.0.1", 8765)
+            with contextlib.closing(writer):
+                writer.write(f"GET /api/races/{code}/replay HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
+                head, _, body = (await reader.read()).partition(b"\r\n\r\n")
+            if head.startswith(b"HTTP/1.1 200"):
+                self._world.replays.append((self._world.loop.now, msgspec.json.decode(body, type=Replay)))
+
+    async def compete(self, client, code):
+        if (tournament := await self.follow(client, code)) is None:
+            return
+        absent = self.random.random() < 0.1
+        if self.random.random() < 0.1:
+            current_process().spawn(insist(tournament.withdraw, after=self.random.uniform(0, 6)))
+        async for race in tournament.games():
+            if not absent:
+                current_process().spawn(self.race(client, race))
+
+    async def enter(self, client, code):
+        async with await client.follow(code) as tournament:
+            await tournament.enter()
+
+    async def organise(self, client, code):
+        tournament = await self.follow(client, code)
+        while True:
+            await tournament.until(lambda: tournament.phase == "registration")
+            await insist(tournament.start)
+            await asyncio.sleep(0.3)
+
+    async def follow(self, client, code):
+        if (tournament := await insist(lambda: client.follow(code))) is not None:
+            self._world.followed.append(tournament)
+        return tournament
+
+    async def _enter(self, how):
+        if (room := await insist(how)) is None:
+            return None
+        self._world.views.append(View(room))
+        return self._world.views[-1]
+
+
+async def insist(request, after=0):
+    """Ask until there is an answer. A refusal gives None."""
+    await asyncio.sleep(after)
+    while True:
+        try:
+            return await request()
+        except (Unreachable, Refusal) as error:
+            if isinstance(error, Refusal) and error.code != ErrorCode.UNAVAILABLE:
+                return None
+        await asyncio.sleep(0.5)
+
+
+def _is_racing(room):
+    return room.me is not None and room.me.status == "racing"
+
+
+def _is_unready(room):
+    return room.phase == "open" and room.me is not None and not room.me.ready

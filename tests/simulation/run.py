@@ -1,0 +1,121 @@
+"""Running one seed: the real server and SDK, with all that is not repeatable taken from the seed."""
+
+import asyncio
+import gc
+import random
+import sys
+import traceback
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cache
+from unittest.mock import Mock, patch
+
+import structlog
+
+from freecell_server.gateway import api, listener
+from tests.simulation.checkers import CHECKERS
+from tests.simulation.history import race_histories
+from tests.simulation.loop import Stuck, VirtualLoop, current_process
+from tests.simulation.people import solve_once
+from tests.simulation.scenarios import play
+from tests.simulation.world import World
+
+_DEALS = 4
+"""Deals are drawn from so few that each is solved once for all seeds."""
+_READ_ONCE = [(listener, "Pages", cache(listener.Pages)), (api, "version", cache(api.version))]
+
+
+@dataclass
+class Run:
+    world: World
+    races: dict
+    violations: list
+    """Each is a checker's name and what it found."""
+
+    def trace(self):
+        """Every fault, log line, stored event and message, in the order of true time."""
+        lines = list(self.world.diary)
+        for code, race in self.races.items():
+            for each in race.ever:
+                fate = "" if each in race.kept else f", lost at {each.lost_at:.3f}"
+                lines.append((each.at, f"store: {code} {each.event}{fate}"))
+        for transcript in (link.transcript for link in self.world.network.links):
+            for at, message in transcript.messages:
+                arrow = "->" if type(message).__module__.endswith("to_server") else "<-"
+                lines.append((at, f"{transcript.device} {arrow} {transcript.node}: {message}"))
+        return [f"{at:10.6f} {text}" for at, text in sorted(lines, key=lambda line: line[0])]
+
+
+def simulate(seed):
+    loop = VirtualLoop()
+    world = World(loop, seed)
+    with _surroundings(world):
+        try:
+            loop.run_until_complete(play(world))
+        except Exception as error:
+            world.exceptions.append(f"the scenario failed: {_describe(error)}")
+        for task in loop.tasks:
+            if task._log_traceback:
+                world.exceptions.append(f"a task failed unseen: {_describe(task.exception())}")
+        races = race_histories(world.store)
+        found = [(checker.__name__, text) for checker in CHECKERS for text in checker(world, races)]
+        for link in world.network.links:
+            link.go_silent()
+        diary = list(world.diary)
+        loop.run_until_complete(_end_everything(world))
+        loop.run_until_complete(loop.shutdown_asyncgens())
+        loop.close()
+        world.diary = diary
+    return Run(world, races, found)
+
+
+async def _end_everything(world):
+    this = asyncio.current_task()
+    for process in world.processes:
+        process.thaw()
+    for _ in range(100):
+        if not (tasks := [task for task in world.loop.tasks if not task.done() and task is not this]):
+            break
+        for task in tasks:
+            task.cancel()
+        await asyncio.sleep(0.001)
+    else:
+        raise Stuck(f"these tasks will not end: {tasks}")
+
+
+@contextmanager
+def _surroundings(world):
+    def log(_, level, entry):
+        error = entry.pop("exc_info", None)
+        world.note(f"{current_process().name} logs {level}: {entry['event']}")
+        if error:
+            world.exceptions.append(f"{entry}: {_describe(sys.exception() if error is True else error)}")
+        raise structlog.DropEvent
+
+    def unhandled(_, context):
+        world.exceptions.append(f"{context['message']}: {_describe(context.get('exception'))}")
+
+    world.loop.set_exception_handler(unhandled)
+    with ExitStack() as stack:
+        stack.callback(structlog.configure, **structlog.get_config())
+        structlog.configure(processors=[log], cache_logger_on_first_use=False)
+        stack.callback(random.setstate, random.getstate())
+        random.seed(world.seed)
+        # A collection would run finalisers at a moment that depends on earlier seeds.
+        stack.callback(gc.enable)
+        gc.disable()
+        for target, stand_in in {
+            "random._urandom": world.dice("secrets").randbytes,
+            "freecell_server.server.open_store": world.open_store,
+            "freecell_server.services.solver_pool.ProcessPoolExecutor": lambda *_: Mock(),
+            "freecell_server.services.solver_pool.solve": solve_once,
+            "freecell_protocol.engine.deals.DRAWN_DEALS": _DEALS,
+        }.items():
+            stack.enter_context(patch(target, stand_in))
+        for module, name, cached in _READ_ONCE:
+            stack.enter_context(patch.object(module, name, cached))
+        yield
+
+
+def _describe(error):
+    return "".join(traceback.format_exception(error)) if error else ""

@@ -1,0 +1,92 @@
+"""What is played in a run: one race or one small tournament, with faults throughout."""
+
+import asyncio
+
+from freecell_protocol.rooms import Settings
+from freecell_protocol.tournaments import TournamentSettings
+from tests.simulation import faults
+from tests.simulation.people import Person
+
+_LONGEST_SECONDS = 600
+_CATCH_UP_SECONDS = 30
+
+
+async def play(world):
+    random = world.dice("scenario")
+    for _ in range(random.choice([1, 2, 2, 3, 3])):
+        world.start_node()
+    await asyncio.sleep(0.2)
+    await (_tournament if random.random() < 0.2 else _race)(world, random)
+    # Everything that is not over has a job due, and so has everything that follows from an end.
+    await _until(lambda: not world.store.due, _LONGEST_SECONDS)
+    await asyncio.sleep(0.5)
+    await _until(lambda: _everyone_is_done(world), _CATCH_UP_SECONDS)
+
+
+async def _race(world, random):
+    racers = [Person(world, f"racer{number}") for number in range(random.choice([1, 2, 2, 3]))]
+    host = Person(world, "host")
+    settings = Settings(
+        public=random.random() < 0.3,
+        deal=random.choice([None, 1]),
+        undo=random.random() < 0.7,
+        time_limit=random.choice([4, 10, 30, 30]),
+        grace=random.choice([0, 3, 30]),
+        countdown=random.choice([0, 1]),
+        start=random.choice(["ready", "host"]),
+        min_racers=len(racers),
+        rivals=random.choice(["progress", "progress", "boards"]),
+        spectator_delay=random.choice([0, 0, 1, 3, None]),
+        caster=random.random() < 0.3,
+    )
+    world.note(f"a race of {len(racers)}: {settings}")
+    await asyncio.gather(*(racer.on_new_device(racer.register) for racer in racers))
+    room = await host.on_new_device(lambda client: client.create(settings))
+    host.on_new_device(host.host, room.code, len(racers))
+    for racer in racers:
+        racer.on_new_device(racer.race, room.code)
+        if random.random() < 0.2:
+            racer.on_new_device(racer.race, room.code, random.uniform(0, 5))
+    if settings.caster or random.random() < 0.3:
+        spectator = Person(world, "caster" if settings.caster else "spectator")
+        spectator.on_new_device(spectator.watch, room.code, room.caster_key, random.uniform(0, 5))
+    host.on_new_device(host.read_replay, room.code, random.uniform(0, 6))
+    await faults.strike(world, random.choice([3, 6]))
+
+
+async def _tournament(world, random):
+    kind = random.choice(["single", "double", "round-robin", "swiss", "heats"])
+    count = random.choice({"single": [2, 3, 4], "heats": [3, 4]}.get(kind, [2, 3]))
+    players = [Person(world, f"entrant{number}") for number in range(count)]
+    organiser = Person(world, "organiser")
+    settings = TournamentSettings(
+        format=kind,
+        best_of=random.choice([1, 3]) if count == 2 else 1,
+        heat_size=3,
+        advance=1,
+        no_show=random.choice([2, 5]),
+        time_limit=random.choice([2, 4]),
+        grace=1,
+        countdown=random.choice([0, 1]),
+        spectator_delay=random.choice([0, 1, None]),
+    )
+    world.note(f"a tournament of {count}: {settings}")
+    code = (await organiser.on_new_device(lambda client: client.create_tournament(settings))).code
+    await asyncio.gather(*(player.on_new_device(player.enter, code) for player in players))
+    organiser.on_new_device(organiser.organise, code)
+    for player in players:
+        player.on_new_device(player.compete, code)
+    await faults.strike(world, random.choice([1, 4, 8]))
+
+
+def _everyone_is_done(world):
+    copies = [view.room for view in world.views] + world.followed
+    return all(copy.failure or (copy.is_over and copy.connection == "online") for copy in copies)
+
+
+async def _until(condition, most_seconds):
+    """The checkers say what is wrong if it never comes true."""
+    for _ in range(most_seconds * 2):
+        if condition():
+            return
+        await asyncio.sleep(0.5)

@@ -1,0 +1,116 @@
+"""Each checker catches a bug that is put into the real code on purpose."""
+
+import asyncio
+
+import pytest
+from msgspec.structs import replace
+
+from freecell_client.sdk.ledger import Ledger
+from freecell_server.gateway import audience
+from freecell_server.race import decide, sight, views
+from freecell_server.runtime.hosted import HostedLog
+from freecell_server.runtime.writer import Writer
+from freecell_server.services import chat, referee
+from tests.simulation.checkers import CHECKERS
+from tests.simulation.run import simulate
+from tests.simulation.test_seeds import SEEDS
+
+
+def acknowledge_without_waiting_for_the_store(patch):
+    send = Writer._send
+
+    async def hasty(self, commits):
+        sending = asyncio.create_task(send(self, commits))
+        await asyncio.wait([sending], timeout=0.5)
+        return sending.result() if sending.done() else [None] * len(commits)
+
+    patch(Writer, "_send", hasty)
+
+
+def forget_moves_that_the_server_lacks(patch):
+    resume = Ledger.resume
+
+    def forgetful(self, epoch, stored):
+        self.cut(len(stored))
+        resume(self, epoch, stored)
+
+    patch(Ledger, "resume", forgetful)
+
+
+def take_a_resent_move_for_a_new_one(patch):
+    act, resume = decide._act, Ledger.resume
+
+    def unnumbered(race, command, now):
+        return act(race, replace(command, n=race.entrants[command.seat].moves + 1), now)
+
+    def resend_the_last(self, epoch, stored):
+        resume(self, epoch, stored)
+        self._sent = max(0, self._sent - 1)
+
+    patch(decide, "_act", unnumbered)
+    patch(Ledger, "resume", resend_the_last)
+
+
+def end_a_race_without_checking_the_head(patch):
+    commit_for = HostedLog._commit_for
+
+    def unguarded(self, draft):
+        commit = commit_for(self, draft)
+        return replace(commit, heads={}) if draft.steps and draft.state.is_over else commit
+
+    patch(HostedLog, "_commit_for", unguarded)
+
+
+def skip_a_diff_on_resume(patch):
+    missed = audience.Audience._missed
+    patch(audience.Audience, "_missed", lambda *args: (diffs := missed(*args)) and diffs[1:])
+
+
+def show_rivals_moves(patch):
+    patch(views, "censor", lambda change, seen: change)
+
+
+def release_delayed_moves_a_second_early(patch):
+    patch(audience, "released", lambda race, now, after: sight.released(race, now + 1000, after))
+
+
+def swap_the_places_of_a_game(patch):
+    places = referee.places_of_those_who_showed
+
+    def swapped(race):
+        true = places(race)
+        return dict(zip(true, reversed(true.values()), strict=True))
+
+    patch(referee, "places_of_those_who_showed", swapped)
+
+
+def never_report_a_game(patch):
+    patch(referee, "Report", lambda *_: None)
+
+
+def fail_to_read_chat(patch):
+    patch(chat, "_decode", None)
+
+
+PLANTED = [
+    (acknowledge_without_waiting_for_the_store, "no_acknowledged_move_is_lost"),
+    (forget_moves_that_the_server_lacks, "a_lost_tail_is_mended"),
+    (take_a_resent_move_for_a_new_one, "no_move_is_applied_twice"),
+    (end_a_race_without_checking_the_head, "each_race_has_one_result"),
+    (skip_a_diff_on_resume, "viewers_have_the_servers_boards"),
+    (show_rivals_moves, "nobody_sees_what_they_may_not"),
+    (release_delayed_moves_a_second_early, "nobody_sees_what_they_may_not"),
+    (swap_the_places_of_a_game, "brackets_end"),
+    (never_report_a_game, "brackets_end"),
+    (fail_to_read_chat, "no_exception_is_logged"),
+]
+
+
+@pytest.mark.parametrize(("plant", "checker"), PLANTED)
+def test_planted_bug_is_caught_by_the_seeds_that_always_run(plant, checker, monkeypatch):
+    plant(monkeypatch.setattr)
+    assert any(checker in dict(simulate(seed).violations) for seed in range(1, SEEDS + 1))
+
+
+def test_every_checker_has_a_planted_bug():
+    assert {checker for _, checker in PLANTED} == {checker.__name__ for checker in CHECKERS}

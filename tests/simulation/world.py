@@ -1,0 +1,87 @@
+"""The machines of one run: a store, some nodes and the network, and a diary of what befell them."""
+
+import asyncio
+import itertools
+from random import Random
+
+from freecell_server import Config, serve
+from freecell_server.store import StoreError
+from tests.simulation.loop import Process, current_process
+from tests.simulation.memory_store import MemoryStore
+from tests.simulation.network import Network
+from tests.simulation.store_link import StoreLink
+
+_EPOCH_MS = 1_800_000_000_000
+MOST_DRIFT = 0.002
+
+
+class World:
+    def __init__(self, loop, seed):
+        self.loop = loop
+        self.seed = seed
+        self.random = self.dice("world")
+        self.network = loop.network = Network(loop, self.dice("network"))
+        self.store = MemoryStore(lambda: self.store_time(loop.now))
+        self.store_latency = self.random.choice([0.0005, 0.005, 0.03])
+        self.clock_steps = []
+        """When the store's clock jumped, and by how many milliseconds."""
+        self.nodes = []
+        self.processes = []
+        self.diary = []
+        self.exceptions = []
+        self.calm_at = 0.0
+        """When the last fault ended."""
+        self.views = []
+        self.followed = []
+        self.replays = []
+        self._numbers = itertools.count(1)
+
+    def dice(self, purpose):
+        return Random(f"{self.seed}:{purpose}")
+
+    def note(self, text):
+        self.diary.append((self.loop.now, text))
+
+    def store_time(self, true_time):
+        return _EPOCH_MS + int(true_time * 1000) + sum(ms for at, ms in self.clock_steps if at <= true_time)
+
+    def process(self, name):
+        """Each one's clock starts somewhere else, and runs fast or slow."""
+        offset, drift = self.random.uniform(0, 1e5), self.random.uniform(-MOST_DRIFT, MOST_DRIFT)
+        self.processes.append(Process(f"{name}/{next(self._numbers)}", offset=offset, rate=1 + drift))
+        return self.processes[-1]
+
+    def start_node(self):
+        self.nodes.append(SimulatedNode(self))
+
+    async def open_store(self, **_):
+        """In place of the server's own."""
+        return next(node.link for node in self.nodes if node.process is current_process())
+
+
+class SimulatedNode:
+    def __init__(self, world):
+        self.process = world.process("node")
+        dice = world.dice(self.process.name)
+        self.link = self.process.context.run(StoreLink, world.store, dice, world.store_latency)
+        self.link.down_until = min((node.link.down_until for node in world.nodes), default=0.0)
+        self._world = world
+        self._stopping = asyncio.Event()
+        self.process.spawn(self._serve())
+
+    async def _serve(self):
+        while not self._stopping.is_set():
+            try:
+                async with serve(Config()):
+                    await self._stopping.wait()
+            except StoreError:
+                await asyncio.sleep(0.5)
+
+    def stop(self):
+        self._world.nodes.remove(self)
+        self._stopping.set()
+
+    def kill(self, *, reset):
+        self._world.nodes.remove(self)
+        self.process.freeze()
+        self._world.network.unplug(self.process, reset=reset)
