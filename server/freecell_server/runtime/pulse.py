@@ -64,6 +64,8 @@ class Pulse:
                     if not self.failing:
                         log.error("the store cannot be read", error=str(error))
                     self.failing = True
+                    # An idle writer finds out this way, and then refuses requests that would only hang.
+                    self._writer.post(Commit())
             await asyncio.sleep(_BEAT_MS / 1000 if self.is_fresh(self._clock.now()) else 0.1)
 
     async def _beat(self) -> None:
