@@ -4,10 +4,14 @@ import { dealPage } from "./pages/deal.js";
 import { homePage } from "./pages/home.js";
 import { linkPage } from "./pages/link.js";
 import { mePage } from "./pages/me.js";
+import { newTournamentPage } from "./pages/new-tournament.js";
 import { playerPage } from "./pages/player.js";
 import { replayPage } from "./pages/replay.js";
 import { roomPage } from "./pages/room.js";
 import { rulesPage } from "./pages/rules.js";
+import { tournamentPage } from "./pages/tournament.js";
+import { tournamentsPage } from "./pages/tournaments.js";
+import { resumeEscorts } from "./tournament/escort.js";
 import { followPreferences } from "./ui/appearance.js";
 import { fill } from "./ui/dom.js";
 import { notice, showFailure } from "./ui/layout.js";
@@ -16,11 +20,17 @@ import { drawShell } from "./ui/shell.js";
 
 followPreferences();
 startRouter({
-  outlet: drawShell([["Rules", "/rules"]]),
+  outlet: drawShell([
+    ["Tournaments", "/t"],
+    ["Rules", "/rules"],
+  ]),
   routes: {
     "/": homePage,
     "/r/:code": roomPage,
     "/r/:code/replay": replayPage,
+    "/t": tournamentsPage,
+    "/t/new": newTournamentPage,
+    "/t/:code": tournamentPage,
     "/p/:name": playerPage,
     "/d/:number": dealPage,
     "/rules": rulesPage,
@@ -30,3 +40,4 @@ startRouter({
   missing: ({ el }) => void fill(el, notice("Nothing here", "There is no page at this address.")),
   failed: showFailure,
 });
+resumeEscorts();

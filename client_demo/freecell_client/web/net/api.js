@@ -5,7 +5,7 @@ import { Refusal, unreachable } from "./protocol.js";
 /** @import { About, DealPage, PlayerPage, RaceReport, Replay } from "./protocol.js" */
 
 /** @param {string} path */
-async function read(path) {
+export async function read(path) {
   const response = await fetch(path).catch(() => null);
   const body = await response?.json().catch(() => null);
   if (!response || !body) throw unreachable();

@@ -4,12 +4,13 @@
  * @import { Move } from "../engine/board.js"
  * @import { Action } from "../engine/game.js"
  * @import { Rules } from "../engine/rules.js"
+ * @import { Claims, Fixture, Roster, TournamentUpdate, Voids } from "./tournaments.js"
  *
  * @typedef {"open" | "countdown" | "running" | "finished" | "cancelled"} Phase
  * @typedef {"waiting" | "racing" | "finished" | "unfinished" | "forfeited" | "disqualified"} Status
  * @typedef {"none" | "delayed" | "live"} Sight
  * @typedef {"easy" | "medium" | "hard"} Strength
- * @typedef {"all_done" | "time_limit" | "grace" | "host" | "empty" | "abandoned"} EndReason
+ * @typedef {"all_done" | "time_limit" | "grace" | "host" | "empty" | "abandoned" | "no_show"} EndReason
  * @typedef {Rules & {
  *   public: boolean, deal: number | null, hints: boolean, time_limit: number, grace: number,
  *   countdown: number, size: number, start: "ready" | "host", min_racers: number,
@@ -22,7 +23,7 @@
  * @typedef {{
  *   code: string, settings: Settings, phase: Phase, host: Player | null, deal: number | null,
  *   created_at: number, starts_at: number | null, ends_at: number | null, end_reason: EndReason | null,
- *   rematch: string | null }} RoomInfo
+ *   rematch: string | null, fixture: Fixture | null }} RoomInfo
  * @typedef {{
  *   code: string, phase: Phase, host: string | null, racers: number, settings: Settings,
  *   created_at: number }} Listing
@@ -36,7 +37,7 @@
  * @typedef {{ t: "created", id: number, code: string, caster_key: string | null, warning: string | null }}
  *   Created
  * @typedef {{ t: "hint", id: number, after: number, outcome: string, move: Move | null }} Hint
- * @typedef {Welcome | Created | Hint
+ * @typedef {Welcome | Created | Hint | Roster | Claims | Voids
  *   | { t: "ok", id: number }
  *   | { t: "error", id: number, code: string, message: string }
  *   | { t: "pong", id: number, now: number, stalled: boolean }} Answer
@@ -50,7 +51,7 @@
  *   | { t: "gone", seat: number, removed: boolean }
  *   | { t: "room", room: RoomInfo })} Diff
  * @typedef {{ t: "seat", seat: number, claim: number, epoch: number, actions: Action[] }} Seat
- * @typedef {Answer | Snapshot | Diff | Seat
+ * @typedef {Answer | Snapshot | Diff | Seat | TournamentUpdate
  *   | ({ t: "delayed" } & CardsMoved)
  *   | { t: "ack", n: number }
  *   | { t: "refused", n: number, epoch: number, code: string, message: string }

@@ -8,6 +8,7 @@ import { chosenDeal, settingsFields } from "../room/settings.js";
 import { identity, identityEvents } from "../state/identity.js";
 import { load, save } from "../state/storage.js";
 import { cardFace } from "../table/face.js";
+import { tournamentsTeaser } from "../tournament/listing.js";
 import { button, field, form, segmented } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
@@ -60,7 +61,7 @@ export function homePage({ el, signal }) {
     h("div", "fan", [39, 42, 44, 49, 3].map(cardFace)),
   );
   const ways = h("div", "ways", botWay(named), joinWay(), practiceWay(named));
-  fill(el, h("div", "page home", unfinishedRace(), hero, ways, roomList(signal)));
+  fill(el, h("div", "page home", unfinishedRace(), hero, ways, roomList(signal), tournamentsTeaser()));
 }
 
 /** @typedef {(work: () => unknown) => () => Promise<unknown>} Named */

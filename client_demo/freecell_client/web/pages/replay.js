@@ -3,6 +3,7 @@
 import { readReplay } from "../net/api.js";
 import { boardGrid } from "../room/board-grid.js";
 import { movesLink } from "../room/results.js";
+import { tournamentLink } from "../room/way-back.js";
 import { identity } from "../state/identity.js";
 import { Playback } from "../state/playback.js";
 import { button, linkButton, segmented } from "../ui/controls.js";
@@ -137,7 +138,12 @@ export async function replayPage({ el, params, signal }) {
   const back = linkButton(race.phase === "running" ? "Watch live" : "Results", `/r/${race.race}`, {
     kind: "small",
   });
-  const head = h("div", "arena-head", h("h1", null, `Replay of deal #${race.deal}`), back);
+  const head = h(
+    "div",
+    "arena-head",
+    h("h1", null, `Replay of deal #${race.deal}`),
+    h("div", "row", tournamentLink(race), back),
+  );
   const side = h(
     "div",
     "side",

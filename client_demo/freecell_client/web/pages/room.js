@@ -9,6 +9,8 @@ import { cancelledStage, resultsStage } from "../room/results.js";
 import { watchStage } from "../room/watch.js";
 import { casterKeys } from "../state/hosting.js";
 import { Room } from "../state/room.js";
+import { attend } from "../tournament/escort.js";
+import { fixtureCalledOff, fixtureLobby, fixtureResults } from "../tournament/fixture.js";
 import { motionIsReduced } from "../ui/appearance.js";
 import { attempt, button } from "../ui/controls.js";
 import { fill, within } from "../ui/dom.js";
@@ -74,16 +76,23 @@ async function settleIn(room, { bot, ready }) {
   if (ready && room.me && room.info.phase === "open") await room.ask({ t: "ready" });
 }
 
+/** @param {Room} room */
+function titleOf({ info: { phase, fixture }, code, me }) {
+  if (!fixture) return `${TITLES[phase]} ${code}`;
+  return `${phase === "open" && me ? "Your match" : TITLES[phase]} · ${fixture.title}`;
+}
+
 /** @param {Room} room @returns {Stage} */
 function stageOf({ info, me }) {
-  if (info.phase === "open") return lobbyStage;
-  if (info.phase === "finished") return resultsStage;
-  if (info.phase === "cancelled") return cancelledStage;
+  if (info.phase === "open") return info.fixture ? fixtureLobby : lobbyStage;
+  if (info.phase === "finished") return info.fixture ? fixtureResults : resultsStage;
+  if (info.phase === "cancelled") return info.fixture ? fixtureCalledOff : cancelledStage;
   return me?.status === "waiting" || me?.status === "racing" ? raceStage : watchStage;
 }
 
 /** @param {HTMLElement} el @param {Room} room @param {AbortSignal} signal */
 function followStages(el, room, signal) {
+  attend(room, signal);
   const chat = chatPanel(room);
   /** @type {{ stage: Stage, life: AbortController, update(): void } | null} */
   let shown = null;
@@ -130,10 +139,10 @@ function followStages(el, room, signal) {
   // However many messages arrive, the page is drawn once a frame. A hidden tab gets only its title.
   room.listen((message) => {
     if (message?.t === "gone" && !room.me) history.replaceState(null, "", `${location.pathname}?watch`);
-    if (!room.link.failure) setTitle(`${TITLES[room.info.phase]} ${room.code}`);
+    if (!room.link.failure) setTitle(titleOf(room));
     frame ||= requestAnimationFrame(draw);
   }, signal);
-  setTitle(`${TITLES[room.info.phase]} ${room.code}`);
+  setTitle(titleOf(room));
   draw();
 }
 

@@ -14,6 +14,7 @@ import { ordinal, raceTime } from "../ui/wording.js";
 import { connectionBadge, countdown, gauge, raceClock } from "./gauges.js";
 import { hostButton } from "./hosting.js";
 import { standingsList, steadyStandings } from "./standings.js";
+import { tournamentLink } from "./way-back.js";
 
 /**
  * @import { Hint, Racer } from "../net/protocol.js"
@@ -95,6 +96,7 @@ export function raceStage(room, chat, signal) {
   const extras = [
     forfeit,
     host.el,
+    tournamentLink(room.info),
     button("Keys", openKeys, { icon: "help", kind: "small" }),
     button("Appearance", openAppearance, { icon: "sliders", kind: "small when-small" }),
     linkButton("Lobby", "/", { icon: "grid", kind: "small when-small" }),
@@ -167,7 +169,7 @@ export function raceStage(room, chat, signal) {
     setText(moves.value, room.moves);
     setText(reach.value, game ? Math.min(13, capacity(game.board, settings.supermove)) : 5);
     setText(home.value, game ? cardsHome(game.board) : 0);
-    setText(title, info.deal ? `Deal #${info.deal}` : "Get ready");
+    setText(title, info.fixture?.title ?? (info.deal ? `Deal #${info.deal}` : "Get ready"));
     setText(watching, room.spectators ? `${room.spectators} watching` : "");
     undo.disabled = !playing || !game.canUndo;
     restart.disabled = !playing || !game.turns;

@@ -10,6 +10,7 @@ import { avatar, racerName, tag } from "../ui/people.js";
 import { counted, day, ordinal, outcome, raceTime } from "../ui/wording.js";
 import { progressChart } from "./chart.js";
 import { goToRoom, practise } from "./opening.js";
+import { tournamentLink } from "./way-back.js";
 
 /**
  * @import { Created, Racer } from "../net/protocol.js"
@@ -34,9 +35,10 @@ export function resultsStage(room, chat, signal) {
     h("a", { href: `/d/${info.deal}` }, `Deal #${info.deal}`),
     h("span", null, day(info.ends_at ?? 0)),
     ending && h("span", null, ending),
+    info.interrupted && h("strong", null, "Interrupted: the server was out for part of this race"),
   ];
   const rows = standings.map((racer) => {
-    const who = racerName(racer, { you: racer.seat === room.seat, linked: true });
+    const who = racerName(racer, { you: racer.seat === room.seat, linked: !info.fixture });
     if (racer.hints) who.append(tag(counted(racer.hints, "hint")));
     return [racer.place, who, outcome(racer), racer.moves];
   });
@@ -101,6 +103,7 @@ function nextSteps(room, rematch) {
   const again = async () =>
     goToRoom(/** @type {Created} */ (await room.ask({ t: "rematch" })), { ready: true }, me !== null);
   const replay = linkButton("Replay", `/r/${code}/replay`, { icon: "play", kind: "large", key: "replay" });
+  if (info.fixture) return [tournamentLink(info, "primary large", "Back to the tournament"), replay];
   if (info.settings.size === 1) {
     return [button("New deal", () => practise(null), { kind: "primary large", icon: "cards" }), replay];
   }

@@ -88,7 +88,7 @@ export function settingsFields(mostRacers) {
 }
 
 /** @param {number | null} delay */
-function spectatorsSee(delay) {
+export function spectatorsSee(delay) {
   if (delay === null) return "Boards afterwards";
   return delay ? `Boards ${span(delay)} late` : "Boards live";
 }

@@ -8,6 +8,7 @@ import { boardGrid } from "./board-grid.js";
 import { connectionBadge, countdown, raceClock } from "./gauges.js";
 import { hostButton } from "./hosting.js";
 import { standingsList, steadyStandings } from "./standings.js";
+import { tournamentLink } from "./way-back.js";
 
 /** @import { Stage } from "../pages/room.js" */
 
@@ -21,7 +22,15 @@ export function watchStage(room, chat, signal) {
     h("p", { class: "callout", role: "status" }),
   ];
   const audience = h("span", "with-icon muted", icon("eye"), watching);
-  const facts = h("div", "row", sight, audience, connectionBadge(room, signal), host.el);
+  const facts = h(
+    "div",
+    "row",
+    sight,
+    audience,
+    connectionBadge(room, signal),
+    host.el,
+    tournamentLink(room.info),
+  );
   const el = h(
     "div",
     "arena",
@@ -35,7 +44,7 @@ export function watchStage(room, chat, signal) {
   function update() {
     const { info, mirror } = room;
     const order = currentOrder();
-    setText(title, info.deal ? `Deal #${info.deal}` : `Room ${room.code}`);
+    setText(title, info.fixture?.title ?? (info.deal ? `Deal #${info.deal}` : `Room ${room.code}`));
     const delay = span(info.settings.spectator_delay ?? 0);
     const words = { live: "Live", delayed: `Boards ${delay} behind`, none: "Boards hidden until the end" };
     setText(sight, info.phase === "countdown" ? "Starting" : words[mirror.sight]);
@@ -50,7 +59,12 @@ export function watchStage(room, chat, signal) {
         `You finished ${ordinal(me.place)} in ${raceTime(me.time_ms)}. The results follow when the race ends.`,
       );
     } else if (me) {
-      setText(own, me.status === "forfeited" ? "You forfeited this race." : "The host disqualified you.");
+      setText(
+        own,
+        me.status === "forfeited"
+          ? "You forfeited this race."
+          : `${info.fixture ? "An organiser" : "The host"} disqualified you.`,
+      );
     }
     grid.update(order.map((racer) => ({ racer, board: mirror.boards.get(racer.seat) ?? null })));
     standings.update(order);

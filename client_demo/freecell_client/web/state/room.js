@@ -104,7 +104,8 @@ export class Room {
   }
 
   get hasFreeSeat() {
-    return this.info.phase === "open" && this.mirror.racers.size < this.info.settings.size;
+    const { phase, fixture, settings } = this.info;
+    return phase === "open" && !fixture && this.mirror.racers.size < settings.size;
   }
 
   /** Your game, unconfirmed moves included, or null before the start. */

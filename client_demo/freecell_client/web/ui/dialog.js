@@ -39,8 +39,9 @@ export function openDialog(title, ...content) {
  * @param {string} question
  * @param {string} detail
  * @param {string} verb
+ * @param {string} kind The look of the button that agrees.
  */
-export async function confirmed(question, detail, verb) {
+export async function confirmed(question, detail, verb, kind = "danger") {
   let agreed = false;
   const answer = (/** @type {boolean} */ yes) => () => {
     agreed = yes;
@@ -51,7 +52,7 @@ export async function confirmed(question, detail, verb) {
   const dialog = openDialog(
     question,
     h("p", "muted", detail),
-    h("div", "row end", no, button(verb, answer(true), { kind: "danger" })),
+    h("div", "row end", no, button(verb, answer(true), { kind })),
   );
   await dialog.closed;
   return agreed;

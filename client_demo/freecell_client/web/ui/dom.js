@@ -80,7 +80,8 @@ export function redrawing(element, draw) {
     drawn = wanted;
     const key = element.querySelector(":focus")?.getAttribute("data-key");
     fill(element, draw(value));
-    if (key) /** @type {HTMLElement | null} */ (element.querySelector(`[data-key="${key}"]`))?.focus();
+    const twin = key && element.querySelector(`[data-key="${key}"]`);
+    if (twin instanceof HTMLElement) twin.focus({ preventScroll: true });
   };
 }
 

@@ -1,0 +1,36 @@
+/** Creating a tournament. Nothing has to be filled in. */
+
+import { about } from "../net/api.js";
+import { createTournament } from "../state/organising.js";
+import { rosterField } from "../tournament/roster.js";
+import { tournamentFields } from "../tournament/settings.js";
+import { button, form } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { pageHead, panel } from "../ui/layout.js";
+import { requireName } from "../ui/naming.js";
+import { navigate, setTitle } from "../ui/router.js";
+
+/** @param {import("../ui/router.js").Visit} visit */
+export async function newTournamentPage({ el }) {
+  setTitle("New tournament");
+  const fields = tournamentFields((await about()).limits.max_racers);
+  const roster = rosterField("Roster, if you have one");
+
+  async function submit() {
+    const settings = fields.read();
+    if (!(await requireName())) return;
+    navigate(`/t/${await createTournament(settings, await roster.read())}`, { replace: true });
+  }
+
+  const creating = form(
+    "panes",
+    submit,
+    h("section", "panel", fields.basics),
+    panel("Players", roster.el, fields.entry),
+    panel("Start", fields.timing),
+    h("details", "panel", h("summary", null, "More settings"), fields.rest),
+    button("Create the tournament", null, { kind: "primary large" }),
+  );
+  const heading = pageHead("New tournament", "You organise it, and you can play in it too.");
+  fill(el, h("div", "page narrow new-tournament", heading, creating));
+}

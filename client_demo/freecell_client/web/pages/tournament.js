@@ -1,0 +1,90 @@
+/** A tournament's page, live from registration to the champion. */
+
+import { Refusal, roomCode } from "../net/protocol.js";
+import { claimKeys, tournamentCasterKeys } from "../state/organising.js";
+import { follow } from "../state/tournament.js";
+import { tickDeadlines } from "../tournament/deadline.js";
+import { desk } from "../tournament/desk.js";
+import { escort, ownTournaments } from "../tournament/escort.js";
+import { head } from "../tournament/head.js";
+import { tabs } from "../tournament/tabs.js";
+import { fill, h } from "../ui/dom.js";
+import { loading, showFailure } from "../ui/layout.js";
+import { setTitle, takeSecret } from "../ui/router.js";
+
+/**
+ * @import { Tournament } from "../state/tournament.js"
+ * @import { Visit } from "../ui/router.js"
+ */
+
+/**
+ * How the page was left for a look at a match, so that coming back finds the same spot.
+ * @type {{ code: string, chosen: Record<string, number>, top: number } | null}
+ */
+let bookmark = null;
+
+/** @param {Visit} visit */
+export async function tournamentPage({ el, params, signal }) {
+  const code = roomCode(params.code);
+  if (!code) throw new Refusal("not_found", "that is not a tournament's code: a code is like K7QX4M");
+  const caster = new URLSearchParams(location.hash.slice(1)).get("caster");
+  const claim = takeSecret("claim");
+  if (caster) tournamentCasterKeys.set(code, caster);
+  if (claim) claimKeys.set(code, claim);
+  const t = follow(code, signal);
+  fill(el, loading("Opening the tournament…"));
+  setTitle(`Tournament ${code}`);
+
+  await new Promise((resolve, reject) => {
+    const look = () => {
+      if (t.link.state === "closed") reject(t.link.failure);
+      else if (t.isKnown) resolve(null);
+      else if (t.link.state === "reconnecting") fill(el, loading("Cannot reach the server. Trying again…"));
+    };
+    t.listen(look, signal);
+    look();
+  });
+  if (!signal.aborted) show(el, t, signal);
+}
+
+/** @param {HTMLElement} el @param {Tournament} t @param {AbortSignal} signal */
+function show(el, t, signal) {
+  const { chosen, top } = bookmark?.code === t.code ? bookmark : { chosen: {}, top: 0 };
+  const panes = [head, desk, tabs].map((pane) => pane({ t, signal, chosen }));
+  const page = h(
+    "div",
+    "page tournament",
+    panes.map((pane) => pane.el),
+  );
+  let frame = 0;
+
+  function draw() {
+    frame = 0;
+    if (signal.aborted) return;
+    if (t.link.failure) return showFailure(el, t.link.failure);
+    const key = page.querySelector(":focus")?.getAttribute("data-key");
+    page.classList.toggle("wide", t.info.matches.length > 0);
+    for (const pane of panes) pane.update();
+    // A row that moves to another place in a table loses the focus on the way.
+    const twin = key && document.activeElement === document.body && page.querySelector(`[data-key="${key}"]`);
+    if (twin instanceof HTMLElement) twin.focus({ preventScroll: true });
+  }
+
+  function changed() {
+    if (t.me) escort(t.code);
+    if ((t.me || t.isOrganiser) && !ownTournaments.get(t.code)) ownTournaments.set(t.code, t.info.name);
+    frame ||= requestAnimationFrame(draw);
+  }
+
+  setTitle(t.info.name);
+  fill(el, page);
+  draw();
+  changed();
+  if (top) scrollTo(0, top);
+  t.listen(changed, signal);
+  tickDeadlines(t.link, signal);
+  signal.addEventListener("abort", () => {
+    const isLooking = location.pathname.startsWith("/r/") && location.pathname !== `/r/${t.me?.race}`;
+    bookmark = isLooking ? { code: t.code, chosen, top: scrollY } : null;
+  });
+}

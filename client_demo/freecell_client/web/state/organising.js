@@ -1,0 +1,52 @@
+/** Creating a tournament, reading its roster, and the keys that come with it. */
+
+import { Refusal } from "../net/protocol.js";
+import { Wire } from "../net/wire.js";
+import { greet } from "./identity.js";
+import { Shelf } from "./storage.js";
+
+/**
+ * @import { Created, Request } from "../net/protocol.js"
+ * @import { Roster, TournamentSettings } from "../net/tournaments.js"
+ */
+
+/** A little under the largest message that a server takes by default. */
+const LARGEST_ROSTER_BYTES = 60_000;
+
+/** By tournament: the key that shows all of its boards live. @type {Shelf<string>} */
+export const tournamentCasterKeys = new Shelf("tournament-caster-keys", 10);
+/** By tournament: the key of a claim link that was opened here and is not used yet. @type {Shelf<string>} */
+export const claimKeys = new Shelf("claim-keys", 10);
+
+/** @param {Request} request */
+async function askAsPlayer(request) {
+  const wire = new Wire("/ws", () => {});
+  try {
+    await greet(wire);
+    return await wire.request(request);
+  } finally {
+    wire.close();
+  }
+}
+
+/**
+ * Gives its code. Rejects with a Refusal.
+ * @param {Partial<TournamentSettings>} settings
+ * @param {string[]} roster
+ */
+export async function createTournament(settings, roster) {
+  const created = /** @type {Created} */ (await askAsPlayer({ t: "create_tournament", settings, roster }));
+  tournamentCasterKeys.set(created.code, created.caster_key);
+  return created.code;
+}
+
+/** The names in a file or in pasted text, in seed order. Rejects with a Refusal. @param {Blob} roster */
+export async function readRoster(roster) {
+  if (roster.size > LARGEST_ROSTER_BYTES) {
+    throw new Refusal("bad_roster", "that is too large for a roster: keep only the names and the seeds");
+  }
+  const bytes = await roster.arrayBuffer().catch(() => {
+    throw new Refusal("bad_roster", "that file cannot be read: choose it again");
+  });
+  return /** @type {Roster} */ (await askAsPlayer({ t: "read_roster", data: new Uint8Array(bytes) })).names;
+}

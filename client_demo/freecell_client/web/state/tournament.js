@@ -1,0 +1,141 @@
+/** Following a tournament, to watch, play in or organise it. It reconnects by itself, and draws nothing. */
+
+import { Link } from "../net/link.js";
+import { greet, identityEvents } from "./identity.js";
+
+/**
+ * @import { Message, Player, Request } from "../net/protocol.js"
+ * @import { Match, Standing, TournamentInfo, TournamentUpdate } from "../net/tournaments.js"
+ */
+
+export class Tournament {
+  /** @type {Player | null} */
+  player = null;
+  /** @type {TournamentInfo | null} */
+  #info = null;
+  /** @type {Map<string, Match>} */
+  #matches = new Map();
+  /** @type {Map<number, Standing>} */
+  #entrants = new Map();
+  #changes = new EventTarget();
+  #life = new AbortController();
+
+  /** @param {string} code */
+  constructor(code) {
+    this.code = code;
+    this.link = new Link(`/ws/tournaments/${code}`, {
+      enter: async (wire) => {
+        this.player = await greet(wire);
+        await wire.request({ t: "follow" });
+      },
+      receive: (message) => this.#receive(message),
+      changed: () => this.#changes.dispatchEvent(new Event("change")),
+    });
+    identityEvents.addEventListener("change", () => this.link.renew(), { signal: this.#life.signal });
+  }
+
+  /** Whether the tournament has arrived. What follows from `info` can be read only then. */
+  get isKnown() {
+    return this.#info !== null;
+  }
+
+  get info() {
+    if (!this.#info) throw new Error("the tournament is not known yet");
+    return this.#info;
+  }
+
+  get isSigningUp() {
+    return this.info.phase === "registration" || this.info.phase === "check_in";
+  }
+
+  get isOver() {
+    return this.info.phase === "finished" || this.info.phase === "cancelled";
+  }
+
+  get isLeague() {
+    return this.info.settings.format === "round-robin" || this.info.settings.format === "swiss";
+  }
+
+  get isOrganiser() {
+    return this.info.organisers.some(({ id }) => id === this.player?.id);
+  }
+
+  /** Your entry, if you have one. */
+  get me() {
+    return this.info.standings.find(({ player }) => player === this.player?.id) ?? null;
+  }
+
+  /** @param {string | null | undefined} id */
+  match(id) {
+    return this.#matches.get(id ?? "") ?? null;
+  }
+
+  /** @param {number | null} number */
+  entrant(number) {
+    return this.#entrants.get(number ?? -1) ?? null;
+  }
+
+  /** @param {() => void} listener @param {AbortSignal} signal */
+  listen(listener, signal) {
+    this.#changes.addEventListener("change", () => listener(), { signal });
+  }
+
+  /** Rejects with a Refusal. @param {Request} request */
+  ask(request) {
+    return this.link.request(request);
+  }
+
+  close() {
+    this.#life.abort();
+    this.link.close();
+  }
+
+  /** @param {Message} message */
+  #receive(message) {
+    if (message.t !== "tournament") return;
+    const info = (this.#info = updated(this.#info, message));
+    this.#matches = new Map(info.matches.map((match) => [match.id, match]));
+    this.#entrants = new Map(info.standings.map((standing) => [standing.entrant, standing]));
+    this.#changes.dispatchEvent(new Event("change"));
+  }
+}
+
+/**
+ * @param {TournamentInfo | null} before
+ * @param {TournamentUpdate} update
+ * @returns {TournamentInfo}
+ */
+function updated(before, { tournament: changes, whole, order, gone }) {
+  if (whole || !before) return changes;
+  const standings = new Map([...before.standings, ...changes.standings].map((each) => [each.entrant, each]));
+  const matches = new Map([...before.matches, ...changes.matches].map((each) => [each.id, each]));
+  for (const id of gone) matches.delete(id);
+  return {
+    ...changes,
+    standings: order.flatMap((entrant) => standings.get(entrant) ?? []),
+    matches: [...matches.values()].sort((a, b) => a.number - b.number),
+    audit: [...before.audit, ...changes.audit],
+  };
+}
+
+/** @type {Map<string, { tournament: Tournament, users: number }>} */
+const followed = new Map();
+
+/**
+ * A tournament, until `signal` aborts. All who ask for the same one share a connection.
+ * @param {string} code
+ * @param {AbortSignal} signal
+ */
+export function follow(code, signal) {
+  const known = followed.get(code);
+  const shared =
+    known && !known.tournament.link.failure ? known : { tournament: new Tournament(code), users: 0 };
+  followed.set(code, shared);
+  shared.users++;
+  signal.addEventListener("abort", () => {
+    if (--shared.users) return;
+    if (followed.get(code) === shared) followed.delete(code);
+    shared.tournament.close();
+  });
+  return shared.tournament;
+}

@@ -1,0 +1,127 @@
+/** Correcting a result or having a match replayed, after a preview of what that voids. */
+
+import { Refusal, refusedAs } from "../net/protocol.js";
+import { attempt, button, form, newId } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
+import { fill, h } from "../ui/dom.js";
+import { toast } from "../ui/toast.js";
+import { ordering } from "./ordering.js";
+import { pairing } from "./wording.js";
+
+/**
+ * @import { Match, Voids } from "../net/tournaments.js"
+ * @import { Tournament } from "../state/tournament.js"
+ * @typedef {{ order?: number[], draw?: boolean }} Change With neither, the match is replayed.
+ */
+
+/** @param {Tournament} t @param {Match} match */
+export function openReplayOrder(t, match) {
+  const detail = h(
+    "p",
+    "muted",
+    pairing(t, match),
+    " starts again, on new deals. Its games so far are struck out.",
+  );
+  amendment(t, match, `Replay ${match.id}?`, detail, "Replay the match")({});
+}
+
+/** @param {Tournament} t @param {Match} match */
+export function openCorrection(t, match) {
+  const players = [...match.slots]
+    .sort((a, b) => (a.place ?? 1e6) - (b.place ?? 1e6))
+    .flatMap((slot) => t.entrant(slot.entrant) ?? []);
+  const choice = h("div", "stack");
+  const propose = amendment(t, match, `Result of ${match.id}`, choice, "Save the result");
+  if (match.stage === "heat") {
+    const rule = match.advance === 1 ? "The first wins." : `The first ${match.advance} go on.`;
+    const list = ordering(players, "Place", (order) => propose({ order }));
+    fill(choice, h("p", "muted", `Put the racers in their finishing order. ${rule}`), list.el);
+    propose({ order: list.order() });
+    return;
+  }
+  const name = newId();
+  /** @param {Node | string} label @param {Change} change */
+  const option = (label, change) =>
+    h("label", "option", h("input", { type: "radio", name, onchange: () => propose(change) }), label);
+  fill(
+    choice,
+    h(
+      "fieldset",
+      "choice choices",
+      h("legend", null, "Who won?"),
+      players.map((player) => option(h("bdi", "name", player.name), { order: [player.entrant] })),
+      t.isLeague && option("A draw", { draw: true }),
+    ),
+  );
+}
+
+/**
+ * Opens the dialog, and gives the function that previews a change in it.
+ * @param {Tournament} t
+ * @param {Match} match
+ * @param {string} title
+ * @param {HTMLElement} content
+ * @param {string} verb
+ */
+function amendment(t, match, title, content, verb) {
+  const preview = h("div", { class: "preview", role: "status" });
+  const save = Object.assign(button(verb, null, { kind: "danger" }), { disabled: true });
+  /** @type {{ change: Change, voids: string[] | null }} */
+  let proposal = { change: {}, voids: null };
+  /** @param {Change} change @param {string[] | null} confirm */
+  const ask = async (change, confirm) =>
+    /** @type {Voids} */ (await t.ask({ t: "amend", match: match.id, ...change, confirm })).matches;
+
+  /** @param {Change} change */
+  function propose(change) {
+    const own = (proposal = { change, voids: /** @type {string[] | null} */ (null) });
+    save.disabled = true;
+    const look = async () => {
+      own.voids = await ask(change, null);
+      if (own !== proposal) return;
+      fill(preview, consequences(t, own.voids));
+      save.disabled = false;
+    };
+    return attempt(look, (problem) => own === proposal && fill(preview, h("p", "problem", problem)));
+  }
+
+  async function submit() {
+    const { change, voids } = proposal;
+    if (!voids) return;
+    try {
+      await ask(change, voids);
+    } catch (error) {
+      if (!refusedAs(error, "stale")) throw error;
+      await propose(change);
+      throw new Refusal("stale", "play has moved on, so look again at what this voids");
+    }
+    dialog.close();
+    toast(change.order || change.draw ? `The result of ${match.id} is saved.` : `${match.id} starts again.`);
+  }
+
+  const actions = h(
+    "div",
+    "row end",
+    button("Go back", () => dialog.close()),
+    save,
+  );
+  const dialog = openDialog(title, form("stack", submit, content, preview, actions));
+  return propose;
+}
+
+/** @param {Tournament} t @param {string[]} voids */
+function consequences(t, voids) {
+  if (!voids.length) return h("p", "callout", "No other match is voided.");
+  const rows = voids
+    .flatMap((id) => t.match(id) ?? [])
+    .map((match) =>
+      h(
+        "li",
+        null,
+        h("b", null, `${match.title} · ${match.id}`),
+        h("span", null, pairing(t, match), match.status === "done" ? ", finished" : ", under way"),
+      ),
+    );
+  const count = voids.length === 1 ? "1 other match" : `${voids.length} other matches`;
+  return h("div", "voids", h("p", null, `This voids ${count}:`), h("ul", null, rows));
+}

@@ -1,0 +1,201 @@
+/** The organiser's controls for a tournament as a whole. Nobody else's page has them. */
+
+import { Refusal } from "../net/protocol.js";
+import { button, field, form } from "../ui/controls.js";
+import { confirmed, openDialog } from "../ui/dialog.js";
+import { fill, h, redrawing } from "../ui/dom.js";
+import { tag } from "../ui/people.js";
+import { toast } from "../ui/toast.js";
+import { counted, span } from "../ui/wording.js";
+import { openClaims } from "./claims.js";
+import { ordering } from "./ordering.js";
+import { rosterField } from "./roster.js";
+
+/**
+ * @import { Match } from "../net/tournaments.js"
+ * @import { Tournament } from "../state/tournament.js"
+ * @import { IconName } from "../ui/icons.js"
+ * @import { Context, Pane } from "./rounds.js"
+ */
+
+/** @param {Tournament} t */
+function viewOf(t) {
+  if (!t.isOrganiser || t.isOver) return null;
+  const { phase, paused, standings, starts_at, accepts_entries, organisers } = t.info;
+  return {
+    phase,
+    paused,
+    canAdd: accepts_entries,
+    canReseed: t.isSigningUp && standings.length > 1,
+    canPutOff: t.isSigningUp && starts_at !== null,
+    hasRoster: standings.some((each) => each.roster),
+    isCreator: organisers[0].id === t.player?.id,
+  };
+}
+
+/** @param {Context} context @returns {Pane} */
+export function desk({ t }) {
+  const el = h("section", { class: "panel desk", "aria-label": "Organiser's controls" });
+  /** @param {string} label @param {(t: Tournament) => unknown} work @param {IconName} [icon] */
+  const act = (label, work, icon, kind = "", key = label) =>
+    button(label, () => work(t), { icon, key, kind: `small ${kind}` });
+  const draw = redrawing(el, (/** @type {ReturnType<typeof viewOf>} */ view) => {
+    if (!view) return null;
+    const { phase, paused } = view;
+    const pause = () => t.ask({ t: "pause", paused: !paused });
+    return [
+      h("h2", null, "Organiser"),
+      phase === "running"
+        ? act(paused ? "Resume" : "Pause", pause, paused ? "play" : "pause", paused ? "primary" : "", "pause")
+        : act("Start", start, "play", "primary"),
+      phase === "registration" && act("Open check-in", openCheckIn),
+      view.canPutOff && act("Postpone", openExtension),
+      view.canAdd && act("Add names", openAdding),
+      view.hasRoster && act("Claim links", openClaims),
+      view.canReseed && act("Reseed", openSeeding),
+      view.isCreator && act("Co-organisers", openOrganisers),
+      act("Cancel the tournament", cancel, undefined, "quiet last"),
+    ];
+  });
+  function update() {
+    el.hidden = viewOf(t) === null;
+    draw(viewOf(t));
+  }
+  return { el, update };
+}
+
+/** @param {Tournament} t */
+async function start(t) {
+  const { standings, phase } = t.info;
+  const playing = standings.filter((each) => phase === "registration" || each.checked_in);
+  const [absent, unclaimed] = [
+    standings.length - playing.length,
+    playing.filter((each) => !each.player).length,
+  ];
+  const detail = [
+    "The draw is made and the first rooms open.",
+    absent > 0 && `${counted(absent, "player")} who did not check in will be left out.`,
+    unclaimed > 0 &&
+      `Nobody has claimed ${counted(unclaimed, "name")} yet: each is a no-show unless claimed in time.`,
+  ];
+  // With too few to play there is nothing to ask, and the server says why not.
+  const question = `Start with ${playing.length} players?`;
+  if (
+    playing.length < 2 ||
+    (await confirmed(question, detail.filter(Boolean).join(" "), "Start now", "primary"))
+  ) {
+    await t.ask({ t: "start" });
+  }
+}
+
+/** @param {Tournament} t */
+async function openCheckIn(t) {
+  const detail = "From then on, only those who check in will play. You can check someone in yourself.";
+  if (await confirmed("Open check-in?", detail, "Open it", "primary")) await t.ask({ t: "open_check_in" });
+}
+
+/** @param {Tournament} t */
+async function cancel(t) {
+  const detail = "It ends for everyone, with no champion. It cannot be undone.";
+  if (await confirmed("Cancel this tournament?", detail, "Cancel it")) await t.ask({ t: "cancel" });
+}
+
+/** Put off a match's no-show deadline or, with no match, the start. @param {Tournament} t @param {Match} [match] */
+export function openExtension(t, match) {
+  /** @param {number} seconds */
+  async function extend(seconds) {
+    await t.ask({ t: "extend", seconds, match: match?.id });
+    dialog.close();
+    toast(`${match ? `The deadline of ${match.id}` : "The start"} is ${span(seconds)} later.`);
+  }
+  const times = match ? [120, 300, 600, 1800] : [300, 900, 3600, 86_400];
+  const dialog = openDialog(
+    match ? `Extend ${match.id}` : "Postpone the start",
+    h("p", "muted", match ? "Give its players longer to get ready." : "Start this much later."),
+    h(
+      "div",
+      "row spread",
+      times.map((seconds) => button(span(seconds), () => extend(seconds))),
+    ),
+  );
+}
+
+/** @param {Tournament} t */
+function openAdding(t) {
+  const roster = rosterField("Names");
+  async function submit() {
+    const names = await roster.read();
+    if (!names.length) throw new Refusal("bad_roster", "type a name, or choose a file");
+    await t.ask({ t: "add_entrants", names });
+    dialog.close();
+    toast(`${counted(names.length, "name")} added. Each has a claim link.`);
+  }
+  const dialog = openDialog(
+    "Add names",
+    form("stack", submit, roster.el, button("Add to the roster", null, { kind: "primary" })),
+  );
+}
+
+/** @param {Tournament} t */
+function openSeeding(t) {
+  const list = ordering(t.info.standings, "Seed");
+  // Someone may have withdrawn while the dialog was open.
+  const submit = () =>
+    t.ask({ t: "reseed", order: list.order().filter((each) => t.entrant(each)) }).then(dialog.close);
+  const isRandom = t.info.standings[0].seed === null;
+  const dialog = openDialog(
+    "Reseed",
+    h(
+      "p",
+      "muted",
+      "Use the buttons or the arrow keys, or type a seed.",
+      isRandom && " This order replaces the random draw.",
+    ),
+    form("stack", submit, list.el, button("Save the seeding", null, { kind: "primary" })),
+  );
+}
+
+/** @param {Tournament} t */
+function openOrganisers(t) {
+  const [list, input] = [
+    h("ul", "rows"),
+    h("input", { autocomplete: "off", spellcheck: "false", maxlength: 200 }),
+  ];
+  /** @param {string} name @param {boolean} organiser */
+  async function appoint(name, organiser) {
+    if (!name.trim()) throw new Refusal("bad_name", "type the name that they have on this site");
+    await t.ask({ t: "appoint", name, organiser });
+    input.value = "";
+    input.focus();
+    draw();
+  }
+  const draw = () =>
+    fill(
+      list,
+      t.info.organisers.map(({ name }, i) =>
+        h(
+          "li",
+          null,
+          h("span", "who", h("bdi", "name", name)),
+          i
+            ? button(`Dismiss ${name}`, () => appoint(name, false), {
+                icon: "close",
+                bare: true,
+                kind: "quiet small",
+              })
+            : tag("Creator"),
+        ),
+      ),
+    );
+  draw();
+  openDialog(
+    "Co-organisers",
+    h("p", "muted", "They can do all that you can, except name others."),
+    list,
+    form(
+      "",
+      () => appoint(input.value, true),
+      h("div", "joined at-end", field("Their name on this site", input), button("Appoint", null)),
+    ),
+  );
+}

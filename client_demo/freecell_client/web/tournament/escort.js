@@ -1,0 +1,112 @@
+/**
+ * Taking a player to each of their rooms as it opens, from wherever they are on the site.
+ *
+ * A browser is taken to a room once, so the back button works and a second tab does not grab the seat.
+ */
+
+import { refusedAs } from "../net/protocol.js";
+import { Shelf } from "../state/storage.js";
+import { follow } from "../state/tournament.js";
+import { navigate } from "../ui/router.js";
+import { toast } from "../ui/toast.js";
+
+/** @import { Room } from "../state/room.js" */
+
+/** Long enough for the last cards to fly home and the result to be read. */
+const RESULT_MS = 4000;
+/** How long a tab that is not in use leaves for one that is to go first. */
+const DEFERENCE_MS = 600;
+
+/** By code, the names of the tournaments that this browser has a stake in. @type {Shelf<string>} */
+export const ownTournaments = new Shelf("tournaments", 8);
+/** The codes of those that it is still playing in. @type {Shelf<true>} */
+const playingIn = new Shelf("playing-in", 3);
+/** The rooms that it has been in. @type {Shelf<true>} */
+const visited = new Shelf("fixtures", 12);
+
+/** By tournament, how to look again at whether it is time to go. @type {Map<string, () => void>} */
+const escorts = new Map();
+/** The room on the page, and when a race of yours was last seen on in it. @type {{ room: Room, racedAt: number } | null} */
+let present = null;
+
+/** Carry on after a reload. */
+export function resumeEscorts() {
+  for (const [code] of playingIn.entries()) escort(code);
+}
+
+/** Follow a tournament for as long as this browser's player can still play in it. @param {string} code */
+export function escort(code) {
+  if (escorts.has(code)) return;
+  const life = new AbortController();
+  const t = follow(code, life.signal);
+  let timer = 0;
+  /** @type {string | null} */
+  let announced = null;
+
+  function look() {
+    clearTimeout(timer);
+    if (t.link.failure) return stop(refusedAs(t.link.failure, "not_found"));
+    if (t.link.state !== "online") return;
+    // Someone who is knocked out stays, because a correction can bring them back.
+    if (t.isOver || !(t.me?.status === "in" || t.me?.status === "eliminated")) return stop(true);
+    if (!playingIn.get(code)) playingIn.set(code, true);
+    const { race } = t.me;
+    if (!race || visited.get(race) || location.pathname === `/r/${race}`) return;
+    if (present && isRacing(present.room)) {
+      if (announced !== race && !present.room.info.fixture) toast(`Your match in ${t.info.name} is ready.`);
+      announced = race;
+      return;
+    }
+    const reading = present ? present.racedAt + RESULT_MS - performance.now() : 0;
+    const deference = document.hidden ? 2 * DEFERENCE_MS : document.hasFocus() ? 0 : DEFERENCE_MS;
+    timer = setTimeout(() => go(race), Math.max(0, reading) + deference);
+  }
+
+  /** @param {boolean} forGood */
+  function stop(forGood) {
+    if (forGood) playingIn.set(code, null);
+    escorts.delete(code);
+    life.abort();
+  }
+
+  escorts.set(code, look);
+  t.listen(look, life.signal);
+  look();
+}
+
+/** @param {string} race */
+function go(race) {
+  if (visited.get(race)) return;
+  visited.set(race, true);
+  // One game takes the place of the last, so that a step back is the bracket however many were played.
+  navigate(`/r/${race}`, { replace: Boolean(present?.room.info.fixture) });
+}
+
+/** Practice can be taken up again later, so it does not count. @param {Room} room */
+function isRacing({ info, me }) {
+  const isOn = info.phase === "countdown" || info.phase === "running";
+  return isOn && info.settings.size > 1 && (me?.status === "waiting" || me?.status === "racing");
+}
+
+/**
+ * Say which room is on the page, so that nobody is taken away in the middle of a race or from its result.
+ * @param {Room} room
+ * @param {AbortSignal} signal
+ */
+export function attend(room, signal) {
+  const here = (present = { room, racedAt: -Infinity });
+  const lookAgain = () => [...escorts.values()].forEach((look) => look());
+  let wasRacing = isRacing(room);
+  room.listen(() => {
+    if (wasRacing === isRacing(room)) return;
+    wasRacing = !wasRacing;
+    here.racedAt = performance.now();
+    lookAgain();
+  }, signal);
+  signal.addEventListener("abort", () => {
+    present = null;
+    queueMicrotask(lookAgain);
+  });
+  if (room.info.fixture && room.me) visited.set(room.code, true);
+  if (room.info.fixture && room.player) escort(room.info.fixture.tournament);
+}

@@ -1,0 +1,152 @@
+/** The stages of a room that is one of a tournament's games. */
+
+import { connectionBadge } from "../room/gauges.js";
+import { resultsStage } from "../room/results.js";
+import { settingsList } from "../room/settings.js";
+import { isAway } from "../room/standings.js";
+import { tournamentLink } from "../room/way-back.js";
+import { follow } from "../state/tournament.js";
+import { button } from "../ui/controls.js";
+import { h, redrawing, setText } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { panel } from "../ui/layout.js";
+import { avatar, racerName, tag } from "../ui/people.js";
+import { deadline, tickDeadlines } from "./deadline.js";
+import { outlook } from "./outlook.js";
+
+/**
+ * @import { Racer } from "../net/protocol.js"
+ * @import { Fixture } from "../net/tournaments.js"
+ * @import { Stage } from "../pages/room.js"
+ * @import { Room } from "../state/room.js"
+ */
+
+/** @param {Room} room */
+const fixtureOf = (room) => /** @type {Fixture} */ (room.info.fixture);
+
+/** @param {Room} room */
+function heading(room) {
+  const { tournament, name, title } = fixtureOf(room);
+  return h(
+    "div",
+    "title",
+    h("a", { class: "eyebrow", href: `/t/${tournament}` }, name),
+    h("h1", null, title),
+  );
+}
+
+/** @param {Room} room */
+const wayBack = (room) => tournamentLink(room.info, "large", "Back to the tournament");
+
+/** @param {Room} room */
+function statusOf(room) {
+  const { me, racers } = room;
+  const unready = racers.filter((racer) => !racer.ready);
+  if (fixtureOf(room).no_show_at === null) {
+    return "The tournament is paused. No game begins, and nobody is a no-show, until it resumes.";
+  }
+  if (room.removed) return "You no longer have a seat in this game.";
+  if (me && !me.ready) {
+    return unready.length > 1
+      ? "Your room is open. Say when you are ready."
+      : "You are the last to get ready.";
+  }
+  if (!unready.length) return "Everyone is ready.";
+  return `Waiting for ${unready.length === 1 ? unready[0].name : `${unready.length} players`} to get ready.`;
+}
+
+/** Before the start: who is ready, and how long the rest have. @type {Stage} */
+export function fixtureLobby(room, chat, signal) {
+  const [status, actions] = [h("p", { class: "lead", role: "status" }), h("div", "row lobby-actions")];
+  const [clock, seats] = [h("div", "roll-call"), h("ul", "rows seats")];
+  const drawActions = redrawing(actions, (/** @type {boolean | null} */ ready) => {
+    const toggle = () => room.ask({ t: "ready", ready: !ready });
+    return [
+      ready === false &&
+        button("I'm ready", toggle, { kind: "primary large call", icon: "check", key: "ready" }),
+      ready === true && button("Not ready", toggle, { kind: "large", key: "ready" }),
+      wayBack(room),
+    ];
+  });
+  const drawClock = redrawing(clock, (/** @type {[number | null, boolean]} */ [at, isLate]) =>
+    at === null
+      ? [h("b", null, "Paused"), h("span", "muted", "The clock starts afresh when play resumes.")]
+      : [
+          deadline(room.link, at),
+          h(
+            "span",
+            "muted",
+            isLate ? "to get ready, or you are a no-show" : "until whoever is not ready is a no-show",
+          ),
+        ],
+  );
+  const drawSeats = redrawing(seats, (/** @type {[Racer, boolean, boolean][]} */ rows) =>
+    rows.map(([racer, you, away]) =>
+      h(
+        "li",
+        null,
+        avatar(racer.name, racer.bot),
+        racerName(racer, { you }),
+        racer.ready
+          ? h("span", "is-ready", icon("check"), "Ready")
+          : away
+            ? tag("Not here", "warn")
+            : h("span", "muted unready", "Not ready"),
+      ),
+    ),
+  );
+  const el = h(
+    "div",
+    "page lobby",
+    h("section", "felt lobby-head fixture-head", h("div", "stack", heading(room), status, actions), clock),
+    h("section", "panel racers", h("h2", null, "Racers"), seats),
+    chat,
+    panel("Rules in force", settingsList(room.info.settings), connectionBadge(room, signal)),
+  );
+  tickDeadlines(room.link, signal);
+
+  function update() {
+    setText(status, statusOf(room));
+    drawActions(room.me?.ready ?? null);
+    drawClock([fixtureOf(room).no_show_at, room.me?.ready === false]);
+    drawSeats(room.racers.map((racer) => [racer, racer.seat === room.seat, isAway(room, racer)]));
+  }
+  return { el, update };
+}
+
+/** What comes next for this player, live. @param {Room} room @param {AbortSignal} signal */
+function whatNext(room, signal) {
+  if (!room.player) return null;
+  const t = follow(fixtureOf(room).tournament, signal);
+  const { el, update } = outlook(t, room.code);
+  t.listen(update, signal);
+  update();
+  return el;
+}
+
+/** @type {Stage} */
+export function fixtureResults(room, chat, signal) {
+  const stage = resultsStage(room, chat, signal);
+  const { name, title } = fixtureOf(room);
+  stage.el.querySelector("h1")?.before(h("p", "eyebrow", h("bdi", null, name), ` · ${title}`));
+  stage.el.firstElementChild?.after(whatNext(room, signal) ?? "");
+  return stage;
+}
+
+/** @type {Stage} */
+export function fixtureCalledOff(room, _chat, signal) {
+  const why =
+    room.info.end_reason !== "no_show"
+      ? "This game was called off: its match was settled another way, or starts again."
+      : room.me?.ready
+        ? "Nobody else was ready in time, so there was no game."
+        : "Too few players were ready in time, so there was no game.";
+  const words = h("div", "stack", heading(room), h("p", "lead", why), h("div", "row", wayBack(room)));
+  const el = h(
+    "div",
+    "page narrow",
+    h("section", "felt fixture-head called-off", words),
+    whatNext(room, signal),
+  );
+  return { el, update() {} };
+}

@@ -1,0 +1,184 @@
+/** The top of a tournament's page: what it is, what you can do, and its invitation, progress or podium. */
+
+import { about } from "../net/api.js";
+import { tournamentUrl } from "../net/tournaments.js";
+import { tournamentCasterKeys } from "../state/organising.js";
+import { button, copyField } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
+import { h, redrawing } from "../ui/dom.js";
+import { avatar, tag } from "../ui/people.js";
+import { counted, day, ordinal } from "../ui/wording.js";
+import { deadline } from "./deadline.js";
+import { entering, withdraw } from "./entering.js";
+import { outlook } from "./outlook.js";
+import { FORMATS, moment, phaseTag, points } from "./wording.js";
+
+/**
+ * @import { Standing } from "../net/tournaments.js"
+ * @import { Tournament } from "../state/tournament.js"
+ * @import { Context, Pane } from "./rounds.js"
+ */
+
+/** A start that is further off than this is given as a time alone. */
+const COUNTED_DOWN_MS = 12 * 3600 * 1000;
+
+/** @param {Context} context @returns {Pane} */
+export function head(context) {
+  const { t } = context;
+  const [eyebrow, facts, actions] = [h("p", "eyebrow"), h("p", "facts muted"), h("div", "row")];
+  const [entry, own, side] = [entering(context), outlook(t), h("div", "head-side")];
+  const { name, settings } = t.info;
+
+  const drawEyebrow = redrawing(eyebrow, () => [
+    phaseTag(t.info.phase, t.info.paused),
+    FORMATS[settings.format],
+    t.link.state === "reconnecting" && tag("Reconnecting…", "warn"),
+  ]);
+  const drawFacts = redrawing(facts, (/** @type {[string[], number | null]} */ [texts, startsAt]) => [
+    ...texts.map((text) => h("span", null, text)),
+    startsAt && h("span", null, "Starts in ", deadline(t.link, startsAt)),
+  ]);
+  const drawActions = redrawing(actions, (/** @type {boolean[]} */ [canShare, canWithdraw]) => [
+    canShare &&
+      button("Share", () => openDialog("Share", invitation(t)), {
+        kind: "small",
+        icon: "link",
+        key: "share",
+      }),
+    canWithdraw && button("Withdraw", () => withdraw(t), { kind: "small", icon: "flag", key: "withdraw" }),
+  ]);
+  const drawSide = redrawing(side, (/** @type {ReturnType<typeof sideOf>} */ view) => {
+    if (view === "invitation") return invitation(t);
+    return view && (Array.isArray(view) ? podium(view) : progress(view));
+  });
+  const crown = h("p", "champion");
+  const drawCrown = redrawing(
+    crown,
+    (/** @type {string[] | null} */ winners) => winners && crowning(winners),
+  );
+
+  const main = h(
+    "div",
+    "stack",
+    h("div", "title", eyebrow, h("h1", null, name), facts),
+    crown,
+    entry.el,
+    actions,
+  );
+  const el = h("section", "felt tournament-head", main, h("div", "head-aside", own.el, side));
+
+  function update() {
+    const { phase, paused, starts_at, standings } = t.info;
+    el.dataset.phase = t.isSigningUp ? "signing-up" : phase;
+    drawEyebrow([phase, paused, t.link.state]);
+    const isSoon = t.isSigningUp && starts_at !== null && starts_at - t.link.now() < COUNTED_DOWN_MS;
+    drawFacts([factsOf(t), isSoon ? starts_at : null]);
+    drawActions([!t.isSigningUp, !t.isOver && t.me?.status === "in"]);
+    drawCrown(
+      phase === "finished" ? standings.filter(({ place }) => place === 1).map((each) => each.name) : null,
+    );
+    entry.update();
+    own.update();
+    if (phase === "finished" && own.el.parentNode !== main) actions.before(own.el);
+    drawSide(sideOf(t));
+  }
+  return { el, update };
+}
+
+/** @param {Tournament} t */
+function factsOf(t) {
+  const { standings, settings, starts_at, ended_at, rounds, matches, phase } = t.info;
+  const field = t.isSigningUp ? standings : standings.filter(({ status }) => status !== "absent");
+  const opensAt =
+    phase === "registration" && starts_at && settings.check_in && starts_at - settings.check_in * 1000;
+  return [
+    counted(field.length, "player"),
+    settings.best_of > 1 && settings.format !== "heats" && `Best of ${settings.best_of}`,
+    rounds && phase === "running" && `Round ${matches.at(-1)?.round ?? 1} of ${rounds}`,
+    opensAt && `Check-in ${moment(opensAt)}`,
+    t.isSigningUp && starts_at && `Start ${moment(starts_at)}`,
+    ended_at && day(ended_at),
+  ].flatMap((fact) => fact || []);
+}
+
+/** @param {Tournament} t */
+function sideOf(t) {
+  const { phase, standings, matches, paused } = t.info;
+  if (t.isSigningUp) return "invitation";
+  if (phase === "finished") {
+    const placed = standings.filter(({ place, status }) => place && place <= 3 && status !== "disqualified");
+    // Those who share a place stand on the podium together or not at all.
+    const top = placed.length > 4 ? placed.filter(({ place }) => place !== placed[4].place) : placed;
+    return top.length ? top : null;
+  }
+  if (phase === "cancelled" || t.me?.status === "in") return null;
+  const real = matches.filter(
+    ({ how, stage, status }) => how !== "bye" && !(stage === "reset" && status === "waiting"),
+  );
+  const done = real.filter(({ status }) => status === "done").length;
+  return { live: real.filter(({ race }) => race).length, done, toCome: real.length - done, paused };
+}
+
+/** @param {{ live: number, done: number, toCome: number, paused: boolean }} counts */
+function progress({ live, done, toCome, paused }) {
+  /** @param {number} count @param {string} label */
+  const gauge = (count, label) => h("div", "gauge", h("b", null, count), h("span", null, label));
+  return h(
+    "div",
+    "tally",
+    gauge(live, live === 1 ? "room open" : "rooms open"),
+    gauge(done, "decided"),
+    gauge(toCome - live, "to come"),
+    paused && h("p", "muted fine", "Paused: games that have begun go on, and no other begins."),
+  );
+}
+
+/** @param {string[]} winners */
+function crowning(winners) {
+  if (!winners.length) return "It ended with no champion.";
+  if (winners.length > 1) return `${winners.length} players share first place.`;
+  return [h("small", null, "Champion "), h("bdi", null, winners[0])];
+}
+
+/** @param {Standing[]} top */
+function podium(top) {
+  const step = (/** @type {Standing} */ each) =>
+    h(
+      "li",
+      `place-${each.place}`,
+      avatar(each.name, each.bot),
+      h("span", "who", h("bdi", { class: "name", title: each.name }, each.name)),
+      h(
+        "div",
+        "step",
+        h("b", null, ordinal(each.place ?? 0)),
+        each.points === null ? `${each.wins}–${each.losses}` : `${points(each.points)} pts`,
+      ),
+    );
+  return h("ol", { class: "podium", "aria-label": "Podium" }, top.map(step));
+}
+
+/** @param {Tournament} t */
+function invitation(t) {
+  const invites = t.isSigningUp && t.info.settings.open;
+  const el = h(
+    "div",
+    "invitation",
+    h("h2", null, invites ? "Invite players" : "Invite spectators"),
+    h("p", "muted", "Send them the link, or let them scan it."),
+    h("img", {
+      class: "qr",
+      src: `${tournamentUrl(t.code)}/qr.svg`,
+      alt: "QR code of the link to this tournament",
+    }),
+  );
+  about().then(({ url }) => {
+    const [link, key] = [`${url}/t/${t.code}`, tournamentCasterKeys.get(t.code)];
+    el.append(copyField("Link to this tournament", link));
+    if (!key) return;
+    // This panel is often on a screen that the players can see.
+    const secret = copyField("Caster link", `${link}#caster=${key}`);
+    el.append(h("details", null, h("summary", null, "Caster link: every board, live"), secret));
+  });
+  return el;
+}

@@ -1,0 +1,88 @@
+/** Where a player stands once a tournament has begun, and whom they are waiting for. */
+
+import { linkButton } from "../ui/controls.js";
+import { h, redrawing } from "../ui/dom.js";
+import { counted, ordinal } from "../ui/wording.js";
+import { gameLink } from "./match-card.js";
+import { pairing } from "./wording.js";
+
+/**
+ * @import { Match, Standing } from "../net/tournaments.js"
+ * @import { Tournament } from "../state/tournament.js"
+ */
+
+const AWAITED_SHOWN = 2;
+const OUT = {
+  eliminated: "You are out. Stay and watch the rest.",
+  absent: "You did not check in, so it started without you.",
+  withdrawn: "You withdrew.",
+  disqualified: "An organiser disqualified you.",
+};
+
+/** @param {Tournament} t @param {Standing} me @param {Match | null} next */
+function headline(t, me, next) {
+  const { phase, paused, standings } = t.info;
+  if (phase === "cancelled") return "The tournament was cancelled.";
+  if (me.place === 1) return t.info.champion ? "You are the champion!" : "You share first place!";
+  if (me.place && me.status !== "disqualified") {
+    const isShared = standings.filter(({ place }) => place === me.place).length > 1;
+    return `You finished ${isShared ? "joint " : ""}${ordinal(me.place)} of ${standings.filter(({ place }) => place).length}.`;
+  }
+  if (me.status !== "in") return OUT[me.status];
+  if (me.race) return `Your room is open: ${next?.title}`;
+  if (next) return `Next for you: ${next.title}`;
+  return me.waiting_for.length || paused ? "Waiting for the next round" : "You have played all your matches.";
+}
+
+/**
+ * It stays hidden for someone who has no part in the play.
+ * @param {Tournament} t
+ * @param {string | null} here The room that is on the page, if one is.
+ */
+export function outlook(t, here = null) {
+  const el = h("div", { class: "outlook", role: "status", hidden: true });
+
+  /** @param {Match} match */
+  function awaitedRow(match) {
+    const link = match.race && gameLink(t, match, match.race);
+    return h(
+      "li",
+      null,
+      pairing(t, match),
+      link
+        ? linkButton("Watch", link.href, { kind: "small", icon: "eye", key: `awaited-${match.id}` })
+        : h("span", "muted", "Not begun"),
+    );
+  }
+
+  const draw = redrawing(
+    el,
+    (/** @type {[Standing, Match | null, Match[], ...unknown[]]} */ [me, next, awaited]) => {
+      const isDue = me.status === "in" && !t.isOver && (next !== null || awaited.length > 0);
+      const more = awaited.length - AWAITED_SHOWN;
+      const promise = t.info.paused
+        ? "Play is paused. No game begins until an organiser resumes it."
+        : "You will be taken to your room when it opens.";
+      return [
+        h("h2", null, headline(t, me, next)),
+        next && next.stage !== "heat" && !awaited.length && h("p", null, pairing(t, next)),
+        awaited.length > 0 &&
+          h("p", "muted", `Waiting for${more > 0 ? ` these and ${counted(more, "other")}` : ""}`),
+        awaited.length > 0 && h("ul", null, awaited.slice(0, AWAITED_SHOWN).map(awaitedRow)),
+        me.race
+          ? linkButton("Go to your match", `/r/${me.race}`, { kind: "primary", icon: "arrow", key: "go" })
+          : isDue && h("p", "muted fine", promise),
+      ];
+    },
+  );
+
+  function update() {
+    const me = t.isKnown && t.info.matches.length ? t.me : null;
+    // The tournament hears of a game's end a moment after its room does.
+    el.hidden = !me || (here !== null && me.race === here);
+    if (!me || el.hidden) return;
+    const awaited = me.waiting_for.flatMap((id) => t.match(id) ?? []);
+    draw([me, t.match(me.match), awaited, t.info.phase, t.info.paused]);
+  }
+  return { el, update };
+}

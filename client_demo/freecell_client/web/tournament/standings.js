@@ -1,0 +1,184 @@
+/** Everyone in a tournament: who has entered before the start, and how they stand after it. */
+
+import { button, linkButton } from "../ui/controls.js";
+import { fill, h, keyedList, redrawing, setText } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { avatar, tag } from "../ui/people.js";
+import { openEntrant } from "./entrant-dialog.js";
+import { gameLink } from "./match-card.js";
+import { points } from "./wording.js";
+
+/**
+ * @import { Standing } from "../net/tournaments.js"
+ * @import { Tournament } from "../state/tournament.js"
+ * @import { Context, Pane } from "./rounds.js"
+ * @typedef {[heading: string, meaning: string, kind: string, value: (each: Standing) => string | number]} Column
+ */
+
+const OUT = {
+  in: "",
+  eliminated: "Out",
+  absent: "Absent",
+  withdrawn: "Withdrew",
+  disqualified: "Disqualified",
+};
+
+/** @param {Tournament} t @param {Standing} standing */
+function who(t, { entrant, name, bot }) {
+  const you = entrant === t.me?.entrant;
+  return h(
+    "span",
+    "who",
+    h("bdi", { class: "name", title: name }, name),
+    you && tag("You", "you"),
+    bot && tag("Bot"),
+  );
+}
+
+/** @param {Tournament} t @param {Standing} standing */
+function manage(t, { entrant, name }) {
+  return button(`Manage ${name}`, () => openEntrant(t, entrant), {
+    icon: "more",
+    bare: true,
+    kind: "quiet small",
+    key: `manage-${entrant}`,
+  });
+}
+
+/**
+ * Rows for `keyedList` that are drawn again when anything in them changes.
+ * @param {Tournament} t
+ * @param {"li" | "tr"} tagName
+ * @param {(standing: Standing) => import("../ui/dom.js").Child[]} draw
+ */
+const rowsOf = (t, tagName, draw) => () => {
+  const el = h(tagName);
+  const redraw = redrawing(el, (/** @type {[Standing, ...unknown[]]} */ [standing]) => draw(standing));
+  /** @param {Standing} standing */
+  function update(standing) {
+    const you = standing.entrant === t.me?.entrant;
+    el.classList.toggle("is-you", you);
+    redraw([standing, you, t.isOrganiser, t.info.phase, t.isLeague && t.info.standings.indexOf(standing)]);
+  }
+  return { el, update };
+};
+
+/** @param {Context} context @returns {Pane} */
+export function entrantList({ t }) {
+  const [list, count] = [h("ol", "rows entrants"), h("span", "muted")];
+  const empty = h("p", "empty", h("b", null, "Nobody has entered yet"), "Names appear here as they do.");
+  const draw = keyedList(
+    list,
+    (/** @type {Standing} */ { entrant }) => entrant,
+    rowsOf(t, "li", (standing) => [
+      standing.seed !== null && h("span", "place", standing.seed),
+      avatar(standing.name, standing.bot),
+      who(t, standing),
+      standing.checked_in
+        ? h("span", "is-ready", icon("check"), "Here")
+        : t.info.phase === "check_in" && standing.player !== null && h("span", "muted unready", "Not here"),
+      standing.player === null && tag("Unclaimed"),
+      t.isOrganiser && !t.isOver && manage(t, standing),
+    ]),
+  );
+  function update() {
+    const { standings, phase, settings } = t.info;
+    const here = standings.filter((each) => each.checked_in).length;
+    const entered = `${standings.length}${settings.size ? ` of ${settings.size}` : ""} entered`;
+    setText(count, phase === "check_in" ? `${here} of ${standings.length} checked in` : entered);
+    empty.hidden = standings.length > 0;
+    draw(standings);
+  }
+  return {
+    el: h("section", "panel", h("div", "panel-head", h("h2", null, "Players"), count), list, empty),
+    update,
+  };
+}
+
+/** @param {Tournament} t @returns {Column[]} */
+function columnsOf(t) {
+  /** @type {Record<string, Column>} */
+  const all = {
+    seed: ["Seed", "Seed", "number extra muted", (each) => each.seed ?? ""],
+    won: ["W", "Won", "number", (each) => each.wins],
+    lost: ["L", "Lost", "number", (each) => each.losses],
+    record: [
+      "W–D–L",
+      "Won, drawn, lost",
+      "number extra muted",
+      (each) => `${each.wins}–${each.draws}–${each.losses}`,
+    ],
+    points: ["Pts", "Points", "number total", (each) => points(each.points)],
+    buchholz: ["Buch", "Buchholz", "number muted", (each) => points(each.buchholz)],
+    berger: ["SB", "Sonneborn-Berger", "number muted", (each) => each.sonneborn_berger ?? ""],
+  };
+  if (!t.isLeague) return [all.seed, all.won, all.lost];
+  if (t.info.settings.format !== "swiss") return [all.record, all.points, all.berger];
+  all.berger[2] += " extra";
+  return [all.record, all.points, all.buchholz, all.berger];
+}
+
+const TIE_BREAKS = {
+  swiss:
+    "Ties are settled by Buchholz (your opponents' points), then Sonneborn-Berger (the points of those you beat, and half of those you drew with).",
+  "round-robin":
+    "Ties are settled by the matches among those tied, then Sonneborn-Berger (the points of those you beat, and half of those you drew with).",
+};
+
+/** @param {Context} context @returns {Pane} */
+export function standingsTable({ t }) {
+  const columns = columnsOf(t);
+  const [title, body] = [h("h2"), h("tbody")];
+
+  /** @param {Standing} standing */
+  function cells(standing) {
+    const rank = t.isLeague && standing.seed !== null && t.info.standings.indexOf(standing) + 1;
+    const name = who(t, standing);
+    const out = t.isOver && standing.status === "eliminated" ? "" : OUT[standing.status];
+    if (out) name.append(tag(out, standing.status === "disqualified" ? "warn" : ""));
+    if (standing.place === 1) name.append(icon("trophy"));
+    const match = t.match(standing.match);
+    const live = match && standing.race && gameLink(t, match, standing.race);
+    const look = { icon: /** @type {const} */ ("eye"), bare: true, kind: "quiet small is-live" };
+    return [
+      h("td", "place-column", standing.place ?? rank),
+      h("td", "grow", name),
+      ...columns.map(([, , kind, value]) => h("td", kind, value(standing))),
+      h(
+        "td",
+        "acts",
+        live &&
+          linkButton(`${live.verb} ${standing.name}`, live.href, {
+            ...look,
+            key: `live-${standing.entrant}`,
+          }),
+        t.isOrganiser && !t.isOver && manage(t, standing),
+      ),
+    ];
+  }
+
+  const draw = keyedList(body, (/** @type {Standing} */ { entrant }) => entrant, rowsOf(t, "tr", cells));
+  const heading = (/** @type {string} */ text, kind = "") => h("th", { scope: "col", class: kind }, text);
+  const head = h(
+    "tr",
+    null,
+    fill(heading(""), h("span", "unseen", "Place")),
+    heading("Player", "grow"),
+    columns.map(([short, meaning, kind]) => fill(heading("", kind), h("abbr", { title: meaning }, short))),
+    fill(heading("", "acts"), h("span", "unseen", "Actions")),
+  );
+  const { format } = t.info.settings;
+  const el = h(
+    "section",
+    "panel ranking",
+    title,
+    h("table", "data", h("thead", null, head), body),
+    (format === "swiss" || format === "round-robin") && h("p", "muted fine", TIE_BREAKS[format]),
+  );
+  function update() {
+    setText(title, t.info.phase === "finished" ? "Final standings" : "Standings");
+    el.classList.toggle("unplaced", !t.isLeague && t.info.phase !== "finished");
+    draw(t.info.standings);
+  }
+  return { el, update };
+}

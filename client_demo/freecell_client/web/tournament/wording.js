@@ -1,0 +1,85 @@
+/** Formats, phases and matches as people read them. */
+
+import { isOpeningBye } from "../state/bracket.js";
+import { h } from "../ui/dom.js";
+import { tag } from "../ui/people.js";
+import { ordinal } from "../ui/wording.js";
+
+/**
+ * @import { Format, Match, Slot, TournamentPhase } from "../net/tournaments.js"
+ * @import { Tournament } from "../state/tournament.js"
+ */
+
+/** @type {Record<Format, string>} */
+export const FORMATS = {
+  single: "Single elimination",
+  double: "Double elimination",
+  "round-robin": "Round robin",
+  swiss: "Swiss",
+  heats: "Heats",
+};
+
+/** @type {Record<TournamentPhase, [words: string, kind: string]>} */
+const PHASES = {
+  registration: ["Registration", "you"],
+  check_in: ["Check-in", "warn"],
+  running: ["Live", "live"],
+  finished: ["Finished", ""],
+  cancelled: ["Cancelled", ""],
+};
+
+/** @param {TournamentPhase} phase */
+export const phaseTag = (phase, paused = false) =>
+  paused && phase === "running" ? tag("Paused", "warn") : tag(...PHASES[phase]);
+
+/** A time where the viewer is, with its day unless that is today. @param {number} at */
+export function moment(at) {
+  const [date, today] = [new Date(at), new Date()];
+  const time = /** @type {const} */ ({ hour: "numeric", minute: "2-digit" });
+  if (date.toDateString() === today.toDateString()) return date.toLocaleTimeString(undefined, time);
+  const year = date.getFullYear() === today.getFullYear() ? undefined : "numeric";
+  return date.toLocaleString(undefined, { weekday: "short", day: "numeric", month: "short", year, ...time });
+}
+
+/** `3`, `2½` or `4.25`. @param {number | null} value */
+export function points(value) {
+  if (value === null) return "";
+  return value % 1 === 0.5 ? `${Math.floor(value) || ""}½` : String(value);
+}
+
+/**
+ * Who will fill a slot that is still empty.
+ * @param {Tournament} t
+ * @param {Slot} slot
+ * @returns {string}
+ */
+export function awaited(t, slot) {
+  const source = t.match(slot.source);
+  if (slot.bye || !source) return "Bye";
+  if (source.stage === "heat") return `${ordinal(slot.source_place ?? 1)} in ${source.id}`;
+  const passing = isOpeningBye(source) && source.slots.find((each) => !each.bye);
+  if (passing) return awaited(t, passing);
+  return `${slot.source_place === 1 ? "Winner" : "Loser"} of ${source.id}`;
+}
+
+/** `Rook v Lark`, with each name isolated, or a heat's id. @param {Tournament} t @param {Match} match */
+export function pairing(t, match) {
+  if (match.stage === "heat") return h("span", null, `Heat ${match.id}`);
+  const [one, other] = match.slots.map((slot) =>
+    h("bdi", null, t.entrant(slot.entrant)?.name ?? awaited(t, slot)),
+  );
+  return h("span", null, one, " v ", other);
+}
+
+/** How a match was settled, where the score does not say. @param {Match} match */
+export function verdict({ how, draw }) {
+  if (how === "played") return draw ? "Draw" : "";
+  const words = {
+    bye: "Bye",
+    walkover: "Walkover",
+    no_show: "No-show",
+    seed: "Tie: on seed",
+    organiser: "Corrected",
+  };
+  return how ? words[how] : "";
+}
