@@ -2,8 +2,9 @@
 
 import asyncio
 import contextlib
+import math
 
-from freecell_server.store import Schedule
+from freecell_server.store import Append, Schedule
 from tests.simulation.loop import WORLD
 
 
@@ -70,14 +71,40 @@ def lost_wakeups(world, random):
     return seconds
 
 
-def lost_tail(world, random, *, floor):
+def lost_tail(world, random):
     seconds = random.choice([0, 0.1, 1])
     lag = random.choice([4 * world.store_latency + 0.01, 0.3, 1, 4]) * random.random()
-    moment = max(floor, world.loop.now - lag)
-    world.store.lose_after(sum(batch.at <= moment for batch in world.store.journal))
+    world.lose_tail(sum(batch.at <= world.loop.now - lag for batch in world.store.journal))
     for node in world.nodes:
         node.link.go_down(seconds, hangs=False)
     return seconds
+
+
+def lost_tail_under_a_commit(world, random):
+    lose_tail_under_commit(world, random.randint(1, 6))
+    return 0
+
+
+def lose_tail_under_commit(world, number):
+    """The latest log entry is lost just as a commit that may rest on it arrives: the nth that is no move."""
+
+    def before_commit(commits):
+        nonlocal number
+        writes = [write for commit in commits for write in commit.writes]
+        if any(isinstance(write, Schedule) or write.key == "results:cursor" for write in writes):
+            number -= 1
+        if not number:
+            world.store.before_commit = None
+            appending = (index for index, batch in enumerate(world.store.journal) if _appends(batch))
+            world.lose_tail(max(appending, default=0))
+            world.note("the store loses its tail")
+
+    world.store.before_commit = before_commit
+
+
+def _appends(batch):
+    writes = (write for commit in batch.applied for write in commit.writes)
+    return batch.lost_at == math.inf and any(isinstance(write, Append) for write in writes)
 
 
 def clock_step(world, random):
@@ -86,20 +113,21 @@ def clock_step(world, random):
 
 
 FAULTS = [drop, half_open, delay, crash, restart, freeze, outage, flaky_store, lost_wakeups, clock_step]
+LOST_TAILS = [lost_tail, lost_tail_under_a_commit]
 
 
-async def strike(world, seconds):
+async def strike(world):
     """A run draws from only a few kinds of fault, so that each kind is often met several times over."""
     random, began = world.dice("faults"), world.loop.now
-    kinds = random.sample(FAULTS, random.randint(1, 4)) + [lost_tail] * random.choice([0, 0, 1, 3])
+    seconds = random.choice([1, 3, 6])
+    kinds = random.sample(FAULTS, random.randint(1, 4)) + LOST_TAILS * random.choice([0, 0, 1, 2])
     for at in sorted(random.uniform(0, seconds) for _ in range(random.randint(1, 8))):
         await asyncio.sleep(began + at - world.loop.now)
         if random.random() < 0.6:
             await _turning_point(world)
             await asyncio.sleep(random.uniform(0, 8 * world.store_latency + 0.02))
         fault = random.choice(kinds)
-        # A tail never reaches back to the players' registration or to the creation of what they play in.
-        lasts = lost_tail(world, random, floor=began) if fault is lost_tail else fault(world, random)
+        lasts = fault(world, random)
         world.note(f"fault: {fault.__name__}, for {lasts:.2f} s")
         world.calm_at = max(world.calm_at, world.loop.now + lasts)
     await asyncio.sleep(world.calm_at - world.loop.now)

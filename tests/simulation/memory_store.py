@@ -49,6 +49,8 @@ class MemoryStore:
         """Every batch, lost ones included."""
         self.listeners = []
         """Each is called with a writer and the topics that it woke."""
+        self.before_commit = None
+        """Called with each batch's commits as they arrive."""
         self._empty()
 
     def _empty(self):
@@ -72,6 +74,8 @@ class MemoryStore:
 
     async def commit(self, writer, number, commits):
         check_batch(commits)
+        if self.before_commit is not None:
+            self.before_commit(commits)
         self._expire(now := self.clock())
         batch = self._receipts.get(writer)
         if batch is not None and number < batch.number:

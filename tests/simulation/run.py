@@ -46,12 +46,12 @@ class Run:
         return [f"{at:10.6f} {text}" for at, text in sorted(lines, key=lambda line: line[0])]
 
 
-def simulate(seed):
+def simulate(seed, scenario=play):
     loop = VirtualLoop()
     world = World(loop, seed)
     with _surroundings(world):
         try:
-            loop.run_until_complete(play(world))
+            loop.run_until_complete(scenario(world))
         except Exception as error:
             world.exceptions.append(f"the scenario failed: {_describe(error)}")
         for task in loop.tasks:

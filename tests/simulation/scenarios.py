@@ -11,19 +11,24 @@ _LONGEST_SECONDS = 600
 _CATCH_UP_SECONDS = 30
 
 
-async def play(world):
+async def play(world, *, tournament=None, strike=faults.strike):
     random = world.dice("scenario")
     for _ in range(random.choice([1, 2, 2, 3, 3])):
         world.start_node()
     await asyncio.sleep(0.2)
-    await (_tournament if random.random() < 0.2 else _race)(world, random)
+    if tournament is None:
+        tournament = random.random() < 0.2
+    await (_set_up_tournament if tournament else _set_up_race)(world, random)
+    world.make_durable()
+    await strike(world)
     # Everything that is not over has a job due, and so has everything that follows from an end.
     await _until(lambda: not world.store.due, _LONGEST_SECONDS)
+    world.store.before_commit = None
     await asyncio.sleep(0.5)
     await _until(lambda: _everyone_is_done(world), _CATCH_UP_SECONDS)
 
 
-async def _race(world, random):
+async def _set_up_race(world, random):
     racers = [Person(world, f"racer{number}") for number in range(random.choice([1, 2, 2, 3]))]
     host = Person(world, "host")
     settings = Settings(
@@ -51,10 +56,9 @@ async def _race(world, random):
         spectator = Person(world, "caster" if settings.caster else "spectator")
         spectator.on_new_device(spectator.watch, room.code, room.caster_key, random.uniform(0, 5))
     host.on_new_device(host.read_replay, room.code, random.uniform(0, 6))
-    await faults.strike(world, random.choice([3, 6]))
 
 
-async def _tournament(world, random):
+async def _set_up_tournament(world, random):
     kind = random.choice(["single", "double", "round-robin", "swiss", "heats"])
     count = random.choice({"single": [2, 3, 4], "heats": [3, 4]}.get(kind, [2, 3]))
     players = [Person(world, f"entrant{number}") for number in range(count)]
@@ -76,7 +80,6 @@ async def _tournament(world, random):
     organiser.on_new_device(organiser.organise, code)
     for player in players:
         player.on_new_device(player.compete, code)
-    await faults.strike(world, random.choice([1, 4, 8]))
 
 
 def _everyone_is_done(world):

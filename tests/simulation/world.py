@@ -34,6 +34,7 @@ class World:
         self.views = []
         self.followed = []
         self.replays = []
+        self._durable = 0
         self._numbers = itertools.count(1)
 
     def dice(self, purpose):
@@ -50,6 +51,16 @@ class World:
         offset, drift = self.random.uniform(0, 1e5), self.random.uniform(-MOST_DRIFT, MOST_DRIFT)
         self.processes.append(Process(f"{name}/{next(self._numbers)}", offset=offset, rate=1 + drift))
         return self.processes[-1]
+
+    def make_durable(self):
+        """No tail reaches back beyond this: to a registration, or the creation of what is played."""
+        self._durable = len(self.store.journal)
+
+    def lose_tail(self, kept):
+        self.store.lose_after(max(self._durable, kept))
+        self.calm_at = max(self.calm_at, self.loop.now)
+        for node in self.nodes:
+            node.link.go_deaf(0)
 
     def start_node(self):
         self.nodes.append(SimulatedNode(self))

@@ -7,7 +7,7 @@ this one folds what it missed and decides again. Nothing is answered or shown be
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeAlias, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 import structlog
 
@@ -28,6 +28,9 @@ E_contra = TypeVar("E_contra", contravariant=True)
 
 Outcome: TypeAlias = Refusal | bool
 """A refusal, or whether the command changed anything."""
+
+Basis: TypeAlias = "HostedLog[Any, Any, Any] | None"
+"""Another log that a write was worked out from. The write is made only if the store has not lost that."""
 
 _MOST_QUEUED = 10_000
 
@@ -65,22 +68,27 @@ class HostedLog(Generic[S, C, E]):
         self._machine = machine
         self._head = head
         self._due_at = machine.due_at(state)
-        self._queue: list[tuple[C | None, Callable[[Outcome, S], None]]] = []
+        self._queue: list[tuple[C | None, Callable[[Outcome, S], None], Basis]] = []
         self._flight: tuple[Commit, Draft[S, C, E], list[tuple[Outcome, S]]] | None = None
         self._behind = False
         self._reading = False
         self._just_read = False
         self._reschedule = False
 
-    def submit(self, command: C | None, done: Callable[[Outcome, S], None]) -> None:
+    @property
+    def guard(self) -> dict[str, Head]:
+        """For a commit that must fail if the store has lost any of what this copy has shown."""
+        return {self.key: self._head}
+
+    def submit(self, command: C | None, done: Callable[[Outcome, S], None], basis: Basis = None) -> None:
         """Queue a command, or None to confirm the head. The caller bounds how many it has waiting."""
         if self.broken:
             done(unavailable(), self.state)
             return
-        self._queue.append((command, done))
+        self._queue.append((command, done, basis))
         self._proceed()
 
-    async def ask(self, command: C | None) -> S:
+    async def ask(self, command: C | None, *, basis: Basis = None) -> S:
         """The state just after `command`, once that is committed. Raises Refusal."""
         self._host.writer.require_store()
         if len(self._queue) >= _MOST_QUEUED:
@@ -95,7 +103,7 @@ class HostedLog(Generic[S, C, E]):
             else:
                 answer.set_result(state)
 
-        self.submit(command, done)
+        self.submit(command, done, basis)
         return await answer
 
     async def do_due_work(self) -> None:
@@ -127,7 +135,7 @@ class HostedLog(Generic[S, C, E]):
             return None
         try:
             draft = Draft(self._machine, self.state, self._due_at, now, pulse.outages)
-            answers = [(_outcome(draft, command), draft.state) for command, _ in self._queue]
+            answers = [(_outcome(draft, command, basis), draft.state) for command, _, basis in self._queue]
             commit = self._commit_for(draft)
         except Exception:
             log.exception("the rules failed", log=self.key)
@@ -137,8 +145,10 @@ class HostedLog(Generic[S, C, E]):
         return commit
 
     def _commit_for(self, draft: Draft[S, C, E]) -> Commit:
-        commit = Commit(heads={self.key: self._head})
+        commit = Commit(heads=self.guard)
         if draft.steps:
+            for basis in self._bases():
+                commit.heads |= basis.guard
             commit.writes.append(Append(self.key, self._machine.encode([event for event, _ in draft.steps])))
             commit.wakes.append(self.key)
             for event, state in draft.steps:
@@ -148,6 +158,9 @@ class HostedLog(Generic[S, C, E]):
         self._reschedule = False
         return commit
 
+    def _bases(self) -> list["HostedLog[Any, Any, Any]"]:
+        return [basis for _, _, basis in self._queue if basis is not None and not basis.broken]
+
     def settle(self, conflict: Conflict | None) -> None:
         assert self._flight is not None
         (commit, draft, answers), self._flight = self._flight, None
@@ -156,6 +169,9 @@ class HostedLog(Generic[S, C, E]):
             self._fail(unavailable())
             return
         if conflict is not None:
+            for basis in self._bases():
+                if basis.key in conflict.missed:
+                    basis.wake()
             self._behind = self._reschedule = True
             self._proceed(conflict.missed.get(self.key))
             return
@@ -167,7 +183,7 @@ class HostedLog(Generic[S, C, E]):
             # The first topic is this log's own, which only other nodes need.
             self._host.wakes.wake(commit.wakes[1:])
         self._proceed()
-        for (_, done), (outcome, state) in zip(answered, answers, strict=True):
+        for (_, done, _), (outcome, state) in zip(answered, answers, strict=True):
             done(outcome, state)
         if self.broken:
             self._fail(unavailable())
@@ -233,11 +249,13 @@ class HostedLog(Generic[S, C, E]):
 
     def _fail(self, refusal: Refusal) -> None:
         queue, self._queue = self._queue, []
-        for _, done in queue:
+        for _, done, _ in queue:
             done(refusal, self.state)
 
 
-def _outcome(draft: Draft[S, C, E], command: C | None) -> Outcome:
+def _outcome(draft: Draft[S, C, E], command: C | None, basis: Basis) -> Outcome:
+    if basis is not None and basis.broken:
+        return unavailable()
     try:
         return command is not None and draft.ask(command)
     except Refusal as refusal:

@@ -6,14 +6,14 @@ from ..race.fixtures import places_of_those_who_showed
 from ..runtime.due import DueWork
 from ..runtime.hosted import Host
 from ..runtime.logs import NoSuchLog
-from ..store import Commit, Schedule
+from ..store import Commit, Head, Schedule
 from ..tournament import bookings, progress, swiss
 from ..tournament.commands import PairRound, Report, RoomIsOpen
 from .race_machine import REPORT_JOB
 from .rooms import Rooms
 from .solver_pool import SolverPool
 from .tournament_machine import PAIR_JOB, STEER_JOB
-from .tournaments import Tournaments
+from .tournaments import TournamentLog, Tournaments
 
 
 class Referee:
@@ -30,35 +30,47 @@ class Referee:
 
     async def _steer(self, job: str) -> None:
         code, race, _ = job.split(":")
-        await self.steer(code, race)
-        await self._finish(STEER_JOB, job)
+        await self._finish(STEER_JOB, job, await self.steer(code, race))
 
-    async def steer(self, code: str, race: str) -> None:
-        """Open a room, change it or call it off, as its tournament now wants."""
-        with contextlib.suppress(NoSuchLog):  # It was called off before it opened.
+    async def steer(self, code: str, race: str) -> dict[str, Head]:
+        """Open a room, change it or call it off, as its tournament now wants. Gives where the logs end."""
+        with contextlib.suppress(NoSuchLog):
             async with self._tournaments.open(code) as tournament:
-                t = await tournament.ask(None)
-                if (opening := bookings.opening(t, race, self._host.clock.now())) is not None:
-                    await self._races.create(race, opening)
-                    t = await tournament.ask(RoomIsOpen(race))
-            command = bookings.steer(t, race)
+                while True:
+                    t = await tournament.ask(None)
+                    if (opening := bookings.opening(t, race, self._host.clock.now())) is not None:
+                        await self._races.create(race, opening, basis=tournament)
+                    try:
+                        return await self._steer_room(tournament, race)
+                    except NoSuchLog:
+                        if opening is None:  # It was called off before it opened.
+                            return tournament.guard
+        return {}
+
+    async def _steer_room(self, tournament: TournamentLog, race: str) -> dict[str, Head]:
+        async with self._races.open(race) as room:
+            command = bookings.steer(await tournament.ask(RoomIsOpen(race)), race)
             players = {seat.player for seat in command.seats or () if seat and seat.player}
-            async with self._races.open(race) as room:
-                room.names |= await self._host.names(players - room.names.keys())
-                await room.ask(command)
+            room.names |= await self._host.names(players - room.names.keys())
+            await room.ask(command, basis=tournament)
+            return tournament.guard | room.guard
 
     async def _report(self, race_id: str) -> None:
+        guard: dict[str, Head] = {}
         with contextlib.suppress(NoSuchLog):
             async with self._races.open(race_id) as room:
                 race = await room.ask(None)
-            if race.booking is not None and race.is_over:
-                async with self._tournaments.open(race.booking.tournament) as tournament:
-                    places = places_of_those_who_showed(race)
-                    await tournament.ask(Report(race_id, race.started, places, race.interrupted))
-        await self._finish(REPORT_JOB, race_id)
+                guard |= room.guard
+                if race.booking is not None and race.is_over:
+                    report = Report(race_id, race.started, places_of_those_who_showed(race), race.interrupted)
+                    async with self._tournaments.open(race.booking.tournament) as tournament:
+                        await tournament.ask(report, basis=room)
+                        guard |= tournament.guard
+        await self._finish(REPORT_JOB, race_id, guard)
 
     async def _pair(self, job: str) -> None:
         code, seq = job.split(":")
+        guard: dict[str, Head] = {}
         with contextlib.suppress(NoSuchLog):
             async with self._tournaments.open(code) as tournament:
                 t = await tournament.ask(None)
@@ -66,7 +78,9 @@ class Referee:
                 if t.seq == int(seq) and progress.awaits_pairing(t):
                     pairs = await self._pool.run(swiss.pair, progress.swiss_field(t))
                     await tournament.ask(PairRound(t.seq, pairs))
-        await self._finish(PAIR_JOB, job)
+                guard = tournament.guard
+        await self._finish(PAIR_JOB, job, guard)
 
-    async def _finish(self, kind: str, job: str) -> None:
-        await self._host.writer.commit(Commit([Schedule(f"{kind}:{job}", None)]))
+    async def _finish(self, kind: str, job: str, guard: dict[str, Head]) -> None:
+        """If a log ends elsewhere, the store may have lost the job's work, so the job comes round again."""
+        await self._host.writer.commit(Commit([Schedule(f"{kind}:{job}", None)], heads=guard))

@@ -14,7 +14,7 @@ from freecell_protocol.rooms import Player, Racer, Settings
 from ..race.exports import standings
 from ..race.state import Race
 from ..runtime.hosted import Host
-from ..store import EMPTY, Append, Commit, Delete, Entry, Head, Put, Rank, Schedule, Unrank
+from ..store import EMPTY, PAGE, Append, Commit, Delete, Entry, Head, Put, Rank, Schedule, Unrank
 from .players import ERASED
 
 JOB = "results"
@@ -57,17 +57,25 @@ class Results:
 
     async def fold(self, _: str = "") -> None:
         """Bring histories and best times up to the end of the log. Safe on several nodes at once."""
+        head = EMPTY
         while True:
             [cursor] = await self._store.get([_CURSOR])
             folded = int(cursor.value) if cursor else 0
-            entries = await self._store.read_log(LOG, max(1, folded), _FOLD_PAGE)
-            guard = {_CURSOR: cursor.version if cursor else None}
-            if new := [entry for entry in entries if entry.position > folded]:
-                await self._host.writer.commit(await self._fold(new, Commit(versions=guard)))
-                continue
-            head = Head(entries[-1].position, entries[-1].token) if entries else EMPTY
-            if await self._host.writer.commit(Commit([Schedule(JOB, None)], heads={LOG: head})):
-                return
+            # The log's head is a guard too, or a result that the store has just lost could be folded.
+            head = await self._head(max(folded, head.position))
+            commit = Commit(heads={LOG: head}, versions={_CURSOR: cursor.version if cursor else None})
+            if head.position > folded and (new := await self._store.read_log(LOG, folded + 1, _FOLD_PAGE)):
+                await self._host.writer.commit(await self._fold(new, commit))
+            elif head.position <= folded:
+                commit.writes.append(Schedule(JOB, None))
+                if await self._host.writer.commit(commit):
+                    return
+
+    async def _head(self, start: int) -> Head:
+        """Where the log ends, or EMPTY if that is before `start`."""
+        while len(entries := await self._store.read_log(LOG, max(1, start))) == PAGE:
+            start = entries[-1].position
+        return Head(entries[-1].position, entries[-1].token) if entries else EMPTY
 
     async def _fold(self, entries: list[Entry], commit: Commit) -> Commit:
         wins: dict[tuple[int, str], _Best] = {}

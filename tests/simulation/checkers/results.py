@@ -16,6 +16,9 @@ def each_race_has_one_result(world, races):
         recorded = [result for result in results if result.race == code]
         if [_places(result.standings) for result in recorded] != ended:
             yield f"{code} finished as {ended}, and has {len(recorded)} results: {recorded}"
+        folded = world.store.records.get(f"result:{code}")
+        if ([decode_result(folded.value)] if folded else []) != recorded:
+            yield f"the histories hold another result of {code} than the results log"
         for racer in (racer for result in recorded for racer in result.standings):
             if racer.strength is None and code not in world.store.rankings.get(f"history:{racer.player}", ()):
                 yield f"{code} is missing from the history of seat {racer.seat}"
