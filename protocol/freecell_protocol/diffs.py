@@ -19,10 +19,11 @@ class Mirror:
         """By seat, for the boards that this viewer may see."""
         self.sight: Boards = snapshot.boards
         self._seq, self._stamp = snapshot.seq, snapshot.stamp
+        self._stream = snapshot.stream
 
     @property
     def since(self) -> Since:
-        return Since(self._seq, self._stamp, self.sight)
+        return Since(self._seq, self._stamp, self.sight, self._stream)
 
     @property
     def is_over(self) -> bool:

@@ -93,6 +93,8 @@ class Snapshot(Message, frozen=True, tag="snapshot"):
     """How you see the boards of others. Your own is always live."""
     cards: list[SeatBoard]
     """The boards that you may see."""
+    stream: int | None = None
+    """Names the run of diffs that follows, for a resume."""
 
 
 class Diff(Message, frozen=True):

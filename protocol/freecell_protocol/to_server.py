@@ -34,6 +34,8 @@ class Since(Struct, frozen=True):
     """Of the same message."""
     boards: Boards
     """Of the last snapshot."""
+    stream: _Count | None = None
+    """Of the last snapshot. Without it, a resume can miss that the store has lost a tail."""
 
 
 class Hello(Request, frozen=True, tag="hello"):

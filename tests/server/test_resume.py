@@ -226,7 +226,7 @@ async def test_a_resume_gets_the_missed_diffs_or_else_a_snapshot(club):
     async with Raw(club.url, wren.code) as raw:
         await raw.enter("watch")
         [snapshot] = raw.all("snapshot")
-    since = {key: snapshot[key] for key in ("seq", "stamp", "boards")}
+    since = {key: snapshot[key] for key in ("seq", "stamp", "boards", "stream")}
 
     async def resume(**changes):
         async with Raw(club.url, wren.code) as raw:
@@ -234,7 +234,8 @@ async def test_a_resume_gets_the_missed_diffs_or_else_a_snapshot(club):
             return len(raw.all("snapshot")), [moved["n"] for moved in raw.all("m")]
 
     await play(wren, solution()[:3])
-    assert await resume() == (0, [1, 2, 3])
+    assert await resume() == await resume(stream=None) == (0, [1, 2, 3])
+    assert await resume(stream=since["stream"] + 1) == (1, [])
     assert await resume(stamp=since["stamp"] + 1) == await resume(seq=10**6) == (1, [])
     await play(wren, ["undo", solution()[2]] * 130)
     assert await resume() == (1, [])

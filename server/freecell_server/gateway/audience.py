@@ -1,10 +1,13 @@
 """Streaming one race to this node's viewers of it, each as far as they may see."""
 
 import asyncio
+import secrets
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from freecell_protocol import to_client as out
 from freecell_protocol.errors import CloseCode
@@ -46,6 +49,7 @@ class Audience:
         self._clock = clock
         self._groups: dict[Sight, dict[Viewer, None]] = {}
         self._past = deque([_Past(room.state.seq, views.stamp(room.state), None)], maxlen=_DIFFS_KEPT)
+        self._stream = secrets.randbits(32)
         self._snapshots: dict[Sight, bytes] = {}
         self._horizon = 0
         """The `seq` of the last action that delayed viewers have been sent."""
@@ -67,7 +71,7 @@ class Audience:
             return
         if seen not in self._snapshots:
             snapshot = views.snapshot(self._room.state, self._room.names, seen, self._horizon)
-            self._snapshots[seen] = frame(snapshot)
+            self._snapshots[seen] = frame(replace(snapshot, stream=self._stream))
         viewer.connection.send(self._snapshots[seen])
 
     def leave(self, viewer: Viewer) -> None:
@@ -125,8 +129,11 @@ class Audience:
                     self.enter(viewer)
 
     def _missed(self, since: Since | None, seen: Sight) -> list[out.Diff] | None:
-        # The stamp tells apart a log that lost its tail and grew again. Delayed boards have no number.
+        # Delayed boards have no number.
         if since is None or since.boards != seen.boards or seen.boards == "delayed":
+            return None
+        # A log that lost its tail can grow to the same number, and at a deadline even to the same stamp.
+        if since.stream not in (None, self._stream):
             return None
         index = since.seq - self._past[0].seq
         if not 0 <= index < len(self._past) or self._past[index].stamp != since.stamp:

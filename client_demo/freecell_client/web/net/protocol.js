@@ -23,7 +23,7 @@
  * @typedef {{
  *   code: string, settings: Settings, phase: Phase, host: Player | null, deal: number | null,
  *   created_at: number, starts_at: number | null, ends_at: number | null, end_reason: EndReason | null,
- *   rematch: string | null, fixture: Fixture | null }} RoomInfo
+ *   rematch: string | null, fixture: Fixture | null, interrupted: boolean }} RoomInfo
  * @typedef {{
  *   code: string, phase: Phase, host: string | null, racers: number, settings: Settings,
  *   created_at: number }} Listing
@@ -43,7 +43,7 @@
  *   | { t: "pong", id: number, now: number, stalled: boolean }} Answer
  * @typedef {{
  *   t: "snapshot", seq: number, stamp: number, room: RoomInfo, racers: Racer[], boards: Sight,
- *   cards: { seat: number, piles: Uint8Array[] }[] }} Snapshot
+ *   cards: { seat: number, piles: Uint8Array[] }[], stream?: number }} Snapshot
  * @typedef {{ s: number, m?: Uint8Array, r?: boolean }} CardsMoved
  * @typedef {{ q: number, c: number } & (
  *   | ({ t: "m", n: number, h: number } & CardsMoved)

@@ -10,19 +10,19 @@ import { deal } from "../engine/deals.js";
 
 export class Mirror {
   /** @param {Snapshot} snapshot */
-  constructor({ room, racers, cards, boards, seq, stamp }) {
+  constructor({ room, racers, cards, boards, seq, stamp, stream }) {
     this.info = room;
     this.racers = new Map(racers.map((racer) => [racer.seat, racer]));
     /** By seat, for the boards that this viewer may see. @type {Map<number, Board>} */
     this.boards = new Map(cards.map(({ seat, piles }) => [seat, piles.map((pile) => [...pile])]));
     this.sight = boards;
     /** What to tell the server on a reconnect, so that it sends only what was missed. */
-    this.since = { seq, stamp, boards };
+    this.since = { seq, stamp, boards, stream };
   }
 
   /** @param {Diff} diff */
   apply(diff) {
-    this.since = { seq: diff.q, stamp: diff.c, boards: this.sight };
+    this.since = { ...this.since, seq: diff.q, stamp: diff.c };
     if (diff.t === "room") this.info = diff.room;
     else if (diff.t === "gone") this.racers.delete(diff.seat);
     else if (diff.t === "racer") {
