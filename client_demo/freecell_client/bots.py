@@ -78,7 +78,7 @@ async def _play(room: Room, moves: Sequence[Move], pace: float) -> None:
 async def _give_up(room: Room) -> None:
     if room.info.fixture is not None and room.me is not None and not room.me.moves:
         # In a tournament, whoever makes no move is a no-show.
-        room.play(next(iter(legal_moves(room.game.board, room.game.rules))))
+        room.play(next(iter(legal_moves(room.game.board, room.game.rules.supermove))))
     try:
         await room.forfeit()
     except Refusal as refusal:

@@ -1,6 +1,7 @@
 """Reading a roster as people keep it: a list of names, or a table with a name column."""
 
 import re
+from decimal import Decimal
 
 from .decoding import UnreadableFile, decode_text, is_guessed
 from .errors import ErrorCode, Refusal
@@ -15,7 +16,7 @@ MOST_NAMES = 4096
 _MOST_LINES = 100_000
 # Pasting brings these along, and nobody can see them to take them out.
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]")
-_SEED = re.compile(r"['#]?\s*\+?(\d{1,6})(?:[.,]0*|st|nd|rd|th)?", re.IGNORECASE)
+_SEED = re.compile(r"['#]?\s*\+?(\d{1,6}(?:[.,]\d{0,9})?(?:e\+?0?\d)?)(?:st|nd|rd|th)?", re.IGNORECASE)
 _UNSEEDED = frozenset({"", "-", "--", "\u2013", "\u2014", "n/a", "na", "#n/a", "none", "null", "unseeded"})
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!|ERROR!)")
 # What other code pages look like when read as Windows-1252: symbols, a capital within a word, all accents.
@@ -73,7 +74,8 @@ def _name(entry: Entry, longest: int, guessed: bool) -> str:
 def _seed(entry: Entry) -> int | None:
     if entry.seed.lower() in _UNSEEDED:
         return None
-    number = _SEED.fullmatch(entry.seed)
-    if number is None or not int(number[1]):
+    written = _SEED.fullmatch(entry.seed)
+    number = 0 if written is None else Decimal(written[1].replace(",", "."))
+    if number < 1 or number != int(number):
         raise bad_row(entry.row, f"the seed {quoted(entry.seed)} is not a whole number from 1 up")
-    return int(number[1])
+    return int(number)

@@ -26,7 +26,7 @@ _FIRST = (re.compile(r"(first|given|fore)names?|first|vorname|prénom"),)
 _LAST = (re.compile(r"(last|family|sur)name|last|nachname"),)
 _SEED = (re.compile(r"seed(s|ing)?"), re.compile(r"seed(ing)?(no|nr|num|number|rank|order|position)|.+seed"))
 
-_RULE = re.compile(r"[-=_*~+|:\s]*")
+_RULE = re.compile(r"[-=_*~+|:\s]*|```\w*")
 _COMMENT = re.compile(r"(#+|//)\s+(?!\d+\b)")
 _BULLET = re.compile(r"[-*+\u2013\u2014]\s+(?:\[[ xX]?\]\s+)?|[•◦▪‣·●\uf0b7]\s*")
 _NUMBERED = re.compile(r"[#(]?(\d{1,4})(?:\s*[.):](?!\d)|\s+[-\u2013\u2014]\s|\t)\s*(.*)")

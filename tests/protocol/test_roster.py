@@ -29,6 +29,7 @@ LAYOUTS = {
     "tabs": "SEED\tName\tNickname\n10\tRook\tr\n1st\tWren\tw\n2.0\tZoë Finch\tz",
     "declared separator": "sep=^\nname^seed\nRook^3\nWren^1\nZoë Finch^2",
     "markdown table": "| name | seed |\n|---|--:|\n| Rook | 3 |\n| Wren | 1 |\n| Zoë Finch | 2 |",
+    "fenced, with exponents": "```csv\nname,seed\nRook,1.1E+01\nWren,1E+00\nZoë Finch,2\n```",
     "aligned": "Seed  Name\n   3  Rook\n   1  Wren\n   2  Zoë Finch",
     "spaces": 'name seed\nRook 3\nWren 1\n"Zoë Finch" 2',
     "some unseeded": "name,seed\nZoë Finch,\nRook,n/a\nWren,1",

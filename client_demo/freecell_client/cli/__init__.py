@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from . import bots, offline, play, rooms
+from . import bots, offline, play, rooms, tournament
 from .output import print_error
 
 app = typer.Typer(
@@ -24,6 +24,7 @@ app.command()(offline.deal)
 app.command()(offline.solve)
 app.command()(offline.verify)
 app.command()(bots.bots)
+app.add_typer(tournament.app, name="tournament")
 
 
 def main() -> None:

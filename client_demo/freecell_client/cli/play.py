@@ -10,7 +10,8 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from ..sdk.address import DEFAULT_URL
 from ..sdk.client import Client
 from ..terminal import identity
-from ..terminal.links import PrivateLink, RoomLink, read_link, room_link
+from ..terminal.entering import room_or_tournament
+from ..terminal.links import PrivateLink, RoomLink, TournamentLink, read_link, room_link, tournament_link
 from .online import Url, run
 from .output import fail, printable
 
@@ -43,7 +44,7 @@ def play(
     link = None if code is None else _read(code)
     if isinstance(link, PrivateLink) and name is not None:
         fail("a private link already says who you are; leave out --name", 2)
-    run(_play((link and link.url) or url, link, name))
+    run(open_app((link and link.url) or url, link, name))
 
 
 def watch(
@@ -62,22 +63,24 @@ def watch(
 ) -> None:
     """Watch a race in the terminal. It takes a name only to chat."""
     link = _read(code)
-    if not isinstance(link, RoomLink):
+    if isinstance(link, PrivateLink):
         fail("that is a private link; give it to `freecell-race play`", 2)
-    run(_watch(link.url or url, link.code, name, caster_key))
+    run(_watch(link.url or url, link, name, caster_key))
 
 
-def _read(typed: str) -> RoomLink | PrivateLink:
+def _read(typed: str) -> RoomLink | TournamentLink | PrivateLink:
     try:
         return read_link(typed)
     except ValueError as error:
         fail(str(error), 2)
 
 
-async def _play(url: str, link: RoomLink | PrivateLink | None, name: str | None) -> None:
-    code = link.code if isinstance(link, RoomLink) else None
+async def open_app(url: str, link: RoomLink | TournamentLink | PrivateLink | None, name: str | None) -> None:
     client, problem = Client(url), ""
-    share_url = await _look(client, code)
+    await client.connect()
+    place = None if link is None or isinstance(link, PrivateLink) else await _look(client, link)
+    code = place.code if isinstance(place, RoomLink) else place
+    share_url = await client.share_url()
     _require_terminal()
     if isinstance(link, PrivateLink):
         client = await identity.adopt(url, link.token)
@@ -94,9 +97,10 @@ async def _play(url: str, link: RoomLink | PrivateLink | None, name: str | None)
     await _show(RaceApp(client, share_url=share_url, code=code, problem=problem))
 
 
-async def _watch(url: str, code: str, name: str | None, caster_key: str | None) -> None:
+async def _watch(url: str, link: RoomLink | TournamentLink, name: str | None, caster_key: str | None) -> None:
     client = Client(url, patience=None)
-    share_url = await _look(client, code, caster_key)
+    link = await _look(client, link, caster_key)
+    share_url = await client.share_url()
     _require_terminal()
     if name is not None:
         client = await identity.sign_in(url, name)
@@ -106,23 +110,37 @@ async def _watch(url: str, code: str, name: str | None, caster_key: str | None) 
         except Refusal as refusal:
             if refusal.code not in _NAME_REFUSED:
                 raise
-    room = await client.watch(code, caster_key=caster_key)
+    watching = await (
+        client.watch(link.code, caster_key=caster_key)
+        if isinstance(link, RoomLink)
+        else client.follow(link.code)
+    )
 
     from ..terminal.app import RaceApp
 
-    await _show(RaceApp(client, share_url=share_url, watching=room, caster_key=caster_key))
+    await _show(RaceApp(client, share_url=share_url, watching=watching, caster_key=caster_key))
 
 
-async def _look(stranger: Client, code: str | None, caster_key: str | None = None) -> str:
-    """Check the address, the code and the key, leaving no trace. Gives the server's address for links."""
+async def _look(
+    stranger: Client, link: RoomLink | TournamentLink, caster_key: str | None = None
+) -> RoomLink | TournamentLink:
+    """Check the address, the code and the key, leaving no trace, and find out what a bare code names."""
     async with stranger:
-        if code is not None:
-            await stranger.watch(code, caster_key=caster_key)
-    return await stranger.share_url()
+        if isinstance(link, RoomLink) and link.url is None:
+            link = await room_or_tournament(stranger, link.code)
+        if isinstance(link, RoomLink):
+            await stranger.watch(link.code, caster_key=caster_key)
+        else:
+            await stranger.tournament(link.code)
+    return link
+
+
+def has_terminal() -> bool:
+    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
 
 
 def _require_terminal() -> None:
-    if not all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
+    if not has_terminal():
         fail("this command needs a terminal; in a script, use `rooms --json`, `bots` or the SDK", 2)
 
 
@@ -133,7 +151,10 @@ async def _show(app: "RaceApp") -> None:
         await app.client.close()
     if app.return_code:
         raise typer.Exit(app.return_code)
-    if (code := app.kept_seat) is not None:
+    if (code := app.kept_entry) is not None:
+        link = tournament_link(app.client.url, code)
+        print(printable(f"You are still entered. To go back: freecell-race tournament join {link}"))
+    elif (code := app.kept_seat) is not None:
         print(
             printable(f"Your seat is kept. To go back: freecell-race play {room_link(app.client.url, code)}")
         )

@@ -13,24 +13,27 @@ from freecell_protocol.to_client import Created
 
 from ..sdk.client import Client
 from ..sdk.room import Room
+from ..sdk.tournament import Tournament
 from . import identity
-from .lettering import tame
-from .links import PrivateLink, read_link
+from .entering import take_part
+from .lettering import sentence, tame
+from .links import PrivateLink, TournamentLink, read_link
 from .palette import THEME
 from .screens.lobby import Lobby
 from .screens.page import Page
 from .screens.room import RoomPage
+from .screens.tournament import TournamentPage
 from .screens.welcome import Welcome
 
-_NO_SEAT = (ErrorCode.ROOM_FULL, ErrorCode.WRONG_PHASE, ErrorCode.REMOVED)
+_NO_SEAT = (ErrorCode.ROOM_FULL, ErrorCode.WRONG_PHASE, ErrorCode.REMOVED, ErrorCode.NOT_ALLOWED)
 _LIST_PATIENCE = 3
 
 
 class RaceApp(App[None]):
     """Opens on the lobby, after asking for a name if `client` has no player.
 
-    `code` is a room to join from there. With `watching`, it shows only that room, and needs no name.
-    `problem` says why the name that the player had will not do.
+    `code` is a room to join from there, or a tournament to enter. With `watching`, it shows only that room
+    or tournament, and needs no name. `problem` says why the name that the player had will not do.
     """
 
     TITLE = "FreeCell Race"
@@ -44,8 +47,8 @@ class RaceApp(App[None]):
         client: Client,
         *,
         share_url: str | None = None,
-        code: str | None = None,
-        watching: Room | None = None,
+        code: str | TournamentLink | None = None,
+        watching: Room | Tournament | None = None,
         caster_key: str | None = None,
         problem: str = "",
     ) -> None:
@@ -54,6 +57,7 @@ class RaceApp(App[None]):
         self.share_url = share_url or client.url
         """The server's address in links for other people."""
         self.last_page: RoomPage | None = None
+        self.last_tournament: TournamentPage | None = None
         self._code, self._watching, self._caster_key, self._problem = code, watching, caster_key, problem
         self.register_theme(THEME)
         self.theme = THEME.name
@@ -70,11 +74,22 @@ class RaceApp(App[None]):
             return None
         return room.code
 
+    @property
+    def kept_entry(self) -> str | None:
+        """The code of the last tournament, if the player has games left in it and no other race."""
+        page, room = self.last_tournament, None if self.last_page is None else self.last_page.room
+        if self.kept_seat is not None and room and room.info.fixture is None:
+            return None
+        return page.tournament.code if page is not None and page.has_games_ahead else None
+
     def is_here(self, url: str) -> bool:
         return url in (self.client.url, self.share_url)
 
     def on_mount(self) -> None:
-        if self._watching is not None:
+        if isinstance(self._watching, Tournament):
+            self.last_tournament = TournamentPage(self._watching)
+            self.push_screen(self.last_tournament, lambda _: self.exit())
+        elif self._watching is not None:
             self.push_screen(RoomPage(self._watching, caster_key=self._caster_key), lambda _: self.exit())
         elif self.client.player is None:
             self.push_screen(Welcome(lambda: self.switch_screen(Lobby(self._code)), self._problem))
@@ -97,6 +112,7 @@ class RaceApp(App[None]):
         else:
             client = await identity.sign_in(self.client.url, typed)
         earlier, self.client, self.last_page = self.client, client, None
+        self.last_tournament = None
         await earlier.close()
 
     def room_lists(self) -> AsyncIterator[list[Listing]]:
@@ -116,7 +132,7 @@ class RaceApp(App[None]):
 
     async def enter(self, code: str, *, seated: bool, created: Created | None = None) -> None:
         """Open a room and `visit` it."""
-        caster_key = None if created is None or seated else created.caster_key
+        caster_key = None if seated else created.caster_key if created else self._caster_key
         room = await self.open_room(code, seated=seated, caster_key=caster_key)
         notice = ""
         if seated and room.seat is None and not room.is_over:
@@ -133,6 +149,17 @@ class RaceApp(App[None]):
             room, created=created, caster_key=created.caster_key if created else None, notice=notice
         )
         await self.push_screen_wait(self.last_page)
+
+    async def attend(self, link: TournamentLink, *, enter: bool) -> None:
+        """Show a tournament until the player leaves it. Someone who cannot `enter` it watches."""
+        tournament, notice = await self.client.follow(link.code), ""
+        if enter:
+            try:
+                await take_part(tournament, link.key)
+            except Refusal as refusal:
+                notice = sentence(str(refusal))
+        self.last_tournament = TournamentPage(tournament, notice=notice)
+        await self.push_screen_wait(self.last_tournament)
 
     def copy(self, text: str) -> None:
         self.copy_to_clipboard(text)

@@ -1,6 +1,7 @@
 """Who you are on each server, from one run to the next."""
 
 import os
+import secrets
 import tempfile
 
 import msgspec
@@ -10,6 +11,7 @@ from ..sdk.address import Address
 from ..sdk.client import Client
 
 _FILE = "names.json"
+_CREATED_FILE = "tournaments.json"
 
 
 def known_name(url: str) -> str | None:
@@ -41,16 +43,30 @@ async def adopt(url: str, token: str) -> Client:
     return client
 
 
-def _names() -> dict[str, str]:
-    """By server, the most recent last."""
+def made_up_name(role: str) -> str:
+    """For a script that gave no name."""
+    return f"{role} {secrets.token_hex(3)}"
+
+
+def creator_name(code: str) -> str | None:
+    """The name under which you created this tournament, if you did."""
+    return _names(_CREATED_FILE).get(code)
+
+
+def remember_creator(code: str, name: str) -> None:
+    _remember(code, name, _CREATED_FILE)
+
+
+def _names(file: str = _FILE) -> dict[str, str]:
+    """By server or by tournament, the most recent last."""
     try:
-        return msgspec.json.decode((keyring.config_dir() / _FILE).read_bytes(), type=dict[str, str])
+        return msgspec.json.decode((keyring.config_dir() / file).read_bytes(), type=dict[str, str])
     except (OSError, ValueError, msgspec.DecodeError):
         return {}
 
 
-def _remember(url: str, name: str) -> None:
-    names = {server: each for server, each in _names().items() if server != url} | {url: name}
+def _remember(key: str, name: str, file: str = _FILE) -> None:
+    names = {other: each for other, each in _names(file).items() if other != key} | {key: name}
     with tempfile.NamedTemporaryFile(dir=keyring.config_dir(), delete=False) as draft:
         draft.write(msgspec.json.encode(names))
-    os.replace(draft.name, keyring.config_dir() / _FILE)
+    os.replace(draft.name, keyring.config_dir() / file)

@@ -1,7 +1,7 @@
-"""What people paste: a room's code, a room's link, or a player's private link."""
+"""What people paste: a code, a room's or a tournament's link, or a player's private link."""
 
 from dataclasses import dataclass, field
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from freecell_protocol.rooms import room_code
 
@@ -16,12 +16,20 @@ class RoomLink:
 
 
 @dataclass(frozen=True)
+class TournamentLink:
+    code: str
+    url: str | None = None
+    key: str | None = field(default=None, repr=False)
+    """From a claim link."""
+
+
+@dataclass(frozen=True)
 class PrivateLink:
     url: str
     token: str = field(repr=False)
 
 
-def read_link(typed: str) -> RoomLink | PrivateLink:
+def read_link(typed: str) -> RoomLink | TournamentLink | PrivateLink:
     """Raises ValueError, whose message never repeats what may be a token."""
     text = typed.strip()
     if code := room_code(text):
@@ -35,6 +43,8 @@ def read_link(typed: str) -> RoomLink | PrivateLink:
         match parts.path.strip("/").split("/"):
             case ["r", written, *_] if code := room_code(written):
                 return RoomLink(code, url)
+            case ["t", written, *_] if code := room_code(written):
+                return TournamentLink(code, url, parse_qs(parts.fragment).get("claim", [""])[0] or None)
             case ["link"] if parts.fragment:
                 return PrivateLink(url, unquote(parts.fragment))
     raise ValueError("that is not a room's code or link: a code is like K7QX4M")
@@ -42,6 +52,10 @@ def read_link(typed: str) -> RoomLink | PrivateLink:
 
 def room_link(url: str, code: str) -> str:
     return f"{url}/r/{code}"
+
+
+def tournament_link(url: str, code: str, key: str | None = None) -> str:
+    return f"{url}/t/{code}" + (f"#claim={key}" if key else "")
 
 
 def private_link(url: str, token: str) -> str:

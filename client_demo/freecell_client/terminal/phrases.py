@@ -12,6 +12,12 @@ _ENDINGS = {
     "empty": "This room closed when everyone left.",
     "abandoned": "This room closed because nothing was happening.",
 }
+_FIXTURE_ENDINGS = {
+    "host": "The tournament called this game off.",
+    "no_show": "Too few were ready by the no-show deadline.",
+    "grace": "The game is over.",
+    "all_done": "The game is over.",
+}
 
 
 def count(number: int, noun: str) -> str:
@@ -33,9 +39,10 @@ def spectating(delay: int | None) -> str:
 def rules(settings: Settings) -> list[str]:
     """The rules in force, a few words each."""
     aids = {"Undo": settings.undo, "hints": settings.hints, "autoplay": settings.autoplay}
+    grace = f"{duration(settings.grace)} after " if settings.grace else "until "
     return [
         "A winnable deal, secret until the start" if settings.deal is None else f"Deal {settings.deal}",
-        f"{duration(settings.time_limit)}, or {duration(settings.grace)} after the first finish",
+        f"{duration(settings.time_limit)}, or {grace}the first finish",
         ", ".join(f"{aid} {'on' if allowed else 'off'}" for aid, allowed in aids.items()),
         f"Empty columns {'double' if settings.supermove == 'doubling' else 'add to'} what can move",
         f"Racers see each other's {settings.rivals}",
@@ -44,7 +51,7 @@ def rules(settings: Settings) -> list[str]:
 
 
 def ending(room: Room) -> str:
-    return _ENDINGS.get(room.end_reason or "", "")
+    return (_ENDINGS | _FIXTURE_ENDINGS if room.fixture else _ENDINGS).get(room.end_reason or "", "")
 
 
 def own_result(me: Racer) -> str:
@@ -53,4 +60,4 @@ def own_result(me: Racer) -> str:
         return f"You finished{place} in {outcome(me)}, with {count(me.moves, 'move')}."
     if me.status == "unfinished":
         return f"You came{place}, with {count(me.cards_home, 'card')} home."
-    return {"forfeited": "You forfeited.", "disqualified": "The host disqualified you."}.get(me.status, "")
+    return {"forfeited": "You forfeited.", "disqualified": "You were disqualified."}.get(me.status, "")

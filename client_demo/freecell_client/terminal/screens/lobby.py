@@ -1,6 +1,7 @@
-"""The first screen: ways to start a race, and the rooms that are open."""
+"""The first screen: ways to start a race, and the rooms and tournaments that are open."""
 
 import asyncio
+import contextlib
 from collections.abc import Awaitable, Callable
 from functools import partial
 
@@ -10,10 +11,12 @@ from textual.app import ComposeResult
 
 from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import Listing, Settings, Strength
+from freecell_protocol.tournaments import TournamentListing
 
+from ..entering import room_or_tournament
 from ..keys import Key
 from ..lettering import clip, fit
-from ..links import RoomLink, read_link
+from ..links import PrivateLink, RoomLink, TournamentLink, read_link
 from ..palette import BAD, GOLD, GOOD, HEADING, MUTED
 from ..widgets.canvas import Canvas
 from ..widgets.rows import Rows
@@ -23,6 +26,7 @@ from .new_room import NewRoom, deal_number
 from .page import Page
 
 _RETRY_SECONDS = 2
+_TOURNAMENTS_SECONDS = 3
 _STRENGTHS: tuple[Strength, ...] = ("easy", "medium", "hard")
 _PRACTICE_SECONDS = 86_400
 
@@ -45,12 +49,13 @@ class _Menu(Canvas):
 
 
 class Lobby(Page):
-    """`first` is a room to go straight into."""
+    """`first` is a room to go straight into, or a tournament to enter."""
 
-    def __init__(self, first: str | None = None) -> None:
+    def __init__(self, first: str | TournamentLink | None = None) -> None:
         super().__init__()
         self._first = first
         self._listings: list[Listing] | None = None
+        self._tournaments: list[TournamentListing] = []
         self._trouble = ""
         self._settings = Settings()
         self._menu = {
@@ -65,13 +70,13 @@ class Lobby(Page):
             "ON YOUR OWN": [Key("p", "Practise a deal", self._ask_deal)],
             "YOU": [Key("i", "Identity", lambda: self.app.push_screen(IdentityPage()))],
         }
-        self._rooms = Rows(
-            lambda: self._listings or [],
-            _listing,
-            lambda listing: listing.code,
-            heading=lambda width: Text(_columns("ROOM", "HOST", "SEATS", "", width), HEADING),
+        self._rooms = Rows[Listing | TournamentListing](
+            lambda: [*(self._listings or []), *self._tournaments],
+            lambda each, width: _listing(each, width) if isinstance(each, Listing) else _event(each, width),
+            lambda each: each.code if isinstance(each, Listing) else each.tournament,
+            heading=self._heading,
             empty=lambda: "" if self._listings is None else "\nNo rooms yet. Open one with n, or race a bot.",
-            activate=lambda listing: self._enter(listing.code, seated=True),
+            activate=partial(self._open, join=True),
             classes="rooms",
         )
 
@@ -87,10 +92,14 @@ class Lobby(Page):
         keys = [key._replace(label="") for group in self._menu.values() for key in group]
         if (listing := self._rooms.chosen) is not None:
             keys += [
-                Key("enter", "join", partial(self._enter, listing.code, seated=True)),
-                Key("w", "watch", partial(self._enter, listing.code, seated=False)),
+                Key("enter", "join", partial(self._open, listing, join=True)),
+                Key("w", "watch", partial(self._open, listing, join=False)),
             ]
-        if (code := self.race_app.kept_seat) is not None:
+        if (code := self.race_app.kept_entry) is not None:
+            keys.append(
+                Key("r", f"return to {code}", partial(self._attend, TournamentLink(code), enter=False))
+            )
+        elif (code := self.race_app.kept_seat) is not None:
             keys.append(Key("r", f"return to {clip(code, 12)}", partial(self._enter, code, seated=True)))
         return [
             *keys,
@@ -109,11 +118,14 @@ class Lobby(Page):
             self.complain(error)
 
     def on_mount(self) -> None:
-        if self._first is not None:
+        if isinstance(self._first, TournamentLink):
+            self._attend(self._first, enter=True)
+        elif self._first is not None:
             self._enter(self._first, seated=True)
 
     def on_screen_resume(self) -> None:
         self.run_worker(self._follow_rooms(), group="rooms", exclusive=True)
+        self.run_worker(self._poll_tournaments(), group="rooms")
 
     def on_screen_suspend(self) -> None:
         self.workers.cancel_group(self, "rooms")
@@ -127,6 +139,25 @@ class Lobby(Page):
                 self._listings, self._trouble = None, "The server cannot be reached. Trying again…"
             await asyncio.sleep(_RETRY_SECONDS)
 
+    async def _poll_tournaments(self) -> None:
+        while True:
+            with contextlib.suppress(Refusal, OSError):  # The room list reports the trouble.
+                self._tournaments = await self.race_app.client.tournaments()
+            await asyncio.sleep(_TOURNAMENTS_SECONDS)
+
+    def _heading(self, width: int) -> Text:
+        words = ("CODE", "HOST OR EVENT") if self._tournaments else ("ROOM", "HOST")
+        return Text(_columns(*words, "SEATS", "", width), HEADING)
+
+    def _open(self, listing: Listing | TournamentListing, *, join: bool) -> None:
+        if isinstance(listing, Listing):
+            self._enter(listing.code, seated=join)
+        else:
+            self._attend(TournamentLink(listing.tournament), enter=join)
+
+    def _attend(self, link: TournamentLink, *, enter: bool) -> None:
+        self._go(partial(self.race_app.attend, link, enter=enter))
+
     def _go(self, work: Callable[[], Awaitable[object]]) -> None:
         self.attempt(work, once="room")
 
@@ -135,14 +166,19 @@ class Lobby(Page):
 
     def _join_typed(self, typed: str) -> None:
         link = read_link(typed)
-        if not isinstance(link, RoomLink):
+        if isinstance(link, PrivateLink):
             raise ValueError("that is a private link: press i to use it")
         self._go(partial(self._follow_link, link))
 
-    async def _follow_link(self, link: RoomLink) -> None:
+    async def _follow_link(self, link: RoomLink | TournamentLink) -> None:
         app = self.race_app
         try:
-            await app.enter(link.code, seated=True)
+            if isinstance(link, RoomLink) and link.url is None:
+                link = await room_or_tournament(app.client, link.code)
+            if isinstance(link, RoomLink):
+                await app.enter(link.code, seated=True)
+            else:
+                await app.attend(link, enter=True)
         except Refusal:
             if link.url is None or app.is_here(link.url):
                 raise
@@ -198,4 +234,16 @@ def _listing(listing: Listing, width: int) -> Text:
         _columns(listing.code, listing.host or "", f"{listing.racers}/{settings.size}", "", width),
         (f"{state:9}", GOOD if joinable else MUTED),
         ("" if settings.deal is None else f"#{settings.deal}", MUTED),
+    )
+
+
+def _event(listing: TournamentListing, width: int) -> Text:
+    joinable = listing.open and listing.phase != "running"
+    return Text.assemble(
+        _columns(listing.tournament, listing.name, str(listing.entrants), "", width),
+        ("tournament ", GOLD),
+        (
+            "open" if joinable else "on" if listing.phase == "running" else "roster",
+            GOOD if joinable else MUTED,
+        ),
     )

@@ -14,12 +14,13 @@ from ...sdk.room import Room
 from ..keys import Key
 from ..lettering import clip, sentence, tame
 from ..links import room_link
-from ..palette import BAD, GOLD, GOOD
+from ..palette import BAD
 from ..stages.racing import Racing
 from ..stages.results import Results
 from ..stages.stage import Stage
 from ..stages.waiting import Waiting
 from ..stages.watching import Watching
+from ..widgets.connection import connection_light
 from .help import HelpPage
 from .page import Page
 
@@ -66,9 +67,15 @@ class RoomPage(Page):
             for racer in self.room.racers.values()
         )
 
+    @property
+    def is_in_use(self) -> bool:
+        """The player is typing a line, or looking over the final boards."""
+        return self.reviewing or self.has_class("asking")
+
     def title_line(self) -> tuple[Text, Text]:
-        left = Text.assemble((clip(self.room.code, 12), "bold"), "  ")
-        return left + (self.stage.title() if self.stage else Text()), self._connection()
+        room, fixture = self.room, self.room.info.fixture
+        left = Text.assemble((clip(fixture.title, 30) if fixture else clip(room.code, 12), "bold"), "  ")
+        return left + (self.stage.title() if self.stage else Text()), connection_light(room, room.pending)
 
     def status(self) -> Text:
         if (failure := self.room.failure) is None:
@@ -86,7 +93,7 @@ class RoomPage(Page):
             *([Key("t", "talk", partial(self.ask, "Say:", self._say))] if self.has_name else []),
             Key("y", "", lambda: self.race_app.copy(self.link)),
             Key("?", "help", lambda: self.app.push_screen(HelpPage())),
-            Key("q", "leave", self._ask_to_leave),
+            Key("q", "back" if self.room.info.fixture else "leave", self._ask_to_leave),
         ]
         if self.room.is_host and not self.room.is_over:
             keys.append(Key("k", "", partial(self.confirm, "Cancel this room for everyone?", self._cancel)))
@@ -146,15 +153,6 @@ class RoomPage(Page):
     @property
     def _replaced(self) -> bool:
         return isinstance(self.room.failure, Refusal) and self.room.failure.code == ErrorCode.REPLACED
-
-    def _connection(self) -> Text:
-        room = self.room
-        unsent = f", {room.pending} unsent" if room.pending else ""
-        if room.connection == "closed":
-            return Text("✕ disconnected", f"bold {BAD}")
-        if room.connection == "reconnecting":
-            return Text(f"○ reconnecting{unsent}", f"bold {GOLD}")
-        return Text(f"◐ server stalled{unsent}", f"bold {GOLD}") if room.stalled else Text("● online", GOOD)
 
     def _set_stage(self) -> None:
         room = self.room
@@ -222,6 +220,8 @@ class RoomPage(Page):
                 else "The clock runs on"
             )
             self.confirm(f"Leave? {lost}, and your seat is kept.", self.close)
+        elif room.info.fixture is not None:
+            self.close()  # Its seats are reserved, so there is none to give up.
         elif isinstance(self.stage, Waiting) and room.seat is not None and room.connection == "online":
             self.attempt(self._give_up_seat, once="move")
         else:

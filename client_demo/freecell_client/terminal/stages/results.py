@@ -58,7 +58,8 @@ class Results(Stage):
 
     def keys(self) -> list[Key]:
         room, keys = self.room, self._table.keys()
-        if room.phase == "finished" and (room.seat is not None or room.is_host or room.info.rematch):
+        may_rematch = room.seat is not None or room.is_host or room.info.rematch
+        if room.phase == "finished" and may_rematch and room.info.fixture is None:
             keys.append(Key("r", "rematch", self.page.rematch))
         if room.boards:
             keys.append(Key("b", "boards", self._show_boards))

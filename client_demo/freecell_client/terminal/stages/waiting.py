@@ -15,6 +15,7 @@ from ..keys import Key
 from ..large_digits import large
 from ..lettering import centre, clip, spread, tame
 from ..palette import GOLD, GOOD, HEADING, MUTED
+from ..tournament_phrases import time_left
 from ..widgets.canvas import Canvas
 from ..widgets.chat import Chat
 from ..widgets.rows import Rows
@@ -49,7 +50,9 @@ class Waiting(Stage):
                 yield Chat(self.room)
 
     def title(self) -> Text:
-        host = self.room.info.host
+        host, fixture = self.room.info.host, self.room.info.fixture
+        if fixture is not None:
+            return Text(clip(fixture.name, 40), MUTED)
         return Text("" if host is None else f"hosted by {clip(host.name, 32)}", MUTED)
 
     def status(self) -> Text:
@@ -61,9 +64,11 @@ class Waiting(Stage):
         missing = min(settings.min_racers, settings.size) - len(room.racers)
         if room.me is not None and not room.me.ready:
             return Text("Press r when you are ready.", GOLD)
+        if room.info.fixture is not None and room.info.fixture.no_show_at is None:
+            return Text("Waiting for the tournament to go on.", MUTED)
         if settings.start == "host":
             return Text("Press s to start." if room.is_host else "Waiting for the host to start.", MUTED)
-        if missing > 0:
+        if missing > 0 and room.info.fixture is None:
             return Text(f"Waiting for {phrases.count(missing, 'more racer')}.", MUTED)
         unready = sum(not racer.ready for racer in room.racers.values())
         return Text(f"Waiting for {phrases.count(unready, 'racer')} to be ready.", MUTED)
@@ -76,7 +81,7 @@ class Waiting(Stage):
         keys = self._seats.keys()
         if room.phase != "open":
             return keys
-        has_room = len(room.racers) < room.info.settings.size
+        has_room = len(room.racers) < room.info.settings.size and room.info.fixture is None
         if (me := room.me) is not None:
             toggle = partial(page.attempt, partial(room.ready, not me.ready))
             keys += [Key("r", "not ready" if me.ready else "ready", toggle), Key("space", "", toggle)]
@@ -110,6 +115,13 @@ class Waiting(Stage):
         if room.phase == "countdown":
             seconds = max(1, -((room.now() - (room.info.starts_at or 0)) // 1000))
             lines = [Text(f"Starting in {seconds}"), *(Text(row, GOLD) for row in large(seconds))]
+        elif (fixture := room.info.fixture) is not None:
+            deadline = "On hold: the game does not begin, and nobody is a no-show."
+            if fixture.no_show_at is not None:
+                deadline = (
+                    f"Whoever is not ready in {time_left(fixture.no_show_at, room.now())} is a no-show."
+                )
+            lines = [Text(tame(f"{fixture.title} ({fixture.match})"), f"bold {GOLD}"), Text(deadline)]
         else:
             lines = [
                 Text("Share this link. It works in a browser and with freecell-race play."),

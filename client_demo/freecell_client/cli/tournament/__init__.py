@@ -1,0 +1,35 @@
+"""`freecell-race tournament`."""
+
+import typer
+
+from . import amending, creating, organising, playing, reading, rehearsing
+
+app = typer.Typer(help="Run, enter or follow a tournament.", no_args_is_help=True, rich_markup_mode=None)
+app.command()(creating.create)
+app.command("list")(reading.list_tournaments)
+for command in (
+    playing.join,
+    playing.check_in,
+    playing.withdraw,
+    reading.show,
+    reading.export,
+    reading.verify,
+    organising.add,
+    organising.links,
+    organising.reissue,
+    organising.open_check_in,
+    organising.reseed,
+    organising.remove,
+    organising.start,
+    organising.pause,
+    organising.resume,
+    organising.extend,
+    organising.disqualify,
+    amending.replay,
+    amending.correct,
+    organising.appoint,
+    organising.dismiss,
+    organising.cancel,
+    rehearsing.rehearse,
+):
+    app.command()(command)

@@ -1,0 +1,169 @@
+"""`freecell-race tournament create`."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+import msgspec
+import typer
+
+from freecell_protocol.engine import Supermove
+from freecell_protocol.tournaments import LARGEST_ROUND_ROBIN, Format, TournamentSettings
+
+from ...sdk.address import DEFAULT_URL
+from ...sdk.client import Client
+from ...terminal import identity
+from ...terminal.links import tournament_link
+from ..online import AsJson, Url, run
+from ..output import fail, print_json, printable
+from ..play import Name
+from .arguments import Encoding, Roster, moment, roster_names
+from .desk import PATIENCE, claim_links, print_links
+
+USUAL = TournamentSettings()
+_DAY = 86_400
+
+FormatOption = Annotated[Format, typer.Option("--format", help="How it is played.")]
+BestOf = Annotated[int, typer.Option(metavar="N", min=1, max=9, help="Games in a head-to-head match.")]
+ThirdPlace = Annotated[bool, typer.Option("--third-place", help="Single elimination: play for third place.")]
+Rounds = Annotated[int | None, typer.Option(metavar="N", min=1, max=20, help="Swiss: how many rounds.")]
+HeatSize = Annotated[int, typer.Option(metavar="N", min=2, max=1024, help="Heats: racers in each, at most.")]
+Advance = Annotated[int, typer.Option(metavar="N", min=1, max=512, help="Heats: how many of each go on.")]
+SpectatorDelay = Annotated[
+    int,
+    typer.Option(
+        metavar="SECONDS", min=-1, max=_DAY, help="How late boards are shown; -1 is after the game."
+    ),
+]
+
+
+def create(
+    title: Annotated[str, typer.Option(metavar="TEXT", help="What the tournament is called.")] = USUAL.name,
+    kind: FormatOption = USUAL.format,
+    roster: Roster = None,
+    encoding: Encoding = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only read the roster; needs no server.")
+    ] = False,
+    roster_only: Annotated[bool, typer.Option("--roster-only", help="Nobody else can enter.")] = False,
+    unlisted: Annotated[bool, typer.Option("--unlisted", help="Keep it out of the public list.")] = False,
+    size: Annotated[int | None, typer.Option(metavar="N", min=2, max=4096, help="Entrants at most.")] = None,
+    seeding: Annotated[
+        Literal["list", "random"], typer.Option(help="list is the order of the roster and of entry.")
+    ] = USUAL.seeding,
+    best_of: BestOf = USUAL.best_of,
+    third_place: ThirdPlace = False,
+    rounds: Rounds = None,
+    heat_size: HeatSize = USUAL.heat_size,
+    advance: Advance = USUAL.advance,
+    starts_at: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Start by itself: 19:30, '2031-05-04 19:30' or +10m.")
+    ] = None,
+    check_in: Annotated[
+        int, typer.Option(metavar="SECONDS", min=0, max=_DAY, help="Check-in before --starts-at; 0 is none.")
+    ] = USUAL.check_in,
+    no_show: Annotated[
+        int, typer.Option(metavar="SECONDS", min=1, max=_DAY, help="Time to get ready for a game.")
+    ] = USUAL.no_show,
+    time_limit: Annotated[
+        int, typer.Option(metavar="SECONDS", min=1, max=_DAY, help="Time for each game.")
+    ] = USUAL.time_limit,
+    grace: Annotated[
+        int, typer.Option(metavar="SECONDS", min=0, max=_DAY, help="Heats: time after the first finish.")
+    ] = USUAL.grace,
+    countdown: Annotated[
+        int, typer.Option(metavar="SECONDS", min=0, max=60, help="Before each game.")
+    ] = USUAL.countdown,
+    spectator_delay: SpectatorDelay = USUAL.spectator_delay or 0,
+    caster: Annotated[bool, typer.Option("--caster", help="Get a key that shows every board live.")] = False,
+    supermove: Annotated[Supermove, typer.Option(help="How many cards move as a run.")] = USUAL.supermove,
+    autoplay: Annotated[bool, typer.Option(help="Safe cards go home by themselves.")] = USUAL.autoplay,
+    undo: Annotated[bool, typer.Option(help="Moves can be taken back.")] = USUAL.undo,
+    hints: Annotated[bool, typer.Option(help="Players can ask for hints.")] = USUAL.hints,
+    url: Url = DEFAULT_URL,
+    name: Name = None,
+    as_json: AsJson = False,
+) -> None:
+    """Create a tournament that you organise, and print its links."""
+    names = [] if roster is None else roster_names(roster, encoding)
+    settings = TournamentSettings(
+        name=title,
+        format=kind,
+        public=not unlisted,
+        open=not roster_only,
+        size=size,
+        seeding=seeding,
+        best_of=best_of,
+        third_place=third_place,
+        rounds=rounds,
+        heat_size=heat_size,
+        advance=advance,
+        starts_at=None if starts_at is None else moment(starts_at, datetime.now()),
+        check_in=check_in,
+        no_show=no_show,
+        supermove=supermove,
+        autoplay=autoplay,
+        undo=undo,
+        hints=hints,
+        time_limit=time_limit,
+        grace=grace,
+        countdown=countdown,
+        spectator_delay=None if spectator_delay < 0 else spectator_delay,
+        caster=caster,
+    )
+    check(settings, len(names))
+    if not dry_run:
+        run(_create(url, name, settings, names, as_json))
+    elif as_json:
+        print_json({"entrants": names})
+    else:
+        for seed, each in enumerate(names, 1):
+            print(printable(f"{seed:3}  {each}"))
+        print(f"{len(names)} on the roster. Nothing was created.", flush=True)
+
+
+def check(settings: TournamentSettings, entrants: int) -> None:
+    """What can be known to be wrong without a server, above all an option that would be ignored."""
+    misplaced = {
+        "--third-place is for --format single": settings.third_place and settings.format != "single",
+        "--rounds is for --format swiss": settings.rounds is not None and settings.format != "swiss",
+        "--best-of is not for heats": settings.best_of > 1 and settings.format == "heats",
+        "--best-of takes an odd number": settings.best_of % 2 == 0,
+        "--heat-size and --advance are for --format heats": settings.format != "heats"
+        and (settings.heat_size, settings.advance) != (USUAL.heat_size, USUAL.advance),
+        "--advance is at most half of --heat-size": 2 * settings.advance > settings.heat_size,
+        f"a round robin has at most {LARGEST_ROUND_ROBIN} players": settings.format == "round-robin"
+        and max(entrants, settings.size or 0) > LARGEST_ROUND_ROBIN,
+        f"the roster has {entrants} names, which is more than --size": entrants > (settings.size or entrants),
+    }
+    for why, is_wrong in misplaced.items():
+        if is_wrong:
+            fail(why, 2)
+    try:
+        msgspec.convert(msgspec.to_builtins(settings), TournamentSettings)
+    except (msgspec.ValidationError, UnicodeError):
+        fail("--title takes text of at most 80 characters", 2)
+
+
+async def _create(
+    url: str, name: str | None, settings: TournamentSettings, names: list[str], as_json: bool
+) -> None:
+    share_url = await Client(url).share_url()
+    if name is not None:
+        await identity.sign_in(url, name)
+    name = name or identity.known_name(url) or identity.made_up_name("Organiser")
+    async with Client(url, name, patience=PATIENCE) as client:
+        created = await client.create_tournament(settings, names)
+        code, link = created.code, tournament_link(share_url, created.code)
+        identity.remember_creator(code, name)
+        claims = claim_links(share_url, code, await (await client.follow(code)).claims())
+    if as_json:
+        about = {"tournament": code, "link": link, "organiser": name, "caster_key": created.caster_key}
+        print_json(about | {"entrants": names, "claims": claims})
+        return
+    print(printable(f"Tournament {code}, organised by {name}: {link}"))
+    if created.caster_key:
+        print(printable(f"Caster key, shown only here: {created.caster_key}"))
+    if claims:
+        print("\nSend each player their own link. Whoever opens one plays under that name.")
+        print_links(claims, as_json=False)
+    print(f"\nTo start it: freecell-race tournament start {tournament_link(client.url, code)}", flush=True)

@@ -1,0 +1,222 @@
+"""The organiser's commands."""
+
+from typing import Annotated
+
+import typer
+
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.text import name_key
+
+from ...sdk.address import DEFAULT_URL
+from ...sdk.tournament import Tournament
+from ..online import AsJson, Url, run
+from ..output import fail, print_error
+from ..play import Name
+from .arguments import Code, Encoding, Entrant, Roster, Yes, entrant_named, roster_names, seconds_in
+from .desk import act, attending, claim_links, make_sure, print_links
+
+Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Names, best seed first.")]
+Player = Annotated[str, typer.Argument(metavar="PLAYER", help="A player's name on this server.")]
+
+
+def _names(names: list[str] | None, roster: str | None, encoding: str | None) -> list[str]:
+    if bool(names) == (roster is not None):
+        fail("give either names or --roster FILE", 2)
+    return names or roster_names(roster or "", encoding)
+
+
+def add(
+    code: Code,
+    names: Names = None,
+    roster: Roster = None,
+    encoding: Encoding = None,
+    url: Url = DEFAULT_URL,
+    name: Name = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add names to the roster, and print their claim links."""
+    added = _names(names, roster, encoding)
+
+    async def work() -> None:
+        async with attending(code, url, name) as (client, t):
+            await t.add_entrants(added)
+            keys = set(map(name_key, added))
+            claims = [each for each in await t.claims() if name_key(each.name) in keys]
+            print_links(claim_links(await client.share_url(), t.code, claims), as_json)
+
+    run(work())
+
+
+def links(code: Code, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False) -> None:
+    """Print the claim links that have not been used."""
+
+    async def work() -> None:
+        async with attending(code, url, name) as (client, t):
+            if not (claims := await t.claims()) and not as_json:
+                print_error("no roster name is waiting to be claimed")
+            print_links(claim_links(await client.share_url(), t.code, claims), as_json)
+
+    run(work())
+
+
+def reissue(
+    code: Code, entrant: Entrant, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False
+) -> None:
+    """Give a roster name a new claim link in place of its old one."""
+
+    async def work() -> None:
+        async with attending(code, url, name) as (client, t):
+            claim = await t.reissue(entrant_named(t.info, entrant).entrant)
+            print_links(claim_links(await client.share_url(), t.code, [claim]), as_json)
+
+    run(work())
+
+
+def open_check_in(code: Code, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False) -> None:
+    """Open check-in: only those who check in will play."""
+
+    async def deed(t: Tournament) -> str:
+        await t.open_check_in()
+        return "Check-in is open."
+
+    act(code, url, name, as_json, deed)
+
+
+def reseed(
+    code: Code,
+    names: Names = None,
+    roster: Roster = None,
+    encoding: Encoding = None,
+    url: Url = DEFAULT_URL,
+    name: Name = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make these the top seeds. The others follow in their present order."""
+    top = _names(names, roster, encoding)
+
+    async def deed(t: Tournament) -> str:
+        await t.reseed([entrant_named(t.info, each).entrant for each in top])
+        return "Seeds: " + ", ".join(f"{each.seed} {each.name}" for each in t.info.standings)
+
+    act(code, url, name, as_json, deed)
+
+
+def remove(
+    code: Code, entrant: Entrant, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False
+) -> None:
+    """Take an entrant out before the start. They cannot enter again."""
+
+    async def deed(t: Tournament) -> str:
+        who = entrant_named(t.info, entrant)
+        if t.phase == "running":
+            raise Refusal(ErrorCode.WRONG_PHASE, "the tournament has started; use disqualify")
+        await t.drop(who.entrant)
+        return f"Removed {who.name}."
+
+    act(code, url, name, as_json, deed)
+
+
+def start(code: Code, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False) -> None:
+    """Start the tournament now."""
+
+    async def deed(t: Tournament) -> str:
+        await t.start()
+        absent = [each.name for each in t.info.standings if each.status == "absent"]
+        without = f" Not checked in: {', '.join(absent)}." if absent else ""
+        return f"Started with {len(t.info.standings) - len(absent)} players.{without}"
+
+    act(code, url, name, as_json, deed)
+
+
+def pause(code: Code, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False) -> None:
+    """Hold back new games and no-show deadlines."""
+
+    async def deed(t: Tournament) -> str:
+        await t.pause()
+        return "Paused. Games that have begun go on."
+
+    act(code, url, name, as_json, deed)
+
+
+def resume(code: Code, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False) -> None:
+    """Go on after a pause, with fresh no-show deadlines."""
+
+    async def deed(t: Tournament) -> str:
+        await t.resume()
+        return "Resumed."
+
+    act(code, url, name, as_json, deed)
+
+
+def extend(
+    code: Code,
+    by: Annotated[str, typer.Argument(metavar="TIME", help="Such as 90s, 5m or 1h.")],
+    match: Annotated[str | None, typer.Option("--match", metavar="MATCH", help="Such as W1-2.")] = None,
+    url: Url = DEFAULT_URL,
+    name: Name = None,
+    as_json: AsJson = False,
+) -> None:
+    """Put off a match's no-show deadline or, with no match, the set start."""
+    seconds = seconds_in(by)
+
+    async def deed(t: Tournament) -> str:
+        await t.extend(seconds, match)
+        return f"Put off {f'the deadline of {match.upper()}' if match else 'the start'} by {seconds} s."
+
+    act(code, url, name, as_json, deed)
+
+
+def disqualify(
+    code: Code,
+    entrant: Entrant,
+    yes: Yes = False,
+    url: Url = DEFAULT_URL,
+    name: Name = None,
+    as_json: AsJson = False,
+) -> None:
+    """Put an entrant out for good. Their opponents get walkovers."""
+    make_sure(f"Disqualify {entrant}? It cannot be undone.", yes)
+
+    async def deed(t: Tournament) -> str:
+        who, done = entrant_named(t.info, entrant), "Disqualified" if t.phase == "running" else "Removed"
+        await t.drop(who.entrant)
+        return f"{done} {who.name}."
+
+    act(code, url, name, as_json, deed)
+
+
+def appoint(
+    code: Code, player: Player, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False
+) -> None:
+    """Make a player a co-organiser."""
+
+    async def deed(t: Tournament) -> str:
+        await t.appoint(player)
+        return f"{player} is a co-organiser."
+
+    act(code, url, name, as_json, deed)
+
+
+def dismiss(
+    code: Code, player: Player, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False
+) -> None:
+    """Take a co-organiser's powers back."""
+
+    async def deed(t: Tournament) -> str:
+        await t.dismiss(player)
+        return f"{player} is no longer a co-organiser."
+
+    act(code, url, name, as_json, deed)
+
+
+def cancel(
+    code: Code, yes: Yes = False, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False
+) -> None:
+    """End the tournament for good, with no result."""
+    make_sure("Cancel the tournament for everyone? It cannot be undone.", yes)
+
+    async def deed(t: Tournament) -> str:
+        await t.cancel()
+        return "Cancelled."
+
+    act(code, url, name, as_json, deed)

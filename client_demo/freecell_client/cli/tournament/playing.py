@@ -1,0 +1,77 @@
+"""A player's commands."""
+
+from typing import Annotated
+
+import msgspec
+import typer
+
+from ...sdk.address import DEFAULT_URL
+from ...sdk.tournament import Tournament
+from ...terminal import identity
+from ...terminal.entering import take_part
+from ...terminal.links import TournamentLink
+from ..online import AsJson, Url, run
+from ..output import print_json, printable
+from ..play import Name, has_terminal, open_app
+from .arguments import Code, Yes, entrant_named, tournament_at
+from .desk import act, attending, make_sure
+
+
+def join(code: Code, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False) -> None:
+    """Enter, or claim a roster name by its link, and play.
+
+    With --json or with no terminal, it only enters and checks in.
+    """
+    link = tournament_at(code)
+    if has_terminal() and not as_json:
+        run(open_app(link.url or url, link, name))
+    else:
+        run(_enter(code, link, link.url or url, name, as_json))
+
+
+async def _enter(code: str, link: TournamentLink, url: str, name: str | None, as_json: bool) -> None:
+    if name is None and link.key is not None and identity.known_name(url) is None:
+        name = identity.made_up_name("Player")  # The roster's name is the one that others see.
+    async with attending(code, url, name, organiser=False) as (_, t):
+        await take_part(t, link.key)
+    assert t.me is not None
+    if as_json:
+        print_json({"tournament": t.code} | msgspec.to_builtins(t.me))
+    else:
+        print(printable(f"{'Checked in' if t.me.checked_in else 'Entered'} as {t.me.name}."), flush=True)
+
+
+def check_in(
+    code: Code,
+    entrants: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME]...", help="For an organiser: whom to check in.")
+    ] = None,
+    url: Url = DEFAULT_URL,
+    name: Name = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say that you are here or, as an organiser, that others are."""
+
+    async def deed(t: Tournament) -> str:
+        named = [entrant_named(t.info, each) for each in entrants or ()]
+        if not named:
+            await t.check_in()
+            return "Checked in."
+        for each in named:
+            await t.check_in(each.entrant)
+        return f"Checked in {', '.join(each.name for each in named)}."
+
+    act(code, url, name, as_json, deed, organiser=bool(entrants))
+
+
+def withdraw(
+    code: Code, yes: Yes = False, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False
+) -> None:
+    """Leave a tournament. After its start, that is final."""
+    make_sure("Withdraw from the tournament?", yes)
+
+    async def deed(t: Tournament) -> str:
+        await t.withdraw()
+        return "You have withdrawn."
+
+    act(code, url, name, as_json, deed, organiser=False)

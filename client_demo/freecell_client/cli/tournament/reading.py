@@ -1,0 +1,149 @@
+"""The commands that anyone can run, with no name: list, show, export and verify."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from freecell_protocol.draw import deal_for, seed_hash
+from freecell_protocol.sheets import matches_csv, standings_csv
+from freecell_protocol.tournaments import Tournament
+
+from ...sdk.address import DEFAULT_URL
+from ...sdk.client import Client
+from ...terminal.lettering import tame
+from ...terminal.tournament_phrases import FORMATS, PHASES, local_time, summary, verdict
+from ..online import AsJson, Url, run
+from ..output import fail, print_json, printable
+from .arguments import Code, tournament_at
+
+
+def list_tournaments(
+    past: Annotated[bool, typer.Option("--past", help="Those that have finished.")] = False,
+    limit: Annotated[int, typer.Option(metavar="N", min=1, max=100, help="At most this many.")] = 100,
+    offset: Annotated[int, typer.Option(metavar="N", min=0, max=10**9, help="Skip this many.")] = 0,
+    url: Url = DEFAULT_URL,
+    as_json: AsJson = False,
+) -> None:
+    """List the public tournaments, newest first."""
+    listings = run(Client(url).tournaments(past=past, offset=offset, limit=limit))
+    if as_json:
+        for each in listings:
+            print_json(msgspec.to_builtins(each))
+    elif not listings:
+        print("No public tournaments. Make one with `freecell-race tournament create`.")
+    else:
+        table = Table("Code", "Name", "Format", "State", "Players", "Start", box=None, pad_edge=False)
+        for each in listings:
+            start = "" if each.starts_at is None else local_time(each.starts_at)
+            cells = each.tournament, each.name, FORMATS[each.format], PHASES[each.phase], str(each.entrants)
+            table.add_row(*(Text(tame(cell)) for cell in cells), start)
+        Console(highlight=False).print(table)
+
+
+def _fetch(code: str, url: str) -> tuple[Client, Tournament]:
+    link = tournament_at(code)
+    client = Client(link.url or url)
+    return client, run(client.tournament(link.code))
+
+
+def show(code: Code, url: Url = DEFAULT_URL, as_json: AsJson = False) -> None:
+    """Draw the bracket or table, with the standings and the audit list."""
+    _, t = _fetch(code, url)
+    if as_json:
+        print_json(msgspec.to_builtins(t))
+        return
+    # Their colours come with Textual, which the other commands need not wait for.
+    from ...terminal.brackets import Brackets
+    from ...terminal.tournament_tables import audit_list, standings_table
+
+    console = Console(highlight=False)
+    about = [Text.assemble((tame(t.name), "bold"), " ", tame(f"({t.tournament}): {summary(t)}"))]
+    if t.phase in ("finished", "cancelled"):
+        about.append(Text(verdict(t), "bold"))
+    elif t.phase != "running" and t.starts_at is not None:
+        about.append(Text(f"It starts at {local_time(t.starts_at)}."))
+    draw = [Text(tame(f"Seed's hash: {t.seed_hash}")), *([Text(tame(f"Seed: {t.seed}"))] if t.seed else [])]
+    parts = [about, Brackets(t, console.width).lines(), standings_table(t, console.width)]
+    parts += [audit_list(t, console.width) if t.audit else [], draw]
+    lines = [line for part in parts if part for line in (Text(), *part)][1:]
+    for line in lines:
+        line.rstrip()
+    console.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def export(
+    code: Code,
+    part: Annotated[
+        Literal["standings", "matches"] | None,
+        typer.Argument(
+            metavar="[standings|matches]", help="By default the standings, or as JSON everything."
+        ),
+    ] = None,
+    kind: Annotated[
+        Literal["csv", "json"] | None,
+        typer.Option("--format", help="CSV, unless the output is a .json file."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
+    ] = None,
+    url: Url = DEFAULT_URL,
+    as_json: AsJson = False,
+) -> None:
+    """Write the standings or the matches as CSV or JSON."""
+    if as_json and kind == "csv":
+        fail("give either --json or --format csv", 2)
+    _, t = _fetch(code, url)
+    if as_json or kind == "json" or (kind is None and output and output.suffix.lower() == ".json"):
+        data = msgspec.json.encode(t if part is None else {part: getattr(t, part)}) + b"\n"
+    else:
+        data = matches_csv(t) if part == "matches" else standings_csv(t)
+    if output is not None:
+        output.write_bytes(data)
+    else:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+
+
+def verify(
+    code: Code,
+    noted: Annotated[
+        str | None,
+        typer.Option("--hash", metavar="HEX", help="The seed's hash, as you noted it at the start."),
+    ] = None,
+    url: Url = DEFAULT_URL,
+    as_json: AsJson = False,
+) -> None:
+    """Check the seed against its hash, and every game's deal against the seed.
+
+    Exits with 0 if all is as it should be, and with 1 if not.
+    """
+    client, t = _fetch(code, url)
+    if t.seed is None:
+        fail(f"the seed is published when the tournament is over; note its hash, {t.seed_hash}")
+    hashes = {t.seed_hash, (noted or t.seed_hash).strip().lower()}
+    problems = [f"the seed's hash is not {each}" for each in sorted(hashes - {seed_hash(t.seed)})]
+    deals = run(_deals(client, [race for match in t.matches for race in match.races]))
+    problems += [
+        f"{race} had deal {deal}, but the seed gives {due}"
+        for race, deal in deals.items()
+        if deal != (due := deal_for(t.seed, race))
+    ]
+    if as_json:
+        about = {"tournament": t.tournament, "seed": t.seed, "seed_hash": t.seed_hash}
+        print_json(about | {"races": len(deals), "ok": not problems, "problems": problems})
+    else:
+        sound = f"The seed matches its hash, and gives the deal of every game ({len(deals)} checked)."
+        print("\n".join(map(printable, problems)) or sound, flush=True)
+    if problems:
+        raise typer.Exit(1)
+
+
+async def _deals(client: Client, races: list[str]) -> dict[str, int | None]:
+    return {race: (await client.race(race)).deal for race in races}

@@ -1,0 +1,112 @@
+"""`freecell-race tournament rehearse`."""
+
+import asyncio
+import contextlib
+import math
+from typing import Annotated
+
+import msgspec
+import typer
+
+from freecell_protocol.errors import Refusal
+from freecell_protocol.tournaments import TournamentSettings
+
+from ...bots import new_bots, time_needed
+from ...rehearsal import Rehearsal, persist
+from ...sdk.address import DEFAULT_URL
+from ...sdk.tournament import Tournament
+from ...terminal.links import tournament_link
+from ...terminal.tournament_phrases import verdict, versus
+from ..online import AsJson, Urls, run
+from ..output import fail, print_json, printable
+from .creating import (
+    USUAL,
+    Advance,
+    BestOf,
+    FormatOption,
+    HeatSize,
+    Rounds,
+    SpectatorDelay,
+    ThirdPlace,
+    check,
+)
+
+_PARTING_SECONDS = 2
+
+
+def rehearse(
+    url: Urls = None,
+    kind: FormatOption = USUAL.format,
+    players: Annotated[int, typer.Option(metavar="N", min=2, max=4096, help="How many bots.")] = 8,
+    pace: Annotated[
+        float, typer.Option(metavar="SECONDS", min=0, max=60, help="Time for each move; 0 is flat out.")
+    ] = 0.05,
+    best_of: BestOf = USUAL.best_of,
+    third_place: ThirdPlace = False,
+    rounds: Rounds = None,
+    heat_size: HeatSize = USUAL.heat_size,
+    advance: Advance = USUAL.advance,
+    spectator_delay: SpectatorDelay = USUAL.spectator_delay or 0,
+    as_json: AsJson = False,
+) -> None:
+    """Have bots play a whole tournament on a server."""
+    if math.isnan(pace):
+        fail("--pace must be a number of seconds", 2)
+    settings = TournamentSettings(
+        name="Rehearsal",
+        format=kind,
+        size=players,
+        best_of=best_of,
+        third_place=third_place,
+        rounds=rounds,
+        heat_size=heat_size,
+        advance=advance,
+        countdown=0,
+        no_show=600,  # Long enough for one process to solve a whole round's deals.
+        time_limit=time_needed(pace),
+        spectator_delay=None if spectator_delay < 0 else spectator_delay,
+    )
+    check(settings, players)
+    if not run(_rehearse(url or [DEFAULT_URL], settings, players, pace, as_json)):
+        fail("the tournament was cancelled")
+
+
+async def _rehearse(
+    urls: list[str], settings: TournamentSettings, count: int, pace: float, as_json: bool
+) -> bool:
+    *players, organiser = new_bots(urls, count + 1)
+    async with contextlib.AsyncExitStack() as stack:
+        for client in (organiser, *players):
+            stack.push_async_callback(client.close)
+        code = (await organiser.create_tournament(settings)).code
+        print_json({"tournament": code})
+        if not as_json:
+            print(f"Watch it at {tournament_link(organiser.url, code)}", flush=True)
+        desk = await persist(lambda: organiser.follow(code))
+        told: set[str] = set()
+        desk.listen(lambda _: _tell_results(desk, told, as_json))
+        try:
+            await Rehearsal(desk, players, pace).run()
+        finally:
+            if not desk.is_over:  # Nobody else could end it.
+                with contextlib.suppress(Refusal, OSError):
+                    await asyncio.wait_for(desk.cancel(), _PARTING_SECONDS)
+    if as_json:
+        print_json(msgspec.to_builtins(desk.info))
+    else:
+        print(verdict(desk.info), flush=True)
+    return desk.phase == "finished"
+
+
+def _tell_results(desk: Tournament, told: set[str], as_json: bool) -> None:
+    for match in desk.info.matches:
+        if match.status != "done" or match.how == "bye" or match.id in told:
+            continue
+        told.add(match.id)
+        # A listener must not raise. The last line meets the same closed pipe, and ends the command.
+        with contextlib.suppress(OSError):
+            if as_json:
+                print_json({"match": match.id, "players": match.players, "winner": match.winner})
+            else:
+                result = f"{match.winner} wins" if match.winner else "a draw" if match.draw else "no winner"
+                print(printable(f"{match.id:7} {versus(match)}: {result}"), flush=True)

@@ -1,0 +1,199 @@
+"""A live tournament, which takes the player to each of their games and back."""
+
+import asyncio
+import time
+from functools import partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from freecell_protocol.errors import Refusal
+from freecell_protocol.text import name_key
+from freecell_protocol.tournaments import Tournament as TournamentInfo
+
+from ...sdk.tournament import Tournament
+from ..brackets import YOU, Brackets
+from ..keys import Key
+from ..lettering import clip, sentence, tame
+from ..links import tournament_link
+from ..palette import BAD, GOLD, MUTED
+from ..tournament_phrases import outlook, summary
+from ..tournament_tables import audit_list, standings_table
+from ..widgets.canvas import Canvas
+from ..widgets.connection import connection_light
+from ..widgets.scroll import Scroll
+from .page import Page
+
+_ESCORT_SECONDS = 0.1
+_RETRY_SECONDS = 2
+_RESULT_SECONDS = 4
+"""How long a player sees the result of their game before they are taken on."""
+
+
+class TournamentPage(Page):
+    def __init__(self, tournament: Tournament, *, notice: str = "") -> None:
+        super().__init__()
+        self.tournament = tournament
+        self._notice = notice
+        self._view = "table" if tournament.info.settings.format in ("swiss", "round-robin") else "matches"
+        self._drawn: tuple[TournamentInfo, int, str, list[Text]] | None = None
+        self._scroll = Scroll(self._lines, mark=YOU)
+        self._away = False
+        self._taken_to: str | None = None
+        self._result_until: float | None = None
+        self._checked_in = False
+
+    @property
+    def link(self) -> str:
+        return tame(tournament_link(self.race_app.share_url, self.tournament.code))
+
+    @property
+    def has_games_ahead(self) -> bool:
+        me = self.tournament.me
+        return me is not None and me.status == "in" and not self.tournament.is_over
+
+    def body(self) -> ComposeResult:
+        yield Canvas(self._outlook, classes="outlook")
+        yield self._scroll
+
+    def title_line(self) -> tuple[Text, Text]:
+        info = self.tournament.info
+        left = Text.assemble((clip(info.name, 28), "bold"), "  ", (summary(info), MUTED))
+        return left, connection_light(self.tournament)
+
+    def status(self) -> Text:
+        if (failure := self.tournament.failure) is not None:
+            return Text(sentence(str(failure)), f"bold {BAD}")
+        if self.has_games_ahead:
+            return Text("Stay on this screen: it takes you to each of your games.", MUTED)
+        return Text(self.link, MUTED)
+
+    def keys(self) -> list[Key]:
+        following = self._views[(self._views.index(self._shown) + 1) % len(self._views)]
+        keys = [*self._player_keys(), *self._organiser_keys()]
+        keys.append(Key("tab", following, partial(self._turn_to, following)))
+        if any(match.races for match in self.tournament.info.matches):
+            keys.append(Key("w", "watch", partial(self.ask, "Match or player to watch:", self._watch)))
+        copy = Key("y", "", lambda: self.race_app.copy(self.link))
+        return [*keys, *self._scroll.keys(), copy, Key("q", "leave", self._ask_to_leave)]
+
+    def on_mount(self) -> None:
+        self.set_interval(_ESCORT_SECONDS, self._escort)
+        if self._notice:
+            self.tell(self._notice, bad=True)
+
+    async def on_unmount(self) -> None:
+        await self.tournament.close()
+
+    def _player_keys(self) -> list[Key]:
+        t, me = self.tournament, self.tournament.me
+        if me is None or me.status == "absent":
+            may = t.info.accepts_entries and (t.info.settings.open or me) and self.race_app.client.player
+            return [Key("e", "enter", partial(self.attempt, t.enter))] if may else []
+        keys = []
+        if me.race is not None:
+            keys.append(Key("enter", "your game", partial(self._visit, me.race, seated=True)))
+        if t.phase == "check_in" and not me.checked_in:
+            keys.append(Key("c", "check in", partial(self.attempt, t.check_in)))
+        if self.has_games_ahead:
+            question = "Withdraw for good?" if t.phase == "running" else "Withdraw?"
+            keys.append(
+                Key("x", "withdraw", partial(self.confirm, question, partial(self.attempt, t.withdraw)))
+            )
+        return keys
+
+    def _organiser_keys(self) -> list[Key]:
+        t = self.tournament
+        if not t.is_organiser or t.is_over:
+            return []
+        if t.phase == "running":
+            label, act = ("resume", t.resume) if t.info.paused else ("pause", t.pause)
+            return [Key("p", label, partial(self.attempt, act))]
+        start = Key("s", "start", partial(self.confirm, "Start now?", partial(self.attempt, t.start)))
+        return [Key("o", "open check-in", partial(self.attempt, t.open_check_in)), start][
+            t.phase == "check_in" :
+        ]
+
+    def _ask_to_leave(self) -> None:
+        if self.has_games_ahead and self.tournament.phase == "running":
+            self.confirm("Leave? You stay entered, but are not taken to your games.", self.dismiss)
+        else:
+            self.dismiss()
+
+    # Drawing.
+
+    @property
+    def _views(self) -> list[str]:
+        return ["matches", "table", "audit"] if self.tournament.info.matches else ["table", "audit"]
+
+    @property
+    def _shown(self) -> str:
+        return self._view if self._view in self._views else "table"
+
+    def _turn_to(self, view: str) -> None:
+        self._view = view
+        self._scroll.follow_mark()
+
+    def _outlook(self, width: int, _: int) -> list[Text]:
+        t = self.tournament
+        first, *rest = (clip(line, width) for line in outlook(t.info, t.me, t.now()))
+        return [Text(first, f"bold {GOLD}"), *map(Text, rest)]
+
+    def _lines(self, width: int) -> list[Text]:
+        """Drawn again only when something changes, since a large bracket is a thousand lines."""
+        info, view = self.tournament.info, self._shown
+        if self._drawn is None or self._drawn[0] is not info or self._drawn[1:3] != (width, view):
+            me = None if (own := self.tournament.me) is None else own.entrant
+            if view == "matches":
+                lines = Brackets(info, width, me).lines()
+            else:
+                lines = standings_table(info, width, me) if view == "table" else audit_list(info, width)
+            self._drawn = info, width, view, lines
+        return self._drawn[3]
+
+    # To the rooms and back.
+
+    def _escort(self) -> None:
+        t, me, page = self.tournament, self.tournament.me, self.race_app.last_page
+        if me is not None and t.phase == "check_in" and not self._checked_in:
+            self._checked_in = True  # Whoever has this screen open is here.
+            self.attempt(t.check_in)
+        due = None if me is None or me.race == self._taken_to else me.race
+        if not self._away:
+            if due is not None:
+                self._visit(due, seated=True)
+        elif page is not None and page in self.app.screen_stack:
+            if page.room.code == self._taken_to and page.room.is_over:
+                self._result_until = self._result_until or time.monotonic() + _RESULT_SECONDS
+                if time.monotonic() >= self._result_until and (due or not page.is_in_use):
+                    page.close()
+            elif due is not None:
+                page.close()
+
+    def _visit(self, race: str, *, seated: bool) -> None:
+        async def visit() -> None:
+            try:
+                await self.race_app.enter(race, seated=seated)
+            except (Refusal, OSError) as error:
+                self.complain(error)
+                if seated:
+                    await asyncio.sleep(_RETRY_SECONDS)
+                    self._taken_to = None
+            finally:
+                self._away = False
+                self._scroll.follow_mark()
+
+        if not self._away:
+            self._away, self._result_until = True, None
+            self._taken_to = race if seated else self._taken_to
+            self.withdraw_question()
+            self.attempt(visit)
+
+    def _watch(self, typed: str) -> None:
+        """The latest game of that match, or of that player."""
+        for match in sorted(self.tournament.info.matches, key=lambda each: (each.race is None, -each.number)):
+            if match.races and name_key(typed) in map(name_key, (match.id, *match.players)):
+                me = self.tournament.me
+                self._visit(match.races[-1], seated=me is not None and me.race == match.races[-1])
+                return
+        raise ValueError("no game of that match or player has opened; a match is like W1-2")

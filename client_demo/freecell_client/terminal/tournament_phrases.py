@@ -1,0 +1,126 @@
+"""Tournaments in words."""
+
+import time
+
+from freecell_protocol.tournaments import Format, Match, Slot, Standing, Tournament, TournamentPhase
+
+from ..wording import clock, ordinal
+from .lettering import tame
+from .phrases import count
+
+FORMATS: dict[Format, str] = {
+    "single": "single elimination",
+    "double": "double elimination",
+    "round-robin": "round robin",
+    "swiss": "Swiss",
+    "heats": "heats",
+}
+PHASES: dict[TournamentPhase, str] = {
+    "registration": "sign-up",
+    "check_in": "check-in",
+    "running": "under way",
+    "finished": "finished",
+    "cancelled": "cancelled",
+}
+_HOWS = {"bye": "bye", "walkover": "walkover", "no_show": "no-show", "seed": "by seed", "organiser": "ruled"}
+_OUT = {
+    "eliminated": "You are out. Stay to see who wins.",
+    "absent": "You did not check in, so it started without you.",
+    "withdrawn": "You withdrew.",
+    "disqualified": "An organiser disqualified you.",
+}
+_DAY_MS = 86_400_000
+
+
+def local_time(at: int, pattern: str = "%Y-%m-%d %H:%M") -> str:
+    return time.strftime(pattern, time.localtime(at / 1000))
+
+
+def time_left(until: int, now: int) -> str:
+    return clock(until - now + 999, tenths=False)
+
+
+def summary(t: Tournament) -> str:
+    """Such as `paused, Swiss, 5 rounds, 12 players`."""
+    parts = ["paused" if t.paused and t.phase == "running" else PHASES[t.phase], FORMATS[t.settings.format]]
+    if t.rounds is not None:
+        parts.append(count(t.rounds, "round"))
+    if t.settings.best_of > 1 and t.settings.format != "heats":
+        parts.append(f"best of {t.settings.best_of}")
+    parts.append(count(sum(each.status != "absent" for each in t.standings), "player"))
+    return ", ".join(parts)
+
+
+def verdict(t: Tournament) -> str:
+    """How it ended."""
+    if t.phase == "cancelled":
+        return "The tournament was cancelled."
+    if first := [tame(each.name) for each in t.standings if each.place == 1]:
+        return f"Champion: {first[0]}" if len(first) == 1 else f"First place is shared: {', '.join(first)}"
+    return "It ended with no champion."
+
+
+def match_state(match: Match) -> str:
+    """Nothing for a match that is still to come, or was simply played."""
+    return (
+        "playing" if match.status == "playing" else "draw" if match.draw else _HOWS.get(match.how or "", "")
+    )
+
+
+def versus(match: Match) -> str:
+    return (", " if match.stage == "heat" else " v ").join(map(tame, match.players))
+
+
+def vacancy(slot: Slot, match: Match) -> str:
+    """Who will fill an empty slot."""
+    if slot.bye or slot.source is None:
+        return "bye"
+    if match.stage == "heat":
+        return f"{ordinal(slot.source_place or 1)} of {slot.source}"
+    return f"{'winner' if slot.source_place == 1 else 'loser'} of {slot.source}"
+
+
+def outlook(t: Tournament, me: Standing | None, now: int) -> list[str]:
+    """Where someone stands and what happens next, the most important first."""
+    if t.phase in ("finished", "cancelled"):
+        return [verdict(t), *([f"You came {ordinal(me.place)}."] if me and me.place else [])]
+    if t.phase != "running":
+        return [_entry(t, me), _start(t, now)]
+    paused = ["Paused: no new game begins until an organiser resumes."] * t.paused
+    if me is None or me.status != "in":
+        playing = count(sum(match.status == "playing" for match in t.matches), "game")
+        return [*paused, "You are watching." if me is None else _OUT[me.status], f"{playing} on now."]
+    matches = {match.id: match for match in t.matches}
+    lines = []
+    if (own := matches.get(me.match or "")) is not None:
+        rivals = ", ".join(tame(name) for name in own.players if name != me.name)
+        lines.append(
+            f"{'Now' if me.race else 'Next'}: {own.title} ({own.id})" + f" against {rivals}" * bool(rivals)
+        )
+        if me.race and own.no_show_at is not None and own.no_show_at > now:
+            lines.append(f"Your room is open. No-show deadline in {time_left(own.no_show_at, now)}.")
+    elif me.waiting_for:
+        lines.append("The next round is paired when this one ends.")
+    if awaited := [matches[each] for each in me.waiting_for if each in matches]:
+        named = (f"{versus(each)} ({each.id})" if len(each.players) > 1 else each.id for each in awaited[:2])
+        more = f" and {len(awaited) - 2} more" if len(awaited) > 2 else ""
+        lines.append(f"Waiting for {' and '.join(named)}{more}.")
+    return paused + (lines or ["You have no game to play at present."])
+
+
+def _entry(t: Tournament, me: Standing | None) -> str:
+    if me is None:
+        if not t.settings.open:
+            return "Only the roster plays. If you are on it, ask an organiser for your link."
+        return "You have not entered." if t.accepts_entries else "It is full."
+    if t.phase == "check_in" and not me.checked_in:
+        return "Check-in is open: check in, or it starts without you."
+    return f"You are {'checked in' if me.checked_in else 'entered'} as {tame(me.name)}."
+
+
+def _start(t: Tournament, now: int) -> str:
+    if t.starts_at is None:
+        return "It starts when an organiser says so."
+    if t.starts_at - now > _DAY_MS:
+        return f"It starts at {local_time(t.starts_at)}."
+    return f"It starts at {local_time(t.starts_at, '%H:%M')}, in {time_left(t.starts_at, now)}."

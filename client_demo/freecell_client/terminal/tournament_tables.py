@@ -1,0 +1,75 @@
+"""Drawing a tournament's standings and its audit list."""
+
+from collections.abc import Callable
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from freecell_protocol.tournaments import Standing, Tournament
+
+from .brackets import YOU
+from .lettering import fit, tame, wrap
+from .palette import GOLD, HEADING, MEDALS, MUTED
+from .tournament_phrases import local_time
+
+_FIGURES: dict[str, Callable[[Standing], float | None]] = {
+    "SEED": lambda each: each.seed,
+    "WON": lambda each: each.wins,
+    "DREW": lambda each: each.draws or None,
+    "LOST": lambda each: each.losses,
+    "PTS": lambda each: each.points,
+    "BUCH": lambda each: each.buchholz,
+    "S-B": lambda each: each.sonneborn_berger,
+}
+_NARROWEST_NAME = 8
+
+
+def standings_table(t: Tournament, width: int, me: int | None = None) -> list[Text]:
+    """Before the start, the entrants in seed order."""
+    if not t.standings:
+        return [Text(" Nobody has entered yet.", MUTED)]
+    shown = _FIGURES if t.matches else {"SEED": _FIGURES["SEED"]}
+    columns = {
+        heading: ["" if (value := figure(each)) is None else f"{value:g}" for each in t.standings]
+        for heading, figure in shown.items()
+    }
+    rows = [""] * (len(t.standings) + 1)
+    for heading, values in columns.items():
+        if any(values):
+            wide = max(map(len, (heading, *values))) + 2
+            rows = [row + value.rjust(wide) for row, value in zip(rows, (heading, *values), strict=True)]
+    notes = [_note(t, each) for each in t.standings]
+    spare = width - 7 - len(rows[0]) - max(map(len, notes))
+    names = max(_NARROWEST_NAME, min(spare, max(cell_len(tame(each.name)) for each in t.standings)))
+    lines = [Text(f"{'':5}{'NAME':{names}}{rows[0]}", HEADING)]
+    for each, figures, note in zip(t.standings, rows[1:], notes, strict=True):
+        mine = each.entrant == me
+        lines.append(
+            Text.assemble(
+                (YOU if mine else " ", GOLD),
+                (f"{each.place or '':>3} ", MEDALS.get(each.place or 0, MUTED)),
+                (fit(each.name, names), f"bold {GOLD}" if mine else ""),
+                figures,
+                (f"  {note}", MUTED),
+            )
+        )
+    return lines
+
+
+def _note(t: Tournament, each: Standing) -> str:
+    if each.status == "eliminated":
+        return "out" if t.phase == "running" else ""
+    if each.status != "in":
+        return each.status
+    if each.race is not None:
+        return f"in {each.match}"
+    checked_in = ["✓ checked in"] * (t.phase == "check_in" and each.checked_in)
+    return ", ".join(checked_in + ["unclaimed"] * (each.player is None))
+
+
+def audit_list(t: Tournament, width: int) -> list[Text]:
+    lines = [Text(" WHAT THE ORGANISERS DID", HEADING)]
+    for act in t.audit:
+        for n, line in enumerate(wrap(Text(tame(f"{act.by} {act.text}")), width - 8)):
+            lines.append(Text.assemble((f" {'' if n else local_time(act.at, '%H:%M'):7}", MUTED), line))
+    return lines if t.audit else [*lines, Text(" Nothing yet.", MUTED)]

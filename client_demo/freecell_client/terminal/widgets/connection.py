@@ -1,0 +1,15 @@
+"""The state of the connection, for the right end of a title line."""
+
+from rich.text import Text
+
+from ...sdk.live import Live
+from ..palette import BAD, GOLD, GOOD
+
+
+def connection_light(live: Live, unsent: int = 0) -> Text:
+    waiting = f", {unsent} unsent" if unsent else ""
+    if live.connection == "closed":
+        return Text("✕ disconnected", f"bold {BAD}")
+    if live.connection == "reconnecting":
+        return Text(f"○ reconnecting{waiting}", f"bold {GOLD}")
+    return Text(f"◐ server stalled{waiting}", f"bold {GOLD}") if live.stalled else Text("● online", GOOD)

@@ -1,0 +1,166 @@
+import asyncio
+import itertools
+
+import pytest
+from rich.cells import cell_len
+
+from freecell_client import TournamentSettings, solve
+from freecell_client.terminal.brackets import Brackets
+from freecell_client.terminal.links import TournamentLink, read_link, tournament_link
+from freecell_client.terminal.tournament_tables import standings_table
+from tests.client.terminal.driving import terminal
+from tests.support.racing import eventually
+
+
+@pytest.fixture(autouse=True)
+def no_lingering(monkeypatch):
+    monkeypatch.setattr("freecell_client.terminal.screens.tournament._RESULT_SECONDS", 0)
+
+
+async def organise(club, roster=(), **settings):
+    organiser = await club.player("Organiser")
+    created = await organiser.create_tournament(
+        TournamentSettings(name="Friday", countdown=0, **settings), roster
+    )
+    return await organiser.follow(created.code)
+
+
+async def give(desk, match, name):
+    order = [each.entrant for each in desk.info.standings if each.name == name]
+    await desk.correct(match, order, confirm=await desk.correct(match, order))
+
+
+async def test_a_player_is_taken_from_a_claim_link_through_each_game_to_the_title(club):
+    desk = await organise(club, ["Wren", "Rook", "Lark"])
+    wren, rook, _ = await desk.claims()
+    rival = await club.player("Magpie")
+    await (await rival.follow(desk.code)).enter(rook.key)
+    async with terminal(club.url, code=read_link(tournament_link(club.url, desk.code, wren.key))) as screen:
+        await screen.shows("You are entered as Wren.", "unclaimed", "sign-up")
+        await desk.open_check_in()
+        await screen.shows("You are checked in as Wren.")
+        for each in desk.info.standings:
+            await desk.check_in(each.entrant)
+        await desk.start()
+        await screen.shows(
+            "Next: Final (W2-1)", "Waiting for Rook v Lark (W1-2).", "▸1 Wren", "winner of W1-2"
+        )
+        await desk.pause()
+        await screen.shows("Paused")
+        await desk.resume()
+
+        screen.type("w")
+        await screen.answer("to watch:", "lark")
+        await screen.shows("Semi-final (W1-2)")
+        assert "join" not in screen.lines[-1]
+        await give(desk, "W1-2", "Rook")
+        await screen.shows("Final (W2-1)", "is a no-show", "r ready", "q back")
+        assert not any(word in screen.lines[-1] for word in ("leave", "start", "bot", "remove"))
+
+        screen.type("q")
+        await screen.shows("Now: Final (W2-1) against Rook", "No-show deadline in", "enter your game")
+        screen.press("enter")
+        await screen.shows("r ready")
+        screen.type("r")
+        await (await rival.join(desk.match("W2-1").race)).ready()
+        await screen.shows("can move 5")
+        game = screen.room.game
+        screen.type_moves((await asyncio.to_thread(solve, game.board, game.rules)).moves)
+        await screen.shows("Champion: Wren", "You came 1st.")
+        screen.press("tab", "tab")
+        await screen.shows("Organiser gave W1-2 to Rook")
+
+
+async def test_a_replayed_game_moves_its_player_to_the_new_room(club):
+    desk = await organise(club, ["Rook"])
+    async with terminal(club.url, code=TournamentLink(desk.code)) as screen:
+        await screen.shows("entered as Heron")
+        await desk.start()
+        await screen.shows("r ready")
+        first = screen.room.code
+        await desk.pause()
+        await screen.shows("On hold")
+        await desk.replay("W1-1", confirm=[])
+        await screen.shows("Paused")
+        await desk.resume()
+        await screen.shows("r ready")
+        assert screen.room.code == desk.match("W1-1").race != first
+
+
+async def test_a_finished_game_offers_no_rematch(club, monkeypatch):
+    monkeypatch.setattr("freecell_client.terminal.screens.tournament._RESULT_SECONDS", 600)
+    desk, rival = await organise(club), await club.player("Magpie")
+    entry = await rival.follow(desk.code)
+    await entry.enter()
+    async with terminal(club.url, code=TournamentLink(desk.code)) as screen:
+        await screen.shows("entered as Heron")
+        await desk.start()
+        await screen.shows("r ready")
+        screen.type("r")
+        room = await rival.join(await anext(entry.games()))
+        await room.ready()
+        await room.started()
+        await room.forfeit()
+        await screen.shows("RESULTS", "The game is over.")
+        assert "rematch" not in screen.text
+
+
+async def test_the_lobby_lists_tournaments_and_takes_their_codes(club):
+    desk = await organise(club)
+    async with terminal(club.url) as screen:
+        await screen.shows(desk.code, "Friday", "tournament open")
+        screen.type("w")
+        await screen.shows("You have not entered.")
+        screen.type("e")
+        await screen.shows("entered as Heron")
+        screen.type("xy")
+        await screen.shows("You have not entered.")
+        screen.type("q")
+        await screen.shows("RACE PEOPLE")
+        screen.type("j")
+        await screen.answer("code or link", desk.code.lower())
+        await screen.shows("entered as Heron")
+        screen.type("q")
+        await screen.shows(f"return to {desk.code}")
+
+
+async def test_someone_who_cannot_enter_is_told_why_and_watches(club):
+    desk = await organise(club, ["Wren", "Rook"], open=False)
+    async with terminal(club.url, code=TournamentLink(desk.code, key="stale")) as screen:
+        await screen.shows("This link is wrong or has been used", "Only the roster plays", "Rook")
+
+
+async def test_an_organiser_starts_and_pauses_and_scrolls_a_large_bracket(club):
+    desk = await organise(club, [f"Tern {n}" for n in range(1, 65)])
+    async with terminal(club.url, "Organiser") as screen:
+        await screen.shows("Friday")
+        screen.type("w")
+        await screen.shows("s start")
+        screen.type("sy")
+        await screen.shows("32 games on now", "Tern 64", "↓")
+        screen.press("end")
+        await screen.shows("W6-1", "↑")
+        screen.type("p")
+        await eventually(lambda: desk.info.paused)
+
+
+@pytest.mark.parametrize("kind", ["single", "double", "round-robin", "swiss", "heats"])
+async def test_wide_names_keep_every_line_in_its_columns(club, kind):
+    count = 9 if kind == "round-robin" else 64
+    names = [f"{n} " + ("鶴" * 20, "[red]Wren", "🦉 Zoë")[n % 3] for n in range(count)]
+    desk = await organise(club, names, format=kind, third_place=kind == "single")
+    await desk.start()
+    await desk.until(lambda: any(match.race for match in desk.info.matches))
+    for width in (40, 80, 200):
+        lines = [line.plain for line in Brackets(desk.info, width).lines()]
+        table = [line.plain for line in standings_table(desk.info, max(80, width))]
+        assert max(map(cell_len, lines)) <= width
+        assert max(map(cell_len, table)) <= max(80, width)
+        words = " ".join(lines).split()
+        assert [match.id for match in desk.info.matches if words.count(match.id) == 0] == []
+        marks = [
+            {cell_len(line[:n]): mark for n, mark in enumerate(line) if mark in "┐│├┘"} for line in lines
+        ]
+        for above, below in itertools.pairwise(marks):
+            assert {at for at in above if above[at] != "┘"} == {at for at in below if below[at] != "┐"}
+    assert any("[red]Wren" in line for line in lines)

@@ -1,0 +1,195 @@
+"""The tournament commands, as an organiser or a script uses them."""
+
+import asyncio
+import json
+from datetime import datetime
+
+import pytest
+from msgspec.structs import replace
+from typer.testing import CliRunner
+
+from freecell_client import Client
+from freecell_client.cli import app
+from freecell_client.cli.tournament.arguments import moment
+from freecell_protocol.roster import read_roster
+from tests.support.racing import eventually
+
+BIRDS = ["Wren", "Rook", "Lark", "Zoë Finch"]
+
+
+async def run(*arguments, **options):
+    arguments = ["tournament", *map(str, arguments)]
+    return await asyncio.to_thread(CliRunner().invoke, app, arguments, catch_exceptions=False, **options)
+
+
+async def objects(*arguments, **options):
+    result = await run(*arguments, "--json", **options)
+    assert (result.exit_code, result.stderr) == (0, "")
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+async def one(*arguments, **options):
+    [only] = await objects(*arguments, **options)
+    return only
+
+
+async def error(*arguments, **options):
+    result = await run(*arguments, **options)
+    assert (result.exit_code != 0, result.stdout) == (True, "")
+    [line] = result.stderr.splitlines()
+    return line
+
+
+@pytest.fixture
+async def made(server, monkeypatch):
+    """By a script with no terminal and no name."""
+    monkeypatch.setenv("FREECELL_URL", server.url)
+    return await one(
+        "create", "--title", "[b]Friday", "--countdown", 0, "--roster", "-", input="\n".join(BIRDS)
+    )
+
+
+async def by_name(code):
+    return {each["name"]: each for each in (await one("show", code))["standings"]}
+
+
+async def test_a_dry_run_needs_no_server(tmp_path):
+    roster = tmp_path / "roster.csv"
+    roster.write_text("Seed;Name\n2;Филин\n1;Wren\n", encoding="cp1251")
+    dry = ("create", "--roster", roster, "--dry-run")
+    assert await one(*dry, "--encoding", "cp1251") == {"entrants": ["Wren", "Филин"]}
+    assert "row 2" in await error(*dry)
+    assert "not an encoding" in await error(*dry, "--encoding", "morse")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "why"),
+    [
+        ("create --roster no-such-file", "no such file"),
+        ("create --best-of 2", "odd"),
+        ("create --format double --third-place", "--format single"),
+        ("create --starts-at soon", "not a time"),
+        (f"create --title {'x' * 81}", "80 characters"),
+        ("rehearse --format round-robin --players 33", "at most 32"),
+        ("show http://127.0.0.1/r/K7QX4M", "not a tournament's"),
+        ("extend K7QX4M ages", "not a length of time"),
+        ("correct K7QX4M W1-1", "name the winner"),
+        ("add K7QX4M", "either names or"),
+    ],
+)
+async def test_a_mistake_gets_one_line_before_any_server_is_asked(arguments, why):
+    assert why in await error(*arguments.split())
+
+
+def test_a_start_time_is_the_next_such_time():
+    now = datetime(2031, 5, 4, 19, 0)
+    typed = ["19:30", "9:05", "+10m", "2031-05-06 08:00"]
+    read = [datetime.fromtimestamp(moment(each, now) / 1000).strftime("%d %H:%M") for each in typed]
+    assert read == ["04 19:30", "05 09:05", "04 19:10", "06 08:00"]
+
+
+async def test_signing_up_by_roster_link_and_check_in(made):
+    code, links = made["tournament"], {each["name"]: each["link"] for each in made["claims"]}
+    assert [each["tournament"] for each in await objects("list")] == [code]
+    assert "[b]Friday" in (await run("list")).stdout
+    fresh = await one("reissue", made["link"], "zoë FINCH")
+    assert "wrong or has been used" in await error("join", links["Zoë Finch"])
+    assert (await one("join", fresh["link"]))["name"] == "Zoë Finch"
+    assert (await one("join", code, "--name", "Kite"))["seed"] == 5
+    assert [each["name"] for each in await objects("add", code, "Owl, Barn")] == ["Owl, Barn"]
+    assert [each["name"] for each in await objects("links", code)] == [*BIRDS[:3], "Owl, Barn"]
+    assert "did you mean Wren?" in await error("reseed", code, "Wern")
+    await one("reseed", code, "Kite", "Lark")
+    await one("remove", code, "Rook")
+    await one("open-check-in", code)
+    await one("check-in", code)  # As Kite, while the organiser's commands are still the creator's.
+    await one("check-in", code, "Lark", "Wren")
+    assert "Not checked in: Zoë Finch, Owl, Barn" in (await one("start", code))["message"]
+    seeds = {name: each["seed"] for name, each in (await by_name(code)).items()}
+    assert seeds == {"Kite": 1, "Lark": 2, "Wren": 3, "Zoë Finch": None, "Owl, Barn": None}
+    await one("withdraw", code)
+    assert (await by_name(code))["Kite"]["status"] == "withdrawn"
+
+
+async def test_only_organisers_can_act(made, club):
+    code = made["tournament"]
+    await club.player("Kite")
+    assert "Kite is not one" in await error("start", code, "--name", "Kite")
+    await one("appoint", code, "Kite")
+    await one("start", code, "--name", "Kite")
+    assert (await one("pause", code))["paused"]
+    assert not (await one("resume", code))["paused"]
+    await one("dismiss", code, "Kite")
+    assert "Kite is not one" in await error("cancel", code, "--name", "Kite")
+    assert "use disqualify" in await error("remove", code, "Wren")
+    assert (await one("cancel", code))["phase"] == "cancelled"
+    assert "Kite started the tournament" in (await run("show", code)).stdout
+    assert "no tournament" in await error("start", "K7QX4M")
+
+
+async def test_a_correction_is_previewed_and_waits_for_a_yes(made, server, monkeypatch, tmp_path):
+    code = made["tournament"]
+    await one("start", code)
+    async with Client(server.url) as client:
+        t = await client.follow(code)
+        await t.until(lambda: t.match("W1-1").race)
+        deadline = t.match("W1-1").no_show_at
+        await one("extend", code, "5m", "--match", "w1-1")
+        await t.until(lambda: t.match("W1-1").no_show_at == deadline + 300_000)
+        await one("disqualify", code, "Rook")
+        assert await one("correct", code, "w1-1", "Wren", "--yes") == {
+            "match": "W1-1",
+            "voids": [],
+            "done": True,
+        }
+        await t.until(lambda: t.match("W2-1").race)
+
+        preview = await run("correct", code, "W1-1", "Zoë Finch")
+        assert (preview.exit_code, "add --yes" in preview.stderr) == (1, True)
+        assert "W2-1  Final: Wren, Lark (playing)" in preview.stdout
+        for module in ("amending", "desk"):
+            monkeypatch.setattr(f"freecell_client.cli.tournament.{module}.can_ask", lambda: True)
+        assert (await run("replay", code, "W1-1", input="n\n")).exit_code == 1
+        assert (await client.tournament(code)).matches[0].winner == "Wren"
+        assert (await run("replay", code, "W1-1", input="y\n")).exit_code == 0
+        await t.until(lambda: t.match("W1-1").race)
+        await one("correct", code, "W1-1", "Zoë Finch", "--yes")
+        await t.until(lambda: t.match("W2-1").race)
+        await one("correct", code, "W2-1", "Lark", "--yes")
+        await t.finished()
+
+    assert "Champion: Lark" in (await run("show", code)).stdout
+    assert read_roster((await run("export", code)).stdout_bytes) == BIRDS
+    assert b'"W2-1","Final","done","organiser","Lark"' in (await run("export", code, "matches")).stdout_bytes
+    await run("export", code, "matches", "-o", tmp_path / "out.json")
+    assert json.loads((tmp_path / "out.json").read_text())["matches"][-1]["winner"] == "Lark"
+
+
+async def test_verify_notices_another_seed_and_another_deal(made, club, monkeypatch):
+    code = made["tournament"]
+    noted = (await one("show", code))["seed_hash"]
+    assert noted in await error("verify", code)
+    await one("start", code)
+    rooms = []
+    for claim in made["claims"][::3]:
+        player = await club.player(claim["name"])
+        entry = await player.follow(code)
+        await entry.enter(claim["link"].partition("#claim=")[2])
+        rooms.append(await player.join(await eventually(lambda entry=entry: entry.me.race)))
+        await rooms[-1].ready()
+    await rooms[0].started()
+    await rooms[0].forfeit()
+    await entry.until(lambda: entry.match("W1-1").winner)
+    await one("cancel", code)
+    assert (await one("verify", code, "--hash", noted.upper()))["races"] == 1
+    wrong = await run("verify", code, "--hash", "ab")
+    assert (wrong.exit_code, wrong.stdout) == (1, "the seed's hash is not ab\n")
+
+    honest = Client.race
+
+    async def rigged(client, race):
+        return replace(report := await honest(client, race), deal=report.deal + 1)
+
+    monkeypatch.setattr(Client, "race", rigged)
+    wrong = await run("verify", code)
+    assert (wrong.exit_code, f"{rooms[0].code} had deal" in wrong.stdout) == (1, True)
