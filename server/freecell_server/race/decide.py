@@ -131,6 +131,8 @@ def _act(race: Race, command: cmd.Act, now: int) -> list[ev.Event]:
 def _join(race: Race, command: cmd.Join, now: int) -> list[ev.Event]:
     entrant = race.entrant_of(command.by)
     if entrant is None:
+        if race.booking is not None and command.by in race.barred:
+            raise Refusal(ErrorCode.REMOVED, "you are out of this game, but you can watch it")
         if race.booking is not None:
             raise Refusal(
                 ErrorCode.NOT_ALLOWED, "this room's seats are for the players of a tournament's match"

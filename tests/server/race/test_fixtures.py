@@ -1,6 +1,9 @@
 """The rules of a tournament's rooms."""
 
+import pytest
+
 from freecell_protocol.engine import Move
+from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_server.race import commands as cmd
 from freecell_server.race.events import Booking, Reserved
 from freecell_server.race.fixtures import places_of_those_who_showed
@@ -26,6 +29,15 @@ def test_a_heat_starts_at_the_deadline_without_those_who_are_not_ready():
     assert table.race.phase == "open"
     table.wait(1)
     assert (table.race.phase, list(table.race.entrants)) == ("running", [0, 2])
+
+
+@pytest.mark.parametrize(("player", "code"), [("rook", ErrorCode.REMOVED), ("swan", ErrorCode.NOT_ALLOWED)])
+def test_one_who_lost_their_seat_while_away_is_told_so_and_a_stranger_is_not(player, code):
+    table = booked("wren", "rook", "lark", ready=["wren", "lark"])
+    table.wait(180_000)
+    with pytest.raises(Refusal) as refused:
+        table.ask(cmd.Join(player))
+    assert refused.value.code == code
 
 
 def test_one_who_is_ready_but_makes_no_move_is_a_no_show_long_before_the_time_limit():
