@@ -1,6 +1,7 @@
 """python -m tests.simulation FIRST [LAST] [--trace]"""
 
 import argparse
+import gc
 import math
 import sys
 import time
@@ -16,6 +17,7 @@ def main():
     parser.add_argument("last", type=int, nargs="?", help="the last seed, if there is more than one")
     parser.add_argument("--trace", action="store_true", help="print every fault, stored event and message")
     arguments = parser.parse_args()
+    gc.freeze()
     totals = Counter({"seeds": 0, "seeds that failed": 0})
     for seed in range(arguments.first, max(arguments.first, arguments.last or 0) + 1):
         run = simulate(seed)

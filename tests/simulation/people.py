@@ -154,7 +154,7 @@ class Person:
         tournament = await self.follow(client, code)
         while True:
             await tournament.until(lambda: tournament.phase == "registration")
-            await insist(tournament.start)
+            await insist(tournament.start if len(tournament.info.standings) > 1 else tournament.cancel)
             await asyncio.sleep(0.3)
 
     async def follow(self, client, code):

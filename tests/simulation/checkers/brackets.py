@@ -14,6 +14,8 @@ def brackets_end(world, races):
         if key.startswith("tournament:"):
             events = [event for entry in log for event in machine.decode(entry.data)]
             tournament = reduce(machine.evolve, events[1:], machine.begin(events[0]))
+            if tournament.phase == "cancelled" and not tournament.matches:
+                continue  # Too few were left to start it.
             if tournament.phase != "finished":
                 yield f"{key} is still {tournament.phase}"
                 continue
