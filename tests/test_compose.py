@@ -9,8 +9,10 @@ import time
 import tomllib
 from pathlib import Path
 
+import pytest
 import redis
 
+from freecell_server.options import read_options
 from tests.support.programs import require
 from tests.support.redis_server import RedisServer, free_port
 
@@ -35,10 +37,23 @@ def image_environment() -> dict[str, str]:
     return dict(line.split("=", 1) for line in instructions("ENV"))
 
 
-def test_redis_has_a_volume_and_is_not_exposed():
-    assert "- redis-data:/data" in service("redis")
-    assert "\nvolumes:\n  redis-data:" in COMPOSE
-    assert "ports:" not in service("redis")
+@pytest.fixture
+def compose(tmp_path) -> dict:
+    """The file as docker-compose reads it, which needs no engine."""
+    command = [require("docker-compose"), "--file", ROOT / "docker-compose.yml", "config", "--format", "json"]
+    read = subprocess.run(command, capture_output=True, text=True, env={"HOME": str(tmp_path)})
+    assert (read.returncode, read.stderr) == (0, "")
+    return json.loads(read.stdout)
+
+
+def test_only_the_proxy_is_exposed_and_only_the_nodes_reach_redis(compose):
+    services = compose["services"]
+    assert [name for name, each in services.items() if "ports" in each] == ["proxy"]
+    assert [(port["published"], port["target"]) for port in services["proxy"]["ports"]] == [("8765", 8765)]
+    [network] = services["redis"]["networks"]
+    assert compose["networks"][network]["internal"]
+    assert network not in services["proxy"]["networks"]
+    assert [(each["type"], each["target"]) for each in services["redis"]["volumes"]] == [("volume", "/data")]
 
 
 def test_redis_as_configured_keeps_its_data_and_its_health_check_tells_the_truth():
@@ -57,11 +72,20 @@ def test_redis_as_configured_keeps_its_data_and_its_health_check_tells_the_truth
             assert connection.get("race") == b"kept"
 
 
-def test_server_waits_for_redis_and_publishes_the_port_it_listens_on():
-    port = image_environment()["FREECELL_PORT"]
-    assert "REDIS_URL: redis://redis:6379/0" in service("server")
-    assert "redis:\n        condition: service_healthy" in service("server")
-    assert f'"8765:{port}"' in service("server")
+def test_the_proxy_names_the_nodes_which_wait_for_redis_and_trust_the_proxy(compose):
+    services, port = compose["services"], image_environment()["FREECELL_PORT"]
+    [mounted] = services["proxy"]["volumes"]
+    proxied = re.findall(r"FREECELL_NODE\d-(.*)}", Path(mounted["source"]).read_text())
+    nodes = {name: each for name, each in services.items() if "build" in each}
+    assert len(nodes) >= 2
+    assert set(proxied) == {f"{name}:{port}" for name in nodes}
+    [front] = services["proxy"]["networks"]
+    [addresses] = compose["networks"][front]["ipam"]["config"]
+    for node in nodes.values():
+        assert set(node["networks"]) == {front, *services["redis"]["networks"]}
+        assert node["depends_on"]["redis"]["condition"] == "service_healthy"
+        config, _ = read_options([], node["environment"])
+        assert (config.redis_url, config.trusted_proxies) == ("redis://redis:6379/0", addresses["subnet"])
     assert instructions("EXPOSE") == [port]
     assert image_environment()["FREECELL_HOST"] == "0.0.0.0"
 

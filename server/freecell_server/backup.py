@@ -1,5 +1,6 @@
 """Copying a whole store to a file, and a file into an empty store. Either store can be at either end."""
 
+import asyncio
 import itertools
 import os
 import secrets
@@ -10,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
+from .runtime import pulse
 from .store import (
     PAGE,
     RESTORING,
@@ -88,6 +90,8 @@ async def backup(store: Store, path: Path) -> Counts:
                     "Give the same store options as the server has."
                 )
             writer.finish()
+            file.flush()
+            await asyncio.to_thread(os.fsync, file.fileno())  # A server may be serving on this loop.
     except FileExistsError:
         raise BackupError(f"{path} exists already. Choose another name, or remove it first.") from None
     except OSError as error:
@@ -99,15 +103,13 @@ async def backup(store: Store, path: Path) -> Counts:
 
 @contextmanager
 def _new_file(path: Path) -> Iterator[BinaryIO]:
-    """A file that gets its name only once it is whole and on the disk."""
+    """A file that gets its name only once it is whole."""
     if os.path.lexists(path):
         raise FileExistsError
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".freecell-", suffix=".partial")
     try:
         with open(descriptor, "wb") as file:
             yield file
-            file.flush()
-            os.fsync(descriptor)
         try:
             os.link(draft, path)  # Unlike a rename, this fails if the name has been taken meanwhile.
         except OSError:  # It has been, or the file system has no links.
@@ -169,7 +171,8 @@ class _Loader:
         [unfinished] = await self._store.get([RESTORING])
         if unfinished is None:
             async with aclosing(self._store.scan()) as things:
-                if await anext(things, None) is not None:
+                # A server that nobody has used leaves only its pulse.
+                if await anext((thing async for thing in things if thing[0] != pulse.KEY), None):
                     raise BackupError(
                         f"The store, {self._store.description}, is not empty, so nothing was restored. "
                         "Restore to a new --data-dir, or to an unused Redis database or --redis-prefix."
@@ -178,8 +181,7 @@ class _Loader:
         expected = None if unfinished is None else unfinished.version
         self._batch = [Commit([Put(RESTORING, b"")], versions={RESTORING: expected}, token=self._marker)]
         await self._flush()
-        if unfinished is not None:
-            await self._clear()
+        await self._clear()
 
     async def _clear(self) -> None:
         writes: list[Write] = [

@@ -2,14 +2,18 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
+from freecell_protocol.errors import ErrorCode, Refusal
+
+from .backup import BackupError, backup, restore
 from .config import Config
 from .control import ask_running_server
 from .gateway.addresses import Addresses
 from .node import Node
 from .runtime.writer import unavailable
-from .store import StoreError, open_store
+from .store import Store, StoreError, open_store
 
 _SECONDS = 60
 
@@ -32,16 +36,27 @@ _ON_A_NODE: dict[str, Callable[..., Awaitable[str]]] = {
 
 async def run_on(node: Node, words: Sequence[str]) -> str:
     """Raises Refusal."""
+    if words[0] == "backup":  # It takes as long as the store is large.
+        return await _write_backup(node.host.store, words[1])
     try:
         return await asyncio.wait_for(_ON_A_NODE[words[0]](node, *words[1:]), _SECONDS)
     except (StoreError, TimeoutError):
         raise unavailable() from None
 
 
+async def _open(config: Config, *, to_restore: bool = False) -> Store:
+    return await open_store(
+        redis_url=config.redis_url,
+        data_dir=config.data_dir,
+        prefix=config.redis_prefix,
+        to_restore=to_restore,
+    )
+
+
 async def _act(config: Config, *words: str) -> str:
     if config.redis_url is None and (said := await ask_running_server(config.data_dir, words)) is not None:
         return said
-    store = await open_store(redis_url=config.redis_url, data_dir=config.data_dir, prefix=config.redis_prefix)
+    store = await _open(config)
     node = Node(store, config)
     try:
         await node.start_writing()
@@ -60,7 +75,39 @@ async def _link(config: Config, name: str) -> str:
     return f"{Addresses(config, config.port).for_links(None)}/link#{token}"
 
 
+async def _backup(config: Config, file: str) -> str:
+    words = ["backup", str(Path.cwd() / file)]
+    if config.redis_url is None and (said := await ask_running_server(config.data_dir, words)) is not None:
+        return said
+    store = await _open(config)
+    try:
+        return await _write_backup(store, words[1])
+    finally:
+        await store.close()
+
+
+async def _write_backup(store: Store, file: str) -> str:
+    try:
+        return f"Backed up {store.description} to {file} ({await backup(store, Path(file))})."
+    except BackupError as error:
+        raise Refusal(ErrorCode.NOT_ALLOWED, str(error)) from None
+
+
+async def _restore(config: Config, file: str) -> str:
+    store = await _open(config, to_restore=True)
+    try:
+        return f"Restored {file} to {store.description} ({await restore(store, Path(file))})."
+    except BackupError as error:
+        raise Refusal(ErrorCode.NOT_ALLOWED, str(error)) from None
+    finally:
+        await store.close()
+
+
 COMMANDS: dict[str, Command] = {
+    "backup": Command(
+        "FILE", "write all that the store holds to a new file, while servers run or not", _backup
+    ),
+    "restore": Command("FILE", "fill an empty store, of either kind, from a backup", _restore),
     "ban": Command("NAME", "disconnect a player, and keep them from signing in", _acting("ban")),
     "unban": Command("NAME", "let a banned player back", _acting("unban")),
     "rename": Command("NAME NEW", "change a player's name, in past races too", _acting("rename")),

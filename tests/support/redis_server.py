@@ -7,7 +7,9 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
+
+import redis
 
 from tests.support.programs import require
 
@@ -25,10 +27,14 @@ class RedisServer:
 
     As a context manager it starts on entry, and leaves no process or file on exit. In between it can be
     stopped or killed and started again on the same port and data. `args` go to redis-server as they are.
+    With `tls`, a folder from `make_certificates`, it speaks only TLS.
     """
 
-    def __init__(self, *args: str) -> None:
-        self._program = require("redis-server")
+    _READY = "Ready to accept connections"
+
+    def __init__(self, *args: str, program: str = "redis-server", tls: Path | None = None) -> None:
+        self._program = require(program)
+        self._tls = tls
         self._args = args
         self._process: subprocess.Popen[bytes] | None = None
         self._watchdog: subprocess.Popen[bytes] | None = None
@@ -38,7 +44,14 @@ class RedisServer:
 
     @property
     def url(self) -> str:
+        if self._tls:
+            return f"rediss://127.0.0.1:{self.port}/0?ssl_ca_certs={self._tls / 'authority.pem'}"
         return f"redis://127.0.0.1:{self.port}/0"
+
+    def tell(self, *command: object, password: str | None = None) -> Any:
+        """Give Redis a command behind the store's back."""
+        with redis.Redis.from_url(self.url, password=password, protocol=2) as client:
+            return client.execute_command(*command)
 
     def __enter__(self) -> Self:
         try:
@@ -60,7 +73,7 @@ class RedisServer:
         while True:
             ended = process.poll() is not None
             output = log.read_text()
-            if "Ready to accept connections" in output:
+            if self._READY in output:
                 break
             if time.monotonic() > deadline or (ended and "Address already in use" not in output):
                 self.kill()
@@ -96,9 +109,19 @@ class RedisServer:
         self.kill()
         shutil.rmtree(self.directory, ignore_errors=True)
 
+    def _settings(self) -> list[str]:
+        return ["--appendonly", "yes", "--save", ""]
+
     def _spawn(self, log: Path) -> subprocess.Popen[bytes]:
-        command = [self._program, "--bind", "127.0.0.1", "--port", str(self.port)]
-        command += ["--dir", str(self.directory), "--appendonly", "yes", "--save", "", *self._args]
+        command = [self._program, *self._settings(), "--bind", "127.0.0.1", "--dir", str(self.directory)]
+        if self._tls:
+            command += ["--port", "0", "--tls-port", str(self.port), "--tls-replication", "yes"]
+            command += ["--tls-ca-cert-file", str(self._tls / "authority.pem"), "--tls-auth-clients", "no"]
+            for option in ("--tls-cert-file", "--tls-key-file"):
+                command += [option, str(self._tls / "server.pem")]
+        else:
+            command += ["--port", str(self.port)]
+        command += self._args
         with log.open("wb") as output:
             self._process = subprocess.Popen(
                 command, stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.STDOUT
@@ -123,3 +146,16 @@ class RedisServer:
             self._watchdog.kill()
             self._watchdog.communicate()
             self._watchdog = None
+
+
+class Sentinel(RedisServer):
+    """A Redis Sentinel. `lines` are its configuration file."""
+
+    _READY = "+monitor"
+
+    def __init__(self, *lines: str, **options: Any) -> None:
+        super().__init__(**options)
+        (self.directory / "sentinel.conf").write_text("\n".join([*lines, ""]))
+
+    def _settings(self) -> list[str]:
+        return [str(self.directory / "sentinel.conf"), "--sentinel"]

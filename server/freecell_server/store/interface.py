@@ -206,7 +206,7 @@ class Store(Protocol):
     def scan(self) -> AsyncGenerator[Item | Job, None]:
         """Everything stored, in no set order, for a backup. Close it if you stop early.
 
-        It shows the store at one instant, whatever other processes write meanwhile.
+        It shows the store at one instant, whatever is written meanwhile.
         """
 
     async def close(self) -> None: ...

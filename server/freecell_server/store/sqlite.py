@@ -24,6 +24,7 @@ from freecell_server.store.interface import (
     Record,
     StoreError,
 )
+from freecell_server.store.sqlite_snapshot import Snapshot
 from freecell_server.store.sqlite_tables import Tables, clock
 
 T = TypeVar("T")
@@ -60,6 +61,8 @@ class SqliteStore:
         self._thread = thread
         self._tables = tables
         self._listeners: set[_Listener] = set()
+        self._snapshots: list[Snapshot] = []
+        """Touched only on the thread."""
         self._closed = False
         self._upkeep = asyncio.create_task(self._keep_up(), name="store upkeep")
 
@@ -91,7 +94,7 @@ class SqliteStore:
     async def commit(self, writer: str, number: int, commits: Sequence[Commit]) -> list[Conflict | None]:
         check_batch(commits)
         try:
-            outcomes = await self._run(lambda: self._tables.commit(writer, number, commits))
+            outcomes = await self._run(lambda: self._commit(writer, number, commits))
         except BaseException:
             # The thread may yet apply it, and will do so before any read that this wake-up prompts.
             for listener in self._listeners_other_than(writer):
@@ -139,13 +142,25 @@ class SqliteStore:
             self._listeners.discard(listener)
 
     async def scan(self) -> AsyncGenerator[Item | Job, None]:
-        name = kind = ""
-        while found := await self._run(partial(self._tables.item_after, name, kind)):
-            kind, item = found
-            name = item.key
-            yield item
-        for job in await self._run(self._tables.jobs):
-            yield job
+        snapshot = Snapshot(self._tables)
+        try:
+            for job in await self._run(partial(self._begin, snapshot)):
+                yield job
+            while items := await self._run(snapshot.next_items):
+                for item in items:
+                    yield item
+        finally:
+            snapshot.is_over = True
+
+    def _begin(self, snapshot: Snapshot) -> list[Job]:
+        self._snapshots.append(snapshot)
+        return self._tables.jobs()
+
+    def _commit(self, writer: str, number: int, commits: Sequence[Commit]) -> list[Conflict | None]:
+        self._snapshots = [snapshot for snapshot in self._snapshots if not snapshot.is_over]
+        for snapshot in self._snapshots:
+            snapshot.preserve(commits)
+        return self._tables.commit(writer, number, commits)
 
     async def close(self) -> None:
         if self._closed:

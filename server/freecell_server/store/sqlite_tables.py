@@ -126,17 +126,18 @@ class Tables:
             )
         return Due(jobs, self._execute("SELECT min(at) FROM due").fetchone()[0])
 
-    def item_after(self, name: str, kind: str) -> tuple[str, Item] | None:
-        """The next key in order of name and kind: its kind, and all that it holds."""
-        self._now = clock()
-        row = self._execute(
-            "SELECT id, name, kind, expires_at FROM keys WHERE (name, kind) > (?, ?)"
-            " AND (expires_at IS NULL OR expires_at > ?) ORDER BY name, kind LIMIT 1",
-            (name, kind, self._now),
-        ).fetchone()
-        if row is None:
-            return None
-        key_id, name, kind, expires_at = row
+    def names_after(self, name: str | None, limit: int) -> list[str]:
+        query = f"SELECT DISTINCT name FROM keys WHERE name {'>=' if name is None else '>'} ?"
+        return [found for (found,) in self._execute(f"{query} ORDER BY name LIMIT ?", (name or "", limit))]
+
+    def items(self, name: str) -> list[Item]:
+        """All that is kept under a name."""
+        query = (
+            "SELECT id, kind, expires_at FROM keys WHERE name = ? AND (expires_at IS NULL OR expires_at > ?)"
+        )
+        return [self._item(name, *row) for row in self._execute(query, (name, clock())).fetchall()]
+
+    def _item(self, name: str, key_id: int, kind: _Kind, expires_at: int | None) -> Item:
         content: Record | list[Entry] | list[Ranked]
         if kind == "log":
             content = self._entries(key_id, 1, -1)
@@ -146,7 +147,7 @@ class Tables:
         else:
             query = "SELECT member, score FROM members WHERE key = ? ORDER BY score, member"
             content = [Ranked(*row) for row in self._execute(query, (key_id,))]
-        return kind, Item(name, content, expires_at)
+        return Item(name, content, expires_at)
 
     def jobs(self) -> list[Job]:
         return [Job(*row) for row in self._execute("SELECT job, at FROM due")]

@@ -13,6 +13,9 @@ class Proxy:
         self._silenced: set[asyncio.StreamWriter] = set()
         self.lose_next_reply = False
         """Hang up in place of passing on the next thing that Redis says."""
+        self.lose_reply_to: tuple[bytes, ...] | None = None
+        """The same, for the answer to the next request that holds all of these."""
+        self._doomed: set[asyncio.StreamWriter] = set()
         self.sent = bytearray()
         """All that clients have sent."""
 
@@ -34,15 +37,20 @@ class Proxy:
     async def _serve(self, from_client: asyncio.StreamReader, client: asyncio.StreamWriter) -> None:
         from_redis, redis = await asyncio.open_connection("127.0.0.1", self._port)
         self._ends |= {client, redis}
-        self._pumps.add(asyncio.create_task(self._pump(from_client, redis, replies=False)))
-        self._pumps.add(asyncio.create_task(self._pump(from_redis, client, replies=True)))
+        self._pumps.add(asyncio.create_task(self._pump(from_client, redis, client)))
+        self._pumps.add(asyncio.create_task(self._pump(from_redis, client, client)))
 
-    async def _pump(self, source: asyncio.StreamReader, sink: asyncio.StreamWriter, *, replies: bool) -> None:
+    async def _pump(
+        self, source: asyncio.StreamReader, sink: asyncio.StreamWriter, client: asyncio.StreamWriter
+    ) -> None:
         with suppress(ConnectionError):
             while data := await source.read(65536):
-                if not replies:
+                if sink is not client:
                     self.sent += data
-                elif self.lose_next_reply:
+                    if self.lose_reply_to and all(part in data for part in self.lose_reply_to):
+                        self.lose_reply_to = None
+                        self._doomed.add(client)
+                elif self.lose_next_reply or client in self._doomed:
                     self.lose_next_reply = False
                     break
                 if sink not in self._silenced:

@@ -7,7 +7,6 @@ import traceback
 from contextlib import aclosing
 
 import pytest
-import redis
 
 from freecell_server.store import (
     EMPTY,
@@ -27,12 +26,6 @@ from freecell_server.store import (
 from tests.server.store.driving import Writer, contents, everything
 from tests.server.store.proxy import Proxy
 from tests.support.redis_server import RedisServer
-
-
-def tell(server: RedisServer, *command: object):
-    """Give Redis a command behind the store's back."""
-    with redis.Redis.from_url(server.url) as client:
-        return client.execute_command(*command)
 
 
 async def refusal(opening) -> str:
@@ -74,6 +67,11 @@ async def test_unreachable_redis_is_an_error_and_never_the_embedded_store(opened
         "redis://127.0.0.1:{port}?hunter2@127.0.0.1",
         "redis://127.0.0.1:{port}?ssl_password=hunter2",
         "unix://",
+        "redis+sentinel://:hunter2@127.0.0.1:{port}",
+        "redis+sentinel://:hunter2@127.0.0.1:{port},/main",
+        "redis+sentinel://:hunter2@127.0.0.1:port/main",
+        "redis+sentinel://:hunter2/x@127.0.0.1:{port}/main",
+        "redis+sentinel://127.0.0.1:{port}/main/first?sentinel_password=hunter2",
     ],
 )
 async def test_bad_url_is_explained_without_being_quoted(opened, dead_port, url):
@@ -125,16 +123,16 @@ async def test_url_options_do_not_change_the_shape_of_replies(opened, own_redis)
 
 @pytest.mark.parametrize(("found", "advice"), [(FORMAT + 1, "Upgrade"), ("poem", "another program's data")])
 async def test_unknown_format_is_refused_and_left_alone(opened, own_redis, found, advice):
-    tell(own_redis, "SET", "freecell:format", found)
+    own_redis.tell("SET", "freecell:format", found)
     assert advice in await refusal(opened(own_redis.url))
-    assert tell(own_redis, "GET", "freecell:format") == str(found).encode()
+    assert own_redis.tell("GET", "freecell:format") == str(found).encode()
 
 
 async def test_layout_is_as_documented_and_only_the_receipt_expires(opened, own_redis):
     store = await opened(own_redis.url, prefix="p:")
-    tell(own_redis, "FLUSHALL")
+    own_redis.tell("FLUSHALL")
     await Writer(store, "w").write(Append("a", b""), Put("b", b""), Rank("c", "m", 1), Schedule("job", 1))
-    keys = {key.decode(): tell(own_redis, "TYPE", key).decode() for key in tell(own_redis, "KEYS", "*")}
+    keys = {key.decode(): own_redis.tell("TYPE", key).decode() for key in own_redis.tell("KEYS", "*")}
     assert keys == {
         "p:log:a": "stream",
         "p:record:b": "hash",
@@ -143,7 +141,7 @@ async def test_layout_is_as_documented_and_only_the_receipt_expires(opened, own_
         "p:format": "string",
         "p:writer:w": "string",
     }
-    assert [key for key in keys if tell(own_redis, "PTTL", key) > 0] == ["p:writer:w"]
+    assert [key for key in keys if own_redis.tell("PTTL", key) > 0] == ["p:writer:w"]
 
 
 async def test_prefixes_and_databases_share_neither_data_nor_wakeups(opened, own_redis):
@@ -164,10 +162,10 @@ async def test_prefixes_and_databases_share_neither_data_nor_wakeups(opened, own
 async def test_batch_is_one_script_call_and_at_most_one_publish(opened, own_redis):
     writer = Writer(await opened(own_redis.url))
     await writer.write(Append("log", b"loads the script"))
-    tell(own_redis, "CONFIG", "RESETSTAT")
+    own_redis.tell("CONFIG", "RESETSTAT")
     await writer.batch(*[Commit([Append("log", b"x")], wakes=[f"topic{n}"]) for n in range(50)])
     await writer.write(Append("log", b"no topic"))
-    calls = {name: stat["calls"] for name, stat in tell(own_redis, "INFO", "commandstats").items()}
+    calls = {name: stat["calls"] for name, stat in own_redis.tell("INFO", "commandstats").items()}
     assert (calls["cmdstat_evalsha"], calls["cmdstat_publish"]) == (2, 1)
 
 
@@ -197,7 +195,7 @@ async def test_forgotten_scripts_are_loaded_again(opened, own_redis):
         await writer.write(Append("log", value), Put("record", value), Schedule("job", 1))
         assert await store.get(["record"]) == [(b"t", value)]
         assert await store.claim_due(1, 1, 1) == Due(["job"], 2)
-        tell(own_redis, "SCRIPT", "FLUSH")
+        own_redis.tell("SCRIPT", "FLUSH")
     assert await contents(store, "log") == [b"a", b"b"]
 
 
@@ -263,7 +261,7 @@ async def test_unreadable_wakeup_counts_as_a_missed_one(opened, own_redis):
     store = await opened(own_redis.url)
     async with aclosing(store.wakeups("listener")) as wakeups:
         assert await anext(wakeups) is None
-        tell(own_redis, "PUBLISH", "freecell:wake:0", "hello")
+        own_redis.tell("PUBLISH", "freecell:wake:0", "hello")
         await Writer(store).wake("topic")
         assert [await anext(wakeups), await anext(wakeups)] == [None, ["topic"]]
 
@@ -273,29 +271,27 @@ async def test_full_redis_refuses_a_batch_whole_and_still_answers_a_repeat(opene
     first = [Commit([Put("record", b"x")])]
     await store.commit("writer", 1, first)
     before = await everything(store)
-    tell(own_redis, "CONFIG", "SET", "maxmemory", "1")
+    own_redis.tell("CONFIG", "SET", "maxmemory", "1")
     assert await store.commit("writer", 1, first) == [None]
     # Redis lets a script delete when it is full, and lets a script that has written go on writing.
     batch = [Commit([Delete("record")]), Commit([Append("log", b"a")])]
     with pytest.raises(StoreError, match="is full"):
         await store.commit("writer", 2, batch)
     assert await everything(await opened(own_redis.url)) == before
-    tell(own_redis, "CONFIG", "SET", "maxmemory", "0")
+    own_redis.tell("CONFIG", "SET", "maxmemory", "0")
     assert await store.commit("writer", 2, batch) == [None, None]
     assert set(await everything(store)) == {"log"}
 
 
 async def test_batch_that_fills_redis_is_applied_whole(opened, own_redis):
     writer = Writer(await opened(own_redis.url))
-    tell(
-        own_redis, "CONFIG", "SET", "maxmemory", tell(own_redis, "INFO", "memory")["used_memory"] + 3_000_000
-    )
+    own_redis.tell("CONFIG", "SET", "maxmemory", own_redis.tell("INFO", "memory")["used_memory"] + 3_000_000)
     applied = 0
     with pytest.raises(StoreError, match="is full"):  # noqa: PT012
         for _ in range(100):
             await writer.batch(*[Commit([Append("log", bytes(10_000))])] * 50)
             applied += 50
-    assert tell(own_redis, "XLEN", "freecell:log:log") == applied > 0
+    assert own_redis.tell("XLEN", "freecell:log:log") == applied > 0
 
 
 @pytest.mark.parametrize(
@@ -304,7 +300,7 @@ async def test_batch_that_fills_redis_is_applied_whole(opened, own_redis):
 )
 async def test_foreign_key_of_the_wrong_type_stops_a_batch_before_it_writes(opened, own_redis, name, write):
     store = await opened(own_redis.url)
-    tell(own_redis, "SET", f"freecell:{name}", "foreign")
+    own_redis.tell("SET", f"freecell:{name}", "foreign")
     with pytest.raises(StoreError, match="WRONGTYPE"):
         await Writer(store).batch(Commit([Append("log", b"a")]), Commit([write]))
     assert await store.read_log("log") == []
