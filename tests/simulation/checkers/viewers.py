@@ -34,5 +34,5 @@ def _was_sent_away(failure, race):
     return (
         code == ErrorCode.REPLACED
         or (code == ErrorCode.WRONG_PHASE and ev.Joined in lost)
-        or (code == ErrorCode.NOT_FOUND and ev.Opened in lost)
+        or (code in (ErrorCode.NOT_FOUND, ErrorCode.NOT_ALLOWED) and ev.Opened in lost)
     )
