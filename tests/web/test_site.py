@@ -3,41 +3,19 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.web.browsing import LAPTOP, PHONE
-from tests.web.npm import package
+from tests.web.access import problems_of
 from tests.web.tour import tour
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-# Cards are drawings with no text, hidden from screen readers, and most of a page's elements.
-_AXE = """async rules => {
-    const options = { runOnly: rules ?? undefined, resultTypes: ["violations"], preload: false };
-    const { violations } = await axe.run({ exclude: [".card"] }, options);
-    return violations
-        .filter(({ impact }) => impact === "serious" || impact === "critical")
-        .flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.target} ${node.failureSummary}`));
-}"""
-_RULES_OF_LOOKS = ["color-contrast", "scrollable-region-focusable", "button-name", "link-name"]
-"""What another theme or size can break once a screen has passed every rule."""
-_OVERFLOW = "document.documentElement.scrollWidth - innerWidth"
-
 
 @pytest.mark.timeout(300)
 async def test_every_screen_passes_axe_fits_a_phone_and_asks_only_this_server(visit, club):
-    axe = (package("axe-core") / "axe.min.js").read_text()
     visitor = await visit(None)
     page, asked, problems = visitor.page, [], []
     page.on("request", lambda request: asked.append(request.url))
     async for screen in tour(visitor, club, crowd=9):
-        if not await page.evaluate("'axe' in window"):
-            await page.evaluate(axe)
-        for size, theme, rules in (PHONE, "dark", _RULES_OF_LOOKS), (LAPTOP, "light", None):
-            await page.set_viewport_size(size)
-            await page.emulate_media(color_scheme=theme)
-            await page.locator(f"html[data-theme={theme}]").wait_for()
-            problems += [f"{screen}, {theme}: {problem}" for problem in await page.evaluate(_AXE, rules)]
-            if (overflow := await page.evaluate(_OVERFLOW)) > 0:
-                problems.append(f"{screen}: {overflow} px too wide for {size}")
+        problems += await problems_of(page, screen)
     assert problems == []
     assert [url for url in asked if not url.startswith(f"{visitor.url}/")] == []
 

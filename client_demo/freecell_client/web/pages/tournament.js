@@ -19,7 +19,7 @@ import { setTitle, takeSecret } from "../ui/router.js";
 
 /**
  * How the page was left for a look at a match, so that coming back finds the same spot.
- * @type {{ code: string, chosen: Record<string, number>, top: number } | null}
+ * @type {{ code: string, chosen: Record<string, number>, tab: string | null, top: number } | null}
  */
 let bookmark = null;
 
@@ -49,8 +49,9 @@ export async function tournamentPage({ el, params, signal }) {
 
 /** @param {HTMLElement} el @param {Tournament} t @param {AbortSignal} signal */
 function show(el, t, signal) {
-  const { chosen, top } = bookmark?.code === t.code ? bookmark : { chosen: {}, top: 0 };
-  const panes = [head, desk, tabs].map((pane) => pane({ t, signal, chosen }));
+  const { chosen, tab, top } = bookmark?.code === t.code ? bookmark : { chosen: {}, tab: null, top: 0 };
+  const context = { t, signal, chosen, tab: new URLSearchParams(location.search).get("tab") ?? tab };
+  const panes = [head, desk, tabs].map((pane) => pane(context));
   const page = h(
     "div",
     "page tournament",
@@ -85,6 +86,6 @@ function show(el, t, signal) {
   tickDeadlines(t.link, signal);
   signal.addEventListener("abort", () => {
     const isLooking = location.pathname.startsWith("/r/") && location.pathname !== `/r/${t.me?.race}`;
-    bookmark = isLooking ? { code: t.code, chosen, top: scrollY } : null;
+    bookmark = isLooking ? { code: t.code, chosen, tab: context.tab, top: scrollY } : null;
   });
 }

@@ -56,7 +56,6 @@ export function layOut(rounds) {
   /** @param {Match} match @param {number} column @returns {Spot} */
   function place(match, column) {
     const feeders = (rounds[column - 1]?.matches ?? [])
-      .filter((earlier) => !isOpeningBye(earlier))
       .filter(({ id }) => match.slots.some((slot) => slot.source === id && slot.source_place === 1))
       .map((earlier) => place(earlier, column - 1));
     const row = feeders.length ? feeders.reduce((sum, each) => sum + each.row, 0) / feeders.length : rows++;

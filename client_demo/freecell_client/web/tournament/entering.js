@@ -34,11 +34,10 @@ function offer(t) {
     if (info.phase === "check_in" && !me.checked_in) {
       return { words: `Check-in is open. Check in to keep your place${as}.`, step: "check in" };
     }
-    const state = me.checked_in ? "checked in" : "registered";
-    return {
-      words: `You are ${state}${as}. Keep this site open, and you will be taken to your first match.`,
-      step: null,
-    };
+    const words = me.checked_in
+      ? `You are checked in${as}. Keep this site open, and you will be taken to your first match.`
+      : `You are registered${as}. Keep this site open: you will be called to any check-in, and to your matches.`;
+    return { words, step: null };
   }
   if (!info.settings.open) {
     const words = t.isOrganiser ? "Give each player their claim link." : "Ask the organiser for your link.";

@@ -1,7 +1,7 @@
 /**
- * Taking a player to each of their rooms as it opens, from wherever they are on the site.
+ * Taking a player to check-in, and to each of their rooms as it opens, from wherever they are on the site.
  *
- * A browser is taken to a room once, so the back button works and a second tab does not grab the seat.
+ * A browser is taken to each once, so the back button works and a second tab does not grab the seat.
  */
 
 import { refusedAs } from "../net/protocol.js";
@@ -21,12 +21,15 @@ const DEFERENCE_MS = 600;
 export const ownTournaments = new Shelf("tournaments", 8);
 /** The codes of those that it is still playing in. @type {Shelf<true>} */
 const playingIn = new Shelf("playing-in", 3);
-/** The rooms that it has been in. @type {Shelf<true>} */
+/** The paths that it has been called to and has reached. @type {Shelf<true>} */
 const visited = new Shelf("fixtures", 12);
 
 /** By tournament, how to look again at whether it is time to go. @type {Map<string, () => void>} */
 const escorts = new Map();
-/** The room on the page, and when a race of yours was last seen on in it. @type {{ room: Room, racedAt: number } | null} */
+/**
+ * The room on the page, and when your race in it last began or ended.
+ * @type {{ room: Room, racedAt: number } | null}
+ */
 let present = null;
 
 /** Carry on after a reload. */
@@ -50,16 +53,21 @@ export function escort(code) {
     // Someone who is knocked out stays, because a correction can bring them back.
     if (t.isOver || !(t.me?.status === "in" || t.me?.status === "eliminated")) return stop(true);
     if (!playingIn.get(code)) playingIn.set(code, true);
-    const { race } = t.me;
-    if (!race || visited.get(race) || location.pathname === `/r/${race}`) return;
+    const isAwaited = t.info.phase === "check_in" && !t.me.checked_in;
+    const path = t.me.race ? `/r/${t.me.race}` : isAwaited && `/t/${code}`;
+    if (!path || visited.get(path)) return;
+    if (location.pathname === path) return visited.set(path, true);
     if (present && isRacing(present.room)) {
-      if (announced !== race && !present.room.info.fixture) toast(`Your match in ${t.info.name} is ready.`);
-      announced = race;
+      const news = isAwaited
+        ? `Check-in for ${t.info.name} is open.`
+        : `Your match in ${t.info.name} is ready.`;
+      if (announced !== path && present.room.info.fixture?.tournament !== code) toast(news);
+      announced = path;
       return;
     }
     const reading = present ? present.racedAt + RESULT_MS - performance.now() : 0;
     const deference = document.hidden ? 2 * DEFERENCE_MS : document.hasFocus() ? 0 : DEFERENCE_MS;
-    timer = setTimeout(() => go(race), Math.max(0, reading) + deference);
+    timer = setTimeout(() => go(path), Math.max(0, reading) + deference);
   }
 
   /** @param {boolean} forGood */
@@ -74,12 +82,12 @@ export function escort(code) {
   look();
 }
 
-/** @param {string} race */
-function go(race) {
-  if (visited.get(race)) return;
-  visited.set(race, true);
+/** @param {string} path */
+function go(path) {
+  if (visited.get(path)) return;
+  visited.set(path, true);
   // One game takes the place of the last, so that a step back is the bracket however many were played.
-  navigate(`/r/${race}`, { replace: Boolean(present?.room.info.fixture) });
+  navigate(path, { replace: Boolean(present?.room.info.fixture) });
 }
 
 /** Practice can be taken up again later, so it does not count. @param {Room} room */
@@ -96,10 +104,11 @@ function isRacing({ info, me }) {
 export function attend(room, signal) {
   const here = (present = { room, racedAt: -Infinity });
   const lookAgain = () => [...escorts.values()].forEach((look) => look());
-  let wasRacing = isRacing(room);
+  const stage = () => (isRacing(room) ? "racing" : room.me && room.info.phase === "finished" ? "result" : "");
+  let shown = stage();
   room.listen(() => {
-    if (wasRacing === isRacing(room)) return;
-    wasRacing = !wasRacing;
+    if (shown === stage()) return;
+    shown = stage();
     here.racedAt = performance.now();
     lookAgain();
   }, signal);
@@ -107,6 +116,6 @@ export function attend(room, signal) {
     present = null;
     queueMicrotask(lookAgain);
   });
-  if (room.info.fixture && room.me) visited.set(room.code, true);
+  if (room.info.fixture && room.me) visited.set(`/r/${room.code}`, true);
   if (room.info.fixture && room.player) escort(room.info.fixture.tournament);
 }

@@ -103,7 +103,7 @@ function factsOf(t) {
 
 /** @param {Tournament} t */
 function sideOf(t) {
-  const { phase, standings, matches, paused } = t.info;
+  const { phase, standings, matches, paused, rounds } = t.info;
   if (t.isSigningUp) return "invitation";
   if (phase === "finished") {
     const placed = standings.filter(({ place, status }) => place && place <= 3 && status !== "disqualified");
@@ -116,11 +116,15 @@ function sideOf(t) {
     ({ how, stage, status }) => how !== "bye" && !(stage === "reset" && status === "waiting"),
   );
   const done = real.filter(({ status }) => status === "done").length;
-  return { live: real.filter(({ race }) => race).length, done, toCome: real.length - done, paused };
+  const live = real.filter(({ race }) => race).length;
+  // A Swiss has no matches for the rounds that are still to be drawn.
+  const left = rounds ? rounds - (matches.at(-1)?.round ?? 0) : real.length - done - live;
+  const unit = !rounds ? "" : left === 1 ? "round " : "rounds ";
+  return { live, done, left, unit, paused };
 }
 
-/** @param {{ live: number, done: number, toCome: number, paused: boolean }} counts */
-function progress({ live, done, toCome, paused }) {
+/** @param {{ live: number, done: number, left: number, unit: string, paused: boolean }} counts */
+function progress({ live, done, left, unit, paused }) {
   /** @param {number} count @param {string} label */
   const gauge = (count, label) => h("div", "gauge", h("b", null, count), h("span", null, label));
   return h(
@@ -128,7 +132,7 @@ function progress({ live, done, toCome, paused }) {
     "tally",
     gauge(live, live === 1 ? "room open" : "rooms open"),
     gauge(done, "decided"),
-    gauge(toCome - live, "to come"),
+    gauge(left, `${unit}to come`),
     paused && h("p", "muted fine", "Paused: games that have begun go on, and no other begins."),
   );
 }

@@ -72,14 +72,15 @@ function viewOf(t, match) {
   const note = { third: "Third place", reset: match.status === "waiting" ? "If needed" : "" }[
     String(match.stage)
   ];
+  const warning = match.interrupted && !match.race && "Interrupted";
   const canBeAmended = t.isOrganiser && match.status !== "waiting" && match.how !== "bye";
   return {
     label: [match.id, note].filter(Boolean).join(" · "),
     link: race ? gameLink(t, match, race) : null,
     isLive: match.race !== null,
-    verdict: verdict(match),
+    verdict: verdict(match) || warning,
     lines: linesOf(t, match),
-    hasMore: canBeAmended || match.races.length > 1,
+    hasMore: canBeAmended || match.races.length > 1 || match.interrupted,
   };
 }
 
@@ -103,11 +104,12 @@ export function matchCard(t, id, openDetails) {
         kind: "quiet",
         key: `more-${id}`,
       });
-    const props = link ? { href: link.href, "data-key": `match-${id}` } : {};
+    // A card has no link for a moment between two games, and keeps the focus all the same.
+    const props = link ? { href: link.href } : { tabindex: -1 };
     return [
       h(
         link ? "a" : "div",
-        { class: "match-body", ...props },
+        { class: "match-body", "data-key": `match-${id}`, ...props },
         link && h("span", "unseen", `${link.verb} `),
         h("span", "match-head", h("span", null, view.label), state),
         h("span", "slots", drawLines(view.lines)),

@@ -26,6 +26,7 @@ export function openMatch(t, id, signal) {
   const draw = redrawing(body, (/** @type {Match} */ match) => [
     h("div", "slots large", drawLines(linesOf(t, match))),
     verdict(match) && h("p", "muted", verdict(match)),
+    match.interrupted && h("p", "callout", "The server was out for part of a game in this match."),
     h("div", "row", games(t, match)),
     t.isOrganiser && t.info.phase !== "cancelled" && controls(t, match, instead),
   ]);

@@ -1,6 +1,6 @@
 /** Matches by round: a knockout's tree, the rounds of heats, and one round of a league at a time. */
 
-import { currentRound, involves, layOut, roundsOf } from "../state/bracket.js";
+import { currentRound, involves, isOpeningBye, layOut, roundsOf } from "../state/bracket.js";
 import { h, keyedList, redrawing, setText } from "../ui/dom.js";
 import { matchCard } from "./match-card.js";
 import { openMatch } from "./match-dialog.js";
@@ -13,6 +13,7 @@ import { openMatch } from "./match-dialog.js";
  * @property {Tournament} t
  * @property {AbortSignal} signal
  * @property {Record<string, number>} chosen By panel, the index of the round that it begins with.
+ * @property {string | null} tab The tab that was chosen, in lower case.
  * @typedef {{ el: HTMLElement, update(): void }} Pane
  * @typedef {Pane & { reveal(match: Match): void }} RoundsPane
  */
@@ -34,7 +35,7 @@ const SHORT_ROUND = 8;
 function roundsPanel({ t, chosen }, title, holds, body) {
   const picker = h("div", { class: "round-picker", role: "group", "aria-label": `${title}: round` });
   const el = h("section", "panel rounds", h("div", "rounds-head", h("h2", null, title), picker), body.el);
-  const rounds = () => roundsOf(t.info.matches.filter(holds));
+  const rounds = () => roundsOf(t.info.matches.filter((match) => holds(match) && !isOpeningBye(match)));
   const drawPicker = redrawing(picker, (/** @type {[string, boolean, boolean][]} */ chips) =>
     chips.map(([label, pressed, isLive], i) =>
       h(
@@ -79,10 +80,11 @@ function roundsPanel({ t, chosen }, title, holds, body) {
   /** @param {Match} match */
   function reveal(match) {
     const card = () => el.querySelector(`[data-match="${match.id}"]`);
-    if (!holds(match)) return;
+    if (!holds(match) || isOpeningBye(match)) return;
     if (!card()) choose(rounds().findIndex((round) => round.matches.includes(match)));
     card()?.scrollIntoView({ block: "center", inline: "center" });
-    card()?.querySelector("a")?.focus({ preventScroll: true });
+    const face = card()?.firstElementChild;
+    if (face instanceof HTMLElement) face.focus({ preventScroll: true });
   }
   return { el, update, reveal };
 }
@@ -141,9 +143,7 @@ export function tree(context, title, holds) {
     draw(rounds) {
       const { columns, rows } = layOut(rounds);
       el.style.setProperty("--rows", String(rows));
-      /** @type {[Round, Spot[]][]} */
-      const filled = rounds.map((round, i) => [round, columns[i]]);
-      drawColumns(filled.filter(([, spots]) => spots.length));
+      drawColumns(rounds.map((round, i) => [round, columns[i]]));
     },
   });
 }

@@ -43,7 +43,6 @@ export function tabs(context) {
   const wide = matchMedia(WIDE);
   const [rounds, table, facts] = [roundsPanes(context), standingsTable(context), particulars(context)];
   const [before, audit] = [stacked(entrantList(context), auditList(context)), auditList(context)];
-  let wanted = new URLSearchParams(location.search).get("tab");
 
   /** @returns {Tab[]} */
   function available() {
@@ -61,12 +60,12 @@ export function tabs(context) {
     if (wide.matches) return [{ name: "Standings", layout: "league", panes: [table, ...rounds] }, details];
     return [standings, { name: "Rounds", layout: "", panes: rounds }, details];
   }
-  const current = () => available().find(({ name }) => name.toLowerCase() === wanted) ?? available()[0];
+  const current = () => available().find(({ name }) => name.toLowerCase() === context.tab) ?? available()[0];
 
-  /** The address keeps the tab, so that coming back from a match finds it again. @param {string} name */
+  /** The address keeps the tab, so that a reload or a link finds it again. @param {string} name */
   function choose(name) {
-    wanted = name.toLowerCase();
-    history.replaceState(null, "", `${location.pathname}?tab=${wanted}`);
+    context.tab = name.toLowerCase();
+    history.replaceState(null, "", `${location.pathname}?tab=${context.tab}`);
     update();
   }
 

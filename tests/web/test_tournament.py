@@ -1,0 +1,314 @@
+"""Tournaments in the browser: an evening from creation to champion, the organiser, and every format."""
+
+import asyncio
+import csv
+import re
+from datetime import UTC, datetime, timedelta
+
+import pytest
+import segno
+from playwright.async_api import expect
+
+from freecell_client import TournamentSettings
+from freecell_protocol.draw import seed_hash
+from freecell_protocol.engine import Game, deal, solve
+from tests.support.racing import play
+from tests.web.access import problems_of
+from tests.web.browsing import PHONE
+
+pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.timeout(300)]
+
+BIRDS = ["Wren", "Rook", "Lark", "Kite", "Heron", "Puffin", "Avocet", "Dunlin"]
+
+
+async def organised(club, roster, **settings):
+    """The organiser's own copy of a new tournament."""
+    organiser = await club.player("Swift")
+    rules = TournamentSettings(**{"countdown": 0, "no_show": 3600} | settings)
+    return await organiser.follow((await organiser.create_tournament(rules, roster)).code)
+
+
+async def claimed(club, desk, name):
+    """A player's own copy, once they have claimed the roster's name that is the same as theirs."""
+    entry = await (await club.player(name)).follow(desk.code)
+    await entry.enter(next(claim.key for claim in await desk.claims() if claim.name == name))
+    return entry
+
+
+async def award(desk, *match_ids):
+    """Give each match to whoever is first in it."""
+    for match_id in match_ids:
+        await desk.until(lambda match_id=match_id: desk.match(match_id).status == "playing")
+        await desk.correct(match_id, [slot.entrant for slot in desk.match(match_id).slots], confirm=[])
+
+
+def card(visitor, match_id):
+    return visitor.page.locator(f'[data-match="{match_id}"]')
+
+
+def dialog(visitor):
+    return visitor.page.get_by_role("dialog").last
+
+
+async def sheet(visitor, link):
+    """The rows of the CSV file that a link downloads."""
+    async with visitor.page.expect_download() as download:
+        await visitor.follow(link)
+    saved = await (await download.value).path()
+    return list(csv.DictReader(saved.read_text("utf-8-sig").splitlines()))
+
+
+async def test_an_evening_from_creation_to_champion(visit, club):
+    swift = await visit("/", "Swift")
+    await swift.follow("Organise one")
+    await swift.page.get_by_label("Name", exact=True).fill("Club night")
+    roster = {"name": "club.csv", "mimeType": "text/csv", "buffer": "Seed;Name\n1;Wrén\n".encode("utf-16")}
+    await swift.page.locator("[type=file]").set_input_files(roster)
+    await swift.sees("1 name from club.csv")
+    await swift.page.get_by_text("More settings").click()
+    await swift.page.get_by_label("Countdown").select_option("None")
+    problems = await problems_of(swift.page, "create")
+    await swift.press("Create the tournament")
+    await swift.press("Claim links")
+    link = await swift.page.get_by_label("Claim link for Wrén").input_value()
+    await swift.press("Close")
+    path, code = re.search(r"(/t/(\w+))#claim=\w+$", link).groups()
+
+    wren = await visit(link.removeprefix(swift.url), viewport=PHONE)
+    await wren.page.get_by_label("Your name").fill("Little Wren")
+    assert wren.page.url == wren.url + path
+    await wren.press("Claim my place")
+    await wren.sees("You are registered as Wrén")
+    rook = await visit("/t", "Rook")
+    await rook.sees("Single elimination · 1 player")
+    problems += await problems_of(rook.page, "list")
+    await rook.page.get_by_role("link", name="Club night").click()
+    await rook.press("Register")
+    await rook.sees("You are registered")
+    await expect(rook.page.get_by_role("button", name=re.compile("Start|Manage|Claim"))).to_have_count(0)
+    lark = await (await club.player("Lark")).follow(code)
+    await lark.enter()
+
+    await rook.follow("Rules")
+    await swift.press("Open check-in")
+    await swift.press("Open it")
+    await wren.press("Check in")
+    await rook.press("Check in")
+    await swift.press("Manage Lark")
+    await swift.press("Check in")
+    await swift.sees("3 of 3 checked in")
+    problems += await problems_of(swift.page, "check-in")
+    await swift.press("Start")
+    await swift.press("Start now")
+
+    # Wrén has the bye, and watches the match that decides the opponent.
+    await expect(wren.page.locator(".outlook")).to_contain_text("Waiting forRook v Lark")
+    await wren.follow("Watch")
+    await rook.sees("to get ready, or you are a no-show")
+    await expect(rook.page.get_by_role("heading", level=1)).to_have_text("Semi-final")
+    await expect(rook.page.get_by_text(re.compile("Invite|Add a bot|Give up your seat"))).to_have_count(0)
+    problems += await problems_of(rook.page, "room")
+    await swift.press("Pause")
+    await rook.sees("The tournament is paused")
+    await swift.press("Resume")
+    await rook.press("I'm ready")
+    await lark.until(lambda: lark.me.race)
+    semi = await club.clients["Lark"].join(lark.me.race)
+    await semi.ready()
+    await semi.started()
+    game = Game.new(semi.info.deal)
+    line = (await asyncio.to_thread(solve, game.board, game.rules)).moves
+    await play(semi, line[:1])
+    await rook.sees_board(game.board)
+    for move in line:
+        await rook.type(game.board, move)
+        game = game.play(move)
+
+    # Both are taken to the final: one from a result, and one from watching.
+    for player in rook, wren:
+        await expect(player.page.get_by_role("heading", level=1)).to_have_text("Final")
+    await rook.page.go_back()
+    await rook.follow("Go to your match")
+    await rook.press("I'm ready")
+    await wren.press("I'm ready")
+    await wren.page.locator(".race").wait_for()
+    await lark.until(lambda: lark.match("W2-1").race)
+    final = await club.spectator(lark.match("W2-1").race)
+    await final.started()
+    board = deal(final.info.deal)
+    await wren.sees_board(board)
+    await wren.page.keyboard.type("1a")
+    await final.until(lambda: any(racer.moves for racer in final.standings))
+    await rook.press("Forfeit")
+    await dialog(rook).get_by_role("button", name="Forfeit").click()
+    await wren.sees("You are the champion!")
+    await expect(wren.button("Rematch")).to_have_count(0)
+    problems += await problems_of(wren.page, "result")
+    await rook.follow("Back to the tournament")
+    await rook.sees("You finished 2nd of 3")
+
+    await expect(swift.page.locator(".champion")).to_have_text("Champion Wrén")
+    problems += await problems_of(swift.page, "finished")
+    await card(swift, "W1-2").get_by_role("link").click()
+    await swift.sees(f"Replay of deal #{semi.info.deal}")
+    await swift.follow("Tournament")
+    await swift.page.get_by_role("radio", name="Details").check()
+    await swift.sees("Swift checked in Lark")
+    published_hash, seed = await swift.page.locator(".digests code").all_text_contents()
+    assert seed_hash(seed) == published_hash
+    problems += await problems_of(swift.page, "details")
+    assert [row["name"] for row in await sheet(swift, "Standings CSV")] == ["Wrén", "Rook", "Lark"]
+    assert problems == []
+
+
+async def test_a_correction_shows_what_it_voids_and_looks_again_if_play_has_moved_on(visit, club):
+    desk = await organised(club, BIRDS[:4])
+    await claimed(club, desk, "Kite")
+    await desk.start()
+    await award(desk, "W1-1")
+    swift, kite = await visit(f"/t/{desk.code}", "Swift"), await visit(f"/t/{desk.code}", "Kite")
+    await kite.sees("You are out")
+    await expect(kite.button("More about W1-1")).to_have_count(0)
+    await swift.press("More about W1-1")
+    await swift.press("Correct the result")
+    await dialog(swift).get_by_label("Kite").check()
+    await swift.sees("No other match is voided")
+
+    await award(desk, "W1-2")
+    await desk.until(lambda: desk.match("W2-1").race)
+    await swift.press("Save the result")
+    await swift.sees("look again at what this voids")
+    await expect(dialog(swift).locator(".voids li")).to_have_text(["Final · W2-1Wren v Rook, under way"])
+    assert desk.match("W1-1").winner == "Wren"
+    assert await problems_of(swift.page, "correction") == []
+    await swift.press("Save the result")
+    await expect(card(swift, "W2-1").locator(".name")).to_have_text(["Kite", "Rook"])
+    await expect(kite.page.get_by_role("heading", level=1)).to_have_text("Final")
+
+    await swift.press("More about W2-1")
+    await swift.press("Extend the deadline")
+    await swift.press("5 min")
+    await swift.press("More about W1-1")
+    await swift.press("Have it replayed")
+    await swift.press("Replay the match")
+    await expect(kite.page.get_by_role("heading", level=1)).to_have_text("Semi-final")
+    await swift.page.get_by_role("radio", name="Standings").check()
+    await swift.press("Manage Kite")
+    await swift.press("Disqualify")
+    await dialog(swift).get_by_role("button", name="Disqualify").click()
+    await kite.sees("An organiser disqualified you")
+    await desk.until(lambda: desk.info.audit[-1].act == "drop")
+    assert [entry.text for entry in desk.info.audit[-4:]] == [
+        "gave W1-1 to Kite, which voided W2-1",
+        "extended the deadline of W2-1 by 5 minutes",
+        "had W1-1 replayed, which voided W2-1",
+        "disqualified Kite",
+    ]
+
+
+async def test_an_organiser_prepares_a_roster_and_hands_out_its_links(visit, club):
+    markup, formula = "<img src=x onerror=alert(1)>", "=1+1"
+    swift = await visit("/t/new", "Swift", timezone_id="Asia/Tokyo")
+    start = datetime.now(UTC).replace(second=0, microsecond=0) + timedelta(days=2)
+    await swift.page.get_by_label("Start time").fill(f"{start + timedelta(hours=9):%Y-%m-%dT%H:%M}")
+    await swift.page.get_by_label("Roster").fill("Wren\nRook\nwren")
+    await expect(swift.page.locator(".preview .problem")).to_contain_text("3")
+    await swift.page.get_by_label("Roster").fill(f"Wren\nRook\n{markup}")
+    await swift.press("Create the tournament")
+    await swift.press("Add names")
+    await dialog(swift).get_by_label("Names", exact=True).fill(formula)
+    await swift.press("Add to the roster")
+    desk = await club.clients["Swift"].follow(swift.page.url[-6:])
+    assert desk.info.starts_at == start.timestamp() * 1000
+
+    await swift.sees("4 entered")
+    await swift.press("Reseed")
+    await swift.press("Move Wren down")
+    await swift.page.keyboard.press("ArrowDown")
+    await swift.page.get_by_label(f"Seed of {formula}").fill("1")
+    await swift.page.keyboard.press("Enter")
+    problems = await problems_of(swift.page, "seeding")
+    await swift.press("Save the seeding")
+    await expect(swift.page.locator(".entrants .name")).to_have_text([formula, "Rook", markup, "Wren"])
+
+    await swift.press("Claim links")
+    links = {row["name"]: row["link"] for row in await sheet(swift, "Download")}
+    assert list(links) == ["Wren", "Rook", markup, f"'{formula}"]
+    problems += await problems_of(swift.page, "claim links")
+    await swift.page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    await expect(swift.page.locator(".slips small")).to_have_text(list(links.values()))
+    await swift.press("Close")
+
+    await swift.press("Manage Rook")
+    await swift.press("Issue a new link")
+    await swift.press("Issue it")
+    field = swift.page.get_by_label("Claim link for Rook")
+    await expect(field).not_to_have_value(links["Rook"])
+    rook = await visit(links["Rook"].removeprefix(swift.url), "Rook")
+    await rook.press("Claim my place")
+    await rook.sees("This link is wrong or has been used")
+    await rook.page.goto(await field.input_value())
+    await rook.press("Claim my place")
+    await rook.press("Withdraw")
+    await dialog(rook).get_by_role("button", name="Withdraw").click()
+    await rook.sees("3 entered")
+
+    await swift.press("Close")
+    await swift.press("Co-organisers")
+    await swift.page.get_by_label("Their name on this site").fill("Rook")
+    await swift.press("Appoint")
+    await rook.press("Postpone")
+    await rook.press("1 h")
+    await desk.until(lambda: desk.info.starts_at == (start.timestamp() + 3600) * 1000)
+    await rook.press("Cancel the tournament")
+    await rook.press("Cancel it")
+    await swift.sees("Rook cancelled the tournament")
+    assert problems == []
+
+
+async def test_a_large_bracket_keeps_its_scroll_and_focus_on_a_phone(visit, club):
+    desk = await organised(club, [f"{bird} of the Marshes {n}" for n in range(8) for bird in BIRDS])
+    await desk.start()
+    await desk.until(lambda: all(match.race for match in desk.info.matches[:32]))
+    visitor = await visit(f"/t/{desk.code}", viewport=PHONE)
+    await card(visitor, "W1-20").get_by_role("link").focus()
+    position = "[scrollY, document.querySelector('.tree').scrollLeft]"
+    before = await visitor.page.evaluate(position)
+    assert before[0] > PHONE["height"]
+
+    await award(desk, "W1-1", "W1-2", "W1-19")
+    await desk.replay("W1-20", confirm=[])
+    await expect(card(visitor, "W1-20").get_by_role("link")).to_have_attribute("href", re.compile("-A2"))
+    assert await visitor.page.evaluate(position) == before
+    await visitor.page.keyboard.press("Enter")
+    await visitor.follow("Back to the tournament")
+    await expect(card(visitor, "W1-20")).to_be_in_viewport()
+    await visitor.press("Quarter-final")
+    await expect(visitor.page.locator(".match")).to_have_count(7)
+
+
+async def test_every_format_shows_its_matches_and_marks_your_own(visit, club):
+    visitor, problems = await visit("/rules", "Wren"), []
+    for name, drawn in {"double": 9, "heats": 3, "swiss": 3, "round-robin": 2}.items():
+        desk = await organised(club, BIRDS[:5], format=name)
+        entry = await claimed(club, desk, "Wren")
+        await desk.start()
+        await entry.until(lambda entry=entry: entry.me.race or entry.me.waiting_for)
+        await visitor.go(f"/t/{desk.code}")
+        if entry.me.race:
+            await visitor.follow("Back to the tournament")
+        await expect(visitor.page.locator(".match")).to_have_count(drawn)
+        await expect(visitor.page.locator(".match.is-yours .is-you .name")).to_have_text(["Wren"])
+        problems += await problems_of(visitor.page, name)
+        await desk.cancel()
+    assert problems == []
+
+
+async def test_claim_slips_have_the_qr_codes_that_a_reference_encoder_draws(visit):
+    visitor = await visit("/rules")
+    texts = [("https://race.example.org/t/K7QX4M#claim=" + "ab" * 50)[:n] for n in (32, 53, 78, 106, 134)]
+    drawn = await visitor.page.evaluate(
+        "async texts => texts.map((await import('/static/state/qr.js')).qrModules)", [*texts, "x" * 135]
+    )
+    wanted = [segno.make_qr(text, error="L", mask=0, mode="byte", boost_error=False) for text in texts]
+    assert drawn == [*([[bool(dark) for dark in row] for row in code.matrix] for code in wanted), None]
