@@ -1,0 +1,130 @@
+"""Records the fixtures: `python -m tests.compatibility.record NUMBER`. It replaces no file."""
+
+import asyncio
+import json
+import sys
+import tempfile
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import msgpack
+from websockets.asyncio.client import ClientConnection, connect
+
+from freecell_server import Config, serve
+from freecell_server.backup import backup
+from tests.support.evening import TOKENS, hold_evening
+from tests.support.racing import PATIENCE_S, Club, solution
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def open_socket(url: str, path: str) -> connect:
+    return connect(url.replace("http", "ws", 1) + path, subprotocols=["freecell.v1"], proxy=None)
+
+
+class Recorder(AsyncExitStack):
+    """Each step names a connection, and a path that it opened, a frame that it sent or one that it got."""
+
+    def __init__(self, url: str) -> None:
+        super().__init__()
+        self.steps: list[dict] = []
+        self._url = url
+        self._sockets: dict[str, ClientConnection] = {}
+        self._unclaimed: dict[str, list[tuple[dict, dict]]] = {}
+
+    async def open(self, on: str, path: str, name: str | None) -> None:
+        self._sockets[on] = await self.enter_async_context(open_socket(self._url, path))
+        self._unclaimed[on] = []
+        self.steps.append({"on": on, "opened": path})
+        await self.ask(on, "hello", **({"name": name, "token": TOKENS[name]} if name else {}))
+
+    async def send(self, on: str, t: str, **fields) -> None:
+        frame = msgpack.packb({"t": t, **fields})
+        self.steps.append({"on": on, "sent": frame.hex()})
+        await self._sockets[on].send(frame)
+
+    async def ask(self, on: str, t: str, **fields) -> dict:
+        request = len(self.steps)
+        await self.send(on, t, id=request, **fields)
+        return await self.expect(on, lambda message: message.get("id") == request)
+
+    async def expect(self, on: str, is_it) -> dict:
+        unclaimed = self._unclaimed[on]
+        while not (found := [pair for pair in unclaimed if is_it(pair[0])]):
+            frame = await asyncio.wait_for(self._sockets[on].recv(), PATIENCE_S)
+            self.steps.append({"on": on, "got": frame.hex()})
+            unclaimed.append((msgpack.unpackb(frame), self.steps[-1]))
+        unclaimed.remove(found[0])
+        message, step = found[0]
+        step["awaited"] = True
+        return message
+
+
+def a(t: str, **fields):
+    return lambda message: message["t"] == t and fields.items() <= message.items()
+
+
+async def race(talk: Recorder) -> None:
+    await talk.open("lobby", "/ws", "Wren")
+    await talk.ask("lobby", "ping")
+    code = (await talk.ask("lobby", "create", settings={"deal": 1, "countdown": 0, "rivals": "boards"}))[
+        "code"
+    ]
+    for name in ("Wren", "Rook"):
+        await talk.open(name, f"/ws/rooms/{code}", name)
+        await talk.ask(name, "join", client=name)
+    await talk.expect("Wren", lambda message: len(message.get("online", ())) == 2)
+    await talk.ask("lobby", "list")
+    await talk.expect("lobby", lambda message: message.get("rooms"))
+    await talk.ask("Rook", "say", text="good luck")
+    await talk.expect("Wren", lambda message: message.get("lines"))
+    await talk.ask("Rook", "start")
+    await talk.ask("Rook", "ready")
+    await talk.ask("Wren", "start")
+    epochs = {name: (await talk.expect(name, a("seat")))["epoch"] for name in ("Wren", "Rook")}
+
+    await talk.send("Rook", "act", epoch=epochs["Rook"], n=1, action="undo")
+    epoch = (await talk.expect("Rook", a("refused")))["epoch"]
+    for n, action in enumerate([solution()[0], "undo", solution()[0], "restart"], 1):
+        await talk.send("Rook", "act", epoch=epoch, n=n, action=action)
+        await talk.expect("Rook", a("m", s=1, n=n))
+    await talk.send("Rook", "act", epoch=epoch, n=4, action="restart")
+    await talk.expect("Rook", a("ack"))
+    await talk.open("Rook again", f"/ws/rooms/{code}", "Rook")
+    await talk.ask("Rook again", "join", client="elsewhere")
+    await talk.ask("Rook again", "forfeit")
+    for n, move in enumerate(solution(), 1):
+        await talk.send("Wren", "act", epoch=epochs["Wren"], n=n, action=move)
+        await talk.expect("Wren", a("m", s=0, n=n))
+    await talk.expect("Wren", lambda message: message.get("room", {}).get("phase") == "finished")
+    await talk.open("spectator", f"/ws/rooms/{code}", None)
+    await talk.ask("spectator", "watch")
+
+
+async def tournament(talk: Recorder) -> None:
+    code = (await talk.ask("lobby", "create_tournament", settings={"name": "Club night"}))["code"]
+    for name in ("Wren", "Rook"):
+        await talk.open(f"{name} entering", f"/ws/tournaments/{code}", name)
+        await talk.ask(f"{name} entering", "enter")
+    await talk.ask("Wren entering", "follow")
+    await talk.expect("Wren entering", a("tournament"))
+
+
+async def record(number: str, folder: Path) -> None:
+    async with serve(Config(port=0, data_dir=folder / "talk")) as server, Recorder(server.url) as talk:
+        await race(talk)
+        await tournament(talk)
+    with (FIXTURES / f"conversation-{number}.json").open("x") as file:
+        file.write("[\n" + ",\n".join(map(json.dumps, talk.steps)) + "\n]\n")
+
+    async with serve(Config(port=0, data_dir=folder / "evening")) as server, Club(server.url) as club:
+        evening = await hold_evening(club, time_limit=5)
+        # So that nobody becomes a no-show in the years before it is restored.
+        await (await club.clients["Wren"].follow(evening.tournament)).pause()
+        await backup(server.node.host.store, FIXTURES / f"format-{number}.backup")
+        assert (await club.clients["Wren"].race(evening.running)).phase == "running", "too slow; record again"
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(record(sys.argv[1], Path(scratch)))

@@ -1,0 +1,54 @@
+"""A backup made by an earlier version is still restored and served."""
+
+import pytest
+
+from freecell_server import serve
+from freecell_server.backup import restore
+from freecell_server.store import open_store
+from tests.compatibility.record import FIXTURES
+from tests.support.evening import TOKENS
+from tests.support.racing import Club, eventually
+
+MOVES = 60
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("format-*.backup")), ids=lambda path: path.stem)
+async def test_its_players_races_and_tournament_are_all_there(config, store_options, path):
+    store = await open_store(**store_options, to_restore=True)
+    try:
+        await restore(store, path)
+    finally:
+        await store.close()
+    async with serve(config) as server, Club(server.url) as club:
+        wren = await club.player(None, token=TOKENS["Wren"])
+        assert wren.player.name == "Wren"
+
+        [best] = (await wren.best_times(1)).best
+        assert (best.name, best.moves) == ("Wren", MOVES)
+        replay = await wren.replay(best.race)
+        assert [(racer.name, racer.place, racer.moves) for racer in replay.race.standings] == [
+            ("Wren", 1, MOVES),
+            ("Rook", 2, 7),
+        ]
+        assert [len(run.actions) for run in replay.runs] == [MOVES, 7]
+        assert (await wren.watch(best.race)).standings[0].cards_home == 52
+
+        # Found through its game, because a tournament that is left idle for long drops off the list.
+        [played] = (await wren.history("Lark")).races
+        semi_final = await wren.race(played.race)
+        assert [racer.name for racer in semi_final.standings] == ["Lark", "Rook"]
+        tournament = await wren.follow(semi_final.fixture.tournament)
+        assert (semi_final.fixture.name, tournament.is_organiser) == ("Club night", True)
+        assert {entrant.name for entrant in tournament.info.standings} == set(TOKENS)
+        match = tournament.match(semi_final.fixture.match)
+        assert (match.winner, list(match.races)) == ("Lark", [played.race])
+
+        # The race that was running has met its time limit since, and joins the history when that is noticed.
+        async def all_three():
+            races = (await wren.history("Rook")).races
+            return len(races) == 3 and races
+
+        running, *earlier = await eventually(all_three)
+        assert [past.race for past in earlier] == [played.race, best.race]
+        standings = (await wren.race(running.race)).standings
+        assert {racer.name: racer.moves for racer in standings} == {"Wren": 12, "Rook": 5}
