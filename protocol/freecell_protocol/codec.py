@@ -11,6 +11,9 @@ from . import to_client, to_server
 
 SUBPROTOCOL = "freecell.v1"
 
+_SMALL = 256
+_check_structure = msgspec.msgpack.Decoder(msgspec.Raw).decode
+
 M = TypeVar("M", bound=msgspec.Struct)
 
 
@@ -39,8 +42,11 @@ class Decoder(Generic[M]):
     def __call__(self, data: bytes) -> M:
         """Raises Malformed, whose text never repeats much of the input."""
         try:
+            if len(data) > _SMALL:
+                # msgpack makes room for each array that is announced, so see first that they are all there.
+                _check_structure(data)
             fields: Any = msgpack.unpackb(data, max_ext_len=0)
-        except (ValueError, TypeError, OverflowError):
+        except (ValueError, TypeError, OverflowError, RecursionError, msgspec.DecodeError):
             raise Malformed("the message is not valid msgpack") from None
         if type(fields) is not dict or type(tag := fields.get("t")) is not str:
             raise Malformed("a message is a map with its type in the string `t`")

@@ -22,6 +22,7 @@ class RaceReport(Struct, frozen=True, kw_only=True):
     ends_at: int | None
     end_reason: EndReason | None
     rematch: str | None
+    has_rematch: bool = False
     fixture: Fixture | None = None
     interrupted: bool = False
     standings: list[Racer]

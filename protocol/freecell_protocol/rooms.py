@@ -127,7 +127,8 @@ class Room(Struct, frozen=True, kw_only=True):
     end_reason: EndReason | None
     """`all_done`, `time_limit` or `grace` for a finished room; the others for a cancelled one."""
     rematch: str | None
-    """The code of the room that follows this one."""
+    """The code of the room that follows this one. Nil in an unlisted room, whose racers must ask for it."""
+    has_rematch: bool = False
     fixture: Fixture | None = None
     interrupted: bool = False
     """The server was out for more than five seconds of the race, whose clock ran on."""

@@ -42,7 +42,7 @@ def matches_csv(tournament: Tournament) -> bytes:
 
 def _as_text(name: str) -> str:
     """A spreadsheet takes `=1+1` for a formula, and `007` or `May 4` for a number, unless told otherwise."""
-    plain = unicodedata.normalize("NFKC", name)
+    plain = unicodedata.normalize("NFKC", name[:200])
     words = plain.upper().replace("-", " ").replace("/", " ").split()
     is_date = any(character.isdigit() for character in plain) and "".join(words)[:3] in _MONTHS
     is_text = plain[:1].isalpha() and not is_date and words not in (["TRUE"], ["FALSE"])

@@ -8,6 +8,7 @@ from .errors import ErrorCode, Refusal
 _JOINERS = "\u200c\u200d"
 # Letters and symbols that draw as nothing.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
+_LONGEST_RAW = 1000
 _UNSHOWABLE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 
 
@@ -22,7 +23,10 @@ def _is_showable(character: str) -> bool:
 
 def clean_name(name: str, longest: int) -> str:
     """The name as it is stored and shown. Raises a Refusal that says what is wrong with it."""
-    name = " ".join(unicodedata.normalize("NFC", name).split())
+    name = " ".join(name.split())
+    # Normalising takes quadratic time on a pile of accents, and never makes a name this much shorter.
+    if len(name) <= _LONGEST_RAW:
+        name = unicodedata.normalize("NFC", name)
     if len(name) > longest:
         raise Refusal(ErrorCode.BAD_NAME, f"a name has at most {longest} characters; this has {len(name)}")
     for character in name:
@@ -37,7 +41,7 @@ def clean_name(name: str, longest: int) -> str:
 
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, Unicode form, spacing or invisible characters."""
-    visible = "".join(character for character in name if not _is_invisible(character))
+    visible = "".join(character for character in name[:_LONGEST_RAW] if not _is_invisible(character))
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", visible).casefold())
     return " ".join(folded.split())
 

@@ -182,6 +182,8 @@ class Tournament(Struct, frozen=True, kw_only=True):
     """The SHA-256 of `seed`, in hexadecimal."""
     seed: str | None
     """The secret from which every deal derives, once the tournament is over."""
+    earlier_seeds: tuple[str, ...] = ()
+    """The seeds in force before each time that a correction reopened the tournament after its end."""
     champion: str | None
     standings: list[Standing]
     """Best first, or in seed order before the start."""

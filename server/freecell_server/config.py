@@ -50,4 +50,4 @@ class Config:
     address_reads: int = _option(6000, "HTTP API requests a minute from one address")
     idle_room_seconds: int = _option(2 * 3600, "how long a room stays open with nothing happening")
     host_grace_seconds: int = _option(60, "how long a host may be away before a racer takes over")
-    solver_processes: int = _option(1, "processes that find hints, bots' moves and Swiss pairings", most=64)
+    solver_processes: int = _option(1, "processes that find hints and bots' moves", most=64)

@@ -38,7 +38,9 @@ class Node:
         self.solver = SolverPool(config.solver_processes)
         self.rooms = Rooms(self.host, self.solver, config)
         self.tournaments = Tournaments(self.host, config)
-        self.referee = Referee(self.host, self.rooms, self.tournaments, self.solver)
+        # A pool of its own, so that no queue of hints can hold up a Swiss round.
+        self._pairing = SolverPool(1)
+        self.referee = Referee(self.host, self.rooms, self.tournaments, self._pairing)
         self.results = results.Results(self.host)
         self.operator = Operator(self.players, self.results)
 
@@ -71,3 +73,4 @@ class Node:
             await asyncio.wait_for(self.host.writer.drain(), _LAST_WRITES_SECONDS)
         await self.host.tasks.close()
         self.solver.close()
+        self._pairing.close()

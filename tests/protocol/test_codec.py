@@ -1,4 +1,5 @@
 import contextlib
+import tracemalloc
 from random import Random
 
 import msgpack
@@ -80,3 +81,14 @@ def test_mangled_bytes_give_a_message_or_malformed_and_nothing_else():
         with contextlib.suppress(Malformed):
             decoded += isinstance(decode_to_server(bytes(data)), to_server.Message)
     assert 0 < decoded < 20_000
+
+
+def test_arrays_that_are_only_announced_take_no_memory():
+    data = (b"\xdc\xff\xff" * 1000).ljust(65_535, b"\xc1")
+    tracemalloc.start()
+    try:
+        with pytest.raises(Malformed):
+            decode_to_server(data)
+        assert tracemalloc.get_traced_memory()[1] < 1_000_000
+    finally:
+        tracemalloc.stop()

@@ -1,7 +1,10 @@
+import unicodedata
+
 import pytest
 
 from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import room_code
+from freecell_protocol.roster import read_roster
 from freecell_protocol.text import clean_name, name_key, plain
 
 
@@ -46,3 +49,16 @@ def test_plain_text_has_no_controls_and_stays_on_its_line():
 def test_a_code_is_read_in_any_case_and_nothing_else_is_one():
     assert room_code(" k7qx4m\n") == "K7QX4M"
     assert [room_code(text) for text in ("", "ab", "a:bcd", "../abcd", "stra\u00dfe")] == [None] * 5
+
+
+def test_a_pile_of_accents_is_never_normalised_whole(monkeypatch):
+    lengths, normalize = [], unicodedata.normalize
+    monkeypatch.setattr(
+        unicodedata, "normalize", lambda form, text: lengths.append(len(text)) or normalize(form, text)
+    )
+    pile = "a" + "\u0301" * 16_000 + "\u0316" * 16_000
+    name_key(pile)
+    for roster in (pile, f"'{pile}", f"name,seed\n{pile},1"):
+        with pytest.raises(Refusal, match="at most 32"):
+            read_roster(roster.encode())
+    assert 0 < max(lengths) <= 1000

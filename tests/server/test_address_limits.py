@@ -54,6 +54,28 @@ async def test_guessing_codes_is_cut_off_and_right_codes_cost_nothing(club):
         await club.spectator("GUESS")
     with pytest.raises(Refusal, match="3 wrong guesses"):
         await club.spectator(wren.code)
+    assert (await club.clients["Wren"].join(wren.code)).seat == wren.seat
+
+
+@pytest.mark.config(address_rooms=1)
+async def test_a_rematch_counts_as_a_new_room(club):
+    [wren] = await club.race("Wren")
+    await wren.forfeit()
+    with pytest.raises(Refusal, match="1 new rooms"):
+        await wren.rematch()
+
+
+@pytest.mark.config(address_connections=2)
+async def test_connections_that_were_refused_are_dropped_and_not_held_against_the_address(server):
+    port = int(server.url.rpartition(":")[2])
+    async with Raw(server.url), Raw(server.url):
+        refused = [await asyncio.open_connection("127.0.0.1", port) for _ in range(10)]
+        for reader, _ in refused:
+            assert b" 429 " in await reader.readline()
+    await eventually(lambda: not server.gateway.connections)
+    assert (await http(server.url, "/healthz"))[0] == 200
+    for _, writer in refused:
+        writer.close()
 
 
 @pytest.mark.config(address_reads=2)

@@ -241,3 +241,14 @@ async def test_the_store_holds_no_token_or_caster_key_and_no_name_in_a_race(club
     assert club.clients["Wren"].token not in everything
     assert club.caster_key not in everything
     assert "Wren" not in stored[f"race:{wren.code}"]
+
+
+async def test_the_rematch_of_an_unlisted_room_gives_away_neither_its_code_nor_a_caster_key(club):
+    wren, rook = await club.race("Wren", "Rook", public=False, caster=True)
+    await wren.forfeit()
+    await rook.forfeit()
+    following = await rook.rematch()
+    stranger = await club.spectator(wren.code)
+    assert (stranger.info.has_rematch, stranger.info.rematch, following.caster_key) == (True, None, None)
+    assert (await wren.rematch()).code == following.code
+    assert (await club.spectator(following.code, caster_key=club.caster_key)).phase == "open"

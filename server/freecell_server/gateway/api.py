@@ -3,6 +3,7 @@
 import asyncio
 import io
 from importlib.metadata import version
+from weakref import WeakKeyDictionary
 
 import segno
 
@@ -10,6 +11,7 @@ from freecell_protocol.codec import SUBPROTOCOL
 from freecell_protocol.engine import MAX_DEAL
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.sheets import matches_csv, standings_csv
+from freecell_protocol.tournaments import Tournament
 
 from ..node import Node
 from ..race import exports
@@ -18,6 +20,7 @@ from ..runtime.hosted import HostedLog
 from ..runtime.machine import C, E, S
 from ..services import lobby
 from ..services.rooms import is_caster
+from ..services.tournaments import TournamentLog
 from ..tournament.views import describe
 from .addresses import Addresses
 from .http import Response, Target, json_response, whole_number
@@ -29,6 +32,8 @@ class Api:
     def __init__(self, node: Node, addresses: Addresses) -> None:
         self._node = node
         self._addresses = addresses
+        self._described: WeakKeyDictionary[TournamentLog, tuple[int, Tournament]] = WeakKeyDictionary()
+        self._exporting = asyncio.Lock()
         self._version = version("freecell-race")
 
     async def get(self, target: Target) -> Response:
@@ -80,14 +85,18 @@ class Api:
         scheme, _, key = (target.header("Authorization") or "").partition(" ")
         seen = sight(race, caster=is_caster(race, key.strip() if scheme.lower() == "bearer" else None))
         now = self._node.host.clock.now()
-        # A long race takes a while to write out, and its state is immutable, so a thread can do it.
-        if part == "replay":
-            return json_response(await asyncio.to_thread(exports.replay, race, names, seen, now))
-        return Response((await asyncio.to_thread(exports.moves_file, race, names, seen, now)).encode())
+        # A long race takes a while to write out, and its state is immutable, so one thread does it.
+        async with self._exporting:
+            if part == "replay":
+                return json_response(await asyncio.to_thread(exports.replay, race, names, seen, now))
+            return Response((await asyncio.to_thread(exports.moves_file, race, names, seen, now)).encode())
 
     async def _tournament(self, target: Target, code: str, part: str | None) -> Response:
         async with self._node.tournaments.open(code) as log:
-            tournament = describe(await self._latest(log), log.names)
+            state = await self._latest(log)
+            if log not in self._described or self._described[log][0] != state.seq:
+                self._described[log] = state.seq, describe(state, log.names)
+            tournament = self._described[log][1]
         if part is None:
             return json_response(tournament)
         if part == "qr.svg":

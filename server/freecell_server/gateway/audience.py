@@ -10,12 +10,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from freecell_protocol import to_client as out
+from freecell_protocol.engine import Game
 from freecell_protocol.errors import CloseCode
 from freecell_protocol.to_server import Since
 
 from ..race import events as ev
 from ..race import views
-from ..race.sight import Sight, released, sight
+from ..race.sight import Sight, released, replayed, sight
 from ..race.state import Race
 from ..runtime.clock import Clock
 from ..services.rooms import RaceLog
@@ -53,6 +54,7 @@ class Audience:
         self._snapshots: dict[Sight, bytes] = {}
         self._horizon = 0
         """The `seq` of the last action that delayed viewers have been sent."""
+        self._delayed: dict[int, Game] = {}
         self._delay_timer: asyncio.TimerHandle | None = None
 
     def __iter__(self) -> Iterator[Viewer]:
@@ -70,7 +72,7 @@ class Audience:
                 viewer.connection.send(frame(views.censor(diff, seen)))
             return
         if seen not in self._snapshots:
-            snapshot = views.snapshot(self._room.state, self._room.names, seen, self._horizon)
+            snapshot = views.snapshot(self._room.state, self._room.names, seen, self._delayed)
             self._snapshots[seen] = frame(replace(snapshot, stream=self._stream))
         viewer.connection.send(self._snapshots[seen])
 
@@ -141,7 +143,9 @@ class Audience:
         return [past.diff for past in list(self._past)[index + 1 :] if past.diff is not None]
 
     def _release_delayed(self) -> None:
-        for seq, acted in released(self._room.state, self._clock.now(), self._horizon):
+        actions = released(self._room.state, self._clock.now(), self._horizon)
+        self._delayed = replayed(self._room.state, self._delayed, actions)
+        for seq, acted in actions:
             self._horizon = seq
             self._snapshots.clear()
             data = frame(views.delayed(acted))

@@ -133,11 +133,13 @@ class Connection(asyncio.Protocol):
                 raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER)
         self._write_wire()
 
-    def respond(self, response: Response, *, with_body: bool = True) -> None:
+    def respond(
+        self, response: Response, *, with_body: bool = True, patience: float = _RESPONSE_SECONDS
+    ) -> None:
         """Answer over plain HTTP, and close."""
         if not self._ended:
             self._transport.write(response.serialize(with_body=with_body))
-            self._finish(_RESPONSE_SECONDS)
+            self._finish(patience)
 
     def send(self, data: bytes) -> None:
         """Queue a frame."""

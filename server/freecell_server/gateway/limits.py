@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.rooms import Player
 
 from ..config import Config
 
 _MOST_ADDRESSES = 50_000
+_OWN_MISSES = 5
 _FLOOD_REMEMBERED = 30.0
 _PAUSE_AFTER_FLOOD = 1.0
 
@@ -70,14 +72,25 @@ class AddressLimits:
         self.solves = Allowance("searches for hints and bots an hour", config.address_solves)
         self.reads = Allowance("API requests a minute", config.address_reads, 60)
         self._misses = Allowance("wrong guesses at a code an hour", config.address_misses)
+        self._own_misses = Allowance("more wrong guesses at a code an hour for each player", _OWN_MISSES)
         self.most_connections = config.address_connections
         self._connections: Counter[str] = Counter()
         self._flooded_at: dict[str, float] = {}
 
     @contextmanager
-    def guessing(self, address: str) -> Iterator[None]:
-        """Around a look-up by code. Past the limit a right code is refused too, or guessing would go on."""
-        self._misses.spend(address)
+    def guessing(self, address: str, player: Player | None = None) -> Iterator[None]:
+        """Around a look-up by code. Past the limit a right code is refused too, or guessing would go on.
+
+        A player then has a few tries of their own, so that a guesser shuts out no racer on the same router.
+        """
+        allowance, key = self._misses, address
+        try:
+            allowance.spend(key)
+        except Refusal:
+            if player is None:
+                raise
+            allowance, key = self._own_misses, player.id
+            allowance.spend(key)
         missed = False
         try:
             yield
@@ -86,7 +99,7 @@ class AddressLimits:
             raise
         finally:
             if not missed:
-                self._misses.refund(address)
+                allowance.refund(key)
 
     def flooded(self, address: str) -> None:
         self._flooded_at.pop(address, None)
@@ -101,9 +114,11 @@ class AddressLimits:
         return _PAUSE_AFTER_FLOOD if recent else 0
 
     def connect(self, address: str) -> bool:
-        """Count a connection, and say whether it is within the limit."""
+        """Count a connection, if it is within the limit."""
+        if self._connections[address] >= self.most_connections:
+            return False
         self._connections[address] += 1
-        return self._connections[address] <= self.most_connections
+        return True
 
     def disconnect(self, address: str) -> None:
         self._connections[address] -= 1

@@ -92,10 +92,11 @@ class Gateway:
 
     def _count(self, connection: Connection, address: str) -> None:
         limits, connection.address = self._shared.limits, address
-        self._counted.add(connection)
-        if not limits.connect(address):
+        if limits.connect(address):
+            self._counted.add(connection)
+        else:
             message = f"one address can have {limits.most_connections} connections open"
-            connection.respond(error_response(ErrorCode.LIMIT, message))
+            connection.respond(error_response(ErrorCode.LIMIT, message), patience=_GOODBYE_SECONDS)
 
     def lost(self, connection: Connection) -> None:
         del self.connections[connection]

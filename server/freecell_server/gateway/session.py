@@ -186,18 +186,16 @@ class Session:
         if self._visit is not None and self._visit.channel.log.broken:
             self._end_visit()
         if self._visit is None:
-            with self._shared.limits.guessing(self._connection.address):
+            with self._shared.limits.guessing(self._connection.address, self.player):
                 channel = await self._shared.channels.acquire(self._room_code)
-            self._visit = Visit(
-                self._node, channel, self._connection, self.player, self._shared.limits.solves
-            )
+            self._visit = Visit(self._node, channel, self._connection, self.player, self._shared.limits)
         return self._visit
 
     async def _go_to_desk(self, code: str) -> TournamentDesk:
         if self._desk is not None and self._desk.log.broken:
             self._leave_desk()
         if self._desk is None:
-            with self._shared.limits.guessing(self._connection.address):
+            with self._shared.limits.guessing(self._connection.address, self.player):
                 self._desk = await self._shared.desks.acquire(code)
         return self._desk
 

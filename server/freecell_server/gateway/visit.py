@@ -19,19 +19,24 @@ from ..services.rooms import is_caster
 from .audience import Viewer
 from .channel import Channel
 from .connection import Connection, frame
-from .limits import Allowance, Bucket
+from .limits import AddressLimits, Bucket
 
 _MOST_IN_FLIGHT = 128
 
 
 class Visit:
     def __init__(
-        self, node: Node, channel: Channel, connection: Connection, player: Player | None, solves: Allowance
+        self,
+        node: Node,
+        channel: Channel,
+        connection: Connection,
+        player: Player | None,
+        limits: AddressLimits,
     ) -> None:
         self.channel = channel
         self._node = node
         self._room = channel.log
-        self._spend_solve = partial(solves.spend, connection.address)
+        self._limits = limits
         self._connection = connection
         self._player = player
         self._viewer = Viewer(connection, player.id if player else None)
@@ -133,10 +138,20 @@ class Visit:
                 self._spend_solve()
                 await self._node.rooms.add_bot(self._room, by, request.strength)
             case msg.Rematch():
-                return out.Created(request.id, *await self._node.rooms.rematch(self._room, by))
+                return out.Created(
+                    request.id, *await self._node.rooms.rematch(self._room, by, self._spend_room)
+                )
             case _:
                 await self._room.ask(_command(request, by))
         return None
+
+    def _spend_solve(self) -> None:
+        self._limits.solves.spend(self._connection.address)
+
+    def _spend_room(self, bots: int) -> None:
+        self._limits.rooms.spend(self._connection.address)
+        for _ in range(bots):
+            self._spend_solve()
 
     async def _say(self, by: str, text: str) -> None:
         config, now = self._node.config, asyncio.get_running_loop().time()

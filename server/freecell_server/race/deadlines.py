@@ -97,9 +97,11 @@ def _next_while_running(race: Race) -> _Next:
     if (booking := race.booking) is not None:
         if booking.duel and sum(entrant.status == "racing" for entrant in entrants) < 2:
             return _Next(race.at, "all_done")
-        at = (race.starts_at or 0) + booking.first_move_ms + race.lost_ms
-        if at < soonest.at and fixtures.yet_to_move(race):
-            return _Next(at, "first_move")
+        if race.no_show_at is not None and fixtures.yet_to_move(race):
+            # A pause lifts this deadline too, and a resume or an extension puts it off.
+            at = max((race.starts_at or 0) + booking.first_move_ms, race.no_show_at) + race.lost_ms
+            if at < soonest.at:
+                return _Next(at, "first_move")
     for bot in entrants:
         if bot.moves < len(bot.script) and bot.status == "racing":
             at = (race.starts_at or 0) + bot.script[bot.moves][0]

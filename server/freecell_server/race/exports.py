@@ -10,7 +10,7 @@ from freecell_protocol.reports import RaceReport, Replay, Run, TimedAction
 from freecell_protocol.rooms import Racer
 
 from .events import Acted
-from .sight import Sight, released, visible_actions, visible_game
+from .sight import Sight, released, replayed, visible_actions, visible_game
 from .standings import places, racer
 from .state import Race
 from .views import room
@@ -31,7 +31,7 @@ def standings(race: Race, names: Mapping[str, str]) -> list[Racer]:
 
 def replay(race: Race, names: Mapping[str, str], seen: Sight, now: int) -> Replay:
     """Raises a Refusal if the reader may see no moves."""
-    horizon = _horizon(race, seen, now)
+    horizon = max((seq for seq, _ in _released(race, seen, now)), default=0)
     runs = [
         Run(seat, list(_timed(race, actions)))
         for seat, entrant in race.entrants.items()
@@ -42,22 +42,21 @@ def replay(race: Race, names: Mapping[str, str], seen: Sight, now: int) -> Repla
 
 def moves_file(race: Race, names: Mapping[str, str], seen: Sight, now: int) -> str:
     """Each racer's line of play, best first. Raises a Refusal if the reader may see no moves."""
-    horizon = _horizon(race, seen, now)
+    delayed = replayed(race, {}, _released(race, seen, now))
     games = [
         format_game(race.deal, game.line(), each.name)
         for each in standings(race, names)
-        if (game := visible_game(race, race.entrants[each.seat], seen, horizon)) is not None
+        if (game := visible_game(race, race.entrants[each.seat], seen, delayed)) is not None
     ]
     return "\n".join(games)
 
 
-def _horizon(race: Race, seen: Sight, now: int) -> int:
+def _released(race: Race, seen: Sight, now: int) -> list[tuple[int, Acted]]:
     if not race.started:
         raise Refusal(ErrorCode.WRONG_PHASE, "the race has not started, so it has no moves")
     if seen == Sight("none"):
         raise Refusal(ErrorCode.NOT_ALLOWED, "this room shows its moves only after the race")
-    actions = released(race, now) if seen.boards == "delayed" else []
-    return actions[-1][0] if actions else 0
+    return released(race, now) if seen.boards == "delayed" else []
 
 
 def _timed(race: Race, actions: Iterable[Acted]) -> Iterator[TimedAction]:

@@ -3,6 +3,7 @@
 Everyone plays the same deal, so a rival's moves are the answer key.
 """
 
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from freecell_protocol.engine import Game
@@ -68,13 +69,16 @@ def visible_actions(entrant: Entrant, seen: Sight, horizon: int) -> list[Acted] 
     return None
 
 
-def visible_game(race: Race, entrant: Entrant, seen: Sight, horizon: int) -> Game | None:
-    """The entrant's game as far as it may be shown."""
+def replayed(race: Race, games: Mapping[int, Game], actions: Iterable[tuple[int, Acted]]) -> dict[int, Game]:
+    """By seat, the delayed `games` once more actions have been released."""
+    later = dict(games)
+    for _, acted in actions:
+        later[acted.seat] = later.get(acted.seat, race.opening).after(acted.action, acted.steps)
+    return later
+
+
+def visible_game(race: Race, entrant: Entrant, seen: Sight, delayed: Mapping[int, Game]) -> Game | None:
+    """The entrant's game as far as it may be shown. `delayed` is from `replayed`."""
     if seen.is_live(entrant.seat):
         return entrant.game
-    if (actions := visible_actions(entrant, seen, horizon)) is None:
-        return None
-    game = race.opening
-    for acted in actions:
-        game = game.after(acted.action, acted.steps)
-    return game
+    return delayed.get(entrant.seat, race.opening) if seen.boards == "delayed" else None

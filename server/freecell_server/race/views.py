@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from freecell_protocol import to_client as out
+from freecell_protocol.engine import Game
 from freecell_protocol.rooms import Fixture, Player, Room
 
 from . import events as ev
@@ -28,7 +29,9 @@ def room(race: Race, names: Mapping[str, str]) -> Room:
         starts_at=race.starts_at,
         ends_at=ends_at(race),
         end_reason=race.end_reason,
-        rematch=race.rematch,
+        # A finished race is on its players' pages, which must not lead strangers into their next room.
+        rematch=race.rematch if race.settings.public else None,
+        has_rematch=race.rematch is not None,
         fixture=_fixture(race),
         interrupted=race.interrupted,
     )
@@ -50,9 +53,9 @@ def stamp(race: Race) -> int:
     return race.at - race.created_at
 
 
-def snapshot(race: Race, names: Mapping[str, str], seen: Sight, horizon: int) -> out.Snapshot:
+def snapshot(race: Race, names: Mapping[str, str], seen: Sight, delayed: Mapping[int, Game]) -> out.Snapshot:
     entrants = race.entrants.values()
-    games = ((entrant.seat, visible_game(race, entrant, seen, horizon)) for entrant in entrants)
+    games = ((entrant.seat, visible_game(race, entrant, seen, delayed)) for entrant in entrants)
     return out.Snapshot(
         seq=race.seq,
         stamp=stamp(race),

@@ -61,7 +61,6 @@ class Draft(Generic[S, C, E]):
     ) -> None:
         self._machine = machine
         last_at = machine.last_at(state)
-        self._now = max(now, last_at)
         self.state = state
         self.due_at = due_at
         self.steps: list[tuple[E, S]] = []
@@ -69,6 +68,7 @@ class Draft(Generic[S, C, E]):
         for began, ended in outages:
             if ended > last_at:
                 self._fold(machine.after_outage(self.state, began, ended))
+        self._now = max(now, machine.last_at(self.state))
         # Expired deadlines come before any command, so a late timer admits no late move.
         self._apply(())
 

@@ -2,6 +2,7 @@
 
 import hmac
 import secrets
+from collections.abc import Callable
 from random import SystemRandom
 from typing import NamedTuple, TypeAlias
 
@@ -47,10 +48,11 @@ class Rooms(ByCode[Race, commands.Command, Event]):
         self._solver = solver
         self._config = config
 
-    async def create(self, host: str, settings: Settings) -> NewRoom:
+    async def create(self, host: str, settings: Settings, caster_hash: bytes | None = None) -> NewRoom:
+        """`caster_hash` keeps an earlier room's caster key in force, so that none is given out."""
         if settings.size > self._config.max_racers:
             raise Refusal(ErrorCode.LIMIT, f"a room here seats at most {self._config.max_racers} racers")
-        caster_key = new_secret() if settings.caster else None
+        caster_key = new_secret() if settings.caster and caster_hash is None else None
         while True:
             opened = Opened(
                 at=self._clock.now(),
@@ -58,7 +60,7 @@ class Rooms(ByCode[Race, commands.Command, Event]):
                 host=host,
                 settings=settings,
                 deal=settings.deal or draw_deal(secrets.randbelow),
-                caster_hash=None if caster_key is None else hash_secret(caster_key),
+                caster_hash=caster_hash if caster_key is None else hash_secret(caster_key),
                 action_limit=self._config.max_actions,
                 idle_ms=self._config.idle_room_seconds * 1000,
             )
@@ -74,18 +76,26 @@ class Rooms(ByCode[Race, commands.Command, Event]):
             raise Refusal(ErrorCode.NO_SOLUTION, "a bot cannot play this deal: the solver found no win")
         await room.ask(commands.SeatBot(by, strength, bots.script(solution.moves, strength, SystemRandom())))
 
-    async def rematch(self, room: RaceLog, by: str) -> NewRoom:
-        """Open the room that follows a finished one, with its bots. It waits for as many racers."""
+    async def rematch(self, room: RaceLog, by: str, spend: Callable[[int], None]) -> NewRoom:
+        """Open the room that follows a finished one, with its bots. It waits for as many racers.
+
+        `spend` is told of a new room and its number of bots, and may refuse.
+        """
         race = await room.ask(None)
         decide.check_rematch(race, by)
         if race.rematch is not None:
             return NewRoom(race.rematch)
-        new = await self.create(by, replace(race.settings, min_racers=len(race.entrants)))
+        strengths = [entrant.strength for entrant in race.entrants.values() if entrant.strength is not None]
+        spend(len(strengths))
+        new = await self.create(by, replace(race.settings, min_racers=len(race.entrants)), race.caster_hash)
         async with self.open(new.code) as following:
-            for entrant in race.entrants.values():
-                if entrant.strength is not None:
-                    await self.add_bot(following, by, entrant.strength)
-            chosen = (await room.ask(commands.Rematch(by, new.code))).rematch
+            try:
+                for strength in strengths:
+                    await self.add_bot(following, by, strength)
+                chosen = (await room.ask(commands.Rematch(by, new.code))).rematch
+            except Refusal:
+                await following.ask(commands.Cancel(by))
+                raise
             if chosen is None or chosen == new.code:
                 return new
             await following.ask(commands.Cancel(by))  # Someone else asked at the same moment.

@@ -23,6 +23,7 @@ _LISTING_EVENTS = (
     ev.CheckInOpened,
     ev.Rescheduled,
     ev.Began,
+    ev.Reopened,
 )
 _decode = msgspec.msgpack.Decoder(list[ev.Event]).decode
 
@@ -51,7 +52,7 @@ class TournamentMachine:
         return progress.due_events(state)
 
     def after_outage(self, state: Tournament, began: int, ended: int) -> Sequence[ev.Event]:
-        return ()  # Its rooms look after their own deadlines.
+        return progress.after_outage(state, began, ended)
 
     def people(self, event: ev.Event) -> Iterable[str]:
         if isinstance(event, ev.Entered | ev.Claimed | ev.Appointed) and event.player is not None:
@@ -67,8 +68,8 @@ class TournamentMachine:
         if state.settings.public and (state.is_over or isinstance(event, _LISTING_EVENTS)):
             writes.append(Put(listing_key(code), msgspec.msgpack.encode(views.listing(state))))
             writes.append(Unrank(CURRENT, code) if state.is_over else Rank(CURRENT, code, state.created_at))
-            if state.phase == "finished":
-                writes.append(Rank(PAST, code, state.ended_at or state.at))
+            finished = state.phase == "finished"
+            writes.append(Rank(PAST, code, state.ended_at or state.at) if finished else Unrank(PAST, code))
 
     def encode(self, events: Sequence[ev.Event]) -> bytes:
         return msgspec.msgpack.encode(events)

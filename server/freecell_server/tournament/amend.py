@@ -1,5 +1,6 @@
 """Correcting a result or having a match replayed, and working out exactly what that voids."""
 
+import hmac
 from functools import reduce
 
 from freecell_protocol import to_server
@@ -36,7 +37,7 @@ def amend(t: Tournament, request: to_server.Amend, now: int) -> tuple[list[ev.Ev
     if placing is not None:
         events.append(ev.MatchDecided(now, match.id, placing, "organiser", request.draw))
     if t.phase == "finished":
-        events += _finish_again(reduce(evolve, events, t))
+        events += _after_the_end(reduce(evolve, events, t))
     # A bye or a walkover is only worked out again, so nobody loses anything by it.
     return events, [each.id for each in reset if each.games or each.how == "organiser"]
 
@@ -53,6 +54,8 @@ def _placing(t: Tournament, match: Match, request: to_server.Amend) -> tuple[int
     named = request.order
     if not named or len(set(named)) < len(named) or not set(named) <= set(match.seated):
         raise Refusal(ErrorCode.MALFORMED, f"name the winner, or the order, from the players of {match.id}")
+    if match.placing is None and len(named) < match.pairing.advance:
+        raise Refusal(ErrorCode.MALFORMED, f"name the {match.pairing.advance} who go on from {match.id}")
     rest = match.placing or () if match.pairing.stage == "heat" else match.seated
     return (*named, *(player for player in rest if player not in named))
 
@@ -76,15 +79,16 @@ def _downstream(t: Tournament, match: Match, placing: tuple[int, ...] | None) ->
     return list(reset.values())
 
 
-def _finish_again(t: Tournament) -> list[ev.Event]:
-    """The seed is public by now, so any new deal could be known beforehand."""
+def _after_the_end(t: Tournament) -> list[ev.Event]:
+    """Finish again with the new result or, if it calls for more games, go on under a new secret seed."""
     events: list[ev.Event] = []
     while not events or not isinstance(events[-1], ev.Finished):
         steps = list(next_steps(t))
         if any(isinstance(step, ev.GameBooked) for step in steps):
-            raise Refusal(
-                ErrorCode.WRONG_PHASE, "the tournament is over, and that change would need more games"
-            )
+            seed = hmac.new(t.claim_secret.encode(), f"seed after {t.seed}".encode(), "sha256").hexdigest()[
+                :32
+            ]
+            return [ev.Reopened(t.at, seed)]
         t = reduce(evolve, steps, t)
         events += steps
     return events

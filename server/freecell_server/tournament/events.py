@@ -171,6 +171,12 @@ class Finished(_Event, frozen=True, tag="finished"):
     places: dict[int, int]
 
 
+class Reopened(_Event, frozen=True, tag="reopened"):
+    """A correction after the end needs more games, whose deals the published seed must not give away."""
+
+    seed: str
+
+
 class Cancelled(_Event, frozen=True, tag="cancelled"):
     pass
 
@@ -191,6 +197,7 @@ Event: TypeAlias = (
     | Appointed
     | Audited
     | Finished
+    | Reopened
     | Cancelled
     | EntrantEvent
     | MatchEvent

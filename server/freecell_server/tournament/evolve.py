@@ -67,6 +67,11 @@ def evolve(t: Tournament, event: ev.Event) -> Tournament:
             return replace(
                 t, phase="finished", paused=False, places=event.places, ended_at=t.ended_at or t.at
             )
+        case ev.Reopened():
+            earlier = (*t.earlier_seeds, t.seed)
+            return replace(
+                t, phase="running", seed=event.seed, earlier_seeds=earlier, places={}, ended_at=None
+            )
         case ev.Cancelled():
             return replace(t, phase="cancelled", paused=False, ended_at=t.at)
         case ev.Created():

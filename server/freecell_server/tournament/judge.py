@@ -35,7 +35,8 @@ def judge(t: Tournament, match: Match) -> Decision | NextGame | None:
             return Decision(tuple(seated), None)
     present = [player for player in seated if t.is_in(player)]
     is_heat = match.pairing.stage == "heat"
-    if len(present) <= match.pairing.advance:
+    # A heat that has a room is left to it, since only the room knows who turned up.
+    if len(present) <= match.pairing.advance and not (is_heat and match.games):
         how: How = "bye" if len(seated) <= match.pairing.advance else "walkover"
         return Decision(
             tuple(sorted(present, key=t.seeds.index)) if is_heat else _first(present, seated), how

@@ -35,6 +35,14 @@ def due_events(t: Tournament) -> list[ev.Event]:
     return start(t, at) if len(starters(t)) >= 2 else [ev.Rescheduled(at, None)]
 
 
+def after_outage(t: Tournament, began: int, ended: int) -> list[ev.Event]:
+    """Put off a set start by as much of the check-in as nobody could use. Rooms mind their own deadlines."""
+    if not t.is_signing_up or t.starts_at is None or began >= t.starts_at:
+        return []
+    lost = ended - max(began, t.starts_at - t.settings.check_in * 1000)
+    return [ev.Rescheduled(ended, t.starts_at + lost)] if lost > 0 else []
+
+
 def _opens_check_in(t: Tournament) -> bool:
     return t.phase == "registration" and t.settings.check_in > 0
 

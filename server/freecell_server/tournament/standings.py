@@ -20,13 +20,14 @@ class Record:
 
 def records(t: Tournament) -> dict[int, Record]:
     table: dict[int, Record] = defaultdict(Record)
+    absent = _absences(t) if t.is_league else set()
     for match in t.matches.values():
         if match.placing is None or match.how is None:
             continue
         seated, through = match.seated, match.placing[: match.pairing.advance]
         for player in seated:
             record = table[player]
-            points = 0.5 if match.draw else float(player in through)
+            points = 0.5 if match.draw else float(player in through and (match.id, player) not in absent)
             record.points += points
             if match.how != "bye":
                 record.wins += points == 1
@@ -37,6 +38,25 @@ def records(t: Tournament) -> dict[int, Record]:
         record.buchholz = sum(table[other].points for other, _ in record.against)
         record.sonneborn_berger = sum(table[other].points * points for other, points in record.against)
     return table
+
+
+def _absences(t: Tournament) -> set[tuple[str, int]]:
+    """The byes and walkovers that score nothing, because their player was away.
+
+    That is so if they were a no-show in their match before it or, having had none, in the one after.
+    """
+    away: dict[int, bool] = {}
+    untested: dict[int, list[str]] = defaultdict(list)
+    absences = set()
+    for match in (match for match in t.matches.values() if match.placing is not None):
+        for player in match.seated:
+            if match.how in ("bye", "walkover"):
+                untested[player].append(match.id)
+            else:
+                away[player] = match.how == "no_show" and player not in (match.placing or ())[:1]
+            if player in away:
+                absences |= {(free, player) for free in untested.pop(player, ()) if away[player]}
+    return absences
 
 
 def merits(t: Tournament) -> dict[int, tuple[float, ...]]:

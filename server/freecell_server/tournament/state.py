@@ -73,6 +73,7 @@ class Tournament(Struct, frozen=True, kw_only=True):
     created_at: int
     starts_at: int | None
     at: int
+    earlier_seeds: tuple[str, ...] = ()
     seq: int = 1
     phase: TournamentPhase = "registration"
     paused: bool = False

@@ -30,6 +30,7 @@ def describe(t: Tournament, player_names: Mapping[str, str]) -> view.Tournament:
         rounds=t.rounds,
         seed_hash=seed_hash(t.seed),
         seed=t.seed if t.is_over else None,
+        earlier_seeds=t.earlier_seeds,
         champion=names[first[0]] if len(first) == 1 else None,
         standings=list(_standings(t, names)),
         matches=[

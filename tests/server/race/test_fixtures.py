@@ -75,3 +75,15 @@ def test_someone_who_drops_out_of_a_running_heat_is_disqualified_there():
     table = booked("wren", "rook", "lark")
     table.ask(cmd.Steer(2, table.now, (None, *table.race.booking.seats[1:])))
     assert (table.race.phase, table.race.entrants[0].status) == ("running", "disqualified")
+
+
+def test_a_pause_lifts_the_deadline_for_a_first_move_and_a_resume_sets_a_new_one():
+    table = booked("wren", "rook")
+    seats = table.race.booking.seats
+    table.ask(cmd.Steer(2, None, seats))
+    table.wait(300_000)
+    table.ask(cmd.Steer(3, table.now + 180_000, seats))
+    table.wait(179_999)
+    assert table.race.phase == "running"
+    table.wait(1)
+    assert table.race.phase == "finished"

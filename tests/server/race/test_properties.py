@@ -67,7 +67,7 @@ def test_diffs_keep_a_mirror_equal_to_a_snapshot_and_show_a_racer_no_rival_cards
     first, *events = random_race(seed).events
     race = MACHINE.begin(first)
     seen = sight(race, "wren")
-    mirror = Mirror(views.snapshot(race, {}, seen, 0))
+    mirror = Mirror(views.snapshot(race, {}, seen, {}))
     for event in events:
         race = MACHINE.evolve(race, event)
         wren = race.entrant_of("wren")
@@ -76,10 +76,10 @@ def test_diffs_keep_a_mirror_equal_to_a_snapshot_and_show_a_racer_no_rival_cards
             mirror.apply(diff := over_the_wire(views.censor(diff, seen)))
             if blind and isinstance(diff, to_client.Moved) and diff.seat != wren.seat:
                 assert (diff.steps, diff.restart) == (b"", False)
-        fresh = Mirror(views.snapshot(race, {}, sight(race, "wren"), 0))
+        fresh = Mirror(views.snapshot(race, {}, sight(race, "wren"), {}))
         if isinstance(event, views.SNAPSHOT_EVENTS) or sight(race, "wren") != seen:
             mirror, seen = (
-                Mirror(over_the_wire(views.snapshot(race, {}, sight(race, "wren"), 0))),
+                Mirror(over_the_wire(views.snapshot(race, {}, sight(race, "wren"), {}))),
                 sight(race, "wren"),
             )
         assert (mirror.room, mirror.boards) == (fresh.room, fresh.boards)

@@ -171,3 +171,11 @@ def test_a_no_show_does_not_go_on_from_a_heat():
     hall.report("H1-1", {4: 1})
     hall.win("H1-2")
     assert hall.live["H2-1"].players == (4, 1, 2)
+
+
+def test_a_withdrawal_does_not_send_a_no_show_through_a_heat():
+    hall = Hall(6, "heats")
+    stayed, absent, leaver = hall.live["H1-1"].players
+    hall.ask(msg.Withdraw(), by=player(leaver))
+    hall.only("H1-1", stayed)
+    assert (hall.t.matches["H1-1"].placing, hall.standing(absent).status) == ((stayed,), "eliminated")

@@ -98,3 +98,14 @@ def test_a_swiss_ends_early_when_too_few_are_left():
     hall.ask(msg.Withdraw(), by=player(2))
     hall.win("R1-1")
     assert (hall.t.phase, hall.view.rounds) == ("finished", 1)
+
+
+@pytest.mark.parametrize("absent", range(5))
+def test_someone_who_never_turns_up_gets_no_point_from_a_bye(absent):
+    hall = Hall(5, "swiss", rounds=5)
+    while not hall.t.is_over:
+        for match, game in hall.live.items():
+            present = [each for each in game.players if each != absent]
+            hall.win(match) if len(present) == 2 else hall.only(match, *present)
+    assert (hall.standing(absent).points, hall.places[-1]) == (0, (5, absent))
+    assert sum(standing.points for standing in hall.view.standings) == 14

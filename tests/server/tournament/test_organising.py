@@ -5,9 +5,10 @@ from freecell_protocol.draw import deal_for, seed_hash
 from freecell_protocol.engine import UNWINNABLE
 from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import Player
+from freecell_server.runtime.machine import Draft
 from freecell_server.tournament import bookings, entries
 from freecell_server.tournament import commands as cmd
-from tests.server.tournament.hall import ORGANISER, Hall, player
+from tests.server.tournament.hall import MACHINE, ORGANISER, Hall, player
 
 ACTS = [
     msg.AddEntrants(("Lark",)),
@@ -190,12 +191,35 @@ def test_a_correction_in_a_swiss_changes_the_table_and_leaves_later_rounds_stand
     assert (hall.live, hall.standing(0).points, hall.standing(2).points) == (later, 0.5, 0.5)
 
 
-def test_after_the_end_a_result_can_change_only_if_no_more_games_are_needed():
+def test_a_correction_after_the_end_that_needs_no_game_leaves_it_finished():
     hall = Hall(4).play_out()
-    with pytest.raises(Refusal, match="more games"):
-        hall.preview("W1-1", 3)
     hall.amend("W2-1", 1)
-    assert (hall.t.phase, hall.view.champion) == ("finished", "P1")
+    assert (hall.t.phase, hall.view.champion, hall.view.earlier_seeds) == ("finished", "P1", ())
+
+
+def test_replaying_the_final_reopens_the_tournament_under_a_new_secret_seed():
+    hall = Hall(4).play_out()
+    published = hall.view.seed
+    hall.amend("W2-1")
+    view, race = hall.view, hall.live["W2-1"].race
+    assert (view.phase, view.champion, view.seed, view.earlier_seeds) == ("running", None, None, (published,))
+    assert bookings.opening(hall.t, race, 0).deal != deal_for(published, race)
+    hall.win("W2-1", 1)
+    assert (hall.view.champion, seed_hash(hall.view.seed)) == ("P1", view.seed_hash)
+
+
+def test_an_outage_gives_back_the_check_in_time_that_it_took():
+    hall = Hall(4, start=False, starts_at=2_000_000, check_in=600)
+    for _ in range(2):
+        hall.t = Draft(MACHINE, hall.t, MACHINE.due_at(hall.t), 3_000_000, [(1_500_000, 3_000_000)]).state
+        assert (hall.t.phase, hall.t.starts_at) == ("check_in", 3_500_000)
+
+
+def test_deciding_a_heat_by_hand_needs_everyone_who_goes_on():
+    hall = Hall(8, "heats")
+    assert hall.refused(msg.Amend("H1-1", (0,), confirm=())) == "malformed"
+    hall.amend("H1-1", 7, 0)
+    assert hall.t.matches["H1-1"].placing == (7, 0)
 
 
 def test_the_seed_is_published_only_at_the_end_and_fixes_every_deal():

@@ -127,13 +127,14 @@ def verify(
     client, t = _fetch(code, url)
     if t.seed is None:
         fail(f"the seed is published when the tournament is over; note its hash, {t.seed_hash}")
+    seeds = (*t.earlier_seeds, t.seed)
     hashes = {t.seed_hash, (noted or t.seed_hash).strip().lower()}
-    problems = [f"the seed's hash is not {each}" for each in sorted(hashes - {seed_hash(t.seed)})]
+    problems = [f"the seed's hash is not {each}" for each in sorted(hashes - set(map(seed_hash, seeds)))]
     deals = run(_deals(client, [race for match in t.matches for race in match.races]))
     problems += [
         f"{race} had deal {deal}, but the seed gives {due}"
         for race, deal in deals.items()
-        if deal != (due := deal_for(t.seed, race))
+        if deal != (due := deal_for(t.seed, race)) and all(deal != deal_for(seed, race) for seed in seeds)
     ]
     if as_json:
         about = {"tournament": t.tournament, "seed": t.seed, "seed_hash": t.seed_hash}

@@ -48,18 +48,21 @@ class Results(Stage):
         info = self.room.info
         if self.room.phase == "cancelled":
             return Text("cancelled", MUTED)
-        return Text(f"#{info.deal}  {phrases.ending(info)}", MUTED)
+        return Text(f"#{info.deal}  {phrases.ending(info)}{', interrupted' * info.interrupted}", MUTED)
 
     def status(self) -> Text:
         me = self.room.me
         result = "" if me is None or self.room.phase == "cancelled" else phrases.own_result(me)
-        rematch = "A rematch is open: press r." if self.room.info.rematch else ""
+        rematch = "A rematch is open: press r." if self.room.info.has_rematch and self._may_rematch else ""
         return Text(f"{result} {rematch}".strip(), f"bold {GOLD}")
+
+    @property
+    def _may_rematch(self) -> bool:
+        return self.room.seat is not None or self.room.is_host or self.room.info.rematch is not None
 
     def keys(self) -> list[Key]:
         room, keys = self.room, self._table.keys()
-        may_rematch = room.seat is not None or room.is_host or room.info.rematch
-        if room.phase == "finished" and may_rematch and room.info.fixture is None:
+        if room.phase == "finished" and self._may_rematch and room.info.fixture is None:
             keys.append(Key("r", "rematch", self.page.rematch))
         if room.boards:
             keys.append(Key("b", "boards", self._show_boards))

@@ -23,7 +23,7 @@
  * @typedef {{
  *   code: string, settings: Settings, phase: Phase, host: Player | null, deal: number | null,
  *   created_at: number, starts_at: number | null, ends_at: number | null, end_reason: EndReason | null,
- *   rematch: string | null, fixture: Fixture | null, interrupted: boolean }} RoomInfo
+ *   rematch: string | null, has_rematch: boolean, fixture: Fixture | null, interrupted: boolean }} RoomInfo
  * @typedef {{
  *   code: string, phase: Phase, host: string | null, racers: number, settings: Settings,
  *   created_at: number }} Listing

@@ -36,6 +36,7 @@ import { read } from "./api.js";
  *   tournament: string, name: string, phase: TournamentPhase, paused: boolean,
  *   settings: TournamentSettings, organisers: Player[], created_at: number, starts_at: number | null,
  *   ended_at: number | null, accepts_entries: boolean, rounds: number | null, seed_hash: string,
+ *   earlier_seeds: string[],
  *   seed: string | null, champion: string | null, standings: Standing[], matches: Match[],
  *   audit: AuditEntry[] }} TournamentInfo
  * @typedef {{

@@ -23,7 +23,7 @@ export function resultsStage(room, chat, signal) {
   const { info, standings } = room;
   const alone = info.settings.size === 1;
   const [actions, chart] = [h("div", "row"), h("div", "chart-space")];
-  const drawActions = redrawing(actions, (/** @type {string | null} */ rematch) => nextSteps(room, rematch));
+  const drawActions = redrawing(actions, () => nextSteps(room));
   const drawChart = async () =>
     fill(chart, progressChart(new Playback(await readReplay(room.code)), room.seat, signal));
   attempt(drawChart, (problem) => fill(chart, h("p", "muted", problem)));
@@ -67,7 +67,7 @@ export function resultsStage(room, chat, signal) {
     h("div", "stack", panel("Cards home over time", chart), !alone && chat),
     panel("Results", table.el, h("div", "row", movesLink(room.code), again)),
   );
-  return { el, update: () => drawActions(room.info.rematch) };
+  return { el, update: () => drawActions(room.info.has_rematch) };
 }
 
 /** @param {string} code */
@@ -97,8 +97,8 @@ function headline({ me, standings, info }) {
   return h("span", null, h("bdi", null, winners[0].name), ` wins${how}`);
 }
 
-/** @param {Room} room @param {string | null} rematch */
-function nextSteps(room, rematch) {
+/** @param {Room} room */
+function nextSteps(room) {
   const { me, info, code } = room;
   const again = async () =>
     goToRoom(/** @type {Created} */ (await room.ask({ t: "rematch" })), { ready: true }, me !== null);
@@ -110,8 +110,8 @@ function nextSteps(room, rematch) {
   const look = { kind: "primary large", key: "rematch", icon: /** @type {const} */ ("restart") };
   return [
     me || room.isHost
-      ? button(rematch ? "Join the rematch" : "Rematch", again, look)
-      : rematch && linkButton("Watch the rematch", `/r/${rematch}?watch`, look),
+      ? button(info.has_rematch ? "Join the rematch" : "Rematch", again, look)
+      : info.rematch && linkButton("Watch the rematch", `/r/${info.rematch}?watch`, look),
     replay,
   ];
 }

@@ -83,7 +83,13 @@ export function particulars({ t }) {
         ? "Every deal came from this seed. Its hash was public from the start, so the deals were fixed beforehand."
         : "Every deal comes from a secret seed, which is shown here at the end. Its hash fixes it now.",
     ),
-    h("dl", "digests", digest("SHA-256 of the seed", t.info.seed_hash), seed && digest("Seed", seed)),
+    h(
+      "dl",
+      "digests",
+      digest("SHA-256 of the seed", t.info.seed_hash),
+      seed && digest("Seed", seed),
+      t.info.earlier_seeds.map((earlier) => digest("Seed before it was reopened", earlier)),
+    ),
   ]);
   /** @param {string} label @param {string} path @param {string} file */
   const download = (label, path, file) =>
