@@ -22,6 +22,8 @@ _NAME = (
     re.compile(r"(player|entrant|participant|competitor)s?"),
     re.compile(r"nickname|username|gamertag|nom|nombre|nome|naam|spieler|teilnehmer|joueur|jugador"),
 )
+_ANY_NAME = re.compile("|".join(kind.pattern for kind in _NAME[:3]))
+"""Two of these in one header leave it open which is meant. A nickname beside one does not."""
 _FIRST = (re.compile(r"(first|given|fore)names?|first|vorname|prénom"),)
 _LAST = (re.compile(r"(last|family|sur)name|last|nachname"),)
 _SEED = (re.compile(r"seed(s|ing)?"), re.compile(r"seed(ing)?(no|nr|num|number|rank|order|position)|.+seed"))
@@ -152,7 +154,7 @@ def _column(header: _Row, kinds: Sequence[re.Pattern[str]]) -> int | None:
 
 
 def _name_columns(header: _Row) -> list[int]:
-    name, first, last = (_column(header, kinds) for kinds in (_NAME, _FIRST, _LAST))
+    name, first, last = (_column(header, kinds) for kinds in ((_ANY_NAME, *_NAME), _FIRST, _LAST))
     is_bare = bool(_matching(header, _NAME[:1])) or header.at(name).lower() == "nom"
     if first is not None and last is not None:
         parts = [name] if _matching(header, _NAME[:2]) else [first, last]
@@ -251,6 +253,9 @@ def _title_length(lines: list[Entry]) -> int:
     worded = [bool(_TITLE_WORD.search(line.name)) for line in lines]
     if len(lines) < 2:
         return 0
+    words = [word.lower() for word in _TITLE_WORD.findall(lines[0].name)]
+    if (len(words) > 1 or {"roster", "entries"} & set(words)) and not any(worded[1:]):
+        return 1
     is_titular = worded[0] and len(lines[0].name.split()) > 1 and 2 * sum(worded[1:]) <= len(lines)
     if is_titular and gaps and gaps[0] <= 3 and all(worded[: gaps[0]]):
         return gaps[0]

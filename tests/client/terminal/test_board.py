@@ -19,6 +19,7 @@ async def test_a_column_of_19_cards_fits(club, size):
     async with terminal(club.url, None, watch=magpie.code, size=size) as screen:
         await screen.shows("boards live")
         screen.app.screen.room.boards[magpie.seat] = TALL
+        screen.app.screen.redraw()
         await screen.shows(" A♠", "q leave")
         x, y = screen.find(face(TALL.columns[0][0]))
         column = [line[x : x + 3] for line in screen.lines[y:-2] if line[x + 2] in "♣♦♥♠"]
