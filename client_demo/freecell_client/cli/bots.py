@@ -22,9 +22,6 @@ from . import scoreboard
 from .online import AsJson, Urls, run
 from .output import fail, print_error, print_json
 
-_LONGEST_LINE = 200
-_LONGEST_RACE = 86_400
-
 
 def bots(
     url: Urls = None,
@@ -64,7 +61,7 @@ async def race_bots(
         for client in clients:
             stack.push_async_callback(client.close)
         if code is None:
-            time_limit = min(_LONGEST_RACE, max(Settings().time_limit, math.ceil(max(paces) * _LONGEST_LINE)))
+            time_limit = racing.time_needed(max(paces))
             settings = Settings(deal=deal, size=count, min_racers=count, countdown=0, time_limit=time_limit)
             created = await clients[0].create(settings)
             if created.warning:
