@@ -19,7 +19,10 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def open_socket(url: str, path: str) -> connect:
-    return connect(url.replace("http", "ws", 1) + path, subprotocols=["freecell.v1"], proxy=None)
+    # With a bounded queue, frames that nobody reads would hold up the closing handshake.
+    return connect(
+        url.replace("http", "ws", 1) + path, subprotocols=["freecell.v1"], proxy=None, max_queue=None
+    )
 
 
 class Recorder(AsyncExitStack):
