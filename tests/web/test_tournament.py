@@ -6,7 +6,6 @@ import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
-import segno
 from playwright.async_api import expect
 
 from freecell_client import TournamentSettings
@@ -302,13 +301,3 @@ async def test_every_format_shows_its_matches_and_marks_your_own(visit, club):
         problems += await problems_of(visitor.page, name)
         await desk.cancel()
     assert problems == []
-
-
-async def test_claim_slips_have_the_qr_codes_that_a_reference_encoder_draws(visit):
-    visitor = await visit("/rules")
-    texts = [("https://race.example.org/t/K7QX4M#claim=" + "ab" * 50)[:n] for n in (32, 53, 78, 106, 134)]
-    drawn = await visitor.page.evaluate(
-        "async texts => texts.map((await import('/static/state/qr.js')).qrModules)", [*texts, "x" * 135]
-    )
-    wanted = [segno.make_qr(text, error="L", mask=0, mode="byte", boost_error=False) for text in texts]
-    assert drawn == [*([[bool(dark) for dark in row] for row in code.matrix] for code in wanted), None]

@@ -17,6 +17,9 @@ import { setTitle, takeSecret } from "../ui/router.js";
  * @import { Visit } from "../ui/router.js"
  */
 
+/** Up to this many players fit the width of the other pages. */
+const SMALL_FIELD = 16;
+
 /**
  * How the page was left for a look at a match, so that coming back finds the same spot.
  * @type {{ code: string, chosen: Record<string, number>, tab: string | null, top: number } | null}
@@ -64,7 +67,8 @@ function show(el, t, signal) {
     if (signal.aborted) return;
     if (t.link.failure) return showFailure(el, t.link.failure);
     const key = page.querySelector(":focus")?.getAttribute("data-key");
-    page.classList.toggle("wide", t.info.matches.length > 0);
+    const isLarge = t.info.settings.format === "double" || t.info.standings.length > SMALL_FIELD;
+    page.classList.toggle("wide", t.info.matches.length > 0 && isLarge);
     for (const pane of panes) pane.update();
     // A row that moves to another place in a table loses the focus on the way.
     const twin = key && document.activeElement === document.body && page.querySelector(`[data-key="${key}"]`);

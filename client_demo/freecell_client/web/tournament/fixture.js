@@ -137,7 +137,7 @@ export function fixtureResults(room, chat, signal) {
 export function fixtureCalledOff(room, _chat, signal) {
   const why =
     room.info.end_reason !== "no_show"
-      ? "This game was called off: its match was settled another way, or starts again."
+      ? "This game was called off, and does not count."
       : room.me?.ready
         ? "Nobody else was ready in time, so there was no game."
         : "Too few players were ready in time, so there was no game.";

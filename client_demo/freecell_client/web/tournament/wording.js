@@ -68,7 +68,7 @@ export function pairing(t, match) {
   const [one, other] = match.slots.map((slot) =>
     h("bdi", null, t.entrant(slot.entrant)?.name ?? awaited(t, slot)),
   );
-  return h("span", null, one, " v ", other);
+  return h("span", null, one, h("span", "versus", " v "), other);
 }
 
 /** How a match was settled, where the score does not say. @param {Match} match */
