@@ -8,8 +8,10 @@ from contextlib import AsyncExitStack, ExitStack
 import pytest
 from websockets.asyncio.client import connect
 
+from freecell_client.sdk import wire
 from tests.deploy.proxy import HAProxy
 from tests.support.certificates import make_certificates
+from tests.support.network import Relay
 from tests.support.outcomes import finish_once, race_under_way
 from tests.support.racing import Club, eventually, play, solution
 from tests.support.raw import Raw, http
@@ -85,7 +87,7 @@ async def test_a_race_goes_on_elsewhere_when_its_node_is_lost(proxy, nodes, faul
         await finish_once(club, rooms, played=20)
 
 
-async def test_with_redis_down_players_stay_connected_and_newcomers_are_told_why(proxy, cluster):
+async def test_with_redis_down_players_and_newcomers_are_told_why(proxy, cluster):
     redis, _ = cluster
     async with Club(proxy.url) as club:
         rooms = await race_under_way(club)
@@ -93,7 +95,6 @@ async def test_with_redis_down_players_stay_connected_and_newcomers_are_told_why
         try:
             await eventually(lambda: not any(proxy.ready()))
             await rooms[0].until(lambda: rooms[0].stalled)
-            assert rooms[0].connection == "online"
             assert [(await http(proxy.url, path, Connection="close"))[0] for path in ("/", "/readyz")] == [
                 200,
                 503,
@@ -104,6 +105,28 @@ async def test_with_redis_down_players_stay_connected_and_newcomers_are_told_why
             redis.start()
         await finish_once(club, rooms)
         await eventually(lambda: all(proxy.ready()))
+
+
+async def test_the_players_of_a_node_that_alone_loses_redis_move_to_another(
+    cluster, nodes, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(wire, "QUIET_SECONDS", 0.3)
+    async with Relay(cluster[0].url) as line:
+        cut_off = ServerProcess(data_dir=tmp_path, redis_url=line.url.replace("http", "redis"))
+        await asyncio.to_thread(cut_off.start)
+        try:
+            nodes[0].kill()
+            async with (
+                HAProxy([cut_off.port, nodes[0].port, nodes[0].port]) as proxy,
+                Club(proxy.url) as club,
+            ):
+                await eventually(lambda: proxy.ready() == [True, False, False])
+                rooms = await race_under_way(club)
+                await asyncio.to_thread(nodes[0].start)
+                line.cut()
+                await finish_once(club, rooms)
+        finally:
+            cut_off.kill()
 
 
 async def test_metrics_are_not_served_however_the_path_is_spelled(proxy, nodes):

@@ -8,6 +8,8 @@ from playwright.async_api import expect
 from freecell_protocol.engine import Game
 from tests.support.network import Relay
 from tests.support.racing import eventually, play, solution
+from tests.support.redis_server import RedisServer
+from tests.support.server_process import ServerProcess
 from tests.web.browsing import Visitor
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -89,6 +91,21 @@ async def test_race_goes_on_through_a_restart_of_the_server(visit, club, process
     await expect(visitor.page.locator(".connection")).to_have_text("Online")
     await visitor.page.close()
     visitor.excuse_failed_sockets()
+
+
+async def test_player_is_told_when_the_server_cannot_save_and_loses_nothing(visit, club, tmp_path):
+    with RedisServer() as redis, ServerProcess(data_dir=tmp_path, redis_url=redis.url) as node:
+        club.url = node.url
+        wren, heron = await club.race("Wren", "Heron")
+        visitor = await visit(f"/r/{wren.code}", "Wren")
+        await type_moves(visitor, 0, 3)
+        redis.stop()
+        await type_moves(visitor, 3, 6)
+        await visitor.sees("Server can't save")
+        redis.start()
+        await eventually(lambda: heron.racers[wren.seat].moves == 6)
+        await expect(visitor.page.locator(".connection")).to_have_text("Online")
+        await visitor.page.close()
 
 
 async def test_second_tab_takes_the_seat_and_the_first_waits_to_be_asked(visit, club):

@@ -24,6 +24,7 @@ QUIET_SECONDS = 2.0
 """After this long with no message, ping."""
 PONG_SECONDS = 3.0
 """After this much longer with none, the connection is dead."""
+_STALLED_BEATS = 4
 _LARGEST_MESSAGE = 8 * 1024 * 1024
 
 
@@ -156,6 +157,7 @@ class Wire:
                 await self._socket.send(await self._unsent.get())
 
     async def _beat(self) -> None:
+        stalls = 0
         while True:
             self._heard = False
             await asyncio.sleep(QUIET_SECONDS)
@@ -163,7 +165,9 @@ class Wire:
                 continue
             with contextlib.suppress(TimeoutError, Unreachable, Refusal):
                 await asyncio.wait_for(self.request(to_server.Ping()), PONG_SECONDS)
-            if not self._heard:
+            stalls = stalls + 1 if self.stalled else 0
+            # Behind a proxy, the next connection may go to a node that still reaches the store.
+            if not self._heard or stalls == _STALLED_BEATS:
                 self.abort()
 
 

@@ -62,6 +62,8 @@ def verdict(t: Tournament) -> str:
 
 def match_state(match: Match) -> str:
     """Nothing for a match that is still to come, or was simply played."""
+    if match.interrupted and match.status == "done" and match.how != "organiser":
+        return "outage"
     return (
         "playing" if match.status == "playing" else "draw" if match.draw else _HOWS.get(match.how or "", "")
     )

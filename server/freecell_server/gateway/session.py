@@ -29,6 +29,7 @@ log = structlog.get_logger()
 
 # These wait for the solver, so later messages do not wait for them. All others are taken in order.
 _SLOW = (msg.AskHint, msg.AddBot, msg.Rematch)
+_HELLO_SECONDS = 8
 _MOST_SLOW = 4
 # These have large answers, so each counts as many messages.
 _WITH_SNAPSHOT = (msg.Join, msg.Watch, msg.Follow, msg.ListRooms, msg.ReadRoster)
@@ -126,7 +127,7 @@ class Session:
     async def _answer(self, request: msg.Request) -> None:
         try:
             self._send(await self._handle(request) or out.Ok(request.id))
-        except (Refusal, StoreError) as error:
+        except (Refusal, StoreError, TimeoutError) as error:
             refusal = error if isinstance(error, Refusal) else unavailable()
             self._send(out.Error(request.id, refusal.code, str(refusal)))
         except Exception:
@@ -135,7 +136,8 @@ class Session:
 
     async def _handle(self, request: msg.Request) -> out.Answer | None:
         if isinstance(request, msg.Hello):
-            return await self._hello(request)
+            async with asyncio.timeout(_HELLO_SECONDS):  # Saying it again does no harm.
+                return await self._hello(request)
         if not self.greeted:
             raise Refusal(ErrorCode.UNEXPECTED, "the first message must be hello")
         match request:

@@ -10,6 +10,6 @@ def connection_light(live: Live, unsent: int = 0) -> Text:
     waiting = f", {unsent} unsent" if unsent else ""
     if live.connection == "closed":
         return Text("✕ disconnected", f"bold {BAD}")
-    if live.connection == "reconnecting":
+    if live.connection == "reconnecting" and not live.stalled:
         return Text(f"○ reconnecting{waiting}", f"bold {GOLD}")
     return Text(f"◐ server stalled{waiting}", f"bold {GOLD}") if live.stalled else Text("● online", GOOD)

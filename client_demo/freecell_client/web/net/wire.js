@@ -7,6 +7,7 @@ import { Refusal, SUBPROTOCOL, unreachable } from "./protocol.js";
 
 const CONNECT_MS = 8000;
 /** After this long with no message, ping. */
+const STALLED_BEATS = 4;
 const QUIET_MS = 2000;
 /** After this much longer with none, the connection is dead. */
 const PONG_MS = 3000;
@@ -15,6 +16,7 @@ const MOST_UNANSWERED = 64;
 export class Wire {
   /** The server said that it cannot reach its store. */
   stalled = false;
+  #stalls = 0;
   isOpen = true;
   /** @type {Map<number, { sentAt: number, resolve(answer: Answer): void, reject(error: Error): void }>} */
   #waiting = new Map();
@@ -113,6 +115,9 @@ export class Wire {
       this.stalled = message.stalled;
       this.#receive(message);
     }
+    if (message.t === "pong") this.#stalls = message.stalled ? this.#stalls + 1 : 0;
+    // Behind a proxy, the next connection may go to a node that still reaches the store.
+    if (this.#stalls === STALLED_BEATS) return this.close();
     const asked = this.#waiting.get(message.id);
     if (!asked) return;
     this.#waiting.delete(message.id);

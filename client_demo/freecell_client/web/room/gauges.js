@@ -70,7 +70,8 @@ export function connectionBadge(room, signal) {
     const slow = wire?.stalled || performance.now() - confirmedAt > SLOW_MS;
     const kind = state !== "online" ? "lost" : slow ? "slow" : "online";
     el.dataset.state = kind;
-    setText(words, { online: "Online", lost: "Reconnecting", slow: "Waiting" }[kind]);
+    const plainly = { online: "Online", lost: "Reconnecting", slow: "Waiting" }[kind];
+    setText(words, wire?.stalled ? "Server can't save" : plainly);
     setText(detail, kind !== "online" && room.pending ? `, ${counted(room.pending, "move")} to send` : "");
   };
   every(250, signal, tick);
