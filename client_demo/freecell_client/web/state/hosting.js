@@ -5,7 +5,7 @@ import { greet } from "./identity.js";
 import { Shelf } from "./storage.js";
 
 /**
- * @import { Created, Settings, Strength } from "../net/protocol.js"
+ * @import { Created, Request, Settings, Strength } from "../net/protocol.js"
  * @typedef {object} Arrival What to do on entering a room, beyond taking a seat.
  * @property {Strength} [bot]
  * @property {boolean} [ready]
@@ -19,13 +19,18 @@ export const BOT_RACE = { public: false, size: 2, countdown: 3, time_limit: 1800
 /** @type {Partial<Settings>} */
 export const PRACTICE = { public: false, size: 1, countdown: 0, hints: true, time_limit: 4 * 3600 };
 
-/** Rejects with a Refusal. @param {Partial<Settings>} settings */
-export async function createRoom(settings) {
+/** Connect as this browser's player for one request. Rejects with a Refusal. @param {Request} request */
+export async function askAsPlayer(request) {
   const wire = new Wire("/ws", () => {});
   try {
     await greet(wire);
-    return /** @type {Created} */ (await wire.request({ t: "create", settings }));
+    return await wire.request(request);
   } finally {
     wire.close();
   }
+}
+
+/** Rejects with a Refusal. @param {Partial<Settings>} settings */
+export async function createRoom(settings) {
+  return /** @type {Created} */ (await askAsPlayer({ t: "create", settings }));
 }

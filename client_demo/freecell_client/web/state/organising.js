@@ -1,12 +1,11 @@
 /** Creating a tournament, reading its roster, and the keys that come with it. */
 
 import { Refusal } from "../net/protocol.js";
-import { Wire } from "../net/wire.js";
-import { greet } from "./identity.js";
+import { askAsPlayer } from "./hosting.js";
 import { Shelf } from "./storage.js";
 
 /**
- * @import { Created, Request } from "../net/protocol.js"
+ * @import { Created } from "../net/protocol.js"
  * @import { Roster, TournamentSettings } from "../net/tournaments.js"
  */
 
@@ -17,17 +16,6 @@ const LARGEST_ROSTER_BYTES = 60_000;
 export const tournamentCasterKeys = new Shelf("tournament-caster-keys", 10);
 /** By tournament: the key of a claim link that was opened here and is not used yet. @type {Shelf<string>} */
 export const claimKeys = new Shelf("claim-keys", 10);
-
-/** @param {Request} request */
-async function askAsPlayer(request) {
-  const wire = new Wire("/ws", () => {});
-  try {
-    await greet(wire);
-    return await wire.request(request);
-  } finally {
-    wire.close();
-  }
-}
 
 /**
  * Gives its code. Rejects with a Refusal.
