@@ -45,10 +45,9 @@ class RaceHistory:
     def opened(self):
         return self.ever[0].event
 
-    def first(self, *kinds, seat=None):
+    def first(self, *kinds):
         """When an event of these kinds was first stored, even if it was lost later."""
-        found = (each for each in self.ever if isinstance(each.event, kinds))
-        return next((each.at for each in found if seat is None or each.event.seat == seat), math.inf)
+        return next((each.at for each in self.ever if isinstance(each.event, kinds)), math.inf)
 
     def actions(self, seat):
         return [each for each in self.kept if each.board and each.event.seat == seat]

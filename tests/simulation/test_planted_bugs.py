@@ -21,7 +21,7 @@ def acknowledge_without_waiting_for_the_store(patch):
 
     async def hasty(self, commits):
         sending = asyncio.create_task(send(self, commits))
-        await asyncio.wait([sending], timeout=0.5)
+        await asyncio.wait([sending], timeout=0.1)
         return sending.result() if sending.done() else [None] * len(commits)
 
     patch(Writer, "_send", hasty)
@@ -61,9 +61,13 @@ def end_a_race_without_checking_the_head(patch):
     patch(HostedLog, "_commit_for", unguarded)
 
 
-def skip_a_diff_on_resume(patch):
-    missed = audience.Audience._missed
-    patch(audience.Audience, "_missed", lambda *args: (diffs := missed(*args)) and diffs[1:])
+def send_no_diff_for_an_undo(patch):
+    diff = views.diff
+
+    def incomplete(race, names, event):
+        return None if getattr(event, "action", None) == "undo" else diff(race, names, event)
+
+    patch(views, "diff", incomplete)
 
 
 def show_rivals_moves(patch):
@@ -97,7 +101,7 @@ PLANTED = [
     (forget_moves_that_the_server_lacks, "a_lost_tail_is_mended"),
     (take_a_resent_move_for_a_new_one, "no_move_is_applied_twice"),
     (end_a_race_without_checking_the_head, "each_race_has_one_result"),
-    (skip_a_diff_on_resume, "viewers_have_the_servers_boards"),
+    (send_no_diff_for_an_undo, "viewers_have_the_servers_boards"),
     (show_rivals_moves, "nobody_sees_what_they_may_not"),
     (release_delayed_moves_a_second_early, "nobody_sees_what_they_may_not"),
     (swap_the_places_of_a_game, "brackets_end"),

@@ -26,6 +26,17 @@ def nobody_sees_what_they_may_not(world, races):
         yield from (f"a replay over HTTP showed {leak} at {at:.3f}" for leak in leaks if leak)
 
 
+def _done_at(race, player):
+    """When a racer first stopped racing. After a lost tail, a seat's number can pass to someone else."""
+    sitters = {}
+    for each in race.ever:
+        sitters.update(race.seats([each]))
+        done = isinstance(each.event, ev.Won | ev.Forfeited | ev.Disqualified | ev.Left)
+        if done and sitters.get(each.event.seat) == player:
+            return each.at
+    return _NEVER
+
+
 class _Viewer:
     """Each method gives what was shown wrongly, if anything."""
 
@@ -45,9 +56,8 @@ class _Viewer:
             case to_client.Welcome(player=player) if player is not None:
                 race = self._race
                 self._seats = {seat for seat, sitter in race.seats(race.ever) if sitter == player.id}
-                done = (ev.Won, ev.Forfeited, ev.Disqualified, ev.Left)
-                if kept := [seat for seat, sitter in race.seats(race.kept) if sitter == player.id]:
-                    self._done_at = race.first(*done, seat=kept[0])
+                if self._seats:
+                    self._done_at = _done_at(race, player.id)
             case to_server.Watch():
                 self._caster = message.caster_key is not None
             case to_client.Snapshot():
