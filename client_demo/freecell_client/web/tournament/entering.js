@@ -80,7 +80,7 @@ export function entering({ t }) {
       const work = step === "claim" ? claim : () => t.ask({ t: "enter" });
       const isAside = isOrganiser && step === "enter";
       const label = step === "claim" ? "Claim my place" : isAside ? "Play too" : "Register";
-      const look = { kind: isAside ? "" : "primary large", key: "enter" };
+      const look = { kind: isAside ? "small" : "primary large", key: "enter" };
       if (identity()) return button(label, work, look);
       const input = nameInput();
       // Choosing a name replaces this form with the button, so a refusal must outlive it.
