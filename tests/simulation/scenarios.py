@@ -83,6 +83,9 @@ async def _set_up_tournament(world, random):
 
 
 def _everyone_is_done(world):
+    # A client on a half-open link believes that it is online until its heartbeat fails.
+    if any(link.silent and not link.client.closing and link.transcript.room for link in world.network.links):
+        return False
     copies = [view.room for view in world.views] + world.followed
     return all(copy.failure or (copy.is_over and copy.connection == "online") for copy in copies)
 
