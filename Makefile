@@ -33,6 +33,7 @@ demo: .venv/has-runtime
 
 test: .venv/has-dev programs
 	@if command -v npm >/dev/null; then $(MAKE) --no-print-directory $(NODE_TOOLS); fi
+	@if command -v micromamba >/dev/null; then $(MAKE) --silent tools || echo "Could not install Valkey"; fi
 	$(BIN)/python -m pytest --numprocesses 2 $(ARGS)
 
 lint: .venv/has-dev $(NODE_TOOLS)
