@@ -210,3 +210,4 @@ class Claim(Struct, frozen=True):
     entrant: int
     name: str
     key: str
+    """The entrant's number, a hyphen, and a secret."""

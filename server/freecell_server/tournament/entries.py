@@ -166,6 +166,6 @@ def _digest(name: str) -> bytes:
 
 
 def _key(t: Tournament, entrant: Entrant) -> str:
-    return hmac.new(t.claim_secret.encode(), f"{entrant.id}:{entrant.issue}".encode(), "sha256").hexdigest()[
-        :24
-    ]
+    """It begins with the entrant's number, so that a client can say whose link it is."""
+    proof = hmac.new(t.claim_secret.encode(), f"{entrant.id}:{entrant.issue}".encode(), "sha256")
+    return f"{entrant.id}-{proof.hexdigest()[:24]}"
