@@ -1,4 +1,4 @@
-"""A racing bot: python racer.py URL CODE"""
+"""A racing bot: python racer.py URL CODE NAME"""
 
 import asyncio
 import sys
@@ -6,8 +6,8 @@ import sys
 from freecell_client import Client, solve
 
 
-async def main(url: str, code: str) -> None:
-    async with Client(url, "Example bot", bot=True) as client:
+async def main(url: str, code: str, name: str) -> None:
+    async with Client(url, name, bot=True) as client:
         room = await client.join(code)
         await room.ready()
         await room.started()

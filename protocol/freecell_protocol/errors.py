@@ -76,7 +76,7 @@ class CloseCode(IntEnum):
     FLOOD = 4002
     """Too many messages. Reconnect only after a pause."""
     NO_HELLO = 4003
-    """No `hello` was accepted within ten seconds or so."""
+    """No `hello` was accepted within 15 seconds."""
 
 
 class Refusal(Exception):

@@ -30,8 +30,14 @@ def matches_csv(tournament: Tournament) -> bytes:
     def row(match: Match) -> list[object]:
         cells: list[object] = [match.id, match.title, match.status, "draw" if match.draw else match.how]
         cells += [match.winner and _as_text(match.winner), " ".join(match.races)]
+        # The games' score would contradict an organiser's ruling.
+        shown = measure == "place" or match.how != "organiser"
         for slot in match.slots:
-            cells += [None, None] if slot.entrant is None else [names[slot.entrant], getattr(slot, measure)]
+            cells += (
+                [None, None]
+                if slot.entrant is None
+                else [names[slot.entrant], getattr(slot, measure) if shown else None]
+            )
         return cells + [None] * 2 * (width - len(match.slots))
 
     places = [f"{column}_{number}" for number in range(1, width + 1) for column in ("player", measure)]

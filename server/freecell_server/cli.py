@@ -54,7 +54,8 @@ async def _run(config: Config) -> None:
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
     async with serve(config) as server, contextlib.AsyncExitStack() as stack:
         if config.redis_url is None:
-            await stack.enter_async_context(taking_commands(config.data_dir, partial(run_on, server.node)))
+            run = partial(run_on, server.node, server.gateway.addresses.for_links(None))
+            await stack.enter_async_context(taking_commands(config.data_dir, run))
         addresses = server.gateway.addresses
         lines = [f"FreeCell Race is at {addresses.local}", f"Store: {server.node.host.store.description}"]
         if addresses.network:

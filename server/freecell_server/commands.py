@@ -1,11 +1,13 @@
 """What `freecell-server` can do besides serving."""
 
 import asyncio
+import sys
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.links import private_link
 
 from .backup import BackupError, backup, restore
 from .config import Config
@@ -34,8 +36,10 @@ _ON_A_NODE: dict[str, Callable[..., Awaitable[str]]] = {
 }
 
 
-async def run_on(node: Node, words: Sequence[str]) -> str:
-    """Raises Refusal."""
+async def run_on(node: Node, site: str, words: Sequence[str]) -> str:
+    """`site` is the address for links. Raises Refusal."""
+    if words[0] == "site":
+        return site
     if words[0] == "backup":  # It takes as long as the store is large.
         return await _write_backup(node.host.store, words[1])
     try:
@@ -45,6 +49,10 @@ async def run_on(node: Node, words: Sequence[str]) -> str:
 
 
 async def _open(config: Config, *, to_restore: bool = False) -> Store:
+    if config.redis_url is None and not to_restore and not any(config.data_dir.glob("*")):
+        raise StoreError(
+            f"there is no store in {config.data_dir}; give the server's --data-dir or --redis-url"
+        )
     return await open_store(
         redis_url=config.redis_url,
         data_dir=config.data_dir,
@@ -60,7 +68,7 @@ async def _act(config: Config, *words: str) -> str:
     node = Node(store, config)
     try:
         await node.start_writing()
-        return await run_on(node, words)
+        return await run_on(node, _site(config), words)
     finally:
         await node.stop()
         await store.close()
@@ -72,7 +80,16 @@ def _acting(word: str) -> Callable[..., Awaitable[str]]:
 
 async def _link(config: Config, name: str) -> str:
     token = await _act(config, "token", name)
-    return f"{Addresses(config, config.port).for_links(None)}/link#{token}"
+    site = config.public_url and _site(config)
+    if site is None and config.redis_url is None:
+        site = await ask_running_server(config.data_dir, ["site"])
+    if site is None:
+        print("This link has a guessed address; --public-url gives the right one.", file=sys.stderr)
+    return private_link(site or _site(config), token)
+
+
+def _site(config: Config) -> str:
+    return Addresses(config, config.port).for_links(None)
 
 
 async def _backup(config: Config, file: str) -> str:
@@ -111,6 +128,8 @@ COMMANDS: dict[str, Command] = {
     "ban": Command("NAME", "disconnect a player, and keep them from signing in", _acting("ban")),
     "unban": Command("NAME", "let a banned player back", _acting("unban")),
     "rename": Command("NAME NEW", "change a player's name, in past races too", _acting("rename")),
-    "erase": Command("NAME", "remove a player's name, history and best times for good", _acting("erase")),
+    "erase": Command(
+        "NAME", "remove a player's name, history and best times for good; needs --yes", _acting("erase")
+    ),
     "link": Command("NAME", "print a new private link for a player; the old one stops working", _link),
 }

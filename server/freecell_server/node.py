@@ -42,7 +42,7 @@ class Node:
         self._pairing = SolverPool(1)
         self.referee = Referee(self.host, self.rooms, self.tournaments, self._pairing)
         self.results = results.Results(self.host)
-        self.operator = Operator(self.players, self.results)
+        self.operator = Operator(self.players, self.results, store.description)
 
     @property
     def is_stalled(self) -> bool:

@@ -47,6 +47,7 @@ def read_options(arguments: Sequence[str], environment: Mapping[str, str]) -> tu
         allow_abbrev=False,
     )
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
+    parser.add_argument("--yes", action="store_true", help="go ahead with erase, which cannot be undone")
     parser.add_argument("--version", action="version", version=version("freecell-race"))
     for option in fields(Config):
         default = "" if option.default in (None, "") else f"default {option.default}; "
@@ -57,11 +58,16 @@ def read_options(arguments: Sequence[str], environment: Mapping[str, str]) -> tu
             help=f"{option.metadata['about']} ({default}{variable(option)})".replace("%", "%%"),
         )
     parsed = vars(parser.parse_intermixed_args(arguments))
+    agreed = parsed.pop("yes")
     if words := parsed.pop("words"):
         if words[0] not in COMMANDS:
             parser.error(f"there is no command {words[0]!a}")
         if len(words) != 1 + len((wanted := COMMANDS[words[0]].arguments).split()):
             parser.error(f"{words[0]} takes {wanted}; put a name with spaces in quotes")
+        if words[0] == "erase" and not agreed:
+            parser.error("erasing cannot be undone; add --yes to go ahead")
+        if parsed["data_dir"] and not parsed["redis_url"] and environment.get("REDIS_URL", "").strip():
+            parser.error("--data-dir and REDIS_URL name two stores; unset the one that you do not mean")
     given = {name: value for name, value in parsed.items() if value is not None}
     for option in fields(Config):
         if option.name not in given and (text := environment.get(variable(option), "").strip()):

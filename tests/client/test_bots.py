@@ -91,7 +91,9 @@ async def test_the_examples_race_and_watch(club):
         await wren.ready()
         spectator = await start(sys.executable, CLIENT_DEMO / "examples/spectator.py", club.url, wren.code)
         await wren.until(lambda room=wren: room.spectators)
-        racer = await start(sys.executable, CLIENT_DEMO / "examples/racer.py", club.url, wren.code)
+        racer = await start(
+            sys.executable, CLIENT_DEMO / "examples/racer.py", club.url, wren.code, "Example bot"
+        )
         await wren.until(lambda room=wren: any(each.status == "finished" for each in room.standings))
         await play(wren, solution())
         assert [line.split()[:2] for line in (await finish(racer)).out.splitlines()] == [

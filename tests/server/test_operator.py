@@ -5,6 +5,7 @@ import pytest
 from freecell_client import Client, Refusal
 from tests.support.commands import freecell_server
 from tests.support.racing import Club, eventually, play, solution
+from tests.support.redis_server import free_port
 from tests.support.server_process import ServerProcess
 
 
@@ -57,7 +58,7 @@ async def test_a_new_link_signs_in_and_the_lost_token_does_not(club, operate):
     club.server.kill()  # The command also works with no server, and past the files that a kill leaves.
     link = (await operate("link", "Wren", "--public-url", "https://race.example")).out.strip()
     club.server.start()
-    site, token = link.split("#")
+    site, token = link.split("#token=")
     assert site == "https://race.example/link"
     async with Client(club.url, token=token) as found:
         assert found.player == lost.player
@@ -77,7 +78,7 @@ async def test_erasing_leaves_no_name_words_history_or_best_time(club, operate):
         return [time.name for time in (await reader.best_times(1)).best]
 
     await eventually(best)
-    await operate("erase", "Wren")
+    await operate("erase", "Wren", "--yes")
     with pytest.raises(Refusal, match="erased"):
         await wren.until(lambda: False)
     assert await best() == ["Rook"]
@@ -90,6 +91,18 @@ async def test_erasing_leaves_no_name_words_history_or_best_time(club, operate):
 
 
 async def test_a_mistyped_command_is_one_line(club, operate):
-    for words, status in [(["ban", "Nobody"], 1), (["ban"], 2), (["banish", "Wren"], 2)]:
+    for words, status in [
+        (["ban", "Nobody"], 1),
+        (["ban"], 2),
+        (["erase", "Wren"], 2),
+        (["banish", "Wren"], 2),
+    ]:
         ran = await operate(*words)
         assert (ran.status, len(ran.err.splitlines())) == (status, 1)
+
+
+async def test_a_command_on_the_wrong_store_says_so_and_creates_nothing(tmp_path, monkeypatch):
+    ran = await freecell_server("ban", "Wren", "--data-dir", tmp_path / "typo")
+    assert (ran.status, "there is no store in" in ran.err, list(tmp_path.iterdir())) == (1, True, [])
+    monkeypatch.setenv("REDIS_URL", f"redis://127.0.0.1:{free_port()}")
+    assert "two stores" in (await freecell_server("ban", "Wren", "--data-dir", tmp_path)).err

@@ -13,6 +13,7 @@ from rich.live import Live
 
 from freecell_protocol.engine import MAX_DEAL
 from freecell_protocol.errors import Refusal
+from freecell_protocol.links import room_link
 from freecell_protocol.rooms import Settings
 
 from .. import bots as racing
@@ -72,7 +73,9 @@ async def race_bots(
         if as_json:
             print_json({"race": first.code})
         else:
-            console.print(f"Race {first.code}: watch it at {clients[0].url}/r/{first.code}\n", markup=False)
+            console.print(
+                f"Race {first.code}: watch it at {room_link(clients[0].url, first.code)}\n", markup=False
+            )
         try:
             for client in clients[1:]:
                 rooms.append(await client.join(code))
@@ -87,6 +90,8 @@ async def race_bots(
             print_json(msgspec.to_builtins(first.report))
         else:
             console.print(f"\nDeal {first.info.deal}" if console.is_terminal else f"Deal {first.info.deal}")
+            if first.info.interrupted:
+                console.print("The server was out for part of this race.")
             console.print(scoreboard.podium(first.standings))
         return first.phase == "finished"
 

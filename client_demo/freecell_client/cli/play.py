@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.links import room_link, tournament_link
 
 from ..sdk.address import DEFAULT_URL
 from ..sdk.client import Client
 from ..terminal import identity
 from ..terminal.entering import room_or_tournament
-from ..terminal.links import PrivateLink, RoomLink, TournamentLink, read_link, room_link, tournament_link
+from ..terminal.links import PrivateLink, RoomLink, TournamentLink, read_link
 from .online import Url, run
 from .output import fail, printable
 
@@ -65,7 +66,7 @@ def watch(
     link = _read(code)
     if isinstance(link, PrivateLink):
         fail("that is a private link; give it to `freecell-race play`", 2)
-    run(_watch(link.url or url, link, name, caster_key))
+    run(_watch(link.url or url, link, name, caster_key or link.caster_key))
 
 
 def _read(typed: str) -> RoomLink | TournamentLink | PrivateLink:

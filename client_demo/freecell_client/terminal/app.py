@@ -108,7 +108,9 @@ class RaceApp(App[None]):
             if url != self.client.url:
                 self.share_url = await client.share_url()
         elif "://" in typed or "/link" in typed:
-            raise Refusal(ErrorCode.BAD_TOKEN, "that is not a private link; one ends in /link# and a secret")
+            raise Refusal(
+                ErrorCode.BAD_TOKEN, "that is not a private link; one ends in /link#token= and a secret"
+            )
         else:
             client = await identity.sign_in(self.client.url, typed)
         earlier, self.client, self.last_page = self.client, client, None

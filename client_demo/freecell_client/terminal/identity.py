@@ -29,7 +29,7 @@ async def sign_in(url: str, name: str) -> Client:
     """Be `name`, now and next time. Raises Refusal or OSError."""
     client = Client(url, name, patience=None)
     await client.connect()
-    _remember(url, name)
+    _keep(url, client)
     return client
 
 
@@ -37,10 +37,15 @@ async def adopt(url: str, token: str) -> Client:
     """Be the player of a private link, now and next time. Raises Refusal or OSError."""
     client = Client(url, token=token, patience=None)
     await client.connect()
-    if client.player is not None:
-        keyring.keep(Address.parse(url), client.player.name, token)
-        _remember(url, client.player.name)
+    _keep(url, client)
     return client
+
+
+def _keep(url: str, client: Client) -> None:
+    """Under the name that the server has for them, which an operator may have changed."""
+    if client.player is not None and client.token is not None:
+        keyring.keep(Address.parse(url), client.player.name, client.token)
+        _remember(url, client.player.name)
 
 
 def made_up_name(role: str) -> str:

@@ -1,7 +1,7 @@
 """What people paste: a code, a room's or a tournament's link, or a player's private link."""
 
 from dataclasses import dataclass, field
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from freecell_protocol.rooms import room_code
 
@@ -13,6 +13,7 @@ class RoomLink:
     code: str
     url: str | None = None
     """The server, unless only a code was given."""
+    caster_key: str | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class TournamentLink:
     url: str | None = None
     key: str | None = field(default=None, repr=False)
     """From a claim link."""
+    caster_key: str | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -40,23 +42,12 @@ def read_link(typed: str) -> RoomLink | TournamentLink | PrivateLink:
     except ValueError:
         pass
     else:
+        secrets = dict(parse_qsl(parts.fragment))
         match parts.path.strip("/").split("/"):
             case ["r", written, *_] if code := room_code(written):
-                return RoomLink(code, url)
+                return RoomLink(code, url, secrets.get("caster"))
             case ["t", written, *_] if code := room_code(written):
-                return TournamentLink(code, url, parse_qs(parts.fragment).get("claim", [""])[0] or None)
-            case ["link"] if parts.fragment:
-                return PrivateLink(url, unquote(parts.fragment))
+                return TournamentLink(code, url, secrets.get("claim"), secrets.get("caster"))
+            case ["link"] if "token" in secrets:
+                return PrivateLink(url, secrets["token"])
     raise ValueError("that is not a room's code or link: a code is like K7QX4M")
-
-
-def room_link(url: str, code: str) -> str:
-    return f"{url}/r/{code}"
-
-
-def tournament_link(url: str, code: str, key: str | None = None) -> str:
-    return f"{url}/t/{code}" + (f"#claim={key}" if key else "")
-
-
-def private_link(url: str, token: str) -> str:
-    return f"{url}/link#{token}"

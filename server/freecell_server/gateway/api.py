@@ -10,6 +10,7 @@ import segno
 from freecell_protocol.codec import SUBPROTOCOL
 from freecell_protocol.engine import MAX_DEAL
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.links import room_link, tournament_link
 from freecell_protocol.sheets import matches_csv, standings_csv
 from freecell_protocol.tournaments import Tournament
 
@@ -65,13 +66,16 @@ class Api:
                 return json_response(await node.results.best_times(deal, *_page(target)))
         raise Refusal(ErrorCode.NOT_FOUND, "the API has no such route")
 
+    def _site(self, target: Target) -> str:
+        return self._addresses.for_links(target.header("Host"))
+
     def _about(self, target: Target) -> dict[str, object]:
         config = self._node.config
         limits = ("max_racers", "max_entrants", "max_actions", "max_name_length", "max_chat_length")
         return {
             "version": self._version,
             "protocol": SUBPROTOCOL,
-            "url": self._addresses.for_links(target.header("Host")),
+            "url": self._site(target),
             "limits": {limit: getattr(config, limit) for limit in limits},
         }
 
@@ -81,7 +85,7 @@ class Api:
         if part is None:
             return json_response(exports.report(race, names))
         if part == "qr.svg":
-            return _qr_code(f"{self._addresses.for_links(target.header('Host'))}/r/{race.code}")
+            return _qr_code(room_link(self._site(target), race.code))
         scheme, _, key = (target.header("Authorization") or "").partition(" ")
         seen = sight(race, caster=is_caster(race, key.strip() if scheme.lower() == "bearer" else None))
         now = self._node.host.clock.now()
@@ -100,7 +104,7 @@ class Api:
         if part is None:
             return json_response(tournament)
         if part == "qr.svg":
-            return _qr_code(f"{self._addresses.for_links(target.header('Host'))}/t/{tournament.tournament}")
+            return _qr_code(tournament_link(self._site(target), tournament.tournament))
         sheet = standings_csv(tournament) if part == "standings.csv" else matches_csv(tournament)
         download = {"Content-Disposition": f'attachment; filename="{tournament.tournament}-{part}"'}
         return Response(sheet, "text/csv; charset=utf-8", headers=download)

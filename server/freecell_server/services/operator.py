@@ -14,7 +14,8 @@ from .results import Results
 class Operator:
     """Each act takes the name of a player, raises Refusal, and returns a line to show."""
 
-    def __init__(self, players: Players, results: Results) -> None:
+    def __init__(self, players: Players, results: Results, store: str) -> None:
+        self._store = store
         self._players = players
         self._results = results
 
@@ -48,7 +49,7 @@ class Operator:
 
     async def _find(self, name: str) -> Player:
         if (player := await self._players.by_name(name)) is None:
-            raise Refusal(ErrorCode.NOT_FOUND, f"there is no player named {name!r}")
+            raise Refusal(ErrorCode.NOT_FOUND, f"there is no player named {name!r} in {self._store}")
         return player
 
 

@@ -115,7 +115,8 @@ def test_other_commands_do_not_load_textual():
         (" k7qx4m ", RoomLink("K7QX4M")),
         ("https://cards.example/r/k7qx4m/?from=chat#top", RoomLink("K7QX4M", "https://cards.example")),
         ("localhost:8765/r/K7QX4M", RoomLink("K7QX4M", "http://localhost:8765")),
-        ("http://[::1]:80/link#secret", PrivateLink("http://[::1]:80", "secret")),
+        ("http://host/r/K7QX4M?watch#caster=key", RoomLink("K7QX4M", "http://host", "key")),
+        ("http://[::1]:80/link#token=secret", PrivateLink("http://[::1]:80", "secret")),
     ],
 )
 def test_codes_and_links_are_read(typed, link):

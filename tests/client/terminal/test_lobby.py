@@ -19,15 +19,15 @@ async def test_a_taken_name_is_asked_for_again_and_the_next_is_remembered(club):
 
 async def test_an_identity_comes_from_a_browser_and_goes_back_to_one(club):
     browser = await club.player("Magpie", token="m" * 32)
-    link = f"{club.url}/link#{browser.token}"
+    link = f"{club.url}/link#token={browser.token}"
     async with terminal(club.url, None) as screen:
         await screen.shows("private link")
         screen.paste(link)
-        await screen.shows("mmmm")
+        await screen.shows("/link#")
         screen.press("enter")
         await screen.shows("Magpie at")
         screen.type("i")
-        await screen.shows("/link#•••")
+        await screen.shows("/link#token=•••")
         screen.type("ys")
         await screen.shows(link)
         assert screen.app.clipboard == link

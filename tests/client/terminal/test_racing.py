@@ -181,6 +181,6 @@ async def test_among_64_racers_your_own_row_stays_in_sight(club):
         room = screen.room
         crowd = {100 + n: replace(rival.me, seat=100 + n, name=f"Wren {n}", cards_home=9) for n in range(62)}
         room.racers.update(crowd)
-        await screen.shows("Wren 0", "64 Heron you", " more")
+        await screen.shows("Wren 0", "63 Heron you", " more")
         screen.press(*["pagedown"] * 6)
-        await screen.shows("Wren 60", "64 Heron you")
+        await screen.shows("Wren 60", "63 Heron you")

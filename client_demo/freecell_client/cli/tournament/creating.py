@@ -7,12 +7,12 @@ import msgspec
 import typer
 
 from freecell_protocol.engine import Supermove
+from freecell_protocol.links import tournament_caster_link, tournament_link
 from freecell_protocol.tournaments import LARGEST_ROUND_ROBIN, Format, TournamentSettings
 
 from ...sdk.address import DEFAULT_URL
 from ...sdk.client import Client
 from ...terminal import identity
-from ...terminal.links import tournament_link
 from ..online import AsJson, Url, run
 from ..output import fail, print_json, printable
 from ..play import Name
@@ -162,7 +162,11 @@ async def _create(
         return
     print(printable(f"Tournament {code}, organised by {name}: {link}"))
     if created.caster_key:
-        print(printable(f"Caster key, shown only here: {created.caster_key}"))
+        print(
+            printable(
+                f"Caster link, shown only here: {tournament_caster_link(share_url, code, created.caster_key)}"
+            )
+        )
     if claims:
         print("\nSend each player their own link. Whoever opens one plays under that name.")
         print_links(claims, as_json=False)

@@ -7,12 +7,12 @@ from contextlib import asynccontextmanager
 import typer
 
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.links import tournament_link
 from freecell_protocol.tournaments import Claim
 
 from ...sdk.client import Client
 from ...sdk.tournament import Tournament
 from ...terminal import identity
-from ...terminal.links import tournament_link
 from ..online import run
 from ..output import fail, print_json, printable
 from .arguments import tournament_at

@@ -69,6 +69,10 @@ def show(code: Code, url: Url = DEFAULT_URL, as_json: AsJson = False) -> None:
     elif t.phase != "running" and t.starts_at is not None:
         about.append(Text(f"It starts at {local_time(t.starts_at)}."))
     draw = [Text(tame(f"Seed's hash: {t.seed_hash}")), *([Text(tame(f"Seed: {t.seed}"))] if t.seed else [])]
+    draw += [
+        Text(tame(f"Seed before it was reopened: {seed} (hash {seed_hash(seed)})"))
+        for seed in t.earlier_seeds
+    ]
     parts = [about, Brackets(t, console.width).lines(), standings_table(t, console.width)]
     parts += [audit_list(t, console.width) if t.audit else [], draw]
     lines = [line for part in parts if part for line in (Text(), *part)][1:]

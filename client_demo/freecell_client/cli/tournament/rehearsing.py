@@ -9,13 +9,13 @@ import msgspec
 import typer
 
 from freecell_protocol.errors import Refusal
+from freecell_protocol.links import tournament_link
 from freecell_protocol.tournaments import TournamentSettings
 
 from ...bots import new_bots, time_needed
 from ...rehearsal import Rehearsal, persist
 from ...sdk.address import DEFAULT_URL
 from ...sdk.tournament import Tournament
-from ...terminal.links import tournament_link
 from ...terminal.tournament_phrases import verdict, versus
 from ..online import AsJson, Urls, run
 from ..output import fail, print_json, printable

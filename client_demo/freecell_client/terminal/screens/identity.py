@@ -3,9 +3,10 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
+from freecell_protocol.links import private_link
+
 from ..keys import Key
 from ..lettering import tame, wrap
-from ..links import private_link
 from ..palette import GOLD, HEADING, MUTED
 from ..widgets.canvas import Canvas
 from .page import Page

@@ -8,12 +8,12 @@ from rich.text import Text
 
 from freecell_protocol import to_client
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.links import room_link
 
 from ...sdk.live import Update
 from ...sdk.room import Room
 from ..keys import Key
 from ..lettering import clip, sentence, tame
-from ..links import room_link
 from ..palette import BAD
 from ..stages.racing import Racing
 from ..stages.results import Results

@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from freecell_protocol.errors import Refusal
+from freecell_protocol.links import tournament_link
 from freecell_protocol.text import name_key
 from freecell_protocol.tournaments import Tournament as TournamentInfo
 
@@ -15,7 +16,6 @@ from ...sdk.tournament import Tournament
 from ..brackets import YOU, Brackets
 from ..keys import Key
 from ..lettering import clip, sentence, tame
-from ..links import tournament_link
 from ..palette import BAD, GOLD, MUTED
 from ..tournament_phrases import outlook, summary
 from ..tournament_tables import audit_list, standings_table

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from freecell_protocol.rooms import Racer
+from freecell_protocol.rooms import Racer, merit
 
 from ...sdk.room import Room
 from ...wording import clock
@@ -43,7 +43,9 @@ class Standings(Rows[Racer]):
         self._places: dict[int, int] = {}
 
     def redraw(self) -> None:
-        self._places = {racer.seat: racer.place or n for n, racer in enumerate(self._room.standings, 1)}
+        standings = self._room.standings
+        merits = [merit(racer) for racer in standings]
+        self._places = {racer.seat: racer.place or merits.index(merit(racer)) + 1 for racer in standings}
         super().redraw()
 
     def _title(self, width: int) -> Text:

@@ -1,0 +1,22 @@
+"""The links that people pass around, as the browser reads them. A secret travels only in the fragment."""
+
+
+def room_link(site: str, code: str) -> str:
+    return f"{site}/r/{code}"
+
+
+def tournament_link(site: str, code: str, key: str | None = None) -> str:
+    """With a key, a claim link."""
+    return f"{site}/t/{code}" + (f"#claim={key}" if key else "")
+
+
+def room_caster_link(site: str, code: str, key: str) -> str:
+    return f"{room_link(site, code)}?watch#caster={key}"
+
+
+def tournament_caster_link(site: str, code: str, key: str) -> str:
+    return f"{tournament_link(site, code)}#caster={key}"
+
+
+def private_link(site: str, token: str) -> str:
+    return f"{site}/link#token={token}"

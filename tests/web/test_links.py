@@ -1,0 +1,30 @@
+"""A link that one part of the product writes opens in the others."""
+
+import pytest
+from playwright.async_api import expect
+
+from freecell_client import Client
+from freecell_client.terminal.links import read_link
+from freecell_protocol.links import private_link
+from tests.support.commands import freecell_server
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def test_an_identity_goes_from_the_operator_to_a_browser_and_on_to_a_terminal(
+    visit, club, process, tmp_path
+):
+    club.url = process.url
+    wren = await club.player("Wren")
+    link = (await freecell_server("link", "Wren", "--data-dir", tmp_path / "process")).out.strip()
+    assert link == private_link(process.url, read_link(link).token)
+
+    visitor = await visit(link.removeprefix(process.url), "Heron")
+    await visitor.press("Switch player")
+    await expect(visitor.page.get_by_role("link", name="Your profile, Wren")).to_be_visible()
+    await visitor.open("/me")
+    await visitor.press("Show my private link")
+    shown = await visitor.page.get_by_label("Your private link").input_value()
+    async with Client(process.url, token=read_link(shown).token) as terminal:
+        assert terminal.player == wren.player
+    await visitor.page.close()
