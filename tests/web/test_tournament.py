@@ -71,13 +71,13 @@ async def test_an_evening_from_creation_to_champion(visit, club):
     await swift.press("Claim links")
     link = await swift.page.get_by_label("Claim link for Wrén").input_value()
     await swift.press("Close")
-    path, code = re.search(r"(/t/(\w+))#claim=\w+$", link).groups()
+    path, code = re.search(r"(/t/(\w+))#claim=\d+-\w+$", link).groups()
 
     wren = await visit(link.removeprefix(swift.url), viewport=PHONE)
-    await wren.page.get_by_label("Your name").fill("Little Wren")
+    await wren.press("Claim your place as Wrén")
     assert wren.page.url == wren.url + path
-    await wren.press("Claim my place")
     await wren.sees("You are registered as Wrén")
+    await expect(wren.page.locator(".account .name")).to_have_text("Wrén")
     rook = await visit("/t", "Rook")
     await rook.sees("Single elimination · 1 player")
     problems += await problems_of(rook.page, "list")
@@ -205,6 +205,54 @@ async def test_a_correction_shows_what_it_voids_and_looks_again_if_play_has_move
     ]
 
 
+async def test_a_replay_after_the_finish_calls_the_finalists_also_after_a_page_load(visit, club):
+    desk = await organised(club, BIRDS[:2])
+    for name in BIRDS[:2]:
+        await claimed(club, desk, name)
+    await desk.start()
+    await award(desk, "W1-1")
+    swift, wren, rook = [await visit(f"/t/{desk.code}", name) for name in ("Swift", "Wren", "Rook")]
+    for finalist in wren, rook:
+        await expect(finalist.page.locator(".champion")).to_have_text("Champion Wren")
+    await wren.open("/")
+    await rook.follow("Rules")
+    await swift.press("More about W1-1")
+    await swift.press("Have it replayed")
+    await swift.sees("This reopens the tournament")
+    await swift.press("Replay the match")
+    for finalist in wren, rook:
+        await expect(finalist.page.get_by_role("heading", level=1)).to_have_text("Final")
+
+
+async def test_a_claim_link_makes_a_player_even_if_the_name_is_taken(visit, club):
+    name = "Wren of the Western Marshes Club"
+    await club.player(name)
+    desk = await organised(club, [name])
+    [claim] = await desk.claims()
+    visitor = await visit(f"/t/{desk.code}#claim=7-00", viewport=PHONE)
+    await visitor.sees("This link is for no name on the roster")
+    await visitor.open(f"/t/{desk.code}#claim={claim.key}")
+    await visitor.sees(f"Claim your place as {name}")
+    assert await problems_of(visitor.page, "claim") == []
+    await visitor.press(f"Claim your place as {name}")
+    await visitor.sees(f"You are registered as {name}")
+    await expect(visitor.page.locator(".account .name")).to_have_text(re.compile(rf"^{name[:27]} \d{{3}}$"))
+
+
+async def test_join_a_friend_takes_a_tournaments_code_or_link(visit, club):
+    desk = await organised(club, BIRDS[:2])
+    visitor = await visit("/")
+    for typed in desk.code.lower(), f"{visitor.url}/t/{desk.code}":
+        await visitor.page.get_by_label("Room code").fill(typed)
+        await visitor.press("Join")
+        await visitor.sees("2 entered")
+        assert visitor.page.url == f"{visitor.url}/t/{desk.code}"
+        await visitor.page.go_back()
+    await visitor.page.get_by_label("Room code").fill("K7QX4M")
+    await visitor.press("Join")
+    await visitor.sees("There is no room")
+
+
 async def test_an_organiser_prepares_a_roster_and_hands_out_its_links(visit, club):
     markup, formula = "<img src=x onerror=alert(1)>", "=1+1"
     swift = await visit("/t/new", "Swift", timezone_id="Asia/Tokyo")
@@ -244,10 +292,10 @@ async def test_an_organiser_prepares_a_roster_and_hands_out_its_links(visit, clu
     field = swift.page.get_by_label("Claim link for Rook")
     await expect(field).not_to_have_value(links["Rook"])
     rook = await visit(links["Rook"].removeprefix(swift.url), "Rook")
-    await rook.press("Claim my place")
+    await rook.press("Claim your place as Rook")
     await rook.sees("This link is wrong or has been used")
     await rook.page.goto(await field.input_value())
-    await rook.press("Claim my place")
+    await rook.press("Claim your place as Rook")
     await rook.press("Withdraw")
     await dialog(rook).get_by_role("button", name="Withdraw").click()
     await rook.sees("3 entered")

@@ -113,6 +113,8 @@ function joinWay() {
     spellcheck: "false",
   });
   function join() {
+    const tournament = /\/t\/[\w-]+(#\S*)?/.exec(input.value);
+    if (tournament) return navigate(tournament[0]);
     const code = roomCode(input.value);
     if (!code) throw new Refusal("not_found", "a room code is like K7QX4M");
     navigate(`/r/${code}`);
@@ -120,7 +122,7 @@ function joinWay() {
   return way(
     "arrow",
     "Join a friend",
-    "Type the code that they see.",
+    "Type the code of their room or tournament.",
     form("", join, h("div", "joined", input, button("Join", null))),
   );
 }

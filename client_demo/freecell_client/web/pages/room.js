@@ -1,7 +1,7 @@
 /** A room's page. It enters the room, and shows the stage that the room and the viewer are at. */
 
 import { isWon } from "../engine/board.js";
-import { Refusal, roomCode } from "../net/protocol.js";
+import { Refusal, refusedAs, roomCode } from "../net/protocol.js";
 import { chatPanel } from "../room/chat.js";
 import { lobbyStage } from "../room/lobby.js";
 import { raceStage } from "../room/race.js";
@@ -9,13 +9,14 @@ import { cancelledStage, resultsStage } from "../room/results.js";
 import { watchStage } from "../room/watch.js";
 import { casterKeys } from "../state/hosting.js";
 import { Room } from "../state/room.js";
+import { isTournament } from "../state/tournament.js";
 import { attend } from "../tournament/escort.js";
 import { fixtureCalledOff, fixtureLobby, fixtureResults } from "../tournament/fixture.js";
 import { motionIsReduced } from "../ui/appearance.js";
 import { attempt, button } from "../ui/controls.js";
 import { fill, within } from "../ui/dom.js";
 import { loading, notice, showFailure } from "../ui/layout.js";
-import { reopen, setTitle, takeSecret } from "../ui/router.js";
+import { navigate, reopen, setTitle, takeSecret } from "../ui/router.js";
 import { toast } from "../ui/toast.js";
 
 /**
@@ -46,15 +47,20 @@ export async function roomPage({ el, params, signal, arrival }) {
   fill(el, loading(`Opening room ${code}…`));
   setTitle(`Room ${code}`);
 
-  await new Promise((resolve, reject) => {
+  const failure = await new Promise((resolve) => {
     room.listen(() => {
       if (room.link.state === "online") resolve(null);
-      else if (room.link.state === "closed") reject(room.link.failure);
+      else if (room.link.state === "closed" && !signal.aborted) resolve(room.link.failure);
       else if (room.link.state === "reconnecting" && !room.hasEntered) {
         fill(el, loading("Cannot reach the server. Trying again…"));
       }
     }, signal);
   });
+  // A tournament's code looks like a room's.
+  if (refusedAs(failure, "not_found") && (await isTournament(code, signal))) {
+    return navigate(`/t/${code}`, { replace: true });
+  }
+  if (failure) throw failure;
   if (casterKeys.get(code) && !room.casterKey) {
     casterKeys.set(code, null);
     toast("That caster link is not for this room, so you are watching like anyone else.");

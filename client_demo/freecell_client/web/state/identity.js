@@ -1,5 +1,6 @@
 /** Who this browser is: a name, and the secret token that proves it. */
 
+import { about } from "../net/api.js";
 import { refusedAs } from "../net/protocol.js";
 import { askOnce } from "../net/wire.js";
 import { load, save } from "./storage.js";
@@ -10,8 +11,10 @@ import { load, save } from "./storage.js";
  * @typedef {{ token: string, name: string }} Identity
  */
 
-/** Fires `change` when this browser becomes someone else. */
+/** Fires `change` when this browser becomes someone else, and `rename` when its player has a new name. */
 export const identityEvents = new EventTarget();
+
+const SUFFIX_TRIES = 5;
 
 export const identity = () => load("identity", /** @type {Identity | null} */ (null));
 
@@ -37,9 +40,32 @@ export async function register(name) {
   setIdentity({ token, name: player?.name ?? name });
 }
 
+/** Become a new player, with a number after the name if it is taken. @param {string} name */
+export async function registerLike(name) {
+  for (let candidate = name, tries = 0; ; tries++) {
+    try {
+      return await register(candidate);
+    } catch (error) {
+      if (!refusedAs(error, "name_taken") || tries === SUFFIX_TRIES) throw error;
+    }
+    const suffix = ` ${100 + Math.floor(Math.random() * 900)}`;
+    const room = Math.max(0, (await about()).limits.max_name_length - suffix.length);
+    candidate = [...name].slice(0, room).join("") + suffix;
+  }
+}
+
+/** An operator can rename a player. @param {string | undefined} token @param {Player | null} player */
+function refreshName(token, player) {
+  const known = identity();
+  if (!known || !player || known.token !== token || known.name === player.name) return;
+  save("identity", { token, name: player.name });
+  identityEvents.dispatchEvent(new Event("rename"));
+}
+
 /** The player whom a token belongs to. Rejects with a Refusal. @param {string} token */
 export async function ownerOf(token) {
   const { player } = /** @type {Welcome} */ (await askOnce({ t: "hello", token }));
+  refreshName(token, player);
   return /** @type {Player} */ (player);
 }
 
@@ -52,7 +78,9 @@ export async function ownerOf(token) {
 export async function greet(wire) {
   const known = identity();
   try {
-    return /** @type {Welcome} */ (await wire.request({ t: "hello", ...known })).player;
+    const { player } = /** @type {Welcome} */ (await wire.request({ t: "hello", ...known }));
+    refreshName(known?.token, player);
+    return player;
   } catch (error) {
     if (!known || !refusedAs(error, "name_taken", "bad_name", "bad_token")) throw error;
     setIdentity(null);

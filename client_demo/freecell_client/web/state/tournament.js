@@ -139,3 +139,24 @@ export function follow(code, signal) {
   });
   return shared.tournament;
 }
+
+/**
+ * Whether a code is a tournament's. It asks on a socket, because a browser logs each HTTP 404 as an error.
+ * @param {string} code
+ * @param {AbortSignal} signal
+ * @returns {Promise<boolean>}
+ */
+export function isTournament(code, signal) {
+  const life = new AbortController();
+  const t = follow(code, life.signal);
+  return new Promise((resolve) => {
+    const settle = () => {
+      resolve(t.isKnown && !signal.aborted);
+      life.abort();
+    };
+    const look = () => (t.isKnown || t.link.state === "closed" || signal.aborted) && settle();
+    signal.addEventListener("abort", settle, { signal: life.signal });
+    t.listen(look, life.signal);
+    look();
+  });
+}

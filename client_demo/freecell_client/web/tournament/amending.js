@@ -21,6 +21,7 @@ export function openReplayOrder(t, match) {
     "muted",
     pairing(t, match),
     " starts again, on new deals. Its games so far are struck out.",
+    t.isOver && " This reopens the tournament.",
   );
   amendment(t, match, `Replay ${match.id}?`, detail, "Replay the match")({});
 }

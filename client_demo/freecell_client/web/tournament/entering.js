@@ -1,7 +1,7 @@
 /** Getting into a tournament and out of it: registering, claiming a name, checking in and withdrawing. */
 
 import { refusedAs } from "../net/protocol.js";
-import { identity } from "../state/identity.js";
+import { identity, registerLike } from "../state/identity.js";
 import { claimKeys } from "../state/organising.js";
 import { attempt, button, field, form } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
@@ -16,11 +16,18 @@ import { sentence } from "../ui/wording.js";
  * @typedef {{ words: string, step: "claim" | "enter" | "check in" | null }} Offer
  */
 
+/** The roster's name that this browser's claim key is for. A key is `ENTRANT-HEX`. @param {Tournament} t */
+function claimedName(t) {
+  const number = /^(\d+)-/.exec(claimKeys.get(t.code) ?? "")?.[1];
+  const entrant = number ? t.entrant(Number(number)) : null;
+  return entrant?.roster ? entrant.name : null;
+}
+
 /** @param {Tournament} t @returns {Offer} */
 function offer(t) {
   const { me, info } = t;
   if (t.isOver) return { words: "", step: null };
-  if (claimKeys.get(t.code) && !me) {
+  if (claimedName(t) && !me) {
     return { words: "A place on the roster is yours. You will play under the roster's name.", step: "claim" };
   }
   if (!t.isSigningUp) {
@@ -55,7 +62,9 @@ export function entering({ t }) {
   const [words, actions] = [h("p", { class: "lead", role: "status" }), h("div", "row lobby-actions")];
   const drawWords = redrawing(words, (/** @type {string} */ text) => text);
 
-  async function claim() {
+  /** @param {string} name */
+  async function claim(name) {
+    if (!identity()) await registerLike(name);
     try {
       await t.ask({ t: "enter", key: claimKeys.get(t.code) });
     } catch (error) {
@@ -68,8 +77,12 @@ export function entering({ t }) {
 
   const drawActions = redrawing(
     actions,
-    (/** @type {[Offer["step"], boolean, boolean]} */ [step, isOrganiser]) => {
+    (/** @type {[Offer["step"], boolean, boolean, string | null]} */ [step, isOrganiser, , name]) => {
       if (!step) return null;
+      if (step === "claim" && name) {
+        const look = { kind: "primary large claim", key: "enter" };
+        return button(`Claim your place as ${name}`, () => claim(name), look);
+      }
       if (step === "check in") {
         return button("Check in", () => t.ask({ t: "check_in" }), {
           kind: "primary large",
@@ -77,10 +90,9 @@ export function entering({ t }) {
           key: "enter",
         });
       }
-      const work = step === "claim" ? claim : () => t.ask({ t: "enter" });
-      const isAside = isOrganiser && step === "enter";
-      const label = step === "claim" ? "Claim my place" : isAside ? "Play too" : "Register";
-      const look = { kind: isAside ? "small" : "primary large", key: "enter" };
+      const work = () => t.ask({ t: "enter" });
+      const label = isOrganiser ? "Play too" : "Register";
+      const look = { kind: isOrganiser ? "small" : "primary large", key: "enter" };
       if (identity()) return button(label, work, look);
       const input = nameInput();
       // Choosing a name replaces this form with the button, so a refusal must outlive it.
@@ -91,10 +103,16 @@ export function entering({ t }) {
 
   const el = h("div", "stack entering", words, actions);
   function update() {
+    const name = claimedName(t);
+    if (!name && claimKeys.get(t.code)) {
+      claimKeys.set(t.code, null);
+      toast("This link is for no name on the roster: ask the organiser for a new one.");
+    }
     const offered = offer(t);
     el.hidden = !offered.words;
     drawWords(offered.words);
-    drawActions([offered.step, t.isOrganiser, identity() !== null]);
+    // The claim button stays as it is, and busy, while its player is made.
+    drawActions([offered.step, t.isOrganiser, offered.step === "enter" && identity() !== null, name]);
   }
   return { el, update };
 }

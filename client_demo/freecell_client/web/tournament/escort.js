@@ -16,11 +16,13 @@ import { toast } from "../ui/toast.js";
 const RESULT_MS = 4000;
 /** How long a tab that is not in use leaves for one that is to go first. */
 const DEFERENCE_MS = 600;
+/** How long after the finish a player is still called, if a replay or a correction reopens the tournament. */
+const REOPENING_MS = 3_600_000;
 
 /** By code, the names of the tournaments that this browser has a stake in. @type {Shelf<string>} */
 export const ownTournaments = new Shelf("tournaments", 8);
-/** The codes of those that it is still playing in. @type {Shelf<true>} */
-const playingIn = new Shelf("playing-in", 3);
+/** The codes of those that it may still be called to play in. @type {Shelf<true>} */
+const playingIn = new Shelf("playing-in", 5);
 /** The paths that it has been called to and has reached. @type {Shelf<true>} */
 const visited = new Shelf("fixtures", 12);
 
@@ -51,8 +53,14 @@ export function escort(code) {
     if (t.link.failure) return stop(refusedAs(t.link.failure, "not_found"));
     if (t.link.state !== "online") return;
     // Someone who is knocked out stays, because a correction can bring them back.
-    if (t.isOver || !(t.me?.status === "in" || t.me?.status === "eliminated")) return stop(true);
+    if (!(t.me?.status === "in" || t.me?.status === "eliminated")) return stop(true);
+    const left = t.isOver ? (t.info.ended_at ?? 0) + REOPENING_MS - t.link.now() : Infinity;
+    if (t.info.phase === "cancelled" || left <= 0) return stop(true);
     if (!playingIn.get(code)) playingIn.set(code, true);
+    if (t.isOver) {
+      timer = setTimeout(look, left);
+      return;
+    }
     const isAwaited = t.info.phase === "check_in" && !t.me.checked_in;
     const path = t.me.race ? `/r/${t.me.race}` : isAwaited && `/t/${code}`;
     if (!path || visited.get(path)) return;

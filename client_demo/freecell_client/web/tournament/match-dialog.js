@@ -72,7 +72,7 @@ function controls(t, match, instead) {
       "choices",
       no_show_at !== null && act("Extend the deadline", openExtension),
       act(match.status === "done" ? "Correct the result" : "Set the result", openCorrection),
-      !t.isOver && act("Have it replayed", openReplayOrder),
+      act("Have it replayed", openReplayOrder),
     ),
   );
 }

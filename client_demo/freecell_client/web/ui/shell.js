@@ -33,6 +33,7 @@ export function drawShell(sections) {
     );
   };
   identityEvents.addEventListener("change", drawNav);
+  identityEvents.addEventListener("rename", drawNav);
   routerEvents.addEventListener("change", drawNav);
   const logo = h("img", {
     src: new URL("../icon.svg", import.meta.url).href,
