@@ -31,10 +31,11 @@ run: .venv/has-runtime
 demo: .venv/has-runtime
 	@exec $(BIN)/python client_demo/demo.py $(ARGS)
 
+# Many tests mostly wait for a timeout, so three workers keep two cores busy.
 test: .venv/has-dev programs
 	@if command -v npm >/dev/null; then $(MAKE) --no-print-directory $(NODE_TOOLS); fi
 	@if command -v micromamba >/dev/null; then $(MAKE) --silent tools || echo "Could not install Valkey"; fi
-	$(BIN)/python -m pytest --numprocesses 2 $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 lint: .venv/has-dev $(NODE_TOOLS)
 	$(BIN)/ruff check .
