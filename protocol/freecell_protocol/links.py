@@ -10,10 +10,6 @@ def tournament_link(site: str, code: str, key: str | None = None) -> str:
     return f"{site}/t/{code}" + (f"#claim={key}" if key else "")
 
 
-def room_caster_link(site: str, code: str, key: str) -> str:
-    return f"{room_link(site, code)}?watch#caster={key}"
-
-
 def tournament_caster_link(site: str, code: str, key: str) -> str:
     return f"{tournament_link(site, code)}#caster={key}"
 

@@ -93,14 +93,7 @@ def _site(config: Config) -> str:
 
 
 async def _backup(config: Config, file: str) -> str:
-    words = ["backup", str(Path.cwd() / file)]
-    if config.redis_url is None and (said := await ask_running_server(config.data_dir, words)) is not None:
-        return said
-    store = await _open(config)
-    try:
-        return await _write_backup(store, words[1])
-    finally:
-        await store.close()
+    return await _act(config, "backup", str(Path.cwd() / file))
 
 
 async def _write_backup(store: Store, file: str) -> str:
