@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 from msgspec import inspect as shape
 
-from freecell_protocol import codec, errors, reports, rooms, to_client, to_server, tournaments
+from freecell_protocol import analysis, codec, errors, ratings, reports, rooms, to_client, to_server, tournaments
 from freecell_server import Config, options
 
 ROOT = Path(__file__).parents[1]
@@ -128,7 +128,7 @@ def _options() -> str:
 PARTS = {
     "to-server": lambda: _messages(codec.decode_to_server),
     "to-client": lambda: _messages(codec.decode_to_client),
-    "shapes": lambda: _structs(rooms, tournaments, to_server, to_client),
+    "shapes": lambda: _structs(rooms, ratings, analysis, tournaments, to_server, to_client),
     "reports": lambda: _structs(reports),
     "error-codes": lambda: _codes(errors.ErrorCode),
     "close-codes": lambda: _codes(errors.CloseCode),

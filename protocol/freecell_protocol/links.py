@@ -5,6 +5,11 @@ def room_link(site: str, code: str) -> str:
     return f"{site}/r/{code}"
 
 
+def challenge_link(site: str, race: str, seat: int) -> str:
+    """Whoever opens it races that run's ghost."""
+    return f"{site}/ghost/{race}/{seat}"
+
+
 def tournament_link(site: str, code: str, key: str | None = None) -> str:
     """With a key, a claim link."""
     return f"{site}/t/{code}" + (f"#claim={key}" if key else "")

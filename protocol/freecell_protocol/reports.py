@@ -4,7 +4,8 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from .engine import Action
-from .rooms import Boards, EndReason, Fixture, Phase, Player, Racer, Room, Settings
+from .ratings import Rating, RatingChange, Ruling
+from .rooms import Boards, EndReason, Fixture, Phase, Player, Racer, Room, Settings, Unrated
 
 
 class RaceReport(Struct, frozen=True, kw_only=True):
@@ -25,8 +26,15 @@ class RaceReport(Struct, frozen=True, kw_only=True):
     has_rematch: bool = False
     fixture: Fixture | None = None
     interrupted: bool = False
+    unrated: Unrated | None = None
+    """Why it is not rated, or null if it is."""
+    quick: bool = False
     standings: list[Racer]
     """Best first. Places are provisional while it runs, and null before the start and once cancelled."""
+    ratings: list[RatingChange] = []
+    """For a rated race, from a moment after its end."""
+    ruling: Ruling | None = None
+    """Set if a tournament's organiser has corrected the result, or voided it."""
 
     @classmethod
     def of(cls, room: Room, standings: list[Racer]) -> "RaceReport":
@@ -68,6 +76,53 @@ class PastRace(Struct, frozen=True, kw_only=True):
     ended_at: int
     racers: int
     result: Racer
+    """With the place that counts, if an organiser has corrected it."""
+    rating: RatingChange | None = None
+
+
+class RatingPoint(Struct, frozen=True, kw_only=True):
+    """A player's rating after one race."""
+
+    race: str
+    ended_at: int
+    rating: int
+    uncertainty: int
+
+
+class BestTime(Struct, frozen=True, kw_only=True):
+    """One player's fastest win of a deal. `race` and `seat` name its ghost."""
+
+    name: str
+    deal: int
+    time_ms: int
+    moves: int
+    race: str
+    seat: int
+    ended_at: int
+
+
+class Rivalry(Struct, frozen=True, kw_only=True):
+    """How often a player was placed ahead of one rival, behind them, and level."""
+
+    name: str
+    """The rival's."""
+    wins: int
+    losses: int
+    draws: int
+
+
+class BestTimes(Struct, frozen=True, kw_only=True):
+    """One page of a player's fastest wins, one for each deal, fastest first."""
+
+    total: int
+    best: list[BestTime]
+
+
+class Rivalries(Struct, frozen=True, kw_only=True):
+    """One page of a player's rivals, the most often met first."""
+
+    total: int
+    rivals: list[Rivalry]
 
 
 class PlayerPage(Struct, frozen=True, kw_only=True):
@@ -76,19 +131,17 @@ class PlayerPage(Struct, frozen=True, kw_only=True):
     id: str
     name: str
     bot: bool
+    rating: Rating | None
+    """Null before their first rated race."""
+    chart: list[RatingPoint]
+    """Their last 100 rated races, oldest first."""
+    best_times: BestTimes
+    """The first ten."""
+    rivalries: Rivalries
+    """The first ten."""
     total: int
     """Their races on all pages."""
     races: list[PastRace]
-
-
-class BestTime(Struct, frozen=True, kw_only=True):
-    """One player's fastest win of a deal."""
-
-    name: str
-    time_ms: int
-    moves: int
-    race: str
-    ended_at: int
 
 
 class DealPage(Struct, frozen=True, kw_only=True):
@@ -100,3 +153,30 @@ class DealPage(Struct, frozen=True, kw_only=True):
     total: int
     """Its best times on all pages."""
     best: list[BestTime]
+
+
+class RankedPlayer(Rating, frozen=True, kw_only=True):
+    """A line of the leaderboard."""
+
+    rank: int
+    """From 1."""
+    name: str
+
+
+class Leaderboard(Struct, frozen=True, kw_only=True):
+    """One page of the rated players, highest first."""
+
+    total: int
+    players: list[RankedPlayer]
+
+
+class LiveGame(Struct, frozen=True, kw_only=True):
+    """A tournament's game that is counting down or running."""
+
+    race: str
+    match: str
+    title: str
+    phase: Phase
+    gap: int
+    """Cards home between the last racer who would go on and the first who would not."""
+    standings: list[Racer]

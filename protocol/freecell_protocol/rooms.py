@@ -12,8 +12,11 @@ Status: TypeAlias = Literal["waiting", "racing", "finished", "unfinished", "forf
 Boards: TypeAlias = Literal["none", "delayed", "live"]
 Strength: TypeAlias = Literal["easy", "medium", "hard"]
 EndReason: TypeAlias = Literal["all_done", "time_limit", "grace", "host", "empty", "abandoned", "no_show"]
+Unrated: TypeAlias = Literal["deal", "hints", "rivals", "delay", "caster", "bots", "alone", "interrupted"]
 
 OVER: frozenset[Phase] = frozenset({"finished", "cancelled"})
+RATED_DELAY = 60
+"""The shortest spectator delay of a rated race, in seconds."""
 
 _CODE = re.compile(r"[A-Z0-9][A-Z0-9-]{3,63}")
 
@@ -60,6 +63,19 @@ class Settings(Struct, frozen=True, kw_only=True):
     def rules(self) -> Rules:
         return Rules(self.supermove, self.autoplay, self.undo)
 
+    @property
+    def unrated(self) -> Unrated | None:
+        """The setting that keeps a race from being rated, if one does."""
+        if self.size < 2:
+            return "alone"
+        if self.deal is not None:
+            return "deal"
+        if self.hints:
+            return "hints"
+        if self.rivals == "boards":
+            return "rivals"
+        return "delay" if self.spectator_delay is not None and self.spectator_delay < RATED_DELAY else None
+
 
 class Player(Struct, frozen=True):
     """Someone with a name."""
@@ -68,6 +84,13 @@ class Player(Struct, frozen=True):
     """Public, and of no use for signing in."""
     name: str
     bot: bool = False
+
+
+class Ghost(Struct, frozen=True):
+    """A recorded run: one seat of a finished race."""
+
+    race: str
+    seat: int
 
 
 class Racer(Struct, frozen=True, kw_only=True):
@@ -81,6 +104,8 @@ class Racer(Struct, frozen=True, kw_only=True):
     bot: bool = False
     strength: Strength | None = None
     """Set for a bot that the server plays."""
+    ghost: Ghost | None = None
+    """Set for a recorded run that the server plays back. `name` is then its maker's."""
     ready: bool = False
     status: Status = "waiting"
     cards_home: int = 0
@@ -93,6 +118,11 @@ class Racer(Struct, frozen=True, kw_only=True):
     """From the start to their win, if they finished."""
     place: int | None = None
     """From 1, shared in an exact tie. In a snapshot it is set once the room is `finished`."""
+
+    @property
+    def is_scripted(self) -> bool:
+        """Whether the server plays this seat, as a bot or a ghost, so that no player is in it."""
+        return self.strength is not None or self.ghost is not None
 
 
 class Fixture(Struct, frozen=True, kw_only=True):
@@ -132,6 +162,10 @@ class Room(Struct, frozen=True, kw_only=True):
     fixture: Fixture | None = None
     interrupted: bool = False
     """The server was out for more than five seconds of the race, whose clock ran on."""
+    unrated: Unrated | None = None
+    """Why the race is not rated, or nil if it is. Before the start only the settings are judged."""
+    quick: bool = False
+    """The quick-race queue made it. It has no host, and its seats are taken."""
 
 
 class Listing(Struct, frozen=True, kw_only=True):
@@ -144,6 +178,23 @@ class Listing(Struct, frozen=True, kw_only=True):
     racers: int
     settings: Settings
     created_at: int
+
+
+class GhostOffer(Struct, frozen=True, kw_only=True):
+    """A recorded win to race against."""
+
+    ghost: Ghost
+    name: str
+    time_ms: int
+
+
+class Offer(Struct, frozen=True, kw_only=True):
+    """What someone who is alone in the quick-race queue could race at once."""
+
+    bot: Strength
+    """The strength that suits their rating."""
+    ghost: GhostOffer | None
+    """A win by someone else of about their rating, if there is one."""
 
 
 class ChatLine(Struct, frozen=True, kw_only=True):

@@ -2,8 +2,10 @@
 
 from msgspec import Struct, field
 
+from .analysis import LeadChange, SeatSplits, Verdict
 from .engine import Action, Move
-from .rooms import Boards, ChatLine, Listing, Player, Racer, Room
+from .ratings import RatingChange, Ruling
+from .rooms import Boards, ChatLine, Listing, Offer, Player, Racer, Room
 from .tournaments import Claim, Tournament
 
 
@@ -49,7 +51,7 @@ class Pong(Answer, frozen=True, tag="pong"):
 
 
 class Created(Answer, frozen=True, tag="created"):
-    """Answers `create`, `create_tournament` and `rematch`."""
+    """Answers `create`, `race_ghost`, `create_tournament` and `rematch`."""
 
     code: str
     caster_key: str | None = None
@@ -72,6 +74,23 @@ class Rooms(Message, frozen=True, tag="rooms"):
     """The whole room list: open rooms, then races under way, newest first."""
 
     rooms: list[Listing]
+
+
+class Queue(Message, frozen=True, tag="queue"):
+    """You are waiting for a quick race. It comes again when something in it changes."""
+
+    since: int
+    """When you began to wait."""
+    waiting: int
+    """How many are waiting whom you could be matched with in time, you included."""
+    offer: Offer | None = None
+    """Set after a few seconds. You stay in the queue until you disconnect."""
+
+
+class Matched(Message, frozen=True, tag="matched"):
+    """Your wait is over. Join this room and say that you are ready, within 20 seconds."""
+
+    code: str
 
 
 class SeatBoard(Struct, frozen=True):
@@ -187,6 +206,28 @@ class Chat(Message, frozen=True, tag="chat"):
     """New lines, or the recent ones when you enter."""
 
     lines: list[ChatLine]
+
+
+class Ratings(Message, frozen=True, tag="ratings"):
+    """What a finished, rated race did to its racers' ratings. It follows the end by a moment."""
+
+    changes: list[RatingChange]
+    """Empty if the race is void."""
+    ruling: Ruling | None = None
+    """Set if a tournament's organiser has corrected the result, or voided it."""
+
+
+class Analysis(Message, frozen=True, tag="analysis"):
+    """What has changed in the analysis that you asked for. It lags as your boards do."""
+
+    verdicts: list[Verdict]
+    """The latest for these seats. One is out of date once its board has moved on."""
+    splits: list[SeatSplits]
+    """They replace those of the same seats."""
+    lead_changes: list[LeadChange]
+    """New ones, oldest first."""
+    whole: bool = False
+    """Forget what you had."""
 
 
 class TournamentUpdate(Message, frozen=True, tag="tournament"):

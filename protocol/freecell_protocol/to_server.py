@@ -63,6 +63,17 @@ class ListRooms(Request, frozen=True, tag="list"):
     """Asks for `rooms` now and whenever the list changes."""
 
 
+class Quick(Request, frozen=True, tag="quick"):
+    """Waits for rivals of about your rating: `queue` follows, then `matched`. Disconnect to stop waiting."""
+
+
+class RaceGhost(Request, frozen=True, tag="race_ghost"):
+    """Creates an unlisted room on a finished race's deal with one of its runs in a seat. Like `create`."""
+
+    race: Annotated[str, Meta(max_length=100)]
+    seat: _Count
+
+
 class Join(Request, frozen=True, tag="join"):
     """Takes a seat, or takes your seat over from another connection."""
 
@@ -78,6 +89,13 @@ class Watch(Request, frozen=True, tag="watch"):
 
     caster_key: Annotated[str, Meta(max_length=200)] | None = None
     since: Since | None = None
+
+
+class Analyse(Request, frozen=True, tag="analyse"):
+    """Asks for `analysis` of the boards that you may see. Someone who is still racing is refused."""
+
+    seats: Annotated[tuple[_Count, ...], Meta(max_length=1024)] | None = None
+    """The boards that you are looking at. Nil is all of them, and an empty list stops it."""
 
 
 class Ready(Request, frozen=True, tag="ready"):

@@ -27,8 +27,8 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
     """Whether anyone with the link can enter. If not, only the roster plays."""
     size: Annotated[int, Meta(ge=2, le=4096)] | None = None
     """Entrants at most. Nil is as many as the server and the format allow."""
-    seeding: Literal["list", "random"] = "list"
-    """`list` is the order of the roster and of entry."""
+    seeding: Literal["list", "random", "rating"] = "list"
+    """`list` is the order of the roster and of entry. By `rating`, the unrated come last, as listed."""
     best_of: Annotated[int, Meta(ge=1, le=9)] = 1
     """Games in a head-to-head match: an odd number. A game ends at the first finish."""
     third_place: bool = False
@@ -74,6 +74,8 @@ class Standing(Struct, frozen=True, kw_only=True):
     checked_in: bool = False
     seed: int | None = None
     """From 1. Before the start it is provisional, and nil if the seeding is random."""
+    rating: int | None = None
+    """The rating that they are seeded by, if the seeding is by rating."""
     status: EntrantStatus = "in"
     """`absent` did not check in."""
     place: int | None = None

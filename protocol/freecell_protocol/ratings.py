@@ -1,0 +1,33 @@
+"""Ratings as people see them."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+Ruling: TypeAlias = Literal["corrected", "void"]
+
+FIRST_RATING = 1500
+PROVISIONAL_RACES = 10
+"""A rating is provisional until it rests on this many races."""
+
+
+class Rating(Struct, frozen=True, kw_only=True):
+    """How strong a player is thought to be."""
+
+    rating: int
+    """Everyone begins at 1500."""
+    uncertainty: int
+    """One standard deviation, in the same points."""
+    races: int
+    """The rated races that it rests on."""
+    provisional: bool
+    """Fewer than ten."""
+
+
+class RatingChange(Struct, frozen=True, kw_only=True):
+    """What one race did to one racer's rating."""
+
+    seat: int
+    before: int
+    after: int
+    provisional: bool
