@@ -11,23 +11,45 @@
  * @typedef {"none" | "delayed" | "live"} Sight
  * @typedef {"easy" | "medium" | "hard"} Strength
  * @typedef {"all_done" | "time_limit" | "grace" | "host" | "empty" | "abandoned" | "no_show"} EndReason
+ * @typedef {"deal" | "hints" | "rivals" | "delay" | "caster" | "bots" | "alone" | "interrupted"} Unrated
  * @typedef {Rules & {
  *   public: boolean, deal: number | null, hints: boolean, time_limit: number, grace: number,
  *   countdown: number, size: number, start: "ready" | "host", min_racers: number,
  *   rivals: "progress" | "boards", spectator_delay: number | null, caster: boolean }} Settings
  * @typedef {{ id: string, name: string, bot: boolean }} Player
+ * @typedef {{ race: string, seat: number }} Ghost
  * @typedef {{
- *   seat: number, player: string, name: string, bot: boolean, strength: Strength | null, ready: boolean,
- *   status: Status, cards_home: number, home_ms: number, moves: number, hints: number,
+ *   seat: number, player: string, name: string, bot: boolean, strength: Strength | null, ghost: Ghost | null,
+ *   ready: boolean, status: Status, cards_home: number, home_ms: number, moves: number, hints: number,
  *   time_ms: number | null, place: number | null }} Racer
  * @typedef {{
  *   code: string, settings: Settings, phase: Phase, host: Player | null, deal: number | null,
  *   created_at: number, starts_at: number | null, ends_at: number | null, end_reason: EndReason | null,
- *   rematch: string | null, has_rematch: boolean, fixture: Fixture | null, interrupted: boolean }} RoomInfo
+ *   rematch: string | null, has_rematch: boolean, fixture: Fixture | null, interrupted: boolean,
+ *   unrated: Unrated | null, quick: boolean }} RoomInfo
  * @typedef {{
  *   code: string, phase: Phase, host: string | null, racers: number, settings: Settings,
  *   created_at: number }} Listing
  * @typedef {{ n: number, player: string, name: string, text: string, at: number }} ChatLine
+ * @typedef {{ bot: Strength, ghost: { ghost: Ghost, name: string, time_ms: number } | null }} Offer
+ */
+
+/**
+ * Ratings.
+ * @typedef {"corrected" | "void"} Ruling
+ * @typedef {{ rating: number, uncertainty: number, races: number, provisional: boolean }} Rating
+ * @typedef {{ seat: number, before: number, after: number, provisional: boolean }} RatingChange
+ */
+
+/**
+ * Live analysis.
+ * @typedef {"winnable" | "dead_end" | "unknown"} Outlook
+ * @typedef {{
+ *   seat: number, after: number, outlook: Outlook, to_go: number | null, lost_at: number | null,
+ *   lost_by: string | null }} Verdict
+ * @typedef {{ cards: number, time_ms: number | null }} Split
+ * @typedef {{ seat: number, splits: Split[] }} SeatSplits
+ * @typedef {{ time_ms: number, seat: number, cards_home: number }} LeadChange
  */
 
 /**
@@ -51,7 +73,13 @@
  *   | { t: "gone", seat: number, removed: boolean }
  *   | { t: "room", room: RoomInfo })} Diff
  * @typedef {{ t: "seat", seat: number, claim: number, epoch: number, actions: Action[] }} Seat
- * @typedef {Answer | Snapshot | Diff | Seat | TournamentUpdate
+ * @typedef {{ t: "queue", since: number, waiting: number, offer: Offer | null }} Queue
+ * @typedef {{ t: "ratings", changes: RatingChange[], ruling: Ruling | null }} Ratings
+ * @typedef {{
+ *   t: "analysis", verdicts: Verdict[], splits: SeatSplits[], lead_changes: LeadChange[], whole: boolean
+ *   }} Analysis
+ * @typedef {Answer | Snapshot | Diff | Seat | TournamentUpdate | Queue | Ratings | Analysis
+ *   | { t: "matched", code: string }
  *   | ({ t: "delayed" } & CardsMoved)
  *   | { t: "ack", n: number }
  *   | { t: "refused", n: number, epoch: number, code: string, message: string }
@@ -62,12 +90,25 @@
 
 /**
  * Documents of the HTTP API.
- * @typedef {Omit<RoomInfo, "code"> & { race: string, standings: Racer[] }} RaceReport
+ * @typedef {Omit<RoomInfo, "code"> & {
+ *   race: string, standings: Racer[], ratings: RatingChange[], ruling: Ruling | null }} RaceReport
  * @typedef {{ time_ms: number, action: Action, steps: Move[], cards_home: number }} TimedAction
  * @typedef {{ race: RaceReport, boards: Sight, runs: { seat: number, actions: TimedAction[] }[] }} Replay
- * @typedef {{ race: string, deal: number, ended_at: number, racers: number, result: Racer }} PastRace
- * @typedef {Player & { total: number, races: PastRace[] }} PlayerPage
- * @typedef {{ name: string, time_ms: number, moves: number, race: string, ended_at: number }} BestTime
+ * @typedef {{
+ *   race: string, deal: number, ended_at: number, racers: number, result: Racer,
+ *   rating: RatingChange | null }} PastRace
+ * @typedef {{ race: string, ended_at: number, rating: number, uncertainty: number }} RatingPoint
+ * @typedef {{
+ *   name: string, deal: number, time_ms: number, moves: number, race: string, seat: number,
+ *   ended_at: number }} BestTime
+ * @typedef {{ total: number, best: BestTime[] }} BestTimes
+ * @typedef {{ name: string, wins: number, losses: number, draws: number }} Rivalry
+ * @typedef {{ total: number, rivals: Rivalry[] }} Rivalries
+ * @typedef {Player & {
+ *   rating: Rating | null, chart: RatingPoint[], best_times: BestTimes, rivalries: Rivalries, total: number,
+ *   races: PastRace[] }} PlayerPage
+ * @typedef {Rating & { rank: number, name: string }} RankedPlayer
+ * @typedef {{ total: number, players: RankedPlayer[] }} Leaderboard
  * @typedef {{ deal: number, winnable: boolean | null, total: number, best: BestTime[] }} DealPage
  * @typedef {{ url: string, limits: { max_racers: number, max_name_length: number, max_chat_length: number }
  *   }} About

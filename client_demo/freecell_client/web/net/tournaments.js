@@ -10,13 +10,13 @@ import { read } from "./api.js";
  * @typedef {"registration" | "check_in" | "running" | "finished" | "cancelled"} TournamentPhase
  * @typedef {Rules & {
  *   name: string, format: Format, public: boolean, open: boolean, size: number | null,
- *   seeding: "list" | "random", best_of: number, third_place: boolean, rounds: number | null,
+ *   seeding: "list" | "random" | "rating", best_of: number, third_place: boolean, rounds: number | null,
  *   heat_size: number, advance: number, starts_at: number | null, check_in: number, no_show: number,
  *   hints: boolean, time_limit: number, grace: number, countdown: number, spectator_delay: number | null,
  *   caster: boolean }} TournamentSettings
  * @typedef {{
  *   entrant: number, name: string, player: string | null, bot: boolean, roster: boolean,
- *   checked_in: boolean, seed: number | null,
+ *   checked_in: boolean, seed: number | null, rating: number | null,
  *   status: "in" | "eliminated" | "absent" | "withdrawn" | "disqualified", place: number | null,
  *   wins: number, draws: number, losses: number, points: number | null, buchholz: number | null,
  *   sonneborn_berger: number | null, match: string | null, race: string | null, waiting_for: string[]
