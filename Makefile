@@ -6,8 +6,9 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 	$$python -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$python && exit; done; echo python3)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 NODE_TOOLS := client_demo/node_modules/.package-lock.json
+COLYSEUS := tests/bench/colyseus/node_modules/.package-lock.json
 
-.PHONY: soak docs help run demo test lint programs tools screenshots
+.PHONY: bench bench-quick soak docs help run demo test lint programs tools screenshots
 
 help:
 	@echo 'make run    Start a server.                     Options: make run ARGS="--port 9000"'
@@ -18,6 +19,14 @@ help:
 	@echo 'make docs   Rewrite the generated parts of the docs.'
 	@echo 'make screenshots   Take the picture in the README. Every screen: make screenshots ARGS=/some/folder'
 	@echo 'make soak   Break real nodes, and measure.      Options: make soak ARGS="failover"'
+	@echo 'make bench  Measure against Colyseus.           Options: make bench ARGS="--help"'
+	@echo 'make bench-quick   The three main comparisons, as one line of JSON.'
+
+bench: .venv/has-dev programs $(COLYSEUS)
+	@exec $(BIN)/python -m tests.bench $(ARGS)
+
+bench-quick: .venv/has-dev programs $(COLYSEUS)
+	@exec $(BIN)/python -m tests.bench --quick $(ARGS)
 
 soak: .venv/has-dev programs
 	$(BIN)/python -m tests.bench.soak $(ARGS)
@@ -33,37 +42,38 @@ demo: .venv/has-runtime
 
 # Many tests mostly wait for a timeout, so three workers keep two cores busy.
 test: .venv/has-dev programs
-	@if command -v npm >/dev/null; then $(MAKE) --no-print-directory $(NODE_TOOLS); fi
+	@if command -v npm >/dev/null; then $(MAKE) --no-print-directory $(NODE_TOOLS) $(COLYSEUS); fi
 	@if command -v micromamba >/dev/null; then $(MAKE) --silent tools || echo "Could not install Valkey"; fi
 	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal $(ARGS)
 
-lint: .venv/has-dev $(NODE_TOOLS)
+lint: .venv/has-dev $(NODE_TOOLS) $(COLYSEUS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
-	cd client_demo && npm run --silent lint
+	cd client_demo && npm run --silent lint && npm run --silent lint:bench
 
 screenshots: .venv/has-dev programs
 	$(BIN)/python -m tests.web.screenshots $(ARGS)
 
-# Only the checks of the browser client need Node. Running it does not.
-$(NODE_TOOLS): client_demo/package.json client_demo/package-lock.json | programs
+# Only the checks of the browser client and the benchmark need Node. Running the product does not.
+$(NODE_TOOLS) $(COLYSEUS): %/node_modules/.package-lock.json: %/package.json %/package-lock.json | programs
 	@command -v npm >/dev/null || { \
-		echo "Checking the browser client needs Node.js 18 or newer, with npm."; \
+		echo "The browser client's checks and the benchmark need Node.js 20 or newer, with npm."; \
 		echo "On Debian or Ubuntu: sudo apt-get install nodejs npm"; \
 		exit 1; } >&2
-	cd client_demo && npm ci --no-audit --no-fund --ignore-scripts
+	@echo "Installing the npm packages of $*" >&2
+	@cd $* && npm ci --no-audit --no-fund --ignore-scripts >&2
 	@touch $@
 
 # Where these cannot be installed, the tests that need them are skipped and say how to get them.
 programs: .venv/has-dev
 	@missing=$$($(BIN)/python -m tests.support.programs) || exit; \
 	if [ -n "$$missing" ] && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
-		echo "Installing $$missing for the tests"; \
-		apt-get update -qq; \
+		echo "Installing $$missing for the tests" >&2; \
+		apt-get update -qq >&2; \
 		DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $$missing >/dev/null \
-			|| echo "Could not install $$missing"; \
+			|| echo "Could not install $$missing" >&2; \
 	fi
 
 # Debian has no Valkey, and an old docker-compose. Without these their tests are skipped.

@@ -6,6 +6,7 @@
 import os
 import shutil
 from pathlib import Path
+from typing import NoReturn
 
 import pytest
 
@@ -18,6 +19,7 @@ DEBIAN_PACKAGES = {
     "redis-server": "redis-server",
     "redis-cli": "redis-tools",
     "fc-solve": "freecell-solver-bin",
+    "freecell-solver-range-parallel-solve": "freecell-solver-bin",
     "make-microsoft-freecell-board": "freecell-solver-bin",
 }
 FROM_CONDA_FORGE = ("docker-compose", "valkey-server")
@@ -33,9 +35,17 @@ def require(name: str) -> str:
     else:
         path = shutil.which(name) or shutil.which(name, path="/usr/sbin")
         how = f"On Debian or Ubuntu: sudo apt-get install {DEBIAN_PACKAGES[name]}"
-    if path:
-        return path
-    reason = f"{name} is not installed. {how}"
+    return path or _lack(f"{name} is not installed. {how}")
+
+
+def require_packages(folder: Path) -> Path:
+    """A folder whose npm packages are installed, likewise."""
+    if not (folder / "node_modules").is_dir():
+        _lack(f"The npm packages of {folder} are not installed. Run `npm ci` there, or use `make test`")
+    return folder
+
+
+def _lack(reason: str) -> NoReturn:
     if os.environ.get("CI", "").lower() == "true":
         pytest.fail(reason, pytrace=False)
     pytest.skip(reason)

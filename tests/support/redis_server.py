@@ -48,6 +48,11 @@ class RedisServer:
             return f"rediss://127.0.0.1:{self.port}/0?ssl_ca_certs={self._tls / 'authority.pem'}"
         return f"redis://127.0.0.1:{self.port}/0"
 
+    @property
+    def pid(self) -> int:
+        assert self._process is not None
+        return self._process.pid
+
     def tell(self, *command: object, password: str | None = None) -> Any:
         """Give Redis a command behind the store's back."""
         with redis.Redis.from_url(self.url, password=password, protocol=2) as client:

@@ -13,7 +13,15 @@ PATIENCE_S = 30
 class ServerProcess:
     """Listens on a free loopback port, and on the same one after a restart. `args` are further flags."""
 
-    def __init__(self, *args: str, data_dir: Path, redis_url: str | None = None, prefix: str = "freecell:"):
+    def __init__(
+        self,
+        *args: str,
+        data_dir: Path,
+        redis_url: str | None = None,
+        prefix: str = "freecell:",
+        module: str = "freecell_server",
+    ):
+        self._module = module
         self._args = [*args, "--data-dir", str(data_dir), "--redis-prefix", prefix]
         self._args += [] if redis_url is None else ["--redis-url", redis_url]
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
@@ -31,7 +39,11 @@ class ServerProcess:
         return self._log.read()
 
     def __enter__(self) -> Self:
-        self.start()
+        try:
+            self.start()
+        except BaseException:
+            self.kill()
+            raise
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -41,7 +53,7 @@ class ServerProcess:
         assert "Traceback" not in log, log
 
     def start(self) -> None:
-        command = [sys.executable, "-m", "freecell_server", "--port", str(self.port), *self._args]
+        command = [sys.executable, "-m", self._module, "--port", str(self.port), *self._args]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=self._log, text=True)
         announcement = self.process.stdout.readline()
         assert announcement, f"the server did not start:\n{self.log}"

@@ -1,0 +1,101 @@
+"""The servers under test, each a fresh process on the server's core."""
+
+import contextlib
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.support.programs import require, require_packages
+from tests.support.redis_server import RedisServer
+from tests.support.server_process import ServerProcess
+
+from .dialects import DIALECTS, colyseus
+from .dialects.ours import get
+from .machine import cpu_seconds
+from .profiling import server_module
+from .wire import Shortfall, for_each
+
+_ADDRESS_LIMITS = [f"address-{limit}" for limit in ("connections", "players", "rooms", "reads")]
+_LIMITS = ["message-rate", "message-burst", "max-actions", *_ADDRESS_LIMITS]
+_RAISED = [word for limit in _LIMITS for word in (f"--{limit}", "100000000")]
+
+
+class Contender(contextlib.ExitStack):
+    """Leaves no process or file behind on exit."""
+
+    def __init__(self, name):
+        super().__init__()
+        self.name, self.dialect = name, DIALECTS[name]
+        self.ports, self.pids = [], []
+
+    def cpu(self):
+        """Seconds used so far, by part."""
+        return {"server": cpu_seconds(*self.pids)}
+
+    async def check_stored(self, rooms):
+        """Only ours stores anything."""
+
+
+class Rival(Contender):
+    def start(self, bench):
+        if self.name == "relay":
+            command = [sys.executable, "-P", Path(__file__).with_name("relay.py")]
+        else:
+            command = [require("node"), require_packages(colyseus.FOLDER) / "server.js"]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "start_new_session": True}
+        with bench.cores.server():
+            process = subprocess.Popen(command, env=os.environ | {"NODE_ENV": "production"}, **pipes)
+        self.enter_context(process)
+        self.callback(process.kill)
+        if not (port := process.stdout.readline()):
+            raise Shortfall(f"{self.name} did not start")
+        self.ports, self.pids = [int(port)], [process.pid]
+
+
+class Ours(Contender):
+    def start(self, bench, nodes=1, *, embedded=False, prepare=None):
+        """`prepare` is given the store's options before any node opens it."""
+        self._cores = bench.cores
+        self.redis = None if embedded else self.enter_context(RedisServer("--appendfsync", "everysec"))
+        folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="freecell-bench-")))
+        store = {"data_dir": folder, "redis_url": self.redis and self.redis.url, "prefix": "freecell:"}
+        if prepare:
+            prepare(store)
+        flags = [*_RAISED, *shlex.split(bench.server_args)]
+        with self._cores.server():
+            self._nodes = [
+                self.enter_context(ServerProcess(*flags, **store, module=server_module(bench.profile)))
+                for _ in range(nodes)
+            ]
+        self.ports, self.pids = (
+            [node.port for node in self._nodes],
+            [node.process.pid for node in self._nodes],
+        )
+
+    def cpu(self):
+        return super().cpu() | ({"redis": cpu_seconds(self.redis.pid)} if self.redis else {})
+
+    async def check_stored(self, rooms):
+        """Kill the nodes, and have a new one read each room from the store."""
+        for node in self._nodes:
+            node.kill()
+        with self._cores.server():
+            self._nodes[0].start()
+
+        async def check(room):
+            standings = (await get(self.ports[0], f"/api/races/{room.code}"))["standings"]
+            stored = [racer["moves"] for racer in sorted(standings, key=lambda racer: racer["seat"])]
+            if stored != room.played:
+                raise Shortfall(f"a room's racers played {room.played} moves, and the store has {stored}")
+
+        await for_each(rooms, check, at_once=8)
+
+
+@contextlib.contextmanager
+def running(name, bench, **options):
+    with (Ours if name == "ours" else Rival)(name) as contender:
+        contender.start(bench, **options)
+        yield contender

@@ -1,0 +1,58 @@
+"""Moves at a steady rate, at saturation, and before an audience."""
+
+from ..report import Target
+from ..trial import Load
+
+_FULL_PERCENT = 90
+
+
+def moves(bench):
+    load = Load(rooms=bench.scaled(250), rate=2000 * bench.scale, head_start=True)
+    bench.say(f"{load.rooms} rooms of 4 who see each other's boards, {load.rate:,.0f} moves/s")
+    runs = bench.compare(load)
+    return [
+        Target("CPU per move, over Colyseus's", runs.ratio("server_us"), at_most=0.8, key="cpu_ratio"),
+        Target("acknowledgement p99, ms", runs.median("ours", "ack_p99_ms"), at_most=10, key="ack_p99_ms"),
+    ]
+
+
+def saturation(bench):
+    load = Load(rooms=bench.scaled(250))
+    bench.say(f"{load.rooms} rooms of 4, each racer keeping {bench.window} moves unacknowledged")
+    runs = bench.compare(load)
+    doubts = {name: doubt for name in runs if (doubt := _unsaturated(runs, name))}
+    bench.say(*(f"  {name}: {doubts.get(name, 'saturated, and the generator had room')}" for name in runs))
+    doubt = next((f"{name}: {doubts[name]}" for name in ("ours", "colyseus") if name in doubts), None)
+    ratio = runs.ratio("moves_per_s")
+    return [Target("moves/s, over Colyseus's", ratio, at_least=1.25, doubt=doubt, key="throughput_ratio")]
+
+
+def _unsaturated(runs, name):
+    beside = runs.median(name, "generator_percent") + (
+        runs.median(name, "redis_percent") if name == "ours" else 0
+    )
+    if beside > _FULL_PERCENT:
+        return f"generator-bound, its core was {beside:.0f}% full"
+    if (server := runs.median(name, "server_percent")) < _FULL_PERCENT:
+        return f"generator-bound, waiting or on a busy machine, the server had {server:.0f}% of its core"
+    return None
+
+
+def _watched(bench, spectators, windows):
+    load = Load(rooms=1, size=8, rate=16, spectators=bench.scaled(spectators), windows=windows)
+    bench.say(f"8 racers and {load.spectators:,} spectators, 16 moves/s")
+    return load
+
+
+def spectators(bench):
+    runs = bench.compare(_watched(bench, 1000, windows=1))
+    ratio = runs.ratio("server_us")
+    return [Target("CPU per move, over Colyseus's", ratio, at_most=0.8, key="spectator_cpu_ratio")]
+
+
+def crowd(bench):
+    runs = bench.compare(_watched(bench, 10_000, windows=3), ["ours"])
+    return [
+        Target("spectators' greatest lag, ms", runs.median("ours", "lag_max_ms"), at_most=1000),
+        Target("racers' acknowledgement p99, ms", runs.median("ours", "ack_p99_ms"), at_most=25),
+    ]
