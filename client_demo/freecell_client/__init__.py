@@ -8,6 +8,7 @@ from freecell_protocol.tournaments import TournamentSettings
 from .sdk.client import Client
 from .sdk.errors import Cancelled, Unreachable
 from .sdk.live import ConnectionChanged, Update
+from .sdk.queue import Queue
 from .sdk.room import Room
 from .sdk.tournament import Tournament
 
@@ -21,6 +22,7 @@ __all__ = [
     "IllegalMove",
     "Move",
     "NotationError",
+    "Queue",
     "Racer",
     "Refusal",
     "Room",

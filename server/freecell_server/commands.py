@@ -40,8 +40,11 @@ async def run_on(node: Node, site: str, words: Sequence[str]) -> str:
     """`site` is the address for links. Raises Refusal."""
     if words[0] == "site":
         return site
-    if words[0] == "backup":  # It takes as long as the store is large.
+    # These two take as long as the store is large.
+    if words[0] == "backup":
         return await _write_backup(node.host.store, words[1])
+    if words[0] == "rebuild":
+        return await node.operator.rebuild()
     try:
         return await asyncio.wait_for(_ON_A_NODE[words[0]](node, *words[1:]), _SECONDS)
     except (StoreError, TimeoutError):
@@ -118,11 +121,12 @@ COMMANDS: dict[str, Command] = {
         "FILE", "write all that the store holds to a new file, while servers run or not", _backup
     ),
     "restore": Command("FILE", "fill an empty store, of either kind, from a backup", _restore),
+    "rebuild": Command("", "work out ratings, histories and best times anew", _acting("rebuild")),
     "ban": Command("NAME", "disconnect a player, and keep them from signing in", _acting("ban")),
     "unban": Command("NAME", "let a banned player back", _acting("unban")),
     "rename": Command("NAME NEW", "change a player's name, in past races too", _acting("rename")),
     "erase": Command(
-        "NAME", "remove a player's name, history and best times for good; needs --yes", _acting("erase")
+        "NAME", "remove a player's name, rating and records for good; needs --yes", _acting("erase")
     ),
     "link": Command("NAME", "print a new private link for a player; the old one stops working", _link),
 }

@@ -14,6 +14,7 @@ from .runtime.writer import Writer
 from .services import results
 from .services.operator import Operator
 from .services.players import Players
+from .services.quick import QuickQueue
 from .services.race_machine import RaceMachine
 from .services.referee import Referee
 from .services.rooms import Rooms
@@ -41,8 +42,10 @@ class Node:
         # A pool of its own, so that no queue of hints can hold up a Swiss round.
         self._pairing = SolverPool(1)
         self.referee = Referee(self.host, self.rooms, self.tournaments, self._pairing)
-        self.results = results.Results(self.host)
-        self.operator = Operator(self.players, self.results, store.description)
+        self.results = results.Pages(self.host)
+        self.fold = results.Fold(self.host, self.players)
+        self.quick = QuickQueue(self.host, self.rooms, self.results, config.max_racers)
+        self.operator = Operator(self.players, self.fold, store.description)
 
     @property
     def is_stalled(self) -> bool:
@@ -62,7 +65,7 @@ class Node:
         due.handle(RaceMachine.kind, self.rooms.logs.do_due_work)
         due.handle(TournamentMachine.kind, self.tournaments.logs.do_due_work)
         self.referee.take_jobs(due)
-        due.handle(results.JOB, self.results.fold)
+        due.handle(results.JOB, self.fold.run)
         host.tasks.spawn(host.clock.run())
         host.tasks.spawn(host.pulse.run())
         host.tasks.spawn(host.wakes.follow(host.store, host.writer.id))

@@ -63,7 +63,8 @@ def read_options(arguments: Sequence[str], environment: Mapping[str, str]) -> tu
         if words[0] not in COMMANDS:
             parser.error(f"there is no command {words[0]!a}")
         if len(words) != 1 + len((wanted := COMMANDS[words[0]].arguments).split()):
-            parser.error(f"{words[0]} takes {wanted}; put a name with spaces in quotes")
+            advice = f"{wanted}; put a name with spaces in quotes" if wanted else "only options"
+            parser.error(f"{words[0]} takes {advice}")
         if words[0] == "erase" and not agreed:
             parser.error("erasing cannot be undone; add --yes to go ahead")
         if parsed["data_dir"] and not parsed["redis_url"] and environment.get("REDIS_URL", "").strip():

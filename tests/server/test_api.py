@@ -82,7 +82,7 @@ async def test_histories_are_paged_newest_first_and_hold_each_race_once(club, se
     await cancelled.cancel()
     path = f"/api/players/{quote('RED KITE/2', safe='')}"
     await total(club, path, 3)
-    await server.node.results.fold()
+    await server.node.fold.run()
     pages = [await get(club, f"{path}?limit=2&offset={offset}") for offset in (0, 2)]
     assert [race["race"] for page in pages for race in page["races"]] == codes[::-1]
     assert len(await server.node.host.store.read_log(results.LOG)) == 3

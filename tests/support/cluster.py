@@ -41,7 +41,7 @@ class Cluster(AsyncExitStack):
         store, races = await open_store(**self._store), []
         try:
             while page := await store.read_log(results.LOG, len(races) + 1):
-                races += [results.decode_result(entry.data).race for entry in page]
+                races += [results.decode_entry(entry.data).race for entry in page]
             return races
         finally:
             await store.close()

@@ -10,7 +10,16 @@ import msgspec
 
 from freecell_protocol import to_client, to_server
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_protocol.reports import DealPage, PlayerPage, RaceReport, Replay
+from freecell_protocol.reports import (
+    BestTimes,
+    DealPage,
+    Leaderboard,
+    LiveGame,
+    PlayerPage,
+    RaceReport,
+    Replay,
+    Rivalries,
+)
 from freecell_protocol.rooms import Listing, Player, Settings, room_code
 from freecell_protocol.tournaments import Tournament as TournamentInfo
 from freecell_protocol.tournaments import TournamentListing, TournamentSettings
@@ -20,6 +29,7 @@ from .address import DEFAULT_URL, Address
 from .link import Link
 from .live import Live
 from .nodes import Nodes
+from .queue import Queue
 from .reads import fetch
 from .room import Room
 from .tournament import Tournament
@@ -96,6 +106,34 @@ class Client:
     async def watch(self, code: str, *, caster_key: str | None = None) -> Room:
         return await self._enter(code, seated=False, caster_key=caster_key)
 
+    async def queue(self) -> Queue:
+        """Start waiting for a quick race. `quick_race` does this and what follows."""
+        queue = Queue(self._nodes, self._hello, self._patience)
+        await queue._link.open()
+        self._keep(queue)
+        return queue
+
+    async def quick_race(self) -> Room:
+        """Wait for rivals of about your rating, and give the room once its countdown has begun."""
+        while True:
+            async with await self.queue() as queue:
+                code = await queue.matched()
+            try:
+                room = await self.join(code)
+                await room.ready()
+            except Refusal as refusal:
+                if refusal.code in (ErrorCode.REMOVED, ErrorCode.WRONG_PHASE):  # It went on without us.
+                    continue
+                raise
+            await room.until(partial(_has_begun, room))
+            if room.phase != "cancelled":
+                return room
+            await room.close()
+
+    async def race_ghost(self, code: str, seat: int) -> to_client.Created:
+        """Create a room with one run of a finished race as a rival. `join` it, and get `ready`."""
+        return cast(to_client.Created, await self._ask(to_server.RaceGhost(_code(code), seat)))
+
     async def rooms(self) -> AsyncIterator[list[Listing]]:
         """The public rooms, now and whenever they change."""
         latest: list[list[Listing]] = []
@@ -153,6 +191,10 @@ class Client:
         path = f"/api/tournaments?past={past:d}&offset={offset}&limit={limit}"
         return (await self._read(path, dict[str, list[TournamentListing]]))["tournaments"]
 
+    async def live_games(self, code: str) -> list[LiveGame]:
+        """A tournament's games that are on, the closest first."""
+        return (await self._read(f"/api/tournaments/{_code(code)}/live", dict[str, list[LiveGame]]))["games"]
+
     async def race(self, code: str) -> RaceReport:
         """A race as it stands, or its result."""
         return await self._read(f"/api/races/{_code(code)}", RaceReport)
@@ -164,12 +206,21 @@ class Client:
         """Each racer's line of play, as a moves file."""
         return (await self._nodes.first(partial(fetch, path=f"/api/races/{_code(code)}/moves.txt"))).decode()
 
+    async def leaderboard(self, *, offset: int = 0, limit: int = 20) -> Leaderboard:
+        return await self._read(f"/api/leaderboard?offset={offset}&limit={limit}", Leaderboard)
+
     async def history(self, name: str, *, offset: int = 0, limit: int = 20) -> PlayerPage:
-        return await self._read(
-            f"/api/players/{quote(name, safe='')}?offset={offset}&limit={limit}", PlayerPage
-        )
+        """A player's rating and records, and a page of their races."""
+        return await self._read(f"{_player_path(name)}?offset={offset}&limit={limit}", PlayerPage)
+
+    async def personal_bests(self, name: str, *, offset: int = 0, limit: int = 20) -> BestTimes:
+        return await self._read(f"{_player_path(name)}/best?offset={offset}&limit={limit}", BestTimes)
+
+    async def rivals(self, name: str, *, offset: int = 0, limit: int = 20) -> Rivalries:
+        return await self._read(f"{_player_path(name)}/rivals?offset={offset}&limit={limit}", Rivalries)
 
     async def best_times(self, deal: int, *, offset: int = 0, limit: int = 20) -> DealPage:
+        """A deal's fastest wins, one for each player."""
         return await self._read(f"/api/deals/{deal}?offset={offset}&limit={limit}", DealPage)
 
     async def _read(self, path: str, kind: type[T]) -> T:
@@ -204,6 +255,14 @@ class Client:
 
     def _keep(self, live: Live) -> None:
         self._live = [*(other for other in self._live if other.connection != "closed"), live]
+
+
+def _has_begun(room: Room) -> bool:
+    return room.phase != "open"
+
+
+def _player_path(name: str) -> str:
+    return f"/api/players/{quote(name, safe='')}"
 
 
 def _code(typed: str) -> str:

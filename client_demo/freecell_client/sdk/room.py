@@ -5,10 +5,13 @@ from collections import deque
 from collections.abc import AsyncIterator
 from typing import cast
 
+from msgspec.structs import replace
+
 from freecell_protocol import rooms, to_client, to_server
 from freecell_protocol.diffs import Mirror
 from freecell_protocol.engine import Action, Board, Game, IllegalMove, Move, parse_move
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.ratings import RatingChange
 from freecell_protocol.reports import RaceReport
 from freecell_protocol.rooms import ChatLine, Phase, Player, Racer, Strength
 
@@ -41,6 +44,8 @@ class Room(Live):
         self.online: frozenset[str] = frozenset()
         """The player ids of the racers, and of the host, who are connected."""
         self.spectators = 0
+        self.ratings: to_client.Ratings | None = None
+        """What a rated race did to its racers' ratings, from a moment after its end."""
         self._player = player
         self._client = secrets.token_hex(6)
         self._claim: int | None = None
@@ -94,7 +99,9 @@ class Room(Live):
     @property
     def report(self) -> RaceReport:
         """The room and its standings, in the form that the HTTP API gives."""
-        return RaceReport.of(self.info, self.standings)
+        report = RaceReport.of(self.info, self.standings)
+        rated = self.ratings
+        return report if rated is None else replace(report, ratings=rated.changes, ruling=rated.ruling)
 
     @property
     def boards(self) -> dict[int, Board]:
@@ -224,6 +231,13 @@ class Room(Live):
         await self.until(lambda: self.is_over)
         return self.standings
 
+    async def rated(self) -> dict[int, RatingChange]:
+        """Wait for the end, and give the rating changes by seat. An unrated race has none."""
+        await self.until(
+            lambda: self.ratings or self.phase == "cancelled" or (self.is_over and self.info.unrated)
+        )
+        return {change.seat: change for change in (self.ratings.changes if self.ratings else ())}
+
     # The wire.
 
     def _own_ledger(self) -> Ledger:
@@ -270,6 +284,8 @@ class Room(Live):
                 self._wants_seat = True
             case to_client.Presence():
                 self.online, self.spectators = frozenset(message.online), message.spectators
+            case to_client.Ratings():
+                self.ratings = message
             case to_client.Chat():
                 message = to_client.Chat([line for line in message.lines if line not in self.chat])
                 self.chat += message.lines

@@ -6,11 +6,14 @@ from importlib.metadata import version
 from weakref import WeakKeyDictionary
 
 import segno
+from msgspec.structs import replace
 
 from freecell_protocol.codec import SUBPROTOCOL
 from freecell_protocol.engine import MAX_DEAL
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.links import room_link, tournament_link
+from freecell_protocol.reports import LiveGame, RaceReport
+from freecell_protocol.rooms import Player
 from freecell_protocol.sheets import matches_csv, standings_csv
 from freecell_protocol.tournaments import Tournament
 
@@ -20,6 +23,7 @@ from ..race.sight import sight
 from ..runtime.hosted import HostedLog
 from ..runtime.machine import C, E, S
 from ..services import lobby
+from ..services.live_games import live_games
 from ..services.rooms import is_caster
 from ..services.tournaments import TournamentLog
 from ..tournament.views import describe
@@ -27,6 +31,7 @@ from .addresses import Addresses
 from .http import Response, Target, json_response, whole_number
 
 _PAGE, _LARGEST_PAGE = 20, 100
+_LIVE_MS = 500
 
 
 class Api:
@@ -34,6 +39,7 @@ class Api:
         self._node = node
         self._addresses = addresses
         self._described: WeakKeyDictionary[TournamentLog, tuple[int, Tournament]] = WeakKeyDictionary()
+        self._live: WeakKeyDictionary[TournamentLog, tuple[int, list[LiveGame]]] = WeakKeyDictionary()
         self._exporting = asyncio.Lock()
         self._version = version("freecell-race")
 
@@ -57,13 +63,19 @@ class Api:
                 return await self._tournament(target, code, None)
             case ["tournaments", code, "standings.csv" | "matches.csv" | "qr.svg" as part]:
                 return await self._tournament(target, code, part)
+            case ["tournaments", code, "live"]:
+                return json_response({"games": await self._live_games(code)})
+            case ["leaderboard"]:
+                return json_response(await node.results.leaderboard(*_page(target)))
             case ["players", name]:
-                if (player := await node.players.by_name(name)) is None:
-                    raise Refusal(ErrorCode.NOT_FOUND, "there is no player of that name")
-                return json_response(await node.results.history(player, *_page(target)))
+                return json_response(await node.results.player(await self._player(name), *_page(target)))
+            case ["players", name, "best"]:
+                return json_response(await node.results.best_times(await self._player(name), *_page(target)))
+            case ["players", name, "rivals"]:
+                return json_response(await node.results.rivalries(await self._player(name), *_page(target)))
             case ["deals", number]:
                 deal = whole_number(number, "a deal", 1, MAX_DEAL)
-                return json_response(await node.results.best_times(deal, *_page(target)))
+                return json_response(await node.results.deal(deal, *_page(target)))
         raise Refusal(ErrorCode.NOT_FOUND, "the API has no such route")
 
     def _site(self, target: Target) -> str:
@@ -83,7 +95,7 @@ class Api:
         async with self._node.rooms.open(code) as room:
             race, names = await self._latest(room), dict(room.names)
         if part is None:
-            return json_response(exports.report(race, names))
+            return json_response(await self._with_ratings(exports.report(race, names)))
         if part == "qr.svg":
             return _qr_code(room_link(self._site(target), race.code))
         scheme, _, key = (target.header("Authorization") or "").partition(" ")
@@ -94,6 +106,25 @@ class Api:
             if part == "replay":
                 return json_response(await asyncio.to_thread(exports.replay, race, names, seen, now))
             return Response((await asyncio.to_thread(exports.moves_file, race, names, seen, now)).encode())
+
+    async def _with_ratings(self, report: RaceReport) -> RaceReport:
+        if report.phase != "finished" or self._node.is_stalled:
+            return report
+        found = await self._node.results.changes_in(report.race)
+        return report if found is None else replace(report, ratings=found.changes, ruling=found.ruling)
+
+    async def _player(self, name: str) -> Player:
+        if (player := await self._node.players.by_name(name)) is None:
+            raise Refusal(ErrorCode.NOT_FOUND, "there is no player of that name")
+        return player
+
+    async def _live_games(self, code: str) -> list[LiveGame]:
+        """A crowd polls this, and it reads every room that is on, so one answer serves for a moment."""
+        async with self._node.tournaments.open(code) as log:
+            now = self._node.host.clock.now()
+            if log not in self._live or not 0 <= now - self._live[log][0] < _LIVE_MS:
+                self._live[log] = now, await live_games(await self._latest(log), self._node.rooms)
+            return self._live[log][1]
 
     async def _tournament(self, target: Target, code: str, part: str | None) -> Response:
         async with self._node.tournaments.open(code) as log:

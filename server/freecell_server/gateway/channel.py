@@ -1,4 +1,4 @@
-"""A room as one node serves it: the race, its chat and its presence, for as long as anyone is connected."""
+"""A room as one node serves it: the race, chat, presence and ratings, while anyone is connected."""
 
 from collections import deque
 
@@ -9,10 +9,11 @@ from freecell_protocol.to_server import Since
 from ..node import Node
 from ..race import events as ev
 from ..race.commands import Interrupt, ReplaceHost
+from ..race.standings import unrated
 from ..race.state import Race
 from ..runtime.pulse import Outage
 from ..runtime.tasks import Refresher
-from ..services import chat
+from ..services import chat, results
 from ..services.presence import RENEW_SECONDS, Presence
 from ..services.rooms import RaceLog
 from .audience import Audience, Viewer
@@ -33,10 +34,19 @@ class Channel:
         every = min(RENEW_SECONDS, node.config.host_grace_seconds)
         self._roll_call = Refresher(host.tasks, self._call_roll, pause=0.25, every=every)
         self._chat = Refresher(host.tasks, self._read_chat, pause=0.05)
-        self._followed = {self._presence.topic: self._roll_call, chat.topic(self._code): self._chat}
+        self._results = node.results
+        self._ratings: out.Ratings | None = None
+        self._rater = Refresher(host.tasks, self._read_ratings, pause=0.05)
+        self._followed = {
+            self._presence.topic: self._roll_call,
+            chat.topic(self._code): self._chat,
+            results.topic(self._code): self._rater,
+        }
         for topic, refresher in self._followed.items():
             host.wakes.listen(topic, refresher.poke)
         self._chat.poke()
+        if room.state.is_over:
+            self._rater.poke()
         room.observers += [self._audience, self]
 
     def close(self) -> None:
@@ -51,6 +61,8 @@ class Channel:
         self._audience.enter(viewer, since)
         if self._present is not None:
             viewer.connection.send(frame(self._present))
+        if self._ratings is not None:
+            viewer.connection.send(frame(self._ratings))
         if self._lines:
             viewer.connection.send(frame(out.Chat(list(self._lines))))
         self._roll_call.poke()
@@ -70,6 +82,8 @@ class Channel:
     def changed(self, event: ev.Event, state: Race) -> None:
         if type(event) is ev.Left:
             self._roll_call.poke()
+        elif type(event) is ev.Finished:
+            self._rater.poke()
 
     def broke(self) -> None:
         """The audience sends everyone away, and the last one to go closes this channel."""
@@ -78,6 +92,13 @@ class Channel:
         if lines := await chat.read(self._host, self._code, self._lines[-1].n if self._lines else 0):
             self._lines += lines
             self._audience.broadcast(out.Chat(lines))
+
+    async def _read_ratings(self) -> None:
+        if self.log.state.phase == "finished" and unrated(self.log.state) is None:
+            ratings = await self._results.changes_in(self._code)
+            if ratings is not None and ratings != self._ratings:
+                self._ratings = ratings
+                self._audience.broadcast(ratings)
 
     async def _call_roll(self) -> None:
         race = self.log.state

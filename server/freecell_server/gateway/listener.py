@@ -24,6 +24,7 @@ from .http import Response, Target, error_response
 from .limits import AddressLimits
 from .metrics import Metrics
 from .pages import Pages
+from .quick_desk import QuickDesk
 from .room_list import RoomList
 from .session import Session, Shared
 from .shelf import Shelf
@@ -48,7 +49,9 @@ class Gateway:
         self._node = node
         channels = Shelf(node.rooms, partial(Channel, node))
         desks = Shelf(node.tournaments, partial(TournamentDesk, node))
-        self._shared = Shared(node, channels, desks, RoomList(node.host), AddressLimits(node.config))
+        self._shared = Shared(
+            node, channels, desks, RoomList(node.host), QuickDesk(node), AddressLimits(node.config)
+        )
         self._pages = Pages()
         self._clients = Clients(node.config.trusted_proxies)
         self._counted: set[Connection] = set()
@@ -75,6 +78,7 @@ class Gateway:
         """Tell every client to come back, and wait only briefly for those that do not answer."""
         self._server.close()
         self._shared.room_list.close()
+        self._shared.quick.close()
         self._all_gone.clear()
         for connection in self.connections:
             connection.close(CloseCode.RECONNECT, "the server is stopping")

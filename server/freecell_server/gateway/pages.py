@@ -27,7 +27,9 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
-_APP_PATHS = frozenset({"r", "t", "p", "d", "ghost", "quick", "leaderboard", "overlay", "rules", "me", "link"})
+_APP_PATHS = frozenset(
+    {"r", "t", "p", "d", "ghost", "quick", "leaderboard", "overlay", "rules", "me", "link"}
+)
 _LOOK_SECONDS = 1.0
 
 

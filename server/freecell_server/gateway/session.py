@@ -20,6 +20,7 @@ from ..store import StoreError
 from .channel import Channel
 from .connection import Connection, frame
 from .limits import AddressLimits, Bucket
+from .quick_desk import QuickDesk
 from .room_list import RoomList
 from .shelf import Shelf
 from .tournament_desk import TournamentDesk
@@ -44,6 +45,7 @@ class Shared:
     channels: Shelf[Channel]
     desks: Shelf[TournamentDesk]
     room_list: RoomList
+    quick: QuickDesk
     limits: AddressLimits
 
 
@@ -88,6 +90,8 @@ class Session:
         for request in self._requests:
             request.cancel()
         self._shared.room_list.unsubscribe(self._connection)
+        if self.player is not None:
+            self._shared.quick.leave(self._connection, self.player)
         self._end_visit()
         self._leave_desk()
 
@@ -145,6 +149,14 @@ class Session:
                 player = require_player(self.player)
                 self._shared.limits.rooms.spend(self._connection.address)
                 return out.Created(request.id, *await self._node.rooms.create(player.id, request.settings))
+            case msg.RaceGhost():
+                player, address = require_player(self.player), self._connection.address
+                self._shared.limits.rooms.spend(address)
+                with self._shared.limits.guessing(address, player):
+                    room = await self._node.rooms.race_ghost(player.id, request.race, request.seat)
+                return out.Created(request.id, *room)
+            case msg.Quick():
+                await self._shared.quick.enter(self._connection, require_player(self.player))
             case msg.CreateTournament():
                 player = require_player(self.player)
                 self._shared.limits.rooms.spend(self._connection.address)

@@ -61,6 +61,8 @@ class TournamentDesk:
             await self._follow(connection)
             return None
         by, log = require_player(player), self.log
+        if isinstance(request, msg.Start):
+            await self._note_ratings([each.player for each in (await log.ask(None)).entrants.values()])
         match request:
             case msg.GetClaims():
                 require_organiser(t := await log.ask(None), by)
@@ -88,8 +90,20 @@ class TournamentDesk:
             case _:
                 log.names[by.id] = by.name
                 await log.ask(cmd.Asked(by, request))
+        if isinstance(request, msg.Enter | msg.CheckIn):
+            named_entrant = request.entrant if isinstance(request, msg.CheckIn) else None
+            await self._note_ratings(
+                [by.id if named_entrant is None else log.state.entrants[named_entrant].player]
+            )
         self._show()  # So that the asker sees the change before the answer.
         return out.Voids(request.id, list(request.confirm or ())) if isinstance(request, msg.Amend) else None
+
+    async def _note_ratings(self, players: list[str | None]) -> None:
+        """The rules cannot read ratings, so those that may decide the seeding go into the log first."""
+        if self.log.state.settings.seeding == "rating" and self.log.state.is_signing_up:
+            known = [player for player in players if player is not None]
+            ratings = [each.rating if each else None for each in await self._node.results.ratings_of(known)]
+            await self.log.ask(cmd.NoteRatings(dict(zip(known, ratings, strict=True))))
 
     async def _follow(self, connection: Connection) -> None:
         await self.log.ask(None)

@@ -1,4 +1,4 @@
-"""What happens without anyone asking: the countdown, the start, bots' moves and the end.
+"""What happens without anyone asking: the countdown, the start, scripted moves and the end.
 
     open -> countdown -> running -> finished
       \\---------\\-----------\\----> cancelled
@@ -63,12 +63,12 @@ def _next(race: Race) -> _Next | None:
         return None
     if race.phase == "running":
         return _next_while_running(race)
-    if race.booking is not None and race.starts_at is None:
+    if race.is_arranged and race.starts_at is None:
         if race.roll_call_at is None:
             return None
         everyone = all(entrant.ready for entrant in race.entrants.values())
         return _Next(race.at if everyone else race.roll_call_at, "roll_call")
-    if (race.host is None and race.booking is None) or (race.phase == "countdown" and not race.entrants):
+    if (race.host is None and not race.is_arranged) or (race.phase == "countdown" and not race.entrants):
         return _Next(race.at, "empty")
     if race.starts_at is not None:
         return _Next(race.starts_at, "start")
@@ -83,14 +83,14 @@ def _everyone_is_ready(race: Race) -> bool:
         settings.start == "ready"
         and len(entrants) >= min(settings.min_racers, settings.size)
         and all(entrant.ready for entrant in entrants)
-        and any(entrant.strength is None for entrant in entrants)
+        and not all(entrant.is_scripted for entrant in entrants)
     )
 
 
 def _next_while_running(race: Race) -> _Next:
     entrants = race.entrants.values()
-    # Nobody waits for the server's bots, unless they are all that there is to watch.
-    awaited = [entrant for entrant in entrants if entrant.strength is None] or entrants
+    # Nobody waits for the server's bots and ghosts, unless they are all that there is to watch.
+    awaited = [entrant for entrant in entrants if not entrant.is_scripted] or entrants
     if not any(entrant.status == "racing" for entrant in awaited):
         return _Next(race.at, "all_done")
     soonest = _deadline(race)

@@ -9,6 +9,7 @@ from freecell_protocol.rooms import Phase, Status
 from . import commands as cmd
 from . import events as ev
 from . import fixtures
+from .standings import unrated
 from .state import Entrant, Race
 
 _MOST_CHANGES = 1000
@@ -85,9 +86,9 @@ def acted(entrant: Entrant, action: Action, now: int) -> list[ev.Event]:
 
 
 def interrupt(race: Race, began: int, ended: int) -> list[ev.Event]:
-    """Note an outage, once, if it matters: to a race that has a start, or to a tournament's deadline."""
+    """Note an outage, once, if it matters: to a race that has a start, or to a roll call."""
     began = max(began, race.outage_ended, race.created_at)
-    matters = not race.is_over and (race.starts_at is not None or race.booking is not None)
+    matters = not race.is_over and (race.starts_at is not None or race.is_arranged)
     return [ev.Interrupted(race.at, began, ended)] if matters and began < ended else []
 
 
@@ -131,12 +132,14 @@ def _act(race: Race, command: cmd.Act, now: int) -> list[ev.Event]:
 def _join(race: Race, command: cmd.Join, now: int) -> list[ev.Event]:
     entrant = race.entrant_of(command.by)
     if entrant is None:
-        if race.booking is not None and command.by in race.barred:
+        if race.is_arranged and command.by in race.barred:
             raise Refusal(ErrorCode.REMOVED, "you are out of this game, but you can watch it")
         if race.booking is not None:
             raise Refusal(
                 ErrorCode.NOT_ALLOWED, "this room's seats are for the players of a tournament's match"
             )
+        if race.quick:
+            raise Refusal(ErrorCode.ROOM_FULL, "the seats of a quick race are taken, but you can watch it")
         if command.by in race.barred:
             raise Refusal(ErrorCode.REMOVED, "the host removed you from this room")
         _require_free_seat(race)
@@ -173,7 +176,7 @@ def _heir(entrants: Iterable[Entrant], host: str) -> str | None:
         entrant
         for entrant in entrants
         if entrant.player != host
-        and entrant.strength is None
+        and not entrant.is_scripted
         and entrant.status not in ("forfeited", "disqualified")
     ]
     return min(able, key=lambda entrant: (entrant.bot, entrant.seat)).player if able else None
@@ -191,6 +194,7 @@ def _as_host(
             return [ev.CountdownBegan(now, now + race.settings.countdown * 1000)]
         case cmd.Cancel():
             _require_phase(race, _NOT_OVER)
+            _require_no_stake(race)
             return [ev.Cancelled(now, "host")]
         case cmd.Remove():
             _require_phase(race, _BEFORE_START)
@@ -198,6 +202,7 @@ def _as_host(
             return [ev.Left(now, entrant.seat, removed=entrant.player != race.host)]
         case cmd.Disqualify():
             _require_phase(race, ("running",))
+            _require_no_stake(race)
             entrant = _in_seat(race, command.seat)
             return [] if entrant.status == "disqualified" else [ev.Disqualified(now, entrant.seat)]
         case cmd.SeatBot():
@@ -220,6 +225,12 @@ def _require_phase(race: Race, phases: tuple[Phase, ...]) -> None:
 def _require_host(race: Race, by: str) -> None:
     if by != race.host:
         raise Refusal(ErrorCode.NOT_HOST, "only the host can do that")
+
+
+def _require_no_stake(race: Race) -> None:
+    """Or a host could call off each race that they are losing, or disqualify whoever is ahead."""
+    if race.started and race.entrant_of(race.host) is not None and unrated(race) is None:
+        raise Refusal(ErrorCode.NOT_ALLOWED, "a host who races in a rated race cannot decide its result")
 
 
 def _require_free_seat(race: Race) -> None:

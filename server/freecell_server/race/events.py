@@ -7,11 +7,11 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from freecell_protocol.engine import Action, Move
-from freecell_protocol.rooms import EndReason, Settings, Strength
+from freecell_protocol.engine import Action
+from freecell_protocol.rooms import EndReason, Ghost, Settings, Strength
 
-Script: TypeAlias = tuple[tuple[int, Move], ...]
-"""A bot's moves, each with its time from the start."""
+Script: TypeAlias = tuple[tuple[int, Action], ...]
+"""A bot's or a ghost's actions, each with its time from the start."""
 
 
 class Reserved(Struct, frozen=True, array_like=True):
@@ -36,6 +36,17 @@ class Booking(Struct, frozen=True, array_like=True):
     seats: tuple[Reserved, ...]
 
 
+class Recording(Struct, frozen=True, array_like=True):
+    """A run of a finished race, whole, so that it can be played back as a ghost."""
+
+    ghost: Ghost
+    maker: str | None
+    """The player whose name it goes by, unless it has a label."""
+    label: str | None
+    hints: int
+    script: Script
+
+
 class _Event(Struct, frozen=True, array_like=True, gc=False):
     at: int
 
@@ -50,6 +61,10 @@ class Opened(_Event, frozen=True, tag="opened"):
     idle_ms: int
     """How long it may stay open with nothing happening."""
     booking: Booking | None = None
+    caster: str | None = None
+    """The player who was given the caster key."""
+    quick_until: int | None = None
+    """Set for a quick race: whoever is not ready by then is left behind."""
 
 
 class Joined(_Event, frozen=True, tag="joined"):
@@ -64,6 +79,11 @@ class BotSeated(_Event, frozen=True, tag="bot"):
     label: str
     strength: Strength
     script: Script
+
+
+class GhostSeated(_Event, frozen=True, tag="ghost"):
+    seat: int
+    recording: Recording
 
 
 class Claimed(_Event, frozen=True, tag="claimed"):
@@ -160,6 +180,7 @@ Event: TypeAlias = (
     Opened
     | Joined
     | BotSeated
+    | GhostSeated
     | Left
     | HostChanged
     | CountdownBegan

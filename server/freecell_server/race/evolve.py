@@ -24,6 +24,9 @@ def begin(event: ev.Event) -> Race:
         created_at=event.at,
         at=event.at,
         booking=event.booking,
+        caster=event.caster,
+        quick=event.quick_until is not None,
+        no_show_at=event.quick_until,
     )
     for seat, reserved in enumerate(event.booking.seats if event.booking else ()):
         race = _seat(
@@ -45,8 +48,16 @@ def evolve(race: Race, event: ev.Event) -> Race:
             race = _count_change(race, event.player)
             return _seat(race, event.seat, event.player, bot=event.bot, client=event.client)
         case ev.BotSeated():
-            played = {"strength": event.strength, "label": event.label, "script": event.script}
+            played: dict[str, object] = {
+                "strength": event.strength,
+                "label": event.label,
+                "script": event.script,
+            }
             return _seat(race, event.seat, f"bot-{event.seat}", bot=True, ready=True, **played)
+        case ev.GhostSeated():
+            run = event.recording
+            played = {"recording": run, "label": run.label, "script": run.script, "hints": run.hints}
+            return _seat(race, event.seat, f"ghost-{event.seat}", ready=True, **played)
         case ev.Left():
             entrants = dict(race.entrants)
             player = entrants.pop(event.seat).player

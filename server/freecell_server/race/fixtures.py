@@ -1,4 +1,4 @@
-"""The rules that only a tournament's rooms have: following the tournament, and who counts as a no-show."""
+"""The rules of an arranged room: following its tournament, the roll call, and who counts as a no-show."""
 
 from . import commands as cmd
 from . import events as ev

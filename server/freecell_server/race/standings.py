@@ -1,21 +1,22 @@
-"""Each racer's progress, and the order that it puts them in."""
+"""Each racer's progress, the order that it puts them in, and whether that order is rated."""
 
 from collections.abc import Mapping
 
-from freecell_protocol.rooms import Racer, merit
+from freecell_protocol.rooms import Racer, Unrated, merit
 
 from .state import Entrant, Race
 
 
 def racer(race: Race, entrant: Entrant, names: Mapping[str, str]) -> Racer:
     """What everyone may see of an entrant: no cards."""
-    home = entrant.game.board.cards_home
+    home, recording = entrant.game.board.cards_home, entrant.recording
     return Racer(
         seat=entrant.seat,
         player=entrant.player,
-        name=entrant.label or names.get(entrant.player, ""),
+        name=entrant.label or names.get((recording and recording.maker) or entrant.player, ""),
         bot=entrant.bot,
         strength=entrant.strength,
+        ghost=None if recording is None else recording.ghost,
         ready=entrant.ready,
         status=entrant.status,
         cards_home=home,
@@ -32,3 +33,16 @@ def places(race: Race) -> dict[int, int]:
     merits = {seat: merit(racer(race, entrant, {})) for seat, entrant in race.entrants.items()}
     order = sorted(merits.values())
     return {seat: order.index(own) + 1 for seat, own in merits.items()}
+
+
+def unrated(race: Race) -> Unrated | None:
+    """Why the race is not rated. Until the start its racers can change, so only the settings are judged."""
+    if race.settings.unrated or not race.started:
+        return race.settings.unrated
+    if any(entrant.bot or entrant.is_scripted for entrant in race.entrants.values()):
+        return "bots"
+    if len(race.entrants) < 2:
+        return "alone"
+    if race.entrant_of(race.caster) is not None:
+        return "caster"
+    return "interrupted" if race.interrupted else None

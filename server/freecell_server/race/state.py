@@ -8,7 +8,7 @@ from msgspec import Struct
 from freecell_protocol.engine import Game
 from freecell_protocol.rooms import OVER, EndReason, Phase, Settings, Status, Strength
 
-from .events import Acted, Booking, Script
+from .events import Acted, Booking, Recording, Script
 
 _Timeline: TypeAlias = "tuple[int, Acted, _Timeline] | None"
 
@@ -34,10 +34,17 @@ class Entrant(Struct, frozen=True, kw_only=True, gc=False):
     won_at: int | None = None
     place: int | None = None
     strength: Strength | None = None
-    """Set for a bot that the server plays, as is the script."""
+    """Set for a bot that the server plays."""
+    recording: Recording | None = None
+    """Set for a ghost."""
     script: Script = ()
+    """What the server plays for a bot or a ghost."""
     label: str | None = None
     """The name to show in place of a player's: a bot's, or a roster's."""
+
+    @property
+    def is_scripted(self) -> bool:
+        return self.strength is not None or self.recording is not None
 
     def newest_first(self) -> Iterator[tuple[int, Acted]]:
         link = self.timeline
@@ -75,6 +82,8 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     end_reason: EndReason | None = None
     rematch: str | None = None
     booking: Booking | None = None
+    quick: bool = False
+    caster: str | None = None
     steered: int = 0
     """The version of the tournament that the room last followed."""
     no_show_at: int | None = None
@@ -88,6 +97,11 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def is_over(self) -> bool:
         return self.phase in OVER
+
+    @property
+    def is_arranged(self) -> bool:
+        """A tournament or the quick-race queue chose its racers. It has a roll call, and no host."""
+        return self.quick or self.booking is not None
 
     @property
     def roll_call_at(self) -> int | None:

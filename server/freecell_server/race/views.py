@@ -9,7 +9,7 @@ from freecell_protocol.rooms import Fixture, Player, Room
 from . import events as ev
 from .deadlines import ends_at
 from .sight import Sight, visible_deal, visible_game
-from .standings import racer
+from .standings import racer, unrated
 from .state import Race
 
 SNAPSHOT_EVENTS = (ev.Started, ev.Finished, ev.Cancelled, ev.Reassigned)
@@ -34,6 +34,8 @@ def room(race: Race, names: Mapping[str, str]) -> Room:
         has_rematch=race.rematch is not None,
         fixture=_fixture(race),
         interrupted=race.interrupted,
+        unrated=unrated(race),
+        quick=race.quick,
     )
 
 

@@ -8,7 +8,7 @@ from functools import reduce
 from typing import Generic
 
 from ..store import EMPTY, Append, Commit, Head, Schedule
-from .hosted import Basis, Host, HostedLog
+from .hosted import Host, HostedLog
 from .machine import C, E, Machine, S
 from .writer import unavailable
 
@@ -43,12 +43,11 @@ class Logs(Generic[S, C, E]):
     def _key(self, log_id: str) -> str:
         return f"{self._machine.kind}:{log_id}"
 
-    async def create(self, log_id: str, first: E, *more: E, basis: Basis = None) -> bool:
-        """Begin a log. False if there is one with that id, or if `basis` has changed."""
-        key, machine = self._key(log_id), self._machine
-        commit = Commit([Append(key, machine.encode([first, *more]))], heads={key: EMPTY})
-        if basis is not None:
-            commit.heads |= basis.guard
+    async def create(self, log_id: str, first: E, *more: E, along: Commit | None = None) -> bool:
+        """Begin a log, in one commit with `along`. False if it exists, or if a guard of `along` fails."""
+        key, machine, commit = self._key(log_id), self._machine, along or Commit()
+        commit.writes.append(Append(key, machine.encode([first, *more])))
+        commit.heads[key] = EMPTY
         machine.add_effects(commit, first, state := machine.begin(first))
         for event in more:
             machine.add_effects(commit, event, state := machine.evolve(state, event))

@@ -8,13 +8,13 @@ from freecell_protocol.rooms import Player
 from ..runtime.hosted import Host
 from ..runtime.tasks import Refresher
 from .players import CHANGES, Players, new_secret
-from .results import Results
+from .results import Fold
 
 
 class Operator:
-    """Each act takes the name of a player, raises Refusal, and returns a line to show."""
+    """Each act raises Refusal, or returns a line to show."""
 
-    def __init__(self, players: Players, results: Results, store: str) -> None:
+    def __init__(self, players: Players, results: Fold, store: str) -> None:
         self._store = store
         self._players = players
         self._results = results
@@ -22,11 +22,13 @@ class Operator:
     async def ban(self, name: str) -> str:
         player = await self._find(name)
         await self._players.change(player.id, banned=True)
+        await self._results.relist(player.id, listed=False)
         return f"{player.name} is banned"
 
     async def unban(self, name: str) -> str:
         player = await self._find(name)
         await self._players.change(player.id, banned=False)
+        await self._results.relist(player.id, listed=True)
         return f"{player.name} is not banned"
 
     async def rename(self, name: str, new_name: str) -> str:
@@ -46,6 +48,10 @@ class Operator:
         await self._players.change(player.id, erased=True)
         await self._results.forget(player.id)
         return f"{player.name} is erased"
+
+    async def rebuild(self) -> str:
+        count = await self._results.rebuild()
+        return f"Rebuilt ratings, histories and best times from the results log ({count} entries)."
 
     async def _find(self, name: str) -> Player:
         if (player := await self._players.by_name(name)) is None:

@@ -66,6 +66,11 @@ class Players:
     async def names(self, ids: Collection[str]) -> dict[str, str]:
         return {each: stored.name for each, stored in await self._by_ids(list(ids))}
 
+    async def unwelcome(self, ids: Collection[str]) -> tuple[set[str], set[str]]:
+        """Those of these players who are erased, and those who are banned."""
+        found = await self._by_ids(list(ids))
+        return {each for each, it in found if it.erased}, {each for each, it in found if it.banned}
+
     async def register(self, name: str, token: str, *, bot: bool) -> Player:
         """Create a player. Raises Refusal."""
         name = self._clean(name)

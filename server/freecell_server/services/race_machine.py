@@ -48,6 +48,8 @@ class RaceMachine:
         if isinstance(event, ev.Opened):
             seats = event.booking.seats if event.booking else ()
             return filter(None, [event.host, *(reserved.player for reserved in seats)])
+        if isinstance(event, ev.GhostSeated):
+            return filter(None, [event.recording.maker])
         return (event.player,) if isinstance(event, ev.Joined | ev.Reassigned) else ()
 
     def add_effects(self, commit: Commit, event: ev.Event, state: Race) -> None:

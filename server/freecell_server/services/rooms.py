@@ -2,7 +2,7 @@
 
 import hmac
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import SystemRandom
 from typing import NamedTuple, TypeAlias
 
@@ -10,20 +10,24 @@ from msgspec.structs import replace
 
 from freecell_protocol.engine import UNWINNABLE, draw_deal
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_protocol.rooms import Settings, Strength
+from freecell_protocol.rooms import RATED_DELAY, Settings, Strength
 
 from ..config import Config
-from ..race import bots, commands, decide
-from ..race.events import Event, Opened
+from ..race import bots, commands, decide, ghosts
+from ..race.events import Event, GhostSeated, Joined, Opened, Recording
+from ..race.matching import Waiting
 from ..race.state import Race
 from ..runtime.hosted import Host, HostedLog
 from ..runtime.logs import Logs
+from ..store import Commit
 from .codes import ByCode, new_code
 from .players import hash_secret, new_secret
 from .race_machine import RaceMachine
 from .solver_pool import SolverPool
 
 RaceLog: TypeAlias = HostedLog[Race, commands.Command, Event]
+
+_QUICK_ROLL_CALL_MS = 20_000
 
 
 class NewRoom(NamedTuple):
@@ -48,25 +52,59 @@ class Rooms(ByCode[Race, commands.Command, Event]):
         self._solver = solver
         self._config = config
 
-    async def create(self, host: str, settings: Settings, caster_hash: bytes | None = None) -> NewRoom:
-        """`caster_hash` keeps an earlier room's caster key in force, so that none is given out."""
+    async def create(self, host: str, settings: Settings) -> NewRoom:
         if settings.size > self._config.max_racers:
             raise Refusal(ErrorCode.LIMIT, f"a room here seats at most {self._config.max_racers} racers")
-        caster_key = new_secret() if settings.caster and caster_hash is None else None
+        if not settings.caster:
+            return await self._open(host, settings)
+        key = new_secret()
+        new = await self._open(host, settings, caster=host, caster_hash=hash_secret(key))
+        return new._replace(caster_key=key)
+
+    async def race_ghost(self, host: str, code: str, seat: int) -> NewRoom:
+        """Open a room with that run in its first seat."""
+        async with self.open(code) as room:
+            race = await room.ask(None)
+        run = ghosts.recording(race, seat)
+        return await self._open(host, ghosts.settings_against(race, self._config.max_racers), [run])
+
+    async def open_quick(self, code: str, players: Sequence[Waiting], along: Commit) -> bool:
+        """Seat these players in a rated room with no host, if the guards of `along` hold."""
+        settings = Settings(size=len(players), min_racers=len(players), spectator_delay=RATED_DELAY)
+        opened = self._opening(code, None, settings)
+        joined = [Joined(opened.at, seat, each.player, each.bot, "") for seat, each in enumerate(players)]
+        opened = replace(opened, quick_until=opened.at + _QUICK_ROLL_CALL_MS)
+        return await self.logs.create(code, opened, *joined, along=along)
+
+    def _opening(self, code: str, host: str | None, settings: Settings) -> Opened:
+        return Opened(
+            at=self._clock.now(),
+            code=code,
+            host=host,
+            settings=settings,
+            deal=settings.deal or draw_deal(secrets.randbelow),
+            caster_hash=None,
+            action_limit=self._config.max_actions,
+            idle_ms=self._config.idle_room_seconds * 1000,
+        )
+
+    async def _open(
+        self,
+        host: str,
+        settings: Settings,
+        runs: Sequence[Recording] = (),
+        *,
+        caster: str | None = None,
+        caster_hash: bytes | None = None,
+    ) -> NewRoom:
         while True:
-            opened = Opened(
-                at=self._clock.now(),
-                code=new_code(),
-                host=host,
-                settings=settings,
-                deal=settings.deal or draw_deal(secrets.randbelow),
-                caster_hash=caster_hash if caster_key is None else hash_secret(caster_key),
-                action_limit=self._config.max_actions,
-                idle_ms=self._config.idle_room_seconds * 1000,
+            opened = replace(
+                self._opening(new_code(), host, settings), caster=caster, caster_hash=caster_hash
             )
-            if await self.logs.create(opened.code, opened):
+            seated = [GhostSeated(opened.at, seat, run) for seat, run in enumerate(runs)]
+            if await self.logs.create(opened.code, opened, *seated):
                 warning = f"deal {opened.deal} cannot be won" if opened.deal in UNWINNABLE else None
-                return NewRoom(opened.code, caster_key, warning)
+                return NewRoom(opened.code, None, warning)
 
     async def add_bot(self, room: RaceLog, by: str, strength: Strength) -> None:
         race = await room.ask(None)
@@ -77,7 +115,7 @@ class Rooms(ByCode[Race, commands.Command, Event]):
         await room.ask(commands.SeatBot(by, strength, bots.script(solution.moves, strength, SystemRandom())))
 
     async def rematch(self, room: RaceLog, by: str, spend: Callable[[int], None]) -> NewRoom:
-        """Open the room that follows a finished one, with its bots. It waits for as many racers.
+        """Open the room that follows a finished one, with its bots, ghosts and caster key.
 
         `spend` is told of a new room and its number of bots, and may refuse.
         """
@@ -87,7 +125,9 @@ class Rooms(ByCode[Race, commands.Command, Event]):
             return NewRoom(race.rematch)
         strengths = [entrant.strength for entrant in race.entrants.values() if entrant.strength is not None]
         spend(len(strengths))
-        new = await self.create(by, replace(race.settings, min_racers=len(race.entrants)), race.caster_hash)
+        settings = replace(race.settings, min_racers=len(race.entrants))
+        runs = [entrant.recording for entrant in race.entrants.values() if entrant.recording is not None]
+        new = await self._open(by, settings, runs, caster=race.caster, caster_hash=race.caster_hash)
         async with self.open(new.code) as following:
             try:
                 for strength in strengths:

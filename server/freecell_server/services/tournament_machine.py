@@ -9,6 +9,7 @@ from ..tournament import bookings, decide, evolve, progress, views
 from ..tournament import events as ev
 from ..tournament.commands import Command
 from ..tournament.state import Tournament
+from . import results
 
 # Each of these jobs is named after the event that asked for it, so finishing one cannot lose another.
 STEER_JOB = "steer"
@@ -63,6 +64,8 @@ class TournamentMachine:
         code, writes = state.code, commit.writes
         for race in bookings.rooms_affected(state, event):
             writes.append(Schedule(f"{STEER_JOB}:{code}:{race}:{state.seq}", state.at))
+        if isinstance(event, ev.Overruled):
+            results.record_ruling(commit, event.race, event.places, state.at)
         if progress.awaits_pairing(state):
             writes.append(Schedule(f"{PAIR_JOB}:{code}:{state.seq}", state.at))
         if state.settings.public and (state.is_over or isinstance(event, _LISTING_EVENTS)):

@@ -34,7 +34,9 @@ def amend(t: Tournament, request: to_server.Amend, now: int) -> tuple[list[ev.Ev
     if voided:
         live = tuple(game.race for each in voided if (game := each.live_game) is not None)
         events.append(ev.Voided(now, tuple(each.id for each in voided), live))
+    events += [ev.Overruled(now, game.race, None) for each in voided for game in each.games]
     if placing is not None:
+        events += _corrections(match, placing, request.draw, now)
         events.append(ev.MatchDecided(now, match.id, placing, "organiser", request.draw))
     if t.phase == "finished":
         events += _after_the_end(reduce(evolve, events, t))
@@ -58,6 +60,18 @@ def _placing(t: Tournament, match: Match, request: to_server.Amend) -> tuple[int
         raise Refusal(ErrorCode.MALFORMED, f"name the {match.pairing.advance} who go on from {match.id}")
     rest = match.placing or () if match.pairing.stage == "heat" else match.seated
     return (*named, *(player for player in rest if player not in named))
+
+
+def _corrections(match: Match, placing: tuple[int, ...], draw: bool, now: int) -> list[ev.Event]:
+    """The game that decided a match takes the organiser's order. To award an undecided one corrects none."""
+    deciding = match.games if match.pairing.stage == "heat" else match.games[-1:]
+    events: list[ev.Event] = []
+    for game in deciding if match.placing is not None else ():
+        order = [player for player in dict.fromkeys((*placing, *game.players)) if player in game.players]
+        places = {seat: 1 if draw else order.index(player) + 1 for seat, player in enumerate(game.players)}
+        if game.started:
+            events.append(ev.Overruled(now, game.race, places))
+    return events
 
 
 def _downstream(t: Tournament, match: Match, placing: tuple[int, ...] | None) -> list[Match]:

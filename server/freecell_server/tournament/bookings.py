@@ -48,9 +48,8 @@ def opening(t: Tournament, race: str, now: int) -> Opened | None:
         title += f", game {len(match.games)}"
     seats = tuple(_reserved(t, entrant) for entrant in game.players)
     booking = Booking(t.code, rules.name, match.id, title, duel, rules.no_show * 1000, seats)
-    return Opened(
-        now, race, None, settings, deal_for(t.seed, race), t.caster_hash, t.action_limit, 0, booking
-    )
+    deal, caster = deal_for(t.seed, race), t.organisers[0] if t.caster_hash else None
+    return Opened(now, race, None, settings, deal, t.caster_hash, t.action_limit, 0, booking, caster)
 
 
 def steer(t: Tournament, race: str) -> Steer:

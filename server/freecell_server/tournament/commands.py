@@ -23,6 +23,11 @@ class Appoint(Struct, frozen=True):
     organiser: bool
 
 
+class NoteRatings(Struct, frozen=True):
+    ratings: dict[str, int | None]
+    """By player."""
+
+
 class RoomIsOpen(Struct, frozen=True):
     race: str
 
@@ -44,4 +49,4 @@ class PairRound(Struct, frozen=True):
     pairs: list[Pair]
 
 
-Command: TypeAlias = Asked | Appoint | RoomIsOpen | Report | PairRound
+Command: TypeAlias = Asked | Appoint | NoteRatings | RoomIsOpen | Report | PairRound

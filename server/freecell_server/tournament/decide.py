@@ -25,6 +25,8 @@ def decide(t: Tournament, command: cmd.Command, now: int) -> list[ev.Event]:
             return _asked(t, command.by, command.request, now)
         case cmd.Appoint():
             return _appoint(t, command, now)
+        case cmd.NoteRatings():
+            return entries.note_ratings(t, command.ratings, now)
         case cmd.PairRound():
             fresh = command.seq == t.seq and progress.awaits_pairing(t)
             return [progress.swiss_round(t, command.pairs, now)] if fresh else []
@@ -85,7 +87,11 @@ def _organise(t: Tournament, request: msg.Request, now: int) -> _Act:
         case msg.Reseed():
             require_phase(t, "registration", "check_in")
             top = [entries.listed(t, entrant).id for entrant in request.order]
-            return [ev.Reseeded(now, tuple(dict.fromkeys((*top, *t.seeds))))], "changed the seeding", ()
+            return (
+                [ev.Reseeded(now, tuple(dict.fromkeys((*top, *progress.seed_order(t)))))],
+                "changed the seeding",
+                (),
+            )
         case msg.Start():
             require_phase(t, "registration", "check_in")
             if (count := len(progress.starters(t))) < 2:

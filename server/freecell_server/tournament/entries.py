@@ -2,7 +2,7 @@
 
 import hashlib
 import hmac
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Player
@@ -99,6 +99,15 @@ def check_in(t: Tournament, entrant: Entrant, now: int) -> list[ev.Event]:
         raise Refusal(ErrorCode.WRONG_PHASE, "check-in is not open yet")
     require_phase(t, "check_in")
     return [] if entrant.checked_in else [ev.CheckedIn(now, entrant.id)]
+
+
+def note_ratings(t: Tournament, ratings: Mapping[str, int | None], now: int) -> list[ev.Event]:
+    changed = {
+        each.id: ratings[each.player]
+        for each in t.entrants.values()
+        if each.player is not None and ratings.get(each.player, each.rating) != each.rating
+    }
+    return [ev.RatingsNoted(now, changed)] if changed and t.is_signing_up else []
 
 
 def withdraw(t: Tournament, by: Player, now: int) -> list[ev.Event]:

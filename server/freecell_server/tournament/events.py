@@ -87,6 +87,13 @@ class Reseeded(_Event, frozen=True, tag="reseeded"):
     order: tuple[int, ...]
 
 
+class RatingsNoted(_Event, frozen=True, tag="ratings"):
+    """For seeding by rating."""
+
+    ratings: dict[int, int | None]
+    """By entrant."""
+
+
 class Rescheduled(_Event, frozen=True, tag="rescheduled"):
     starts_at: int | None
 
@@ -149,6 +156,14 @@ class Voided(_Event, frozen=True, tag="voided"):
     live_races: tuple[str, ...]
 
 
+class Overruled(_Event, frozen=True, tag="overruled"):
+    """What an amendment means for one game's result, wherever else that counts."""
+
+    race: str
+    places: dict[int, int] | None
+    """By seat. None voids it."""
+
+
 class Paused(_Event, frozen=True, tag="paused"):
     paused: bool
 
@@ -188,11 +203,13 @@ Event: TypeAlias = (
     | Entered
     | CheckInOpened
     | Reseeded
+    | RatingsNoted
     | Rescheduled
     | Began
     | RoundsSet
     | Drawn
     | Voided
+    | Overruled
     | Paused
     | Appointed
     | Audited

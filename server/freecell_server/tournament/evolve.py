@@ -45,6 +45,11 @@ def evolve(t: Tournament, event: ev.Event) -> Tournament:
             return replace(t, phase="check_in")
         case ev.Reseeded():
             return replace(t, seeds=event.order, reseeded=True)
+        case ev.RatingsNoted():
+            noted = {each: replace(t.entrants[each], rating=rating) for each, rating in event.ratings.items()}
+            return replace(t, entrants=t.entrants | noted)
+        case ev.Overruled():
+            return t
         case ev.Rescheduled():
             return replace(t, starts_at=event.starts_at)
         case ev.Began():

@@ -47,9 +47,17 @@ def _opens_check_in(t: Tournament) -> bool:
     return t.phase == "registration" and t.settings.check_in > 0
 
 
+def seed_order(t: Tournament) -> list[int]:
+    """Best first, unless a random seeding is still to be drawn."""
+    if t.settings.seeding != "rating" or t.reseeded or not t.is_signing_up:
+        return list(t.seeds)
+    ratings = {each: t.entrants[each].rating for each in t.seeds}
+    return sorted(t.seeds, key=lambda each: (ratings[each] is None, -(ratings[each] or 0)))
+
+
 def starters(t: Tournament) -> list[int]:
     """Who would play if it started now, in seed order."""
-    seeds = [each for each in t.seeds if t.phase == "registration" or t.entrants[each].checked_in]
+    seeds = [each for each in seed_order(t) if t.phase == "registration" or t.entrants[each].checked_in]
     if t.settings.seeding == "random" and not t.reseeded:
         seeds.sort(key=lambda entrant: lot(t.seed, "seeding", entrant))
     return seeds

@@ -22,6 +22,7 @@ class Entrant(Struct, frozen=True, kw_only=True):
     issue: int = 1
     """Which of their claim keys is the current one."""
     key_used: bool = False
+    rating: int | None = None
 
 
 class Game(Struct, frozen=True):

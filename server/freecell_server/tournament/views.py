@@ -9,6 +9,7 @@ from freecell_protocol.rooms import Player
 from .entries import accepts_entries
 from .events import Audited
 from .judge import score
+from .progress import seed_order
 from .standings import ranked, records
 from .state import Match, Tournament
 
@@ -99,13 +100,14 @@ def _match(t: Tournament, number: int, match: Match, names: Mapping[int, str]) -
 
 def _standings(t: Tournament, names: Mapping[int, str]) -> Iterator[view.Standing]:
     table, began = records(t), bool(t.matches) or t.rounds is not None
-    is_seeded = began or t.reseeded or t.settings.seeding == "list"
-    seeds = {entrant: seed for seed, entrant in enumerate(t.seeds, 1)} if is_seeded else {}
+    is_seeded = began or t.reseeded or t.settings.seeding != "random"
+    order = seed_order(t)
+    seeds = {entrant: seed for seed, entrant in enumerate(order, 1)} if is_seeded else {}
     unseeded = [
         each.id for each in t.entrants.values() if each.status != "removed" and each.id not in t.seeds
     ]
     upcoming = _next_matches(t)
-    for each in [*(ranked(t) if began else t.seeds), *unseeded]:
+    for each in [*(ranked(t) if began else order), *unseeded]:
         entrant, record, match = t.entrants[each], table[each], upcoming.get(each)
         status: view.EntrantStatus = "in" if entrant.status == "removed" else entrant.status
         if status == "in" and began and not t.is_league and match is None and not _won_it(t, each):
@@ -121,6 +123,7 @@ def _standings(t: Tournament, names: Mapping[int, str]) -> Iterator[view.Standin
             roster=entrant.label is not None,
             checked_in=entrant.checked_in,
             seed=seeds.get(each),
+            rating=entrant.rating,
             status=status,
             place=t.places.get(each),
             wins=record.wins,

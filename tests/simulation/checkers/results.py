@@ -2,13 +2,16 @@
 
 import math
 
+import msgspec
+
 from freecell_protocol import to_client
 from freecell_server.race import events as ev
-from freecell_server.services.results import decode_result
+from freecell_server.services.results.entries import Outcome, Result, decode_entry
 
 
 def each_race_has_one_result(world, races):
-    results = [decode_result(entry.data) for entry in world.store.logs.get("results", ())]
+    entries = [decode_entry(entry.data) for entry in world.store.logs.get("results", ())]
+    results = [entry for entry in entries if isinstance(entry, Result)]
     for code, race in races.items():
         if race.kept and len(race.ends) != 1:
             yield f"{code} ended {len(race.ends)} times"
@@ -17,10 +20,11 @@ def each_race_has_one_result(world, races):
         if [_places(result.standings) for result in recorded] != ended:
             yield f"{code} finished as {ended}, and has {len(recorded)} results: {recorded}"
         folded = world.store.records.get(f"result:{code}")
-        if ([decode_result(folded.value)] if folded else []) != recorded:
+        outcome = msgspec.msgpack.decode(folded.value, type=Outcome) if folded else Outcome()
+        if ([outcome.result] if outcome.result else []) != recorded:
             yield f"the histories hold another result of {code} than the results log"
-        for racer in (racer for result in recorded for racer in result.standings):
-            if racer.strength is None and code not in world.store.rankings.get(f"history:{racer.player}", ()):
+        for racer in outcome.racers:
+            if code not in world.store.rankings.get(f"history:{racer.player}", ()):
                 yield f"{code} is missing from the history of seat {racer.seat}"
     for transcript in (link.transcript for link in world.network.links):
         for at, message in transcript.messages:

@@ -1,0 +1,39 @@
+"""Who of those waiting for a quick race should race whom."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from freecell_protocol.rooms import Strength
+
+_FIRST_REACH, _REACH_A_SECOND = 100, 40
+"""How far apart two ratings may be, and how that widens as someone waits."""
+_GATHER_MS = 2000
+"""How long a group that is not full waits for more."""
+
+
+class Waiting(NamedTuple):
+    since: int
+    player: str
+    rating: int
+    bot: bool
+
+
+def groups(waiting: Iterable[Waiting], now: int, size: int) -> Iterator[list[Waiting]]:
+    """The longest waiting first, each with the nearest ratings in reach. Programs meet only programs."""
+    free = dict.fromkeys(sorted(waiting))
+    for first in list(free):
+        if first not in free:
+            continue
+        del free[first]
+        waited = now - first.since
+        reach = _FIRST_REACH + _REACH_A_SECOND * waited / 1000
+        gaps = ((abs(other.rating - first.rating), other) for other in free if other.bot == first.bot)
+        near = [other for _, other in sorted(pair for pair in gaps if pair[0] <= reach)[: size - 1]]
+        if near and (len(near) == size - 1 or waited >= _GATHER_MS):
+            for other in near:
+                del free[other]
+            yield [first, *near]
+
+
+def bot_for(rating: int) -> Strength:
+    return "easy" if rating < 1450 else "medium" if rating < 1750 else "hard"

@@ -1,0 +1,121 @@
+"""The queue for quick races, over all nodes.
+
+A waiting player has a ticket, and a place in a ranking that lapses unless their node renews it. Any node
+may match them: the room opens in the commit that marks its racers' tickets, so nobody gets two.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from freecell_protocol.errors import Refusal
+from freecell_protocol.ratings import FIRST_RATING
+from freecell_protocol.rooms import Offer, Player
+
+from ..race import matching
+from ..runtime.hosted import Host
+from ..store import Commit, Expire, Put, Rank, Trim, Unrank
+from .codes import new_code
+from .results import Pages
+from .rooms import Rooms
+
+TOPIC = "quick"
+
+_QUEUE = "quick:waiting"
+_LARGEST_RACE = 4
+_LAPSE_MS = 4000
+_TICKET_MS = 20_000
+"""How long a wait, or the room that ended it, is kept for someone who has lost their connection."""
+
+
+class Ticket(msgspec.Struct, frozen=True):
+    since: int
+    rating: int
+    bot: bool
+    code: str | None = None
+    """Their room, once they have one."""
+
+
+class Round(NamedTuple):
+    tickets: dict[str, Ticket]
+    """By player. One that is missing has expired."""
+    people: int
+    bots: int
+
+
+class QuickQueue:
+    def __init__(self, host: Host, rooms: Rooms, results: Pages, most_racers: int) -> None:
+        self._host = host
+        self._rooms = rooms
+        self._results = results
+        self._size = max(2, min(_LARGEST_RACE, most_racers))
+
+    async def enter(self, player: Player) -> None:
+        """Give a player a ticket, unless they have one that still holds."""
+        key = _key(player.id)
+        [found] = await self._host.store.get([key])
+        old = found and msgspec.msgpack.decode(found.value, type=Ticket)
+        if old and (old.code is None or await self._awaits(old.code, player.id)):
+            return
+        [rating] = await self._results.ratings_of([player.id])
+        ticket = Ticket(self._host.clock.now(), rating.rating if rating else FIRST_RATING, player.bot)
+        commit = Commit(versions={key: found.version if found else None})
+        commit.writes += [Put(key, msgspec.msgpack.encode(ticket)), Expire(key, _TICKET_MS)]
+        await self._host.writer.commit(commit)  # If refused, another connection of theirs has just done it.
+
+    def leave(self, player: str) -> None:
+        self._host.writer.post(Commit([Unrank(_QUEUE, player)], wakes=[TOPIC]))
+
+    async def match(self, here: Collection[str]) -> Round:
+        """Keep this node's players in the queue, and open the rooms that any of them belong in."""
+        store, now = self._host.store, self._host.clock.now()
+        lapses = dict(await store.ranking(_QUEUE, low=now))
+        players = list(dict.fromkeys([*here, *lapses]))
+        records = dict(zip(players, await store.get([*map(_key, players)]), strict=True))
+        tickets = {each: msgspec.msgpack.decode(it.value, type=Ticket) for each, it in records.items() if it}
+        versions = {each: it.version for each, it in records.items() if it}
+        waiting = [
+            matching.Waiting(t.since, each, t.rating, t.bot) for each, t in tickets.items() if not t.code
+        ]
+        for group in matching.groups(waiting, now, self._size):
+            if any(each.player in here for each in group):
+                await self._open(group, tickets, versions)
+        for player in here:
+            if player in tickets and not tickets[player].code and lapses.get(player, 0) < now + _LAPSE_MS / 2:
+                key = _key(player)
+                writes = Rank(_QUEUE, player, now + _LAPSE_MS), Trim(_QUEUE, now), Expire(key, _TICKET_MS)
+                wakes = [] if player in lapses else [TOPIC]
+                self._host.writer.post(Commit([*writes], versions={key: versions[player]}, wakes=wakes))
+        left = [ticket.bot for ticket in tickets.values() if ticket.code is None]
+        return Round(tickets, left.count(False), left.count(True))
+
+    async def offer(self, player: str, ticket: Ticket) -> Offer:
+        ghost = await self._results.ghost_for(player, ticket.rating)
+        return Offer(bot=matching.bot_for(ticket.rating), ghost=ghost)
+
+    async def _open(
+        self, group: list[matching.Waiting], tickets: dict[str, Ticket], versions: dict[str, bytes]
+    ) -> None:
+        code, commit = new_code(), Commit(wakes=[TOPIC])
+        marked = {each.player: replace(tickets[each.player], code=code) for each in group}
+        for player, ticket in marked.items():
+            key = _key(player)
+            commit.versions[key] = versions[player]
+            commit.writes += [Put(key, msgspec.msgpack.encode(ticket)), Expire(key, _TICKET_MS)]
+            commit.writes.append(Unrank(_QUEUE, player))
+        if await self._rooms.open_quick(code, group, commit):
+            tickets |= marked
+
+    async def _awaits(self, code: str, player: str) -> bool:
+        try:
+            async with self._rooms.open(code) as room:
+                race = await room.ask(None)
+        except Refusal:
+            return False
+        return not (race.started or race.is_over) and race.entrant_of(player) is not None
+
+
+def _key(player: str) -> str:
+    return f"quick:ticket:{player}"

@@ -1,0 +1,137 @@
+"""Folding a result into histories, best times and rivalries, and taking it out again."""
+
+from collections.abc import Collection, Iterator
+from itertools import combinations
+
+import msgspec
+
+from freecell_protocol.rooms import Racer
+
+from .batch import Batch
+from .entries import Outcome, Result, outcome_key
+
+GHOSTS = "ghosts"
+"""The players who have a win to offer as a ghost, by their rating at the time."""
+
+_WINS_KEPT = 3
+"""For one player and deal, so that a voided win leaves the next best."""
+_LARGEST_WITH_RIVALS = 64
+"""The pairs of a race grow with the square of its racers."""
+
+
+class Win(msgspec.Struct, frozen=True, order=True, array_like=True):
+    time_ms: int
+    moves: int
+    ended_at: int
+    race: str
+    seat: int
+    deal: int
+
+
+class Meetings(msgspec.Struct, frozen=True, array_like=True):
+    """Between two players, as the one with the lower id would tell it."""
+
+    ahead: int = 0
+    behind: int = 0
+    level: int = 0
+
+
+def history_key(player: str) -> str:
+    return f"history:{player}"
+
+
+def deal_key(deal: int) -> str:
+    return f"best:{deal}"
+
+
+def wins_key(deal: int, player: str) -> str:
+    return f"best:{deal}:{player}"
+
+
+def fastest_key(player: str) -> str:
+    return f"fastest:{player}"
+
+
+def ghost_key(player: str) -> str:
+    return f"ghost:{player}"
+
+
+def rivals_key(player: str) -> str:
+    return f"rivals:{player}"
+
+
+def meetings_key(player: str, rival: str) -> str:
+    return f"met:{min(player, rival)}:{max(player, rival)}"
+
+
+def keys_read(result: Result) -> Iterator[str]:
+    yield from (wins_key(result.deal, racer.player) for racer in result.standings if _is_record(racer))
+    if len(result.standings) <= _LARGEST_WITH_RIVALS:
+        yield from (meetings_key(*pair) for pair in combinations(result.players, 2))
+
+
+def keys_written(result: Result) -> Iterator[str]:
+    yield from (*keys_read(result), deal_key(result.deal), GHOSTS)
+    for player in result.players:
+        yield from (history_key(player), fastest_key(player), ghost_key(player), rivals_key(player))
+
+
+async def count(batch: Batch, outcome: Outcome, erased: Collection[str], sign: int) -> None:
+    """Add a race with a `sign` of 1, or with -1 take out one that was added."""
+    if (result := outcome.result) is None:
+        return
+    racers = sorted((racer for racer in outcome.racers if racer.player not in erased), key=lambda r: r.player)
+    for racer in racers:
+        batch.rank(history_key(racer.player), result.race, result.ended_at if sign > 0 else None)
+        if (win := win_of(result, racer)) is not None:
+            wins = set(await batch.get(wins_key(win.deal, racer.player), list[Win]) or ())
+            _keep_wins(batch, win.deal, racer.player, wins | {win} if sign > 0 else wins - {win})
+    for one, other in combinations(racers if len(result.standings) <= _LARGEST_WITH_RIVALS else (), 2):
+        key, gap = meetings_key(one.player, other.player), (other.place or 0) - (one.place or 0)
+        met = await batch.get(key, Meetings) or Meetings()
+        met = Meetings(
+            met.ahead + sign * (gap > 0), met.behind + sign * (gap < 0), met.level + sign * (gap == 0)
+        )
+        batch.put(key, met)
+        times = met.ahead + met.behind + met.level
+        batch.rank(rivals_key(one.player), other.player, times or None)
+        batch.rank(rivals_key(other.player), one.player, times or None)
+
+
+def win_of(result: Result, racer: Racer) -> Win | None:
+    """The racer's run, if it may enter the records."""
+    if racer.time_ms is None or not _is_record(racer):
+        return None
+    return Win(racer.time_ms, racer.moves, result.ended_at, result.race, racer.seat, result.deal)
+
+
+async def forget_some(batch: Batch, player: str, most: int) -> bool:
+    """Take a player out of the records, `most` races and rivals at a time. Gives whether more are left."""
+    races = [ranked.member for ranked in await batch.store.ranking(history_key(player), limit=most)]
+    for race, outcome in zip(races, await batch.get_all([*map(outcome_key, races)], Outcome), strict=True):
+        batch.rank(history_key(player), race, None)
+        if outcome is not None and outcome.result is not None:
+            _keep_wins(batch, outcome.result.deal, player, ())
+    rivals = [ranked.member for ranked in await batch.store.ranking(rivals_key(player), limit=most)]
+    for rival in rivals:
+        batch.delete(meetings_key(player, rival))
+        batch.rank(rivals_key(player), rival, None)
+        batch.rank(rivals_key(rival), player, None)
+    batch.delete(ghost_key(player))
+    batch.rank(GHOSTS, player, None)
+    return most in (len(races), len(rivals))
+
+
+def _is_record(racer: Racer) -> bool:
+    return racer.time_ms is not None and not (racer.bot or racer.is_scripted or racer.hints)
+
+
+def _keep_wins(batch: Batch, deal: int, player: str, wins: Collection[Win]) -> None:
+    kept = sorted(wins)[:_WINS_KEPT]
+    if kept:
+        batch.put(wins_key(deal, player), kept)
+    else:
+        batch.delete(wins_key(deal, player))
+    score = kept[0].time_ms + min(kept[0].moves, 99_999) / 100_000 if kept else None
+    batch.rank(deal_key(deal), player, score)
+    batch.rank(fastest_key(player), str(deal), score)
