@@ -19,6 +19,8 @@ from .report import table
 from .wire import Shortfall
 from .workloads import QUICK, WORKLOADS
 
+_QUICK_KEYS = ("cpu_ratio", "throughput_ratio", "spectator_cpu_ratio", "ack_p99_ms")
+
 
 def _up_to(most, kind=float):
     def number(text):
@@ -35,7 +37,7 @@ def _read_options():
     add("workloads", nargs="*", help=f"of {', '.join(WORKLOADS)}; all by default")
     add("--quick", action="store_true", help="one round of the first three against Colyseus; prints JSON")
     add("--only", action="append", choices=DIALECTS, help="run just this contender; can be repeated")
-    add("--rounds", type=_up_to(20, int), help="default 3")
+    add("--rounds", type=_up_to(20, int), help="default 3, or 1 where setting up is slow")
     add("--seconds", type=_up_to(30), default=5, help="the measured window; default 5")
     add("--warm-up", type=_up_to(30), default=2, metavar="SECONDS", help="the load before it; default 2")
     add(
@@ -61,7 +63,7 @@ def _run(options):
     bench = Bench(
         cores=Cores(pin=not options.no_pin),
         contenders=list(dict.fromkeys(options.only or usual)),
-        rounds=options.rounds or (1 if brief else 3),
+        rounds=options.rounds or (1 if brief else None),
         out=sys.stderr if options.quick else sys.stdout,
         **{
             name: vars(options)[name]
@@ -80,7 +82,8 @@ def _run(options):
         size = "" if options.scale == 1 else f", which are for the full size, at {options.scale:g} of it"
         bench.say(f"\n== targets{size}", table([[name, *target.row] for name, target in targets]))
     if options.quick:
-        print(json.dumps({each.key: each.value and round(each.value, 3) for _, each in targets if each.key}))
+        figures = {each.key: each.value and round(each.value, 3) for _, each in targets}
+        print(json.dumps({key: figures.get(key) for key in _QUICK_KEYS}))
 
 
 def main():

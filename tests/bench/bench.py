@@ -12,13 +12,14 @@ from .contenders import running
 from .machine import Cores
 from .report import Runs
 from .trial import trial
+from .wire import hanging_up
 
 
 @dataclass(kw_only=True)
 class Bench:
     cores: Cores
     contenders: list[str]
-    rounds: int
+    rounds: int | None
     warm_up: float
     seconds: float
     window: int
@@ -34,20 +35,27 @@ class Bench:
         print(*lines, sep="\n", file=self.out, flush=True)
 
     def run(self, name, job, *arguments, **options):
-        """The figures of `await job(self, contender, *arguments)` on a fresh process."""
+        """As `run_on`, with a fresh process."""
+        with running(name, self, **options) as contender:
+            return self.run_on(contender, job, *arguments)
+
+    def run_on(self, contender, job, *arguments):
+        """The figures of `await job(self, contender, *arguments)`."""
         gc.collect()
         gc.disable()  # A collection in the generator would count as the server's latency.
         try:
-            with running(name, self, **options) as contender:
-                return uvloop.run(job(self, contender, *arguments))
+            return uvloop.run(hanging_up(job(self, contender, *arguments)))
         finally:
             gc.enable()
 
-    def interleave(self, columns, measure, rounds=None):
-        """Call `measure(column)` for each in each round. Each round begins with the next."""
+    def interleave(self, columns, measure, *, slow=False):
+        """Call `measure(column)` for each in each round. Each round begins with the next.
+
+        What is `slow` to set up has one round, unless more were asked for.
+        """
         columns = list(columns)
         runs = Runs({column: [] for column in columns})
-        for turn in range(rounds or self.rounds):
+        for turn in range(self.rounds or (1 if slow else 3)):
             first = turn % len(columns)
             for column in columns[first:] + columns[:first]:
                 began = monotonic()

@@ -56,34 +56,38 @@ class Rival(Contender):
 
 
 class Ours(Contender):
-    def start(self, bench, nodes=1, *, embedded=False, prepare=None):
-        """`prepare` is given the store's options before any node opens it."""
+    def start(self, bench, nodes=1, *, embedded=False):
         self._cores = bench.cores
         self.redis = None if embedded else self.enter_context(RedisServer("--appendfsync", "everysec"))
         folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="freecell-bench-")))
-        store = {"data_dir": folder, "redis_url": self.redis and self.redis.url, "prefix": "freecell:"}
-        if prepare:
-            prepare(store)
-        flags = [*_RAISED, *shlex.split(bench.server_args)]
+        self.store = {"data_dir": folder, "redis_url": self.redis and self.redis.url}
+        flags, module = [*_RAISED, *shlex.split(bench.server_args)], server_module(bench.profile)
         with self._cores.server():
             self._nodes = [
-                self.enter_context(ServerProcess(*flags, **store, module=server_module(bench.profile)))
-                for _ in range(nodes)
+                self.enter_context(ServerProcess(*flags, **self.store, module=module)) for _ in range(nodes)
             ]
-        self.ports, self.pids = (
-            [node.port for node in self._nodes],
-            [node.process.pid for node in self._nodes],
-        )
+        self.ports = [node.port for node in self._nodes]
+        self.pids = [node.process.pid for node in self._nodes]
 
     def cpu(self):
         return super().cpu() | ({"redis": cpu_seconds(self.redis.pid)} if self.redis else {})
 
-    async def check_stored(self, rooms):
-        """Kill the nodes, and have a new one read each room from the store."""
+    @contextlib.contextmanager
+    def killed(self, *, anywhere=False):
+        """Kill every node, and afterwards start one, on the server's core or `anywhere`."""
         for node in self._nodes:
             node.kill()
-        with self._cores.server():
+        yield
+        with self._cores.every() if anywhere else self._cores.server():
             self._nodes[0].start()
+        self.ports, self.pids = self.ports[:1], [self._nodes[0].process.pid]
+
+    def restart(self):
+        with self.killed():
+            pass
+
+    async def check_stored(self, rooms):
+        self.restart()  # The new node has only the store to go by.
 
         async def check(room):
             standings = (await get(self.ports[0], f"/api/races/{room.code}"))["standings"]

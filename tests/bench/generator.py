@@ -1,4 +1,4 @@
-"""The load: racers who send frames that were built beforehand, on a schedule or as fast as they are answered."""
+"""The load: racers who send ready-made frames, on a schedule or as fast as they are answered."""
 
 import asyncio
 import random
@@ -87,7 +87,7 @@ async def pace(racers, rate, began, seconds):
     lateness = []
     for slot in range(round(rate * seconds)):
         due = began + (slot + chance.random()) / rate
-        while (now := monotonic()) < due:
+        while (now := monotonic()) < due:  # noqa: ASYNC110
             await asyncio.sleep(max(due - now, _TIMER_S))
         order[slot % len(order)].send_next(due)
         lateness.append((due, now - due))

@@ -14,7 +14,7 @@ from .generator import Racer, answered, flood, pace
 from .laps import lap_for_room
 from .machine import cpu_seconds
 from .profiling import print_profile, profiled
-from .wire import for_each
+from .wire import for_each, hang_up
 
 _FASTEST = 250_000
 """Moves a second that a flood is prepared for."""
@@ -64,13 +64,13 @@ async def open_rooms(contender, load, most_moves):
     ]
 
 
-async def trial(bench, contender, load):
+async def trial(bench, contender, load, also=None):
+    """`await also(bench, contender)` gives more figures, after the window and with the racers still there."""
     seconds = bench.seconds * load.windows
     each = (load.rate or _FASTEST) * (bench.warm_up + seconds) / (load.rooms * load.size)
     rooms = await open_rooms(contender, load, math.ceil(each) + _LONGEST_HEAD_START)
     racers = [racer for room in rooms for racer in room.racers]
     async with contextlib.AsyncExitStack() as stack:
-        stack.callback(lambda: [racer.transport.abort() for racer in racers])
         helpers = {"generator": os.getpid()}
         if load.spectators:
             gallery = await stack.enter_async_context(open_gallery())
@@ -85,24 +85,25 @@ async def trial(bench, contender, load):
             await answered(racers)
 
         began = monotonic()
-        until = began + bench.warm_up + seconds
+        timed = began + bench.warm_up, began + bench.warm_up + seconds
+        until = timed[1]
         (window, cpu), lateness = await asyncio.gather(
-            _measure(bench, contender, helpers, began + bench.warm_up, until),
+            _measure(bench, contender, helpers, *timed),
             pace(racers, load.rate, began, until - began)
             if load.rate
             else flood(racers, bench.window, until),
         )
         await answered(racers)
-        figures = await gallery.lag(rooms[0].racers, window) if load.spectators else {}
+        figures = await gallery.lag(rooms[0].racers, timed) if load.spectators else {}
         stories = await audit(contender.dialect, racers, [room.played for room in rooms for _ in room.racers])
         if bench.profile and contender.name == "ours":
             print_profile(bench.profile, contender.pids[0])
+        figures |= await also(bench, contender) if also else {}
+    hang_up()
     await contender.check_stored(rooms)
     acks = [racer.arrivals(story.acks) for racer, story in zip(racers, stories, strict=True)]
     return (
-        figures
-        | _costs(acks, window, cpu)
-        | (_latencies(racers, acks, lateness, window) if load.rate else {})
+        figures | _costs(acks, window, cpu) | (_latencies(racers, acks, lateness, timed) if load.rate else {})
     )
 
 

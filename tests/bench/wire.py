@@ -12,6 +12,8 @@ _KEY = b"\x5a\x17\xc3\x9e"
 _EMPTY_PING = bytes([PING, 0])
 _AT_ONCE = 100
 
+_transports = []
+
 
 class Shortfall(Exception):
     """A server did not do all that it was asked, so the run's figures mean nothing."""
@@ -67,6 +69,7 @@ class Link(asyncio.Protocol):
 
     def connection_made(self, transport):
         self.transport = transport
+        _transports.append(transport)
 
     def connection_lost(self, exc):
         self._news.set()
@@ -129,6 +132,19 @@ class Tape(asyncio.Protocol):
         """When the stream had reached each of these lengths."""
         ends, times = list(accumulate(map(len, self.chunks))), self.times
         return [times[bisect_left(ends, offset)] for offset in offsets]
+
+
+def hang_up():
+    """Close every connection that this process has opened."""
+    while _transports:
+        _transports.pop().abort()
+
+
+async def hanging_up(job):
+    try:
+        return await job
+    finally:
+        hang_up()
 
 
 async def for_each(items, job, at_once=_AT_ONCE):

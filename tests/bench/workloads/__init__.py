@@ -1,6 +1,11 @@
 """Each workload prints its figures, and returns its targets."""
 
+from .growth import history, rooms
+from .idle import idle
+from .nodes import nodes
 from .racing import crowd, moves, saturation, spectators
+from .solver import solver
 
-WORKLOADS = {each.__name__: each for each in (moves, saturation, spectators, crowd)}
+_ALL = (moves, saturation, spectators, crowd, idle, rooms, history, nodes, solver)
+WORKLOADS = {workload.__name__: workload for workload in _ALL}
 QUICK = ("moves", "saturation", "spectators")

@@ -6,8 +6,12 @@ from ..trial import Load
 _FULL_PERCENT = 90
 
 
+def steady(bench):
+    return Load(rooms=bench.scaled(250), rate=2000 * bench.scale, head_start=True)
+
+
 def moves(bench):
-    load = Load(rooms=bench.scaled(250), rate=2000 * bench.scale, head_start=True)
+    load = steady(bench)
     bench.say(f"{load.rooms} rooms of 4 who see each other's boards, {load.rate:,.0f} moves/s")
     runs = bench.compare(load)
     return [
@@ -32,9 +36,9 @@ def _unsaturated(runs, name):
         runs.median(name, "redis_percent") if name == "ours" else 0
     )
     if beside > _FULL_PERCENT:
-        return f"generator-bound, its core was {beside:.0f}% full"
+        return f"generator-bound: the generator's core was {beside:.0f}% full"
     if (server := runs.median(name, "server_percent")) < _FULL_PERCENT:
-        return f"generator-bound, waiting or on a busy machine, the server had {server:.0f}% of its core"
+        return f"the server had only {server:.0f}% of its core: generator-bound, or the machine is busy"
     return None
 
 
