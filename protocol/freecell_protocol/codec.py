@@ -1,6 +1,6 @@
 """Messages to msgpack and back."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
@@ -29,8 +29,7 @@ class UnknownMessage(Malformed):
     """A well-formed message of a type that this version does not know."""
 
 
-def encode(message: to_client.Message | to_server.Message) -> bytes:
-    return msgpack.packb(msgspec.to_builtins(message, builtin_types=(bytes,)))
+encode: Callable[[to_client.Message | to_server.Message], bytes] = msgspec.msgpack.Encoder().encode
 
 
 class Decoder(Generic[M]):

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import errno
+import gc
 import multiprocessing
 import os
 import signal
@@ -66,6 +67,7 @@ async def _run(config: Config) -> None:
         with contextlib.suppress(StoreError):
             for warning in await server.node.host.store.warnings():
                 structlog.get_logger().warning(warning)
+        _calm_the_collector()
         await stop.wait()
 
 
@@ -94,6 +96,13 @@ def _allow_many_connections() -> None:
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         wanted = 65_536 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def _calm_the_collector() -> None:
+    """A move makes no cycles, so looking for them as often as Python does by default only pauses racers."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(5000, 10, 100)
 
 
 def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:

@@ -47,7 +47,7 @@ class Config:
     address_rooms: int = _option(1000, "new rooms and tournaments an hour from one address")
     address_waits: int = _option(10_000, "waits for a quick race an hour from one address")
     address_misses: int = _option(1000, "wrong codes an hour from one address, after which it can open none")
-    address_solves: int = _option(5000, "searches for hints and bots an hour from one address")
+    address_solves: int = _option(5000, "searches for hints, bots and reviews an hour from one address")
     address_reads: int = _option(6000, "HTTP API requests a minute from one address")
     idle_room_seconds: int = _option(2 * 3600, "how long a room stays open with nothing happening")
     host_grace_seconds: int = _option(60, "how long a host may be away before a racer takes over")
@@ -55,3 +55,7 @@ class Config:
         5, "how long a quick race's wait lasts before a bot is offered", least=0
     )
     solver_processes: int = _option(1, "processes that find hints and bots' moves", most=64)
+    analysis_processes: int = _option(
+        1, "processes that judge watched boards; 0 judges none", least=0, most=64
+    )
+    spectator_tick_ms: int = _option(50, "how long changes gather before spectators are sent them", most=1000)

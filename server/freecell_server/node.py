@@ -12,11 +12,13 @@ from .runtime.tasks import Tasks
 from .runtime.wakes import Wakes
 from .runtime.writer import Writer
 from .services import results
+from .services.analyst import Analyst
 from .services.operator import Operator
 from .services.players import Players
 from .services.quick import QuickQueue
 from .services.race_machine import RaceMachine
 from .services.referee import Referee
+from .services.reviews import Reviews
 from .services.rooms import Rooms
 from .services.solver_pool import SolverPool
 from .services.tournament_machine import TournamentMachine
@@ -37,6 +39,8 @@ class Node:
             store, clock, writer, Pulse(store, clock, writer), wakes, Tasks(), self.players.names
         )
         self.solver = SolverPool(config.solver_processes)
+        self.analyst = Analyst(self.host.tasks, config.analysis_processes)
+        self.reviews = Reviews(self.analyst, clock)
         self.rooms = Rooms(self.host, self.solver, config)
         self.tournaments = Tournaments(self.host, config)
         # A pool of its own, so that no queue of hints can hold up a Swiss round.
@@ -76,4 +80,5 @@ class Node:
             await asyncio.wait_for(self.host.writer.drain(), _LAST_WRITES_SECONDS)
         await self.host.tasks.close()
         self.solver.close()
+        self.analyst.close()
         self._pairing.close()

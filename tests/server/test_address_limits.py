@@ -103,7 +103,7 @@ async def test_a_connection_that_never_sends_a_request_is_dropped(server):
     writer.write(b"GET / HT")
     await eventually(lambda: server.gateway.connections)
     for _ in range(3):
-        server.gateway.sweep()
+        await server.gateway.sweep()
     await eventually(lambda: not server.gateway.connections)
     assert server.gateway.tally.disconnects == {"no_request": 1}
     writer.close()

@@ -9,6 +9,7 @@ from urllib.parse import quote
 import msgspec
 
 from freecell_protocol import to_client, to_server
+from freecell_protocol.analysis import RaceAnalysis
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.reports import (
     BestTimes,
@@ -201,6 +202,14 @@ class Client:
 
     async def replay(self, code: str) -> Replay:
         return await self._read(f"/api/races/{_code(code)}/replay", Replay)
+
+    async def analysis(self, code: str, *, wait: bool = True) -> RaceAnalysis:
+        """Splits, lead changes and losing moves. Without `wait`, it may not be `complete`."""
+        while True:
+            analysis = await self._read(f"/api/races/{_code(code)}/analysis", RaceAnalysis)
+            if analysis.complete or not wait:
+                return analysis
+            await asyncio.sleep(0.5)
 
     async def moves(self, code: str) -> str:
         """Each racer's line of play, as a moves file."""

@@ -1,13 +1,15 @@
 """Being in a room, in a seat or as a spectator."""
 
+import contextlib
 import secrets
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from typing import cast
 
 from msgspec.structs import replace
 
 from freecell_protocol import rooms, to_client, to_server
+from freecell_protocol.analysis import LeadChange, Split, Verdict
 from freecell_protocol.diffs import Mirror
 from freecell_protocol.engine import Action, Board, Game, IllegalMove, Move, parse_move
 from freecell_protocol.errors import ErrorCode, Refusal
@@ -15,6 +17,7 @@ from freecell_protocol.ratings import RatingChange
 from freecell_protocol.reports import RaceReport
 from freecell_protocol.rooms import ChatLine, Phase, Player, Racer, Strength
 
+from .commentary import Commentary
 from .errors import Cancelled
 from .ledger import Ledger
 from .live import Live, Update
@@ -52,6 +55,8 @@ class Room(Live):
         self._wants_seat = False
         self._caster_key: str | None = None
         self._mirror: Mirror | None = None
+        self._analysing: to_server.Analyse | None = None
+        self._commentary = Commentary()
         self._ledger: Ledger | None = None
         self._seated: to_client.Seat | None = None
         """The last `seat`, until the deal is known and the ledger can take it."""
@@ -126,6 +131,27 @@ class Room(Live):
     def pending(self) -> int:
         """How many of your actions the server has yet to confirm."""
         return 0 if self._ledger is None else len(self._ledger.actions) - self._ledger.confirmed
+
+    # Analysis.
+
+    async def analyse(self, seats: Iterable[int] | None = None) -> None:
+        """Follow the analysis of these boards, or of all. An empty list stops it. Not for a racer."""
+        request = to_server.Analyse(None if seats is None else tuple(seats))
+        await self._insist(request)
+        self._analysing = request
+
+    @property
+    def verdicts(self) -> dict[int, Verdict]:
+        """By seat, the latest. Its `after` says which position it is for."""
+        return self._commentary.verdicts
+
+    @property
+    def splits(self) -> dict[int, list[Split]]:
+        return self._commentary.splits
+
+    @property
+    def lead_changes(self) -> list[LeadChange]:
+        return self._commentary.lead_changes
 
     # Playing.
 
@@ -252,6 +278,12 @@ class Room(Live):
         return to_server.Join(self._client, self._claim, self._since())
 
     async def _enter(self, wire: Wire) -> None:
+        await self._join_or_watch(wire)
+        if self._analysing is not None:
+            with contextlib.suppress(Refusal):  # They have taken a seat since.
+                await wire.request(self._analysing)
+
+    async def _join_or_watch(self, wire: Wire) -> None:
         if self._wants_seat:
             try:
                 await wire.request(self._join())
@@ -284,6 +316,8 @@ class Room(Live):
                 self._wants_seat = True
             case to_client.Presence():
                 self.online, self.spectators = frozenset(message.online), message.spectators
+            case to_client.Analysis():
+                self._commentary.apply(message)
             case to_client.Ratings():
                 self.ratings = message
             case to_client.Chat():

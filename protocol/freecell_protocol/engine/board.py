@@ -81,11 +81,12 @@ class Board(Struct, frozen=True, gc=False):
     def after(self, steps: Steps) -> "Board":
         """The position once `steps` are made. Nothing is checked."""
         piles = list(self.piles)
-        for i in range(0, len(steps), 2):
-            source, cut = steps[i] >> 4, -steps[i + 1]
+        numbers = iter(steps)
+        for places in numbers:
+            source, cut = places >> 4, -next(numbers)
             pile = piles[source]
             piles[source] = pile[:cut]
-            piles[steps[i] & 15] += pile[cut:]
+            piles[places & 15] += pile[cut:]
         return Board(tuple(piles))
 
     def __str__(self) -> str:

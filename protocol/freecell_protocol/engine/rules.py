@@ -1,6 +1,7 @@
 """Which moves are legal, and which cards go home by themselves."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
@@ -110,25 +111,31 @@ def is_stuck(board: Board) -> bool:
 
 def safe_steps(board: Board) -> Steps:
     """Horne's rule: send home aces, twos, and cards that no card of the other colour still needs."""
-    piles = list(board.piles)
-    home = [len(piles[12]), len(piles[13]), len(piles[14]), len(piles[15])]
+    *piles, clubs, diamonds, hearts, spades = board.piles
+    home = [len(clubs), len(diamonds), len(hearts), len(spades)]
+    safe = _safe_cards(*home)
     steps = b""
     moved = True
     while moved:
         moved = False
-        for source in range(HOME):
-            if not (pile := piles[source]):
-                continue
-            below, card_suit = pile[-1] >> 2, pile[-1] & 3
-            if home[card_suit] != below:
-                continue
-            other = min(home[0], home[3]) if card_suit in (1, 2) else min(home[1], home[2])
-            if below <= 1 or other >= below:
+        for source, pile in enumerate(piles):
+            if pile and pile[-1] in safe:
                 piles[source] = pile[:-1]
-                home[card_suit] += 1
-                steps += bytes((source << 4 | HOME + card_suit, 1))
-                moved = True
+                home[suit(pile[-1])] += 1
+                steps += bytes((source << 4 | HOME + suit(pile[-1]), 1))
+                safe, moved = _safe_cards(*home), True
     return steps
+
+
+@lru_cache(maxsize=4096)
+def _safe_cards(*home: int) -> frozenset[int]:
+    """The cards that would go home by themselves, with the foundations at these ranks."""
+    black, red = min(home[0], home[3]), min(home[1], home[2])
+    return frozenset(
+        below * 4 + each
+        for each, (below, other) in enumerate(zip(home, (red, black, black, red), strict=True))
+        if below <= 1 or other >= below
+    )
 
 
 def can_complete(board: Board) -> bool:

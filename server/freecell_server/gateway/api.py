@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+from functools import partial
 from importlib.metadata import version
 from weakref import WeakKeyDictionary
 
@@ -29,13 +30,15 @@ from ..services.tournaments import TournamentLog
 from ..tournament.views import describe
 from .addresses import Addresses
 from .http import Response, Target, json_response, whole_number
+from .limits import AddressLimits
 
 _PAGE, _LARGEST_PAGE = 20, 100
 _LIVE_MS = 500
 
 
 class Api:
-    def __init__(self, node: Node, addresses: Addresses) -> None:
+    def __init__(self, node: Node, addresses: Addresses, limits: AddressLimits) -> None:
+        self._limits = limits
         self._node = node
         self._addresses = addresses
         self._described: WeakKeyDictionary[TournamentLog, tuple[int, Tournament]] = WeakKeyDictionary()
@@ -43,7 +46,7 @@ class Api:
         self._exporting = asyncio.Lock()
         self._version = version("freecell-race")
 
-    async def get(self, target: Target) -> Response:
+    async def get(self, target: Target, address: str) -> Response:
         """Answer a request under /api. Raises Refusal or StoreError."""
         node = self._node
         match target.parts[1:]:
@@ -52,9 +55,9 @@ class Api:
             case ["rooms"]:
                 return json_response({"rooms": await lobby.read_listings(node.host)})
             case ["races", code]:
-                return await self._race(target, code, None)
-            case ["races", code, "moves.txt" | "replay" | "qr.svg" as part]:
-                return await self._race(target, code, part)
+                return await self._race(target, code, None, address)
+            case ["races", code, "moves.txt" | "replay" | "analysis" | "qr.svg" as part]:
+                return await self._race(target, code, part, address)
             case ["tournaments"]:
                 (offset, limit), past = _page(target), bool(target.number("past", 0, 0, 1))
                 listings = await node.tournaments.listings(past=past, offset=offset, limit=limit)
@@ -91,7 +94,7 @@ class Api:
             "limits": {limit: getattr(config, limit) for limit in limits},
         }
 
-    async def _race(self, target: Target, code: str, part: str | None) -> Response:
+    async def _race(self, target: Target, code: str, part: str | None, address: str) -> Response:
         async with self._node.rooms.open(code) as room:
             race, names = await self._latest(room), dict(room.names)
         if part is None:
@@ -100,6 +103,9 @@ class Api:
             return _qr_code(room_link(self._site(target), race.code))
         scheme, _, key = (target.header("Authorization") or "").partition(" ")
         seen = sight(race, caster=is_caster(race, key.strip() if scheme.lower() == "bearer" else None))
+        if part == "analysis":
+            pay = partial(self._limits.solves.spend, address)
+            return json_response(await self._node.reviews.read(race, names, seen, pay))
         now = self._node.host.clock.now()
         # A long race takes a while to write out, and its state is immutable, so one thread does it.
         async with self._exporting:

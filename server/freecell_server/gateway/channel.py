@@ -17,16 +17,19 @@ from ..services import chat, results
 from ..services.presence import RENEW_SECONDS, Presence
 from ..services.rooms import RaceLog
 from .audience import Audience, Viewer
-from .connection import frame
+from .commentary import Commentary
+from .feed import Ticker
+from .frames import frame
 
 
 class Channel:
-    def __init__(self, node: Node, room: RaceLog) -> None:
+    def __init__(self, node: Node, ticker: Ticker, room: RaceLog) -> None:
         self.log = room
         self._host = host = node.host
         self._host_grace_ms = node.config.host_grace_seconds * 1000
         self._code = room.state.code
-        self._audience = Audience(room, host.clock)
+        self._audience = Audience(room, host.clock, ticker)
+        self.commentary = Commentary(node, room, lambda: self._audience.horizon)
         self._lines: deque[ChatLine] = deque(maxlen=chat.LINES_KEPT)
         self._presence = Presence(host, self._code)
         self._present: out.Presence | None = None
@@ -59,6 +62,7 @@ class Channel:
 
     def enter(self, viewer: Viewer, since: Since | None) -> None:
         self._audience.enter(viewer, since)
+        self.commentary.enter(viewer)
         if self._present is not None:
             viewer.connection.send(frame(self._present))
         if self._ratings is not None:
@@ -69,11 +73,12 @@ class Channel:
 
     def leave(self, viewer: Viewer) -> None:
         self._audience.leave(viewer)
+        self.commentary.leave(viewer)
         self._roll_call.poke()
 
     def interrupt(self, outage: Outage) -> None:
         """This node was out, which matters to the race if someone was racing through it."""
-        if any(viewer.seat is not None for viewer in self._audience):
+        if self._audience.has_racers:
             self.log.submit(Interrupt(*outage), lambda *_: None)
 
     def shows(self, player: str) -> bool:

@@ -7,7 +7,6 @@ in one write, and both directions are bounded.
 import asyncio
 import contextlib
 import socket
-from collections import deque
 from typing import Protocol, cast
 
 from websockets.frames import Frame, Opcode
@@ -16,16 +15,14 @@ from websockets.protocol import State
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
-from freecell_protocol import to_client
-from freecell_protocol.codec import SUBPROTOCOL, encode
+from freecell_protocol.codec import SUBPROTOCOL
 from freecell_protocol.errors import CloseCode, ErrorCode
 
 from ..config import Config
+from .frames import frame_size, short_message
 from .http import Response, error_response
 from .tally import Tally
 
-_SLICE = 2048
-"""Bytes parsed at a time, so that a flood is cut off before much of it has been read."""
 _TURN = 32
 """Messages taken from one connection before the others have theirs."""
 _MOST_UNREAD = 64 * 1024
@@ -33,10 +30,6 @@ _LONGEST_REQUEST = 32 * 1024
 _KERNEL_BUFFER = 64 * 1024
 _CLOSING_SECONDS = 2.0
 _RESPONSE_SECONDS = 60.0
-
-
-def frame(message: to_client.Message) -> bytes:
-    return Frame(Opcode.BINARY, encode(message)).serialize(mask=False)
 
 
 class Peer(Protocol):
@@ -48,6 +41,12 @@ class Peer(Protocol):
         """A frame arrived that is not, or not yet, a message."""
 
     def closed(self) -> None: ...
+
+
+class Backlog(Protocol):
+    """Frames that are held back for many connections, which go before anything that one is sent."""
+
+    def take(self, connection: "Connection") -> bytes: ...
 
 
 class Listener(Protocol):
@@ -69,6 +68,7 @@ class Connection(asyncio.Protocol):
         """The peer's, and once the listener knows better, the one that limits count against."""
         self.tally = listener.tally
         self.peer: Peer | None = None
+        self.backlog: Backlog | None = None
         self.sweeps = 0
         """How many of the listener's sweeps it has lived through."""
         self.silent_sweeps = 0
@@ -79,9 +79,11 @@ class Connection(asyncio.Protocol):
         self._transport: asyncio.Transport
         self._unread = b""
         self._request_bytes = 0
-        self._events: deque[object] = deque()
+        self._owed = 0
+        """What is left of a frame that the WebSocket layer has the start of."""
         self._fragments = b""
         self._unsent: list[bytes] = []
+        self._will_flush = False
         self._holds = 0
         self._paused = False
         self._ended = False
@@ -142,16 +144,27 @@ class Connection(asyncio.Protocol):
             self._finish(patience)
 
     def send(self, data: bytes) -> None:
-        """Queue a frame."""
+        """Queue a frame, to go out when this turn of the event loop ends."""
         if not self._ended:
-            if not self._unsent:
+            if self.backlog is not None:
+                self._unsent.append(self.backlog.take(self))
+            self._unsent.append(data)
+            if not self._will_flush:
+                self._will_flush = True
                 self._listener.flush_soon(self)
+
+    def send_later(self, data: bytes) -> None:
+        """Queue a frame, to go out with the next `flush` or `send`."""
+        if data and not self._ended:
             self._unsent.append(data)
 
-    def flush(self) -> None:
-        unsent, self._unsent = self._unsent, []
-        if unsent and not self._transport.is_closing():
-            self._transport.write(b"".join(unsent))
+    def flush(self, more: bytes = b"") -> None:
+        """Write what is queued, and then `more`."""
+        if self._unsent:
+            self._unsent.append(more)
+            more, self._unsent, self._will_flush = b"".join(self._unsent), [], False
+        if more and self._deadline is None and not self._transport.is_closing():
+            self._transport.write(more)
 
     def ping(self) -> None:
         if self.peer is not None:
@@ -176,33 +189,43 @@ class Connection(asyncio.Protocol):
 
     def _pump(self) -> None:
         turn = _TURN
-        while not (self._holds or self._ended):
-            if self._events and not turn:
+        while self._unread and not self._holds:
+            if not turn:
                 self.hold_for(0)
-            elif self._events:
-                turn -= 1
-                self._deliver(self._events.popleft())
-            elif self._wire.writes:
-                # After the messages that came before it, so that a close frame does not overtake them.
-                self._write_wire()
-            elif self._unread:
-                self._parse()
-            else:
+                break
+            turn -= 1
+            between_messages = not self._owed and self._wire.current_size is None
+            if between_messages and self.peer is not None and (short := short_message(self._unread)):
+                message, self._unread = short
+                self.peer.receive(message)
+            elif not self._parse():
                 break
         crowded = len(self._unread) > _MOST_UNREAD
         if crowded != self._paused and not self._transport.is_closing():
             self._paused = crowded
             (self._transport.pause_reading if crowded else self._transport.resume_reading)()
 
-    def _parse(self) -> None:
-        data, self._unread = self._unread[:_SLICE], self._unread[_SLICE:]
-        self._wire.receive_data(data)
-        self._events.extend(self._wire.events_received())
-        if self._wire.state is State.CONNECTING and not self._events:
-            self._request_bytes += len(data)
-            if self._wire.handshake_exc is not None or self._request_bytes > _LONGEST_REQUEST:
-                advice = "send a short HTTP GET or HEAD with no body; changes go over the WebSocket"
-                self.respond(error_response(ErrorCode.MALFORMED, advice))
+    def _parse(self) -> bool:
+        """Give the WebSocket layer one line of the request, or one frame. False if there is too little."""
+        if is_request := self._wire.state is State.CONNECTING:
+            size = self._unread.find(b"\n") + 1 or len(self._unread)
+            self._request_bytes += size
+        else:
+            owed = self._owed or frame_size(self._unread)
+            if not (size := min(owed, len(self._unread))):
+                return False
+            self._owed = owed - size
+        data, self._unread = self._unread[:size], self._unread[size:]
+        if self._request_bytes <= _LONGEST_REQUEST:
+            self._wire.receive_data(data)
+        if is_request and (self._wire.handshake_exc is not None or self._request_bytes > _LONGEST_REQUEST):
+            advice = "send a short HTTP GET or HEAD with no body; changes go over the WebSocket"
+            self.respond(error_response(ErrorCode.MALFORMED, advice))
+            return False
+        for event in self._wire.events_received():
+            self._deliver(event)
+        self._write_wire()
+        return True
 
     def _deliver(self, event: object) -> None:
         if isinstance(event, Request):
@@ -240,7 +263,6 @@ class Connection(asyncio.Protocol):
     def _end(self) -> None:
         self._ended = True
         self._unread = b""
-        self._events.clear()
         peer, self.peer = self.peer, None
         if peer is not None:
             # Not at once: this may be in the middle of a broadcast to the peer's own room.

@@ -69,7 +69,7 @@ class AddressLimits:
     def __init__(self, config: Config) -> None:
         self.players = Allowance("new players an hour", config.address_players)
         self.rooms = Allowance("new rooms an hour", config.address_rooms)
-        self.solves = Allowance("searches for hints and bots an hour", config.address_solves)
+        self.solves = Allowance("searches for hints, bots and reviews an hour", config.address_solves)
         self.reads = Allowance("API requests a minute", config.address_reads, 60)
         self._misses = Allowance("wrong guesses at a code an hour", config.address_misses)
         self._own_misses = Allowance("more wrong guesses at a code an hour for each player", _OWN_MISSES)

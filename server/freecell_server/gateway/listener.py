@@ -20,6 +20,7 @@ from .addresses import Addresses, Clients
 from .api import Api
 from .channel import Channel
 from .connection import Connection
+from .feed import WRITES_AT_ONCE, Ticker
 from .http import Response, Target, error_response
 from .limits import AddressLimits
 from .metrics import Metrics
@@ -47,7 +48,8 @@ class Gateway:
         self.addresses: Addresses
         self.connections: dict[Connection, None] = {}
         self._node = node
-        channels = Shelf(node.rooms, partial(Channel, node))
+        ticker = Ticker(node.host.tasks, node.config.spectator_tick_ms)
+        channels = Shelf(node.rooms, partial(Channel, node, ticker))
         desks = Shelf(node.tournaments, partial(TournamentDesk, node))
         self._shared = Shared(
             node, channels, desks, RoomList(node.host), QuickDesk(node), AddressLimits(node.config)
@@ -69,7 +71,7 @@ class Gateway:
             lambda: Connection(self), self.config.host, self.config.port, backlog=2048, start_serving=False
         )
         self.addresses = Addresses(self.config, self._server.sockets[0].getsockname()[1])
-        self._api = Api(self._node, self.addresses)
+        self._api = Api(self._node, self.addresses, self._shared.limits)
         await PlayerChanges(self._node.host, self._player_changed).start()
         await self._server.start_serving()
         self._node.host.tasks.spawn(self._sweep_forever())
@@ -176,7 +178,7 @@ class Gateway:
             limits.reads.spend(address)
             by_code = len(target.parts) > 2 and target.parts[1] in ("races", "tournaments")
             with limits.guessing(address) if by_code else contextlib.nullcontext():
-                return await self._api.get(target)
+                return await self._api.get(target, address)
         return self._pages.get(target) or error_response(ErrorCode.NOT_FOUND, "there is no such page")
 
     def _interrupt(self, outage: Outage) -> None:
@@ -198,11 +200,15 @@ class Gateway:
     async def _sweep_forever(self) -> None:
         while True:
             await asyncio.sleep(SWEEP_SECONDS)
-            self.sweep()
+            await self.sweep()
 
-    def sweep(self) -> None:
+    async def sweep(self) -> None:
         """Ping the quiet, and drop the dead and those that never said who they are."""
-        for connection in [each for each in self.connections if not each.is_ending]:
+        for count, connection in enumerate(list(self.connections), 1):
+            if count % WRITES_AT_ONCE == 0:
+                await asyncio.sleep(0)
+            if connection.is_ending:
+                continue
             connection.sweeps += 1
             connection.silent_sweeps += 1
             peer = connection.peer

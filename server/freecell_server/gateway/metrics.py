@@ -49,6 +49,7 @@ class Metrics:
             yield GaugeMetricFamily(f"freecell_{name}", about, level)
         for name, about, count in (
             ("actions", "Racers' actions that were stored and acknowledged.", self._tally.actions),
+            ("analysis_searches", "Positions that the analysis has searched.", node.analyst.searches),
             ("commits", "Commits that were applied.", writer.applied),
             (
                 "commit_conflicts",

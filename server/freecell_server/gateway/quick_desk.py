@@ -8,7 +8,8 @@ from freecell_protocol.rooms import Offer, Player
 from ..node import Node
 from ..runtime.tasks import Refresher
 from ..services import quick
-from .connection import Connection, frame
+from .connection import Connection
+from .frames import frame
 from .limits import Allowance
 
 _PAUSE = 0.25

@@ -5,7 +5,8 @@ from freecell_protocol.to_client import Rooms
 from ..runtime.hosted import Host
 from ..runtime.tasks import Refresher
 from ..services import lobby
-from .connection import Connection, frame
+from .connection import Connection
+from .frames import frame
 
 
 class RoomList:

@@ -18,7 +18,8 @@ from ..runtime.writer import unavailable
 from ..services.players import new_secret
 from ..store import StoreError
 from .channel import Channel
-from .connection import Connection, frame
+from .connection import Connection
+from .frames import frame
 from .limits import AddressLimits, Bucket
 from .quick_desk import QuickDesk
 from .room_list import RoomList

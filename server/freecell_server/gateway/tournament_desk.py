@@ -20,7 +20,8 @@ from ..tournament.decide import require_organiser
 from ..tournament.events import Event
 from ..tournament.state import Tournament
 from ..tournament.views import describe
-from .connection import Connection, frame
+from .connection import Connection
+from .frames import frame
 from .visit import require_player
 
 _PAUSE = 0.1

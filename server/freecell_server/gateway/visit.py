@@ -18,7 +18,8 @@ from ..services import chat
 from ..services.rooms import is_caster
 from .audience import Viewer
 from .channel import Channel
-from .connection import Connection, frame
+from .connection import Connection
+from .frames import frame
 from .limits import AddressLimits, Bucket
 
 _MOST_IN_FLIGHT = 128
@@ -127,7 +128,10 @@ class Visit:
             self._connection.send(frame(out.Refused(action.n, self._epoch, outcome.code, str(outcome))))
 
     async def handle(self, request: msg.Request) -> out.Answer | None:
-        """Carry out a request that needs a player. Raises Refusal."""
+        """Carry out a request from a viewer who has entered. Raises Refusal."""
+        if isinstance(request, msg.Analyse):
+            self.channel.commentary.subscribe(self._viewer, request.seats)
+            return None
         by = self.player.id
         match request:
             case msg.Say():

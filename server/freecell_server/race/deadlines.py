@@ -28,6 +28,14 @@ def due_at(race: Race) -> int | None:
     return None if (due := _next(race)) is None else max(race.at, due.at)
 
 
+def keeps_due(race: Race, event: ev.Event) -> bool:
+    """A person's action moves no deadline, unless it is their first. `race` is the state after it."""
+    if type(event) is not ev.Acted:
+        return False
+    entrant = race.entrants[event.seat]
+    return entrant.moves > 1 and not entrant.script
+
+
 def due_events(race: Race) -> list[ev.Event]:
     """What happens at `due_at`."""
     if (due := _next(race)) is None:

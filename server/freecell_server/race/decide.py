@@ -36,9 +36,9 @@ def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
 
     Every deadline up to `now` must have been applied to `race`.
     """
+    if isinstance(command, cmd.Act):
+        return _act(race, command, now)
     match command:
-        case cmd.Act():
-            return _act(race, command, now)
         case cmd.Join():
             return _join(race, command, now)
         case cmd.Ready():
@@ -266,12 +266,12 @@ def _in_seat(race: Race, seat: int) -> Entrant:
 
 
 def _racing(race: Race, entrant: Entrant) -> Entrant:
+    if entrant.status == "racing":
+        return entrant
     if race.phase == "countdown":
         raise Refusal(ErrorCode.WRONG_PHASE, _PHASE_SAYS["open"])
     _require_phase(race, ("running",))
-    if entrant.status != "racing":
-        raise Refusal(ErrorCode.WRONG_PHASE, _STATUS_SAYS[entrant.status])
-    return entrant
+    raise Refusal(ErrorCode.WRONG_PHASE, _STATUS_SAYS[entrant.status])
 
 
 def _replaced() -> Refusal:

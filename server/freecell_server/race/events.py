@@ -173,11 +173,12 @@ class Reassigned(_Event, frozen=True, tag="reassigned"):
     bot: bool
 
 
-SeatEvent: TypeAlias = Claimed | Reassigned | Readied | Acted | Hinted | Won | Forfeited | Disqualified
-"""The events that change one racer and nothing else."""
+SeatEvent: TypeAlias = Claimed | Reassigned | Readied | Hinted | Won | Forfeited | Disqualified
+"""The events, besides an action, that change one racer and nothing else."""
 
 Event: TypeAlias = (
     Opened
+    | Acted
     | Joined
     | BotSeated
     | GhostSeated

@@ -37,12 +37,16 @@ def begin(event: ev.Event) -> Race:
 
 def evolve(race: Race, event: ev.Event) -> Race:
     seq = race.seq + 1
-    if isinstance(event, ev.SeatEvent):
-        entrant = _change_entrant(race.entrants[event.seat], event, seq)
-        if type(event) is ev.Claimed or type(event) is ev.Readied:
-            race = _count_change(race, entrant.player)
-        return replace(race, seq=seq, at=event.at, entrants=race.entrants | {event.seat: entrant})
+    if isinstance(event, ev.Acted):
+        entrants = race.entrants.copy()
+        entrants[event.seat] = _after_action(entrants[event.seat], event, seq)
+        return replace(race, seq=seq, at=event.at, entrants=entrants)
     race = replace(race, seq=seq, at=event.at)
+    if isinstance(event, ev.SeatEvent):
+        entrant = _change_entrant(race.entrants[event.seat], event)
+        if isinstance(event, ev.Claimed | ev.Readied):
+            race = _count_change(race, entrant.player)
+        return replace(race, entrants=race.entrants | {event.seat: entrant})
     match event:
         case ev.Joined():
             race = _count_change(race, event.player)
@@ -96,18 +100,16 @@ def _seat(race: Race, seat: int, player: str, **details: object) -> Race:
     return replace(race, entrants=race.entrants | {seat: entrant}, next_seat=seat + 1)
 
 
-def _change_entrant(entrant: Entrant, event: ev.SeatEvent, seq: int) -> Entrant:
+def _after_action(entrant: Entrant, event: ev.Acted, seq: int) -> Entrant:
+    game, reached_at = entrant.game.after(event.action, event.steps), entrant.reached_at
+    if (gained := game.board.cards_home - len(reached_at)) > 0:
+        reached_at += (event.at,) * gained
+    timeline = seq, event, entrant.timeline
+    return replace(entrant, game=game, moves=entrant.moves + 1, timeline=timeline, reached_at=reached_at)
+
+
+def _change_entrant(entrant: Entrant, event: ev.SeatEvent) -> Entrant:
     match event:
-        case ev.Acted():
-            game = entrant.game.after(event.action, event.steps)
-            gained = game.board.cards_home - len(entrant.reached_at)
-            return replace(
-                entrant,
-                game=game,
-                moves=entrant.moves + 1,
-                timeline=(seq, event, entrant.timeline),
-                reached_at=entrant.reached_at + (event.at,) * gained,
-            )
         case ev.Claimed():
             return replace(entrant, client=event.client, claim=entrant.claim + 1)
         case ev.Reassigned():

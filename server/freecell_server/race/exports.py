@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec.structs import replace
 
 from freecell_protocol.engine import format_game
-from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.reports import RaceReport, Replay, Run, TimedAction
 from freecell_protocol.rooms import Racer
 
 from .events import Acted
-from .sight import Sight, released, replayed, visible_actions, visible_game
+from .sight import Sight, horizon, released, replayed, require_moves, visible_actions, visible_game
 from .standings import places, racer
 from .state import Race
 from .views import room
@@ -31,32 +30,26 @@ def standings(race: Race, names: Mapping[str, str]) -> list[Racer]:
 
 def replay(race: Race, names: Mapping[str, str], seen: Sight, now: int) -> Replay:
     """Raises a Refusal if the reader may see no moves."""
-    horizon = max((seq for seq, _ in _released(race, seen, now)), default=0)
+    require_moves(race, seen)
+    until = horizon(race, seen, now)
     runs = [
         Run(seat, list(_timed(race, actions)))
         for seat, entrant in race.entrants.items()
-        if (actions := visible_actions(entrant, seen, horizon)) is not None
+        if (actions := visible_actions(entrant, seen, until)) is not None
     ]
     return Replay(report(race, names), seen.boards, runs)
 
 
 def moves_file(race: Race, names: Mapping[str, str], seen: Sight, now: int) -> str:
     """Each racer's line of play, best first. Raises a Refusal if the reader may see no moves."""
-    delayed = replayed(race, {}, _released(race, seen, now))
+    require_moves(race, seen)
+    delayed = replayed(race, {}, released(race, now) if seen.boards == "delayed" else [])
     games = [
         format_game(race.deal, game.line(), each.name)
         for each in standings(race, names)
         if (game := visible_game(race, race.entrants[each.seat], seen, delayed)) is not None
     ]
     return "\n".join(games)
-
-
-def _released(race: Race, seen: Sight, now: int) -> list[tuple[int, Acted]]:
-    if not race.started:
-        raise Refusal(ErrorCode.WRONG_PHASE, "the race has not started, so it has no moves")
-    if seen == Sight("none"):
-        raise Refusal(ErrorCode.NOT_ALLOWED, "this room shows its moves only after the race")
-    return released(race, now) if seen.boards == "delayed" else []
 
 
 def _timed(race: Race, actions: Iterable[Acted]) -> Iterator[TimedAction]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from freecell_protocol.engine import Game
+from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Boards
 
 from .events import Acted
@@ -40,6 +41,37 @@ def sight(race: Race, player: str | None = None, *, caster: bool = False) -> Sig
     return Sight("none" if delay is None else "delayed", own_seat)
 
 
+def is_contending(race: Race, player: str | None) -> bool:
+    """Whether they are racing here, or are about to."""
+    entrant = race.entrant_of(player)
+    return entrant is not None and not race.is_over and entrant.status in ("waiting", "racing")
+
+
+def analysis_sight(race: Race, player: str | None, *, caster: bool) -> Sight:
+    """The boards whose analysis they may see. A racer gets none, even of their own board."""
+    return Sight("none") if is_contending(race, player) else sight(race, player, caster=caster)
+
+
+def require_moves(race: Race, seen: Sight) -> None:
+    """Raises a Refusal if a reader with this sight may see no moves."""
+    if not race.started:
+        raise Refusal(ErrorCode.WRONG_PHASE, "the race has not started, so it has no moves")
+    if seen == Sight("none"):
+        raise Refusal(ErrorCode.NOT_ALLOWED, "this room shows its moves only after the race")
+
+
+def seen_until(race: Race, seen: Sight, now: int) -> int:
+    """The time at which others' boards stand, for this viewer."""
+    return now - (race.settings.spectator_delay or 0) * 1000 if seen.boards == "delayed" else now
+
+
+def horizon(race: Race, seen: Sight, now: int) -> int:
+    """The `seq` up to which this viewer may see others' actions."""
+    if seen.boards == "live":
+        return race.seq
+    return max((seq for seq, _ in released(race, now)), default=0) if seen.boards == "delayed" else 0
+
+
 def visible_deal(race: Race) -> int | None:
     return race.deal if race.started else race.settings.deal
 
@@ -57,15 +89,15 @@ def released(race: Race, now: int, after: int = 0) -> list[tuple[int, Acted]]:
     return sorted(actions, key=lambda action: action[0])
 
 
-def visible_actions(entrant: Entrant, seen: Sight, horizon: int) -> list[Acted] | None:
+def visible_actions(entrant: Entrant, seen: Sight, until: int) -> list[Acted] | None:
     """The entrant's actions that may be shown, or None if their board may not be shown at all.
 
-    `horizon` is the `seq` of the last action that the delay has released.
+    `until` is from `horizon`.
     """
     if seen.is_live(entrant.seat):
         return [acted for _, acted in entrant.history()]
     if seen.boards == "delayed":
-        return [acted for seq, acted in entrant.history() if seq <= horizon]
+        return [acted for seq, acted in entrant.history() if seq <= until]
     return None
 
 

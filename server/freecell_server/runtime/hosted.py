@@ -145,10 +145,11 @@ class HostedLog(Generic[S, C, E]):
         return commit
 
     def _commit_for(self, draft: Draft[S, C, E]) -> Commit:
-        commit = Commit(heads=self.guard)
+        commit = Commit([], {self.key: self._head})
         if draft.steps:
-            for basis in self._bases():
-                commit.heads |= basis.guard
+            for _, _, basis in self._queue:
+                if basis is not None and not basis.broken:
+                    commit.heads |= basis.guard
             commit.writes.append(Append(self.key, self._machine.encode([event for event, _ in draft.steps])))
             commit.wakes.append(self.key)
             for event, state in draft.steps:
@@ -158,9 +159,6 @@ class HostedLog(Generic[S, C, E]):
         self._reschedule = False
         return commit
 
-    def _bases(self) -> list["HostedLog[Any, Any, Any]"]:
-        return [basis for _, _, basis in self._queue if basis is not None and not basis.broken]
-
     def settle(self, conflict: Conflict | None) -> None:
         assert self._flight is not None
         (commit, draft, answers), self._flight = self._flight, None
@@ -169,8 +167,8 @@ class HostedLog(Generic[S, C, E]):
             self._fail(unavailable())
             return
         if conflict is not None:
-            for basis in self._bases():
-                if basis.key in conflict.missed:
+            for _, _, basis in self._queue:
+                if basis is not None and basis.key in conflict.missed:
                     basis.wake()
             self._behind = self._reschedule = True
             self._proceed(conflict.missed.get(self.key))
@@ -181,7 +179,8 @@ class HostedLog(Generic[S, C, E]):
             self._due_at = draft.due_at
             self._publish(draft.steps)
             # The first topic is this log's own, which only other nodes need.
-            self._host.wakes.wake(commit.wakes[1:])
+            if len(commit.wakes) > 1:
+                self._host.wakes.wake(commit.wakes[1:])
         self._proceed()
         for (_, done, _), (outcome, state) in zip(answered, answers, strict=True):
             done(outcome, state)

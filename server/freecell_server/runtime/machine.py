@@ -18,32 +18,35 @@ class Machine(Protocol[S, C_contra, E]):
     def kind(self) -> str:
         """A log's key, its wake topic and its due job are all `kind:id`."""
 
-    def begin(self, event: E) -> S: ...
+    def begin(self, event: E, /) -> S: ...
 
-    def evolve(self, state: S, event: E) -> S: ...
+    def evolve(self, state: S, event: E, /) -> S: ...
 
-    def decide(self, state: S, command: C_contra, now: int) -> Sequence[E]:
+    def decide(self, state: S, command: C_contra, now: int, /) -> Sequence[E]:
         """Raises Refusal."""
 
-    def last_at(self, state: S) -> int:
+    def last_at(self, state: S, /) -> int:
         """The time of the last event."""
 
-    def due_at(self, state: S) -> int | None: ...
+    def due_at(self, state: S, /) -> int | None: ...
 
-    def due_events(self, state: S) -> Sequence[E]: ...
+    def keeps_due(self, state: S, event: E, /) -> bool:
+        """Whether `event`, which led to `state`, is sure to have left `due_at` as it was."""
 
-    def after_outage(self, state: S, began: int, ended: int) -> Sequence[E]:
+    def due_events(self, state: S, /) -> Sequence[E]: ...
+
+    def after_outage(self, state: S, began: int, ended: int, /) -> Sequence[E]:
         """What an outage means to a log that has had no event since. It comes before any deadline."""
 
-    def people(self, event: E) -> Iterable[str]:
+    def people(self, event: E, /) -> Iterable[str]:
         """The ids of the players whom this event brings in."""
 
-    def add_effects(self, commit: Commit, event: E, state: S) -> None:
+    def add_effects(self, commit: Commit, event: E, state: S, /) -> None:
         """Add what else must be written with `event`, which led to `state`."""
 
-    def encode(self, events: Sequence[E]) -> bytes: ...
+    def encode(self, events: Sequence[E], /) -> bytes: ...
 
-    def decode(self, data: bytes) -> Sequence[E]: ...
+    def decode(self, data: bytes, /) -> Sequence[E]: ...
 
 
 class Draft(Generic[S, C, E]):
@@ -68,15 +71,17 @@ class Draft(Generic[S, C, E]):
         for began, ended in outages:
             if ended > last_at:
                 self._fold(machine.after_outage(self.state, began, ended))
-        self._now = max(now, machine.last_at(self.state))
+        self._now = max(now, machine.last_at(self.state) if self.steps else last_at)
         # Expired deadlines come before any command, so a late timer admits no late move.
-        self._apply(())
+        if self.due_at is not None and self.due_at <= self._now:
+            self._apply(())
 
     def ask(self, command: C) -> bool:
         """Whether the command changed anything. Raises Refusal."""
-        events = self._machine.decide(self.state, command, self._now)
-        self._apply(events)
-        return bool(events)
+        if events := self._machine.decide(self.state, command, self._now):
+            self._apply(events)
+            return True
+        return False
 
     def _apply(self, events: Sequence[E]) -> None:
         self._fold(events)
@@ -84,8 +89,10 @@ class Draft(Generic[S, C, E]):
             self._fold(self._machine.due_events(self.state))
 
     def _fold(self, events: Sequence[E]) -> None:
+        machine, kept = self._machine, True
         for event in events:
-            self.state = self._machine.evolve(self.state, event)
-            self.steps.append((event, self.state))
-        if events:
-            self.due_at = self._machine.due_at(self.state)
+            self.state = state = machine.evolve(self.state, event)
+            self.steps.append((event, state))
+            kept = kept and machine.keeps_due(state, event)
+        if not kept:
+            self.due_at = machine.due_at(self.state)

@@ -51,9 +51,10 @@ class Writer:
         self._tokens = itertools.count(secrets.randbits(63))
 
     def enlist(self, source: Source) -> None:
+        if not self._waiting:
+            self._idle.clear()
+            self._work.set()
         self._waiting[source] = None
-        self._idle.clear()
-        self._work.set()
 
     def require_store(self) -> None:
         """Raises a Refusal while new work would only pile up."""

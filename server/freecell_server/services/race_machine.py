@@ -1,12 +1,11 @@
 """Joins the rules of a race to the runtime, and says what else each event writes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import msgspec
 
 from ..race import deadlines, decide, evolve
 from ..race import events as ev
-from ..race.commands import Command
 from ..race.state import Race
 from ..store import Commit, Expire, Schedule
 from . import lobby, results
@@ -19,30 +18,22 @@ _LISTING_EVENTS = frozenset(
     {ev.Opened, ev.Joined, ev.BotSeated, ev.Left, ev.HostChanged, ev.CountdownBegan}
     | {ev.Started, ev.Finished, ev.Cancelled}
 )
-_decode = msgspec.msgpack.Decoder(list[ev.Event]).decode
 
 
 class RaceMachine:
     kind = "race"
     begin = staticmethod(evolve.begin)
-
-    def evolve(self, state: Race, event: ev.Event) -> Race:
-        return evolve.evolve(state, event)
-
-    def decide(self, state: Race, command: Command, now: int) -> Sequence[ev.Event]:
-        return decide.decide(state, command, now)
+    evolve = staticmethod(evolve.evolve)
+    after_outage = staticmethod(decide.interrupt)
+    decide = staticmethod(decide.decide)
+    due_at = staticmethod(deadlines.due_at)
+    keeps_due = staticmethod(deadlines.keeps_due)
+    due_events = staticmethod(deadlines.due_events)
+    encode = staticmethod(msgspec.msgpack.Encoder().encode)
+    decode = staticmethod(msgspec.msgpack.Decoder(list[ev.Event]).decode)
 
     def last_at(self, state: Race) -> int:
         return state.at
-
-    def due_at(self, state: Race) -> int | None:
-        return deadlines.due_at(state)
-
-    def due_events(self, state: Race) -> Sequence[ev.Event]:
-        return deadlines.due_events(state)
-
-    def after_outage(self, state: Race, began: int, ended: int) -> Sequence[ev.Event]:
-        return decide.interrupt(state, began, ended)
 
     def people(self, event: ev.Event) -> Iterable[str]:
         if isinstance(event, ev.Opened):
@@ -63,9 +54,3 @@ class RaceMachine:
             results.record(commit, state)
         elif isinstance(event, ev.Cancelled) and not state.started:
             commit.writes.append(Expire(f"{self.kind}:{state.code}", _UNSTARTED_KEPT_MS))
-
-    def encode(self, events: Sequence[ev.Event]) -> bytes:
-        return msgspec.msgpack.encode(events)
-
-    def decode(self, data: bytes) -> Sequence[ev.Event]:
-        return _decode(data)

@@ -1,13 +1,12 @@
 """Joins the rules of a tournament to the runtime, and says what else each event writes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import msgspec
 
 from ..store import Commit, Put, Rank, Schedule, Unrank
 from ..tournament import bookings, decide, evolve, progress, views
 from ..tournament import events as ev
-from ..tournament.commands import Command
 from ..tournament.state import Tournament
 from . import results
 
@@ -26,7 +25,6 @@ _LISTING_EVENTS = (
     ev.Began,
     ev.Reopened,
 )
-_decode = msgspec.msgpack.Decoder(list[ev.Event]).decode
 
 
 def listing_key(code: str) -> str:
@@ -36,24 +34,19 @@ def listing_key(code: str) -> str:
 class TournamentMachine:
     kind = "tournament"
     begin = staticmethod(evolve.begin)
-
-    def evolve(self, state: Tournament, event: ev.Event) -> Tournament:
-        return evolve.evolve(state, event)
-
-    def decide(self, state: Tournament, command: Command, now: int) -> Sequence[ev.Event]:
-        return decide.decide(state, command, now)
+    evolve = staticmethod(evolve.evolve)
+    decide = staticmethod(decide.decide)
+    due_at = staticmethod(progress.due_at)
+    due_events = staticmethod(progress.due_events)
+    after_outage = staticmethod(progress.after_outage)
+    encode = staticmethod(msgspec.msgpack.Encoder().encode)
+    decode = staticmethod(msgspec.msgpack.Decoder(list[ev.Event]).decode)
 
     def last_at(self, state: Tournament) -> int:
         return state.at
 
-    def due_at(self, state: Tournament) -> int | None:
-        return progress.due_at(state)
-
-    def due_events(self, state: Tournament) -> Sequence[ev.Event]:
-        return progress.due_events(state)
-
-    def after_outage(self, state: Tournament, began: int, ended: int) -> Sequence[ev.Event]:
-        return progress.after_outage(state, began, ended)
+    def keeps_due(self, state: Tournament, event: ev.Event) -> bool:
+        return False
 
     def people(self, event: ev.Event) -> Iterable[str]:
         if isinstance(event, ev.Entered | ev.Claimed | ev.Appointed) and event.player is not None:
@@ -73,9 +66,3 @@ class TournamentMachine:
             writes.append(Unrank(CURRENT, code) if state.is_over else Rank(CURRENT, code, state.created_at))
             finished = state.phase == "finished"
             writes.append(Rank(PAST, code, state.ended_at or state.at) if finished else Unrank(PAST, code))
-
-    def encode(self, events: Sequence[ev.Event]) -> bytes:
-        return msgspec.msgpack.encode(events)
-
-    def decode(self, data: bytes) -> Sequence[ev.Event]:
-        return _decode(data)

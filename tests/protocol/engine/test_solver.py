@@ -1,13 +1,11 @@
 import pickle
 import statistics
-import subprocess
 
 import pytest
 
-from freecell_protocol.engine import HOME, Board, Game, Move, Rules, card_name, deal, legal_moves, solve
-from freecell_protocol.engine.cards import RANKS, SUITS
+from freecell_protocol.engine import HOME, Game, Move, Rules, deal, legal_moves, solve
 from tests.protocol.engine.positions import game_at, position, random_games
-from tests.support.programs import require
+from tests.support.fc_solve import fc_solve_outcome
 
 
 def wins(game: Game, moves) -> bool:
@@ -89,29 +87,6 @@ def test_no_series_of_legal_moves_wins_from_an_unsolvable_position(verdicts):
             if (shape := (frozenset(board.columns), frozenset(board.cells))) not in seen:
                 seen.add(shape)
                 unexplored += [board.after(board.step(move)) for move in legal_moves(board)]
-
-
-def fc_solve_outcome(board: Board) -> str:
-    home = " ".join(f"{SUITS[i]}-{('0' + RANKS)[reached]}" for i, reached in enumerate(board.foundations))
-    cells = " ".join("-" if card is None else card_name(card) for card in board.cells)
-    columns = "".join(f": {' '.join(map(card_name, column))}\n" for column in board.columns)
-    complete_search = [
-        require("fc-solve"),
-        "-m",
-        "--method",
-        "soft-dfs",
-        "-to",
-        "01ABCDE",
-        "-mi",
-        "50000",
-        "-sel",
-    ]
-    text = f"Foundations: {home}\nFreecells: {cells}\n{columns}"
-    printed = subprocess.run(complete_search, input=text, capture_output=True, text=True, check=True).stdout
-    if "Iterations count exceeded" in printed:
-        return "unknown"
-    assert "Total number of states checked" in printed
-    return "solved" if "This game is solveable" in printed else "unsolvable"
 
 
 def test_verdicts_agree_with_fc_solves_complete_search(verdicts):

@@ -1,0 +1,87 @@
+"""Sending the same frames to a crowd: on a tick, in one write to each reader, and never ahead of a racer."""
+
+import asyncio
+
+from ..runtime.tasks import Tasks
+from .connection import Connection
+
+WRITES_AT_ONCE = 32
+"""Then the event loop gets a turn, so that moves wait for no more than these."""
+_LONGEST_REST = 0.25
+
+
+class Feed:
+    """Frames for every reader. Each is kept once, and a reader has only a place among them."""
+
+    def __init__(self, ticker: "Ticker") -> None:
+        self._ticker = ticker
+        self._frames: list[bytes] = []
+        self._end = 0
+        """How many frames there have been."""
+        self._readers: dict[Connection, int] = {}
+        self._joined = 0, 0, b""
+        """The last run of frames that was taken, which the next reader most likely wants too."""
+
+    def add(self, data: bytes) -> None:
+        self._frames.append(data)
+        self._end += 1
+        self._ticker.want(self)
+
+    def admit(self, connection: Connection) -> None:
+        """From the next frame on. What the connection was given to `send_later` goes on the next tick."""
+        self._readers[connection], connection.backlog = self._end, self
+        self._ticker.want(self)
+
+    def dismiss(self, connection: Connection) -> None:
+        connection.send_later(self.take(connection))
+        del self._readers[connection]
+        connection.backlog = None
+
+    def take(self, connection: Connection) -> bytes:
+        """All that this reader has not had."""
+        start, end = self._readers[connection], self._end
+        if start == end:
+            return b""
+        if start != self._joined[0] or end != self._joined[1]:
+            self._joined = start, end, b"".join(self._frames[start - end :])
+        self._readers[connection] = end
+        return self._joined[2]
+
+    async def deliver(self) -> None:
+        readers, end = list(self._readers), self._end
+        for first in range(0, len(readers), WRITES_AT_ONCE):
+            for connection in readers[first : first + WRITES_AT_ONCE]:
+                if connection.backlog is self:
+                    connection.flush(self.take(connection))
+            await asyncio.sleep(0)
+        del self._frames[: len(self._frames) - (self._end - end)]
+
+
+class Ticker:
+    """Delivers all of a node's feeds. Where that takes over half a tick, the tick stretches to match."""
+
+    def __init__(self, tasks: Tasks, tick_ms: int) -> None:
+        self._tasks = tasks
+        self._tick = tick_ms / 1000
+        self._wanted: dict[Feed, None] = {}
+        self._is_running = False
+
+    def want(self, feed: Feed) -> None:
+        self._wanted[feed] = None
+        if not self._is_running:
+            self._is_running = True
+            self._tasks.spawn(self._run())
+
+    async def _run(self) -> None:
+        time, rest = asyncio.get_running_loop().time, 0.0
+        try:
+            while True:
+                await asyncio.sleep(rest + self._tick - (time() + rest) % self._tick)
+                if not self._wanted:
+                    return
+                began, feeds, self._wanted = time(), self._wanted, {}
+                for feed in feeds:
+                    await feed.deliver()
+                rest = min(time() - began, _LONGEST_REST)
+        finally:
+            self._is_running = False

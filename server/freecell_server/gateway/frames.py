@@ -1,0 +1,44 @@
+"""The short binary frame, which nearly every message is. All other frames are for websockets to judge."""
+
+from websockets.frames import Frame, Opcode
+
+from freecell_protocol import to_client
+from freecell_protocol.codec import encode
+
+try:
+    from websockets.speedups import apply_mask
+except ImportError:
+    from websockets.utils import apply_mask
+
+_WHOLE_BINARY = 0x82
+_MASKED = 0x80
+_LONG = 126
+"""From this length on, a frame's header has more bytes."""
+_HEADERS = [bytes((_WHOLE_BINARY, length)) for length in range(_LONG)]
+_LENGTH_BYTES = {126: 2, 127: 8}
+
+
+def frame(message: to_client.Message) -> bytes:
+    data = encode(message)
+    if len(data) < _LONG:
+        return _HEADERS[len(data)] + data
+    return Frame(Opcode.BINARY, data).serialize(mask=False)
+
+
+def short_message(data: bytes) -> tuple[bytes, bytes] | None:
+    """If a client's `data` begins with all of a short binary message: that, and what follows it."""
+    if len(data) > 5 and data[0] == _WHOLE_BINARY and 0 <= (length := data[1] - _MASKED) < _LONG:
+        end = 6 + length
+        if len(data) >= end:
+            return apply_mask(data[6:end], data[2:6]), data[end:]
+    return None
+
+
+def frame_size(data: bytes) -> int:
+    """How long the frame is that `data` begins with, or 0 if too little of it is there to tell."""
+    if len(data) < 2:
+        return 0
+    length = data[1] & ~_MASKED
+    if more := _LENGTH_BYTES.get(length, 0):
+        length = int.from_bytes(data[2 : 2 + more])
+    return 2 + more + (4 if data[1] & _MASKED else 0) + length if len(data) >= 2 + more else 0
