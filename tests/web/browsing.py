@@ -1,5 +1,6 @@
 """Chromium, and a person at it who plays by real drags, taps and keys."""
 
+import asyncio
 import json
 import time
 from collections.abc import AsyncIterator
@@ -8,9 +9,10 @@ from contextlib import asynccontextmanager
 from playwright.async_api import Browser, Locator, Page, async_playwright, expect
 
 from freecell_client import Client
-from freecell_protocol.engine import HOME, Board, Move, format_move
+from freecell_protocol.engine import HOME, Board, Game, Move, format_move
 from freecell_protocol.engine.cards import RANKS, rank, suit
 from tests.support.programs import require
+from tests.support.racing import solution
 
 PATIENCE_MS = 30_000
 HOST = "race.test"
@@ -21,6 +23,8 @@ PHONE_ON_ITS_SIDE = {"width": 740, "height": 360}
 LAPTOP = {"width": 1000, "height": 640}
 DESKTOP = {"width": 1440, "height": 900}
 
+SHORT_DEAL = 378
+"""The solver wins it in about 30 moves, several of them runs."""
 LONG_COLUMN_DEAL = 8
 LONG_COLUMN_MOVES = "1a 12 12 5h 5b 52 52 32 1c 12 a2 b2 1a 12 71 72 82"
 """Without autoplay, these put 19 cards in column 2, which is as many as a column can hold."""
@@ -142,6 +146,18 @@ class Visitor:
         word = format_move(move, board)
         to_empty_column = move.target < 8 and not board.piles[move.target]
         await self.page.keyboard.type(f"{word} " if to_empty_column else word)
+
+    async def forfeit(self) -> None:
+        await self.press("Forfeit")
+        await self.page.get_by_role("dialog").get_by_role("button", name="Forfeit").click()
+
+    async def win(self, deal: int) -> None:
+        """Wait for a race on this deal to start, and type a whole solution."""
+        game, line = Game.new(deal), await asyncio.to_thread(solution, deal)
+        await self.sees_board(game.board)
+        for move in line:
+            await self.type(game.board, move)
+            game = game.play(move)
 
 
 def _pile_in_words(board: Board, place: int) -> str:

@@ -18,6 +18,7 @@ from tests.support.racing import Club, play, solution
 from tests.support.server_process import ServerProcess
 from tests.web.browsing import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, Visitor, chromium
 from tests.web.tour import tour
+from tests.web.tournament_tour import tournament_tour
 
 README_PICTURE = Path(__file__).parents[2] / "docs" / "screenshot.png"
 _DEAL = 617
@@ -42,11 +43,17 @@ async def readme_picture(browser: Browser, club: Club) -> None:
     print(README_PICTURE)
 
 
+async def _every_stop(visitor: Visitor, club: Club) -> AsyncIterator[str]:
+    for stops in tour(visitor, club, crowd=64), tournament_tour(visitor, club):
+        async for screen in stops:
+            yield screen
+
+
 async def every_screen(browser: Browser, club: Club, folder: Path) -> None:
     visitor = await Visitor.arrive(browser, club.url, viewport=DESKTOP)
     page = visitor.page
     device = await page.context.new_cdp_session(page)
-    async for screen in tour(visitor, club, crowd=64):
+    async for screen in _every_stop(visitor, club):
         for size in PHONE, PHONE_ON_ITS_SIDE, DESKTOP:
             await device.send("Emulation.setTouchEmulationEnabled", {"enabled": size is not DESKTOP})
             await page.set_viewport_size(size)

@@ -5,13 +5,10 @@ from playwright.async_api import expect
 
 from freecell_protocol.engine import Game, Move
 from tests.support.racing import eventually, play, solution
-from tests.web.browsing import PHONE
+from tests.web.browsing import PHONE, SHORT_DEAL
 from tests.web.tour import races_of
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
-
-SHORT_DEAL = 378
-"""The solver wins it in about 30 moves, several of them runs."""
 
 
 async def test_two_racers_play_a_deal_by_drags_taps_and_keys_while_a_spectator_watches(visit, club):
@@ -83,8 +80,7 @@ async def test_one_person_on_an_empty_server_races_a_bot_in_one_click_and_can_fo
     await wren.press("Go back")
     await wren.page.keyboard.type("1a")
     await expect(wren.button("Undo")).to_be_enabled()
-    await wren.press("Forfeit")
-    await wren.page.get_by_role("dialog").get_by_role("button", name="Forfeit").click()
+    await wren.forfeit()
     await wren.sees("Easy bot wins")
 
 

@@ -10,6 +10,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
 @pytest.mark.timeout(300)
+@pytest.mark.config(quick_offer_seconds=0)
 async def test_every_screen_passes_axe_fits_a_phone_and_asks_only_this_server(visit, club):
     visitor = await visit(None)
     page, asked, problems = visitor.page, [], []

@@ -98,15 +98,63 @@ async def tour(visitor: Visitor, club: Club, crowd: int) -> AsyncIterator[str]:
 
     await eventually(lambda: races_of(club, LONG_NAME))
     for name, path, text in [
-        ("player", f"/p/{LONG_NAME}", "1 race"),
         ("deal", f"/d/{LONG_COLUMN_DEAL}", LONG_NAME),
         ("rules", "/rules", "How to play"),
         ("profile", "/me", "Play on another device"),
         ("missing", "/r/NOROOM", "Nothing here"),
+        ("leaderboard-empty", "/leaderboard", "Nobody has a rating yet"),
     ]:
         await visitor.go(path)
         await visitor.sees(text)
         yield name
+    async for screen in sport_tour(visitor, club):
+        yield screen
+
+
+async def sport_tour(visitor: Visitor, club: Club) -> AsyncIterator[str]:
+    """Ratings, ghosts and the quick-race queue, for a visitor who is the club's first name."""
+    page = visitor.page
+    # The ghost on offer is from a race that the visitor was not in.
+    for names in NAMES[3:5], NAMES[2::-1], [LONG_NAME, NAMES[0]], NAMES[:3]:
+        racers = await _rated_race(club, names)
+    code = racers[0].code
+    await visitor.go(f"/r/{code}")
+    await expect(page.locator(".podium .shift")).to_have_count(3)
+    await expect(page.locator(".chart-space svg")).to_be_visible()
+    yield "results-rated"
+    await visitor.go("/leaderboard")
+    await visitor.sees("Your rating")
+    yield "leaderboard"
+    await visitor.go(f"/p/{NAMES[0]}")
+    await expect(page.locator(".rating-chart svg")).to_be_visible()
+    yield "player"
+
+    await visitor.go(f"/ghost/{code}/{racers[0].seat}")
+    await visitor.sees("Time to beat")
+    yield "challenge"
+    await visitor.press("Race the ghost")
+    await expect(page.locator(".side .score.won")).to_be_visible()
+    await visitor.forfeit()
+    await visitor.sees("The time to beat is")
+    yield "results-ghost"
+
+    await visitor.go("/quick")
+    await expect(visitor.button("Race the ghost")).to_be_visible()
+    yield "quick"
+    async with await club.clients[LONG_NAME].queue():
+        await visitor.sees("to arrive")
+    yield "quick-lobby"
+
+
+async def _rated_race(club: Club, names: list[str]) -> list[Room]:
+    """They end in this order."""
+    racers = await club.race(*names, deal=None, spectator_delay=60)
+    line = await asyncio.to_thread(solution, racers[0].info.deal)
+    for place, racer in enumerate(racers):
+        await play(racer, line[: len(line) // (place + 1)])
+        if place:
+            await racer.forfeit()
+    return racers
 
 
 async def _play_slowly(racer: Room, moves) -> None:

@@ -2,7 +2,10 @@
 
 import { Refusal, unreachable } from "./protocol.js";
 
-/** @import { About, DealPage, PlayerPage, RaceReport, Replay } from "./protocol.js" */
+/**
+ * @import { About, BestTimes, DealPage, Leaderboard, PlayerPage, RaceReport, Replay, Rivalries }
+ *   from "./protocol.js"
+ */
 
 /** @param {string} path */
 export async function read(path) {
@@ -36,9 +39,23 @@ export const readRace = (code) => read(raceUrl(code));
 /** @param {string} code @returns {Promise<Replay>} */
 export const readReplay = (code) => read(`${raceUrl(code)}/replay`);
 
-/** @param {string} name @returns {Promise<PlayerPage>} */
-export const readPlayer = (name, offset = 0) =>
-  read(`/api/players/${encodeURIComponent(name)}?offset=${offset}`);
+/** With no limit, a page is as long as the server makes it. @param {number} offset @param {number} [limit] */
+const page = (offset, limit) => `?offset=${offset}${limit ? `&limit=${limit}` : ""}`;
+
+/** @param {string} name */
+const playerUrl = (name) => `/api/players/${encodeURIComponent(name)}`;
+
+/** @param {string} name @param {number} [offset] @param {number} [limit] @returns {Promise<PlayerPage>} */
+export const readPlayer = (name, offset = 0, limit) => read(playerUrl(name) + page(offset, limit));
+
+/** @param {string} name @param {number} offset @returns {Promise<BestTimes>} */
+export const readBestTimes = (name, offset) => read(`${playerUrl(name)}/best${page(offset)}`);
+
+/** @param {string} name @param {number} offset @returns {Promise<Rivalries>} */
+export const readRivals = (name, offset) => read(`${playerUrl(name)}/rivals${page(offset)}`);
+
+/** @param {number} [offset] @param {number} [limit] @returns {Promise<Leaderboard>} */
+export const readLeaderboard = (offset = 0, limit) => read(`/api/leaderboard${page(offset, limit)}`);
 
 /** @param {number} deal @returns {Promise<DealPage>} */
-export const readDeal = (deal, offset = 0) => read(`/api/deals/${deal}?offset=${offset}`);
+export const readDeal = (deal, offset = 0) => read(`/api/deals/${deal}${page(offset)}`);

@@ -3,6 +3,7 @@
 import { deal, MAX_DEAL, parseDeal } from "../engine/deals.js";
 import { readDeal } from "../net/api.js";
 import { Refusal } from "../net/protocol.js";
+import { ghostLink } from "../room/ghosts.js";
 import { hostRoom, practise } from "../room/opening.js";
 import { BoardView } from "../table/board-view.js";
 import { describePile } from "../table/piles.js";
@@ -23,7 +24,8 @@ const COLUMNS = [
   ["Place", "place-column"],
   ["Player", "grow"],
   ["Time", "number"],
-  ["Moves", "number"],
+  ["Moves", "number extra"],
+  ["Ghost", "number acts"],
 ];
 
 /** @param {Visit} visit */
@@ -75,10 +77,11 @@ export async function dealPage({ el, params, signal }) {
 
 /** @param {BestTime[]} best @param {number} offset */
 function rows(best, offset) {
-  return best.map(({ name, race, time_ms, moves }, i) => [
+  return best.map(({ name, race, seat, time_ms, moves }, i) => [
     offset + i + 1,
     playerLink(name),
     h("a", { href: `/r/${race}/replay` }, raceTime(time_ms)),
     moves,
+    ghostLink(`Race the ghost of ${name}`, { race, seat }),
   ]);
 }

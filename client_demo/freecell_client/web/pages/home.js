@@ -12,13 +12,14 @@ import { tournamentsTeaser } from "../tournament/listing.js";
 import { button, field, form, segmented } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
+import { way } from "../ui/layout.js";
+import { leadersTeaser } from "../ui/leaders.js";
 import { claimName, nameInput, requireName } from "../ui/naming.js";
+import { ownRating } from "../ui/ratings.js";
 import { navigate, setTitle } from "../ui/router.js";
 
 /**
  * @import { Strength } from "../net/protocol.js"
- * @import { IconName } from "../ui/icons.js"
  * @import { Visit } from "../ui/router.js"
  */
 
@@ -28,16 +29,17 @@ export function homePage({ el, signal }) {
   const name = nameInput();
   /** Whatever is in the name field counts, without a click of its own. @param {() => unknown} work */
   const named = (work) => async () => (await requireName(name.value)) && work();
+  const quick = button(
+    "Quick race",
+    named(() => navigate("/quick")),
+    { kind: "primary large quick", icon: "bolt" },
+  );
   const create = button(
     "Create a room",
     named(() => hostRoom({})),
-    { kind: "primary large", icon: "plus" },
+    { kind: "large", icon: "plus" },
   );
-  const naming = form(
-    "hero-name",
-    () => claimName(name).then(() => create.focus()),
-    field("Your name", name),
-  );
+  const naming = form("hero-name", () => claimName(name).then(() => quick.focus()), field("Your name", name));
   const hideNaming = () => (naming.hidden = identity() !== null);
   identityEvents.addEventListener("change", hideNaming, { signal });
   hideNaming();
@@ -49,19 +51,32 @@ export function homePage({ el, signal }) {
       "div",
       "stack",
       h("h1", null, "Same deal.", h("br"), h("em", null, "Who is fastest?")),
-      h("p", "lead", "Race your friends at FreeCell. The first to bring all 52 cards home wins."),
+      h("p", "lead", "Race friends or strangers at FreeCell. The first to bring all 52 cards home wins."),
       naming,
       h(
         "div",
         "row",
+        quick,
         create,
         button("Room settings", () => openSettings(named), { kind: "quiet large", icon: "sliders" }),
       ),
+      ownRating(),
     ),
     h("div", "fan", [39, 42, 44, 49, 3].map(cardFace)),
   );
   const ways = h("div", "ways", botWay(named), joinWay(), practiceWay(named));
-  fill(el, h("div", "page home", unfinishedRace(), hero, ways, roomList(signal), tournamentsTeaser()));
+  fill(
+    el,
+    h(
+      "div",
+      "page home",
+      unfinishedRace(),
+      hero,
+      ways,
+      roomList(signal),
+      h("div", "halves", leadersTeaser(), tournamentsTeaser()),
+    ),
+  );
 }
 
 /** @typedef {(work: () => unknown) => () => Promise<unknown>} Named */
@@ -76,18 +91,6 @@ async function openSettings(named) {
   openDialog(
     "Room settings",
     form("stack", submit, fields.el, button("Create this room", null, { kind: "primary large" })),
-  );
-}
-
-/** @param {IconName} picture @param {string} title @param {string} detail @param {HTMLElement} control */
-function way(picture, title, detail, control) {
-  return h(
-    "section",
-    "panel way",
-    h("span", "emblem", icon(picture)),
-    h("h2", null, title),
-    h("p", "muted", detail),
-    control,
   );
 }
 

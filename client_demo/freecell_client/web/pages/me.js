@@ -8,7 +8,8 @@ import { confirmed } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { notice, pageHead, panel } from "../ui/layout.js";
 import { requireName } from "../ui/naming.js";
-import { avatar } from "../ui/people.js";
+import { avatar, playerPath } from "../ui/people.js";
+import { ownRating } from "../ui/ratings.js";
 import { navigate, reopen, setTitle } from "../ui/router.js";
 
 /** @import { Visit } from "../ui/router.js" */
@@ -52,8 +53,8 @@ export function mePage({ el }) {
   }
   const head = pageHead(
     h("span", "titled", avatar(me.name), h("bdi", null, me.name)),
-    "This browser remembers you. There is no password.",
-    linkButton("Your races", `/p/${encodeURIComponent(me.name)}`, { kind: "primary" }),
+    [h("span", null, "This browser remembers you. There is no password."), ownRating()],
+    linkButton("Your races", playerPath(me.name), { kind: "primary" }),
     button("Sign out", signOut),
   );
   const warning = h(

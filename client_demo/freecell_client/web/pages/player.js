@@ -1,52 +1,141 @@
-/** A player and their races, newest first. */
+/** A player: their rating, best times, record against each rival, and races. */
 
-import { readPlayer } from "../net/api.js";
+import { readBestTimes, readPlayer, readRivals } from "../net/api.js";
+import { ghostLink } from "../room/ghosts.js";
+import { PROVISIONAL_RACES } from "../state/rated.js";
 import { linkButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { loading, pagedTable, pageHead, panel } from "../ui/layout.js";
-import { avatar, tag } from "../ui/people.js";
+import { loading, pagedTable, pageHead, panel, withExtra } from "../ui/layout.js";
+import { avatar, playerLink, tag } from "../ui/people.js";
+import { ratingChart } from "../ui/rating-chart.js";
+import { ratingChange, ratingFigure } from "../ui/ratings.js";
 import { setTitle } from "../ui/router.js";
-import { counted, day, ordinal, outcome } from "../ui/wording.js";
+import { counted, day, ordinal, outcome, raceTime } from "../ui/wording.js";
 
 /**
- * @import { PastRace } from "../net/protocol.js"
+ * @import { BestTime, PastRace, PlayerPage, Rivalry } from "../net/protocol.js"
  * @import { Visit } from "../ui/router.js"
  */
 
-/** @type {[string, string][]} */
-const COLUMNS = [
-  ["Place", ""],
-  ["Deal", "grow"],
-  ["Result", "number"],
-  ["Moves", "number extra"],
-  ["Date", "number extra"],
-  ["Replay", "number"],
-];
+/** @type {Record<string, [string, string][]>} */
+const COLUMNS = {
+  races: [
+    ["Place", ""],
+    ["Deal", "grow"],
+    ["Result", "number extra"],
+    ["Moves", "number extra"],
+    ["Rating", "number"],
+    ["Date", "number extra"],
+    ["Replay", "number acts"],
+  ],
+  best: [
+    ["Deal", "grow"],
+    ["Time", "number"],
+    ["Moves", "number"],
+    ["Ghost", "number acts"],
+  ],
+  rivals: [
+    ["Rival", "grow"],
+    ["Ahead", "number"],
+    ["Level", "number"],
+    ["Behind", "number"],
+  ],
+};
+
+/** @param {string} title @param {string} detail */
+const empty = (title, detail) => h("p", "empty", h("b", null, title), detail);
 
 /** @param {Visit} visit */
 export async function playerPage({ el, params, signal }) {
   fill(el, loading("Loading…"));
-  const { name, bot, total, races } = await readPlayer(params.name);
+  const player = await readPlayer(params.name);
   if (signal.aborted) return;
+  const { name, bot, total, best_times: times, rivalries } = player;
   setTitle(name);
-  const more = async (/** @type {number} */ offset) => (await readPlayer(name, offset)).races.map(raceRow);
-  const list = total
-    ? pagedTable(COLUMNS, races.map(raceRow), total, more)
-    : h("p", "empty", h("b", null, "No races yet"), "A race appears here when it ends.");
+  const races = total
+    ? pagedTable(COLUMNS.races, player.races.map(raceRow), total, async (offset) =>
+        (await readPlayer(name, offset)).races.map(raceRow),
+      )
+    : empty("No races yet", "A race appears here when it ends.");
+  const best = times.total
+    ? pagedTable(COLUMNS.best, times.best.map(bestRow), times.total, async (offset) =>
+        (await readBestTimes(name, offset)).best.map(bestRow),
+      )
+    : empty("No times yet", "A win without hints sets one.");
+  const rivals = rivalries.total
+    ? pagedTable(COLUMNS.rivals, rivalries.rivals.map(rivalRow), rivalries.total, async (offset) =>
+        (await readRivals(name, offset)).rivals.map(rivalRow),
+      )
+    : empty("No rivals yet", "The record against each one appears here.");
   const title = h("span", "titled", avatar(name, bot), h("bdi", null, name), bot && tag("Bot"));
-  fill(el, h("div", "page narrow", pageHead(title, counted(total, "race")), panel("Races", list)));
+  const records = !bot && [
+    ratingPanel(player, signal),
+    h("div", "halves", panel("Best times", best), panel("Rivals", rivals)),
+  ];
+  fill(
+    el,
+    h("div", "page narrow player", pageHead(title, counted(total, "race")), records, panel("Races", races)),
+  );
 }
 
+/** @param {PlayerPage} player @param {AbortSignal} signal */
+function ratingPanel({ rating, chart }, signal) {
+  if (!rating) {
+    return panel("Rating", empty("No rating yet", "The first rated race gives one. Any quick race will do."));
+  }
+  const { uncertainty, races, provisional } = rating;
+  const basis = provisional
+    ? `Provisional: ${races} of ${PROVISIONAL_RACES} rated races`
+    : counted(races, "rated race");
+  return panel(
+    "Rating",
+    h(
+      "div",
+      "row between",
+      h(
+        "p",
+        "standing",
+        ratingFigure(rating.rating, provisional),
+        " ",
+        h("span", "muted", `±${uncertainty}`),
+      ),
+      h("p", "facts muted", h("span", null, basis), h("a", { href: "/leaderboard" }, "Leaderboard")),
+    ),
+    chart.length > 0 && ratingChart(chart, signal),
+  );
+}
+
+/** @param {number} deal */
+const dealLink = (deal) => h("a", { href: `/d/${deal}`, class: "name" }, `#${deal}`);
+
 /** @param {PastRace} past */
-function raceRow({ race, deal, ended_at, racers, result }) {
+function raceRow({ race, deal, ended_at, racers, result, rating }) {
   const won = racers > 1 && result.place === 1 && result.status === "finished";
   const place = racers > 1 ? `${ordinal(result.place ?? 0)} of ${racers}` : "Solo";
   return [
     h("a", { href: `/r/${race}`, class: won ? "tag gold" : "tag" }, place),
-    h("a", { href: `/d/${deal}`, class: "name" }, `#${deal}`),
+    withExtra(dealLink(deal), outcome(result)),
     outcome(result),
     result.moves,
+    rating && ratingChange(rating),
     day(ended_at),
     linkButton(`Replay race ${race}`, `/r/${race}/replay`, { icon: "play", bare: true, kind: "quiet small" }),
   ];
+}
+
+/** @param {BestTime} best */
+function bestRow({ deal, race, seat, time_ms, moves }) {
+  return [
+    dealLink(deal),
+    h("a", { href: `/r/${race}/replay` }, raceTime(time_ms)),
+    moves,
+    ghostLink(`Race the ghost on deal ${deal}`, { race, seat }),
+  ];
+}
+
+/** @param {Rivalry} rivalry */
+function rivalRow({ name, wins, draws, losses }) {
+  const count = (/** @type {number} */ times, /** @type {boolean} */ leads) =>
+    leads ? h("b", null, times) : h("span", "muted", times);
+  return [playerLink(name), count(wins, wins > losses), count(draws, false), count(losses, losses > wins)];
 }

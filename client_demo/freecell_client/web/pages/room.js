@@ -4,6 +4,7 @@ import { isWon } from "../engine/board.js";
 import { Refusal, refusedAs, roomCode } from "../net/protocol.js";
 import { chatPanel } from "../room/chat.js";
 import { lobbyStage } from "../room/lobby.js";
+import { quickCalledOff, quickLobby } from "../room/quick.js";
 import { raceStage } from "../room/race.js";
 import { cancelledStage, resultsStage } from "../room/results.js";
 import { watchStage } from "../room/watch.js";
@@ -90,9 +91,11 @@ function titleOf({ info: { phase, fixture }, code, me }) {
 
 /** @param {Room} room @returns {Stage} */
 function stageOf({ info, me }) {
-  if (info.phase === "open") return info.fixture ? fixtureLobby : lobbyStage;
+  if (info.phase === "open") return info.fixture ? fixtureLobby : info.quick ? quickLobby : lobbyStage;
   if (info.phase === "finished") return info.fixture ? fixtureResults : resultsStage;
-  if (info.phase === "cancelled") return info.fixture ? fixtureCalledOff : cancelledStage;
+  if (info.phase === "cancelled") {
+    return info.fixture ? fixtureCalledOff : info.quick ? quickCalledOff : cancelledStage;
+  }
   return me?.status === "waiting" || me?.status === "racing" ? raceStage : watchStage;
 }
 

@@ -64,6 +64,8 @@ export function rulesPage({ el }) {
   const racing = points(
     ["One deal for everyone.", "The first to get all 52 cards home wins, by the server's clock."],
     ["When time runs out,", "those still playing are ranked by cards home, then by who got there first."],
+    ["A quick race", "pairs you with people of about your rating, and the result changes it."],
+    ["A ghost", "is someone's recorded run, at its real pace. Race one from any result or best time."],
     ["Lost your connection?", "Keep playing. Your moves count from when they reach the server."],
     [
       "Fair play is on trust.",

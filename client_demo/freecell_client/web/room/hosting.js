@@ -3,7 +3,7 @@
 import { button } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { h, redrawing } from "../ui/dom.js";
-import { racerName } from "../ui/people.js";
+import { racerName, racerWords } from "../ui/people.js";
 
 /**
  * @import { Racer } from "../net/protocol.js"
@@ -24,13 +24,22 @@ export async function cancelRoom(room) {
  */
 export function hostButton(room, signal) {
   const el = button("Host", () => openHostControls(room, signal), { icon: "crown", kind: "small" });
-  return { el, update: () => (el.hidden = !room.isHost || room.info.settings.size === 1) };
+  return { el, update: () => (el.hidden = !canIntervene(room)) };
+}
+
+/**
+ * Not a host who is in a rated race, who could escape a loss by closing it or removing a rival.
+ * @param {Room} room
+ */
+function canIntervene({ isHost, me, info }) {
+  return isHost && info.settings.size > 1 && !(me && info.phase === "running" && !info.unrated);
 }
 
 /** @param {Room} room @param {AbortSignal} signal */
 function openHostControls(room, signal) {
   /** @param {Racer} racer */
-  async function disqualify({ seat, name }) {
+  async function disqualify(racer) {
+    const [seat, name] = [racer.seat, racerWords(racer)];
     if (
       !(await confirmed("Disqualify this racer?", `${name} stops racing and is ranked last.`, "Disqualify"))
     ) {

@@ -4,11 +4,13 @@ import { readRace } from "../net/api.js";
 import { Link } from "../net/link.js";
 import { refusedAs } from "../net/protocol.js";
 import { identity } from "../state/identity.js";
+import { unratedBy } from "../state/rated.js";
 import { heldSeats } from "../state/room.js";
 import { attempt, linkButton } from "../ui/controls.js";
 import { h, redrawing, setText } from "../ui/dom.js";
 import { avatar, tag } from "../ui/people.js";
 import { counted, span } from "../ui/wording.js";
+import { ratedTag } from "./rated.js";
 
 /** @import { Listing } from "../net/protocol.js" */
 
@@ -44,6 +46,7 @@ function roomRow({ code, phase, host, racers, settings }) {
     "who",
     h("bdi", "name", host ?? code),
     open ? tag("Open", "you") : tag("Live", "live"),
+    !unratedBy(settings) && ratedTag(),
   );
   const watch = linkButton("Watch", `/r/${code}?watch`, {
     kind: open ? "quiet small" : "small",

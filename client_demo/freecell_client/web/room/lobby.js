@@ -3,16 +3,18 @@
 import { about, raceUrl } from "../net/api.js";
 import { casterKeys } from "../state/hosting.js";
 import { identity } from "../state/identity.js";
-import { button, copyField, field, form } from "../ui/controls.js";
+import { button, copyField } from "../ui/controls.js";
 import { h, redrawing, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { panel } from "../ui/layout.js";
-import { claimName, nameInput } from "../ui/naming.js";
-import { avatar, racerName, tag } from "../ui/people.js";
+import { namedForm } from "../ui/naming.js";
+import { racerAvatar, racerName, racerWords, tag } from "../ui/people.js";
 import { counted } from "../ui/wording.js";
 import { connectionBadge } from "./gauges.js";
 import { cancelRoom } from "./hosting.js";
 import { STRENGTHS } from "./opening.js";
+import { overlayButton } from "./overlay-link.js";
+import { ratedNote } from "./rated.js";
 import { settingsList } from "./settings.js";
 import { isAway } from "./standings.js";
 
@@ -31,6 +33,7 @@ export function lobbyStage(room, chat, signal) {
     h("div", "row add-bots"),
   ];
   const close = button("Close the room", () => cancelRoom(room), { kind: "quiet small" });
+  const [rated, overlay] = [ratedNote(room), overlayButton(room.code, "small")];
   const drawActions = redrawing(actions, (/** @type {Standing} */ standing) => actionsFor(room, standing));
   const drawSeats = redrawing(seats, (/** @type {SeatView[]} */ views) =>
     views.length
@@ -49,7 +52,7 @@ export function lobbyStage(room, chat, signal) {
     h(
       "section",
       "felt lobby-head",
-      h("div", "stack", h("h1", null, h("small", null, "Room "), room.code), status, actions),
+      h("div", "stack", h("h1", null, h("small", null, "Room "), room.code), status, rated.el, actions),
       invitation(room),
     ),
     h("section", "panel racers", h("div", "panel-head", h("h2", null, "Racers"), count), seats, bots),
@@ -57,6 +60,7 @@ export function lobbyStage(room, chat, signal) {
     panel(
       "Rules in force",
       settingsList(room.info.settings),
+      overlay,
       h("div", "row between", connectionBadge(room, signal), close),
     ),
   );
@@ -80,7 +84,8 @@ export function lobbyStage(room, chat, signal) {
       })),
     );
     bots.hidden = !isHost || !hasFreeSeat;
-    close.hidden = !isHost;
+    close.hidden = overlay.hidden = !isHost;
+    rated.update();
   }
   return { el, update };
 }
@@ -106,7 +111,9 @@ function statusOf(room) {
   if (me && !me.ready) {
     return unready.length === 1 ? "Everyone else is ready." : "The race starts when everyone is ready.";
   }
-  if (!unready.length) return "Waiting for someone to race the bots.";
+  if (!unready.length) {
+    return `Waiting for someone to race the ${racers.some((racer) => racer.ghost) ? "ghost" : "bots"}.`;
+  }
   return `Waiting for ${unready.length === 1 ? unready[0].name : `${unready.length} racers`} to get ready.`;
 }
 
@@ -122,12 +129,7 @@ function actionsFor(room, { ready, canSit, canStart }) {
     history.replaceState(null, "", location.pathname);
     await room.ask({ t: "ready" });
   }
-  if (canSit && !identity()) {
-    const input = nameInput();
-    requestAnimationFrame(() => input.focus());
-    const join = button("Join the race", null, { kind: "primary large" });
-    return form("join-form", () => claimName(input).then(sit), field("Your name", input), join);
-  }
+  if (canSit && !identity()) return namedForm("Join the race", sit);
   const toggle = () => room.ask({ t: "ready", ready: !ready });
   const start = {
     kind: ready === false ? "large" : "primary large",
@@ -155,7 +157,7 @@ function seatRow(room, { racer, you, host, away, isHost }) {
   return h(
     "li",
     null,
-    avatar(racer.name, racer.bot),
+    racerAvatar(racer),
     who,
     away
       ? tag("Away", "warn")
@@ -163,7 +165,7 @@ function seatRow(room, { racer, you, host, away, isHost }) {
         ? h("span", "is-ready", icon("check"), "Ready")
         : h("span", "muted unready", "Not ready"),
     (isHost || you) &&
-      button(you ? "Give up your seat" : `Remove ${racer.name}`, remove, {
+      button(you ? "Give up your seat" : `Remove ${racerWords(racer)}`, remove, {
         icon: "close",
         bare: true,
         kind: "quiet small",

@@ -2,6 +2,7 @@
 
 import { cardsHome, isWon } from "../engine/board.js";
 import { canComplete, capacity, isStuck } from "../engine/rules.js";
+import { whyUnrated } from "../state/rated.js";
 import { MiniBoard } from "../table/mini-board.js";
 import { openKeys } from "../table/keys.js";
 import { Table } from "../table/table.js";
@@ -9,10 +10,11 @@ import { openAppearance } from "../ui/appearance.js";
 import { button, linkButton } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { h, keyedList, redrawing, setText } from "../ui/dom.js";
-import { racerName } from "../ui/people.js";
+import { racerName, racerWords } from "../ui/people.js";
 import { ordinal, raceTime } from "../ui/wording.js";
 import { connectionBadge, countdown, gauge, raceClock } from "./gauges.js";
 import { hostButton } from "./hosting.js";
+import { ratedTag } from "./rated.js";
 import { standingsList, steadyStandings } from "./standings.js";
 import { tournamentLink } from "./way-back.js";
 
@@ -56,10 +58,12 @@ export function raceStage(room, chat, signal) {
       table.act("restart");
     }
   }
+  const isRated = () => !whyUnrated(room.info, room.racers);
   async function askToForfeit() {
+    const cost = isRated() ? " The race is rated, so it still counts." : "";
     const [question, detail] = alone
       ? ["Give up this deal?", "You can try it again afterwards."]
-      : ["Forfeit this race?", "You cannot come back in, but you can watch the others."];
+      : ["Forfeit this race?", `You cannot come back in, but you can watch the others.${cost}`];
     if (await confirmed(question, detail, alone ? "Give up" : "Forfeit")) await room.ask({ t: "forfeit" });
   }
   const forfeit = button(alone ? "Give up" : "Forfeit", askToForfeit, { icon: "flag", kind: "small" });
@@ -86,7 +90,7 @@ export function raceStage(room, chat, signal) {
 
   const [moves, reach, home] = [gauge("moves"), gauge("can move"), gauge("home")];
   const [strip, standings] = [standingsList(room, "Leaders"), standingsList(room)];
-  const [title, watching] = [h("h2"), h("span", "muted")];
+  const [title, rated, watching] = [h("h2"), ratedTag(), h("span", "muted")];
   const [host, boards] = [hostButton(room, signal), rivalBoards(room, signal)];
   const back = button("Back to the table", () => showSide(false), {
     icon: "close",
@@ -107,7 +111,7 @@ export function raceStage(room, chat, signal) {
     h(
       "section",
       "panel",
-      h("div", "panel-head", title, watching, back),
+      h("div", "panel-head", title, rated, watching, back),
       standings.el,
       boards.el,
       h("div", "row", extras),
@@ -152,7 +156,7 @@ export function raceStage(room, chat, signal) {
       const place = room.standings.find((racer) => racer.seat === message.racer.seat)?.place ?? 1;
       if (place <= 3) {
         table.say([
-          h("bdi", null, message.racer.name),
+          h("bdi", null, racerWords(message.racer)),
           ` finished ${ordinal(place)} in ${raceTime(message.racer.time_ms)}`,
         ]);
       }
@@ -171,6 +175,7 @@ export function raceStage(room, chat, signal) {
     setText(home.value, game ? cardsHome(game.board) : 0);
     setText(title, info.fixture?.title ?? (info.deal ? `Deal #${info.deal}` : "Get ready"));
     setText(watching, room.spectators ? `${room.spectators} watching` : "");
+    rated.hidden = !isRated();
     undo.disabled = !playing || !game.canUndo;
     restart.disabled = !playing || !game.turns;
     hint.disabled = forfeit.disabled = !playing;

@@ -1,19 +1,25 @@
-/** After the race: the podium, the chart, everyone's result and what to do next. */
+/** After the race: the podium, the review, the chart, everyone's result and what to do next. */
 
+import { reviewPanel } from "../analysis/review.js";
 import { raceUrl, readReplay } from "../net/api.js";
 import { Playback } from "../state/playback.js";
-import { suitMark } from "../table/face.js";
+import { whyUnrated } from "../state/rated.js";
 import { attempt, button, linkButton } from "../ui/controls.js";
 import { fill, h, redrawing } from "../ui/dom.js";
-import { dataTable, notice, panel } from "../ui/layout.js";
-import { avatar, racerName, tag } from "../ui/people.js";
-import { counted, day, ordinal, outcome, raceTime } from "../ui/wording.js";
+import { notice, panel } from "../ui/layout.js";
+import { racerWords } from "../ui/people.js";
+import { day, ordinal, raceTime } from "../ui/wording.js";
 import { progressChart } from "./chart.js";
+import { ghostComparison, openChallenge, runOf } from "./ghosts.js";
 import { goToRoom, practise } from "./opening.js";
+import { confetti, podium } from "./podium.js";
+import { quickLink } from "./quick.js";
+import { ratedNote } from "./rated.js";
+import { resultsTable } from "./results-table.js";
 import { tournamentLink } from "./way-back.js";
 
 /**
- * @import { Created, Racer } from "../net/protocol.js"
+ * @import { Created, Ratings } from "../net/protocol.js"
  * @import { Stage } from "../pages/room.js"
  * @import { Room } from "../state/room.js"
  */
@@ -37,20 +43,8 @@ export function resultsStage(room, chat, signal) {
     ending && h("span", null, ending),
     info.interrupted && h("strong", null, "Interrupted: the server was out for part of this race"),
   ];
-  const rows = standings.map((racer) => {
-    const who = racerName(racer, { you: racer.seat === room.seat, linked: !info.fixture });
-    if (racer.hints) who.append(tag(counted(racer.hints, "hint")));
-    return [racer.place, who, outcome(racer), racer.moves];
-  });
-  const table = dataTable(
-    [
-      ["Place", "place-column"],
-      ["Racer", "grow"],
-      ["Result", "number"],
-      ["Moves", "number"],
-    ],
-    rows,
-  );
+  const isRated = !whyUnrated(info, standings);
+  const [rated, table, steps] = [ratedNote(room), resultsTable(room, isRated), podium(standings, isRated)];
   const again = button("Practise this deal", () => practise(info.deal), { icon: "cards", kind: "small" });
   const hasWinner = standings[0]?.status === "finished" || (!alone && standings[0]?.status === "unfinished");
   const won = room.me?.status === "finished" && room.me.place === 1;
@@ -61,13 +55,36 @@ export function resultsStage(room, chat, signal) {
       "section",
       "felt results-head",
       won && confetti(),
-      h("div", "stack", h("h1", null, headline(room)), h("p", "facts muted", facts), actions),
-      hasWinner && podium(standings.filter((racer) => racer.status !== "disqualified").slice(0, 3)),
+      h(
+        "div",
+        "stack",
+        h("h1", null, headline(room)),
+        ghostComparison(room),
+        h("p", "facts muted", facts),
+        !alone && rated.el,
+        actions,
+      ),
+      hasWinner && steps.el,
     ),
-    h("div", "stack", panel("Cards home over time", chart), !alone && chat),
-    panel("Results", table.el, h("div", "row", movesLink(room.code), again)),
+    h("div", "stack", reviewPanel(room, signal), panel("Cards home over time", chart)),
+    h(
+      "div",
+      "stack",
+      panel("Results", table.el, h("div", "row", movesLink(room.code), again)),
+      !alone && chat,
+    ),
   );
-  return { el, update: () => drawActions(room.info.has_rematch) };
+  /** @type {Ratings | null} */
+  let shown = null;
+
+  function update() {
+    drawActions(room.info.has_rematch);
+    rated.update();
+    if (room.ratings === shown) return;
+    shown = room.ratings;
+    for (const part of [steps, table]) part.showRatings(shown?.changes ?? []);
+  }
+  return { el, update };
 }
 
 /** @param {string} code */
@@ -94,7 +111,7 @@ function headline({ me, standings, info }) {
     winners[0].status === "unfinished" && standings[1]?.status === "unfinished" ? " on cards home" : "";
   if (winners[0].seat === me?.seat) return `You win${how}!`;
   if (me?.status === "finished" && me.place) return `You finished ${ordinal(me.place)}`;
-  return h("span", null, h("bdi", null, winners[0].name), ` wins${how}`);
+  return h("span", null, h("bdi", null, racerWords(winners[0])), ` wins${how}`);
 }
 
 /** @param {Room} room */
@@ -103,42 +120,27 @@ function nextSteps(room) {
   const again = async () =>
     goToRoom(/** @type {Created} */ (await room.ask({ t: "rematch" })), { ready: true }, me !== null);
   const replay = linkButton("Replay", `/r/${code}/replay`, { icon: "play", kind: "large", key: "replay" });
-  if (info.fixture) return [tournamentLink(info, "primary large", "Back to the tournament"), replay];
+  const run = me && runOf(code, me);
+  const challenge =
+    run &&
+    button("Challenge a friend", () => openChallenge(run, me), {
+      icon: "ghost",
+      kind: "large",
+      key: "challenge",
+    });
+  const always = [replay, challenge];
+  if (info.fixture) return [tournamentLink(info, "primary large", "Back to the tournament"), ...always];
+  if (info.quick) return [quickLink(me ? "Another quick race" : "Quick race"), ...always];
   if (info.settings.size === 1) {
-    return [button("New deal", () => practise(null), { kind: "primary large", icon: "cards" }), replay];
+    return [button("New deal", () => practise(null), { kind: "primary large", icon: "cards" }), ...always];
   }
   const look = { kind: "primary large", key: "rematch", icon: /** @type {const} */ ("restart") };
   return [
     me || room.isHost
       ? button(info.has_rematch ? "Join the rematch" : "Rematch", again, look)
       : info.rematch && linkButton("Watch the rematch", `/r/${info.rematch}?watch`, look),
-    replay,
+    ...always,
   ];
-}
-
-/** @param {Racer[]} top */
-function podium(top) {
-  const step = (/** @type {Racer} */ racer) =>
-    h(
-      "li",
-      `place-${racer.place}`,
-      avatar(racer.name, racer.bot),
-      racerName(racer),
-      h("div", "step", h("b", null, ordinal(racer.place ?? 0)), outcome(racer)),
-    );
-  return h("ol", { class: "podium", "aria-label": "Podium" }, top.map(step));
-}
-
-function confetti() {
-  const pieces = Array.from({ length: 28 }, (_, i) => {
-    const piece = suitMark(i % 4);
-    Object.assign(piece.style, {
-      left: `${Math.random() * 100}%`,
-      animationDelay: `${Math.random() * 1.2}s`,
-    });
-    return piece;
-  });
-  return h("div", "confetti", pieces);
 }
 
 /** @type {Stage} */

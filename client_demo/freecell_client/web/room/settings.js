@@ -2,6 +2,7 @@
 
 import { MAX_DEAL, parseDeal } from "../engine/deals.js";
 import { Refusal } from "../net/protocol.js";
+import { RATED_DELAY, unratedBy } from "../state/rated.js";
 import { field } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { span } from "../ui/wording.js";
@@ -20,6 +21,8 @@ export function chosenDeal(input) {
 export function settingsFields(mostRacers) {
   /** @type {Record<string, () => unknown>} */
   const readers = {};
+  /** @type {Record<string, (value: any) => void>} */
+  const writers = {};
 
   /**
    * @template T
@@ -36,6 +39,7 @@ export function settingsFields(mostRacers) {
       values.map((value) => h("option", { selected: value === usual }, words(value))),
     );
     readers[name] = () => values[select.selectedIndex];
+    writers[name] = (value) => (select.selectedIndex = values.indexOf(value));
     return field(label, select);
   }
 
@@ -43,12 +47,13 @@ export function settingsFields(mostRacers) {
   function toggle(name, label, checked) {
     const box = h("input", { type: "checkbox", checked });
     readers[name] = () => box.checked;
+    writers[name] = (value) => (box.checked = value);
     return h("label", "check", box, label);
   }
 
   const deal = h("input", { inputmode: "numeric", autocomplete: "off", placeholder: "Random" });
   const sizes = [...[2, 3, 4, 6, 8, 12, 16, 32].filter((size) => size < mostRacers), mostRacers];
-  const el = h(
+  const fields = h(
     "div",
     "settings-fields",
     field("Deal number", deal),
@@ -74,15 +79,37 @@ export function settingsFields(mostRacers) {
     toggle("autoplay", "Autoplay", true),
     toggle("caster", "Make a caster link", false),
   );
+  const chosen = () =>
+    /** @type {Settings & { seated: boolean }} */ (
+      Object.fromEntries(Object.entries(readers).map(([name, value]) => [name, value()]))
+    );
+
+  // Being rated is no setting of its own: the box follows the fields, and ticking it changes them.
+  const rated = h("input", { type: "checkbox" });
+  fields.addEventListener("input", () => {
+    const settings = { ...chosen(), deal: null };
+    rated.checked = !deal.value.trim() && !unratedBy(settings) && !(settings.caster && settings.seated);
+  });
+  rated.addEventListener("change", () => {
+    if (!rated.checked) return writers.spectator_delay(0);
+    deal.value = "";
+    writers.hints(false);
+    writers.rivals("progress");
+    if (chosen().seated) writers.caster(false);
+    if (unratedBy({ ...chosen(), deal: null })) writers.spectator_delay(RATED_DELAY);
+  });
+  const pitch = h("span", "muted fine", `A drawn deal, no hints, and spectators ${RATED_DELAY} s behind.`);
+  const el = h(
+    "div",
+    "stack",
+    h("label", "check rated-choice", rated, h("span", null, h("b", null, "Rated race"), " ", pitch)),
+    fields,
+  );
+
   /** Throws a Refusal. */
   const read = () => {
-    const { seated, ...settings } = Object.fromEntries(
-      Object.entries(readers).map(([name, value]) => [name, value()]),
-    );
-    return {
-      seated: Boolean(seated),
-      settings: /** @type {Partial<Settings>} */ ({ ...settings, deal: chosenDeal(deal) }),
-    };
+    const { seated, ...settings } = chosen();
+    return { seated, settings: { ...settings, deal: chosenDeal(deal) } };
   };
   return { el, read };
 }

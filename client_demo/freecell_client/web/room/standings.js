@@ -1,5 +1,6 @@
 /** Live standings: a row for each racer, best first. */
 
+import { isScripted } from "../state/rated.js";
 import { every, h, keyedList, setText } from "../ui/dom.js";
 import { progressBar, racerName, tag } from "../ui/people.js";
 import { counted, outcome } from "../ui/wording.js";
@@ -15,7 +16,7 @@ const STEADY_MS = 400;
 /** @param {Room} room @param {Racer} racer */
 export function isAway(room, racer) {
   return (
-    !racer.strength && racer.seat !== room.seat && room.online !== null && !room.online.has(racer.player)
+    !isScripted(racer) && racer.seat !== room.seat && room.online !== null && !room.online.has(racer.player)
   );
 }
 

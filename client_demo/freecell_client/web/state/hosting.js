@@ -1,14 +1,15 @@
-/** Opening rooms: with chosen settings, against a bot, or alone. */
+/** Opening rooms: with chosen settings, against a bot or a ghost, or alone. */
 
 import { Wire } from "../net/wire.js";
 import { greet } from "./identity.js";
 import { Shelf } from "./storage.js";
 
 /**
- * @import { Created, Request, Settings, Strength } from "../net/protocol.js"
- * @typedef {object} Arrival What to do on entering a room, beyond taking a seat.
+ * @import { Created, Ghost, Request, Settings, Strength } from "../net/protocol.js"
+ * @typedef {object} Arrival What to do on entering a room, beyond taking a seat, or the queue.
  * @property {Strength} [bot]
  * @property {boolean} [ready]
+ * @property {boolean} [stoodUp] Say that the last match came to nothing.
  */
 
 /** By room. @type {Shelf<string>} */
@@ -33,4 +34,9 @@ export async function askAsPlayer(request) {
 /** Rejects with a Refusal. @param {Partial<Settings>} settings */
 export async function createRoom(settings) {
   return /** @type {Created} */ (await askAsPlayer({ t: "create", settings }));
+}
+
+/** Rejects with a Refusal. @param {Ghost} ghost */
+export async function createGhostRoom({ race, seat }) {
+  return /** @type {Created} */ (await askAsPlayer({ t: "race_ghost", race, seat }));
 }

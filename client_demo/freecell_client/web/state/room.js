@@ -14,7 +14,7 @@ import { Shelf } from "./storage.js";
 
 /**
  * @import { Action } from "../engine/game.js"
- * @import { ChatLine, Message, Player, Request, Seat } from "../net/protocol.js"
+ * @import { ChatLine, Message, Player, Ratings, Request, Seat } from "../net/protocol.js"
  * @import { Wire } from "../net/wire.js"
  * @typedef {(message: Message | null) => void} Listener Null is a change that no message caused.
  */
@@ -40,6 +40,8 @@ export class Room {
    */
   online = null;
   spectators = 0;
+  /** What a rated race did to its racers' ratings, from a moment after its end. @type {Ratings | null} */
+  ratings = null;
   /** The host took this player's seat away. */
   removed = false;
   /** @type {Mirror | null} */
@@ -104,8 +106,8 @@ export class Room {
   }
 
   get hasFreeSeat() {
-    const { phase, fixture, settings } = this.info;
-    return phase === "open" && !fixture && this.mirror.racers.size < settings.size;
+    const { phase, fixture, quick, settings } = this.info;
+    return phase === "open" && !fixture && !quick && this.mirror.racers.size < settings.size;
   }
 
   /** Your game, unconfirmed moves included, or null before the start. */
@@ -216,6 +218,7 @@ export class Room {
     if (message.t === "snapshot") this.#mirror = new Mirror(message);
     else if (message.t === "delayed") this.mirror.moveCards(message);
     else if ("q" in message) this.mirror.apply(message);
+    else if (message.t === "ratings") this.ratings = message;
     else if (message.t === "seat") {
       [this.seat, this.#claim, this.#seated] = [message.seat, message.claim, message];
     } else if (message.t === "presence") {

@@ -150,6 +150,7 @@ function openSeeding(t) {
       "muted",
       "Use the buttons or the arrow keys, or type a seed.",
       isRandom && " This order replaces the random draw.",
+      t.info.settings.seeding === "rating" && " This order replaces the seeding by rating.",
     ),
     form("stack", submit, list.el, button("Save the seeding", null, { kind: "primary" })),
   );

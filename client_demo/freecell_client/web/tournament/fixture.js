@@ -1,21 +1,19 @@
 /** The stages of a room that is one of a tournament's games. */
 
 import { connectionBadge } from "../room/gauges.js";
+import { ratedNote } from "../room/rated.js";
 import { resultsStage } from "../room/results.js";
+import { rollCall } from "../room/roll-call.js";
 import { settingsList } from "../room/settings.js";
-import { isAway } from "../room/standings.js";
 import { tournamentLink } from "../room/way-back.js";
 import { follow } from "../state/tournament.js";
 import { button } from "../ui/controls.js";
 import { h, redrawing, setText } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
 import { panel } from "../ui/layout.js";
-import { avatar, racerName, tag } from "../ui/people.js";
 import { deadline, tickDeadlines } from "./deadline.js";
 import { outlook } from "./outlook.js";
 
 /**
- * @import { Racer } from "../net/protocol.js"
  * @import { Fixture } from "../net/tournaments.js"
  * @import { Stage } from "../pages/room.js"
  * @import { Room } from "../state/room.js"
@@ -58,7 +56,7 @@ function statusOf(room) {
 /** Before the start: who is ready, and how long the rest have. @type {Stage} */
 export function fixtureLobby(room, chat, signal) {
   const [status, actions] = [h("p", { class: "lead", role: "status" }), h("div", "row lobby-actions")];
-  const [clock, seats] = [h("div", "roll-call"), h("ul", "rows seats")];
+  const [clock, rated, seats] = [h("div", "roll-call"), ratedNote(room), rollCall(room)];
   const drawActions = redrawing(actions, (/** @type {boolean | null} */ ready) => {
     const toggle = () => room.ask({ t: "ready", ready: !ready });
     return [
@@ -80,26 +78,16 @@ export function fixtureLobby(room, chat, signal) {
           ),
         ],
   );
-  const drawSeats = redrawing(seats, (/** @type {[Racer, boolean, boolean][]} */ rows) =>
-    rows.map(([racer, you, away]) =>
-      h(
-        "li",
-        null,
-        avatar(racer.name, racer.bot),
-        racerName(racer, { you }),
-        racer.ready
-          ? h("span", "is-ready", icon("check"), "Ready")
-          : away
-            ? tag("Not here", "warn")
-            : h("span", "muted unready", "Not ready"),
-      ),
-    ),
-  );
   const el = h(
     "div",
     "page lobby",
-    h("section", "felt lobby-head fixture-head", h("div", "stack", heading(room), status, actions), clock),
-    h("section", "panel racers", h("h2", null, "Racers"), seats),
+    h(
+      "section",
+      "felt lobby-head fixture-head",
+      h("div", "stack", heading(room), status, rated.el, actions),
+      clock,
+    ),
+    seats.el,
     chat,
     panel("Rules in force", settingsList(room.info.settings), connectionBadge(room, signal)),
   );
@@ -109,7 +97,8 @@ export function fixtureLobby(room, chat, signal) {
     setText(status, statusOf(room));
     drawActions(room.me?.ready ?? null);
     drawClock([fixtureOf(room).no_show_at, room.me?.ready === false]);
-    drawSeats(room.racers.map((racer) => [racer, racer.seat === room.seat, isAway(room, racer)]));
+    rated.update();
+    seats.update();
   }
   return { el, update };
 }

@@ -2,8 +2,9 @@
 
 import { about } from "../net/api.js";
 import { tournamentUrl } from "../net/tournaments.js";
+import { overlayButton } from "../room/overlay-link.js";
 import { tournamentCasterKeys } from "../state/organising.js";
-import { button, copyField } from "../ui/controls.js";
+import { button, copyField, linkButton } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, redrawing } from "../ui/dom.js";
 import { avatar, tag } from "../ui/people.js";
@@ -38,15 +39,25 @@ export function head(context) {
     ...texts.map((text) => h("span", null, text)),
     startsAt && h("span", null, "Starts in ", deadline(t.link, startsAt)),
   ]);
-  const drawActions = redrawing(actions, (/** @type {boolean[]} */ [canShare, canWithdraw]) => [
-    canShare &&
-      button("Share", () => openDialog("Share", invitation(t)), {
-        kind: "small",
-        icon: "link",
-        key: "share",
-      }),
-    canWithdraw && button("Withdraw", () => withdraw(t), { kind: "small", icon: "flag", key: "withdraw" }),
-  ]);
+  const drawActions = redrawing(
+    actions,
+    (/** @type {boolean[]} */ [isLive, canShare, canStream, canWithdraw]) => [
+      isLive &&
+        linkButton("Follow the closest match", `/t/${t.code}/live`, {
+          kind: "small",
+          icon: "eye",
+          key: "follow",
+        }),
+      canShare &&
+        button("Share", () => openDialog("Share", invitation(t)), {
+          kind: "small",
+          icon: "link",
+          key: "share",
+        }),
+      canStream && overlayButton(t.code, "small"),
+      canWithdraw && button("Withdraw", () => withdraw(t), { kind: "small", icon: "flag", key: "withdraw" }),
+    ],
+  );
   const drawSide = redrawing(side, (/** @type {ReturnType<typeof sideOf>} */ view) => {
     if (view === "invitation") return invitation(t);
     return view && (Array.isArray(view) ? podium(view) : progress(view));
@@ -73,7 +84,12 @@ export function head(context) {
     drawEyebrow([phase, paused, t.link.state]);
     const isSoon = t.isSigningUp && starts_at !== null && starts_at - t.link.now() < COUNTED_DOWN_MS;
     drawFacts([factsOf(t), isSoon ? starts_at : null]);
-    drawActions([!t.isSigningUp, !t.isOver && t.me?.status === "in"]);
+    drawActions([
+      phase === "running",
+      !t.isSigningUp,
+      phase === "running" || (t.isSigningUp && t.isOrganiser),
+      !t.isOver && t.me?.status === "in",
+    ]);
     drawCrown(
       phase === "finished" ? standings.filter(({ place }) => place === 1).map((each) => each.name) : null,
     );

@@ -6,7 +6,7 @@ import { linkButton } from "../ui/controls.js";
 import { h, keyedList, redrawing } from "../ui/dom.js";
 import { panel } from "../ui/layout.js";
 import { span } from "../ui/wording.js";
-import { FORMATS, moment } from "./wording.js";
+import { FORMATS, moment, SEEDINGS } from "./wording.js";
 
 /**
  * @import { AuditEntry, TournamentInfo } from "../net/tournaments.js"
@@ -48,7 +48,7 @@ function rulesOf({ settings, rounds, organisers }) {
       : ["Matches", settings.best_of > 1 ? `Best of ${settings.best_of}` : "One game"],
     ["Third place", format === "single" && settings.third_place ? "Played for" : ""],
     ["Rounds", format === "swiss" ? String(rounds ?? settings.rounds ?? "Set at the start") : ""],
-    ["Seeding", settings.seeding === "list" ? "By the list" : "At random"],
+    ["Seeding", SEEDINGS[settings.seeding]],
     ["Entry", settings.open ? "Anyone with the link" : "The roster only"],
     ["Time to get ready", span(settings.no_show)],
     ["Time for a game", span(settings.time_limit)],

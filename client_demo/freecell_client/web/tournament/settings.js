@@ -5,7 +5,7 @@ import { spectatorsSee } from "../room/settings.js";
 import { field, newId } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { span } from "../ui/wording.js";
-import { FORMATS } from "./wording.js";
+import { FORMATS, SEEDINGS } from "./wording.js";
 
 /** @import { Format, TournamentSettings } from "../net/tournaments.js" */
 
@@ -133,8 +133,12 @@ export function tournamentFields(mostRacers) {
   const rest = h(
     "div",
     "settings-fields",
-    pick("seeding", "Seeding", ["list", "random"], "list", (by) =>
-      by === "list" ? "By the list" : "At random",
+    pick(
+      "seeding",
+      "Seeding",
+      /** @type {TournamentSettings["seeding"][]} */ (Object.keys(SEEDINGS)),
+      "list",
+      (by) => SEEDINGS[by],
     ),
     setting("size", field("Most players", size), mostEntrants),
     pick("no_show", "Time to get ready", [60, 120, 180, 300, 600, 1800, 3600, 86_400], 180, span),

@@ -74,6 +74,7 @@ export function entrantList({ t }) {
       standing.seed !== null && h("span", "place", standing.seed),
       avatar(standing.name, standing.bot),
       who(t, standing),
+      standing.rating !== null && h("span", "rating", h("span", "unseen", "Rating "), standing.rating),
       standing.checked_in
         ? h("span", "is-ready", icon("check"), "Here")
         : t.info.phase === "check_in" && standing.player !== null && h("span", "muted unready", "Not here"),
@@ -100,6 +101,7 @@ function columnsOf(t) {
   /** @type {Record<string, Column>} */
   const all = {
     seed: ["Seed", "Seed", "number extra muted", (each) => each.seed ?? ""],
+    rating: ["Rating", "Rating at the seeding", "number extra muted", (each) => each.rating ?? ""],
     won: ["W", "Won", "number", (each) => each.wins],
     lost: ["L", "Lost", "number", (each) => each.losses],
     record: [
@@ -112,10 +114,11 @@ function columnsOf(t) {
     buchholz: ["Buch", "Buchholz", "number muted", (each) => points(each.buchholz)],
     berger: ["SB", "Sonneborn-Berger", "number muted", (each) => each.sonneborn_berger ?? ""],
   };
-  if (!t.isLeague) return [all.seed, all.won, all.lost];
-  if (t.info.settings.format !== "swiss") return [all.record, all.points, all.berger];
+  const rating = t.info.settings.seeding === "rating" ? [all.rating] : [];
+  if (!t.isLeague) return [all.seed, ...rating, all.won, all.lost];
+  if (t.info.settings.format !== "swiss") return [...rating, all.record, all.points, all.berger];
   all.berger[2] += " extra";
-  return [all.record, all.points, all.buchholz, all.berger];
+  return [...rating, all.record, all.points, all.buchholz, all.berger];
 }
 
 const TIE_BREAKS = {

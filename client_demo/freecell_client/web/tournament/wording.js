@@ -6,7 +6,7 @@ import { tag } from "../ui/people.js";
 import { ordinal } from "../ui/wording.js";
 
 /**
- * @import { Format, Match, Slot, TournamentPhase } from "../net/tournaments.js"
+ * @import { Format, Match, Slot, TournamentPhase, TournamentSettings } from "../net/tournaments.js"
  * @import { Tournament } from "../state/tournament.js"
  */
 
@@ -18,6 +18,9 @@ export const FORMATS = {
   swiss: "Swiss",
   heats: "Heats",
 };
+
+/** @type {Record<TournamentSettings["seeding"], string>} */
+export const SEEDINGS = { list: "By the list", random: "At random", rating: "By rating" };
 
 /** @type {Record<TournamentPhase, [words: string, kind: string]>} */
 const PHASES = {

@@ -4,10 +4,14 @@ import { Refusal } from "../net/protocol.js";
 import { cardFace } from "../table/face.js";
 import { button, linkButton } from "./controls.js";
 import { fill, h } from "./dom.js";
+import { icon } from "./icons.js";
 import { reopen, setTitle } from "./router.js";
 import { sentence } from "./wording.js";
 
-/** @import { Child } from "./dom.js" */
+/**
+ * @import { Child } from "./dom.js"
+ * @import { IconName } from "./icons.js"
+ */
 
 /** @param {string} title @param {(Child | Child[])[]} content */
 export const panel = (title, ...content) => h("section", "panel", h("h2", null, title), ...content);
@@ -19,6 +23,24 @@ export function pageHead(title, detail, ...actions) {
     "page-head",
     h("div", null, h("h1", null, title), h("p", "muted facts", detail)),
     h("div", "row", actions),
+  );
+}
+
+/**
+ * A card that offers one way into a race.
+ * @param {IconName} picture
+ * @param {Child} title
+ * @param {string} detail
+ * @param {HTMLElement} control
+ */
+export function way(picture, title, detail, control) {
+  return h(
+    "section",
+    "panel way",
+    h("span", "emblem", icon(picture)),
+    h("h2", null, title),
+    h("p", "muted", detail),
+    control,
   );
 }
 
@@ -60,7 +82,8 @@ export function showFailure(el, error) {
 }
 
 /**
- * A table. A column is its heading and its classes: `number`, `grow`, and `extra` to hide it on a phone.
+ * A table. A column is its heading and its classes: `number`, `grow`, `acts` for icon buttons, and `extra`
+ * to hide it on a phone.
  * @param {[heading: string, kind: string][]} columns
  * @param {Child[][]} rows
  */
@@ -84,6 +107,13 @@ export function dataTable(columns, rows) {
   add(rows);
   return { el: h("table", "data", h("thead", null, head), body), add };
 }
+
+/**
+ * A cell that, on a phone, has under it what an `extra` column holds elsewhere.
+ * @param {Child} content
+ * @param {Child} extra
+ */
+export const withExtra = (content, extra) => h("div", null, content, h("small", "folded", extra));
 
 /**
  * A table of a long list, with a button that fetches its next page.

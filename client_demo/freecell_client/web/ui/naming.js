@@ -28,6 +28,19 @@ export async function claimName(input) {
 }
 
 /**
+ * One large button that does `work`, beside a field for a name if this browser has none.
+ * @param {string} label
+ * @param {() => unknown} work
+ */
+export function namedForm(label, work) {
+  const input = nameInput();
+  const submit = button(label, null, { kind: "primary large" });
+  if (identity()) return form("", work, submit);
+  requestAnimationFrame(() => input.focus({ preventScroll: true }));
+  return form("join-form", () => claimName(input).then(work), field("Your name", input), submit);
+}
+
+/**
  * Make sure that this browser has a player. False if the person declines.
  * @param {string} typed A name to try first.
  */

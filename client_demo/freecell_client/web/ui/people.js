@@ -1,5 +1,6 @@
 /** Showing who someone is. A name is isolated, so that its direction cannot spill into its surroundings. */
 
+import { isScripted } from "../state/rated.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
@@ -22,20 +23,33 @@ export function avatar(name, bot = false) {
   );
 }
 
+/** @param {Racer} racer */
+export function racerAvatar({ name, bot, ghost }) {
+  if (!ghost) return avatar(name, bot);
+  return h("span", { class: `avatar ghost hue-${hueOf(name)}`, "aria-hidden": "true" }, icon("ghost"));
+}
+
+/** For a sentence or a label, where a ghost must not be taken for its maker. @param {Racer} racer */
+export const racerWords = ({ name, ghost }) => (ghost ? `${name}'s ghost` : name);
+
 /** @param {string} text */
 export const tag = (text, kind = "") => h("span", `tag ${kind}`, text);
 
 /** @param {string} name */
-export const playerLink = (name) =>
-  h("a", { class: "name", href: `/p/${encodeURIComponent(name)}`, title: name }, h("bdi", null, name));
+export const playerPath = (name) => `/p/${encodeURIComponent(name)}`;
 
-/** A racer's name, with a label if it is you or a bot. @param {Racer} racer */
+/** @param {string} name */
+export const playerLink = (name) =>
+  h("a", { class: "name", href: playerPath(name), title: name }, h("bdi", null, name));
+
+/** A racer's name, with a label if it is you, a bot or a ghost. @param {Racer} racer */
 export function racerName(racer, { you = false, linked = false } = {}) {
   const name =
-    linked && !racer.strength
+    linked && !isScripted(racer)
       ? playerLink(racer.name)
       : h("bdi", { class: "name", title: racer.name }, racer.name);
-  return h("span", "who", name, you && tag("You", "you"), racer.bot && tag("Bot"));
+  const ghost = racer.ghost && h("span", "tag ghost", icon("ghost"), h("span", null, "Ghost"));
+  return h("span", "who", name, you && tag("You", "you"), racer.bot && tag("Bot"), ghost);
 }
 
 /** A bar of cards home. The number is always written beside it. @param {string} name */

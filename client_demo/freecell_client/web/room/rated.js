@@ -1,0 +1,44 @@
+/** Saying whether a room's race is rated, and if it is not, why. */
+
+import { RATED_DELAY, whyUnrated } from "../state/rated.js";
+import { h, redrawing } from "../ui/dom.js";
+import { tag } from "../ui/people.js";
+
+/**
+ * @import { Ruling, Unrated } from "../net/protocol.js"
+ * @import { Room } from "../state/room.js"
+ */
+
+/** @type {Record<Unrated, string>} */
+const REASONS = {
+  deal: "The deal is chosen, not drawn.",
+  hints: "Hints are allowed.",
+  rivals: "Racers can see each other's boards.",
+  delay: `Spectators see the boards less than ${RATED_DELAY} s late.`,
+  caster: "A racer holds the caster link.",
+  bots: "A bot or a ghost has a seat.",
+  alone: "It takes two people or more.",
+  interrupted: "The server was out for part of the race.",
+};
+
+/** @type {Record<Ruling, [mark: string, words: string]>} */
+const RULINGS = {
+  corrected: [
+    "Corrected",
+    "An organiser corrected this result. The places are as raced, and the ratings as corrected.",
+  ],
+  void: ["Void", "An organiser voided this result, so it changes no rating."],
+};
+
+export const ratedTag = () => tag("Rated", "gold");
+
+/** Call `update` when the room changes. @param {Room} room */
+export function ratedNote(room) {
+  const el = h("p", "rated-note");
+  const draw = redrawing(el, (/** @type {[Unrated | null, Ruling | null]} */ [why, ruling]) => {
+    if (why) return [tag("Not rated"), " ", REASONS[why]];
+    if (ruling) return [tag(RULINGS[ruling][0], "warn"), " ", RULINGS[ruling][1]];
+    return [ratedTag(), " ", !room.isOver && "The result changes everyone's rating."];
+  });
+  return { el, update: () => draw([whyUnrated(room.info, room.racers), room.ratings?.ruling ?? null]) };
+}

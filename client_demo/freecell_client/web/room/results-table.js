@@ -1,0 +1,50 @@
+/** Everyone's result, what it did to their rating, and the way to their ghost. */
+
+import { fill, h } from "../ui/dom.js";
+import { dataTable, withExtra } from "../ui/layout.js";
+import { racerName, tag } from "../ui/people.js";
+import { PROVISIONAL, ratingChange } from "../ui/ratings.js";
+import { counted, outcome } from "../ui/wording.js";
+import { ghostLink, runOf } from "./ghosts.js";
+
+/**
+ * @import { RatingChange } from "../net/protocol.js"
+ * @import { Room } from "../state/room.js"
+ */
+
+/** @param {Room} room @param {boolean} isRated */
+export function resultsTable({ standings, seat, info, code }, isRated) {
+  const slots = new Map(standings.map((racer) => [racer.seat, h("span")]));
+  const rows = standings.map((racer) => {
+    const who = racerName(racer, { you: racer.seat === seat, linked: !info.fixture });
+    if (racer.hints) who.append(tag(counted(racer.hints, "hint")));
+    const [run, moves] = [runOf(code, racer), counted(racer.moves, "move")];
+    return [
+      racer.place,
+      withExtra(who, `${outcome(racer)} · ${moves}`),
+      h("div", null, outcome(racer), h("small", "under", moves)),
+      ...(isRated ? [slots.get(racer.seat)] : []),
+      run && ghostLink(`Race the ghost of ${racer.name}`, run),
+    ];
+  });
+  /** @type {[string, string][]} */
+  const rating = isRated ? [["Rating", "number"]] : [];
+  const table = dataTable(
+    [
+      ["Place", "place-column"],
+      ["Racer", "grow"],
+      ["Result", "number extra"],
+      ...rating,
+      ["Ghost", "number acts"],
+    ],
+    rows,
+  );
+  const note = h("p", { class: "muted fine", hidden: true }, PROVISIONAL);
+  /** @param {RatingChange[]} changes */
+  function showRatings(changes) {
+    const bySeat = new Map(changes.map((change) => [change.seat, ratingChange(change)]));
+    for (const [each, slot] of slots) fill(slot, bySeat.get(each));
+    note.hidden = !changes.some(({ provisional }) => provisional);
+  }
+  return { el: h("div", "stack", table.el, note), showRatings };
+}
