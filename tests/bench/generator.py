@@ -39,9 +39,12 @@ class Racer(Tape):
             self.acked += acks
             if self.sent < self._limit:
                 self._top_up()
+        elif self.acked == self.sent:
+            self.answer_ping(data)
 
     def flood(self, window, limit):
         """Keep `window` moves unacknowledged, until `limit` have been sent in all."""
+        self._check_connected()
         self._window, self._limit = window, limit
         if self.sent < limit:
             self._top_up()
@@ -50,7 +53,12 @@ class Racer(Tape):
         first, self.sent = self.sent, min(self.acked + self._window, self._limit)
         self._write(b"".join(self.script[first : self.sent]))
 
+    def _check_connected(self):
+        if self.transport.is_closing():
+            raise Shortfall("the server closed a racer's connection")
+
     def send_next(self, due):
+        self._check_connected()
         self._write(self.script[self.sent])
         self.sent += 1
         self.due.append(due)

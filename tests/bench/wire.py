@@ -120,6 +120,9 @@ class Tape(asyncio.Protocol):
     def data_received(self, data):
         self.times.append(monotonic())
         self.chunks.append(data)
+        self.answer_ping(data)
+
+    def answer_ping(self, data):
         # Where these two bytes are not a ping, a pong that nobody asked for does no harm.
         if _EMPTY_PING in data:
             self.transport.write(frame(b"", PONG))
