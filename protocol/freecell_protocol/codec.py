@@ -14,7 +14,7 @@ SUBPROTOCOL = "freecell.v1"
 _SMALL = 256
 _check_structure = msgspec.msgpack.Decoder(msgspec.Raw).decode
 
-M = TypeVar("M", bound=msgspec.Struct)
+_M = TypeVar("_M", bound=msgspec.Struct)
 
 
 class Malformed(ValueError):
@@ -32,13 +32,13 @@ class UnknownMessage(Malformed):
 encode: Callable[[to_client.Message | to_server.Message], bytes] = msgspec.msgpack.Encoder().encode
 
 
-class Decoder(Generic[M]):
+class Decoder(Generic[_M]):
     """Reads the messages of one direction."""
 
-    def __init__(self, module: ModuleType, base: type[M]) -> None:
-        self.types: dict[str, type[M]] = dict(_tagged(module, base))
+    def __init__(self, module: ModuleType, base: type[_M]) -> None:
+        self.types: dict[str, type[_M]] = dict(_tagged(module, base))
 
-    def __call__(self, data: bytes) -> M:
+    def __call__(self, data: bytes) -> _M:
         """Raises Malformed, whose text never repeats much of the input."""
         try:
             if len(data) > _SMALL:
@@ -57,7 +57,7 @@ class Decoder(Generic[M]):
             raise Malformed(f"bad `{tag}`: {_shorten(str(error))}", _request_id(fields)) from None
 
 
-def _tagged(module: ModuleType, base: type[M]) -> Iterator[tuple[str, type[M]]]:
+def _tagged(module: ModuleType, base: type[_M]) -> Iterator[tuple[str, type[_M]]]:
     for kind in vars(module).values():
         # A class that only groups messages keeps msgspec's default tag, its own name.
         if isinstance(kind, type) and issubclass(kind, base) and kind.__struct_config__.tag != kind.__name__:

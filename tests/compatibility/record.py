@@ -10,9 +10,11 @@ from pathlib import Path
 import msgpack
 from websockets.asyncio.client import ClientConnection, connect
 
+from freecell_client import TournamentSettings
 from freecell_server import Config, serve
 from freecell_server.backup import backup
-from tests.support.evening import TOKENS, hold_evening
+from tests.compatibility.surface import surface
+from tests.support.evening import TOKENS, hold_evening, play_game
 from tests.support.racing import PATIENCE_S, Club, solution
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -67,7 +69,7 @@ def a(t: str, **fields):
     return lambda message: message["t"] == t and fields.items() <= message.items()
 
 
-async def race(talk: Recorder) -> None:
+async def race(talk: Recorder) -> str:
     await talk.open("lobby", "/ws", "Wren")
     await talk.ask("lobby", "ping")
     code = (await talk.ask("lobby", "create", settings={"deal": 1, "countdown": 0, "rivals": "boards"}))[
@@ -102,6 +104,7 @@ async def race(talk: Recorder) -> None:
     await talk.expect("Wren", lambda message: message.get("room", {}).get("phase") == "finished")
     await talk.open("spectator", f"/ws/rooms/{code}", None)
     await talk.ask("spectator", "watch")
+    return code
 
 
 async def tournament(talk: Recorder) -> None:
@@ -113,14 +116,56 @@ async def tournament(talk: Recorder) -> None:
     await talk.expect("Wren entering", a("tournament"))
 
 
+async def sport(talk: Recorder, code: str) -> None:
+    await talk.ask("spectator", "analyse", seats=[0])
+    await talk.expect("spectator", lambda message: message.get("splits"))
+    ghost = (await talk.ask("lobby", "race_ghost", race=code, seat=0))["code"]
+    await talk.open("challenger", f"/ws/rooms/{ghost}", "Rook")
+    await talk.ask("challenger", "join", client="challenger")
+    await talk.ask("lobby", "quick")
+    await talk.expect("lobby", a("queue"))
+    await talk.ask("challenger", "quick")
+    await talk.expect("lobby", a("matched"))
+
+
+async def more_kinds_of_race(club: Club) -> None:
+    """Between two others: a tournament's game that is corrected, a quick race, and one against a ghost."""
+    swift, tern = await club.player("Swift"), await club.player("Tern")
+    settings = TournamentSettings(name="Cup", countdown=0, seeding="rating")
+    desk = await swift.follow((await swift.create_tournament(settings)).code)
+    await desk.enter()
+    await (await tern.follow(desk.code)).enter()
+    await desk.start()
+    game = await play_game(club, desk.code, "Swift", "Tern")
+    await desk.finished()
+    await desk.correct(desk.info.matches[0].id, [desk.info.standings[1].entrant], confirm=[])
+    await game.until(lambda: game.ratings and game.ratings.ruling)
+
+    for room in await asyncio.gather(swift.quick_race(), tern.quick_race()):
+        await room.started()
+        await room.forfeit()
+    await room.rated()
+
+    room = await tern.join((await tern.race_ghost(game.code, game.seat)).code)
+    await room.ready()
+    await room.until(lambda: room.racers[0].status == "finished")
+    await room.forfeit()
+
+
 async def record(number: str, folder: Path) -> None:
+    with (FIXTURES / f"surface-{number}.txt").open("x") as file:
+        file.write("\n".join(surface()) + "\n")
+
     async with serve(Config(port=0, data_dir=folder / "talk")) as server, Recorder(server.url) as talk:
-        await race(talk)
+        code = await race(talk)
         await tournament(talk)
+        await sport(talk, code)
     with (FIXTURES / f"conversation-{number}.json").open("x") as file:
         file.write("[\n" + ",\n".join(map(json.dumps, talk.steps)) + "\n]\n")
 
     async with serve(Config(port=0, data_dir=folder / "evening")) as server, Club(server.url) as club:
+        async with Club(server.url) as others:
+            await more_kinds_of_race(others)
         evening = await hold_evening(club, time_limit=5)
         # So that nobody becomes a no-show in the years before it is restored.
         await (await club.clients["Wren"].follow(evening.tournament)).pause()

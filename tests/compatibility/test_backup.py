@@ -10,6 +10,7 @@ from tests.support.evening import TOKENS
 from tests.support.racing import Club, eventually
 
 MOVES = 60
+BOARD = [("Lark", 1605, 1), ("Tern", 1585, 2), ("Swift", 1415, 2), ("Rook", 1395, 1)]
 
 
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("format-*.backup")), ids=lambda path: path.stem)
@@ -52,3 +53,13 @@ async def test_its_players_races_and_tournament_are_all_there(config, store_opti
         assert [past.race for past in earlier] == [played.race, best.race]
         standings = (await wren.race(running.race)).standings
         assert {racer.name: racer.moves for racer in standings} == {"Wren": 12, "Rook": 5}
+
+        for _ in ("as stored", "as rebuilt"):
+            board = [(row.name, row.rating, row.races) for row in (await wren.leaderboard()).players]
+            assert board == BOARD
+            against_ghost, quick, corrected = [
+                await wren.race(past.race) for past in (await wren.history("Tern")).races
+            ]
+            assert (corrected.ruling, quick.quick, len(quick.ratings)) == ("corrected", True, 2)
+            assert against_ghost.standings[0].ghost.race == corrected.race
+            await server.node.operator.rebuild()

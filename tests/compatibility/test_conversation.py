@@ -12,9 +12,9 @@ from freecell_protocol.codec import decode_to_client, encode
 from tests.compatibility.record import FIXTURES, open_socket
 from tests.support.racing import PATIENCE_S
 
-FIELDS_THAT_VARY = {"c", "stamp", "stream", "claim", "time_ms", "home_ms", "message", "seed_hash"}
+FIELDS_THAT_VARY = {"c", "stamp", "stream", "claim", "time_ms", "home_ms", "message", "seed_hash", "verdicts"}
 CODE_OR_PLAYER = re.compile("[A-Z0-9]{6}|[0-9a-f]{16}")
-LATEST_ONLY = {"presence", "rooms", "tournament", "chat"}
+LATEST_ONLY = {"presence", "rooms", "tournament", "chat", "queue", "analysis"}
 """How many of these come, and with what in between, depends on timing."""
 
 
@@ -29,7 +29,7 @@ def covers(new, old, field=None) -> bool:
         return False
     if isinstance(old, dict):
         return all(name in new and covers(new[name], value, name) for name, value in old.items())
-    if isinstance(old, list):
+    if isinstance(old, list) and field not in FIELDS_THAT_VARY:
         return len(new) == len(old) and all(map(covers, new, old))
     is_time = type(old) is int and old > 10**12
     is_name = isinstance(old, str) and CODE_OR_PLAYER.fullmatch(old)
@@ -37,7 +37,9 @@ def covers(new, old, field=None) -> bool:
 
 
 def test_the_first_fixtures_are_still_there():
-    assert {"conversation-1.json", "format-1.backup"} <= {path.name for path in FIXTURES.iterdir()}
+    assert {"conversation-1.json", "format-1.backup", "surface-1.txt"} <= {
+        path.name for path in FIXTURES.iterdir()
+    }
 
 
 def test_the_comparison_allows_new_fields_and_no_other_change():
@@ -75,9 +77,12 @@ async def test_the_server_answers_the_same_frames_as_it_did(server, steps):
                 path = "/".join(codes.get(part, part) for part in step["opened"].split("/"))
                 sockets[on], heard[on] = await stack.enter_async_context(open_socket(server.url, path)), []
             elif "sent" in step:
-                await sockets[on].send(bytes.fromhex(step["sent"]))
+                frame = bytes.fromhex(step["sent"])
+                for then, now in codes.items():
+                    frame = frame.replace(then.encode(), now.encode())
+                await sockets[on].send(frame)
             elif (old := msgpack.unpackb(bytes.fromhex(step["got"])))["t"] == "created":
                 codes[old["code"]] = (await find(on, old))["code"]
             elif step.get("awaited") or old["t"] not in LATEST_ONLY:
                 await find(on, old)
-    assert len(codes) == 2
+    assert len(codes) == 3

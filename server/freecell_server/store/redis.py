@@ -136,13 +136,19 @@ class RedisStore:
         offset: int = 0,
         limit: int = PAGE,
     ) -> list[Ranked]:
+        ranking, offset = f"{self._prefix}ranking:{key}", max(offset, 0)
+        if low is None and high is None and limit > 0:
+            # By index, because LIMIT walks over each member that it skips.
+            by_index = "ZREVRANGE" if descending else "ZRANGE"
+            return members(
+                await self._reads.call(by_index, ranking, offset, offset + limit - 1, "WITHSCORES")
+            )
         bounds = ["-inf" if low is None else _score(low), "+inf" if high is None else _score(high)]
         command = "ZRANGEBYSCORE"
         if descending:
             command = "ZREVRANGEBYSCORE"
             bounds.reverse()
-        page = ("LIMIT", max(offset, 0), max(limit, 0))
-        ranking = f"{self._prefix}ranking:{key}"
+        page = ("LIMIT", offset, max(limit, 0))
         return members(await self._reads.call(command, ranking, *bounds, "WITHSCORES", *page))
 
     async def count(self, key: str) -> int:

@@ -16,7 +16,8 @@ _SCHEMA = f"""
 BEGIN;
 -- A deleted or expired key loses its name at once, and its rows a few at a time.
 CREATE TABLE keys (
-    id INTEGER PRIMARY KEY, name TEXT, kind TEXT NOT NULL, expires_at INTEGER, UNIQUE (name, kind)
+    id INTEGER PRIMARY KEY, name TEXT, kind TEXT NOT NULL, expires_at INTEGER,
+    members INTEGER NOT NULL DEFAULT 0, UNIQUE (name, kind)
 );
 CREATE INDEX keys_by_expiry ON keys (expires_at) WHERE expires_at IS NOT NULL;
 CREATE TABLE entries (
@@ -25,6 +26,10 @@ CREATE TABLE entries (
 CREATE TABLE records (key INTEGER PRIMARY KEY, version BLOB NOT NULL, value BLOB NOT NULL);
 CREATE TABLE members (key INTEGER, member TEXT, score REAL NOT NULL, PRIMARY KEY (key, member)) WITHOUT ROWID;
 CREATE INDEX members_by_score ON members (key, score, member);
+CREATE TRIGGER member_added AFTER INSERT ON members
+    BEGIN UPDATE keys SET members = members + 1 WHERE id = new.key; END;
+CREATE TRIGGER member_dropped AFTER DELETE ON members
+    BEGIN UPDATE keys SET members = members - 1 WHERE id = old.key; END;
 CREATE TABLE due (job TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
 CREATE INDEX due_by_time ON due (at, job);
 CREATE TABLE receipts (

@@ -4,6 +4,7 @@ Each statement hands the interpreter back to the event loop and then has to wait
 appends takes a fixed number of statements: heads are remembered, and entries are inserted together.
 """
 
+import math
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
@@ -103,6 +104,19 @@ class Tables:
     def ranking(
         self, key: str, low: float, high: float, descending: bool, offset: int, limit: int
     ) -> list[Ranked]:
+        if offset > 0 and (low, high) == (-math.inf, math.inf):
+            # OFFSET walks over each row that it skips, so a late page is read from the other end.
+            beyond = self.count(key) - offset - limit
+            if beyond < offset:
+                page = self._page(
+                    key, low, high, not descending, max(0, beyond), max(0, limit + min(0, beyond))
+                )
+                return page[::-1]
+        return self._page(key, low, high, descending, offset, limit)
+
+    def _page(
+        self, key: str, low: float, high: float, descending: bool, offset: int, limit: int
+    ) -> list[Ranked]:
         order = "DESC" if descending else "ASC"
         rows = self._execute(
             f"SELECT member, score FROM members WHERE key = (SELECT id FROM keys WHERE {_LIVE})"
@@ -112,8 +126,8 @@ class Tables:
         return [Ranked(*row) for row in rows]
 
     def count(self, key: str) -> int:
-        query = f"SELECT count(*) FROM members WHERE key = (SELECT id FROM keys WHERE {_LIVE})"
-        return int(self._execute(query, (key, "ranking", clock())).fetchone()[0])
+        row = self._execute(f"SELECT members FROM keys WHERE {_LIVE}", (key, "ranking", clock())).fetchone()
+        return int(row[0]) if row else 0
 
     def claim_due(self, now: int, hold_ms: int, limit: int) -> Due:
         rows = self._execute("SELECT job FROM due WHERE at <= ? ORDER BY at, job LIMIT ?", (now, limit))
@@ -239,7 +253,11 @@ class Tables:
                 self._execute("REPLACE INTO records VALUES (?, ?, ?)", (key_id, token, value))
             case Rank(key, member, score):
                 key_id = self._find(key, "ranking") or self._create(key, "ranking")
-                self._execute("REPLACE INTO members VALUES (?, ?, ?)", (key_id, member, float(score)))
+                query = (
+                    "INSERT INTO members VALUES (?, ?, ?)"
+                    " ON CONFLICT (key, member) DO UPDATE SET score = excluded.score"
+                )
+                self._execute(query, (key_id, member, float(score)))
             case Unrank(key, member):
                 self._drop_members(key, "member = ?", member)
             case Trim(key, below):
@@ -265,8 +283,7 @@ class Tables:
         if key_id := self._find(key, "ranking"):
             self._execute(f"DELETE FROM members WHERE key = ? AND {condition}", (key_id, value))
             # As in Redis, a ranking with no members does not exist, and so has no expiry.
-            query = "DELETE FROM keys WHERE id = :id AND NOT EXISTS (SELECT 1 FROM members WHERE key = :id)"
-            self._execute(query, {"id": key_id})
+            self._execute("DELETE FROM keys WHERE id = ? AND members = 0", (key_id,))
 
     def _find(self, key: str, kind: _Kind) -> int | None:
         row = self._execute(f"SELECT id FROM keys WHERE {_LIVE}", (key, kind, self._now)).fetchone()

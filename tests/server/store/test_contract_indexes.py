@@ -1,6 +1,7 @@
 """Rankings, due work, expiry, wake-ups and scans, on both stores."""
 
 import asyncio
+import itertools
 import math
 from contextlib import aclosing
 
@@ -63,6 +64,15 @@ async def test_ranking_orders_by_score_and_then_by_utf8_bytes(store, writer):
 async def test_ranking_is_read_by_inclusive_bounds_and_pages(store, writer, options, expected):
     await writer.write(*[Rank("top", name, score) for score, name in enumerate("abcde")])
     assert await members(store, **options) == expected
+
+
+async def test_every_page_of_a_ranking_is_a_slice_of_the_whole(store, writer):
+    await writer.write(*[Rank("top", name, score // 2) for score, name in enumerate("xabcdefg")])
+    await writer.write(Unrank("top", "x"), Rank("top", "a", -1))
+    assert await store.count("top") == 7
+    for descending, offset, limit in itertools.product((False, True), range(9), (1, 3, 9)):
+        page = await members(store, descending=descending, offset=offset, limit=limit)
+        assert page == "abcdefg"[:: -1 if descending else 1][offset : offset + limit]
 
 
 async def test_scores_come_back_exactly(store, writer):

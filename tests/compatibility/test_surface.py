@@ -1,0 +1,11 @@
+"""Nothing that a release let programs use has gone or moved."""
+
+import pytest
+
+from tests.compatibility.record import FIXTURES
+from tests.compatibility.surface import surface
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("surface-*.txt")), ids=lambda path: path.stem)
+def test_every_name_argument_flag_message_and_route_is_still_there(path):
+    assert sorted(set(path.read_text().splitlines()) - set(surface())) == []
