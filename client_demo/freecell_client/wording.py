@@ -1,5 +1,6 @@
-"""Times, places and results as people read them."""
+"""Times, places, results and ratings as people read them."""
 
+from freecell_protocol.ratings import RatingChange
 from freecell_protocol.rooms import Racer
 
 
@@ -23,3 +24,18 @@ def outcome(racer: Racer) -> str:
     if racer.status in ("racing", "unfinished"):
         return f"{racer.cards_home} home"
     return racer.status
+
+
+def ghost_mark(racer: Racer) -> str:
+    """What follows a ghost's name, which is its maker's."""
+    return "" if racer.ghost is None else " (ghost)"
+
+
+def rating(points: int, *, provisional: bool) -> str:
+    """`1605`, or `1605?` while it rests on few races."""
+    return f"{points}{'?' * provisional}"
+
+
+def rating_change(change: RatingChange) -> str:
+    """`1605? +105`."""
+    return f"{rating(change.after, provisional=change.provisional)} {change.after - change.before:+}"

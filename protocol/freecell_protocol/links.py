@@ -5,6 +5,10 @@ def room_link(site: str, code: str) -> str:
     return f"{site}/r/{code}"
 
 
+def room_caster_link(site: str, code: str, key: str) -> str:
+    return f"{room_link(site, code)}?watch#caster={key}"
+
+
 def challenge_link(site: str, race: str, seat: int) -> str:
     """Whoever opens it races that run's ghost."""
     return f"{site}/ghost/{race}/{seat}"

@@ -8,10 +8,12 @@ from typing import Annotated
 
 import typer
 
-from . import bots, offline, play, rooms, tournament
+from . import bots, offline, play, records, review, rooms, tournament
 from .output import print_error
+from .usage import OneLineErrors
 
 app = typer.Typer(
+    cls=OneLineErrors,
     help="Race other people on the same numbered FreeCell deal.",
     no_args_is_help=True,
     add_completion=False,
@@ -39,6 +41,10 @@ def _options(
 app.command()(play.play)
 app.command()(play.watch)
 app.command()(rooms.rooms)
+app.command()(review.review)
+app.command()(records.leaderboard)
+app.command()(records.player)
+app.command()(records.best_times)
 app.command()(offline.deal)
 app.command()(offline.solve)
 app.command()(offline.verify)

@@ -36,6 +36,8 @@ Urls = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
+Limit = Annotated[int, typer.Option(metavar="N", min=1, max=100, help="At most this many.")]
+Offset = Annotated[int, typer.Option(metavar="N", min=0, max=10**9, help="Skip this many.")]
 
 
 def run(work: Coroutine[Any, Any, T]) -> T:

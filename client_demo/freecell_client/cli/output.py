@@ -1,10 +1,14 @@
-"""What every command prints: JSON lines, other people's text, and errors."""
+"""What every command prints: JSON lines, tables, other people's text, and errors."""
 
 import json
 import sys
+from collections.abc import Sequence
 from typing import NoReturn
 
 import typer
+from rich.cells import cell_len
+
+from ..terminal.lettering import tame
 
 
 def printable(text: str) -> str:
@@ -15,6 +19,20 @@ def printable(text: str) -> str:
 def print_json(record: object) -> None:
     """One JSON object on one line, sent at once so that a script can follow along."""
     print(json.dumps(record), flush=True)
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """A heading that begins with `>` is of a column set to the right. Nothing is cut, so links stay whole."""
+    if not rows:
+        return
+    cells = [[each.lstrip(">") for each in headings], *([tame(str(cell)) for cell in row] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        line = []
+        for heading, width, cell in zip(headings, widths, row, strict=True):
+            gap = " " * (width - cell_len(cell))
+            line.append(gap + cell if heading.startswith(">") else cell + gap)
+        print("  ".join(line).rstrip(), flush=True)
 
 
 def print_error(message: str) -> None:

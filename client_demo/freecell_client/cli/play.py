@@ -12,7 +12,7 @@ from ..sdk.address import DEFAULT_URL
 from ..sdk.client import Client
 from ..terminal import identity
 from ..terminal.entering import room_or_tournament
-from ..terminal.links import PrivateLink, RoomLink, TournamentLink, read_link
+from ..terminal.links import ChallengeLink, Destination, PrivateLink, RoomLink, TournamentLink, read_link
 from .online import Url, run
 from .output import fail, printable
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _NAME_REFUSED = (ErrorCode.NAME_TAKEN, ErrorCode.BAD_NAME)
 
 
-def _decoded(text: str | None) -> str | None:
+def decoded(text: str | None) -> str | None:
     if text is not None and text.encode(errors="replace").decode() != text:
         fail(f"{text} is not text in this terminal's encoding", 2)
     return text
@@ -30,22 +30,33 @@ def _decoded(text: str | None) -> str | None:
 
 Name = Annotated[
     str | None,
-    typer.Option("--name", metavar="NAME", callback=_decoded, help="Your name, which is remembered."),
+    typer.Option("--name", metavar="NAME", callback=decoded, help="Your name, which is remembered."),
 ]
 
 
 def play(
     code: Annotated[
-        str | None, typer.Argument(metavar="[CODE]", help="A room's code or link, or your private link.")
+        str | None,
+        typer.Argument(
+            metavar="[CODE]", help="A room's code or link, a challenge link, or your private link."
+        ),
     ] = None,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Queue for a rated race with whoever else waits.")
+    ] = False,
     url: Url = DEFAULT_URL,
     name: Name = None,
 ) -> None:
-    """Race in the terminal: from the lobby, or straight into a room."""
-    link = None if code is None else _read(code)
+    """Race in the terminal: from the lobby, a link or the queue."""
+    link = None if code is None else read(code)
     if isinstance(link, PrivateLink) and name is not None:
         fail("a private link already says who you are; leave out --name", 2)
-    run(open_app((link and link.url) or url, link, name))
+    if quick and link is not None and not isinstance(link, PrivateLink):
+        fail("--quick finds a room for you; leave out the code or link", 2)
+    if isinstance(link, RoomLink) and link.caster_key is not None:
+        run(_watch(link.url or url, link, name, link.caster_key))
+    else:
+        run(open_app((link and link.url) or url, link, name, quick=quick))
 
 
 def watch(
@@ -57,29 +68,37 @@ def watch(
         typer.Option(
             metavar="KEY",
             envvar="FREECELL_CASTER_KEY",
-            callback=_decoded,
+            callback=decoded,
             help="See every board with no delay.",
         ),
     ] = None,
 ) -> None:
     """Watch a race in the terminal. It takes a name only to chat."""
-    link = _read(code)
+    link = read(code)
     if isinstance(link, PrivateLink):
         fail("that is a private link; give it to `freecell-race play`", 2)
+    if isinstance(link, ChallengeLink):
+        fail("that is a challenge link; give it to `freecell-race play`", 2)
     run(_watch(link.url or url, link, name, caster_key or link.caster_key))
 
 
-def _read(typed: str) -> RoomLink | TournamentLink | PrivateLink:
+def read(typed: str) -> Destination | PrivateLink:
     try:
         return read_link(typed)
     except ValueError as error:
         fail(str(error), 2)
 
 
-async def open_app(url: str, link: RoomLink | TournamentLink | PrivateLink | None, name: str | None) -> None:
+async def open_app(
+    url: str, link: Destination | PrivateLink | None, name: str | None, *, quick: bool = False
+) -> None:
     client, problem = Client(url), ""
     await client.connect()
-    place = None if link is None or isinstance(link, PrivateLink) else await _look(client, link)
+    place: Destination | None = None
+    if isinstance(link, ChallengeLink):
+        place = await _look_for_run(client, link)
+    elif isinstance(link, RoomLink | TournamentLink):
+        place = await _look(client, link)
     code = place.code if isinstance(place, RoomLink) else place
     share_url = await client.share_url()
     _require_terminal()
@@ -95,7 +114,7 @@ async def open_app(url: str, link: RoomLink | TournamentLink | PrivateLink | Non
 
     from ..terminal.app import RaceApp
 
-    await _show(RaceApp(client, share_url=share_url, code=code, problem=problem))
+    await _show(RaceApp(client, share_url=share_url, code=code, quick=quick, problem=problem))
 
 
 async def _watch(url: str, link: RoomLink | TournamentLink, name: str | None, caster_key: str | None) -> None:
@@ -133,6 +152,15 @@ async def _look(
             await stranger.watch(link.code, caster_key=caster_key)
         else:
             await stranger.tournament(link.code)
+    return link
+
+
+async def _look_for_run(stranger: Client, link: ChallengeLink) -> ChallengeLink:
+    report = await stranger.race(link.code)
+    if report.phase != "finished":
+        raise Refusal(ErrorCode.WRONG_PHASE, f"race {link.code} has not finished, so it has no ghosts")
+    if not any(racer.seat == link.seat and (racer.moves or racer.ghost) for racer in report.standings):
+        raise Refusal(ErrorCode.NOT_FOUND, f"race {link.code} has no run in seat {link.seat}; check the link")
     return link
 
 

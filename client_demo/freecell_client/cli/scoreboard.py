@@ -9,7 +9,7 @@ from rich.text import Text
 from freecell_protocol.rooms import Racer
 from freecell_protocol.text import plain
 
-from ..wording import clock, ordinal, outcome
+from ..wording import clock, ghost_mark, ordinal, outcome
 
 _MEDALS = {1: "bold gold1", 2: "bold grey74", 3: "bold dark_orange3"}
 
@@ -19,9 +19,7 @@ def progress(racers: Iterable[Racer]) -> Table:
     for racer in racers:
         bar = ProgressBar(total=52, completed=racer.cards_home, width=30, complete_style="cyan")
         done = "" if racer.time_ms is None else clock(racer.time_ms)
-        table.add_row(
-            Text(plain(racer.name)), bar, f"{racer.cards_home:2}/52", f"{racer.moves:3} moves", done
-        )
+        table.add_row(_name(racer), bar, f"{racer.cards_home:2}/52", f"{racer.moves:3} moves", done)
     return table
 
 
@@ -30,5 +28,9 @@ def podium(standings: Iterable[Racer]) -> Table:
     for racer in standings:
         place = "-" if racer.place is None else ordinal(racer.place)
         style = _MEDALS.get(racer.place or 0)
-        table.add_row(place, Text(plain(racer.name)), outcome(racer), str(racer.moves), style=style)
+        table.add_row(place, _name(racer), outcome(racer), str(racer.moves), style=style)
     return table
+
+
+def _name(racer: Racer) -> Text:
+    return Text(plain(racer.name) + ghost_mark(racer))

@@ -17,10 +17,11 @@ from ..sdk.tournament import Tournament
 from . import identity
 from .entering import take_part
 from .lettering import sentence, tame
-from .links import PrivateLink, TournamentLink, read_link
+from .links import ChallengeLink, PrivateLink, TournamentLink, read_link
 from .palette import THEME
 from .screens.lobby import Lobby
 from .screens.page import Page
+from .screens.quick import QuickPage
 from .screens.room import RoomPage
 from .screens.tournament import TournamentPage
 from .screens.welcome import Welcome
@@ -32,8 +33,9 @@ _LIST_PATIENCE = 3
 class RaceApp(App[None]):
     """Opens on the lobby, after asking for a name if `client` has no player.
 
-    `code` is a room to join from there, or a tournament to enter. With `watching`, it shows only that room
-    or tournament, and needs no name. `problem` says why the name that the player had will not do.
+    `code` is a room to join from there, a tournament to enter or a ghost to race, and `quick` goes on to the
+    quick-race queue. With `watching`, it shows only that room or tournament, and needs no name. `problem`
+    says why the name that the player had will not do.
     """
 
     TITLE = "FreeCell Race"
@@ -47,7 +49,8 @@ class RaceApp(App[None]):
         client: Client,
         *,
         share_url: str | None = None,
-        code: str | TournamentLink | None = None,
+        code: str | TournamentLink | ChallengeLink | None = None,
+        quick: bool = False,
         watching: Room | Tournament | None = None,
         caster_key: str | None = None,
         problem: str = "",
@@ -58,6 +61,8 @@ class RaceApp(App[None]):
         """The server's address in links for other people."""
         self.last_page: RoomPage | None = None
         self.last_tournament: TournamentPage | None = None
+        self.wants_quick_race = quick
+        """The lobby, or the queue's own screen, acts on this once the player is back there."""
         self._code, self._watching, self._caster_key, self._problem = code, watching, caster_key, problem
         self.register_theme(THEME)
         self.theme = THEME.name
@@ -132,25 +137,39 @@ class RaceApp(App[None]):
                 raise
             return await self.client.watch(code)
 
-    async def enter(self, code: str, *, seated: bool, created: Created | None = None) -> None:
+    async def enter(
+        self, code: str, *, seated: bool, created: Created | None = None, caster_key: str | None = None
+    ) -> None:
         """Open a room and `visit` it."""
-        caster_key = None if seated else created.caster_key if created else self._caster_key
+        caster_key = None if seated else caster_key or (created.caster_key if created else self._caster_key)
         room = await self.open_room(code, seated=seated, caster_key=caster_key)
         notice = ""
         if seated and room.seat is None and not room.is_over:
             why = "There is no seat for you" if room.phase == "open" else "This race has started"
             notice = f"{why}, so you are watching."
-        await self.visit(room, created=created, notice=notice)
+        await self.visit(room, created=created, caster_key=caster_key, notice=notice)
 
-    async def visit(self, room: Room, *, created: Created | None = None, notice: str = "") -> None:
+    async def visit(
+        self,
+        room: Room,
+        *,
+        created: Created | None = None,
+        caster_key: str | None = None,
+        notice: str = "",
+        from_queue: bool = False,
+    ) -> None:
         """Show a room over the present screen until the player leaves it, and close it.
 
         Call it in `Page.attempt`. Other work can end the visit with `last_page.close()`.
         """
         self.last_page = RoomPage(
-            room, created=created, caster_key=created.caster_key if created else None, notice=notice
+            room, created=created, caster_key=caster_key, notice=notice, from_queue=from_queue
         )
         await self.push_screen_wait(self.last_page)
+
+    async def quick_races(self) -> None:
+        """Queue and race until the player has had enough."""
+        await self.push_screen_wait(QuickPage())
 
     async def attend(self, link: TournamentLink, *, enter: bool) -> None:
         """Show a tournament until the player leaves it. Someone who cannot `enter` it watches."""

@@ -1,12 +1,16 @@
-"""Getting into a tournament, from the command line or the lobby."""
+"""Getting into a tournament, or into a race against the server's own rivals."""
 
 import contextlib
 
 from freecell_protocol.errors import Refusal
+from freecell_protocol.rooms import Settings, Strength
 
 from ..sdk.client import Client
+from ..sdk.room import Room
 from ..sdk.tournament import Tournament
 from .links import RoomLink, TournamentLink
+
+_AGAINST_A_BOT = Settings(public=False, size=2, hints=True, countdown=3)
 
 
 async def room_or_tournament(client: Client, code: str) -> RoomLink | TournamentLink:
@@ -22,3 +26,25 @@ async def take_part(tournament: Tournament, key: str | None) -> None:
     me = tournament.me
     if me is None or (not tournament.is_over and (key is not None or me.status in ("in", "absent"))):
         await tournament.enter(key)
+
+
+async def sit_ready(client: Client, code: str, bot: Strength | None = None) -> Room:
+    """Take a seat, seat a bot if one is named, and be ready."""
+    room = await client.join(code)
+    try:
+        if bot is not None:
+            await room.add_bot(bot)
+        if room.phase == "open":
+            await room.ready()
+    except BaseException:
+        await room.close()
+        raise
+    return room
+
+
+async def against_bot(client: Client, strength: Strength) -> Room:
+    return await sit_ready(client, (await client.create(_AGAINST_A_BOT)).code, strength)
+
+
+async def against_ghost(client: Client, race: str, seat: int) -> Room:
+    return await sit_ready(client, (await client.race_ghost(race, seat)).code)

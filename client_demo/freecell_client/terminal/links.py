@@ -1,6 +1,8 @@
-"""What people paste: a code, a room's or a tournament's link, or a player's private link."""
+"""What people paste: a code, a room's or a tournament's link, a challenge, or a player's private link."""
 
+import re
 from dataclasses import dataclass, field
+from typing import TypeAlias
 from urllib.parse import parse_qsl, urlsplit
 
 from freecell_protocol.rooms import room_code
@@ -26,12 +28,24 @@ class TournamentLink:
 
 
 @dataclass(frozen=True)
+class ChallengeLink:
+    """A run to race as a ghost."""
+
+    code: str
+    seat: int
+    url: str
+
+
+@dataclass(frozen=True)
 class PrivateLink:
     url: str
     token: str = field(repr=False)
 
 
-def read_link(typed: str) -> RoomLink | TournamentLink | PrivateLink:
+Destination: TypeAlias = RoomLink | TournamentLink | ChallengeLink
+
+
+def read_link(typed: str) -> Destination | PrivateLink:
     """Raises ValueError, whose message never repeats what may be a token."""
     text = typed.strip()
     if code := room_code(text):
@@ -48,6 +62,10 @@ def read_link(typed: str) -> RoomLink | TournamentLink | PrivateLink:
                 return RoomLink(code, url, secrets.get("caster"))
             case ["t", written, *_] if code := room_code(written):
                 return TournamentLink(code, url, secrets.get("claim"), secrets.get("caster"))
+            case ["ghost", written, seat] if (code := room_code(written)) and re.fullmatch(
+                "[0-9]{1,9}", seat
+            ):
+                return ChallengeLink(code, int(seat), url)
             case ["link"] if "token" in secrets:
                 return PrivateLink(url, secrets["token"])
     raise ValueError("that is not a room's code or link: a code is like K7QX4M")

@@ -1,8 +1,12 @@
 """Rooms and their rules in words."""
 
-from freecell_protocol.rooms import Racer, Room, Settings
+from collections.abc import Collection
 
-from ..wording import ordinal, outcome
+from freecell_protocol.ratings import RatingChange
+from freecell_protocol.rooms import RATED_DELAY, Racer, Room, Settings, Unrated
+
+from ..wording import clock, ghost_mark, ordinal, outcome
+from .lettering import clip
 
 _ENDINGS = {
     "all_done": "Everyone is done.",
@@ -11,12 +15,23 @@ _ENDINGS = {
     "host": "The host cancelled this room.",
     "empty": "This room closed when everyone left.",
     "abandoned": "This room closed because nothing was happening.",
+    "no_show": "Too few of the racers came.",
 }
 _FIXTURE_ENDINGS = {
     "host": "The tournament called this game off.",
     "no_show": "Too few were ready by the no-show deadline.",
     "grace": "The game is over.",
     "all_done": "The game is over.",
+}
+_UNRATED: dict[Unrated, str] = {
+    "deal": "the deal is chosen",
+    "hints": "hints are on",
+    "rivals": "rivals' boards are shown",
+    "delay": f"spectator delay under {RATED_DELAY} s",
+    "caster": "a racer has the caster link",
+    "bots": "a bot or a ghost has a seat",
+    "alone": "it takes two people",
+    "interrupted": "the server was out a while",
 }
 
 
@@ -61,3 +76,45 @@ def own_result(me: Racer) -> str:
     if me.status == "unfinished":
         return f"You came{place}, with {count(me.cards_home, 'card')} home."
     return {"forfeited": "You forfeited.", "disqualified": "You were disqualified."}.get(me.status, "")
+
+
+def named(racer: Racer, width: int) -> str:
+    """No wider than `width`. A ghost's mark is never what is cut off."""
+    mark = ghost_mark(racer)
+    return clip(racer.name, width - len(mark)) + mark
+
+
+def why_unrated(room: Room, racers: Collection[Racer]) -> Unrated | None:
+    """Before the start the server judges only the settings, so the seats are judged here."""
+    if any(racer.ghost for racer in racers):
+        return "bots"  # Its deal is a chosen one too, but that is not the reason that a person would give.
+    if room.unrated or room.phase not in ("open", "countdown"):
+        return room.unrated
+    if any(racer.bot for racer in racers):
+        return "bots"
+    # The caster link goes to the room's creator, who is nearly always still its host.
+    host = None if room.host is None else room.host.id
+    return "caster" if room.settings.caster and any(racer.player == host for racer in racers) else None
+
+
+def rated(why_not: Unrated | None) -> str:
+    return "Rated" if why_not is None else f"Not rated: {_UNRATED[why_not]}"
+
+
+def own_rating(change: RatingChange) -> str:
+    moved = f"{change.before} → {change.after} ({change.after - change.before:+})"
+    return f"Your rating: {moved}{', provisional' * change.provisional}."
+
+
+def against_record(me: Racer | None, recorded: Racer) -> str:
+    """How a result compares with a ghost's whole run, which the race itself may have cut short."""
+    name = clip(recorded.name, 24)
+    if recorded.time_ms is None:
+        return f"{name}'s recorded run ended with {count(recorded.cards_home, 'card')} home."
+    theirs = f"{name}'s recorded {clock(recorded.time_ms)}"
+    if me is None or me.time_ms is None:
+        return f"The time to beat is {theirs}."
+    tenths = recorded.time_ms // 100 - me.time_ms // 100  # As they are shown, so that the figures add up.
+    if not tenths:
+        return f"You were within a tenth of a second of {theirs}."
+    return f"You were {clock(abs(tenths) * 100)} {'faster' if tenths > 0 else 'slower'} than {theirs}."

@@ -1,6 +1,7 @@
 """Tournaments in words."""
 
 import time
+from collections.abc import Set
 
 from freecell_protocol.tournaments import Format, Match, Slot, Standing, Tournament, TournamentPhase
 
@@ -60,13 +61,13 @@ def verdict(t: Tournament) -> str:
     return "It ended with no champion."
 
 
-def match_state(match: Match) -> str:
-    """Nothing for a match that is still to come, or was simply played."""
+def match_state(match: Match, begun: Set[str]) -> str:
+    """Nothing for a match that is still to come, or was simply played. `begun` is the games that have."""
     if match.interrupted and match.status == "done" and match.how != "organiser":
         return "outage"
-    return (
-        "playing" if match.status == "playing" else "draw" if match.draw else _HOWS.get(match.how or "", "")
-    )
+    if match.status == "playing":
+        return "" if match.race is None else "playing" if match.race in begun else "room open"
+    return "draw" if match.draw else _HOWS.get(match.how or "", "")
 
 
 def versus(match: Match) -> str:
@@ -82,7 +83,7 @@ def vacancy(slot: Slot, match: Match) -> str:
     return f"{'winner' if slot.source_place == 1 else 'loser'} of {slot.source}"
 
 
-def outlook(t: Tournament, me: Standing | None, now: int) -> list[str]:
+def outlook(t: Tournament, me: Standing | None, now: int, begun: Set[str]) -> list[str]:
     """Where someone stands and what happens next, the most important first."""
     if t.phase in ("finished", "cancelled"):
         return [verdict(t), *([f"You came {ordinal(me.place)}."] if me and me.place else [])]
@@ -90,8 +91,7 @@ def outlook(t: Tournament, me: Standing | None, now: int) -> list[str]:
         return [_entry(t, me), _start(t, now)]
     paused = ["Paused: no new game begins until an organiser resumes."] * t.paused
     if me is None or me.status != "in":
-        playing = count(sum(match.status == "playing" for match in t.matches), "game")
-        return [*paused, "You are watching." if me is None else _OUT[me.status], f"{playing} on now."]
+        return [*paused, "You are watching." if me is None else _OUT[me.status], _games(t, begun)]
     matches = {match.id: match for match in t.matches}
     lines = []
     if (own := matches.get(me.match or "")) is not None:
@@ -108,6 +108,12 @@ def outlook(t: Tournament, me: Standing | None, now: int) -> list[str]:
         more = f" and {len(awaited) - 2} more" if len(awaited) > 2 else ""
         lines.append(f"Waiting for {' and '.join(named)}{more}.")
     return paused + (lines or ["You have no game to play at present."])
+
+
+def _games(t: Tournament, begun: Set[str]) -> str:
+    rooms = {match.race for match in t.matches if match.race}
+    waiting = f", {len(rooms - begun)} getting ready" if rooms - begun else ""
+    return f"{count(len(rooms & begun), 'game')} on now{waiting}."
 
 
 def _entry(t: Tournament, me: Standing | None) -> str:

@@ -14,6 +14,7 @@ from .tournament_phrases import local_time
 
 _FIGURES: dict[str, Callable[[Standing], float | None]] = {
     "SEED": lambda each: each.seed,
+    "RATING": lambda each: each.rating,
     "WON": lambda each: each.wins,
     "DREW": lambda each: each.draws or None,
     "LOST": lambda each: each.losses,
@@ -28,7 +29,7 @@ def standings_table(t: Tournament, width: int, me: int | None = None) -> list[Te
     """Before the start, the entrants in seed order."""
     if not t.standings:
         return [Text(" Nobody has entered yet.", MUTED)]
-    shown = _FIGURES if t.matches else {"SEED": _FIGURES["SEED"]}
+    shown = _FIGURES if t.matches else {heading: _FIGURES[heading] for heading in ("SEED", "RATING")}
     columns = {
         heading: ["" if (value := figure(each)) is None else f"{value:g}" for each in t.standings]
         for heading, figure in shown.items()

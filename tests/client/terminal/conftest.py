@@ -25,3 +25,8 @@ def colour(monkeypatch):
 def lasting_messages(monkeypatch):
     """A message must not fade before a slow machine has looked at it."""
     monkeypatch.setattr("freecell_client.terminal.screens.page._MESSAGE_SECONDS", 600)
+
+
+@pytest.fixture
+def every_draw_is_deal_1(monkeypatch):
+    monkeypatch.setattr("freecell_server.services.rooms.draw_deal", lambda _: 1)

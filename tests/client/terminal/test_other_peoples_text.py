@@ -5,6 +5,8 @@ from rich.cells import cell_len
 
 from freecell_client.terminal.lettering import fit, tame
 from tests.client.terminal.driving import terminal
+from tests.client.terminal.test_commands import run
+from tests.support.racing import play, solution
 
 NAME = "[/b]\x1b[2J\u202e[@click=app.quit]鳥鳥\n:bird:\x9b鳥鳥鳥鳥鳥鳥鳥鳥鳥鳥鳥鳥鳥鳥鳥鳥鳥鳥鳥鳥"
 SHOWN = "[/b][2J["
@@ -35,6 +37,30 @@ async def test_names_and_chat_stay_text_on_every_screen(club):
         await check(screen, "You forfeited")
         await host.forfeit()
         await check(screen, "RESULTS")
+
+
+@pytest.mark.config(quick_offer_seconds=0)
+@pytest.mark.usefixtures("every_draw_is_deal_1")
+async def test_a_name_stays_text_as_a_ghost_in_a_review_and_in_the_records(club):
+    winner, rook = await club.race(NAME, "Rook", deal=None, spectator_delay=60)
+    await play(winner, solution())
+    await rook.forfeit()
+    await rook.rated()
+    for command in (["leaderboard"], ["player", "Rook"], ["best-times", "1"], ["review", rook.code]):
+        printed = (await run(*command, "--url", club.url)).stdout
+        assert SHOWN in printed
+        assert printed.replace("\n", "").isprintable()
+    async with terminal(club.url, quick=True) as screen:
+        await check(screen, "The ghost of")
+        screen.type("g")
+        await screen.shows("can move", "… ghost")
+        await screen.room.until(lambda: screen.room.racers[0].status == "finished")
+        screen.type("fy")
+        await check(screen, "… (ghost)", "The time to beat")
+        screen.type("v")
+        await screen.shows("13 home")
+        screen.press("down")
+        await check(screen, "… (ghost)", "13 home")
 
 
 async def test_a_refusal_and_a_question_stay_text(club):

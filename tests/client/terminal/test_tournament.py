@@ -60,6 +60,7 @@ async def test_a_player_is_taken_from_a_claim_link_through_each_game_to_the_titl
 
         screen.type("q")
         await screen.shows("Now: Final (W2-1) against Rook", "No-show deadline in", "enter your game")
+        await screen.shows("W2-1 room open")
         screen.press("enter")
         await screen.shows("r ready")
         screen.type("r")
@@ -138,7 +139,7 @@ async def test_an_organiser_starts_and_pauses_and_scrolls_a_large_bracket(club):
         screen.type("w")
         await screen.shows("s start")
         screen.type("sy")
-        await screen.shows("32 games on now", "Tern 64", "↓")
+        await screen.shows("32 getting ready", "Tern 64", "↓")
         screen.press("end")
         await screen.shows("W6-1", "↑")
         screen.type("p")
@@ -153,7 +154,7 @@ async def test_wide_names_keep_every_line_in_its_columns(club, kind):
     await desk.start()
     await desk.until(lambda: any(match.race for match in desk.info.matches))
     for width in (40, 80, 200):
-        lines = [line.plain for line in Brackets(desk.info, width).lines()]
+        lines = [line.plain for line in Brackets(desk.info, width, set()).lines()]
         table = [line.plain for line in standings_table(desk.info, max(80, width))]
         assert max(map(cell_len, lines)) <= width
         assert max(map(cell_len, table)) <= max(80, width)
@@ -165,3 +166,17 @@ async def test_wide_names_keep_every_line_in_its_columns(club, kind):
         for above, below in itertools.pairwise(marks):
             assert {at for at in above if above[at] != "┘"} == {at for at in below if below[at] != "┐"}
     assert any("[red]Wren" in line for line in lines)
+
+
+async def test_a_match_is_playing_only_once_its_racers_are_ready(club):
+    desk = await organise(club)
+    players = [await club.player(name) for name in ("Wren", "Rook")]
+    for player in players:
+        await (await player.follow(desk.code)).enter()
+    await desk.start()
+    await desk.until(lambda: desk.match("W1-1").race)
+    async with terminal(club.url, None, watching=await (await club.player(None)).follow(desk.code)) as screen:
+        await screen.shows("W1-1 room open", "0 games on now, 1 getting ready.")
+        for player in players:
+            await (await player.join(desk.match("W1-1").race)).ready()
+        await screen.shows("W1-1 playing", "1 game on now.")

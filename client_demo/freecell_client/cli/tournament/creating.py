@@ -48,7 +48,8 @@ def create(
     unlisted: Annotated[bool, typer.Option("--unlisted", help="Keep it out of the public list.")] = False,
     size: Annotated[int | None, typer.Option(metavar="N", min=2, max=4096, help="Entrants at most.")] = None,
     seeding: Annotated[
-        Literal["list", "random", "rating"], typer.Option(help="list is the order of the roster and of entry.")
+        Literal["list", "random", "rating"],
+        typer.Option(help="list: as on the roster, then by entry. rating: highest first, unrated last."),
     ] = USUAL.seeding,
     best_of: BestOf = USUAL.best_of,
     third_place: ThirdPlace = False,

@@ -18,15 +18,15 @@ from ...sdk.address import DEFAULT_URL
 from ...sdk.client import Client
 from ...terminal.lettering import tame
 from ...terminal.tournament_phrases import FORMATS, PHASES, local_time, summary, verdict
-from ..online import AsJson, Url, run
+from ..online import AsJson, Limit, Offset, Url, run
 from ..output import fail, print_json, printable
 from .arguments import Code, tournament_at
 
 
 def list_tournaments(
     past: Annotated[bool, typer.Option("--past", help="Those that have finished.")] = False,
-    limit: Annotated[int, typer.Option(metavar="N", min=1, max=100, help="At most this many.")] = 100,
-    offset: Annotated[int, typer.Option(metavar="N", min=0, max=10**9, help="Skip this many.")] = 0,
+    limit: Limit = 100,
+    offset: Offset = 0,
     url: Url = DEFAULT_URL,
     as_json: AsJson = False,
 ) -> None:
@@ -54,10 +54,11 @@ def _fetch(code: str, url: str) -> tuple[Client, Tournament]:
 
 def show(code: Code, url: Url = DEFAULT_URL, as_json: AsJson = False) -> None:
     """Draw the bracket or table, with the standings and the audit list."""
-    _, t = _fetch(code, url)
+    client, t = _fetch(code, url)
     if as_json:
         print_json(msgspec.to_builtins(t))
         return
+    games = run(client.live_games(t.tournament)) if t.phase == "running" else []
     # Their colours come with Textual, which the other commands need not wait for.
     from ...terminal.brackets import Brackets
     from ...terminal.tournament_tables import audit_list, standings_table
@@ -68,12 +69,15 @@ def show(code: Code, url: Url = DEFAULT_URL, as_json: AsJson = False) -> None:
         about.append(Text(verdict(t), "bold"))
     elif t.phase != "running" and t.starts_at is not None:
         about.append(Text(f"It starts at {local_time(t.starts_at)}."))
+    if t.settings.seeding == "rating":
+        about.append(Text("Seeding is by rating, with the unrated last."))
     draw = [Text(tame(f"Seed's hash: {t.seed_hash}")), *([Text(tame(f"Seed: {t.seed}"))] if t.seed else [])]
     draw += [
         Text(tame(f"Seed before it was reopened: {seed} (hash {seed_hash(seed)})"))
         for seed in t.earlier_seeds
     ]
-    parts = [about, Brackets(t, console.width).lines(), standings_table(t, console.width)]
+    brackets = Brackets(t, console.width, {game.race for game in games})
+    parts = [about, brackets.lines(), standings_table(t, console.width)]
     parts += [audit_list(t, console.width) if t.audit else [], draw]
     lines = [line for part in parts if part for line in (Text(), *part)][1:]
     for line in lines:

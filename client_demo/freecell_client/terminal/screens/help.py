@@ -29,6 +29,7 @@ _SECTIONS = {
         "↑ ↓  w": "Choose a racer; see their board, if the room allows it.",
         "x  k": "Host: remove or disqualify that racer; cancel the room.",
         "t  y  ctrl+q": "Talk; copy the room's link; quit and keep your seat.",
+        "v  g  c": "Afterwards: review; race a ghost; copy your challenge link.",
     },
 }
 

@@ -13,10 +13,10 @@ from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import Listing, Settings, Strength
 from freecell_protocol.tournaments import TournamentListing
 
-from ..entering import room_or_tournament
+from ..entering import against_bot, against_ghost, room_or_tournament, sit_ready
 from ..keys import Key
 from ..lettering import clip, fit
-from ..links import PrivateLink, RoomLink, TournamentLink, read_link
+from ..links import ChallengeLink, Destination, PrivateLink, RoomLink, TournamentLink, read_link
 from ..palette import BAD, GOLD, GOOD, HEADING, MUTED
 from ..widgets.canvas import Canvas
 from ..widgets.rows import Rows
@@ -49,9 +49,9 @@ class _Menu(Canvas):
 
 
 class Lobby(Page):
-    """`first` is a room to go straight into, or a tournament to enter."""
+    """`first` is a room to go straight into, a tournament to enter, or a ghost to race."""
 
-    def __init__(self, first: str | TournamentLink | None = None) -> None:
+    def __init__(self, first: str | TournamentLink | ChallengeLink | None = None) -> None:
         super().__init__()
         self._first = first
         self._listings: list[Listing] | None = None
@@ -60,6 +60,7 @@ class Lobby(Page):
         self._settings = Settings()
         self._menu = {
             "RACE PEOPLE": [
+                Key("f", "Quick race", self._quick_race),
                 Key("n", "New room", lambda: self.app.push_screen(NewRoom(self._settings, self._create))),
                 Key("j", "Join by code", lambda: self.ask("Room code or link:", self._join_typed)),
             ],
@@ -75,7 +76,7 @@ class Lobby(Page):
             lambda each, width: _listing(each, width) if isinstance(each, Listing) else _event(each, width),
             lambda each: each.code if isinstance(each, Listing) else each.tournament,
             heading=self._heading,
-            empty=lambda: "" if self._listings is None else "\nNo rooms yet. Open one with n, or race a bot.",
+            empty=lambda: "" if self._listings is None else "\nNo rooms yet. Press f for a quick race.",
             activate=partial(self._open, join=True),
             classes="rooms",
         )
@@ -120,10 +121,16 @@ class Lobby(Page):
     def on_mount(self) -> None:
         if isinstance(self._first, TournamentLink):
             self._attend(self._first, enter=True)
+        elif isinstance(self._first, ChallengeLink):
+            self._go(partial(self._follow_link, self._first))
         elif self._first is not None:
             self._enter(self._first, seated=True)
+        elif self.race_app.wants_quick_race:
+            self._quick_race()
 
     def on_screen_resume(self) -> None:
+        if not self.is_active:  # Another screen opened over it at once.
+            return
         self.run_worker(self._follow_rooms(), group="rooms", exclusive=True)
         self.run_worker(self._poll_tournaments(), group="rooms")
 
@@ -159,7 +166,15 @@ class Lobby(Page):
         self._go(partial(self.race_app.attend, link, enter=enter))
 
     def _go(self, work: Callable[[], Awaitable[object]]) -> None:
-        self.attempt(work, once="room")
+        async def go() -> None:
+            await work()
+            if self.race_app.wants_quick_race:
+                await self.race_app.quick_races()
+
+        self.attempt(go, once="room")
+
+    def _quick_race(self) -> None:
+        self._go(self.race_app.quick_races)
 
     def _enter(self, code: str, *, seated: bool) -> None:
         self._go(partial(self.race_app.enter, code, seated=seated))
@@ -170,19 +185,23 @@ class Lobby(Page):
             raise ValueError("that is a private link: press i to use it")
         self._go(partial(self._follow_link, link))
 
-    async def _follow_link(self, link: RoomLink | TournamentLink) -> None:
+    async def _follow_link(self, link: Destination) -> None:
         app = self.race_app
         try:
             if isinstance(link, RoomLink) and link.url is None:
                 link = await room_or_tournament(app.client, link.code)
             if isinstance(link, RoomLink):
-                await app.enter(link.code, seated=True)
+                # A caster key goes only to the server that its link names.
+                caster_key = link.caster_key if app.is_here(link.url or "") else None
+                await app.enter(link.code, seated=link.caster_key is None, caster_key=caster_key)
+            elif isinstance(link, ChallengeLink):
+                await app.visit(await against_ghost(app.client, link.code, link.seat))
             else:
                 await app.attend(link, enter=True)
         except Refusal:
             if link.url is None or app.is_here(link.url):
                 raise
-            self.tell("That room is on another server. Quit, and run: freecell-race play LINK", bad=True)
+            self.tell("That link is for another server. Quit, and run: freecell-race play LINK", bad=True)
 
     def _create(self, settings: Settings, seated: bool) -> None:
         self._settings = settings
@@ -201,25 +220,19 @@ class Lobby(Page):
         settings = Settings(
             public=False, size=1, deal=deal, hints=True, countdown=0, time_limit=_PRACTICE_SECONDS
         )
-        self._go(partial(self._race_alone, settings, None))
+
+        async def practise() -> None:
+            client = self.race_app.client
+            created = await client.create(settings)
+            await self.race_app.visit(await sit_ready(client, created.code), created=created)
+
+        self._go(practise)
 
     async def _race_bot(self, strength: Strength) -> None:
         self.tell("Dealing…")
-        await self._race_alone(Settings(public=False, size=2, hints=True, countdown=3), strength)
-
-    async def _race_alone(self, settings: Settings, bot: Strength | None) -> None:
-        client = self.race_app.client
-        created = await client.create(settings)
-        room = await client.join(created.code)
-        try:
-            if bot is not None:
-                await room.add_bot(bot)
-            await room.ready()
-        except Refusal:
-            await room.close()
-            raise
+        room = await against_bot(self.race_app.client, strength)
         self.hush()
-        await self.race_app.visit(room, created=created)
+        await self.race_app.visit(room)
 
 
 def _columns(code: str, host: str, seats: str, state: str, width: int) -> str:

@@ -10,11 +10,12 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from freecell_protocol.engine import MAX_DEAL
-from freecell_protocol.rooms import Settings
+from freecell_protocol.rooms import RATED_DELAY, Settings
 
 from ..keys import Key
-from ..palette import GOLD, HEADING, MUTED
-from ..phrases import count, duration, spectating
+from ..palette import GOLD, GOOD, HEADING, MUTED
+from ..phrases import count, duration, rated, spectating
+from ..widgets.canvas import Canvas
 from ..widgets.rows import Rows
 from .page import Page
 
@@ -86,7 +87,7 @@ _SETTINGS = (
         "When spectators see the boards.",
         "seconds late",
     ),
-    _either("caster", "Caster key", _ON_OFF, "A key for a commentator, who then sees every board live."),
+    _either("caster", "Caster link", _ON_OFF, "A link for a commentator, who then sees every board live."),
 )
 
 
@@ -115,6 +116,7 @@ class NewRoom(Page):
 
     def body(self) -> ComposeResult:
         yield self._rows
+        yield Canvas(self._rated, classes="rated")
 
     def title_line(self) -> tuple[Text, Text]:
         return Text("New room", "bold"), Text(self.race_app.player_name, MUTED)
@@ -126,7 +128,8 @@ class NewRoom(Page):
             Key("right", "change", partial(self._turn, 1)),
             Key("space", "", partial(self._turn, 1)),
             *([Key("e", "type a number", self._type)] if self._setting.unit else []),
-            Key("w", "host without racing", partial(self._done, seated=False)),
+            *([Key("r", "rated", self._make_rated)] if self._settings.unrated else []),
+            Key("w", "only host", partial(self._done, seated=False)),
             Key("escape", "back", self.dismiss),
             Key("q", "", self.dismiss),
             *self._rows.keys(),
@@ -151,6 +154,20 @@ class NewRoom(Page):
         if setting is self._setting:
             return Text.assemble(f"{setting.label:18}", ("← ", MUTED), word, (" →", MUTED))
         return Text.assemble(f"{setting.label:20}", word)
+
+    def _rated(self, *_: int) -> list[Text]:
+        if why_not := self._settings.unrated:
+            return [Text(f"{rated(why_not)}. Press r to make it rated.")]
+        unless = "you race, since you get the caster link" if self._settings.caster else "a bot is seated"
+        return [Text(f"Rated, unless {unless}.", f"bold {GOOD}")]
+
+    def _make_rated(self) -> None:
+        """Change only what stands in the way."""
+        was = self._settings
+        delay = None if was.spectator_delay is None else max(was.spectator_delay, RATED_DELAY)
+        self._settings = msgspec.structs.replace(
+            was, size=max(was.size, 2), deal=None, hints=False, rivals="progress", spectator_delay=delay
+        )
 
     def _turn(self, by: int) -> None:
         choices, value = self._setting.choices, getattr(self._settings, self._setting.field)

@@ -12,6 +12,7 @@ from freecell_protocol.links import room_link
 
 from ...sdk.live import Update
 from ...sdk.room import Room
+from ..entering import against_ghost
 from ..keys import Key
 from ..lettering import clip, sentence, tame
 from ..palette import BAD
@@ -23,6 +24,7 @@ from ..stages.watching import Watching
 from ..widgets.connection import connection_light
 from .help import HelpPage
 from .page import Page
+from .review import ReviewPage
 
 _PARTING_SECONDS = 3
 
@@ -37,11 +39,14 @@ class RoomPage(Page):
         created: to_client.Created | None = None,
         caster_key: str | None = None,
         notice: str = "",
+        from_queue: bool = False,
     ) -> None:
         super().__init__()
         self.room = room
         self.created = created
         """Set for the one who opened the room."""
+        self.from_queue = from_queue
+        """The player came from the quick-race queue, if only to race what it offered."""
         self.reviewing = False
         """Looking at the boards of a race that is over."""
         self.stage: Stage | None = None
@@ -69,8 +74,8 @@ class RoomPage(Page):
 
     @property
     def is_in_use(self) -> bool:
-        """The player is typing a line, or looking over the final boards."""
-        return self.reviewing or self.has_class("asking")
+        """The player is typing a line, or looking over the final boards or the review."""
+        return self.reviewing or self.has_class("asking") or isinstance(self.app.screen, ReviewPage)
 
     def title_line(self) -> tuple[Text, Text]:
         room, fixture = self.room, self.room.info.fixture
@@ -149,6 +154,23 @@ class RoomPage(Page):
                 await following.ready()
 
         self.attempt(follow, once="move")
+
+    def race_ghost(self, seat: int) -> None:
+        """Go on to a room in which that seat's run is the rival."""
+
+        async def follow() -> None:
+            await self._move_to(await against_ghost(self.race_app.client, self.room.code, seat))
+            self.created = self._caster_key = None
+
+        self.attempt(follow, once="move")
+
+    def review(self) -> None:
+        """Open the review on the player's own game, or else the winner's."""
+        self.app.push_screen(ReviewPage(self.room, (self.room.me or self.room.standings[0]).seat))
+
+    def queue_again(self) -> None:
+        self.race_app.wants_quick_race = True
+        self.close()
 
     @property
     def _replaced(self) -> bool:

@@ -1,6 +1,7 @@
 """A live tournament, which takes the player to each of their games and back."""
 
 import asyncio
+import contextlib
 import time
 from functools import partial
 
@@ -26,6 +27,7 @@ from .page import Page
 
 _ESCORT_SECONDS = 0.1
 _RETRY_SECONDS = 2
+_BEGUN_SECONDS = 1
 _RESULT_SECONDS = 4
 """How long a player sees the result of their game before they are taken on."""
 
@@ -38,6 +40,7 @@ class TournamentPage(Page):
         self._view = "table" if tournament.info.settings.format in ("swiss", "round-robin") else "matches"
         self._drawn: tuple[TournamentInfo, int, str, list[Text]] | None = None
         self._scroll = Scroll(self._lines, mark=YOU)
+        self._begun: set[str] = set()
         self._away = False
         self._taken_to: str | None = None
         self._result_until: float | None = None
@@ -79,6 +82,7 @@ class TournamentPage(Page):
 
     def on_mount(self) -> None:
         self.set_interval(_ESCORT_SECONDS, self._escort)
+        self.run_worker(self._learn_what_has_begun())
         if self._notice:
             self.tell(self._notice, bad=True)
 
@@ -134,9 +138,19 @@ class TournamentPage(Page):
         self._view = view
         self._scroll.follow_mark()
 
+    async def _learn_what_has_begun(self) -> None:
+        """A tournament says that a game's room is open, but not whether its racers have got going."""
+        while True:
+            rooms = {match.race for match in self.tournament.info.matches if match.race}
+            if self.is_current and not rooms <= self._begun:
+                with contextlib.suppress(Refusal, OSError):  # The connection's light reports the trouble.
+                    games = await self.race_app.client.live_games(self.tournament.code)
+                    self._begun, self._drawn = rooms & self._begun | {game.race for game in games}, None
+            await asyncio.sleep(_BEGUN_SECONDS)
+
     def _outlook(self, width: int, _: int) -> list[Text]:
         t = self.tournament
-        first, *rest = (clip(line, width) for line in outlook(t.info, t.me, t.now()))
+        first, *rest = (clip(line, width) for line in outlook(t.info, t.me, t.now(), self._begun))
         return [Text(first, f"bold {GOLD}"), *map(Text, rest)]
 
     def _lines(self, width: int) -> list[Text]:
@@ -145,7 +159,7 @@ class TournamentPage(Page):
         if self._drawn is None or self._drawn[0] is not info or self._drawn[1:3] != (width, view):
             me = None if (own := self.tournament.me) is None else own.entrant
             if view == "matches":
-                lines = Brackets(info, width, me).lines()
+                lines = Brackets(info, width, self._begun, me).lines()
             else:
                 lines = standings_table(info, width, me) if view == "table" else audit_list(info, width)
             self._drawn = info, width, view, lines

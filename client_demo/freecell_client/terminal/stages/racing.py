@@ -26,9 +26,8 @@ from freecell_protocol.engine.rules import place_name
 from ...sdk.room import Room
 from ..hand import COUNTS, Hand
 from ..keys import Key
-from ..lettering import clip
 from ..palette import BAD, GOLD, GOOD, HINTED_CARD, MUTED
-from ..phrases import count
+from ..phrases import count, named
 from ..widgets.board import BoardView, Scene
 from ..widgets.board_layout import Spot
 from ..widgets.chat import Chat
@@ -71,7 +70,7 @@ class Racing(Stage):
         game, hand = self.room.game, self._hand
         self._catch_up()
         if self._peeking and (rival := self._standings.chosen) is not None:
-            return Text(f"This is {clip(rival.name, 32)}'s board. Press w for yours.", GOLD)
+            return Text(f"This is {named(rival, 32)}'s board. Press w for yours.", GOLD)
         if hand.source is not None and hand.target is not None:
             typed, most = PLACES[hand.source] + PLACES[hand.target], hand.most(game)
             if hand.counting:

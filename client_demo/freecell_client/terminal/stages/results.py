@@ -1,19 +1,23 @@
-"""After the race: the podium, every result, and the way to a rematch."""
+"""After the race: the podium, every result, what it did to ratings, and what to race next."""
 
+import contextlib
+from functools import partial
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
+from freecell_protocol.errors import Refusal
+from freecell_protocol.links import challenge_link
 from freecell_protocol.rooms import Racer
 
 from ...sdk.room import Room
-from ...wording import ordinal, outcome
+from ...wording import ordinal, outcome, rating_change
 from .. import phrases
 from ..keys import Key
-from ..lettering import centre, clip
-from ..palette import BLACK_INK, GOLD, HEADING, MEDALS, MUTED
+from ..lettering import centre, tame, wrap
+from ..palette import BAD, BLACK_INK, GOLD, GOOD, HEADING, MEDALS, MUTED
 from ..widgets.canvas import Canvas
 from ..widgets.chat import Chat
 from ..widgets.rows import Rows
@@ -25,6 +29,10 @@ if TYPE_CHECKING:
 
 _STEP_WIDTH = 20
 _STEP_HEIGHTS = {1: 3, 2: 2, 3: 1}
+_RULINGS = {
+    "corrected": "An organiser corrected this result, and the ratings follow that.",
+    "void": "An organiser voided this result, so it changes no rating.",
+}
 
 
 class Results(Stage):
@@ -34,15 +42,21 @@ class Results(Stage):
             lambda: room.standings,
             self._result,
             lambda racer: racer.seat,
-            heading=lambda width: Text(f"{'RESULTS':{max(0, width - 25)}}{'':13} MOVES HINTS", HEADING),
+            heading=self._heading,
             pinned=lambda racer: racer.seat == room.seat,
         )
+        self._recorded: Racer | None = None
+        """The ghost's result in the race that it comes from."""
 
     def compose(self) -> ComposeResult:
         yield Canvas(self._podium, classes="podium")
         with Horizontal(classes="halves"):
             yield self._table
             yield Chat(self.room)
+        yield Canvas(self._notes, classes="notes")
+
+    def on_mount(self) -> None:
+        self.run_worker(self._read_record())
 
     def title(self) -> Text:
         info = self.room.info
@@ -61,12 +75,59 @@ class Results(Stage):
         return self.room.seat is not None or self.room.is_host or self.room.info.rematch is not None
 
     def keys(self) -> list[Key]:
-        room, keys = self.room, self._table.keys()
+        room, page = self.room, self.page
+        keys = [*self._table.keys(), *self.quick_race_keys()]
         if room.phase == "finished" and self._may_rematch and room.info.fixture is None:
             keys.append(Key("r", "rematch", self.page.rematch))
+        if room.phase == "finished":
+            keys.append(Key("v", "review", page.review))
+        if (racer := self._table.chosen) is not None and self._has_run(racer) and page.has_name:
+            question = f"Race this run by {phrases.named(racer, 40)} as a ghost?"
+            keys.append(
+                Key("g", "ghost", partial(page.confirm, question, partial(page.race_ghost, racer.seat)))
+            )
+        if link := self._challenge:
+            keys.append(Key("c", "", partial(page.race_app.copy, link)))
         if room.boards:
             keys.append(Key("b", "boards", self._show_boards))
         return keys
+
+    def _has_run(self, racer: Racer) -> bool:
+        return self.room.phase == "finished" and (racer.moves > 0 or racer.ghost is not None)
+
+    @property
+    def _challenge(self) -> str | None:
+        if (me := self.room.me) is None or not self._has_run(me):
+            return None
+        return tame(challenge_link(self.page.race_app.share_url, self.room.code, me.seat))
+
+    async def _read_record(self) -> None:
+        if ghost := next((racer.ghost for racer in self.room.standings if racer.ghost), None):
+            with contextlib.suppress(Refusal, OSError):  # The results are whole without it.
+                report = await self.page.race_app.client.race(ghost.race)
+                self._recorded = next((each for each in report.standings if each.seat == ghost.seat), None)
+
+    def _notes(self, width: int, height: int) -> list[Text]:
+        if self.room.phase != "finished":
+            return []
+        lines = [self._rating_note()]
+        if self._recorded is not None:
+            lines = [Text(phrases.against_record(self.room.me, self._recorded), "bold")]
+        if link := self._challenge:
+            lines += wrap(Text.assemble("Challenge a friend (c copies): ", (link, GOLD)), width)
+        return [Text()] * (height - len(lines)) + lines
+
+    def _rating_note(self) -> Text:
+        room = self.room
+        if why_not := phrases.why_unrated(room.info, room.standings):
+            return Text(f"{phrases.rated(why_not)}.", MUTED)
+        if room.ratings is None:
+            return Text("Rated. Working out the new ratings…", MUTED)
+        ruling = _RULINGS.get(room.ratings.ruling or "")
+        mine = next((change for change in room.ratings.changes if change.seat == room.seat), None)
+        if ruling or mine is None:
+            return Text(ruling or "Rated. A ? marks a provisional rating.", MUTED)
+        return Text(phrases.own_rating(mine), f"bold {GOOD if mine.after >= mine.before else BAD}")
 
     def _show_boards(self) -> None:
         self.page.reviewing = True
@@ -78,13 +139,28 @@ class Results(Stage):
         steps = [_step(racer, height - 1) for racer in (*placed[1:2], placed[0], *placed[2:])]
         return [centre(Text(" ").join(row), width) for row in zip(*steps, strict=True)]
 
+    def _heading(self, width: int) -> Text:
+        figures = f" MOVES{'RATING':>12}" if self.room.ratings else " MOVES HINTS"
+        return Text("RESULTS".ljust(width - len(figures)) + figures, HEADING)
+
+    def _last_figure(self, racer: Racer) -> Text:
+        """A rated race has no hints, so one column serves for both."""
+        if (ratings := self.room.ratings) is None:
+            return Text(f"{racer.hints or '':6}")
+        for change in ratings.changes:
+            if change.seat == racer.seat:
+                return Text(f"{rating_change(change):>12}", GOOD if change.after >= change.before else BAD)
+        return Text(" " * 12)
+
     def _result(self, racer: Racer, width: int) -> Text:
+        last = self._last_figure(racer)
         place = "" if racer.place is None else ordinal(racer.place)
         result = "" if racer.status == "waiting" else outcome(racer)
         return Text.assemble(
             (f"{place:5}", MEDALS.get(racer.place or 0, MUTED)),
-            racer_name(self.room, racer, width - 30),
-            f"{result:>13}{racer.moves:6}{racer.hints or '':6}",
+            racer_name(self.room, racer, width - 24 - last.cell_len),
+            f"{result:>13}{racer.moves:6}",
+            last,
         )
 
 
@@ -94,7 +170,7 @@ def _step(racer: Racer, height: int) -> list[Text]:
     colour = MEDALS.get(place, MUTED)
     block = [ordinal(place), *[""] * (_STEP_HEIGHTS.get(place, 1) - 1)]
     rows = [
-        centre(Text(clip(racer.name, _STEP_WIDTH - 1), f"bold {colour}"), _STEP_WIDTH),
+        centre(Text(phrases.named(racer, _STEP_WIDTH - 1), f"bold {colour}"), _STEP_WIDTH),
         centre(Text(outcome(racer)), _STEP_WIDTH),
         *(Text.assemble((word.center(_STEP_WIDTH), f"bold {BLACK_INK} on {colour}")) for word in block),
     ]

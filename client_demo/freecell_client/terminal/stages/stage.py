@@ -11,8 +11,8 @@ from freecell_protocol.rooms import Racer
 from ...sdk.room import Room
 from ...wording import clock
 from ..keys import Key
-from ..lettering import clip
 from ..palette import BAD, MUTED
+from ..phrases import named
 
 if TYPE_CHECKING:
     from ..screens.room import RoomPage
@@ -52,11 +52,15 @@ class Stage(Container):
             text.append(f" ({clock(left + 999, tenths=False)} left)", f"bold {BAD}")
         return text
 
+    def quick_race_keys(self) -> list[Key]:
+        """For a racer who is done."""
+        if self.room.seat is None or not (self.room.info.quick or self.page.from_queue):
+            return []
+        return [Key("n", "quick race", self.page.queue_again)]
+
     def disqualify_keys(self, racer: Racer | None, label: str = "") -> list[Key]:
         room = self.room
         if racer is None or not room.is_host or room.is_over or racer.seat == room.seat:
             return []
         disqualify = partial(self.page.attempt, partial(room.disqualify, racer.seat))
-        return [
-            Key("x", label, partial(self.page.confirm, f"Disqualify {clip(racer.name, 40)}?", disqualify))
-        ]
+        return [Key("x", label, partial(self.page.confirm, f"Disqualify {named(racer, 40)}?", disqualify))]

@@ -7,13 +7,14 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
+from freecell_protocol.links import room_caster_link
 from freecell_protocol.rooms import Racer, Strength
 
 from ...sdk.room import Room
 from .. import phrases
 from ..keys import Key
 from ..large_digits import large
-from ..lettering import centre, clip, spread, tame
+from ..lettering import centre, clip, spread, tame, wrap
 from ..palette import GOLD, GOOD, HEADING, MUTED
 from ..tournament_phrases import time_left
 from ..widgets.canvas import Canvas
@@ -53,6 +54,8 @@ class Waiting(Stage):
         host, fixture = self.room.info.host, self.room.info.fixture
         if fixture is not None:
             return Text(clip(fixture.name, 40), MUTED)
+        if self.room.info.quick:
+            return Text("quick race", MUTED)
         return Text("" if host is None else f"hosted by {clip(host.name, 32)}", MUTED)
 
     def status(self) -> Text:
@@ -68,7 +71,7 @@ class Waiting(Stage):
             return Text("Waiting for the tournament to go on.", MUTED)
         if settings.start == "host":
             return Text("Press s to start." if room.is_host else "Waiting for the host to start.", MUTED)
-        if missing > 0 and room.info.fixture is None:
+        if missing > 0 and not self._is_arranged:
             return Text(f"Waiting for {phrases.count(missing, 'more racer')}.", MUTED)
         unready = sum(not racer.ready for racer in room.racers.values())
         return Text(f"Waiting for {phrases.count(unready, 'racer')} to be ready.", MUTED)
@@ -81,7 +84,7 @@ class Waiting(Stage):
         keys = self._seats.keys()
         if room.phase != "open":
             return keys
-        has_room = len(room.racers) < room.info.settings.size and room.info.fixture is None
+        has_room = len(room.racers) < room.info.settings.size and not self._is_arranged
         if (me := room.me) is not None:
             toggle = partial(page.attempt, partial(room.ready, not me.ready))
             keys += [Key("r", "not ready" if me.ready else "ready", toggle), Key("space", "", toggle)]
@@ -94,14 +97,28 @@ class Waiting(Stage):
             if (racer := self._seats.chosen) is not None and racer.seat != room.seat:
                 remove = partial(page.attempt, partial(room.remove, racer.seat))
                 keys.append(
-                    Key("x", "remove", partial(page.confirm, f"Remove {clip(racer.name, 40)}?", remove))
+                    Key("x", "remove", partial(page.confirm, f"Remove {phrases.named(racer, 40)}?", remove))
                 )
+        if link := self._caster_link:
+            keys.append(Key("c", "", partial(page.race_app.copy, link)))
         return [*keys, Key("y", "copy link", lambda: page.race_app.copy(page.link))]
 
     def typed(self, key: str) -> bool:
         if key not in (*_BOTS, "escape"):
             self._choosing_bot = False
         return False
+
+    @property
+    def _is_arranged(self) -> bool:
+        """A tournament or the quick-race queue chose the racers."""
+        return self.room.info.quick or self.room.info.fixture is not None
+
+    @property
+    def _caster_link(self) -> str | None:
+        created, site = self.page.created, self.page.race_app.share_url
+        if created is None or created.caster_key is None:
+            return None
+        return tame(room_caster_link(site, self.room.code, created.caster_key))
 
     def _choose_bot(self, choosing: bool) -> None:
         self._choosing_bot = choosing
@@ -110,8 +127,8 @@ class Waiting(Stage):
         self._choosing_bot = False
         self.page.attempt(partial(self.room.add_bot, strength))
 
-    def _banner(self, width: int, _: int) -> list[Text]:
-        room, created = self.room, self.page.created
+    def _banner(self, width: int, height: int) -> list[Text]:
+        room = self.room
         if room.phase == "countdown":
             seconds = max(1, -((room.now() - (room.info.starts_at or 0)) // 1000))
             lines = [Text(f"Starting in {seconds}"), *(Text(row, GOLD) for row in large(seconds))]
@@ -122,14 +139,17 @@ class Waiting(Stage):
                     f"Whoever is not ready in {time_left(fixture.no_show_at, room.now())} is a no-show."
                 )
             lines = [Text(tame(f"{fixture.title} ({fixture.match})"), f"bold {GOLD}"), Text(deadline)]
+        elif room.info.quick:
+            lines = [Text("Rivals found", f"bold {GOLD}"), Text("It starts as soon as they are here.")]
         else:
             lines = [
                 Text("Share this link. It works in a browser and with freecell-race play."),
                 Text(self.page.link, f"bold {GOLD}"),
             ]
-            if created is not None and created.caster_key:
-                lines.append(Text(f"Caster key, shown only here: {tame(created.caster_key)}"))
-        return [Text(), *(centre(line, width) for line in lines)]
+            if link := self._caster_link:
+                lines.append(Text("The caster link shows every board live. It is only here: c copies it."))
+                lines += wrap(Text(link, GOLD), width)
+        return [Text()] * (len(lines) < height) + [centre(line, width) for line in lines]
 
     def _seats_heading(self, width: int) -> Text:
         room = self.room
@@ -142,4 +162,7 @@ class Waiting(Stage):
         return Text.assemble(racer_name(self.room, racer, width - 10), " ", state)
 
     def _rules(self, *_: int) -> list[Text]:
-        return [Text("RULES", HEADING), *map(Text, phrases.rules(self.room.info.settings))]
+        info = self.room.info
+        why_not = phrases.why_unrated(info, self.room.racers.values())
+        rated = Text(phrases.rated(why_not), MUTED if why_not else f"bold {GOOD}")
+        return [Text("RULES", HEADING), rated, *map(Text, phrases.rules(info.settings))]

@@ -1,24 +1,32 @@
 """Other people's boards: for a spectator, for a racer who is done, and after the race."""
 
+import asyncio
+import contextlib
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
+from freecell_protocol.errors import Refusal
+
 from ...sdk.room import Room
 from ...wording import outcome
 from .. import phrases
 from ..keys import Key
-from ..lettering import clip
 from ..palette import GOLD, MUTED
 from ..widgets.board import BoardView, Scene
 from ..widgets.chat import Chat
+from ..widgets.commentary import Commentary
 from ..widgets.standings import Standings
 from .stage import Stage
 
 if TYPE_CHECKING:
     from ..screens.room import RoomPage
+
+_ANALYSED = 8
+"""The solver looks at this many of the leaders' boards, and at the chosen one."""
+_ASK_SECONDS = 0.25
 
 
 class Watching(Stage):
@@ -35,7 +43,15 @@ class Watching(Stage):
         yield BoardView(self._scene)
         with Vertical(classes="side"):
             yield self._standings
+            yield Commentary(self.room, lambda: self._standings.chosen)
             yield Chat(self.room)
+
+    def on_mount(self) -> None:
+        self.run_worker(self._keep_analysing())
+
+    def on_unmount(self) -> None:
+        if self.page.is_running and self.room.connection == "online":
+            self.page.run_worker(self._analyse(set()))
 
     def title(self) -> Text:
         room = self.room
@@ -49,10 +65,10 @@ class Watching(Stage):
         if racer is None or racer is me:
             return Text.assemble(line)
         if me is not None:
-            return Text.assemble(line, f"Watching {clip(racer.name, 24)}.")
+            return Text.assemble(line, f"Watching {phrases.named(racer, 24)}.")
         hints = f", {phrases.count(racer.hints, 'hint')}" if racer.hints else ""
         facts = f": {outcome(racer)}, {phrases.count(racer.moves, 'move')}{hints}"
-        return Text.assemble((clip(racer.name, 40), "bold"), facts)
+        return Text.assemble((phrases.named(racer, 40), "bold"), facts)
 
     def keys(self) -> list[Key]:
         standings = self._standings
@@ -64,7 +80,20 @@ class Watching(Stage):
             keys += [Key("b", "results", self._show_results), Key("escape", "", self._show_results)]
         elif self.room.seat is None and self.page.holds_seat:
             keys.append(Key("j", "play", self.page.take_seat))
-        return keys + self.disqualify_keys(standings.chosen, "disqualify")
+        return keys + self.quick_race_keys() + self.disqualify_keys(standings.chosen, "disqualify")
+
+    async def _keep_analysing(self) -> None:
+        asked: set[int] = set()
+        while True:
+            shown = [*self.room.standings[:_ANALYSED], self._standings.chosen]
+            seats = set() if self.page.holds_seat else {racer.seat for racer in shown if racer is not None}
+            if seats != asked:
+                await self._analyse(asked := seats)
+            await asyncio.sleep(_ASK_SECONDS)
+
+    async def _analyse(self, seats: set[int]) -> None:
+        with contextlib.suppress(Refusal, OSError):  # The boards are worth watching without it.
+            await self.room.analyse(sorted(seats))
 
     def _follow_leader(self) -> None:
         self._standings.cursor = None

@@ -7,7 +7,7 @@ from freecell_protocol.rooms import Racer, merit
 from ...sdk.room import Room
 from ...wording import clock
 from ..lettering import clip, fit, spread
-from ..palette import FAINT, GOLD, GOOD, HEADING, MUTED
+from ..palette import BAD, FAINT, GOLD, GOOD, HEADING, MUTED
 from .rows import Rows
 
 _SHORT = {"forfeited": "out", "disqualified": "DQ"}
@@ -16,8 +16,9 @@ _SHORT = {"forfeited": "out", "disqualified": "DQ"}
 def racer_name(room: Room, racer: Racer, width: int) -> Text:
     """Exactly `width` wide. The labels are never what is cut off."""
     mine = racer.seat == room.seat
-    away = racer.strength is None and racer.player not in room.online and not room.is_over and not mine
-    labels = {" you": mine, " bot": racer.bot and racer.strength is None, " away": away}
+    away = not racer.is_scripted and racer.player not in room.online and not room.is_over and not mine
+    program = racer.bot and not racer.is_scripted  # The server's own bots are named as such.
+    labels = {" you": mine, " bot": program, " ghost": racer.ghost is not None, " away": away}
     label = "".join(word for word, applies in labels.items() if applies)
     name = Text(clip(racer.name, width - len(label)), f"bold {GOLD}" if mine else "")
     text = Text.assemble(name, (label, f"italic {MUTED}"))
@@ -59,6 +60,8 @@ class Standings(Rows[Racer]):
             result = Text(f"✓ {clock(racer.time_ms, tenths=bar > 5)}".rjust(bar + 3), GOOD)
         elif racer.status in _SHORT:
             result = Text(f"{_SHORT[racer.status]} {racer.cards_home:2}".rjust(bar + 3), MUTED)
+        elif (verdict := self._room.verdicts.get(racer.seat)) and verdict.outlook == "dead_end":
+            result = Text(f"dead end {racer.cards_home:2}".rjust(bar + 3), BAD)
         else:
             colour = GOLD if racer.seat == self._room.seat else GOOD
             result = progress_bar(racer.cards_home, bar, colour).append(f" {racer.cards_home:2}")

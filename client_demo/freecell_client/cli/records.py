@@ -1,0 +1,186 @@
+"""`freecell-race leaderboard`, `player` and `best-times`."""
+
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from typing import Annotated, Literal
+
+import msgspec
+import typer
+
+from freecell_protocol.engine import MAX_DEAL
+from freecell_protocol.links import challenge_link
+from freecell_protocol.ratings import PROVISIONAL_RACES
+from freecell_protocol.reports import BestTime, PastRace, PlayerPage, Rivalry
+
+from ..sdk.address import DEFAULT_URL
+from ..sdk.client import Client
+from ..terminal.lettering import tame
+from ..terminal.phrases import count
+from ..terminal.tournament_phrases import local_time
+from ..wording import clock, ordinal, outcome, rating, rating_change
+from .chart import chart
+from .online import AsJson, Limit, Offset, Url, run
+from .output import fail, print_json, print_table
+from .play import decoded
+
+_PAGE = 20
+_GLIMPSE = 5
+_RUN = (">Time", ">Moves", "Race its ghost")
+
+
+def leaderboard(
+    limit: Limit = _PAGE, offset: Offset = 0, url: Url = DEFAULT_URL, as_json: AsJson = False
+) -> None:
+    """List the rated players, highest first."""
+    board = run(Client(url).leaderboard(offset=offset, limit=limit))
+    if as_json:
+        _print_records(board.players)
+        return
+    if not board.total:
+        print("Nobody is rated yet. Be the first with `freecell-race play --quick`.")
+        return
+    print_table(
+        (">Rank", "Player", "Rating", ">±", ">Races"),
+        [
+            (
+                each.rank,
+                each.name,
+                rating(each.rating, provisional=each.provisional),
+                each.uncertainty,
+                each.races,
+            )
+            for each in board.players
+        ],
+    )
+    if any(each.provisional for each in board.players):
+        print(f"? is provisional: fewer than {PROVISIONAL_RACES} rated races.")
+    _print_rest(offset, len(board.players), board.total)
+
+
+def best_times(
+    deal: Annotated[int, typer.Argument(metavar="N", min=1, max=MAX_DEAL, help="The deal.")],
+    limit: Limit = _PAGE,
+    offset: Offset = 0,
+    url: Url = DEFAULT_URL,
+    as_json: AsJson = False,
+) -> None:
+    """List a deal's fastest wins, with links to race their ghosts."""
+    client = Client(url)
+    page = run(client.best_times(deal, offset=offset, limit=limit))
+    if as_json:
+        _print_records(page.best)
+    elif not page.total:
+        print(
+            f"Deal {deal} cannot be won." if page.winnable is False else f"Deal {deal} has no best time yet."
+        )
+    else:
+        site = run(client.share_url())
+        rows = [(rank, each.name, *_run(each, site)) for rank, each in enumerate(page.best, offset + 1)]
+        print_table((">Rank", "Player", *_RUN), rows)
+        _print_rest(offset, len(rows), page.total)
+
+
+def player(
+    name: Annotated[str, typer.Argument(metavar="NAME", callback=decoded, help="The player's name.")],
+    part: Annotated[
+        Literal["races", "best", "rivals"] | None,
+        typer.Argument(metavar="[races|best|rivals]", help="Only this list, a page at a time."),
+    ] = None,
+    limit: Limit = _PAGE,
+    offset: Offset = 0,
+    url: Url = DEFAULT_URL,
+    as_json: AsJson = False,
+) -> None:
+    """Show a player's rating, best times, rivals and races."""
+    if not name.strip():
+        fail("give NAME, the player's name", 2)
+    client = Client(url)
+    records: Sequence[msgspec.Struct]
+    show: Callable[[], None]
+    if part == "best":
+        best = run(client.personal_bests(name, offset=offset, limit=limit))
+        records, total, show = best.best, best.total, lambda: _print_best(best.best, client)
+    elif part == "rivals":
+        met = run(client.rivals(name, offset=offset, limit=limit))
+        records, total, show = met.rivals, met.total, lambda: _print_rivals(met.rivals)
+    else:
+        page = run(client.history(name, offset=offset, limit=limit))
+        records, total, show = page.races, page.total, lambda: _print_races(page.races)
+        if part is None:
+            records, show = [page] if as_json else records, lambda: _print_page(page, client)
+    if as_json:
+        _print_records(records)
+    elif total or part is None:
+        show()
+        _print_rest(offset, len(records), total)
+    else:
+        print("None yet.")
+
+
+def _print_page(page: PlayerPage, client: Client) -> None:
+    print(f"{tame(page.name)}{' (bot)' * page.bot}: {count(page.total, 'race')}")
+    if (now := page.rating) is None:
+        print("No rating yet: it comes with the first rated race.")
+    else:
+        basis = f"after {count(now.races, 'rated race')}{', provisional' * now.provisional}"
+        print(f"Rating {now.rating} ± {now.uncertainty} {basis}")
+    if len(page.chart) > 1:
+        print(
+            "", *chart([point.rating for point in page.chart], shutil.get_terminal_size().columns), sep="\n"
+        )
+    if best := page.best_times.best[:_GLIMPSE]:
+        print(f"\nBest times{_glimpse(page.best_times.total, 'best')}")
+        _print_best(best, client)
+    if rivals := page.rivalries.rivals[:_GLIMPSE]:
+        print(f"\nRivals{_glimpse(page.rivalries.total, 'rivals')}")
+        _print_rivals(rivals)
+    if page.races:
+        print("\nRaces")
+        _print_races(page.races)
+
+
+def _glimpse(total: int, part: str) -> str:
+    return f" ({_GLIMPSE} of {total}; add `{part}` for the rest)" * (total > _GLIMPSE)
+
+
+def _run(best: BestTime, site: str) -> tuple[object, ...]:
+    return clock(best.time_ms), best.moves, challenge_link(site, best.race, best.seat)
+
+
+def _print_best(times: Iterable[BestTime], client: Client) -> None:
+    site = run(client.share_url())
+    print_table((">Deal", *_RUN), [(each.deal, *_run(each, site)) for each in times])
+
+
+def _print_rivals(rivals: Iterable[Rivalry]) -> None:
+    rows = [(each.name, each.wins, each.losses, each.draws) for each in rivals]
+    print_table(("Against", ">Won", ">Lost", ">Drew"), rows)
+
+
+def _print_races(races: Iterable[PastRace]) -> None:
+    rows = [
+        (
+            local_time(each.ended_at),
+            each.race,
+            each.deal,
+            "" if each.result.place is None else f"{ordinal(each.result.place)} of {each.racers}",
+            outcome(each.result),
+            "" if each.rating is None else rating_change(each.rating),
+        )
+        for each in races
+    ]
+    print_table(("Ended", "Race", ">Deal", "Place", ">Result", "Rating"), rows)
+
+
+def _print_records(records: Iterable[msgspec.Struct]) -> None:
+    for each in records:
+        print_json(msgspec.to_builtins(each))
+
+
+def _print_rest(offset: int, shown: int, total: int) -> None:
+    """Where this page lies in the whole list, unless it is the whole."""
+    if total and not shown:
+        print(f"The list ends at {total}; give a smaller --offset.")
+    elif shown < total:
+        more = f" For more, add --offset {offset + shown}." * (offset + shown < total)
+        print(f"{offset + 1} to {offset + shown} of {total}.{more}")

@@ -1,0 +1,101 @@
+"""The commands that read ratings and records, and command lines that cannot be read."""
+
+import json
+
+import pytest
+
+from freecell_client import TournamentSettings
+from freecell_client.cli.chart import chart
+from tests.client.terminal.test_commands import only_line, run
+from tests.support.racing import eventually, play, solution
+
+WREN = "[b]Wren/鳥"
+
+
+@pytest.mark.usefixtures("every_draw_is_deal_1")
+async def test_rated_races_show_in_the_leaderboard_a_players_page_a_deals_times_and_a_seeding(club):
+    async def printed(*arguments):
+        result = await run(*arguments, "--url", club.url)
+        assert result.exit_code == 0, result.stderr
+        return result.stdout
+
+    async def records(*arguments):
+        return [json.loads(line) for line in (await printed(*arguments, "--json")).splitlines()]
+
+    assert "Nobody is rated yet" in await printed("leaderboard")
+    for _ in range(2):
+        wren, rook = await club.race(WREN, "Rook", deal=None, spectator_delay=60)
+        await play(wren, solution())
+        await rook.forfeit()
+        won, lost = (await rook.rated()).values()
+
+    _, first, *_, last = (await printed("leaderboard", "--limit", "1")).splitlines()
+    assert first.split()[:3] == ["1", WREN, f"{won.after}?"]
+    assert last == "1 to 1 of 2. For more, add --offset 1."
+    assert [(each["rank"], each["name"]) for each in await records("leaderboard", "--offset", "1")] == [
+        (2, "Rook")
+    ]
+
+    page = await printed("player", WREN.upper())
+    for words in (
+        f"{WREN}: 2 races",
+        f"Rating {won.after} ±",
+        f"{won.after} ┤",
+        "/ghost/",
+        "1st of 2",
+        "+105",
+    ):
+        assert words in page
+    assert (await records("player", WREN))[0]["rating"]["rating"] == won.after
+    assert await records("player", "Rook", "rivals") == [{"name": WREN, "wins": 0, "losses": 2, "draws": 0}]
+    assert [each["race"] for each in await records("player", "Rook", "races", "--limit", "1")] == [wren.code]
+    assert await printed("player", "Rook", "best") == "None yet.\n"
+    assert "no player of that name" in only_line(await run("player", "Lark", "--url", club.url))
+
+    [best] = await records("best-times", "1")
+    assert f"{club.url}/ghost/{best['race']}/0" in await printed("best-times", "1")
+    assert await printed("best-times", "11982") == "Deal 11982 cannot be won.\n"
+    assert "no run in seat 1" in only_line(await run("play", f"{club.url}/ghost/{wren.code}/1"))
+    assert "needs a terminal" in only_line(await run("play", f"{club.url}/ghost/{wren.code}/0"))
+
+    code = (await club.clients["Rook"].create_tournament(TournamentSettings(seeding="rating"))).code
+    for name in ("Rook", WREN):
+        await (await club.clients[name].follow(code)).enter()
+
+    async def seeded():
+        rows = [line.split() for line in (await printed("tournament", "show", code)).splitlines()]
+        return [WREN, "1", str(won.after)] in rows and ["Rook", "2", str(lost.after)] in rows
+
+    await eventually(seeded)
+
+
+def test_a_chart_shows_the_last_values_that_fit():
+    assert chart([900, 1500, 1531, 1516], 9) == ["1531 ┤ █", "     │ █▁", "     │ ██", "1500 ┤▁██"]
+    assert chart([1500, 1500], 80) == ["1500 ┤▁▁▁▁▁▁"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("dael", "there is no command dael; did you mean deal?"),
+        ("http://host/link#token=secret", "begin with a command; see `freecell-race --help`"),
+        ("--nope", "there is no option --nope; see `freecell-race --help`"),
+        ("deal", "give N, the deal"),
+        ("player Ann Lee Smith", "the last argument must be races, best or rivals"),
+        ("deal 1 2", "too many arguments; quote any that has spaces, or see `freecell-race deal --help`"),
+        ("play --quik", "there is no option --quik; did you mean --quick?"),
+        ("play K7QX4M --quick", "--quick finds a room for you; leave out the code or link"),
+        ("bots --count", "give a value after --count"),
+        ("bots --pace x", "--pace must be a number from 0 to 3600"),
+        ("solve 1 --budget 0", "--budget must be a whole number, 1 or more"),
+        ("rooms --json=1", "--json takes no value; give it alone"),
+        ("tournament create --seeding elo", "--seeding must be list, random or rating"),
+    ],
+)
+async def test_a_wrong_command_line_gets_one_line_that_says_what_to_do(typed, said):
+    result = await run(*typed.split(), prog_name="freecell-race")
+    assert (result.exit_code, only_line(result)) == (2, f"freecell-race: {said}")
+
+
+async def test_a_group_with_no_command_shows_its_help():
+    assert "rehearse" in (await run("tournament")).stderr
