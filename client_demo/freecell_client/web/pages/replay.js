@@ -1,19 +1,26 @@
 /** A race again, side by side, with a scrubber and speeds. The address keeps the moment and the racers. */
 
+import { followAnalysis } from "../analysis/recorded.js";
+import { timeline } from "../analysis/timeline.js";
 import { readReplay } from "../net/api.js";
 import { boardGrid } from "../room/board-grid.js";
 import { movesLink } from "../room/results.js";
 import { tournamentLink } from "../room/way-back.js";
 import { identity } from "../state/identity.js";
 import { Playback } from "../state/playback.js";
-import { button, linkButton, segmented } from "../ui/controls.js";
+import { heldSeats } from "../state/room.js";
+import { attempt, button, linkButton, segmented } from "../ui/controls.js";
 import { fill, h, redrawing, setText } from "../ui/dom.js";
 import { loading } from "../ui/layout.js";
 import { racerName } from "../ui/people.js";
 import { setTitle } from "../ui/router.js";
 import { clock, outcome } from "../ui/wording.js";
 
-/** @import { Visit } from "../ui/router.js" */
+/**
+ * @import { RaceAnalysis } from "../net/analysis.js"
+ * @import { Racer, Verdict } from "../net/protocol.js"
+ * @import { Visit } from "../ui/router.js"
+ */
 
 const SPEEDS = ["1", "2", "4", "8", "16"];
 const ADDRESS_DELAY_MS = 400;
@@ -29,8 +36,19 @@ export async function replayPage({ el, params, signal }) {
   const seats = firstSeats(playback, query.get("seats"));
   let time = Math.min(duration, Math.max(0, Number(query.get("t")) || 0));
   let [speed, playing, lastFrame, frame, addressTimer] = [4, false, 0, 0, 0];
+  /** Set by a jump to one action, since several can share a time. @type {{ seat: number, moves: number } | null} */
+  let exactly = null;
+  /** @type {RaceAnalysis | null} */
+  let analysis = null;
+  /** By seat, and then by the number of actions made. @type {Map<number, Map<number, Verdict>> | null} */
+  let verdicts = null;
 
   const grid = boardGrid(signal, draw);
+  const moments = timeline(playback, ({ happening, from }) => {
+    if (happening.kind === "lead") seek(from);
+    else jump(happening.seat, happening.n);
+    grid.el.scrollIntoView({ block: "nearest" });
+  });
   const scrubber = h("input", { type: "range", min: 0, max: duration, step: "any", "aria-label": "Time" });
   scrubber.addEventListener("input", () => seek(scrubber.valueAsNumber));
   const [readout, toggle] = [h("span", "readout"), h("span", "toggle")];
@@ -45,23 +63,55 @@ export async function replayPage({ el, params, signal }) {
   const step = (/** @type {1 | -1} */ way) => seek(playback.neighbour([...seats], time, way));
 
   function draw() {
-    const shown = playback.standingsAt(time).filter((racer) => seats.has(racer.seat));
-    grid.update(shown.map((racer) => ({ racer, board: playback.boardAt(racer.seat, time) })));
+    const shown = playback.standingsAt(time, exactly).filter((racer) => seats.has(racer.seat));
+    grid.update(shown.map(entryOf));
     scrubber.valueAsNumber = time;
     scrubber.setAttribute("aria-valuetext", clock(time));
     setText(readout, `${clock(time)} / ${clock(duration)}`);
     drawToggle(playing);
   }
 
+  /** @param {Racer} racer */
+  function entryOf(racer) {
+    const { seat } = racer;
+    const actions = playback.runs.get(seat) ?? [];
+    const moves = Math.min(racer.moves, actions.length);
+    const verdict = verdicts ? (verdicts.get(seat)?.get(moves) ?? null) : undefined;
+    const action = verdict?.lost_at === moves && actions[moves - 1].action;
+    const blamed = Array.isArray(action)
+      ? playback.boardAfter(seat, moves - 1)[action[0]].slice(-action[2])
+      : [];
+    return { racer, board: playback.boardAfter(seat, moves), verdict, blamed };
+  }
+
+  /** @param {RaceAnalysis} latest */
+  function analysed(latest) {
+    analysis = latest;
+    const { players } = latest;
+    const isJudged = players.some((each) => each.verdicts.some(({ outlook }) => outlook !== "unknown"));
+    const byMoves = (/** @type {Verdict[]} */ all) => new Map(all.map((each) => [each.after, each]));
+    verdicts = isJudged ? new Map(players.map((each) => [each.seat, byMoves(each.verdicts)])) : null;
+    moments.update(latest, seats);
+    draw();
+  }
+
   /** @param {number} to */
   function seek(to) {
-    time = to;
+    [time, exactly] = [to, null];
+    run(false);
+  }
+
+  /** To just after one of a racer's actions. @param {number} seat @param {number} moves */
+  function jump(seat, moves) {
+    const action = playback.runs.get(seat)?.[moves - 1];
+    if (action) [time, exactly] = [action.time_ms, { seat, moves }];
     run(false);
   }
 
   /** @param {boolean} on */
   function run(on) {
     if (on && time >= duration) time = 0;
+    if (on) exactly = null;
     [playing, lastFrame] = [on, performance.now()];
     cancelAnimationFrame(frame);
     if (on) frame = requestAnimationFrame(advance);
@@ -82,15 +132,17 @@ export async function replayPage({ el, params, signal }) {
   function keepAddress() {
     // Browsers limit how often the address may change, and a scrubber changes it very often.
     clearTimeout(addressTimer);
-    addressTimer = setTimeout(
-      () => history.replaceState(null, "", `?t=${Math.ceil(time)}&seats=${[...seats].join("-")}`),
-      ADDRESS_DELAY_MS,
-    );
+    // A move's number is that of the first seat.
+    const order = new Set(exactly ? [exactly.seat, ...seats] : seats);
+    const address = `?t=${Math.ceil(time)}&seats=${[...order].join("-")}${exactly ? `&move=${exactly.moves}` : ""}`;
+    addressTimer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_DELAY_MS);
   }
 
   /** @param {number} seat */
   function choose(seat) {
     if (!seats.delete(seat)) seats.add(seat);
+    if (exactly && !seats.has(exactly.seat)) exactly = null;
+    if (analysis) moments.update(analysis, seats);
     keepAddress();
     draw();
   }
@@ -126,7 +178,7 @@ export async function replayPage({ el, params, signal }) {
     button("Previous move", () => step(-1), { icon: "back", bare: true, kind: "quiet" }),
     toggle,
     button("Next move", () => step(1), { icon: "forward", bare: true, kind: "quiet" }),
-    scrubber,
+    h("div", "scrubber", moments.marks, scrubber),
     readout,
     segmented(
       "Speed",
@@ -148,10 +200,26 @@ export async function replayPage({ el, params, signal }) {
     "div",
     "side",
     h("section", "panel", h("h2", null, "Compare"), h("div", "compare", choices), movesLink(race.race)),
+    moments.panel,
   );
   fill(el, h("div", "arena replay", head, h("div", "arena-boards", grid.el), transport, side));
-  if (query.has("t")) draw();
+  if (query.has("move")) jump([...seats][0], Number(query.get("move")));
+  else if (query.has("t")) draw();
   else run(true);
+  if (isStillRacing(playback)) return;
+  // A replay is whole without its analysis, so a refusal goes unsaid.
+  attempt(
+    () => followAnalysis(race.race, signal, analysed),
+    () => {},
+  );
+}
+
+/** Analysis is not for someone who is still in the race. @param {Playback} playback */
+function isStillRacing({ race }) {
+  const player = heldSeats.get(race.race)?.player;
+  return race.standings.some(
+    (racer) => racer.status === "racing" && (racer.player === player || racer.name === identity()?.name),
+  );
 }
 
 /**
@@ -167,7 +235,7 @@ function firstSeats({ race, runs }, asked) {
         .filter((seat) => runs.has(seat))
     : [];
   const leaders = race.standings.filter(
-    (racer, i) => race.standings.length <= 4 || i < 2 || racer.name === identity()?.name,
+    (racer, i) => race.standings.length <= 4 || i < 2 || (racer.name === identity()?.name && !racer.ghost),
   );
   return new Set(wanted.length ? wanted : leaders.map((racer) => racer.seat));
 }

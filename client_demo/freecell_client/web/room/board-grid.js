@@ -1,17 +1,22 @@
 /** Racers' boards side by side, any one of which can be enlarged. Watching and replays share it. */
 
+import { verdictLine } from "../analysis/verdict-line.js";
 import { BoardView } from "../table/board-view.js";
 import { MiniBoard } from "../table/mini-board.js";
 import { describePile } from "../table/piles.js";
 import { h, keyedList, setText, within } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { progressBar, racerName } from "../ui/people.js";
+import { progressBar, racerName, racerWords } from "../ui/people.js";
 import { counted, outcome } from "../ui/wording.js";
 
 /**
  * @import { Board } from "../engine/board.js"
- * @import { Racer } from "../net/protocol.js"
- * @typedef {{ racer: Racer, board: Board | null }} Entry
+ * @import { Racer, Verdict } from "../net/protocol.js"
+ * @typedef {object} Entry
+ * @property {Racer} racer
+ * @property {Board | null} board
+ * @property {Verdict | null} [verdict] Null while one is awaited. Left out where there is no analysis.
+ * @property {readonly number[]} [blamed] The cards of a losing move that has just been made.
  */
 
 /** Up to this many boards have cards that slide. More are painted. */
@@ -31,12 +36,22 @@ export function boardGrid(signal, changed) {
   let animated = true;
   /** Each tile's lifetime, by its element. @type {Map<Element, AbortController>} */
   const lives = new Map();
+  /** @type {Set<Element>} */
+  const inView = new Set();
+  const observer = new IntersectionObserver((entries) => {
+    for (const { target, isIntersecting } of entries) {
+      if (isIntersecting && target.parentNode) inView.add(target);
+      else inView.delete(target);
+    }
+  });
+  signal.addEventListener("abort", () => observer.disconnect());
 
   /** @param {Racer} racer @param {boolean} large */
   function makeTile(racer, large) {
     const life = within(signal);
     const made = tile(racer, large, large || animated, life.signal, () => enlarge(large ? null : racer.seat));
     lives.set(made.el, life);
+    observer.observe(made.el);
     return made;
   }
 
@@ -79,9 +94,15 @@ export function boardGrid(signal, changed) {
       if (each.parentNode) continue;
       life.abort();
       lives.delete(each);
+      observer.unobserve(each);
+      inView.delete(each);
     }
   }
-  return { el, update };
+
+  /** The seats whose boards are on the screen, in order. */
+  const seatsInView = () =>
+    [...inView].map((each) => Number(each.getAttribute("data-seat"))).sort((a, b) => a - b);
+  return { el, update, seatsInView };
 }
 
 /**
@@ -93,29 +114,37 @@ export function boardGrid(signal, changed) {
  */
 function tile(first, large, animated, signal, toggle) {
   const view = animated ? new BoardView(signal) : new MiniBoard(signal);
-  const [place, score, moves, verdict] = [
+  const [place, score, moves, stamp] = [
     h("span", "place"),
     h("span", "score"),
     h("span", "moves"),
     h("p", "verdict"),
   ];
   const words = large ? h("p", "unseen") : null;
-  const bar = progressBar(first.name);
-  const label = large ? "Show all boards" : `Enlarge the board of ${first.name}`;
+  const [bar, line] = [progressBar(first.name), verdictLine()];
+  const label = large ? "Show all boards" : `Enlarge the board of ${racerWords(first)}`;
   const el = h(
     "div",
     { class: "tile felt", "data-seat": first.seat },
     h("div", "tile-head", place, racerName(first), moves, score, large && icon("grid")),
     bar.el,
-    h("div", "tile-board", view.el, verdict, words),
+    h("div", "tile-board", view.el, stamp, words),
+    line.el,
     h("button", { type: "button", class: "cover", "aria-label": label, onclick: toggle }),
   );
-  let drawn = "";
+  let [drawn, marked] = ["", ""];
   return {
     el,
     /** @param {Entry} entry */
-    update({ racer, board }) {
+    update({ racer, board, verdict, blamed = [] }) {
       view.show(board);
+      line.update(verdict);
+      if (view instanceof BoardView && marked !== (marked = blamed.join())) {
+        view.mark(
+          "losing",
+          blamed.map((card) => view.cards[card]),
+        );
+      }
       if (words && board) setText(words, board.map((_, each) => describePile(board, each)).join(". "));
       const state = `${racer.place} ${racer.moves} ${racer.status} ${!board}`;
       if (state === drawn) return;
@@ -127,7 +156,7 @@ function tile(first, large, animated, signal, toggle) {
       const out =
         racer.status === "finished" || racer.status === "forfeited" || racer.status === "disqualified";
       setText(
-        verdict,
+        stamp,
         out ? outcome(racer) : board || racer.status === "waiting" ? "" : "Hidden until the end",
       );
       el.dataset.status = racer.status;

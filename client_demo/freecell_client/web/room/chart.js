@@ -1,7 +1,7 @@
 /** Cards home over time, a line for each racer. */
 
 import { fill, h, svg, watchSize } from "../ui/dom.js";
-import { hueOf, HUES } from "../ui/people.js";
+import { hueOf, HUES, racerWords } from "../ui/people.js";
 import { clock, outcome } from "../ui/wording.js";
 
 /**
@@ -23,7 +23,7 @@ export function progressChart(playback, ownSeat, signal) {
   const racers = playback.race.standings;
   const named = racers.filter((racer, i) => i < MOST_NAMED || racer.seat === ownSeat);
   const hues = distinctHues(named);
-  const summary = named.map((racer) => `${racer.name}: ${outcome(racer)}`).join("; ");
+  const summary = named.map((racer) => `${racerWords(racer)}: ${outcome(racer)}`).join("; ");
   const plot = h("div", { class: "plot", role: "img", "aria-label": `Cards home over time. ${summary}` });
   const { starts_at, ends_at } = playback.race;
   const duration = Math.max(1000, playback.duration, (ends_at ?? 0) - (starts_at ?? 0));
@@ -47,7 +47,7 @@ export function progressChart(playback, ownSeat, signal) {
       return svg(
         "g",
         hue === undefined ? "line" : `line named hue-${hue}`,
-        svg("title", null, racer.name),
+        svg("title", null, racerWords(racer)),
         svg("path", { d }),
         dot,
       );
@@ -64,7 +64,9 @@ export function progressChart(playback, ownSeat, signal) {
     fill(plot, svg("svg", { width, height, "aria-hidden": "true" }, grid, labels, backToFront.map(line)));
   });
 
-  const legend = named.map((racer) => h("li", `hue-${hues.get(racer.seat)}`, h("bdi", "name", racer.name)));
+  const legend = named.map((racer) =>
+    h("li", `hue-${hues.get(racer.seat)}`, h("bdi", "name", racerWords(racer))),
+  );
   const rest = racers.length - named.length;
   return h("div", "chart", plot, h("ul", "legend", legend, rest > 0 && h("li", null, `${rest} more`)));
 }

@@ -25,9 +25,10 @@ export function raceClock(room, signal) {
   const tick = () => {
     const { starts_at, ends_at, settings, phase } = room.info;
     const now = room.link.now();
+    const until = room.isOver ? (ends_at ?? now) : now;
     const left = phase === "countdown" ? settings.time_limit * 1000 : (ends_at ?? now) - now;
     const graced = phase === "running" && (ends_at ?? 0) < (starts_at ?? 0) + settings.time_limit * 1000;
-    setText(value, clock(room.me?.time_ms ?? now - (starts_at ?? now)));
+    setText(value, clock(room.me?.time_ms ?? until - (starts_at ?? until)));
     setText(caption, room.isOver || left > 3_600_000 ? "time" : `${clock(left + 999)} left`);
     el.classList.toggle("urgent", !room.isOver && (graced || left < URGENT_MS));
   };

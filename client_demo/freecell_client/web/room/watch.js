@@ -1,5 +1,7 @@
-/** Watching a race: every board, the standings and the chat. */
+/** Watching a race: every board, the standings, the analysis and the chat. */
 
+import { livePanel } from "../analysis/live-panel.js";
+import { liveAnalysis } from "../analysis/live.js";
 import { h, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { tag } from "../ui/people.js";
@@ -15,6 +17,8 @@ import { tournamentLink } from "./way-back.js";
 /** @type {Stage} */
 export function watchStage(room, chat, signal) {
   const [grid, standings, host] = [boardGrid(signal, update), standingsList(room), hostButton(room, signal)];
+  const commentary = liveAnalysis(room, signal, grid.seatsInView, update);
+  const analysis = livePanel(room, commentary);
   const [title, sight, watching, own] = [
     h("h1"),
     tag(""),
@@ -36,7 +40,7 @@ export function watchStage(room, chat, signal) {
     "arena",
     h("div", "arena-head", h("div", null, title, facts), raceClock(room, signal), own),
     h("div", "arena-boards", grid.el, countdown(room, signal)),
-    h("div", "side", h("section", "panel", h("h2", null, "Standings"), standings.el), chat),
+    h("div", "side", h("section", "panel", h("h2", null, "Standings"), standings.el), analysis.el, chat),
   );
 
   const currentOrder = steadyStandings(room, signal, update);
@@ -47,8 +51,11 @@ export function watchStage(room, chat, signal) {
     setText(title, info.fixture?.title ?? (info.deal ? `Deal #${info.deal}` : `Room ${room.code}`));
     const delay = span(info.settings.spectator_delay ?? 0);
     const words = { live: "Live", delayed: `Boards ${delay} behind`, none: "Boards hidden until the end" };
-    setText(sight, info.phase === "countdown" ? "Starting" : words[mirror.sight]);
-    sight.className = `tag ${mirror.sight === "live" ? "live" : "warn"}`;
+    const stage = { countdown: "Starting", finished: "Finished", cancelled: "Called off" }[
+      String(info.phase)
+    ];
+    setText(sight, stage ?? words[mirror.sight]);
+    sight.className = `tag ${room.isOver ? "" : mirror.sight === "live" ? "live" : "warn"}`;
     setText(watching, `${room.spectators} watching`);
     audience.hidden = !room.spectators;
     const me = order.find((racer) => racer.seat === room.seat);
@@ -66,7 +73,15 @@ export function watchStage(room, chat, signal) {
           : `${info.fixture ? "An organiser" : "The host"} disqualified you.`,
       );
     }
-    grid.update(order.map((racer) => ({ racer, board: mirror.boards.get(racer.seat) ?? null })));
+    const now = performance.now();
+    grid.update(
+      order.map((racer) => ({
+        racer,
+        board: mirror.boards.get(racer.seat) ?? null,
+        verdict: commentary.hasVerdicts ? commentary.verdictOf(racer.seat, now) : undefined,
+      })),
+    );
+    analysis.update(order);
     standings.update(order);
     host.update();
   }

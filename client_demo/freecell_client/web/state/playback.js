@@ -25,18 +25,29 @@ export class Playback {
     this.duration = Math.max(1, ...runs.map(({ actions }) => actions.at(-1)?.time_ms ?? 0));
   }
 
-  /** The racers as they stood, best first. @param {number} time */
-  standingsAt(time) {
-    if (time >= this.duration && this.race.phase !== "running") return ranked(this.race.standings);
-    return ranked(this.race.standings.map((racer) => this.#racerAt(racer, time)));
+  /**
+   * The racers as they stood, best first.
+   * @param {number} time
+   * @param {{ seat: number, moves: number } | null} exactly Picks among one racer's actions that share a time.
+   */
+  standingsAt(time, exactly = null) {
+    const { standings, phase } = this.race;
+    if (time >= this.duration && phase !== "running" && !exactly) return ranked(standings);
+    const movesOf = (/** @type {number} */ seat) =>
+      seat === exactly?.seat ? exactly.moves : madeBy(this.runs.get(seat) ?? [], time);
+    return ranked(standings.map((racer) => this.#racerAfter(racer, movesOf(racer.seat))));
   }
 
   /** @param {number} seat @param {number} time */
   boardAt(seat, time) {
+    return this.boardAfter(seat, madeBy(this.runs.get(seat) ?? [], time));
+  }
+
+  /** @param {number} seat @param {number} made How many of their actions. */
+  boardAfter(seat, made) {
     const actions = this.runs.get(seat) ?? [];
     const boards = this.#boards.get(seat) ?? [this.opening];
     this.#boards.set(seat, boards);
-    const made = madeBy(actions, time);
     for (const { action, steps } of actions.slice(boards.length - 1, made)) {
       boards.push(action === "restart" ? this.opening : after(boards[boards.length - 1], steps));
     }
@@ -55,10 +66,9 @@ export class Playback {
     return times.reduce((best, at) => (at < time && at > best ? at : best), 0);
   }
 
-  /** @param {Racer} racer @param {number} time @returns {Racer} */
-  #racerAt(racer, time) {
+  /** @param {Racer} racer @param {number} moves @returns {Racer} */
+  #racerAfter(racer, moves) {
     const actions = this.runs.get(racer.seat) ?? [];
-    const moves = madeBy(actions, time);
     const cards_home = actions[moves - 1]?.cards_home ?? 0;
     const home_ms = cards_home
       ? (actions.find((action) => action.cards_home >= cards_home)?.time_ms ?? 0)

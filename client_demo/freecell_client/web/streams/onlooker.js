@@ -1,0 +1,36 @@
+/** Watching a room as nobody. Whoever this browser is, it takes no seat and is never refused as a racer. */
+
+import { Link } from "../net/link.js";
+import { Mirror } from "../state/mirror.js";
+import { ranked } from "../state/standings.js";
+
+/** @import { Message } from "../net/protocol.js" */
+
+export class Onlooker {
+  /** Null until the room is known. @type {Mirror | null} */
+  mirror = null;
+
+  /** @param {string} code @param {AbortSignal} signal */
+  constructor(code, signal) {
+    this.code = code;
+    this.link = new Link(`/ws/rooms/${code}`, {
+      enter: async (wire) => {
+        await wire.request({ t: "hello" });
+        await wire.request({ t: "watch", since: this.mirror?.since });
+      },
+      receive: (message) => this.#receive(message),
+      changed() {},
+    });
+    signal.addEventListener("abort", () => this.link.close());
+  }
+
+  get standings() {
+    return ranked(this.mirror?.racers.values() ?? []);
+  }
+
+  /** @param {Message} message */
+  #receive(message) {
+    if (message.t === "snapshot") this.mirror = new Mirror(message);
+    else if ("q" in message) this.mirror?.apply(message);
+  }
+}

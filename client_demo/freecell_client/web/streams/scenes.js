@@ -1,0 +1,108 @@
+/** What an overlay says of a race or of a tournament, as plain data. */
+
+import { points } from "../tournament/wording.js";
+import { clock, counted, outcome } from "../ui/wording.js";
+
+/**
+ * @import { Racer, RoomInfo } from "../net/protocol.js"
+ * @import { Standing } from "../net/tournaments.js"
+ * @import { Tournament } from "../state/tournament.js"
+ *
+ * @typedef {object} Line
+ * @property {string} key
+ * @property {number | null} place
+ * @property {string} name
+ * @property {string} label Such as `Bot`.
+ * @property {string} score
+ * @property {number | null} home Cards home, for a bar.
+ * @property {"" | "won" | "out"} standing
+ *
+ * @typedef {object} Scene
+ * @property {string} eyebrow
+ * @property {string} title
+ * @property {string} [figure] The clock.
+ * @property {string} [caption] Under the clock.
+ * @property {string} [champion]
+ * @property {Line[]} lines
+ */
+
+/** @param {string} title @returns {Scene} */
+export const plainScene = (title) => ({ eyebrow: "FreeCell Race", title, lines: [] });
+
+/**
+ * @param {RoomInfo} info
+ * @param {Racer[]} standings
+ * @param {number} now By the server's clock.
+ * @returns {Scene}
+ */
+export function raceScene(info, standings, now) {
+  const [figure, caption] = clockOf(info, now);
+  return {
+    eyebrow: info.fixture?.name ?? "FreeCell Race",
+    // An unlisted room's code is its invitation, and a stream is no place for it.
+    title: info.fixture?.title ?? (info.deal ? `Deal #${info.deal}` : "Next race"),
+    figure,
+    caption,
+    lines: standings.map((racer) => racerLine(info, racer)),
+  };
+}
+
+/** @param {RoomInfo} info @param {number} now */
+function clockOf({ phase, starts_at, ends_at }, now) {
+  const [start, end] = [starts_at ?? now, ends_at ?? now];
+  if (phase === "open") return ["", "Getting ready"];
+  if (phase === "cancelled") return ["", "Called off"];
+  if (phase === "countdown") return [String(Math.max(1, Math.ceil((start - now) / 1000))), "Starting"];
+  if (phase === "finished") return [clock(end - start), "Result"];
+  return [clock(now - start), end - now > 3_600_000 ? "" : `${clock(end - now + 999)} left`];
+}
+
+/** @param {RoomInfo} info @param {Racer} racer @returns {Line} */
+function racerLine({ code, phase }, racer) {
+  const { status } = racer;
+  const waits = status === "waiting";
+  return {
+    key: `${code} ${racer.seat}`,
+    place: waits || phase === "cancelled" ? null : racer.place,
+    name: racer.name,
+    label: racer.ghost ? "Ghost" : racer.bot ? "Bot" : "",
+    score: !waits ? outcome(racer) : phase === "open" && racer.ready ? "Ready" : "",
+    home: racer.cards_home,
+    standing:
+      status === "finished" ? "won" : status === "forfeited" || status === "disqualified" ? "out" : "",
+  };
+}
+
+/** @param {Tournament} t @returns {Scene} */
+export function tournamentScene(t) {
+  const { name, phase, paused, champion, standings } = t.info;
+  const title = {
+    registration: "Registration is open",
+    check_in: "Check-in is open",
+    running: "Standings",
+    finished: "Final standings",
+    cancelled: "Cancelled",
+  }[phase];
+  return {
+    eyebrow: name,
+    title,
+    caption: t.isSigningUp ? counted(standings.length, "player") : paused && !t.isOver ? "Paused" : "",
+    champion: champion ?? "",
+    lines: standings.map((standing) => entrantLine(t, standing)),
+  };
+}
+
+/** @param {Tournament} t @param {Standing} standing @returns {Line} */
+function entrantLine(t, { entrant, name, bot, place, status, wins, losses, points: earned }) {
+  const record = t.info.settings.format === "heats" ? "" : `${wins}–${losses}`;
+  const isOut = status !== "in" && !(t.isOver && status === "eliminated");
+  return {
+    key: String(entrant),
+    place: t.isSigningUp ? null : place,
+    name,
+    label: bot ? "Bot" : "",
+    score: t.isSigningUp ? "" : t.isLeague ? `${points(earned ?? 0)} ${earned === 1 ? "pt" : "pts"}` : record,
+    home: null,
+    standing: t.info.phase === "finished" && place === 1 ? "won" : isOut ? "out" : "",
+  };
+}
