@@ -106,7 +106,7 @@ def _heading(game: engine.WrittenGame) -> str:
     return f"#{game.deal} {title}".rstrip()
 
 
-def _describe(game: engine.WrittenGame, verdict: engine.Verdict) -> str:
+def _describe(game: engine.WrittenGame, verdict: engine.Judgement) -> str:
     if verdict.outcome == "unfinished":
         return f"unfinished: {verdict.reason}"
     if verdict.outcome == "illegal":

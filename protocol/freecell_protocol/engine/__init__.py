@@ -4,7 +4,7 @@ from .board import CELLS, COLUMNS, FOUNDATIONS, HOME, Board, Move, Steps, revers
 from .cards import Card, card_name, is_red, parse_card, rank, suit
 from .deals import MAX_DEAL, UNWINNABLE, deal, draw_deal
 from .game import Action, Game
-from .judge import Verdict, judge
+from .judge import Judgement, judge
 from .moves_file import MovesFileError, WrittenGame, read_games
 from .notation import Dialect, NotationError, format_game, format_move, format_moves, is_move_word, parse_move
 from .rules import (
@@ -34,6 +34,7 @@ __all__ = [
     "Dialect",
     "Game",
     "IllegalMove",
+    "Judgement",
     "Move",
     "MovesFileError",
     "NotationError",
@@ -42,7 +43,6 @@ __all__ = [
     "Solution",
     "Steps",
     "Supermove",
-    "Verdict",
     "WrittenGame",
     "can_complete",
     "capacity",

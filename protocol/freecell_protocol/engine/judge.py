@@ -14,7 +14,7 @@ from .rules import Supermove, run_length, safe_steps, why_illegal
 _MOST_READINGS = 200
 
 
-class Verdict(Struct, frozen=True):
+class Judgement(Struct, frozen=True):
     """How a written game ends."""
 
     outcome: Literal["won", "unfinished", "illegal"]
@@ -32,7 +32,7 @@ class Verdict(Struct, frozen=True):
 
 def judge(
     game: WrittenGame, dialect: Dialect | Literal["auto"] = "auto", supermove: Supermove = "doubling"
-) -> Verdict:
+) -> Judgement:
     """Replay `game`. With `auto`, the dialect is the one that wins, or else the one that gets further."""
     verdict = _replay(game, "fc-solve" if dialect == "auto" else dialect, supermove)
     if verdict.outcome == "won" or dialect == "catalogue":
@@ -46,30 +46,30 @@ def judge(
     return verdict
 
 
-def _replay(game: WrittenGame, dialect: Dialect, supermove: Supermove) -> Verdict:
+def _replay(game: WrittenGame, dialect: Dialect, supermove: Supermove) -> Judgement:
     board = deal(game.deal)
     for played, word in enumerate(game.words):
         try:
             move = parse_move(word, board, dialect)
         except NotationError as error:
-            return Verdict("illegal", played, dialect, str(error))
+            return Judgement("illegal", played, dialect, str(error))
         if reason := why_illegal(board, move, supermove):
-            return Verdict("illegal", played, dialect, reason)
+            return Judgement("illegal", played, dialect, reason)
         board = board.after(board.step(move))
         if dialect == "catalogue":
             board = board.after(safe_steps(board))
         if board.is_won:
-            return Verdict("won", played + 1, dialect)
+            return Judgement("won", played + 1, dialect)
     if game.words:
         reason = f"the moves end with {board.cards_home} of 52 cards home"
     elif game.title and all(map(is_move_word, game.title.split())):
         reason = "there are no moves: the rest of the #N line is a title, so put them on the next line"
     else:
         reason = "there are no moves"
-    return Verdict("unfinished", len(game.words), dialect, reason)
+    return Judgement("unfinished", len(game.words), dialect, reason)
 
 
-def _win_without_counts(game: WrittenGame, supermove: Supermove) -> Verdict | None:
+def _win_without_counts(game: WrittenGame, supermove: Supermove) -> Judgement | None:
     """`fc-solve -sn` does not say how many cards go to an empty column, so follow every possible count."""
     if any(len(word) != 2 for word in game.words):
         return None
@@ -85,7 +85,7 @@ def _win_without_counts(game: WrittenGame, supermove: Supermove) -> Verdict | No
         )
         boards = list(following)[:_MOST_READINGS]
         if any(board.is_won for board in boards):
-            return Verdict("won", played, "fc-solve")
+            return Judgement("won", played, "fc-solve")
     return None
 
 
