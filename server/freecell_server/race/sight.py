@@ -67,9 +67,11 @@ def seen_until(race: Race, seen: Sight, now: int) -> int:
 
 def horizon(race: Race, seen: Sight, now: int) -> int:
     """The `seq` up to which this viewer may see others' actions."""
-    if seen.boards == "live":
-        return race.seq
-    return max((seq for seq, _ in released(race, now)), default=0) if seen.boards == "delayed" else 0
+    if seen.boards != "delayed":
+        return race.seq if seen.boards == "live" else 0
+    cutoff = seen_until(race, seen, now)
+    timelines = (entrant.newest_first() for entrant in race.entrants.values())
+    return max((next((seq for seq, acted in each if acted.at <= cutoff), 0) for each in timelines), default=0)
 
 
 def visible_deal(race: Race) -> int | None:
