@@ -128,6 +128,20 @@ async def test_a_racer_gets_none_until_they_are_done(club):
 
 
 @one_store
+async def test_a_dead_end_is_over_for_someone_who_forfeits_in_it(club):
+    wren, _ = await club.race("Wren", "Rook")
+    await play(wren, dead_end.MOVES)
+    await wren.forfeit()
+
+    async def stayed():
+        return (await club.clients["Wren"].analysis(wren.code)).players[-1].losing_move.stayed_ms
+
+    first, read_at = await stayed(), wren.now()
+    await eventually(lambda: wren.now() > read_at + 20)
+    assert await stayed() == first
+
+
+@one_store
 async def test_a_room_that_hides_its_boards_hides_its_analysis(club):
     [wren] = await club.race("Wren", spectator_delay=None)
     with pytest.raises(Refusal, match="only after the race"):

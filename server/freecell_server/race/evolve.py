@@ -121,9 +121,9 @@ def _change_entrant(entrant: Entrant, event: ev.SeatEvent) -> Entrant:
         case ev.Won():
             return replace(entrant, status="finished", won_at=event.at)
         case ev.Forfeited():
-            return replace(entrant, status="forfeited")
+            return replace(entrant, status="forfeited", out_at=event.at)
         case ev.Disqualified():
-            return replace(entrant, status="disqualified", won_at=None)
+            return replace(entrant, status="disqualified", won_at=None, out_at=entrant.out_at or event.at)
 
 
 def _end(race: Race, event: ev.Finished | ev.Cancelled) -> Race:

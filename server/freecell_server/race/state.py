@@ -32,6 +32,8 @@ class Entrant(Struct, frozen=True, kw_only=True, gc=False):
     reached_at: tuple[int, ...] = ()
     """When they first had 1, 2, 3... cards home."""
     won_at: int | None = None
+    out_at: int | None = None
+    """When they forfeited or were disqualified."""
     place: int | None = None
     strength: Strength | None = None
     """Set for a bot that the server plays."""

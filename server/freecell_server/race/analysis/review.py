@@ -13,7 +13,7 @@ DEAD_ENDS_TOLD = 50
 
 def dead_ends(race: Race, track: Track, seen_until: int) -> Iterator[LosingMove]:
     """Those that they stayed in longest, in the order of play. The reader's race stands at `seen_until`."""
-    until = min(seen_until, race.ended_at or seen_until)
+    until = min(seen_until, race.entrants[track.seat].out_at or race.ended_at or seen_until)
 
     def stayed_ms(stay: Stay) -> int:
         left = until if stay.left_at is None else track.actions[stay.left_at - 1].at
