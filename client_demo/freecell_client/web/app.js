@@ -1,11 +1,16 @@
 /** The way in: which page draws which path. The server's `pages.py` lists the first part of each. */
 
 import { dealPage } from "./pages/deal.js";
+import { followPage } from "./pages/follow.js";
+import { ghostPage } from "./pages/ghost.js";
 import { homePage } from "./pages/home.js";
+import { leaderboardPage } from "./pages/leaderboard.js";
 import { linkPage } from "./pages/link.js";
 import { mePage } from "./pages/me.js";
 import { newTournamentPage } from "./pages/new-tournament.js";
+import { overlayPage } from "./pages/overlay.js";
 import { playerPage } from "./pages/player.js";
+import { quickPage } from "./pages/quick.js";
 import { replayPage } from "./pages/replay.js";
 import { roomPage } from "./pages/room.js";
 import { rulesPage } from "./pages/rules.js";
@@ -22,15 +27,21 @@ followPreferences();
 startRouter({
   outlet: drawShell([
     ["Tournaments", "/t"],
+    ["Leaderboard", "/leaderboard"],
     ["Rules", "/rules"],
   ]),
   routes: {
     "/": homePage,
+    "/quick": quickPage,
+    "/ghost/:code/:seat": ghostPage,
+    "/leaderboard": leaderboardPage,
+    "/overlay/:code": overlayPage,
     "/r/:code": roomPage,
     "/r/:code/replay": replayPage,
     "/t": tournamentsPage,
     "/t/new": newTournamentPage,
     "/t/:code": tournamentPage,
+    "/t/:code/live": followPage,
     "/p/:name": playerPage,
     "/d/:number": dealPage,
     "/rules": rulesPage,
