@@ -98,15 +98,16 @@ def _sizing(runs, loads, race):
             round(moves),
             math.ceil(moves * runs.median(column, "server_us") / 1e6 / _HEADROOM),
             100 * redis_cores(racers, column),
-            100 * redis_cores(racers, split),
+            100 * redis_cores(racers, split) if column == kept else None,
             moves * 3600 / race["moves"] * race["kib"] / 1024,
         ]
-        rows.append([*map(number, figures), "measured" if racers in measured else "extrapolated"])
+        cells = ["" if figure is None else number(figure) for figure in figures]
+        rows.append([*cells, "measured" if racers in measured else "extrapolated"])
     ends = [f"{round(_HEADROOM / redis_cores(1, column), -3):,.0f}" for column in (kept, split)]
     return [
         table(rows),
         "  Measured: moves at that size, plus the cost of whole races from the lines above.",
-        f"  Extrapolated, as is the split column: a straight line through {kept}. It leaves out that",
+        f"  Extrapolated: a straight line through {kept}. It leaves out that",
         "  batches grow with load, which helps, and that every node hears all wake-ups, which does not.",
         f"  At {_HEADROOM:.0%} of a core, which is also what a node is given, one Redis ends near {ends[0]}",
         f"  racers, or {ends[1]} with rooms split. Finished races are kept, so its memory can end it sooner.",
