@@ -45,7 +45,7 @@ class Config:
     address_connections: int = _option(2000, "open connections from one address")
     address_players: int = _option(2000, "new players an hour from one address")
     address_rooms: int = _option(1000, "new rooms and tournaments an hour from one address")
-    address_waits: int = _option(10_000, "waits for a quick race an hour from one address")
+    address_quick_races: int = _option(10_000, "waits for a quick race an hour from one address")
     address_misses: int = _option(1000, "wrong codes an hour from one address, after which it can open none")
     address_solves: int = _option(5000, "searches for hints, bots and reviews an hour from one address")
     address_reads: int = _option(6000, "HTTP API requests a minute from one address")

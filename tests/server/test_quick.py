@@ -54,6 +54,8 @@ async def test_two_who_wait_get_one_rated_room_with_no_host(club):
     )
     with pytest.raises(Refusal, match="quick race are taken"):
         await players[2].join(wren.code)
+    with pytest.raises(Refusal, match="the race is starting"):
+        await rook.leave()
 
 
 @pytest.mark.usefixtures("no_gathering")

@@ -84,6 +84,35 @@ async def test_each_thing_that_keeps_a_race_unrated(club, server):
     assert (await club.clients["Wren"].leaderboard()).total == 0
 
 
+async def test_someone_whose_host_started_without_them_is_not_rated(club):
+    for names, rated in (("Wren", "Finch"), 0), (("Wren", "Rook", "Finch"), 2):
+        *present, absent = await club.race(*names, **RATED, grace=0)
+        await absent.close()
+        for room in present[1:]:
+            await room.forfeit()
+        await win(present[0])
+        assert list(await present[0].rated()) == list(range(rated))
+
+
+async def test_a_new_result_is_folded_without_reading_the_old_ones(club, server, monkeypatch):
+    node, read = server.node, []
+    assert "(0 entries)" in await node.operator.rebuild()
+    old = [Append(results.LOG, msgspec.msgpack.encode(each)) for each in made_up_log(1, list("abcd"))[1]]
+    await node.host.writer.commit(Commit(old))
+    await node.fold.run()
+    read_log = node.host.store.read_log
+
+    async def counted(key, *where):
+        entries = await read_log(key, *where)
+        read.extend(entry.position for entry in entries if key == results.LOG)
+        return entries
+
+    monkeypatch.setattr(node.host.store, "read_log", counted)
+    wren, rook = await club.race("Wren", "Rook", **RATED)
+    await asyncio.gather(wren.forfeit(), rook.forfeit(), wren.rated())
+    assert set(read) == {len(old), len(old) + 1}
+
+
 async def test_a_host_who_races_cannot_decide_a_rated_race(club):
     host, rival = await club.race("Wren", "Rook", **RATED)
     for act in (host.cancel(), host.disqualify(rival.seat)):
@@ -106,7 +135,7 @@ async def test_races_that_end_together_on_two_nodes_each_count_once(club, config
     assert page.rating.uncertainty == min(point.uncertainty for point in page.chart) < 300
 
 
-async def test_an_organisers_correction_and_replay_reach_ratings_and_records(club):
+async def final_under_way(club):
     organiser = await club.player("Organiser")
     desk = await organiser.follow((await organiser.create_tournament(TournamentSettings(countdown=0))).code)
     for name in ("Wren", "Rook"):
@@ -116,6 +145,18 @@ async def test_an_organisers_correction_and_replay_reach_ratings_and_records(clu
     match = desk.info.matches[0]
     wren, rook = [await club.clients[name].join(match.race) for name in ("Wren", "Rook")]
     await asyncio.gather(wren.ready(), rook.ready(), wren.started(), rook.started())
+    return organiser, desk, match, wren, rook
+
+
+async def test_withdrawing_in_mid_game_is_a_rated_loss(club):
+    _, desk, _, wren, rook = await final_under_way(club)
+    await (await club.clients["Rook"].follow(desk.code)).withdraw()
+    assert (await wren.rated())[rook.seat].after == 1395
+    await desk.until(lambda: desk.info.champion == "Wren")
+
+
+async def test_an_organisers_correction_and_replay_reach_ratings_and_records(club):
+    organiser, desk, match, wren, rook = await final_under_way(club)
     await play(rook, solution()[:30])
     [game] = await organiser.live_games(desk.code)
     assert (game.race, game.gap) == (match.race, rook.me.cards_home)
@@ -171,7 +212,7 @@ async def test_the_banned_leave_the_leaderboard_and_the_erased_every_list(club, 
         return [row.name for row in (await reader.leaderboard()).players]
 
     await operator.ban("Wren")
-    assert await listed() == ["Rook"]
+    assert (await listed(), await server.node.results.ghost_for("anyone", 1500)) == (["Rook"], None)
     await operator.unban("Wren")
     assert await listed() == ["Wren", "Rook"]
     await operator.erase("Wren")
@@ -190,7 +231,14 @@ def made_up_log(seed, players):
     for number in range(40):
         race, field = f"RACE{number}", draw.sample(players, draw.randint(2, 4))
         racers = [
-            Racer(seat=seat, player=player, name="", place=draw.randint(1, 3), time_ms=draw.randint(1, 10**6))
+            Racer(
+                seat=seat,
+                player=player,
+                name="",
+                moves=1,
+                place=draw.randint(1, 3),
+                time_ms=draw.randint(1, 10**6),
+            )
             for seat, player in enumerate(field)
         ]
         truth[race] = results.Result(race, number % 20 + 1, Settings(), number, racers, None)

@@ -110,7 +110,7 @@ async def test_when_nobody_turns_up_it_still_ends(club):
     assert (desk.phase, desk.info.champion) == ("finished", None)
 
 
-async def test_a_forfeit_ends_the_game_and_a_disqualification_calls_its_room_off(club):
+async def test_a_forfeit_ends_the_game_and_so_does_a_disqualification(club):
     desk, (wren, rook, lark, kite) = await evening(club, "Wren", "Rook", "Lark", "Kite")
     await desk.start()
     quitter, _ = await start_game(club, wren, kite)
@@ -120,7 +120,7 @@ async def test_a_forfeit_ends_the_game_and_a_disqualification_calls_its_room_off
     await desk.drop(lark.me.entrant)
     await other.finished()
     await desk.until(lambda: desk.match("W2-1").race)
-    assert (other.phase, desk.match("W2-1").players) == ("cancelled", ("Kite", "Rook"))
+    assert (other.phase, desk.match("W2-1").players) == ("finished", ("Kite", "Rook"))
 
 
 async def test_a_paused_room_does_not_start_and_an_extension_reaches_it(club):

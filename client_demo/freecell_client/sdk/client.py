@@ -1,6 +1,7 @@
 """The way in: who you are, and the rooms and results of one server."""
 
 import asyncio
+import contextlib
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from typing import Self, TypeVar, cast
@@ -37,6 +38,8 @@ from .tournament import Tournament
 from .wire import Wire
 
 T = TypeVar("T")
+
+_WENT_ON_WITHOUT_US = (ErrorCode.REMOVED, ErrorCode.NOT_SEATED, ErrorCode.WRONG_PHASE)
 
 
 class _About(msgspec.Struct):
@@ -119,17 +122,18 @@ class Client:
         while True:
             async with await self.queue() as queue:
                 code = await queue.matched()
-            try:
-                room = await self.join(code)
-                await room.ready()
-            except Refusal as refusal:
-                if refusal.code in (ErrorCode.REMOVED, ErrorCode.WRONG_PHASE):  # It went on without us.
-                    continue
-                raise
-            await room.until(partial(_has_begun, room))
-            if room.phase != "cancelled":
-                return room
-            await room.close()
+            async with contextlib.AsyncExitStack() as unless_it_begins:
+                try:
+                    room = await unless_it_begins.enter_async_context(await self.join(code))
+                    await room.ready()
+                except Refusal as refusal:
+                    if refusal.code in _WENT_ON_WITHOUT_US:
+                        continue
+                    raise
+                await room.until(partial(_has_begun, room))
+                if room.phase != "cancelled":
+                    unless_it_begins.pop_all()
+                    return room
 
     async def race_ghost(self, code: str, seat: int) -> to_client.Created:
         """Create a room with one run of a finished race as a rival. `join` it, and get `ready`."""

@@ -28,7 +28,7 @@ class QuickDesk:
         self._queue = node.quick
         self._clock = node.host.clock
         self._offer_ms = node.config.quick_offer_seconds * 1000
-        self._waits = Allowance("waits for a quick race an hour", node.config.address_waits)
+        self._waits = Allowance("waits for a quick race an hour", node.config.address_quick_races)
         self._waiters: dict[str, _Waiter] = {}
         self._refresher = Refresher(node.host.tasks, self._refresh, pause=_PAUSE)
         node.host.wakes.listen(quick.TOPIC, self._refresher.poke)

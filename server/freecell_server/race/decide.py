@@ -160,6 +160,10 @@ def _leave(race: Race, by: str, now: int) -> list[ev.Event]:
         raise Refusal(
             ErrorCode.NOT_ALLOWED, "this is a tournament's match: withdraw from the tournament instead"
         )
+    if race.quick and race.phase == "countdown":
+        raise Refusal(
+            ErrorCode.WRONG_PHASE, "your rivals are ready and the race is starting; you can forfeit it"
+        )
     events: list[ev.Event] = []
     if entrant is not None and entrant.status == "waiting":
         events.append(ev.Left(now, entrant.seat, removed=False))

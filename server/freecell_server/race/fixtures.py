@@ -8,7 +8,7 @@ from .state import Entrant, Race
 def steer(race: Race, command: cmd.Steer, now: int) -> list[ev.Event]:
     if race.is_over or command.version <= race.steered:
         return []
-    if command.seats is None:
+    if command.seats is None or (command.walkover and not race.started):
         return [ev.Cancelled(now, "host")]
     events: list[ev.Event] = []
     for seat, entrant in race.entrants.items():

@@ -35,13 +35,18 @@ def places(race: Race) -> dict[int, int]:
     return {seat: order.index(own) + 1 for seat, own in merits.items()}
 
 
+def took_part(racer: Racer) -> bool:
+    """Not so for someone whose host started without them: they were never ready, and did nothing."""
+    return racer.ready or racer.moves > 0 or racer.status == "forfeited"
+
+
 def unrated(race: Race) -> Unrated | None:
     """Why the race is not rated. Until the start its racers can change, so only the settings are judged."""
     if race.settings.unrated or not race.started:
         return race.settings.unrated
     if any(entrant.bot or entrant.is_scripted for entrant in race.entrants.values()):
         return "bots"
-    if len(race.entrants) < 2:
+    if sum(not race.is_over or took_part(racer(race, each, {})) for each in race.entrants.values()) < 2:
         return "alone"
     if race.entrant_of(race.caster) is not None:
         return "caster"

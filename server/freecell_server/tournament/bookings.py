@@ -53,15 +53,21 @@ def opening(t: Tournament, race: str, now: int) -> Opened | None:
 
 
 def steer(t: Tournament, race: str) -> Steer:
-    if (live := _live(t, race)) is None:
+    if (wanted := _live(t, race) or _walked_out_of(t, race)) is None:
         return Steer(t.seq)
-    _, game = live
+    match, game = wanted
     seats = tuple(_reserved(t, entrant) if t.is_in(entrant) else None for entrant in game.players)
-    return Steer(t.seq, game.no_show_at, seats)
+    return Steer(t.seq, game.no_show_at, seats, match.how == "walkover")
 
 
 def _live(t: Tournament, race: str) -> tuple[Match, Game] | None:
     return None if t.is_over else next((live for live in t.live_games() if live[1].race == race), None)
+
+
+def _walked_out_of(t: Tournament, race: str) -> tuple[Match, Game] | None:
+    """To call such a game off would let a player withdraw from a rated loss."""
+    last_games = ((m, game) for m in t.matches.values() if m.how == "walkover" for game in m.games[-1:])
+    return next((last for last in last_games if last[1].race == race), None)
 
 
 def _reserved(t: Tournament, entrant: int) -> Reserved:

@@ -23,6 +23,8 @@ class Result(msgspec.Struct, frozen=True, tag="result"):
     standings: list[Racer]
     """Without people's names, which are kept with the player alone."""
     unrated: Unrated | None
+    quick: bool = False
+    tournament: str | None = None
 
     @property
     def players(self) -> list[str]:
@@ -77,7 +79,17 @@ def topic(race: str) -> str:
 
 
 def record(commit: Commit, race: Race) -> None:
-    result = Result(race.code, race.deal, race.settings, race.at, standings(race, {}), unrated(race))
+    tournament = None if race.booking is None else race.booking.tournament
+    result = Result(
+        race.code,
+        race.deal,
+        race.settings,
+        race.at,
+        standings(race, {}),
+        unrated(race),
+        race.quick,
+        tournament,
+    )
     commit.writes += [Append(LOG, msgspec.msgpack.encode(result)), Schedule(JOB, race.at)]
 
 

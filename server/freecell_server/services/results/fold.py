@@ -40,7 +40,7 @@ class Fold:
         head, rated_again = EMPTY, False
         while True:
             cursor, commit = await self._begin()
-            head = await self._head(head) or await self._head(EMPTY, cursor.folded) or EMPTY
+            head = await self._end(max(head.position, cursor.folded))
             batch, is_behind = Batch(self._store), head.position > cursor.folded
             again = await self._store.ranking(ratings.TO_RATE_AGAIN, limit=1)
             # New results and a ruling's consequences take turns, so that neither waits for all of the other.
@@ -58,8 +58,8 @@ class Fold:
                     return
                 continue
             # The log's head is a guard too, or a result that the store has just lost could be folded.
-            if (latest := await self._head(head)) is not None:
-                commit.heads[LOG] = latest
+            commit.heads[LOG] = await self._end(head.position)
+            if await self._still_holds(head):
                 await self._finish(batch, commit, cursor)
 
     async def rebuild(self) -> int:
@@ -73,8 +73,14 @@ class Fold:
         return (await self._begin())[0].folded
 
     async def relist(self, player: str, *, listed: bool) -> None:
-        """Put a player on the leaderboard, if they are rated, or take them off it."""
-        await self._change(lambda batch, _: ratings.relist(batch, player, listed=listed))
+        """Put a player on the leaderboard, if they are rated, or take them off it and off offer as a ghost."""
+
+        async def change(batch: Batch, _: _Cursor) -> None:
+            await ratings.relist(batch, player, listed=listed)
+            if not listed:
+                batch.rank(records.GHOSTS, player, None)
+
+        await self._change(change)
 
     async def forget(self, player: str) -> None:
         """Take a player out of every list. Their rating stays, nameless, since their rivals' rest on it."""
@@ -99,14 +105,18 @@ class Fold:
         commit.writes += [*batch.writes, Put(_CURSOR, msgspec.msgpack.encode(cursor))]
         return await self._host.writer.commit(commit)
 
-    async def _head(self, known: Head, start: int = 0) -> Head | None:
-        """Where the log ends, looking from `known` or else from `start`. None if it has lost `known`."""
-        entries = await self._store.read_log(LOG, max(1, known.position or start))
-        if known != EMPTY and (not entries or entries[0][:2] != known):
-            return None
-        while len(entries) == PAGE:
-            entries = await self._store.read_log(LOG, entries[-1].position)
-        return Head(entries[-1].position, entries[-1].token) if entries else None
+    async def _end(self, start: int) -> Head:
+        """Where the log ends. It is looked for from `start`, unless the store has lost that."""
+        while len(entries := await self._store.read_log(LOG, max(1, start))) == PAGE:
+            start = entries[-1].position
+        if entries:
+            return Head(entries[-1].position, entries[-1].token)
+        return await self._end(start // 2) if start > 1 else EMPTY
+
+    async def _still_holds(self, head: Head) -> bool:
+        return head == EMPTY or [
+            entry[:2] for entry in await self._store.read_log(LOG, head.position, 1)
+        ] == [head]
 
     async def _page(self, after: int, last: int) -> list[_Entry]:
         page: list[_Entry] = []
@@ -147,7 +157,7 @@ class Fold:
                 else:
                     batch.rank(ratings.TO_RATE_AGAIN, said.race, new.position)
             if isinstance(said, Result):
-                await _offer_ghosts(batch, new, erased | banned)
+                await records.offer_ghosts(batch, new, erased | banned)
 
     async def _rate_again(self, batch: Batch, commit: Commit, race: str) -> None:
         batch.rank(ratings.TO_RATE_AGAIN, race, None)
@@ -163,15 +173,3 @@ class Fold:
             if isinstance(said, Result):
                 batch.delete(*records.keys_written(said), *ratings.keys_written(said))
         cursor.folded, cursor.cleared = (cursor.folded, page[-1][0]) if page else (0, None)
-
-
-async def _offer_ghosts(batch: Batch, outcome: Outcome, unwelcome: set[str]) -> None:
-    for racer in outcome.racers:
-        if (
-            outcome.result
-            and racer.player not in unwelcome
-            and (win := records.win_of(outcome.result, racer))
-        ):
-            skill = (await ratings.current(batch, racer.player)).skill
-            batch.put(records.ghost_key(racer.player), win)
-            batch.rank(records.GHOSTS, racer.player, skill.rating.rating)

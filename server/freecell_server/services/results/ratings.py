@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator
 import msgspec
 
 from ...race.skill import Skill, after_race
+from ...race.standings import took_part
 from .batch import Batch
 from .entries import Outcome, Result
 
@@ -59,9 +60,10 @@ async def current(batch: Batch, player: str) -> Current:
 async def rate(batch: Batch, outcome: Outcome, unlisted: Collection[str]) -> None:
     """Rate a race, for the first time or again. `unlisted` players stay off the leaderboard."""
     assert outcome.result is not None
-    race, players, position = outcome.result.race, outcome.result.players, outcome.position
+    race, position = outcome.result.race, outcome.position
+    players = [racer.player for racer in outcome.result.standings if took_part(racer)]
     before = [await _skill_before(batch, player, position) for player in players]
-    places = [racer.place or 0 for racer in outcome.racers]
+    places = [racer.place or 0 for racer in outcome.racers if racer.player in players]
     for player, old, new in zip(
         players, before, after_race(before, places) if places else before, strict=True
     ):

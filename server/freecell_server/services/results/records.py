@@ -7,6 +7,7 @@ import msgspec
 
 from freecell_protocol.rooms import Racer
 
+from . import ratings
 from .batch import Batch
 from .entries import Outcome, Result, outcome_key
 
@@ -83,7 +84,7 @@ async def count(batch: Batch, outcome: Outcome, erased: Collection[str], sign: i
     racers = sorted((racer for racer in outcome.racers if racer.player not in erased), key=lambda r: r.player)
     for racer in racers:
         batch.rank(history_key(racer.player), result.race, result.ended_at if sign > 0 else None)
-        if (win := win_of(result, racer)) is not None:
+        if (win := _win_of(result, racer)) is not None:
             wins = set(await batch.get(wins_key(win.deal, racer.player), list[Win]) or ())
             _keep_wins(batch, win.deal, racer.player, wins | {win} if sign > 0 else wins - {win})
     for one, other in combinations(racers if len(result.standings) <= _LARGEST_WITH_RIVALS else (), 2):
@@ -98,7 +99,14 @@ async def count(batch: Batch, outcome: Outcome, erased: Collection[str], sign: i
         batch.rank(rivals_key(other.player), one.player, times or None)
 
 
-def win_of(result: Result, racer: Racer) -> Win | None:
+async def offer_ghosts(batch: Batch, outcome: Outcome, unwelcome: Collection[str]) -> None:
+    for racer in (racer for racer in outcome.racers if racer.player not in unwelcome):
+        if outcome.result is not None and (win := _win_of(outcome.result, racer)) is not None:
+            batch.put(ghost_key(racer.player), win)
+            batch.rank(GHOSTS, racer.player, (await ratings.current(batch, racer.player)).skill.rating.rating)
+
+
+def _win_of(result: Result, racer: Racer) -> Win | None:
     """The racer's run, if it may enter the records."""
     if racer.time_ms is None or not _is_record(racer):
         return None
@@ -118,7 +126,6 @@ async def forget_some(batch: Batch, player: str, most: int) -> bool:
         batch.rank(rivals_key(player), rival, None)
         batch.rank(rivals_key(rival), player, None)
     batch.delete(ghost_key(player))
-    batch.rank(GHOSTS, player, None)
     return most in (len(races), len(rivals))
 
 
