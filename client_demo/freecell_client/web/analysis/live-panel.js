@@ -41,7 +41,7 @@ export function livePanel(room, commentary) {
       fill(splits, rows.length > 0 && splitsTable(rows));
     }
     if (happenings !== commentary.happenings) drawFeed([...(happenings = commentary.happenings)].reverse());
-    el.hidden = !rows.length && !happenings.length;
+    el.toggleAttribute("hidden", !rows.length && !happenings.length);
   }
   return { el, update };
 }

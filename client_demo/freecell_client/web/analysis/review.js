@@ -167,7 +167,7 @@ function stayOf({ time_ms, stayed_ms, left_at }) {
       : stayed_ms < 60_000
         ? `${Math.floor(stayed_ms / 1000)} s`
         : clock(stayed_ms);
-  const end = left_at === null ? "to the end, with no way out taken" : `until move ${left_at} got out of it`;
+  const end = left_at === null ? "until the race ended" : `until move ${left_at} got out of it`;
   return `Until that move, at ${clock(time_ms)}, the game could be won. The dead end lasted ${stay}, ${end}.`;
 }
 

@@ -42,10 +42,7 @@ export function splitsTable(rows) {
         ? h("mark", null, raceTime(time), h("span", "unseen", ", best"))
         : raceTime(time);
   const { el } = dataTable(
-    [
-      ["Cards home", "grow"],
-      ...SPLITS.map((cards) => /** @type {[string, string]} */ ([`${cards}`, "number"])),
-    ],
+    [["Cards", "grow"], ...SPLITS.map((cards) => /** @type {[string, string]} */ ([`${cards}`, "number"]))],
     rows.map(({ racer, times, best }) => [racerName(racer), ...times.map((time, i) => cell(time, best[i]))]),
   );
   el.classList.add("splits");

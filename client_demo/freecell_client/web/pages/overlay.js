@@ -26,6 +26,8 @@ export function overlayPage({ el, params, signal }) {
   const corner = CORNERS.find((each) => each === query.get("corner")) ?? CORNERS[0];
   const overlay = h("div", { class: "overlay", "data-corner": corner }, board.el);
   overlay.style.setProperty("--scale", String(number("scale", 1, 0.5, 4)));
+  document.documentElement.classList.add("see-through");
+  signal.addEventListener("abort", () => document.documentElement.classList.remove("see-through"));
   setTitle("Overlay");
   fill(el, overlay);
   every(TICK_MS, signal, () => board.update(source()));

@@ -91,8 +91,13 @@ export async function replayPage({ el, params, signal }) {
     const isJudged = players.some((each) => each.verdicts.some(({ outlook }) => outlook !== "unknown"));
     const byMoves = (/** @type {Verdict[]} */ all) => new Map(all.map((each) => [each.after, each]));
     verdicts = isJudged ? new Map(players.map((each) => [each.seat, byMoves(each.verdicts)])) : null;
-    moments.update(latest, seats);
+    markMoments();
     draw();
+  }
+
+  function markMoments() {
+    if (analysis) moments.update(analysis, seats);
+    side.classList.toggle("analysed", !moments.panel.hidden);
   }
 
   /** @param {number} to */
@@ -142,7 +147,7 @@ export async function replayPage({ el, params, signal }) {
   function choose(seat) {
     if (!seats.delete(seat)) seats.add(seat);
     if (exactly && !seats.has(exactly.seat)) exactly = null;
-    if (analysis) moments.update(analysis, seats);
+    markMoments();
     keepAddress();
     draw();
   }

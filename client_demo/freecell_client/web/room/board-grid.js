@@ -139,6 +139,7 @@ function tile(first, large, animated, signal, toggle) {
     update({ racer, board, verdict, blamed = [] }) {
       view.show(board);
       line.update(verdict);
+      el.classList.toggle("judged", verdict !== undefined);
       if (view instanceof BoardView && marked !== (marked = blamed.join())) {
         view.mark(
           "losing",

@@ -35,12 +35,19 @@ export function watchStage(room, chat, signal) {
     host.el,
     tournamentLink(room.info),
   );
+  const side = h(
+    "div",
+    "side",
+    h("section", "panel", h("h2", null, "Standings"), standings.el),
+    analysis.el,
+    chat,
+  );
   const el = h(
     "div",
     "arena",
     h("div", "arena-head", h("div", null, title, facts), raceClock(room, signal), own),
     h("div", "arena-boards", grid.el, countdown(room, signal)),
-    h("div", "side", h("section", "panel", h("h2", null, "Standings"), standings.el), analysis.el, chat),
+    side,
   );
 
   const currentOrder = steadyStandings(room, signal, update);
@@ -82,6 +89,7 @@ export function watchStage(room, chat, signal) {
       })),
     );
     analysis.update(order);
+    side.classList.toggle("analysed", !analysis.el.hidden);
     standings.update(order);
     host.update();
   }

@@ -47,6 +47,7 @@ export function scoreboard(most) {
     setText(figure, scene.figure ?? "");
     setText(caption, scene.caption ?? "");
     drawCrown(scene.champion ?? "");
+    list.classList.toggle("unplaced", !scene.lines.some((line) => line.place));
     arrange(scene.lines.slice(0, most));
     setText(rest, scene.lines.length > most ? `and ${scene.lines.length - most} more` : "");
   }
