@@ -1,6 +1,8 @@
 """Messages to msgpack and back."""
 
 from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import or_
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
@@ -37,9 +39,16 @@ class Decoder(Generic[_M]):
 
     def __init__(self, module: ModuleType, base: type[_M]) -> None:
         self.types: dict[str, type[_M]] = dict(_tagged(module, base))
+        self._direct = msgspec.msgpack.Decoder(reduce(or_, self.types.values())).decode
 
     def __call__(self, data: bytes) -> _M:
         """Raises Malformed, whose text never repeats much of the input."""
+        if len(data) <= _SMALL:
+            # A move is read in one step. The long way round is for large messages, and to say what is wrong.
+            try:
+                return self._direct(data)
+            except (ValueError, RecursionError):
+                pass
         try:
             if len(data) > _SMALL:
                 # msgpack makes room for each array that is announced, so see first that they are all there.

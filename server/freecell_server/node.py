@@ -11,7 +11,7 @@ from .runtime.pulse import Pulse
 from .runtime.tasks import Tasks
 from .runtime.wakes import Wakes
 from .runtime.writer import Writer
-from .services import results
+from .services import presence, results
 from .services.analyst import Analyst
 from .services.operator import Operator
 from .services.players import Players
@@ -74,6 +74,7 @@ class Node:
         host.tasks.spawn(host.pulse.run())
         host.tasks.spawn(host.wakes.follow(host.store, host.writer.id))
         host.tasks.spawn(due.run())
+        host.tasks.spawn(presence.stay_alive(host))
 
     async def stop(self) -> None:
         with contextlib.suppress(TimeoutError):

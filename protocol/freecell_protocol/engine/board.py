@@ -69,7 +69,7 @@ class Board(Struct, frozen=True, gc=False):
 
     @property
     def is_won(self) -> bool:
-        return self.cards_home == 52
+        return len(self.piles[12]) == 13 and self.cards_home == 52
 
     def step(self, move: Move) -> Steps:
         """The step that carries out `move` here."""

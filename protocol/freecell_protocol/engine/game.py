@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from .board import Board, Move, Steps, reverse_steps, unpack_steps
 from .deals import deal
-from .rules import IllegalMove, Rules, can_complete, safe_steps, why_illegal
+from .rules import IllegalMove, Rules, can_complete, safe_steps, sets_off_nothing, why_illegal
 
 Action: TypeAlias = Move | Literal["undo", "restart", "complete"]
 """Anything that a player can do to their board."""
@@ -49,7 +49,9 @@ class Game(Struct, frozen=True, gc=False):
             if reason := why_illegal(board, action, self.rules.supermove):
                 raise IllegalMove(reason)
             step = board.step(action)
-            return step + safe_steps(board.after(step)) if self.rules.autoplay else step
+            if not self.rules.autoplay or sets_off_nothing(board, action):
+                return step
+            return step + safe_steps(board.after(step))
         if action == "undo":
             if not self.rules.undo:
                 raise IllegalMove("undo is off in this room")
@@ -67,9 +69,12 @@ class Game(Struct, frozen=True, gc=False):
 
     def after(self, action: Action, steps: Steps) -> "Game":
         """The game after an action whose steps are known. Nothing is checked."""
-        if action == "restart":
-            return Game(self.rules, self.start, self.start)
-        turns = self.turns[1] if action == "undo" and self.turns else (steps, self.turns)
+        turns: _Turns = steps, self.turns
+        if isinstance(action, str):
+            if action == "restart":
+                return Game(self.rules, self.start, self.start)
+            if action == "undo" and self.turns:
+                turns = self.turns[1]
         return Game(self.rules, self.start, self.board.after(steps), turns)
 
     def line(self) -> list[Move]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
+from operator import itemgetter
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -11,6 +12,8 @@ from .board import CELLS, COLUMNS, HOME, Board, Move, Steps
 from .cards import RANKS, card_name, is_red, rank, stacks_on, suit
 
 Supermove: TypeAlias = Literal["doubling", "linear"]
+
+_top = itemgetter(slice(-1, None))
 
 
 class Rules(Struct, frozen=True, gc=False):
@@ -115,24 +118,32 @@ def safe_steps(board: Board) -> Steps:
     home = [len(clubs), len(diamonds), len(hearts), len(spades)]
     safe = _safe_cards(*home)
     steps = b""
-    moved = True
-    while moved:
-        moved = False
+    while not safe.isdisjoint(map(_top, piles)):
         for source, pile in enumerate(piles):
-            if pile and pile[-1] in safe:
-                piles[source] = pile[:-1]
-                home[suit(pile[-1])] += 1
-                steps += bytes((source << 4 | HOME + suit(pile[-1]), 1))
-                safe, moved = _safe_cards(*home), True
+            if pile[-1:] in safe:
+                piles[source], card_suit = pile[:-1], pile[-1] & 3
+                home[card_suit] += 1
+                steps += bytes((source << 4 | HOME + card_suit, 1))
+                safe = _safe_cards(*home)
     return steps
 
 
+def sets_off_nothing(board: Board, move: Move) -> bool:
+    """A quick look, which spares most moves the rest: True only if no card is safe after this legal move."""
+    source, target, cards = move
+    piles = board.piles
+    if target == HOME:
+        return False
+    safe = _safe_cards(len(piles[12]), len(piles[13]), len(piles[14]), len(piles[15]))
+    return piles[source][-cards - 1 : -cards] not in safe and safe.isdisjoint(map(_top, piles))
+
+
 @lru_cache(maxsize=4096)
-def _safe_cards(*home: int) -> frozenset[int]:
+def _safe_cards(*home: int) -> frozenset[bytes]:
     """The cards that would go home by themselves, with the foundations at these ranks."""
     black, red = min(home[0], home[3]), min(home[1], home[2])
     return frozenset(
-        below * 4 + each
+        bytes([below * 4 + each])
         for each, (below, other) in enumerate(zip(home, (red, black, black, red), strict=True))
         if below <= 1 or other >= below
     )

@@ -3,9 +3,10 @@
 import asyncio
 import secrets
 from collections import deque
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,7 +22,7 @@ from ..race.state import Race
 from ..runtime.clock import Clock
 from ..services.rooms import RaceLog
 from .connection import Connection
-from .feed import Feed, Ticker
+from .feed import Couriers, Feed
 from .frames import frame
 
 _DIFFS_KEPT = 256
@@ -36,43 +37,40 @@ class Viewer:
     seat: int | None = None
     """The seat that this connection plays, under `claim`."""
     claim: int = 0
-    sight: Sight | None = None
+    group: "_Group | None" = None
     """None until it has entered."""
 
 
-@dataclass(slots=True)
-class _Group:
-    """Viewers who see the same. Racers are sent it at once, and spectators on the tick."""
+class _Group(NamedTuple):
+    """Viewers who are sent the same, at the same time."""
 
+    sight: Sight
+    is_seated: bool
     feed: Feed
-    racers: dict[Viewer, None] = field(default_factory=dict)
-    spectators: dict[Viewer, None] = field(default_factory=dict)
-
-    def send(self, data: bytes) -> None:
-        for viewer in self.racers:
-            viewer.connection.send(data)
-        if self.spectators:
-            self.feed.add(data)
+    viewers: dict[Viewer, None]
 
 
 class Audience:
-    def __init__(self, room: RaceLog, clock: Clock, ticker: Ticker) -> None:
+    def __init__(
+        self, room: RaceLog, clock: Clock, couriers: Couriers, follow_up: Callable[[ev.Event], None]
+    ) -> None:
+        """`follow_up` is told of each event that is not an action."""
         self.horizon = 0
         """The `seq` of the last action that delayed viewers have been sent."""
         self._room = room
         self._clock = clock
-        self._ticker = ticker
-        self._groups: dict[Sight, _Group] = {}
-        self._past: deque[tuple[int, out.Diff | None]] = deque(maxlen=_DIFFS_KEPT)
-        """The stamp and the diff of the latest events."""
-        self._past.append((views.stamp(room.state), None))
+        self._couriers = couriers
+        self._follow_up = follow_up
+        self._groups: dict[tuple[Sight, bool], _Group] = {}
+        self._past: deque[out.Diff | int] = deque([views.stamp(room.state)], maxlen=_DIFFS_KEPT)
+        """For each of the latest events its diff, or if it has none its stamp."""
         self._stream = secrets.randbits(32)
         self._snapshots: dict[Sight, bytes] = {}
         self._delayed: dict[int, Game] = {}
         self._delay_timer: asyncio.TimerHandle | None = None
 
     def __iter__(self) -> Iterator[Viewer]:
-        return chain.from_iterable(chain(group.racers, group.spectators) for group in self._groups.values())
+        return chain.from_iterable(group.viewers for group in self._groups.values())
 
     @property
     def has_racers(self) -> bool:
@@ -83,61 +81,55 @@ class Audience:
         self._place(viewer, sight(self._room.state, viewer.player, caster=viewer.caster), since)
 
     def leave(self, viewer: Viewer) -> None:
-        if viewer.sight is not None:
-            group = self._groups[viewer.sight]
-            if viewer in group.racers:
-                del group.racers[viewer]
-            else:
-                del group.spectators[viewer]
-                group.feed.dismiss(viewer.connection)
-            if not (group.racers or group.spectators):
-                del self._groups[viewer.sight]
-            viewer.sight = None
+        if (group := viewer.group) is not None:
+            viewer.group = None
+            del group.viewers[viewer]
+            group.feed.dismiss(viewer.connection)
+            if not group.viewers:
+                del self._groups[group.sight, group.is_seated]
 
     def broadcast(self, message: out.Message) -> None:
         data = frame(message)
         for group in self._groups.values():
-            group.send(data)
+            group.feed.add(data)
 
     def changed(self, event: ev.Event, state: Race) -> None:
-        self._snapshots.clear()
+        if self._snapshots:
+            self._snapshots.clear()
         diff = views.diff(state, self._room.names, event)
-        self._past.append((views.stamp(state), diff))
+        self._past.append(views.stamp(state) if diff is None else diff)
         if diff is not None:
             whole = hidden = None
-            for seen, group in self._groups.items():
-                if views.hides(seen, diff):
-                    group.send(hidden := hidden or frame(views.censor(diff, seen)))
+            for seen, _, feed, _ in self._groups.values():
+                if seen.boards != "live" and views.hides(seen, diff):
+                    feed.add(hidden := hidden or frame(views.censor(diff, seen)))
                 else:
-                    group.send(whole := whole or frame(diff))
+                    feed.add(whole := whole or frame(diff))
         if type(event) is not ev.Acted:
             self._reseat(event, state)
+            self._follow_up(event)
 
     def broke(self) -> None:
         for viewer in self:
             viewer.connection.close(CloseCode.RECONNECT, "the room must be read again")
 
     def _racers(self) -> Iterator[Viewer]:
-        return (viewer for group in self._groups.values() for viewer in group.racers)
+        return chain.from_iterable(group.viewers for group in self._groups.values() if group.is_seated)
 
     def _place(self, viewer: Viewer, seen: Sight, since: Since | None = None) -> None:
         self.leave(viewer)
-        viewer.sight, connection = seen, viewer.connection
         if seen.boards == "delayed" and self._delay_timer is None:
             self._release_delayed()
         if (missed := self._missed(since, seen)) is None:
-            data = self._snapshots.get(seen) or self._snapshot(seen)
+            viewer.connection.send_later(self._snapshots.get(seen) or self._snapshot(seen))
         else:
-            data = b"".join(frame(views.censor(diff, seen)) for diff in missed)
-        if (group := self._groups.get(seen)) is None:
-            group = self._groups[seen] = _Group(Feed(self._ticker))
-        if viewer.seat is None:
-            group.spectators[viewer] = None
-            connection.send_later(data)
-            group.feed.admit(connection)
-        else:
-            group.racers[viewer] = None
-            connection.send(data)
+            viewer.connection.send_later(b"".join(frame(views.censor(diff, seen)) for diff in missed))
+        is_seated = viewer.seat is not None
+        if (group := self._groups.get((seen, is_seated))) is None:
+            feed = Feed(self._couriers.racers if is_seated else self._couriers.spectators)
+            group = self._groups[seen, is_seated] = _Group(seen, is_seated, feed, {})
+        viewer.group, group.viewers[viewer] = group, None
+        group.feed.admit(viewer.connection)
 
     def _snapshot(self, seen: Sight) -> bytes:
         snapshot = views.snapshot(self._room.state, self._room.names, seen, self._delayed)
@@ -154,7 +146,7 @@ class Audience:
         if isinstance(event, ev.Won | ev.Forfeited | ev.Disqualified):
             player = race.entrants[event.seat].player
             for viewer in [viewer for viewer in self if viewer.player == player]:
-                if viewer.sight != sight(race, player, caster=viewer.caster):
+                if viewer.group and viewer.group.sight != sight(race, player, caster=viewer.caster):
                     self.enter(viewer)
         elif isinstance(event, views.SNAPSHOT_EVENTS):
             self._past = deque([self._past[-1]], maxlen=_DIFFS_KEPT)
@@ -174,9 +166,12 @@ class Audience:
         if since.stream not in (None, self._stream):
             return None
         index = len(self._past) - 1 - (self._room.state.seq - since.seq)
-        if not 0 <= index < len(self._past) or self._past[index][0] != since.stamp:
+        if not 0 <= index < len(self._past):
             return None
-        return [diff for _, diff in list(self._past)[index + 1 :] if diff is not None]
+        last_seen, *missed = list(self._past)[index:]
+        if since.stamp != (last_seen if isinstance(last_seen, int) else last_seen.stamp):
+            return None
+        return [diff for diff in missed if not isinstance(diff, int)]
 
     def _release_delayed(self) -> None:
         actions = released(self._room.state, self._clock.now(), self.horizon)
@@ -184,12 +179,12 @@ class Audience:
         for self.horizon, acted in actions:
             self._snapshots.clear()
             data = frame(views.delayed(acted))
-            for seen, group in self._groups.items():
+            for seen, _, feed, _ in self._groups.values():
                 if seen.boards == "delayed" and not seen.is_live(acted.seat):
-                    group.send(data)
+                    feed.add(data)
         self._delay_timer = asyncio.get_running_loop().call_later(_DELAY_TICK, self._tick)
 
     def _tick(self) -> None:
         self._delay_timer = None
-        if any(seen.boards == "delayed" for seen in self._groups):
+        if any(seen.boards == "delayed" for seen, _ in self._groups):
             self._release_delayed()

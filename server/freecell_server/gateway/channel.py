@@ -10,32 +10,32 @@ from ..node import Node
 from ..race import events as ev
 from ..race.commands import Interrupt, ReplaceHost
 from ..race.standings import unrated
-from ..race.state import Race
 from ..runtime.pulse import Outage
 from ..runtime.tasks import Refresher
 from ..services import chat, results
-from ..services.presence import RENEW_SECONDS, Presence
+from ..services.presence import LOOK_SECONDS, RENEW_SECONDS, Presence
 from ..services.rooms import RaceLog
 from .audience import Audience, Viewer
 from .commentary import Commentary
-from .feed import Ticker
+from .feed import Couriers
 from .frames import frame
 
 
 class Channel:
-    def __init__(self, node: Node, ticker: Ticker, room: RaceLog) -> None:
+    def __init__(self, node: Node, couriers: Couriers, room: RaceLog) -> None:
         self.log = room
         self._host = host = node.host
         self._host_grace_ms = node.config.host_grace_seconds * 1000
         self._code = room.state.code
-        self._audience = Audience(room, host.clock, ticker)
+        self._audience = Audience(room, host.clock, couriers, self._follow_up)
         self.commentary = Commentary(node, room, lambda: self._audience.horizon)
         self._lines: deque[ChatLine] = deque(maxlen=chat.LINES_KEPT)
         self._presence = Presence(host, self._code)
         self._present: out.Presence | None = None
-        self._host_seen = (room.state.host, host.clock.now())
-        every = min(RENEW_SECONDS, node.config.host_grace_seconds)
-        self._roll_call = Refresher(host.tasks, self._call_roll, pause=0.25, every=every)
+        self._absence: tuple[str, int] | None = None
+        """A host who is not connected, and since when."""
+        self._look_seconds = min(LOOK_SECONDS, node.config.host_grace_seconds)
+        self._roll_call = Refresher(host.tasks, self._call_roll, pause=0.25)
         self._chat = Refresher(host.tasks, self._read_chat, pause=0.05)
         self._results = node.results
         self._ratings: out.Ratings | None = None
@@ -50,11 +50,10 @@ class Channel:
         self._chat.poke()
         if room.state.is_over:
             self._rater.poke()
-        room.observers += [self._audience, self]
+        room.observers.append(self._audience)
 
     def close(self) -> None:
         self.log.observers.remove(self._audience)
-        self.log.observers.remove(self)
         for topic, refresher in self._followed.items():
             self._host.wakes.forget(topic, refresher.poke)
             refresher.stop()
@@ -84,14 +83,11 @@ class Channel:
     def shows(self, player: str) -> bool:
         return any(line.player == player for line in self._lines)
 
-    def changed(self, event: ev.Event, state: Race) -> None:
-        if type(event) is ev.Left:
+    def _follow_up(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Left | ev.HostChanged | ev.Reassigned):
             self._roll_call.poke()
         elif type(event) is ev.Finished:
             self._rater.poke()
-
-    def broke(self) -> None:
-        """The audience sends everyone away, and the last one to go closes this channel."""
 
     async def _read_chat(self) -> None:
         if lines := await chat.read(self._host, self._code, self._lines[-1].n if self._lines else 0):
@@ -110,15 +106,21 @@ class Channel:
         seated = {entrant.player for entrant in race.entrants.values()}
         players = [viewer.player for viewer in self._audience]
         here = {player for player in players if player and (player in seated or player == race.host)}
-        online, spectators = await self._presence.exchange(race, here, sum(p not in seated for p in players))
+        watching = sum(player not in seated for player in players)
+        online, spectators, is_shared = await self._presence.exchange(race, here, watching)
         if (present := out.Presence(sorted(online), spectators)) != self._present:
             self._present = present
             self._audience.broadcast(present)
         await self._replace_absent_host(online)
+        # Only these change with time alone: another node's life, a host's grace, and an open room's listing.
+        must_look = is_shared or self._absence is not None or race.phase == "open"
+        self._roll_call.every = self._look_seconds if must_look else RENEW_SECONDS
 
     async def _replace_absent_host(self, online: frozenset[str]) -> None:
         race, now = self.log.state, self._host.clock.now()
-        if race.host in online or race.host != self._host_seen[0]:
-            self._host_seen = race.host, now
-        elif race.host and online and not race.is_over and now - self._host_seen[1] >= self._host_grace_ms:
+        if race.host is None or race.host in online or race.is_over:
+            self._absence = None
+        elif self._absence is None or self._absence[0] != race.host:
+            self._absence = race.host, now
+        elif online and now - self._absence[1] >= self._host_grace_ms:
             await self.log.ask(ReplaceHost(race.host, online))

@@ -1,6 +1,7 @@
-"""Sending the same frames to a crowd: on a tick, in one write to each reader, and never ahead of a racer."""
+"""Sending the same frames to many, in one write to each: promptly to racers, and on a tick to spectators."""
 
 import asyncio
+from typing import NamedTuple
 
 from ..runtime.tasks import Tasks
 from .connection import Connection
@@ -13,8 +14,9 @@ _LONGEST_REST = 0.25
 class Feed:
     """Frames for every reader. Each is kept once, and a reader has only a place among them."""
 
-    def __init__(self, ticker: "Ticker") -> None:
-        self._ticker = ticker
+    def __init__(self, courier: "Prompt | Ticker") -> None:
+        self._courier = courier
+        self._is_wanted = False
         self._frames: list[bytes] = []
         self._end = 0
         """How many frames there have been."""
@@ -25,12 +27,14 @@ class Feed:
     def add(self, data: bytes) -> None:
         self._frames.append(data)
         self._end += 1
-        self._ticker.want(self)
+        if not self._is_wanted:
+            self._call_courier()
 
     def admit(self, connection: Connection) -> None:
-        """From the next frame on. What the connection was given to `send_later` goes on the next tick."""
+        """From the next frame on. What the connection was given to `send_later` goes with it."""
         self._readers[connection], connection.backlog = self._end, self
-        self._ticker.want(self)
+        if not self._is_wanted:
+            self._call_courier()
 
     def dismiss(self, connection: Connection) -> None:
         connection.send_later(self.take(connection))
@@ -47,7 +51,14 @@ class Feed:
         self._readers[connection] = end
         return self._joined[2]
 
-    async def deliver(self) -> None:
+    def deliver(self) -> None:
+        self._is_wanted = False
+        for connection in self._readers:
+            connection.flush(self.take(connection))
+        self._frames.clear()
+
+    async def deliver_by_turns(self) -> None:
+        self._is_wanted = False
         readers, end = list(self._readers), self._end
         for first in range(0, len(readers), WRITES_AT_ONCE):
             for connection in readers[first : first + WRITES_AT_ONCE]:
@@ -56,18 +67,39 @@ class Feed:
             await asyncio.sleep(0)
         del self._frames[: len(self._frames) - (self._end - end)]
 
+    def _call_courier(self) -> None:
+        self._is_wanted = True
+        self._courier.want(self)
+
+
+class Prompt:
+    """Delivers feeds when this turn of the event loop ends."""
+
+    def __init__(self) -> None:
+        self._wanted: list[Feed] = []
+
+    def want(self, feed: Feed) -> None:
+        if not self._wanted:
+            asyncio.get_running_loop().call_soon(self._deliver)
+        self._wanted.append(feed)
+
+    def _deliver(self) -> None:
+        feeds, self._wanted = self._wanted, []
+        for feed in feeds:
+            feed.deliver()
+
 
 class Ticker:
-    """Delivers all of a node's feeds. Where that takes over half a tick, the tick stretches to match."""
+    """Delivers feeds on a tick, which stretches so that they take at most half of the time."""
 
     def __init__(self, tasks: Tasks, tick_ms: int) -> None:
         self._tasks = tasks
         self._tick = tick_ms / 1000
-        self._wanted: dict[Feed, None] = {}
+        self._wanted: list[Feed] = []
         self._is_running = False
 
     def want(self, feed: Feed) -> None:
-        self._wanted[feed] = None
+        self._wanted.append(feed)
         if not self._is_running:
             self._is_running = True
             self._tasks.spawn(self._run())
@@ -79,9 +111,14 @@ class Ticker:
                 await asyncio.sleep(rest + self._tick - (time() + rest) % self._tick)
                 if not self._wanted:
                     return
-                began, feeds, self._wanted = time(), self._wanted, {}
+                began, feeds, self._wanted = time(), self._wanted, []
                 for feed in feeds:
-                    await feed.deliver()
+                    await feed.deliver_by_turns()
                 rest = min(time() - began, _LONGEST_REST)
         finally:
             self._is_running = False
+
+
+class Couriers(NamedTuple):
+    racers: Prompt
+    spectators: Ticker

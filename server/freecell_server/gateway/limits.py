@@ -26,9 +26,10 @@ class Bucket:
 
     def borrow(self, now: float, cost: float = 1) -> float:
         """Take a token even if there is none, and say how many seconds it takes to pay it back."""
-        self._tokens = min(self._burst, self._tokens + (now - self._at) * self._rate) - cost
+        tokens = self._tokens + (now - self._at) * self._rate
+        self._tokens = tokens = (tokens if tokens < self._burst else self._burst) - cost
         self._at = now
-        return -self._tokens / self._rate if self._tokens < 0 else 0
+        return -tokens / self._rate if tokens < 0 else 0
 
     def take(self, now: float, cost: float = 1) -> bool:
         """Take a token if there is one."""

@@ -20,7 +20,7 @@ from .addresses import Addresses, Clients
 from .api import Api
 from .channel import Channel
 from .connection import Connection
-from .feed import WRITES_AT_ONCE, Ticker
+from .feed import WRITES_AT_ONCE, Couriers, Prompt, Ticker
 from .http import Response, Target, error_response
 from .limits import AddressLimits
 from .metrics import Metrics
@@ -48,8 +48,8 @@ class Gateway:
         self.addresses: Addresses
         self.connections: dict[Connection, None] = {}
         self._node = node
-        ticker = Ticker(node.host.tasks, node.config.spectator_tick_ms)
-        channels = Shelf(node.rooms, partial(Channel, node, ticker))
+        couriers = Couriers(Prompt(), Ticker(node.host.tasks, node.config.spectator_tick_ms))
+        channels = Shelf(node.rooms, partial(Channel, node, couriers))
         desks = Shelf(node.tournaments, partial(TournamentDesk, node))
         self._shared = Shared(
             node, channels, desks, RoomList(node.host), QuickDesk(node), AddressLimits(node.config)

@@ -77,8 +77,7 @@ class Session:
             if self._within_rate():
                 self._send(out.Error(malformed.id, ErrorCode.MALFORMED, str(malformed)))
             return
-        if type(message) is msg.Act and self._visit is not None and self._visit.is_seated:
-            self._visit.act(message)
+        if type(message) is msg.Act and self._visit is not None and self._visit.act(message):
             if wait := self._actions.borrow(self._loop.time()):
                 self._connection.hold_for(wait)
         elif self._within_rate(_SNAPSHOT_COST if isinstance(message, _WITH_SNAPSHOT) else 1):

@@ -1,7 +1,6 @@
 """One connection's stay in one room: its seat, its actions and its other requests to that room."""
 
 import asyncio
-from functools import partial
 
 from freecell_protocol import to_client as out
 from freecell_protocol import to_server as msg
@@ -42,17 +41,14 @@ class Visit:
         self._player = player
         self._viewer = Viewer(connection, player.id if player else None)
         self._epoch = 0
-        self._in_flight = 0
+        self._in_flight: list[msg.Act] = []
+        """A log answers in the order in which it was asked."""
         self._chat: Bucket | None = None
         self._hinted: dict[Board, Move] = {}
 
     @property
-    def is_seated(self) -> bool:
-        return self._viewer.seat is not None
-
-    @property
     def has_entered(self) -> bool:
-        return self._viewer.sight is not None
+        return self._viewer.group is not None
 
     def end(self) -> None:
         self.channel.leave(self._viewer)
@@ -98,25 +94,26 @@ class Visit:
             raise unavailable()
         return self._room.state
 
-    def act(self, action: msg.Act) -> None:
-        seat = self._viewer.seat
-        if action.epoch != self._epoch or seat is None:
-            return
-        self._in_flight += 1
-        if self._in_flight == _MOST_IN_FLIGHT:
-            self._connection.hold()
-        command = cmd.Act(seat, self._viewer.claim, action.n, action.action)
-        self._room.submit(command, partial(self._acted, action))
+    def act(self, action: msg.Act) -> bool:
+        """False if this connection has no seat."""
+        if (seat := self._viewer.seat) is None:
+            return False
+        if action.epoch == self._epoch:
+            self._in_flight.append(action)
+            if len(self._in_flight) == _MOST_IN_FLIGHT:
+                self._connection.hold()
+            self._room.submit(cmd.Act(seat, self._viewer.claim, action.n, action.action), self._acted)
+        return True
 
-    def _acted(self, action: msg.Act, outcome: Outcome, _: Race) -> None:
-        self._in_flight -= 1
-        if self._in_flight == _MOST_IN_FLIGHT - 1:
+    def _acted(self, outcome: Outcome, _: Race) -> None:
+        if len(self._in_flight) == _MOST_IN_FLIGHT:
             asyncio.get_running_loop().call_soon(self._connection.release)
-        self._connection.tally.actions += outcome is True
-        # The diff has acknowledged a new action, and one sent on top of a refusal gets no answer.
-        if outcome is True or action.epoch != self._epoch:
-            return
-        if outcome is False:
+        action = self._in_flight.pop(0)
+        if outcome is True:  # The diff has acknowledged it.
+            self._connection.tally.actions += 1
+        elif action.epoch != self._epoch:  # One that was sent on top of a refusal gets no answer.
+            pass
+        elif outcome is False:
             self._connection.send(frame(out.Ack(action.n)))
         elif outcome.code == ErrorCode.REPLACED:
             self._connection.close(CloseCode.REPLACED, str(outcome))

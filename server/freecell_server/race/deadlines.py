@@ -28,7 +28,7 @@ def due_at(race: Race) -> int | None:
     return None if (due := _next(race)) is None else max(race.at, due.at)
 
 
-def keeps_due(race: Race, event: ev.Event) -> bool:
+def is_routine(race: Race, event: ev.Event) -> bool:
     """A person's action moves no deadline, unless it is their first. `race` is the state after it."""
     if type(event) is not ev.Acted:
         return False

@@ -80,7 +80,7 @@ def acted(entrant: Entrant, action: Action, now: int) -> list[ev.Event]:
     steps = game.steps_for(action)
     events: list[ev.Event] = [ev.Acted(now, entrant.seat, action, steps)]
     # One step sends at most one card home, which spares most moves the look at the next board.
-    if game.board.cards_home + len(steps) // 2 >= 52 and game.board.after(steps).is_won:
+    if entrant.cards_home + len(steps) // 2 >= 52 and game.board.after(steps).is_won:
         events.append(ev.Won(now, entrant.seat))
     return events
 

@@ -102,10 +102,12 @@ def _seat(race: Race, seat: int, player: str, **details: object) -> Race:
 
 def _after_action(entrant: Entrant, event: ev.Acted, seq: int) -> Entrant:
     game, reached_at = entrant.game.after(event.action, event.steps), entrant.reached_at
-    if (gained := game.board.cards_home - len(reached_at)) > 0:
-        reached_at += (event.at,) * gained
+    if (home := game.board.cards_home) > len(reached_at):
+        reached_at += (event.at,) * (home - len(reached_at))
     timeline = seq, event, entrant.timeline
-    return replace(entrant, game=game, moves=entrant.moves + 1, timeline=timeline, reached_at=reached_at)
+    return replace(
+        entrant, game=game, cards_home=home, moves=entrant.moves + 1, timeline=timeline, reached_at=reached_at
+    )
 
 
 def _change_entrant(entrant: Entrant, event: ev.SeatEvent) -> Entrant:

@@ -9,7 +9,7 @@ from .state import Entrant, Race
 
 def racer(race: Race, entrant: Entrant, names: Mapping[str, str]) -> Racer:
     """What everyone may see of an entrant: no cards."""
-    home, recording = entrant.game.board.cards_home, entrant.recording
+    home, recording = entrant.cards_home, entrant.recording
     return Racer(
         seat=entrant.seat,
         player=entrant.player,

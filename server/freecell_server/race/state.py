@@ -25,6 +25,7 @@ class Entrant(Struct, frozen=True, kw_only=True, gc=False):
     client: str = ""
     claim: int = 1
     """Raised each time that a connection takes the seat over."""
+    cards_home: int = 0
     moves: int = 0
     hints: int = 0
     timeline: _Timeline = None

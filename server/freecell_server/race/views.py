@@ -71,13 +71,10 @@ def snapshot(race: Race, names: Mapping[str, str], seen: Sight, delayed: Mapping
 def diff(race: Race, names: Mapping[str, str], event: ev.Event) -> out.Diff | None:
     """The diff for the event that led to `race`, with its cards. It must pass through `censor`."""
     seq, when = race.seq, stamp(race)
+    if isinstance(event, ev.Acted):
+        entrant, restart = race.entrants[event.seat], event.action == "restart"
+        return out.Moved(seq, when, event.seat, entrant.moves, entrant.cards_home, event.steps, restart)
     match event:
-        case ev.Acted():
-            entrant = race.entrants[event.seat]
-            home = entrant.game.board.cards_home
-            return out.Moved(
-                seq, when, event.seat, entrant.moves, home, event.steps, event.action == "restart"
-            )
         case ev.Left():
             return out.RacerGone(seq, when, event.seat, event.removed)
         case ev.HostChanged() | ev.CountdownBegan() | ev.RematchOpened() | ev.Steered() | ev.Interrupted():

@@ -86,7 +86,8 @@ class HostedLog(Generic[S, C, E]):
             done(unavailable(), self.state)
             return
         self._queue.append((command, done, basis))
-        self._proceed()
+        if len(self._queue) == 1:  # Otherwise it goes with those before it, or follows when they settle.
+            self._proceed()
 
     async def ask(self, command: C | None, *, basis: Basis = None) -> S:
         """The state just after `command`, once that is committed. Raises Refusal."""
@@ -135,7 +136,7 @@ class HostedLog(Generic[S, C, E]):
             return None
         try:
             draft = Draft(self._machine, self.state, self._due_at, now, pulse.outages)
-            answers = [(_outcome(draft, command, basis), draft.state) for command, _, basis in self._queue]
+            answers = self._decide(draft)
             commit = self._commit_for(draft)
         except Exception:
             log.exception("the rules failed", log=self.key)
@@ -143,6 +144,17 @@ class HostedLog(Generic[S, C, E]):
             return None
         self._flight = commit, draft, answers
         return commit
+
+    def _decide(self, draft: Draft[S, C, E]) -> list[tuple[Outcome, S]]:
+        answers: list[tuple[Outcome, S]] = []
+        for command, _, basis in self._queue:
+            try:
+                if basis is not None and basis.broken:
+                    raise unavailable()
+                answers.append((command is not None and draft.ask(command), draft.state))
+            except Refusal as refusal:
+                answers.append((refusal.with_traceback(None), draft.state))
+        return answers
 
     def _commit_for(self, draft: Draft[S, C, E]) -> Commit:
         commit = Commit([], {self.key: self._head})
@@ -152,7 +164,7 @@ class HostedLog(Generic[S, C, E]):
                     commit.heads |= basis.guard
             commit.writes.append(Append(self.key, self._machine.encode([event for event, _ in draft.steps])))
             commit.wakes.append(self.key)
-            for event, state in draft.steps:
+            for event, state in () if draft.is_routine else draft.steps:
                 self._machine.add_effects(commit, event, state)
         if self._reschedule or draft.due_at != self._due_at:
             commit.writes.append(Schedule(self.key, draft.due_at))
@@ -250,12 +262,3 @@ class HostedLog(Generic[S, C, E]):
         queue, self._queue = self._queue, []
         for _, done, _ in queue:
             done(refusal, self.state)
-
-
-def _outcome(draft: Draft[S, C, E], command: C | None, basis: Basis) -> Outcome:
-    if basis is not None and basis.broken:
-        return unavailable()
-    try:
-        return command is not None and draft.ask(command)
-    except Refusal as refusal:
-        return refusal.with_traceback(None)

@@ -30,8 +30,8 @@ class Machine(Protocol[S, C_contra, E]):
 
     def due_at(self, state: S, /) -> int | None: ...
 
-    def keeps_due(self, state: S, event: E, /) -> bool:
-        """Whether `event`, which led to `state`, is sure to have left `due_at` as it was."""
+    def is_routine(self, state: S, event: E, /) -> bool:
+        """Whether `event`, which led to `state`, surely has no effects and leaves `due_at` as it was."""
 
     def due_events(self, state: S, /) -> Sequence[E]: ...
 
@@ -52,7 +52,7 @@ class Machine(Protocol[S, C_contra, E]):
 class Draft(Generic[S, C, E]):
     """What would happen at `now`, on top of a state, if it were committed."""
 
-    __slots__ = ("_machine", "_now", "due_at", "state", "steps")
+    __slots__ = ("_machine", "_now", "due_at", "is_routine", "state", "steps")
 
     def __init__(
         self,
@@ -66,6 +66,7 @@ class Draft(Generic[S, C, E]):
         last_at = machine.last_at(state)
         self.state = state
         self.due_at = due_at
+        self.is_routine = True
         self.steps: list[tuple[E, S]] = []
         """Each event, with the state that it leads to."""
         for began, ended in outages:
@@ -73,26 +74,26 @@ class Draft(Generic[S, C, E]):
                 self._fold(machine.after_outage(self.state, began, ended))
         self._now = max(now, machine.last_at(self.state) if self.steps else last_at)
         # Expired deadlines come before any command, so a late timer admits no late move.
-        if self.due_at is not None and self.due_at <= self._now:
-            self._apply(())
+        self._catch_up()
 
     def ask(self, command: C) -> bool:
         """Whether the command changed anything. Raises Refusal."""
-        if events := self._machine.decide(self.state, command, self._now):
-            self._apply(events)
-            return True
-        return False
-
-    def _apply(self, events: Sequence[E]) -> None:
+        if not (events := self._machine.decide(self.state, command, self._now)):
+            return False
         self._fold(events)
+        if not self.is_routine:
+            self._catch_up()
+        return True
+
+    def _catch_up(self) -> None:
         while self.due_at is not None and self.due_at <= self._now:
             self._fold(self._machine.due_events(self.state))
 
     def _fold(self, events: Sequence[E]) -> None:
-        machine, kept = self._machine, True
+        machine = self._machine
         for event in events:
             self.state = state = machine.evolve(self.state, event)
             self.steps.append((event, state))
-            kept = kept and machine.keeps_due(state, event)
-        if not kept:
+            self.is_routine = self.is_routine and machine.is_routine(state, event)
+        if not self.is_routine:
             self.due_at = machine.due_at(self.state)

@@ -58,7 +58,7 @@ class Refresher:
         self._tasks = tasks
         self._refresh = refresh
         self._pause = pause
-        self._every = every
+        self.every = every
         self._wanted = False
         self._stopped = False
         self._task: asyncio.Task[None] | None = None
@@ -89,5 +89,5 @@ class Refresher:
                 await asyncio.sleep(self._pause)
         finally:
             self._task = None
-            if self._every is not None and not self._stopped:
-                self._timer = asyncio.get_running_loop().call_later(self._every, self.poke)
+            if self.every is not None and not self._stopped:
+                self._timer = asyncio.get_running_loop().call_later(self.every, self.poke)

@@ -1,8 +1,11 @@
 """Who is connected to a room, over all nodes.
 
-Each node keeps one member in the room's ranking, scored by when it lapses, so a dead node's people vanish.
+Each node keeps one member in the room's ranking, and writes it when it changes. A member counts for as long
+as its node keeps its place in the ranking of nodes, so a dead node's people vanish, and a quiet room costs
+nothing.
 """
 
+import asyncio
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -11,13 +14,27 @@ from ..runtime.hosted import Host
 from ..store import Commit, Expire, Rank, Trim, Unrank
 from . import lobby
 
-RENEW_SECONDS = 5
-_LAPSE_MS = 15_000
+LOOK_SECONDS = 5
+"""How often a node says that it lives, and so how often it is worth looking whether another does."""
+RENEW_SECONDS = 300
+
+_NODES = "nodes"
+_LAPSE_MS = 3 * LOOK_SECONDS * 1000
+_KEPT_MS = 3 * RENEW_SECONDS * 1000
 
 
 class Present(NamedTuple):
     online: frozenset[str]
     spectators: int
+    is_shared: bool
+    """Some of them are on other nodes."""
+
+
+async def stay_alive(host: Host) -> None:
+    while True:
+        now = host.clock.now()
+        host.writer.post(Commit([Rank(_NODES, host.writer.id, now + _LAPSE_MS), Trim(_NODES, now)]))
+        await asyncio.sleep(LOOK_SECONDS)
 
 
 class Presence:
@@ -31,26 +48,31 @@ class Presence:
 
     async def exchange(self, race: Race, online: Collection[str], spectators: int) -> Present:
         """Say who is here, and hear who is anywhere."""
-        now = self._host.clock.now()
-        member = " ".join([self._host.writer.id, str(spectators), *sorted(online)])
-        if member != self._member or now >= self._renew_at:
-            commit = self._removal() if member != self._member else Commit()
-            key = self.topic
-            commit.writes += [Rank(key, member, now + _LAPSE_MS), Trim(key, now), Expire(key, _LAPSE_MS)]
-            lobby.keep_listed(commit, race, now)
-            self._host.writer.require_store()
-            self._member, self._renew_at = member, now + RENEW_SECONDS * 800
-            self._host.writer.post(commit)
+        host, key = self._host, self.topic
+        members = [ranked.member for ranked in await host.store.ranking(key)]
+        now, own = host.clock.now(), " ".join([host.writer.id, str(spectators), *sorted(online)])
+        others = [member for member in members if not member.startswith(host.writer.id)]
+        if others:
+            alive = {ranked.member for ranked in await host.store.ranking(_NODES, low=now)}
+            others = [member for member in others if member.partition(" ")[0] in alive]
+        stale = {*members, self._member or own} - {*others, own}
+        commit = Commit([Unrank(key, member) for member in sorted(stale)])
+        if stale or own not in members:
+            commit.wakes.append(key)
+        if commit.wakes or now >= self._renew_at:
+            commit.writes += [Rank(key, own, now), Expire(key, _KEPT_MS)]
+            commit.writes.append(Rank(_NODES, host.writer.id, now + _LAPSE_MS))
+            self._member, self._renew_at = own, now + RENEW_SECONDS * 800
+        lobby.keep_listed(commit, race, now)
+        if commit.writes:
+            host.writer.require_store()
+            host.writer.post(commit)
         everywhere = set(online)
-        for ranked in await self._host.store.ranking(self.topic, low=now):
-            node, watching, *players = ranked.member.split()
-            if node != self._host.writer.id:
-                spectators += int(watching)
-                everywhere.update(players)
-        return Present(frozenset(everywhere), spectators)
+        for _, watching, *players in map(str.split, others):
+            spectators += int(watching)
+            everywhere.update(players)
+        return Present(frozenset(everywhere), spectators, bool(others))
 
     def withdraw(self) -> None:
-        self._host.writer.post(self._removal())
-
-    def _removal(self) -> Commit:
-        return Commit([] if self._member is None else [Unrank(self.topic, self._member)], wakes=[self.topic])
+        if self._member is not None:
+            self._host.writer.post(Commit([Unrank(self.topic, self._member)], wakes=[self.topic]))

@@ -27,7 +27,7 @@ class RaceMachine:
     after_outage = staticmethod(decide.interrupt)
     decide = staticmethod(decide.decide)
     due_at = staticmethod(deadlines.due_at)
-    keeps_due = staticmethod(deadlines.keeps_due)
+    is_routine = staticmethod(deadlines.is_routine)
     due_events = staticmethod(deadlines.due_events)
     encode = staticmethod(msgspec.msgpack.Encoder().encode)
     decode = staticmethod(msgspec.msgpack.Decoder(list[ev.Event]).decode)

@@ -45,7 +45,7 @@ class TournamentMachine:
     def last_at(self, state: Tournament) -> int:
         return state.at
 
-    def keeps_due(self, state: Tournament, event: ev.Event) -> bool:
+    def is_routine(self, state: Tournament, event: ev.Event) -> bool:
         return False
 
     def people(self, event: ev.Event) -> Iterable[str]:

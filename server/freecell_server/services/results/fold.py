@@ -73,7 +73,7 @@ class Fold:
         return (await self._begin())[0].folded
 
     async def relist(self, player: str, *, listed: bool) -> None:
-        """Put a player on the leaderboard, if they are rated, or take them off it and off offer as a ghost."""
+        """Put a rated player on the leaderboard; or take one off it, and stop offering their ghost."""
 
         async def change(batch: Batch, _: _Cursor) -> None:
             await ratings.relist(batch, player, listed=listed)
