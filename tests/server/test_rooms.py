@@ -7,6 +7,7 @@ import pytest
 
 from freecell_client import Cancelled, Client, IllegalMove, Move, Refusal, Settings
 from freecell_protocol.engine import MAX_DEAL, UNWINNABLE, Game, can_complete, deal
+from freecell_server.store import Commit, Rank
 from tests.support.racing import eventually, play, solution
 
 
@@ -189,6 +190,16 @@ async def test_chat_reaches_everyone_as_plain_text_and_waits_for_latecomers(club
     assert [(line.name, line.text) for line in late.chat] == [("Wren", "good[31m luck")]
     assert await refusal_of(late.say("hello")) == "no_name"
     assert await refusal_of(wren.say("x" * 501)) == "limit"
+
+
+@pytest.mark.config(host_grace_seconds=1)
+async def test_a_dead_nodes_people_vanish(club, server):
+    [wren] = await club.race("Wren")
+    host, topic = server.node.host, f"presence:{wren.code}"
+    briefly_alive = [Rank("nodes", "other", host.clock.now() + 1500), Rank(topic, "other 3 someone", 0)]
+    await host.writer.commit(Commit(briefly_alive, wakes=[topic]))
+    await wren.until(lambda: (wren.spectators, wren.online) == (3, {wren.me.player, "someone"}))
+    await wren.until(lambda: (wren.spectators, wren.online) == (0, {wren.me.player}))
 
 
 async def test_presence_counts_racers_and_spectators(club):
