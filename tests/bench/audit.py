@@ -54,3 +54,7 @@ def percentile(ordered, share):
     if not ordered:
         raise Shortfall("no move fell in the measured window")
     return ordered[min(len(ordered) - 1, int(len(ordered) * share))]
+
+
+def within(windows, at):
+    return any(began <= at < ended for began, ended in windows)

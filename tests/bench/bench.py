@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from contextlib import ExitStack
 from dataclasses import dataclass
 from time import monotonic
 from typing import TextIO
@@ -11,7 +12,7 @@ import uvloop
 from .contenders import running
 from .machine import Cores
 from .report import Runs
-from .trial import trial
+from .trial import side_by_side
 from .wire import hanging_up
 
 
@@ -48,22 +49,33 @@ class Bench:
         finally:
             gc.enable()
 
-    def interleave(self, columns, measure, *, slow=False):
-        """Call `measure(column)` for each in each round. Each round begins with the next.
+    def repeat(self, columns, measure, *, slow=False):
+        """Call `measure(columns)`, which gives each column's figures, in each round. Each begins with the next.
 
         What is `slow` to set up has one round, unless more were asked for.
         """
         columns = list(columns)
         runs = Runs({column: [] for column in columns})
         for turn in range(self.rounds or (1 if slow else 3)):
-            first = turn % len(columns)
-            for column in columns[first:] + columns[:first]:
-                began = monotonic()
-                runs[column].append(measure(column))
-                print(f"  · round {turn + 1}, {column}: {monotonic() - began:.0f} s", file=sys.stderr)
+            began, first = monotonic(), turn % len(columns)
+            order = columns[first:] + columns[:first]
+            for column, figures in zip(order, measure(order), strict=True):
+                runs[column].append(figures)
+            print(f"  · round {turn + 1}: {monotonic() - began:.0f} s", file=sys.stderr)
         return runs
 
+    def interleave(self, columns, measure, *, slow=False):
+        """As `repeat`, with `measure(column)` for one after another."""
+        return self.repeat(columns, lambda order: [*map(measure, order)], slow=slow)
+
+    def side_by_side(self, entries, also=None, **options):
+        """The figures for each pair of a name and a load, from fresh processes."""
+        with ExitStack() as stack:
+            loads = {stack.enter_context(running(name, self, **options)): load for name, load in entries}
+            return self.run_on(loads, side_by_side, also)
+
     def compare(self, load, contenders=None):
-        runs = self.interleave(contenders or self.contenders, lambda name: self.run(name, trial, load))
+        names = contenders or self.contenders
+        runs = self.repeat(names, lambda order: self.side_by_side([(name, load) for name in order]))
         self.say(runs.table())
         return runs

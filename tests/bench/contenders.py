@@ -35,6 +35,10 @@ class Contender(contextlib.ExitStack):
         """Seconds used so far, by part."""
         return {"server": cpu_seconds(*self.pids)}
 
+    def signal(self, number):
+        for pid in self.pids:
+            os.kill(pid, number)
+
     async def check_stored(self, rooms):
         """Only ours stores anything."""
 

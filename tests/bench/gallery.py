@@ -10,7 +10,7 @@ from pathlib import Path
 
 import uvloop
 
-from .audit import audit, percentile
+from .audit import audit, percentile, within
 from .dialects import DIALECTS
 from .laps import lap_of
 from .machine import give_way
@@ -27,9 +27,9 @@ class Gallery:
         job = {"name": contender.name, "port": contender.ports[0], "code": code, "deal": lap.deal}
         await self._ask(job | {"count": count, "pinned": pinned})
 
-    async def lag(self, racers, window):
+    async def lag(self, racers, windows):
         """Check that all saw every move, and say how long after it was due."""
-        return await self._ask({"due": [racer.due for racer in racers], "window": window})
+        return await self._ask({"due": [racer.due for racer in racers], "windows": windows})
 
     async def _ask(self, request):
         self.process.stdin.write(json.dumps(request).encode() + b"\n")
@@ -63,10 +63,10 @@ async def _watch(name, port, code, deal, count, pinned):
         give_way()
     print("{}", flush=True)
     request = await _request()
-    due, (began, ended) = request["due"], request["window"]
+    due, windows = request["due"], request["windows"]
     stories = await audit(dialect, tapes, [[len(times) for times in due]] * count)
     timed = [
-        (seat, n, at) for seat, times in enumerate(due) for n, at in enumerate(times) if began <= at < ended
+        (seat, n, at) for seat, times in enumerate(due) for n, at in enumerate(times) if within(windows, at)
     ]
     lags = []
     for tape, story in zip(tapes, stories, strict=True):

@@ -85,18 +85,17 @@ async def flood(racers, window, until):
         racer.flood(window, 0)
 
 
-async def pace(racers, rate, began, seconds):
+async def pace(racers, rate, began, seconds, sent):
     """Send each move at a seeded moment in its own slot of 1/rate, answered or not.
 
-    Gives when each was due, and how late it left.
+    `sent` moves have gone before. Gives when each was due, and how late it left.
     """
-    chance = random.Random(1)
-    order = chance.sample(racers, len(racers))
+    chance, order = random.Random(sent), random.Random(1).sample(racers, len(racers))
     lateness = []
     for slot in range(round(rate * seconds)):
         due = began + (slot + chance.random()) / rate
         while (now := monotonic()) < due:  # noqa: ASYNC110
             await asyncio.sleep(max(due - now, _TIMER_S))
-        order[slot % len(order)].send_next(due)
+        order[(sent + slot) % len(order)].send_next(due)
         lateness.append((due, now - due))
     return lateness

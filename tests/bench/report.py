@@ -29,7 +29,8 @@ class Runs(dict):
 
     def ratio(self, figure, over="ours", under="colyseus"):
         if over in self and under in self:
-            return self.median(over, figure) / self.median(under, figure)
+            rounds = zip(self[over], self[under], strict=True)
+            return statistics.median(one[figure] / other[figure] for one, other in rounds)
         return None
 
     def table(self, labels=LABELS):

@@ -1,14 +1,16 @@
-"""One run of one contender under one load: set up, warm up, measure, and then check everything."""
+"""One run of contenders under load: set up, warm up, measure, and then check everything."""
 
 import asyncio
 import contextlib
 import math
 import os
 import random
+import signal
+from collections import Counter
 from dataclasses import dataclass
 from time import monotonic
 
-from .audit import audit, percentile
+from .audit import audit, percentile, within
 from .gallery import open_gallery
 from .generator import Racer, answered, flood, pace
 from .laps import lap_for_room
@@ -19,6 +21,9 @@ from .wire import for_each, hang_up
 _FASTEST = 250_000
 """Moves a second that a flood is prepared for."""
 _LONGEST_HEAD_START = 50
+_TURN_S = 0.5
+_WAKING_S, _LEAD_IN_S, _LAST_TICK_S = 0.03, 0.15, 0.08
+"""Around a turn's window: for overdue timers, for the load to settle, and for the last moves to be shown."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,84 +69,138 @@ async def open_rooms(contender, load, most_moves):
     ]
 
 
-async def trial(bench, contender, load, also=None):
-    """`await also(bench, contender)` gives more figures, after the window and with the racers still there."""
-    seconds = bench.seconds * load.windows
-    each = (load.rate or _FASTEST) * (bench.warm_up + seconds) / (load.rooms * load.size)
-    rooms = await open_rooms(contender, load, math.ceil(each) + _LONGEST_HEAD_START)
-    racers = [racer for room in rooms for racer in room.racers]
-    async with contextlib.AsyncExitStack() as stack:
-        helpers = {"generator": os.getpid()}
+class Trial:
+    """One contender's part in a run."""
+
+    def __init__(self, bench, contender, load):
+        self.bench, self.contender, self.load = bench, contender, load
+        self._helpers = {"generator": os.getpid()}
+        self._windows, self._cpu, self._lateness = [], Counter(), []
+
+    async def set_up(self, stack):
+        bench, load = self.bench, self.load
+        loaded = bench.warm_up + 2 * bench.seconds * load.windows
+        each = math.ceil((load.rate or _FASTEST) * loaded / (load.rooms * load.size))
+        self._rooms = await open_rooms(self.contender, load, each + _LONGEST_HEAD_START)
+        self._racers = racers = [racer for room in self._rooms for racer in room.racers]
         if load.spectators:
-            gallery = await stack.enter_async_context(open_gallery())
+            self._gallery = gallery = await stack.enter_async_context(open_gallery())
+            code = self._rooms[0].code
             await gallery.seat(
-                contender, rooms[0].code, racers[0].lap, load.spectators, pinned=bench.cores.pinned
+                self.contender, code, racers[0].lap, load.spectators, pinned=bench.cores.pinned
             )
-            helpers["spectators"] = gallery.process.pid
+            self._helpers["spectators"] = gallery.process.pid
         if load.head_start:
             chance = random.Random(1)
             for racer in racers:
                 racer.flood(1, chance.randint(1, _LONGEST_HEAD_START))
             await answered(racers)
 
+    async def apply_load(self, seconds):
         began = monotonic()
-        timed = began + bench.warm_up, began + bench.warm_up + seconds
-        until = timed[1]
-        (window, cpu), lateness = await asyncio.gather(
-            _measure(bench, contender, helpers, *timed),
-            pace(racers, load.rate, began, until - began)
-            if load.rate
-            else flood(racers, bench.window, until),
-        )
-        await answered(racers)
-        figures = await gallery.lag(rooms[0].racers, timed) if load.spectators else {}
+        if self.load.rate:
+            self._lateness += await pace(self._racers, self.load.rate, began, seconds, len(self._lateness))
+        else:
+            await flood(self._racers, self.bench.window, began + seconds)
+        await answered(self._racers)
+
+    async def take_turn(self, lead_in, seconds):
+        await asyncio.gather(self._measure(lead_in, seconds), self.apply_load(lead_in + seconds))
+        await asyncio.sleep(_LAST_TICK_S)
+
+    async def _measure(self, lead_in, seconds):
+        """Note the window as it really fell, and the CPU seconds of each part in it."""
+        contender, until = self.contender, monotonic() + lead_in + seconds
+
+        def sample():
+            return monotonic(), contender.cpu() | {
+                part: cpu_seconds(pid) for part, pid in self._helpers.items()
+            }
+
+        await asyncio.sleep(lead_in)
+        async with profiled(self.bench.profile if contender.name == "ours" else None, contender.pids[0]):
+            began, before = sample()
+            await asyncio.sleep(until - monotonic())
+            ended, after = sample()
+        self._windows.append((began, ended))
+        self._cpu.update({part: after[part] - before[part] for part in after})
+
+    async def audit(self):
+        """Check that every move reached everyone, and give the figures."""
+        contender, racers, rooms = self.contender, self._racers, self._rooms
+        figures = await self._gallery.lag(rooms[0].racers, self._windows) if self.load.spectators else {}
         stories = await audit(contender.dialect, racers, [room.played for room in rooms for _ in room.racers])
-        if bench.profile and contender.name == "ours":
-            print_profile(bench.profile, contender.pids[0])
-        figures |= await also(bench, contender) if also else {}
+        if self.bench.profile and contender.name == "ours":
+            print_profile(self.bench.profile, contender.pids[0])
+        acks = [racer.arrivals(story.acks) for racer, story in zip(racers, stories, strict=True)]
+        return figures | self._costs(acks) | (self._latencies(acks) if self.load.rate else {})
+
+    async def check_stored(self):
+        await self.contender.check_stored(self._rooms)
+
+    def _costs(self, acks):
+        moves = sum(within(self._windows, at) for times in acks for at in times)
+        seconds = sum(ended - began for began, ended in self._windows)
+        figures = {"moves_per_s": moves / seconds}
+        for part, used in self._cpu.items():
+            figures[f"{part}_us"] = used * 1e6 / moves if moves else math.inf
+            figures[f"{part}_percent"] = used * 100 / seconds
+        return figures
+
+    def _latencies(self, acks):
+        waits = sorted(
+            (acked - due) * 1000
+            for racer, times in zip(self._racers, acks, strict=True)
+            for due, acked in zip(racer.due, times[len(times) - len(racer.due) :], strict=True)
+            if within(self._windows, due)
+        )
+        late = sorted(late * 1000 for due, late in self._lateness if within(self._windows, due))
+        return {
+            "ack_p50_ms": percentile(waits, 0.5),
+            "ack_p99_ms": percentile(waits, 0.99),
+            "late_p99_ms": percentile(late, 0.99),
+        }
+
+
+async def side_by_side(bench, loads, also=None):
+    """The figures of each contender under its load.
+
+    A shared machine's speed drifts from one second to the next, so they take short turns, and those that wait
+    are stopped. `await also(bench, contenders)` gives more figures for each, with the racers still there.
+    """
+    trials = [Trial(bench, contender, load) for contender, load in loads.items()]
+    seconds = bench.seconds * trials[0].load.windows
+    async with contextlib.AsyncExitStack() as stack:
+        for trial in trials:
+            await trial.set_up(stack)
+        if len(trials) == 1:
+            await trials[0].take_turn(bench.warm_up, seconds)
+        else:
+            for trial in trials:
+                await trial.apply_load(bench.warm_up)
+            await asyncio.sleep(_LAST_TICK_S)
+            await _take_turns(trials, seconds)
+        figures = [await trial.audit() for trial in trials]
+        if also:
+            figures = [
+                each | more for each, more in zip(figures, await also(bench, list(loads)), strict=True)
+            ]
     hang_up()
-    await contender.check_stored(rooms)
-    acks = [racer.arrivals(story.acks) for racer, story in zip(racers, stories, strict=True)]
-    return (
-        figures | _costs(acks, window, cpu) | (_latencies(racers, acks, lateness, timed) if load.rate else {})
-    )
-
-
-async def _measure(bench, contender, helpers, began, until):
-    """The window as it really fell, and the CPU seconds of each part in it."""
-
-    def sample():
-        return monotonic(), contender.cpu() | {part: cpu_seconds(pid) for part, pid in helpers.items()}
-
-    await asyncio.sleep(began - monotonic())
-    async with profiled(bench.profile if contender.name == "ours" else None, contender.pids[0]):
-        began, before = sample()
-        await asyncio.sleep(until - monotonic())
-        ended, after = sample()
-    return (began, ended), {part: after[part] - before[part] for part in after}
-
-
-def _costs(acks, window, cpu):
-    began, ended = window
-    moves = sum(began <= at < ended for times in acks for at in times)
-    figures = {"moves_per_s": moves / (ended - began)}
-    for part, used in cpu.items():
-        figures[f"{part}_us"] = used * 1e6 / moves if moves else math.inf
-        figures[f"{part}_percent"] = used * 100 / (ended - began)
+    for trial in trials:
+        await trial.check_stored()
     return figures
 
 
-def _latencies(racers, acks, lateness, window):
-    began, ended = window
-    waits = sorted(
-        (acked - due) * 1000
-        for racer, times in zip(racers, acks, strict=True)
-        for due, acked in zip(racer.due, times[len(times) - len(racer.due) :], strict=True)
-        if began <= due < ended
-    )
-    late = sorted(late * 1000 for due, late in lateness if began <= due < ended)
-    return {
-        "ack_p50_ms": percentile(waits, 0.5),
-        "ack_p99_ms": percentile(waits, 0.99),
-        "late_p99_ms": percentile(late, 0.99),
-    }
+async def _take_turns(trials, seconds):
+    turns = math.ceil(seconds / _TURN_S)
+    try:
+        for trial in trials:
+            trial.contender.signal(signal.SIGSTOP)
+        for trial in trials * turns:
+            trial.contender.signal(signal.SIGCONT)
+            await asyncio.sleep(_WAKING_S)
+            await trial.take_turn(min(_LEAD_IN_S, seconds / turns / 2), seconds / turns)
+            trial.contender.signal(signal.SIGSTOP)
+    finally:
+        for trial in trials:
+            trial.contender.signal(signal.SIGCONT)

@@ -42,7 +42,9 @@ def _reviewed(seed):
 
 def compare(count, first_seed=1):
     """How many positions had each pair of our verdict and fc-solve's."""
-    positions = itertools.islice(itertools.chain.from_iterable(map(_reviewed, itertools.count(first_seed))), count)
+    positions = itertools.islice(
+        itertools.chain.from_iterable(map(_reviewed, itertools.count(first_seed))), count
+    )
     return Counter((outlook, fc_solve_outcome(board, _FC_SOLVE_BUDGET)) for board, outlook in positions)
 
 

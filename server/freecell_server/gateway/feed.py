@@ -1,6 +1,8 @@
 """Sending the same frames to many, in one write to each: promptly to racers, and on a tick to spectators."""
 
 import asyncio
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from ..runtime.tasks import Tasks
@@ -52,19 +54,23 @@ class Feed:
         return self._joined[2]
 
     def deliver(self) -> None:
+        """To every reader, at once."""
         self._is_wanted = False
-        for connection in self._readers:
-            connection.flush(self.take(connection))
+        readers, end = self._readers, self._end
+        first, whole = end - len(self._frames), b"".join(self._frames)
+        for connection, start in readers.items():
+            connection.flush(whole if start == first else self.take(connection))
+            readers[connection] = end
         self._frames.clear()
 
-    async def deliver_by_turns(self) -> None:
+    def deliver_by_turns(self) -> Iterator[None]:
+        """Yields after each reader. Anything may happen meanwhile."""
         self._is_wanted = False
-        readers, end = list(self._readers), self._end
-        for first in range(0, len(readers), WRITES_AT_ONCE):
-            for connection in readers[first : first + WRITES_AT_ONCE]:
-                if connection.backlog is self:
-                    connection.flush(self.take(connection))
-            await asyncio.sleep(0)
+        end = self._end
+        for connection in list(self._readers):
+            if connection.backlog is self:
+                connection.flush(self.take(connection))
+            yield
         del self._frames[: len(self._frames) - (self._end - end)]
 
     def _call_courier(self) -> None:
@@ -112,8 +118,9 @@ class Ticker:
                 if not self._wanted:
                     return
                 began, feeds, self._wanted = time(), self._wanted, []
-                for feed in feeds:
-                    await feed.deliver_by_turns()
+                for writes, _ in enumerate(chain.from_iterable(map(Feed.deliver_by_turns, feeds)), 1):
+                    if writes % WRITES_AT_ONCE == 0:
+                        await asyncio.sleep(0)
                 rest = min(time() - began, _LONGEST_REST)
         finally:
             self._is_running = False

@@ -1,5 +1,6 @@
 """Whether a move, a join or a list costs more with ten times the rooms, or ten times the stored races."""
 
+import itertools
 from contextlib import ExitStack
 from dataclasses import replace
 from time import monotonic
@@ -8,13 +9,14 @@ from ..contenders import running
 from ..dialects.ours import get
 from ..laps import lap_of
 from ..report import Runs, Target
-from ..trial import trial
+from ..trial import side_by_side
 from ..wire import Shortfall, for_each
 from .archive import FAVOURITE, REGULAR, folded, store_races
 from .racing import steady
 
 _WITHIN = 1.3
 _PAGE = 20
+_JOINED_ROOMS, _JOIN_TURNS = 250, 10
 _PAGES = {
     "leaderboard": ("/api/leaderboard", "players"),
     "player": (f"/api/players/{REGULAR}", "races"),
@@ -50,26 +52,34 @@ async def _page_costs(bench, contenders):
     return [dict(zip(costs, column, strict=True)) for column in zip(*costs.values(), strict=True)]
 
 
-async def _room_costs(bench, contender):
+async def _room_costs(bench, contenders):
     """A join here is a connection, a hello and a seat."""
-    [listing] = await _read_costs(bench, {contender: "/api/rooms"}, "rooms")
-    port, ours, indexes = contender.ports[0], contender.dialect, range(bench.scaled(250))
+    listings = await _read_costs(bench, dict.fromkeys(contenders, "/api/rooms"), "rooms")
+    count, spent = bench.scaled(_JOINED_ROOMS / _JOIN_TURNS), dict.fromkeys(contenders, 0)
+    for turn, contender in itertools.product(range(_JOIN_TURNS), contenders):
+        spent[contender] += await _cost_of_joins(contender, range(turn * count, (turn + 1) * count))
+    joins = [seconds * 1e6 / (4 * count * _JOIN_TURNS) for seconds in spent.values()]
+    return [{"room list": listing, "join": join} for listing, join in zip(listings, joins, strict=True)]
+
+
+async def _cost_of_joins(contender, indexes):
+    port, ours = contender.ports[0], contender.dialect
     codes = await for_each(indexes, lambda index: ours.create(port, lap_of(1), 4, index))
 
     async def fill(index):
         for seat in range(4):
-            await ours.join(port, codes[index], index, seat)
+            await ours.join(port, codes[index - indexes[0]], index, seat)
 
     before = _spent(contender)
     await for_each(indexes, fill)
-    return {"room list": listing, "join": (_spent(contender) - before) * 1e6 / (4 * len(codes))}
+    return _spent(contender) - before
 
 
-async def _live_costs(bench, contender, load):
-    figures = await trial(bench, contender, load, also=_room_costs)
-    return {"move": figures["server_us"] + figures["redis_us"]} | {
-        cost: figures[cost] for cost in ("join", "room list")
-    }
+def _live_costs(runs):
+    return [
+        {"move": run["server_us"] + run["redis_us"], "join": run["join"], "room list": run["room list"]}
+        for run in runs
+    ]
 
 
 def _load(bench):
@@ -87,8 +97,11 @@ def rooms(bench):
     load = _load(bench)
     bench.say(f"Ten times the rooms of 4 at the same {load.rate:,.0f} moves/s. CPU of the server plus Redis.")
     loads = {f"{count:,} rooms": replace(load, rooms=count) for count in (load.rooms, 10 * load.rooms)}
-    runs = bench.interleave(loads, lambda column: bench.run("ours", _live_costs, loads[column]), slow=True)
-    return _compare(bench, runs, "")
+
+    def measure(order):
+        return _live_costs(bench.side_by_side([("ours", loads[column]) for column in order], _room_costs))
+
+    return _compare(bench, bench.repeat(loads, measure, slow=True), "")
 
 
 def history(bench):
@@ -106,9 +119,12 @@ def history(bench):
         bench.say(f"  Storing and folding them took {monotonic() - began:.0f} s.")
         targets = _pages(bench, "Redis", redis) + _pages(bench, "embedded", embedded)
         servers = {f"Redis, {races:,} races": server for races, server in redis.items()}
-        runs = bench.interleave(
-            servers, lambda column: bench.run_on(servers[column], _live_costs, _load(bench)), slow=True
-        )
+
+        def measure(order):
+            loads = {servers[column]: _load(bench) for column in order}
+            return _live_costs(bench.run_on(loads, side_by_side, _room_costs))
+
+        runs = bench.repeat(servers, measure, slow=True)
     return targets + _compare(bench, runs, " (Redis)")
 
 

@@ -8,7 +8,7 @@ from time import monotonic
 from ..dialects.ours import act, get
 from ..generator import answered
 from ..report import LABELS, number, table
-from ..trial import Load, open_rooms, trial
+from ..trial import Load, open_rooms
 from ..wire import PATIENCE_S, Shortfall, frame, hang_up
 
 _PACE = 0.5
@@ -68,7 +68,9 @@ def nodes(bench):
         f"{4 * many:,} racers": kept,
         f"{4 * many:,}, rooms split": replace(kept, split=True),
     }
-    runs = bench.interleave(loads, lambda column: bench.run("ours", trial, loads[column], nodes=2), slow=True)
+    runs = bench.interleave(
+        loads, lambda column: bench.side_by_side([("ours", loads[column])], nodes=2)[0], slow=True
+    )
     bench.say(
         runs.table(LABELS | {"server_us": "nodes' CPU, µs/move", "server_percent": "nodes, % of a core"})
     )
