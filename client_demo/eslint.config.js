@@ -2,6 +2,9 @@ import js from "@eslint/js";
 import globals from "globals";
 
 const MARKUP = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
+const LAYERS = "engine net state ui,table analysis room tournament streams pages"
+  .split(" ")
+  .map((folders) => folders.split(","));
 
 /** A folder may not import from these. */
 const layer = (folder, ...above) => ({
@@ -25,11 +28,7 @@ export default [
       "no-restricted-properties": ["error", ...MARKUP.map((property) => ({ property }))],
     },
   },
-  layer("engine", "net", "state", "ui", "table", "room", "tournament", "pages"),
-  layer("net", "state", "ui", "table", "room", "tournament", "pages"),
-  layer("state", "ui", "table", "room", "tournament", "pages"),
-  layer("ui", "room", "tournament", "pages"),
-  layer("table", "room", "tournament", "pages"),
-  layer("room", "tournament", "pages"),
-  layer("tournament", "pages"),
+  ...LAYERS.slice(0, -1).flatMap((folders, i) =>
+    folders.map((folder) => layer(folder, ...LAYERS.slice(i + 1).flat())),
+  ),
 ];

@@ -13,7 +13,17 @@ from pathlib import Path
 import msgspec
 from msgspec import inspect as shape
 
-from freecell_protocol import analysis, codec, errors, ratings, reports, rooms, to_client, to_server, tournaments
+from freecell_protocol import (
+    analysis,
+    codec,
+    errors,
+    ratings,
+    reports,
+    rooms,
+    to_client,
+    to_server,
+    tournaments,
+)
 from freecell_server import Config, options
 
 ROOT = Path(__file__).parents[1]

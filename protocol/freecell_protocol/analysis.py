@@ -23,7 +23,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     """`dead_end` is a proof. `unknown` means that the solver's budget ran out."""
     to_go: int | None = None
     """If winnable, the moves of a winning line, which may not be the shortest. 0 is a won game."""
-    lost_at: int | None = None
+    lost_n: int | None = None
     """In a dead end, the number of the action that led into it, once that is proved."""
     lost_by: str | None = None
     """That action in words, such as `7♣ to cell a`."""
@@ -66,7 +66,7 @@ class LosingMove(Struct, frozen=True, kw_only=True):
     """From the start."""
     stayed_ms: int
     """Until they undid it or restarted, or else until their race ended."""
-    left_at: int | None
+    left_n: int | None
     """The number of the action that took them out of the dead end, if one did."""
     winning_line: list[Move]
     """Moves that win, under the room's rules, if made in its place. Empty until the race is over."""

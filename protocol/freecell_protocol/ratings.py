@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-Ruling: TypeAlias = Literal["corrected", "void"]
+Ruling: TypeAlias = Literal["corrected", "voided"]
 
 FIRST_RATING = 1500
 PROVISIONAL_RACES = 10

@@ -178,6 +178,9 @@ class Listing(Struct, frozen=True, kw_only=True):
     racers: int
     settings: Settings
     created_at: int
+    rated: bool = False
+    """As its settings and racers stand."""
+    quick: bool = False
 
 
 class GhostOffer(Struct, frozen=True, kw_only=True):

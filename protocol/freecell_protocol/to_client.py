@@ -123,7 +123,7 @@ class Diff(Message, frozen=True):
     """When it happened, in milliseconds since the room's `created_at`."""
 
 
-class Moved(Diff, frozen=True, tag="m", omit_defaults=True):
+class Moved(Diff, frozen=True, tag="m", omit_defaults=True, gc=False):
     """A racer acted. Your own acknowledges your action number `n`."""
 
     seat: int = field(name="s")

@@ -104,7 +104,7 @@ class Ready(Request, frozen=True, tag="ready"):
     ready: bool = True
 
 
-class Act(Message, frozen=True, tag="act"):
+class Act(Message, frozen=True, tag="act", gc=False):
     """Does something to your board. It is answered by your own `m`, by `ack`, or by `refused`."""
 
     epoch: _Count

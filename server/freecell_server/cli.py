@@ -102,7 +102,7 @@ def _calm_the_collector() -> None:
     """A move makes no cycles, so looking for them as often as Python does by default only pauses racers."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(50_000, 5, 100)
+    gc.set_threshold(50_000, 2, 10)
 
 
 def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:

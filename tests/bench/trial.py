@@ -21,8 +21,8 @@ from .wire import for_each, hang_up
 _FASTEST = 250_000
 """Moves a second that a flood is prepared for."""
 _LONGEST_HEAD_START = 50
-_TURN_S = 0.5
-_WAKING_S, _LEAD_IN_S, _LAST_TICK_S = 0.03, 0.15, 0.08
+_TURN_S = 1.0
+_WAKING_S, _LEAD_IN_S, _LAST_TICK_S = 0.03, 0.35, 0.08
 """Around a turn's window: for overdue timers, for the load to settle, and for the last moves to be shown."""
 
 

@@ -21,7 +21,7 @@ async def verdict(room, seat, after):
 
     def settled():
         found = room.verdicts.get(seat)
-        return found and found.after == after and (found.outlook != "dead_end" or found.lost_at)
+        return found and found.after == after and (found.outlook != "dead_end" or found.lost_n)
 
     await room.until(settled)
     return room.verdicts[seat]
@@ -39,10 +39,10 @@ async def test_the_spectator_and_the_review_both_name_the_losing_move(club):
 
     await play(wren, dead_end.MOVES[3:])
     lost = await verdict(spectator, wren.seat, 5)
-    assert (lost.outlook, lost.lost_at, lost.lost_by) == ("dead_end", 4, dead_end.LOSING_WORDS)
+    assert (lost.outlook, lost.lost_n, lost.lost_by) == ("dead_end", 4, dead_end.LOSING_WORDS)
     reader = await club.player(None)
     during = {player.name: player for player in (await reader.analysis(wren.code)).players}
-    assert (during["Wren"].losing_move.left_at, during["Wren"].losing_move.winning_line) == (None, [])
+    assert (during["Wren"].losing_move.left_n, during["Wren"].losing_move.winning_line) == (None, [])
 
     await play(wren, ["undo", "undo"])
     assert (await verdict(spectator, wren.seat, 7)).outlook == "winnable"
@@ -61,7 +61,7 @@ async def test_the_spectator_and_the_review_both_name_the_losing_move(club):
         [each.time_ms for each in (await reader.replay(wren.code)).runs[0].actions],
     )
     assert (losing.n, losing.move, losing.notation) == (4, dead_end.LOSING_MOVE, dead_end.LOSING_NOTATION)
-    assert (losing.left_at, losing.time_ms, losing.stayed_ms) == (7, times[3], times[6] - times[3])
+    assert (losing.left_n, losing.time_ms, losing.stayed_ms) == (7, times[3], times[6] - times[3])
     assert [each.outlook == "dead_end" for each in loser.verdicts] == [False] * 4 + [True] * 3 + [False]
     game = Game.new(dead_end.DEAL)
     for move in (*dead_end.SOUND_MOVES, *losing.winning_line):
@@ -76,7 +76,7 @@ async def test_another_node_tells_the_same_and_its_line_obeys_the_rooms_rules(cl
         spectator = await there.spectator(wren.code)
         await spectator.analyse([wren.seat])
         await play(wren, dead_end.MOVES)
-        assert (await verdict(spectator, wren.seat, 5)).lost_at == 4
+        assert (await verdict(spectator, wren.seat, 5)).lost_n == 4
         await wren.forfeit()
         [player] = (await there.clients[None].analysis(wren.code)).players
     game = Game.new(dead_end.DEAL, Rules("linear", autoplay=False))
@@ -105,7 +105,7 @@ async def test_it_lags_with_the_boards_unless_you_hold_the_caster_key(club):
     assert (read.boards, read.lead_changes) == ("delayed", [])
 
     await asyncio.gather(wren.forfeit(), rook.forfeit())
-    assert (await verdict(late, wren.seat, 5)).lost_at == 4
+    assert (await verdict(late, wren.seat, 5)).lost_n == 4
 
 
 @one_store

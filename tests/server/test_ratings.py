@@ -171,11 +171,11 @@ async def test_an_organisers_correction_and_replay_reach_ratings_and_records(clu
     assert (page.races[0].result.place, page.rivalries.rivals[0].losses, page.best_times.total) == (2, 1, 1)
 
     await desk.replay(match.id, confirm=[])
-    await wren.until(lambda: wren.ratings.ruling == "void")
+    await wren.until(lambda: wren.ratings.ruling == "voided")
     page = await organiser.history("Wren")
     assert (page.rating, page.chart, page.total, page.rivalries.total) == (None, [], 0, 0)
     assert (await organiser.best_times(wren.info.deal)).best == (await organiser.leaderboard()).players == []
-    assert (await organiser.race(match.race)).ruling == "void"
+    assert (await organiser.race(match.race)).ruling == "voided"
 
 
 async def test_a_tournament_is_seeded_by_the_ratings_at_its_start(club):

@@ -13,9 +13,9 @@ def outlook(verdict: Verdict | None) -> str:
         return f"Winnable, about {verdict.to_go} to go" if verdict.to_go else "Won"
     if verdict.outlook == "unknown":
         return "Unknown: too hard to tell"
-    if verdict.lost_at is None:
+    if verdict.lost_n is None:
         return "Dead end"
-    return f"Dead end since move {verdict.lost_at}, {tame(verdict.lost_by or '')}".rstrip(", ")
+    return f"Dead end since move {verdict.lost_n}, {tame(verdict.lost_by or '')}".rstrip(", ")
 
 
 def split_time(split: Split) -> str:
@@ -42,5 +42,5 @@ def _losing_move(lost: LosingMove) -> str:
 
 
 def _stay(lost: LosingMove) -> str:
-    until = "to the end" if lost.left_at is None else f"until move {lost.left_at}"
+    until = "to the end" if lost.left_n is None else f"until move {lost.left_n}"
     return f"The dead end lasted {clock(lost.stayed_ms)}, {until}."

@@ -51,4 +51,5 @@ startRouter({
   missing: ({ el }) => void fill(el, notice("Nothing here", "There is no page at this address.")),
   failed: showFailure,
 });
-resumeEscorts();
+// An overlay in a player's own browser must not be called to their match.
+if (!location.pathname.startsWith("/overlay/")) resumeEscorts();

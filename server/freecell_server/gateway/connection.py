@@ -98,6 +98,7 @@ class Connection(asyncio.Protocol):
         self._end()
         if self._deadline is not None:
             self._deadline.cancel()
+        self._wire.parser.close()  # It refers to its owner, which would otherwise wait for the collector.
         self._listener.lost(self)
 
     def data_received(self, data: bytes) -> None:

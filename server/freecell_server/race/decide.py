@@ -1,6 +1,7 @@
 """Whether a command is allowed, and what happens if it is."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from freecell_protocol.engine import Action, IllegalMove
 from freecell_protocol.errors import ErrorCode, Refusal
@@ -78,11 +79,17 @@ def acted(entrant: Entrant, action: Action, now: int) -> list[ev.Event]:
     """The events of one action that is in turn. Raises IllegalMove."""
     game = entrant.game
     steps = game.steps_for(action)
-    events: list[ev.Event] = [ev.Acted(now, entrant.seat, action, steps)]
+    events: list[ev.Event] = [ev.Acted(now, entrant.seat, _shared(action), steps)]
     # One step sends at most one card home, which spares most moves the look at the next board.
     if entrant.cards_home + len(steps) // 2 >= 52 and game.board.after(steps).is_won:
         events.append(ev.Won(now, entrant.seat))
     return events
+
+
+@cache
+def _shared(legal: Action) -> Action:
+    """There are a thousand or so, and a node keeps millions."""
+    return legal
 
 
 def interrupt(race: Race, began: int, ended: int) -> list[ev.Event]:

@@ -8,6 +8,7 @@ import msgspec
 
 from freecell_protocol.rooms import Listing, Phase, Settings
 
+from ..race.standings import unrated
 from ..race.state import Race
 from ..runtime.hosted import Host
 from ..store import Commit, Delete, Put, Rank, Trim, Unrank
@@ -25,6 +26,8 @@ class _Stored(msgspec.Struct):
     racers: int
     settings: Settings
     created_at: int
+    rated: bool
+    quick: bool
 
 
 _decode = msgspec.msgpack.Decoder(_Stored).decode
@@ -36,7 +39,9 @@ def update_listing(commit: Commit, race: Race) -> None:
     if race.is_over:
         commit.writes += [Delete(key), Unrank(_OPEN, code), Unrank(_UNDER_WAY, code), Trim(_OPEN, race.at)]
         return
-    stored = _Stored(race.phase, race.host, len(race.entrants), race.settings, race.created_at)
+    racers = race.entrants.values()
+    rated = unrated(race) is None and not any(each.bot or each.is_scripted for each in racers)
+    stored = _Stored(race.phase, race.host, len(racers), race.settings, race.created_at, rated, race.quick)
     commit.writes.append(Put(key, msgspec.msgpack.encode(stored)))
     if race.starts_at is None:
         keep_listed(commit, race, race.at)
@@ -70,6 +75,8 @@ async def read_listings(host: Host) -> list[Listing]:
             racers=room.racers,
             settings=room.settings,
             created_at=room.created_at,
+            rated=room.rated,
+            quick=room.quick,
         )
         for code, room in rooms.items()
     ]

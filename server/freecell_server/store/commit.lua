@@ -1,7 +1,8 @@
 -- Applies one writer's batch of commits. Redis does not undo the writes of a script that fails, so every
 -- guard is judged, and every key's type is tried, before the first write.
 --
--- ARGV: the msgpack of {prefix, channel, format, receipt_ms, writer, number, commits}, then the page size.
+-- ARGV: the msgpack of {prefix, channel, format, receipt_ms, writer, number, commits}, then the page size,
+--   then how many of the channel's subscribers are the writer's own.
 --   commit: {token, {key = {position, token}}, {key = version or false}, {write...}, {topic...}}
 -- Reply: the writer's latest number if this one is lower, or else one {index, {key, entries}...} for each
 -- commit in conflict.
@@ -133,5 +134,8 @@ for key in pairs(touched) do
 end
 for i = 1, #commands do call(unpack(commands[i])) end
 -- A wake-up is only a hint, so being refused the channel does not fail a batch that is written.
-if #topics > 0 then redis.pcall('PUBLISH', channel, cmsgpack.pack({writer, topics})) end
+-- A node that is alone is spared reading its own.
+if #topics > 0 and (redis.pcall('PUBSUB', 'NUMSUB', channel)[2] or math.huge) > tonumber(ARGV[3]) then
+  redis.pcall('PUBLISH', channel, cmsgpack.pack({writer, topics}))
+end
 return report(conflicts)

@@ -64,6 +64,8 @@ class RedisStore:
         self._reads = Link(address, find_primary)
         self._writes = Link(address, find_primary)
         self._subscriptions: set[AbstractConnection] = set()
+        self._listening: set[str] = set()
+        """The writers whose subscriptions are thought to be up."""
         self._closed = False
 
     @classmethod
@@ -108,7 +110,9 @@ class RedisStore:
         check_batch(commits)
         batch = (self._prefix, self._channel, FORMAT, str(RECEIPT_MS), writer, number, _for_lua(commits))
         # Redis's cmsgpack predates msgpack's bin type. Its strings hold any bytes.
-        reply = await self._writes.run(_COMMIT, [], msgpack.packb(batch, use_bin_type=False), PAGE)
+        reply = await self._writes.run(
+            _COMMIT, [], msgpack.packb(batch, use_bin_type=False), PAGE, int(writer in self._listening)
+        )
         if isinstance(reply, int):
             raise stale_batch(writer, number, reply)
         outcomes: list[Conflict | None] = [None] * len(commits)
@@ -160,6 +164,7 @@ class RedisStore:
         return Due([job.decode() for job in jobs], None if next_at is None else int(float(next_at)))
 
     async def wakeups(self, writer: str) -> AsyncIterator[list[str] | None]:
+        was_listening = False
         while not self._closed:
             connection = None
             try:
@@ -170,6 +175,11 @@ class RedisStore:
                         self._subscriptions.add(connection)
                         await connection.send_command("SUBSCRIBE", self._channel)
                         await connection.read_response()
+                    if was_listening:
+                        # While it was down, this writer may have taken another's subscription for its own.
+                        await self._reads.call("PUBLISH", self._channel, b"")
+                    self._listening.add(writer)
+                    was_listening = True
                     yield None
                     while not self._closed and await self._reads.place() == place:
                         if (message := await _next_message(connection)) is None:
@@ -182,6 +192,7 @@ class RedisStore:
                             if sender != writer:
                                 yield topics
             finally:
+                self._listening.discard(writer)
                 if connection is not None:
                     self._subscriptions.discard(connection)
                     await connection.disconnect(nowait=True)

@@ -27,7 +27,7 @@ async def test_a_racer_learns_of_a_dead_end_only_in_the_review_which_shows_a_way
         spectator = await club.spectator(rival.code)
         await spectator.analyse()
         screen.type_moves(MOVES)
-        await spectator.until(lambda: any(each.lost_at for each in spectator.verdicts.values()))
+        await spectator.until(lambda: any(each.lost_n for each in spectator.verdicts.values()))
         assert not screen.room.verdicts
         assert "is not over" in only_line(await run("review", rival.code, "--url", club.url))
 

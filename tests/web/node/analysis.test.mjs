@@ -6,7 +6,7 @@ import { findingOf } from "../../../client_demo/freecell_client/web/analysis/fin
 
 const winnable = (after) => ({ seat: 0, after, outlook: "winnable", to_go: 30 });
 const unknown = (after) => ({ seat: 0, after, outlook: "unknown" });
-const deadEnd = (after, lost_at = null) => ({ seat: 0, after, outlook: "dead_end", lost_at, lost_by: "x" });
+const deadEnd = (after, lost_n = null) => ({ seat: 0, after, outlook: "dead_end", lost_n, lost_by: "x" });
 const lead = (time_ms) => ({ time_ms, seat: time_ms % 2, cards_home: 1 });
 
 function tell(commentary, news, { now = 0, behind = false } = {}) {

@@ -31,7 +31,7 @@ _STEP_WIDTH = 20
 _STEP_HEIGHTS = {1: 3, 2: 2, 3: 1}
 _RULINGS = {
     "corrected": "An organiser corrected this result, and the ratings follow that.",
-    "void": "An organiser voided this result, so it changes no rating.",
+    "voided": "An organiser voided this result, so it changes no rating.",
 }
 
 

@@ -65,11 +65,11 @@ export class Commentary {
   }
 
   /** @param {Verdict} verdict */
-  #noteTurn({ seat, outlook, lost_at, lost_by }) {
+  #noteTurn({ seat, outlook, lost_n, lost_by }) {
     const n = this.#lostAt.get(seat);
-    if (outlook === "dead_end" && lost_at) {
-      this.#lostAt.set(seat, lost_at);
-      this.#note({ kind: "dead_end", seat, n: lost_at, words: lost_by ?? "" });
+    if (outlook === "dead_end" && lost_n) {
+      this.#lostAt.set(seat, lost_n);
+      this.#note({ kind: "dead_end", seat, n: lost_n, words: lost_by ?? "" });
     } else if (outlook === "winnable" && n) {
       this.#lostAt.delete(seat);
       this.#note({ kind: "way_out", seat, n });

@@ -160,14 +160,14 @@ function storyOf({ seat, finding, losing, others }, racer, isOwn, code) {
 }
 
 /** @param {LosingMove} losing */
-function stayOf({ time_ms, stayed_ms, left_at }) {
+function stayOf({ time_ms, stayed_ms, left_n }) {
   const stay =
     stayed_ms < 1000
       ? "under a second"
       : stayed_ms < 60_000
         ? `${Math.floor(stayed_ms / 1000)} s`
         : clock(stayed_ms);
-  const end = left_at === null ? "until the race ended" : `until move ${left_at} got out of it`;
+  const end = left_n === null ? "until the race ended" : `until move ${left_n} got out of it`;
   return `Until that move, at ${clock(time_ms)}, the game could be won. The dead end lasted ${stay}, ${end}.`;
 }
 

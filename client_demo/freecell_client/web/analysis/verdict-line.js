@@ -7,10 +7,10 @@ import { h, setText } from "../ui/dom.js";
 /** A heading, a word that a small board can do without, and the rest. @param {Verdict | null} verdict */
 function wordsFor(verdict) {
   if (!verdict) return [];
-  const { outlook, to_go, lost_at, lost_by } = verdict;
+  const { outlook, to_go, lost_n, lost_by } = verdict;
   if (outlook === "unknown") return ["Unknown"];
   if (outlook === "dead_end") {
-    return lost_at ? ["Dead end", "since ", `move ${lost_at}, ${lost_by}`] : ["Dead end"];
+    return lost_n ? ["Dead end", "since ", `move ${lost_n}, ${lost_by}`] : ["Dead end"];
   }
   return to_go ? ["Winnable", "about ", `${to_go} to go`] : ["Won"];
 }

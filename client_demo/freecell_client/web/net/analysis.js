@@ -9,7 +9,7 @@ import { tournamentUrl } from "./tournaments.js";
  *
  * @typedef {{
  *   n: number, move: Move, notation: string, words: string, time_ms: number, stayed_ms: number,
- *   left_at: number | null, winning_line: Move[], winning_notation: string }} LosingMove
+ *   left_n: number | null, winning_line: Move[], winning_notation: string }} LosingMove
  * @typedef {{
  *   seat: number, name: string, splits: Split[], losing_move: LosingMove | null, dead_ends: LosingMove[],
  *   verdicts: Verdict[] }} PlayerAnalysis

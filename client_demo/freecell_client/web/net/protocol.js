@@ -29,14 +29,14 @@
  *   unrated: Unrated | null, quick: boolean }} RoomInfo
  * @typedef {{
  *   code: string, phase: Phase, host: string | null, racers: number, settings: Settings,
- *   created_at: number }} Listing
+ *   created_at: number, rated: boolean, quick: boolean }} Listing
  * @typedef {{ n: number, player: string, name: string, text: string, at: number }} ChatLine
  * @typedef {{ bot: Strength, ghost: { ghost: Ghost, name: string, time_ms: number } | null }} Offer
  */
 
 /**
  * Ratings.
- * @typedef {"corrected" | "void"} Ruling
+ * @typedef {"corrected" | "voided"} Ruling
  * @typedef {{ rating: number, uncertainty: number, races: number, provisional: boolean }} Rating
  * @typedef {{ seat: number, before: number, after: number, provisional: boolean }} RatingChange
  */
@@ -45,7 +45,7 @@
  * Live analysis.
  * @typedef {"winnable" | "dead_end" | "unknown"} Outlook
  * @typedef {{
- *   seat: number, after: number, outlook: Outlook, to_go: number | null, lost_at: number | null,
+ *   seat: number, after: number, outlook: Outlook, to_go: number | null, lost_n: number | null,
  *   lost_by: string | null }} Verdict
  * @typedef {{ cards: number, time_ms: number | null }} Split
  * @typedef {{ seat: number, splits: Split[] }} SeatSplits

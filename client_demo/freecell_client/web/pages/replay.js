@@ -77,7 +77,7 @@ export async function replayPage({ el, params, signal }) {
     const actions = playback.runs.get(seat) ?? [];
     const moves = Math.min(racer.moves, actions.length);
     const verdict = verdicts ? (verdicts.get(seat)?.get(moves) ?? null) : undefined;
-    const action = verdict?.lost_at === moves && actions[moves - 1].action;
+    const action = verdict?.lost_n === moves && actions[moves - 1].action;
     const blamed = Array.isArray(action)
       ? playback.boardAfter(seat, moves - 1)[action[0]].slice(-action[2])
       : [];

@@ -4,7 +4,6 @@ import { readRace } from "../net/api.js";
 import { Link } from "../net/link.js";
 import { refusedAs } from "../net/protocol.js";
 import { identity } from "../state/identity.js";
-import { unratedBy } from "../state/rated.js";
 import { heldSeats } from "../state/room.js";
 import { attempt, linkButton } from "../ui/controls.js";
 import { h, redrawing, setText } from "../ui/dom.js";
@@ -32,7 +31,7 @@ export function roomList(signal) {
 }
 
 /** @param {Listing} room */
-function roomRow({ code, phase, host, racers, settings }) {
+function roomRow({ code, phase, host, racers, settings, rated, quick }) {
   const open = phase === "open";
   const facts = [
     open ? `${racers} of ${settings.size} seats` : counted(racers, "racer"),
@@ -44,9 +43,9 @@ function roomRow({ code, phase, host, racers, settings }) {
   const who = h(
     "span",
     "who",
-    h("bdi", "name", host ?? code),
+    h("bdi", "name", host ?? (quick ? "Quick race" : code)),
     open ? tag("Open", "you") : tag("Live", "live"),
-    !unratedBy(settings) && ratedTag(),
+    rated && ratedTag(),
   );
   const watch = linkButton("Watch", `/r/${code}?watch`, {
     kind: open ? "quiet small" : "small",

@@ -27,7 +27,7 @@ const RULINGS = {
     "Corrected",
     "An organiser corrected this result. The places are as raced, and the ratings as corrected.",
   ],
-  void: ["Void", "An organiser voided this result, so it changes no rating."],
+  voided: ["Void", "An organiser voided this result, so it changes no rating."],
 };
 
 export const ratedTag = () => tag("Rated", "gold");

@@ -16,7 +16,7 @@ def dead_ends(race: Race, track: Track, seen_until: int) -> Iterator[LosingMove]
     until = min(seen_until, race.entrants[track.seat].out_at or race.ended_at or seen_until)
 
     def stayed_ms(stay: Stay) -> int:
-        left = until if stay.left_at is None else track.actions[stay.left_at - 1].at
+        left = until if stay.left_n is None else track.actions[stay.left_n - 1].at
         return max(0, left - track.actions[stay.n - 1].at)
 
     positions = track.positions
@@ -31,7 +31,7 @@ def dead_ends(race: Race, track: Track, seen_until: int) -> Iterator[LosingMove]
             words=track.words(stay.position),
             time_ms=race.since_start(track.actions[stay.n - 1].at),
             stayed_ms=stayed_ms(stay),
-            left_at=stay.left_at,
+            left_n=stay.left_n,
             winning_line=line,
             winning_notation=_written(Game(positions.rules, board, board), line),
         )

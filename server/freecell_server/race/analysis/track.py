@@ -21,7 +21,7 @@ class Stay(NamedTuple):
     position: int
     n: int
     """The action that led in."""
-    left_at: int | None
+    left_n: int | None
 
 
 class Track:
@@ -68,7 +68,7 @@ class Track:
             return Verdict(seat=self.seat, after=after, outlook="dead_end")
         entries = self._entries[first]
         n = entries[bisect_right(entries, after) - 1]
-        return Verdict(seat=self.seat, after=after, outlook="dead_end", lost_at=n, lost_by=self.words(first))
+        return Verdict(seat=self.seat, after=after, outlook="dead_end", lost_n=n, lost_by=self.words(first))
 
     def latest(self) -> Verdict | None:
         """For the newest position that has one: a fast racer is often a move ahead of the solver."""
@@ -89,7 +89,7 @@ class Track:
         stay = None
         for n, index in enumerate(self.visited):
             if stay is not None and self.positions[index].dead_from != stay.position:
-                yield stay._replace(left_at=n)
+                yield stay._replace(left_n=n)
                 stay = None
             if stay is None and self.is_losing(index):
                 stay = Stay(index, n, None)

@@ -63,7 +63,7 @@ class Outcome(msgspec.Struct, frozen=True):
     def ruling(self) -> Ruling | None:
         if self.overruled is None or self.racers == replace(self, overruled=None).racers:
             return None
-        return "corrected" if self.racers else "void"
+        return "corrected" if self.racers else "voided"
 
 
 decode_entry = msgspec.msgpack.Decoder[Result | Overruled](Result | Overruled).decode
