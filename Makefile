@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 NODE_TOOLS := client_demo/node_modules/.package-lock.json
 COLYSEUS := tests/bench/colyseus/node_modules/.package-lock.json
 
-.PHONY: bench bench-quick soak docs help run demo test lint programs tools screenshots
+.PHONY: bench bench-quick soak docs help run demo test lint installed programs tools screenshots
 
 help:
 	@echo 'make run    Start a server.                     Options: make run ARGS="--port 9000"'
@@ -44,7 +44,7 @@ demo: .venv/has-runtime
 test: .venv/has-dev programs
 	@if command -v npm >/dev/null; then $(MAKE) --no-print-directory $(NODE_TOOLS) $(COLYSEUS); fi
 	@if command -v micromamba >/dev/null; then $(MAKE) --silent tools || echo "Could not install Valkey"; fi
-	$(BIN)/python -m pytest --numprocesses 3 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/has-dev $(NODE_TOOLS) $(COLYSEUS)
 	$(BIN)/ruff check .
@@ -75,6 +75,8 @@ programs: .venv/has-dev
 		DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $$missing >/dev/null \
 			|| echo "Could not install $$missing" >&2; \
 	fi
+
+installed: tools $(NODE_TOOLS) $(COLYSEUS)
 
 # Debian has no Valkey, and an old docker-compose. Without these their tests are skipped.
 tools: .tools/bin/valkey-server

@@ -12,6 +12,19 @@ from tests.support.racing import Club
 from tests.support.redis_server import RedisServer
 
 
+_SLOWEST_FIRST = ("web", "simulation", "bench", "deploy", "server", "client")
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """Workers take whole files in this order, so that none is left with a long one at the end."""
+
+    def turn(item: pytest.Item) -> int:
+        folder = item.path.relative_to(Path(__file__).parent).parts[0]
+        return _SLOWEST_FIRST.index(folder) if folder in _SLOWEST_FIRST else len(_SLOWEST_FIRST)
+
+    items.sort(key=turn)
+
+
 @pytest.fixture(autouse=True)
 def isolated_environment(monkeypatch: pytest.MonkeyPatch, tmp_path_factory: pytest.TempPathFactory) -> None:
     """Keep tests, and the commands that they start, away from the developer's own settings and Redis."""

@@ -46,7 +46,7 @@ class Hello(Request, frozen=True, tag="hello"):
     token: Annotated[str, Meta(max_length=200)] | None = None
     """Signs in. To create a player with a token of your own, send 32 or more random characters."""
     bot: bool = False
-    """Labels a new player as a program, which keeps it out of the best times."""
+    """Labels a new player as a program, which is never rated or in the best times. Refused for a person."""
 
 
 class Ping(Request, frozen=True, tag="ping"):

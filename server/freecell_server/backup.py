@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from .runtime import pulse
+from .services import presence
 from .store import (
     PAGE,
     RESTORING,
@@ -171,8 +172,10 @@ class _Loader:
         [unfinished] = await self._store.get([RESTORING])
         if unfinished is None:
             async with aclosing(self._store.scan()) as things:
-                # A server that nobody has used leaves only its pulse.
-                if await anext((thing async for thing in things if thing[0] != pulse.KEY), None):
+                # A server that nobody has used leaves only its signs of life.
+                if await anext(
+                    (thing async for thing in things if thing[0] not in (pulse.KEY, presence.NODES)), None
+                ):
                     raise BackupError(
                         f"The store, {self._store.description}, is not empty, so nothing was restored. "
                         "Restore to a new --data-dir, or to an unused Redis database or --redis-prefix."

@@ -50,7 +50,7 @@ class Bench:
             gc.enable()
 
     def repeat(self, columns, measure, *, slow=False):
-        """Call `measure(columns)`, which gives each column's figures, in each round. Each begins with the next.
+        """In each round, `measure(columns)` gives each column's figures. Each begins with the next.
 
         What is `slow` to set up has one round, unless more were asked for.
         """

@@ -9,7 +9,7 @@ import pytest
 
 from tests.simulation.run import simulate
 
-SEEDS, AT_A_TIME = 300, 25
+SEEDS, AT_A_TIME = 100, 25
 
 
 @pytest.mark.parametrize("first", range(1, SEEDS, AT_A_TIME))

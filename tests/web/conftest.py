@@ -24,7 +24,10 @@ async def browser() -> AsyncIterator[Browser]:
 async def club(request: pytest.FixtureRequest, tmp_path: Path) -> AsyncIterator[Club]:
     """Players on a new server, which must log no exception. `@pytest.mark.config(...)` changes it."""
     marker = request.node.get_closest_marker("config")
-    config = Config(port=0, data_dir=tmp_path / "data", **(marker.kwargs if marker else {}))
+    options = {"analysis_processes": 0} | (
+        marker.kwargs if marker else {}
+    )  # Each results page would start one.
+    config = Config(port=0, data_dir=tmp_path / "data", **options)
     with structlog.testing.capture_logs() as logged:
         async with serve(config) as server, Club(server.url) as players:
             yield players

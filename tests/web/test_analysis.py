@@ -20,6 +20,7 @@ def verdict(visitor, seat):
     return visitor.page.locator(f"[data-seat='{seat}'] .verdict-line")
 
 
+@pytest.mark.config(analysis_processes=1)
 async def test_spectator_review_and_replay_all_name_the_move_into_a_dead_end(visit, club):
     wren, loser = await club.race("Wren", MARKUP, deal=dead_end.DEAL)
     spectator = await visit(f"/r/{wren.code}")

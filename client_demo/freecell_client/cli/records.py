@@ -120,7 +120,7 @@ def player(
 def _print_page(page: PlayerPage, client: Client) -> None:
     print(f"{tame(page.name)}{' (bot)' * page.bot}: {count(page.total, 'race')}")
     if (now := page.rating) is None:
-        print("No rating yet: it comes with the first rated race.")
+        print("Programs are not rated." if page.bot else "No rating yet: it comes with the first rated race.")
     else:
         basis = f"after {count(now.races, 'rated race')}{', provisional' * now.provisional}"
         print(f"Rating {now.rating} ± {now.uncertainty} {basis}")
@@ -154,7 +154,7 @@ def _print_best(times: Iterable[BestTime], client: Client) -> None:
 
 def _print_rivals(rivals: Iterable[Rivalry]) -> None:
     rows = [(each.name, each.wins, each.losses, each.draws) for each in rivals]
-    print_table(("Against", ">Won", ">Lost", ">Drew"), rows)
+    print_table(("Against", ">Ahead", ">Behind", ">Level"), rows)
 
 
 def _print_races(races: Iterable[PastRace]) -> None:

@@ -32,6 +32,8 @@ def finding(player: PlayerAnalysis, *, complete: bool) -> list[str]:
     outlooks = [verdict.outlook for verdict in player.verdicts]
     if outlooks[:1] == ["dead_end"]:
         return ["This deal cannot be won."]
+    if outlooks == ["winnable"]:
+        return ["No move was made."]
     if set(outlooks) == {"winnable"} and len(outlooks) > player.verdicts[-1].after:
         return ["No losing move: it could be won all along."]
     return ["No losing move was proved."]

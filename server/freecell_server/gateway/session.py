@@ -191,6 +191,9 @@ class Session:
             player = await players.register(hello.name, token, bot=hello.bot)
         elif player is None and hello.token is not None:
             raise Refusal(ErrorCode.BAD_TOKEN, "no player on this server has that token")
+        if hello.bot and player is not None and not player.bot:
+            advice = f"{player.name} plays here as a person, so give your program a name of its own"
+            raise Refusal(ErrorCode.NAME_TAKEN, advice)
         self.player, self.greeted = player, True
         return out.Welcome(hello.id, self._node.host.clock.now(), player, made)
 

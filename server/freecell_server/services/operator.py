@@ -29,7 +29,7 @@ class Operator:
         player = await self._find(name)
         await self._players.change(player.id, banned=False)
         await self._results.relist(player.id, listed=True)
-        return f"{player.name} is not banned"
+        return f"{player.name} can sign in again"
 
     async def rename(self, name: str, new_name: str) -> str:
         player = await self._find(name)

@@ -18,7 +18,7 @@ LOOK_SECONDS = 5
 """How often a node says that it lives, and so how often it is worth looking whether another does."""
 RENEW_SECONDS = 300
 
-_NODES = "nodes"
+NODES = "nodes"
 _LAPSE_MS = 3 * LOOK_SECONDS * 1000
 _KEPT_MS = 3 * RENEW_SECONDS * 1000
 
@@ -33,7 +33,7 @@ class Present(NamedTuple):
 async def stay_alive(host: Host) -> None:
     while True:
         now = host.clock.now()
-        host.writer.post(Commit([Rank(_NODES, host.writer.id, now + _LAPSE_MS), Trim(_NODES, now)]))
+        host.writer.post(Commit([Rank(NODES, host.writer.id, now + _LAPSE_MS), Trim(NODES, now)]))
         await asyncio.sleep(LOOK_SECONDS)
 
 
@@ -53,7 +53,7 @@ class Presence:
         now, own = host.clock.now(), " ".join([host.writer.id, str(spectators), *sorted(online)])
         others = [member for member in members if not member.startswith(host.writer.id)]
         if others:
-            alive = {ranked.member for ranked in await host.store.ranking(_NODES, low=now)}
+            alive = {ranked.member for ranked in await host.store.ranking(NODES, low=now)}
             others = [member for member in others if member.partition(" ")[0] in alive]
         stale = {*members, self._member or own} - {*others, own}
         commit = Commit([Unrank(key, member) for member in sorted(stale)])
@@ -61,7 +61,7 @@ class Presence:
             commit.wakes.append(key)
         if commit.wakes or now >= self._renew_at:
             commit.writes += [Rank(key, own, now), Expire(key, _KEPT_MS)]
-            commit.writes.append(Rank(_NODES, host.writer.id, now + _LAPSE_MS))
+            commit.writes.append(Rank(NODES, host.writer.id, now + _LAPSE_MS))
             self._member, self._renew_at = own, now + RENEW_SECONDS * 800
         lobby.keep_listed(commit, race, now)
         if commit.writes:

@@ -66,6 +66,8 @@ class RedisStore:
         self._subscriptions: set[AbstractConnection] = set()
         self._listening: set[str] = set()
         """The writers whose subscriptions are thought to be up."""
+        self._kept_quiet: set[str] = set()
+        """Those that have committed meanwhile, and so may have woken nobody."""
         self._closed = False
 
     @classmethod
@@ -109,9 +111,11 @@ class RedisStore:
     async def commit(self, writer: str, number: int, commits: Sequence[Commit]) -> list[Conflict | None]:
         check_batch(commits)
         batch = (self._prefix, self._channel, FORMAT, str(RECEIPT_MS), writer, number, _for_lua(commits))
+        if listens := writer in self._listening:
+            self._kept_quiet.add(writer)
         # Redis's cmsgpack predates msgpack's bin type. Its strings hold any bytes.
         reply = await self._writes.run(
-            _COMMIT, [], msgpack.packb(batch, use_bin_type=False), PAGE, int(writer in self._listening)
+            _COMMIT, [], msgpack.packb(batch, use_bin_type=False), PAGE, int(listens)
         )
         if isinstance(reply, int):
             raise stale_batch(writer, number, reply)
@@ -164,7 +168,6 @@ class RedisStore:
         return Due([job.decode() for job in jobs], None if next_at is None else int(float(next_at)))
 
     async def wakeups(self, writer: str) -> AsyncIterator[list[str] | None]:
-        was_listening = False
         while not self._closed:
             connection = None
             try:
@@ -175,11 +178,10 @@ class RedisStore:
                         self._subscriptions.add(connection)
                         await connection.send_command("SUBSCRIBE", self._channel)
                         await connection.read_response()
-                    if was_listening:
+                    if writer in self._kept_quiet:
                         # While it was down, this writer may have taken another's subscription for its own.
                         await self._reads.call("PUBLISH", self._channel, b"")
                     self._listening.add(writer)
-                    was_listening = True
                     yield None
                     while not self._closed and await self._reads.place() == place:
                         if (message := await _next_message(connection)) is None:

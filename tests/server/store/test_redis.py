@@ -160,13 +160,20 @@ async def test_prefixes_and_databases_share_neither_data_nor_wakeups(opened, own
 
 
 async def test_batch_is_one_script_call_and_at_most_one_publish(opened, own_redis):
-    writer = Writer(await opened(own_redis.url))
+    writer = Writer(store := await opened(own_redis.url))
     await writer.write(Append("log", b"loads the script"))
+    own, other = store.wakeups("alone"), (await opened(own_redis.url)).wakeups("other")
     own_redis.tell("CONFIG", "RESETSTAT")
+    await anext(own)
+    await store.commit("alone", 1, [Commit(wakes=["heard by nobody"])])
+    await anext(other)
     await writer.batch(*[Commit([Append("log", b"x")], wakes=[f"topic{n}"]) for n in range(50)])
     await writer.write(Append("log", b"no topic"))
     calls = {name: stat["calls"] for name, stat in own_redis.tell("INFO", "commandstats").items()}
-    assert (calls["cmdstat_evalsha"], calls["cmdstat_publish"]) == (2, 1)
+    assert (calls["cmdstat_evalsha"], calls["cmdstat_publish"]) == (3, 1)
+    await store.commit("alone", 2, [Commit(wakes=["heard"])])
+    assert (len(await anext(other)), await anext(other)) == (50, ["heard"])
+    await own.aclose(), await other.aclose()
 
 
 async def test_lost_reply_is_an_error_and_the_repeat_is_applied_once(opened, own_redis):

@@ -79,7 +79,8 @@ export async function playerPage({ el, params, signal }) {
 }
 
 /** @param {PlayerPage} player @param {AbortSignal} signal */
-function ratingPanel({ rating, chart }, signal) {
+function ratingPanel({ rating, chart, bot }, signal) {
+  if (bot) return panel("Rating", empty("No rating", "Programs are not rated."));
   if (!rating) {
     return panel("Rating", empty("No rating yet", "The first rated race gives one. Any quick race will do."));
   }

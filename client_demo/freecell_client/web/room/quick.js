@@ -15,8 +15,8 @@ import { settingsList } from "./settings.js";
  */
 
 /** @param {string} label */
-export const quickLink = (label) =>
-  linkButton(label, "/quick", { kind: "primary large", icon: "bolt", key: "quick" });
+export const quickLink = (label, size = "large") =>
+  linkButton(label, "/quick", { kind: `primary ${size}`, icon: "bolt", key: "quick" });
 
 /** @param {Room} room */
 function statusOf({ racers, seat }) {

@@ -9,6 +9,7 @@ import { ordinal, raceTime, span } from "../ui/wording.js";
 import { boardGrid } from "./board-grid.js";
 import { connectionBadge, countdown, raceClock } from "./gauges.js";
 import { hostButton } from "./hosting.js";
+import { quickLink } from "./quick.js";
 import { standingsList, steadyStandings } from "./standings.js";
 import { tournamentLink } from "./way-back.js";
 
@@ -34,6 +35,7 @@ export function watchStage(room, chat, signal) {
     connectionBadge(room, signal),
     host.el,
     tournamentLink(room.info),
+    room.info.quick && room.me && quickLink("Another quick race", "small"),
   );
   const side = h(
     "div",

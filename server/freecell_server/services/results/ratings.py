@@ -63,7 +63,7 @@ async def rate(batch: Batch, outcome: Outcome, unlisted: Collection[str]) -> Non
     race, position = outcome.result.race, outcome.position
     players = [racer.player for racer in outcome.result.standings if took_part(racer)]
     before = [await _skill_before(batch, player, position) for player in players]
-    places = [racer.place or 0 for racer in outcome.racers if racer.player in players]
+    places = _places(outcome)
     for player, old, new in zip(
         players, before, after_race(before, places) if places else before, strict=True
     ):
@@ -79,6 +79,13 @@ async def rate(batch: Batch, outcome: Outcome, unlisted: Collection[str]) -> Non
         else:
             batch.put(current_key(player), Current(new, position))
             await relist(batch, player, listed=player not in unlisted)
+
+
+def _places(outcome: Outcome) -> list[int]:
+    """Forfeits are level, or whoever gave up first with a card more would beat the one whom they left."""
+    racers = [racer for racer in outcome.racers if took_part(racer)]
+    level = [racer for racer in racers if racer.status == "forfeited" and outcome.overruled is None]
+    return [(level[0] if racer in level else racer).place or 0 for racer in racers]
 
 
 async def relist(batch: Batch, player: str, *, listed: bool) -> None:
