@@ -11,7 +11,6 @@ from freecell_server import Config, Server, serve
 from tests.support.racing import Club
 from tests.support.redis_server import RedisServer
 
-
 _SLOWEST_FIRST = ("web", "simulation", "bench", "deploy", "server", "client")
 
 

@@ -55,7 +55,7 @@ class Racer(Tape):
 
     def _check_connected(self):
         if self.transport.is_closing():
-            raise Shortfall("the server closed a racer's connection")
+            raise Shortfall(f"the server closed a racer's connection, after {self.chunks[-1][-60:]!r}")
 
     def send_next(self, due):
         self._check_connected()

@@ -62,11 +62,11 @@ def _redis_bytes(contender):
 def nodes(bench):
     bench.say(f"Two nodes, which share a core, on one Redis. Rooms of 4, each racer making {_PACE} moves/s.")
     few, many = (bench.scaled(racers / 4) for racers in _SIZES[:2])
-    kept = Load(rooms=many, rate=4 * many * _PACE)
+    small = Load(rooms=few, rate=4 * few * _PACE)
     loads = {
-        f"{4 * few:,} racers": Load(rooms=few, rate=4 * few * _PACE),
-        f"{4 * many:,} racers": kept,
-        f"{4 * many:,}, rooms split": replace(kept, split=True),
+        f"{4 * few:,} racers": small,
+        f"{4 * few:,}, rooms split": replace(small, split=True),
+        f"{4 * many:,} racers": Load(rooms=many, rate=4 * many * _PACE),
     }
     runs = bench.interleave(
         loads, lambda column: bench.side_by_side([("ours", loads[column])], nodes=2)[0], slow=True
@@ -84,15 +84,13 @@ def nodes(bench):
 
 
 def _sizing(runs, loads, race):
-    small, kept, split = runs
+    small, _, kept = runs
     measured = {loads[column].rooms * 4: column for column in (small, kept)}
 
     def redis_cores(racers, column):
         return racers * _PACE * (runs.median(column, "redis_us") + race["us"] / race["moves"]) / 1e6
 
-    rows = [
-        ["racers", "moves/s", "nodes", "Redis, % of a core", "if rooms are split", "Redis MiB/hour", "basis"]
-    ]
+    rows = [["racers", "moves/s", "nodes", "Redis, % of a core", "Redis MiB/hour", "basis"]]
     for racers in sorted({*measured, *_SIZES}):
         column, moves = measured.get(racers, kept), racers * _PACE
         figures = [
@@ -100,17 +98,15 @@ def _sizing(runs, loads, race):
             round(moves),
             math.ceil(moves * runs.median(column, "server_us") / 1e6 / _HEADROOM),
             100 * redis_cores(racers, column),
-            100 * redis_cores(racers, split) if column == kept else None,
             moves * 3600 / race["moves"] * race["kib"] / 1024,
         ]
-        cells = ["" if figure is None else number(figure) for figure in figures]
-        rows.append([*cells, "measured" if racers in measured else "extrapolated"])
-    ends = [f"{round(_HEADROOM / redis_cores(1, column), -3):,.0f}" for column in (kept, split)]
+        rows.append([*map(number, figures), "measured" if racers in measured else "extrapolated"])
+    ends = f"{round(_HEADROOM / redis_cores(1, kept), -3):,.0f}"
     return [
         table(rows),
         "  Measured: moves at that size, plus the cost of whole races from the lines above.",
         f"  Extrapolated: a straight line through {kept}. It leaves out that",
         "  batches grow with load, which helps, and that every node hears all wake-ups, which does not.",
-        f"  At {_HEADROOM:.0%} of a core, which is also what a node is given, one Redis ends near {ends[0]}",
-        f"  racers, or {ends[1]} with rooms split. Finished races are kept, so its memory can end it sooner.",
+        f"  At {_HEADROOM:.0%} of a core, which is also what a node is given, one Redis ends near {ends}",
+        "  racers. Finished races are kept, so its memory can end it sooner.",
     ]
