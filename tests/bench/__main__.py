@@ -38,7 +38,7 @@ def _read_options():
     add("--quick", action="store_true", help="one round of the first three against Colyseus; prints JSON")
     add("--only", action="append", choices=DIALECTS, help="run just this contender; can be repeated")
     add("--rounds", type=_up_to(20, int), help="default 3, or 1 where setting up is slow")
-    add("--seconds", type=_up_to(30), default=5, help="the measured window; default 5")
+    add("--seconds", type=_up_to(30), help="the measured window; default 5, or 3 with --quick")
     add("--warm-up", type=_up_to(30), default=2, metavar="SECONDS", help="the load before it; default 2")
     add(
         "--window", type=_up_to(64, int), default=2, help="a racer's moves in flight at saturation; default 2"
@@ -48,6 +48,7 @@ def _read_options():
     add("--profile", choices=PROFILERS, help="profile our server over the measured window")
     add("--server-args", default="", metavar="FLAGS", help="for our server, as --server-args='--flag 1'")
     options = parser.parse_intermixed_args()
+    options.seconds = options.seconds or (3 if options.quick else 5)
     if unknown := set(options.workloads) - WORKLOADS.keys():
         parser.error(f"there is no workload {unknown.pop()}; there are {', '.join(WORKLOADS)}")
     if options.profile == "py-spy" and not find_py_spy():

@@ -1,7 +1,6 @@
 """Whether a move, a join or a list costs more with ten times the rooms, or ten times the stored races."""
 
 import itertools
-import statistics
 from contextlib import ExitStack
 from dataclasses import replace
 from time import monotonic
@@ -55,9 +54,7 @@ async def _page_costs(bench, contenders):
 
 async def _room_costs(bench, contenders):
     """A join here is a connection, a hello and a seat."""
-    # The racers have fallen silent, so a node pings them all now and then. The median leaves that out.
-    tries = [await _read_costs(bench, dict.fromkeys(contenders, "/api/rooms"), "rooms") for _ in range(9)]
-    listings = map(statistics.median, zip(*tries, strict=True))
+    listings = await _read_costs(bench, dict.fromkeys(contenders, "/api/rooms"), "rooms")
     count, spent = bench.scaled(_JOINED_ROOMS / _JOIN_TURNS), dict.fromkeys(contenders, 0)
     for turn, contender in itertools.product(range(_JOIN_TURNS), contenders):
         spent[contender] += await _cost_of_joins(contender, range(turn * count, (turn + 1) * count))
