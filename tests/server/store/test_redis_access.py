@@ -25,7 +25,7 @@ from tests.support.racing import eventually
 from tests.support.redis_server import RedisServer
 from tests.support.sentinels import PASSWORD, SENTINEL_PASSWORD, Watched
 
-DEPLOYMENT = Path(__file__).parents[3] / "docs/deployment.md"
+OPERATIONS = Path(__file__).parents[3] / "docs/operations.md"
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ async def refusal(opening) -> str:
 
 
 async def test_the_documented_acl_user_can_do_everything(opened):
-    rule = re.search(r"^ACL SETUSER (.*)", DEPLOYMENT.read_text(), re.MULTILINE)[1]
+    rule = re.search(r"^ACL SETUSER (.*)", OPERATIONS.read_text(), re.MULTILINE)[1]
     with RedisServer("--requirepass", "another") as server:
         server.tell("ACL", "SETUSER", *rule.replace("PASSWORD", PASSWORD).split(), password="another")
         url = server.url.replace("//", f"//freecell:{PASSWORD}@")

@@ -60,7 +60,7 @@ def a_lost_tail_is_mended(world, races):
 
 
 def _beyond_mending(world, race, ack):
-    """The exceptions that docs/simulation.md lists."""
+    """The exceptions that docs/operations.md lists under "A lost tail"."""
     person = ack.device.partition("/")[0]
     views = [
         view for view in world.views if view.room.code == ack.room and view.device.startswith(f"{person}/")

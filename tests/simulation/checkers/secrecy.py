@@ -1,4 +1,4 @@
-"""The table of who sees what in docs/rooms.md, held against every message. It does not use race/sight.py."""
+"""The table of who sees what in docs/playing.md, held against every message without race/sight.py."""
 
 import math
 
