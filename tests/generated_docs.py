@@ -55,6 +55,8 @@ def _type(info: shape.Type) -> str:
             return "int" if info.le is None or info.le > 2**40 else f"int {info.ge} to {info.le}"
         case shape.LiteralType():
             return ", ".join(f'`"{value}"`' for value in info.values)
+        case shape.Metadata():
+            return f"string (so far {_type(shape.LiteralType(info.extra['so_far']))})"
         case shape.UnionType():
             return " or ".join(map(_type, info.types))
         case shape.ListType() | shape.VarTupleType():

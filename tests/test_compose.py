@@ -85,7 +85,7 @@ def test_the_proxy_names_the_nodes_which_wait_for_redis_and_trust_the_proxy(comp
         assert set(node["networks"]) == {front, *services["redis"]["networks"]}
         assert node["depends_on"]["redis"]["condition"] == "service_healthy"
         config, _ = read_options([], node["environment"])
-        assert (config.redis_url, config.trusted_proxies) == ("redis://redis:6379/0", addresses["subnet"])
+        assert (config.redis_url, config.trusted_proxies) == ("redis://redis:6379/0", (addresses["subnet"],))
     assert instructions("EXPOSE") == [port]
     assert image_environment()["FREECELL_HOST"] == "0.0.0.0"
 

@@ -1,4 +1,4 @@
 """What the server and its clients agree on: the game, the messages and their encoding.
 
-docs/compatibility.md lists the modules that are public.
+What a module lists in `__all__` is public. Everything else is internal.
 """

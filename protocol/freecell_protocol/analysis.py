@@ -7,6 +7,17 @@ from msgspec import Struct
 from .engine import Move
 from .rooms import Boards
 
+__all__ = [
+    "LeadChange",
+    "LosingMove",
+    "Outlook",
+    "PlayerAnalysis",
+    "RaceAnalysis",
+    "SeatSplits",
+    "Split",
+    "Verdict",
+]
+
 Outlook: TypeAlias = Literal["winnable", "dead_end", "unknown"]
 
 SPLITS = (13, 26, 39)

@@ -11,6 +11,8 @@ import msgspec
 
 from . import to_client, to_server
 
+__all__ = ["SUBPROTOCOL", "Malformed", "UnknownMessage", "decode_to_client", "decode_to_server", "encode"]
+
 SUBPROTOCOL = "freecell.v1"
 
 _SMALL = 256

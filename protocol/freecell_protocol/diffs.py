@@ -3,17 +3,17 @@
 from msgspec.structs import replace
 
 from .engine import Board, deal
-from .rooms import OVER, Boards, Racer, Room, merit
+from .rooms import OVER, Boards, Racer, RoomInfo, merit
 from .to_client import Delayed, Diff, Moved, RacerChanged, RacerGone, RoomChanged, Snapshot, TournamentUpdate
 from .to_server import Since
-from .tournaments import Tournament
+from .tournaments import TournamentInfo
 
 
 class Mirror:
     """What one viewer knows of a room."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self.room: Room = snapshot.room
+        self.room: RoomInfo = snapshot.room
         self.racers: dict[int, Racer] = {racer.seat: racer for racer in snapshot.racers}
         self.boards: dict[int, Board] = {cards.seat: Board(cards.piles) for cards in snapshot.cards}
         """By seat, for the boards that this viewer may see."""
@@ -66,7 +66,7 @@ class Mirror:
             self.boards[diff.seat] = self.boards[diff.seat].after(diff.steps)
 
 
-def tournament_update(before: Tournament | None, after: Tournament) -> TournamentUpdate:
+def tournament_update(before: TournamentInfo | None, after: TournamentInfo) -> TournamentUpdate:
     """What turns `before` into `after`."""
     order = [standing.entrant for standing in after.standings]
     if before is None:
@@ -84,7 +84,7 @@ def tournament_update(before: Tournament | None, after: Tournament) -> Tournamen
     )
 
 
-def updated_tournament(before: Tournament | None, update: TournamentUpdate) -> Tournament:
+def updated_tournament(before: TournamentInfo | None, update: TournamentUpdate) -> TournamentInfo:
     changes = update.tournament
     if update.whole or before is None:
         return changes

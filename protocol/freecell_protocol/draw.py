@@ -3,7 +3,9 @@
 import hashlib
 import itertools
 
-from .engine import draw_deal
+from .engine.deals import draw_deal
+
+__all__ = ["deal_for", "seed_hash"]
 
 
 def seed_hash(seed: str) -> str:

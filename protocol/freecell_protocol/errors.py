@@ -2,6 +2,8 @@
 
 from enum import IntEnum, StrEnum
 
+__all__ = ["CloseCode", "ErrorCode", "Refusal"]
+
 
 class ErrorCode(StrEnum):
     """Why a request or an action was refused. A client should expect codes that it does not know."""

@@ -1,5 +1,14 @@
 """The links that people pass around, as the browser reads them. A secret travels only in the fragment."""
 
+__all__ = [
+    "challenge_link",
+    "private_link",
+    "room_caster_link",
+    "room_link",
+    "tournament_caster_link",
+    "tournament_link",
+]
+
 
 def room_link(site: str, code: str) -> str:
     return f"{site}/r/{code}"

@@ -4,6 +4,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+__all__ = ["Rating", "RatingChange", "Ruling"]
+
 Ruling: TypeAlias = Literal["corrected", "voided"]
 
 FIRST_RATING = 1500

@@ -1,11 +1,34 @@
 """The JSON documents of the HTTP API."""
 
+from typing import Annotated
+
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from .engine import Action
+from .open_lists import so_far
 from .ratings import Rating, RatingChange, Ruling
-from .rooms import Boards, EndReason, Fixture, Phase, Player, Racer, Room, Settings, Unrated
+from .rooms import Boards, EndReason, Fixture, Phase, Player, Racer, RoomInfo, Settings, Unrated
+from .tournaments import TournamentListing
+
+__all__ = [
+    "BestTime",
+    "BestTimes",
+    "DealPage",
+    "Leaderboard",
+    "LiveGame",
+    "PastRace",
+    "PlayerPage",
+    "RaceReport",
+    "RankedPlayer",
+    "RatingPoint",
+    "Replay",
+    "Rivalries",
+    "Rivalry",
+    "Run",
+    "TimedAction",
+    "TournamentPage",
+]
 
 
 class RaceReport(Struct, frozen=True, kw_only=True):
@@ -21,12 +44,12 @@ class RaceReport(Struct, frozen=True, kw_only=True):
     created_at: int
     starts_at: int | None
     ends_at: int | None
-    end_reason: EndReason | None
+    end_reason: Annotated[str, so_far(EndReason)] | None
     rematch: str | None
     has_rematch: bool = False
     fixture: Fixture | None = None
     interrupted: bool = False
-    unrated: Unrated | None = None
+    unrated: Annotated[str, so_far(Unrated)] | None = None
     """Why it is not rated, or null if it is."""
     quick: bool = False
     standings: list[Racer]
@@ -36,10 +59,10 @@ class RaceReport(Struct, frozen=True, kw_only=True):
     ruling: Ruling | None = None
     """Set if a tournament's organiser has corrected the result, or voided it."""
 
-    @classmethod
-    def of(cls, room: Room, standings: list[Racer]) -> "RaceReport":
-        fields = asdict(room)
-        return cls(race=fields.pop("code"), standings=standings, **fields)
+
+def report_of(room: RoomInfo, standings: list[Racer]) -> RaceReport:
+    fields = asdict(room)
+    return RaceReport(race=fields.pop("code"), standings=standings, **fields)
 
 
 class TimedAction(Struct, frozen=True, kw_only=True):
@@ -63,7 +86,7 @@ class Run(Struct, frozen=True):
 class Replay(Struct, frozen=True):
     """A race with the actions that the reader may see."""
 
-    race: RaceReport
+    report: RaceReport
     boards: Boards
     runs: list[Run]
 
@@ -168,6 +191,13 @@ class Leaderboard(Struct, frozen=True, kw_only=True):
 
     total: int
     players: list[RankedPlayer]
+
+
+class TournamentPage(Struct, frozen=True, kw_only=True):
+    """One page of the public tournaments, newest first."""
+
+    total: int
+    tournaments: list[TournamentListing]
 
 
 class LiveGame(Struct, frozen=True, kw_only=True):

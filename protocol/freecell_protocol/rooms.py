@@ -6,6 +6,24 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from .engine import MAX_DEAL, Rules, Supermove
+from .open_lists import so_far
+
+__all__ = [
+    "Boards",
+    "ChatLine",
+    "Fixture",
+    "Ghost",
+    "GhostOffer",
+    "Listing",
+    "Offer",
+    "Phase",
+    "Player",
+    "Racer",
+    "RoomInfo",
+    "Settings",
+    "Status",
+    "Strength",
+]
 
 Phase: TypeAlias = Literal["open", "countdown", "running", "finished", "cancelled"]
 Status: TypeAlias = Literal["waiting", "racing", "finished", "unfinished", "forfeited", "disqualified"]
@@ -61,7 +79,7 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     @property
     def rules(self) -> Rules:
-        return Rules(self.supermove, self.autoplay, self.undo)
+        return Rules(supermove=self.supermove, autoplay=self.autoplay, undo=self.undo)
 
     @property
     def unrated(self) -> Unrated | None:
@@ -102,7 +120,7 @@ class Racer(Struct, frozen=True, kw_only=True):
     """The player's id."""
     name: str
     bot: bool = False
-    strength: Strength | None = None
+    strength: Annotated[str, so_far(Strength)] | None = None
     """Set for a bot that the server plays."""
     ghost: Ghost | None = None
     """Set for a recorded run that the server plays back. `name` is then its maker's."""
@@ -139,7 +157,7 @@ class Fixture(Struct, frozen=True, kw_only=True):
     """Whoever is not ready by then is a no-show. While it is nil, the tournament holds the room back."""
 
 
-class Room(Struct, frozen=True, kw_only=True):
+class RoomInfo(Struct, frozen=True, kw_only=True):
     """Everything about a room but its racers and their cards."""
 
     code: str
@@ -154,7 +172,7 @@ class Room(Struct, frozen=True, kw_only=True):
     """Known from the countdown on."""
     ends_at: int | None
     """The deadline while running, which the first finish can bring forward. Afterwards, when it ended."""
-    end_reason: EndReason | None
+    end_reason: Annotated[str, so_far(EndReason)] | None
     """`all_done`, `time_limit` or `grace` for a finished room; the others for a cancelled one."""
     rematch: str | None
     """The code of the room that follows this one. Nil in an unlisted room, whose racers must ask for it."""
@@ -162,7 +180,7 @@ class Room(Struct, frozen=True, kw_only=True):
     fixture: Fixture | None = None
     interrupted: bool = False
     """The server was out for more than five seconds of the race, whose clock ran on."""
-    unrated: Unrated | None = None
+    unrated: Annotated[str, so_far(Unrated)] | None = None
     """Why the race is not rated, or nil if it is. Before the start only the settings are judged."""
     quick: bool = False
     """The quick-race queue made it. It has no host, and its seats are taken."""
@@ -194,7 +212,7 @@ class GhostOffer(Struct, frozen=True, kw_only=True):
 class Offer(Struct, frozen=True, kw_only=True):
     """What someone who is alone in the quick-race queue could race at once."""
 
-    bot: Strength
+    bot: Annotated[str, so_far(Strength)]
     """The strength that suits their rating."""
     ghost: GhostOffer | None
     """A win by someone else of about their rating, if there is one."""

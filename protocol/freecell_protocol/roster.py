@@ -9,6 +9,8 @@ from .roster_layouts import Entry, bad_row, entries, quoted
 from .sheets import from_cell
 from .text import clean_name, name_key
 
+__all__ = ["read_roster"]
+
 LONGEST_NAME = 32
 """What a server allows unless its operator says otherwise."""
 MOST_NAMES = 4096
@@ -26,7 +28,7 @@ _MISREAD = re.compile(
 )
 
 
-def read_roster(data: bytes, longest: int = LONGEST_NAME) -> list[str]:
+def read_roster(data: bytes, *, longest: int = LONGEST_NAME) -> list[str]:
     """The names in seed order, and then the unseeded in the file's order.
 
     Raises a Refusal that names the row, for whatever could be read in more than one way.

@@ -5,10 +5,10 @@ import io
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from .tournaments import Match, Tournament
+from .tournaments import Match, TournamentInfo
 
 
-def standings_csv(tournament: Tournament) -> bytes:
+def standings_csv(tournament: TournamentInfo) -> bytes:
     columns = ["place", "name", "seed", "status", "wins", "draws", "losses"]
     tie_breaks = ("points", "buchholz", "sonneborn_berger")
     columns += [
@@ -21,7 +21,7 @@ def standings_csv(tournament: Tournament) -> bytes:
     return _sheet(columns, rows)
 
 
-def matches_csv(tournament: Tournament) -> bytes:
+def matches_csv(tournament: TournamentInfo) -> bytes:
     """A row for each match, with a column for each of its places."""
     names = {standing.entrant: _as_text(standing.name) for standing in tournament.standings}
     width = max((len(match.slots) for match in tournament.matches), default=2)

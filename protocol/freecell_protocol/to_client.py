@@ -5,8 +5,41 @@ from msgspec import Struct, field
 from .analysis import LeadChange, SeatSplits, Verdict
 from .engine import Action, Move
 from .ratings import RatingChange, Ruling
-from .rooms import Boards, ChatLine, Listing, Offer, Player, Racer, Room
-from .tournaments import Claim, Tournament
+from .rooms import Boards, ChatLine, Listing, Offer, Player, Racer, RoomInfo
+from .tournaments import Claim, TournamentInfo
+
+__all__ = [
+    "Ack",
+    "Analysis",
+    "Answer",
+    "Chat",
+    "Claims",
+    "Created",
+    "Delayed",
+    "Diff",
+    "Error",
+    "Hint",
+    "Matched",
+    "Message",
+    "Moved",
+    "Ok",
+    "Pong",
+    "Presence",
+    "Queue",
+    "RacerChanged",
+    "RacerGone",
+    "Ratings",
+    "Refused",
+    "RoomChanged",
+    "Rooms",
+    "Roster",
+    "Seat",
+    "SeatBoard",
+    "Snapshot",
+    "TournamentUpdate",
+    "Voids",
+    "Welcome",
+]
 
 
 class Message(Struct, frozen=True, tag_field="t"):
@@ -106,7 +139,7 @@ class Snapshot(Message, frozen=True, tag="snapshot"):
 
     seq: int
     stamp: int
-    room: Room
+    room: RoomInfo
     racers: list[Racer]
     boards: Boards
     """How you see the boards of others. Your own is always live."""
@@ -155,7 +188,7 @@ class RacerGone(Diff, frozen=True, tag="gone"):
 class RoomChanged(Diff, frozen=True, tag="room"):
     """The countdown began, the host changed, or a rematch opened. The start and the end send a snapshot."""
 
-    room: Room
+    room: RoomInfo
 
 
 class Delayed(Message, frozen=True, tag="delayed", omit_defaults=True):
@@ -233,7 +266,7 @@ class Analysis(Message, frozen=True, tag="analysis"):
 class TournamentUpdate(Message, frozen=True, tag="tournament"):
     """A tournament, or what has changed in it."""
 
-    tournament: Tournament
+    tournament: TournamentInfo
     """Unless `whole`, it holds only the standings and matches that changed, and the new audit entries."""
     whole: bool
     order: list[int]

@@ -8,6 +8,49 @@ from .engine import Action
 from .rooms import Boards, Settings, Strength
 from .tournaments import TournamentSettings
 
+__all__ = [
+    "Act",
+    "AddBot",
+    "AddEntrants",
+    "Amend",
+    "Analyse",
+    "Appoint",
+    "AskHint",
+    "Cancel",
+    "CheckIn",
+    "Create",
+    "CreateTournament",
+    "Disqualify",
+    "Drop",
+    "Enter",
+    "Extend",
+    "Follow",
+    "Forfeit",
+    "GetClaims",
+    "Hello",
+    "Join",
+    "Leave",
+    "ListRooms",
+    "Message",
+    "OpenCheckIn",
+    "Pause",
+    "Ping",
+    "Quick",
+    "RaceGhost",
+    "ReadRoster",
+    "Ready",
+    "Reissue",
+    "Rematch",
+    "Remove",
+    "Request",
+    "Reseed",
+    "Say",
+    "Since",
+    "Start",
+    "Watch",
+    "Withdraw",
+]
+
 _Count = Annotated[int, Meta(ge=0, le=2**53 - 1)]
 _Names = Annotated[tuple[Annotated[str, Meta(max_length=1000)], ...], Meta(max_length=4096)]
 _Entrants = Annotated[tuple[_Count, ...], Meta(max_length=4096)]

@@ -5,7 +5,22 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from .engine import Supermove
+from .open_lists import so_far
 from .rooms import Player
+
+__all__ = [
+    "AuditEntry",
+    "Claim",
+    "EntrantStatus",
+    "Format",
+    "Match",
+    "Slot",
+    "Standing",
+    "TournamentInfo",
+    "TournamentListing",
+    "TournamentPhase",
+    "TournamentSettings",
+]
 
 Format: TypeAlias = Literal["single", "double", "round-robin", "swiss", "heats"]
 TournamentPhase: TypeAlias = Literal["registration", "check_in", "running", "finished", "cancelled"]
@@ -20,7 +35,7 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
     """A tournament's rules. They are fixed when it is created, and everyone can see them."""
 
     name: Annotated[str, Meta(max_length=80)] = "Tournament"
-    format: Format = "single"
+    format: Annotated[str, so_far(Format)] = "single"
     public: bool = True
     """Whether it is listed."""
     open: bool = True
@@ -124,7 +139,7 @@ class Match(Struct, frozen=True, kw_only=True):
     """Its order among all the matches."""
     title: str
     """Its round in words, such as `Semi-final`."""
-    stage: Stage
+    stage: Annotated[str, so_far(Stage)]
     """A `reset` is the second grand final. It disappears if it is not needed."""
     round: int
     """From 1 in each stage."""
@@ -137,7 +152,7 @@ class Match(Struct, frozen=True, kw_only=True):
     winner: str | None = None
     """A name. Nil until it is done, for a draw, and if nobody turned up."""
     draw: bool = False
-    how: How | None = None
+    how: Annotated[str, so_far(How)] | None = None
     """A `walkover` is against someone who withdrew or was disqualified. `seed` settled a second tie."""
     interrupted: bool = False
     """An outage overlapped one of its finished games, so an organiser may want it replayed."""
@@ -161,7 +176,7 @@ class AuditEntry(Struct, frozen=True, kw_only=True):
     """What it did, in words that follow their name."""
 
 
-class Tournament(Struct, frozen=True, kw_only=True):
+class TournamentInfo(Struct, frozen=True, kw_only=True):
     """All that is public about a tournament."""
 
     tournament: str
@@ -198,7 +213,7 @@ class TournamentListing(Struct, frozen=True, kw_only=True):
 
     tournament: str
     name: str
-    format: Format
+    format: Annotated[str, so_far(Format)]
     phase: TournamentPhase
     entrants: int
     open: bool

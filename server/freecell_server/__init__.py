@@ -2,5 +2,6 @@
 
 from .config import Config
 from .server import Server, serve
+from .store import StoreError
 
-__all__ = ["Config", "Server", "serve"]
+__all__ = ["Config", "Server", "StoreError", "serve"]

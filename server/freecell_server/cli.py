@@ -55,17 +55,17 @@ async def _run(config: Config) -> None:
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
     async with serve(config) as server, contextlib.AsyncExitStack() as stack:
         if config.redis_url is None:
-            run = partial(run_on, server.node, server.gateway.addresses.for_links(None))
+            run = partial(run_on, server._node, server._gateway.addresses.for_links(None))
             await stack.enter_async_context(taking_commands(config.data_dir, run))
-        addresses = server.gateway.addresses
-        lines = [f"FreeCell Race is at {addresses.local}", f"Store: {server.node.host.store.description}"]
+        addresses = server._gateway.addresses
+        lines = [f"FreeCell Race is at {addresses.local}", f"Store: {server._node.host.store.description}"]
         if addresses.network:
             lines.append(f"Other devices on this network can open {addresses.network}")
         if addresses.public:
             lines.append(f"Links point to {addresses.public}")
         print("\n".join(lines), flush=True)
         with contextlib.suppress(StoreError):
-            for warning in await server.node.host.store.warnings():
+            for warning in await server._node.host.store.warnings():
                 structlog.get_logger().warning(warning)
         _calm_the_collector()
         await stop.wait()

@@ -1,6 +1,6 @@
 """Everything that an operator can set. Each field is a flag and an environment variable."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TypeVar
 
@@ -25,9 +25,9 @@ class Config:
     redis_prefix: str = _option("freecell:", "what every Redis key begins with")
     data_dir: Path = _option(_DATA_DIR, "folder of the embedded store")  # noqa: RUF009
     public_url: str | None = _option(None, "the address that people open, when behind a proxy")
-    allow_origins: str = _option("", "other sites whose pages may connect, split by commas")
-    trusted_proxies: str = _option(
-        "", "addresses or networks whose X-Forwarded-For is believed, split by commas"
+    allow_origins: tuple[str, ...] = _option((), "other sites whose pages may connect, split by commas")
+    trusted_proxies: tuple[str, ...] = _option(
+        (), "addresses or networks whose X-Forwarded-For is believed, split by commas"
     )
     log_format: str = _option("text", "text, or json for one object a line")
     log_level: str = _option("info", "debug, info, warning or error")
@@ -59,3 +59,8 @@ class Config:
         1, "processes that judge watched boards; 0 judges none", least=0, most=64
     )
     spectator_tick_ms: int = _option(50, "how long changes gather before spectators are sent them", most=1000)
+
+    def __post_init__(self) -> None:
+        for option in fields(self):
+            if option.default == () and isinstance(text := getattr(self, option.name), str):
+                raise TypeError(f"{option.name} is a tuple of strings, such as ({text!r},), not one string")

@@ -14,7 +14,7 @@ from .config import Config
 from .gateway.addresses import networks
 
 _ABOUT = "Host FreeCell races. Each option can also be set by the variable beside it."
-_CHOICES = {"log_level": ("debug", "info", "warning", "error"), "log_format": ("text", "json")}
+CHOICES = {"log_level": ("debug", "info", "warning", "error"), "log_format": ("text", "json")}
 _METAVARS = {"host": "H", "port": "P", "redis_url": "URL", "public_url": "URL", "data_dir": "DIR"}
 
 
@@ -50,7 +50,7 @@ def read_options(arguments: Sequence[str], environment: Mapping[str, str]) -> tu
     parser.add_argument("--yes", action="store_true", help="go ahead with erase, which cannot be undone")
     parser.add_argument("--version", action="version", version=version("freecell-race"))
     for option in fields(Config):
-        default = "" if option.default in (None, "") else f"default {option.default}; "
+        default = "" if option.default in (None, ()) else f"default {option.default}; "
         parser.add_argument(
             flag(option),
             type=partial(_convert, option),
@@ -67,8 +67,8 @@ def read_options(arguments: Sequence[str], environment: Mapping[str, str]) -> tu
             parser.error(f"{words[0]} takes {advice}")
         if words[0] == "erase" and not agreed:
             parser.error("erasing cannot be undone; add --yes to go ahead")
-        if parsed["data_dir"] and not parsed["redis_url"] and environment.get("REDIS_URL", "").strip():
-            parser.error("--data-dir and REDIS_URL name two stores; unset the one that you do not mean")
+    if parsed["data_dir"] and not parsed["redis_url"] and environment.get("REDIS_URL", "").strip():
+        parser.error("--data-dir and REDIS_URL name two stores; unset the one that you do not mean")
     given = {name: value for name, value in parsed.items() if value is not None}
     for option in fields(Config):
         if option.name not in given and (text := environment.get(variable(option), "").strip()):
@@ -85,24 +85,31 @@ def _convert(option: Field[Any], text: str) -> object:
         if not (text.isascii() and text.isdigit() and len(text) < 20 and least <= int(text) <= most):
             raise argparse.ArgumentTypeError(f"must be a whole number from {least} to {most}")
         return int(text)
-    if not text.strip() and option.default != "":
+    if option.default == ():
+        return _listed(option, text)
+    if not text.strip():
         raise argparse.ArgumentTypeError("must not be empty")
     if option.type is Path:
         return Path(text).expanduser()
-    if option.name in _CHOICES:
-        if text.lower() not in _CHOICES[option.name]:
-            raise argparse.ArgumentTypeError(f"must be one of {', '.join(_CHOICES[option.name])}")
+    if option.name in CHOICES:
+        if text.lower() not in CHOICES[option.name]:
+            raise argparse.ArgumentTypeError(f"must be one of {', '.join(CHOICES[option.name])}")
         return text.lower()
+    if option.name == "public_url" and not _is_site(text):
+        raise argparse.ArgumentTypeError("must be like https://race.example.org, with no path")
+    return text
+
+
+def _listed(option: Field[Any], text: str) -> tuple[str, ...]:
+    listed = tuple(filter(None, map(str.strip, text.split(","))))
     if option.name == "trusted_proxies":
         try:
-            networks(text)
+            networks(listed)
         except ValueError:
             raise argparse.ArgumentTypeError(
                 "must be addresses or networks, such as 10.0.0.0/8,::1"
             ) from None
-    if option.name == "public_url" and not _is_site(text):
-        raise argparse.ArgumentTypeError("must be like https://race.example.org, with no path")
-    return text
+    return listed
 
 
 def _is_site(text: str) -> bool:

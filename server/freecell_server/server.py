@@ -12,13 +12,15 @@ from .store import open_store
 
 @dataclass(frozen=True)
 class Server:
-    node: Node
-    gateway: Gateway
+    """What `serve` gives."""
+
+    _node: Node
+    _gateway: Gateway
 
     @property
     def url(self) -> str:
         """Where to reach it from this machine."""
-        return self.gateway.addresses.local
+        return self._gateway.addresses.local
 
 
 @asynccontextmanager

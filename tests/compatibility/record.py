@@ -153,8 +153,9 @@ async def more_kinds_of_race(club: Club) -> None:
 
 
 async def record(number: str, folder: Path) -> None:
+    lines = await surface(folder / "surface")
     with (FIXTURES / f"surface-{number}.txt").open("x") as file:
-        file.write("\n".join(surface()) + "\n")
+        file.write("\n".join(lines) + "\n")
 
     async with serve(Config(port=0, data_dir=folder / "talk")) as server, Recorder(server.url) as talk:
         code = await race(talk)
@@ -169,7 +170,7 @@ async def record(number: str, folder: Path) -> None:
         evening = await hold_evening(club, time_limit=5)
         # So that nobody becomes a no-show in the years before it is restored.
         await (await club.clients["Wren"].follow(evening.tournament)).pause()
-        await backup(server.node.host.store, FIXTURES / f"format-{number}.backup")
+        await backup(server._node.host.store, FIXTURES / f"format-{number}.backup")
         assert (await club.clients["Wren"].race(evening.running)).phase == "running", "too slow; record again"
 
 

@@ -24,10 +24,10 @@ async def test_its_players_races_and_tournament_are_all_there(config, store_opti
         wren = await club.player(None, token=TOKENS["Wren"])
         assert wren.player.name == "Wren"
 
-        [best] = (await wren.best_times(1)).best
+        [best] = (await wren.deal_page(1)).best
         assert (best.name, best.moves) == ("Wren", MOVES)
         replay = await wren.replay(best.race)
-        assert [(racer.name, racer.place, racer.moves) for racer in replay.race.standings] == [
+        assert [(racer.name, racer.place, racer.moves) for racer in replay.report.standings] == [
             ("Wren", 1, MOVES),
             ("Rook", 2, 7),
         ]
@@ -35,7 +35,7 @@ async def test_its_players_races_and_tournament_are_all_there(config, store_opti
         assert (await wren.watch(best.race)).standings[0].cards_home == 52
 
         # Found through its game, because a tournament that is left idle for long drops off the list.
-        [played] = (await wren.history("Lark")).races
+        [played] = (await wren.player_page("Lark")).races
         semi_final = await wren.race(played.race)
         assert [racer.name for racer in semi_final.standings] == ["Lark", "Rook"]
         tournament = await wren.follow(semi_final.fixture.tournament)
@@ -46,7 +46,7 @@ async def test_its_players_races_and_tournament_are_all_there(config, store_opti
 
         # The race that was running has met its time limit since, and joins the history when that is noticed.
         async def all_three():
-            races = (await wren.history("Rook")).races
+            races = (await wren.player_page("Rook")).races
             return len(races) == 3 and races
 
         running, *earlier = await eventually(all_three)
@@ -58,8 +58,8 @@ async def test_its_players_races_and_tournament_are_all_there(config, store_opti
             board = [(row.name, row.rating, row.races) for row in (await wren.leaderboard()).players]
             assert board == BOARD
             against_ghost, quick, corrected = [
-                await wren.race(past.race) for past in (await wren.history("Tern")).races
+                await wren.race(past.race) for past in (await wren.player_page("Tern")).races
             ]
             assert (corrected.ruling, quick.quick, len(quick.ratings)) == ("corrected", True, 2)
             assert against_ghost.standings[0].ghost.race == corrected.race
-            await server.node.operator.rebuild()
+            await server._node.operator.rebuild()

@@ -7,5 +7,5 @@ from tests.compatibility.surface import surface
 
 
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("surface-*.txt")), ids=lambda path: path.stem)
-def test_every_name_argument_flag_message_and_route_is_still_there(path):
-    assert sorted(set(path.read_text().splitlines()) - set(surface())) == []
+async def test_every_name_argument_value_flag_message_route_and_metric_is_still_there(path, tmp_path):
+    assert sorted(set(path.read_text().splitlines()) - set(await surface(tmp_path))) == []

@@ -28,10 +28,10 @@ def store_options(tmp_path):
     ],
 )
 def test_only_a_trusted_proxy_is_believed_about_its_client(peer, headers, counted):
-    assert Clients("10.0.0.0/8").address(peer, headers) == counted
+    assert Clients(["10.0.0.0/8"]).address(peer, headers) == counted
 
 
-@pytest.mark.config(trusted_proxies="127.0.0.1", address_connections=1)
+@pytest.mark.config(trusted_proxies=("127.0.0.1",), address_connections=1)
 async def test_behind_a_proxy_each_client_has_its_own_limit(server):
     def from_address(address):
         return Raw(server.url, additional_headers={"X-Forwarded-For": address})
@@ -72,7 +72,7 @@ async def test_connections_that_were_refused_are_dropped_and_not_held_against_th
         refused = [await asyncio.open_connection("127.0.0.1", port) for _ in range(10)]
         for reader, _ in refused:
             assert b" 429 " in await reader.readline()
-    await eventually(lambda: not server.gateway.connections)
+    await eventually(lambda: not server._gateway.connections)
     assert (await http(server.url, "/healthz"))[0] == 200
     for _, writer in refused:
         writer.close()
@@ -94,16 +94,16 @@ async def test_a_flood_of_hints_reaches_the_solver_only_as_often_as_allowed(club
         for _ in range(100):
             await raw.send("hint")
         assert {(await raw.expect("error"))["code"] for _ in range(100)} == {"limit"}
-    assert server.node.solver.waiting == 0
+    assert server._node.solver.waiting == 0
     assert b'freecell_refusals_total{code="limit"} 100.0' in (await http(club.url, "/metrics"))[2]
 
 
 async def test_a_connection_that_never_sends_a_request_is_dropped(server):
     _, writer = await asyncio.open_connection("127.0.0.1", int(server.url.rpartition(":")[2]))
     writer.write(b"GET / HT")
-    await eventually(lambda: server.gateway.connections)
+    await eventually(lambda: server._gateway.connections)
     for _ in range(3):
-        await server.gateway.sweep()
-    await eventually(lambda: not server.gateway.connections)
-    assert server.gateway.tally.disconnects == {"no_request": 1}
+        await server._gateway.sweep()
+    await eventually(lambda: not server._gateway.connections)
+    assert server._gateway.tally.disconnects == {"no_request": 1}
     writer.close()

@@ -79,7 +79,7 @@ async def test_another_node_tells_the_same_and_its_line_obeys_the_rooms_rules(cl
         assert (await verdict(spectator, wren.seat, 5)).lost_n == 4
         await wren.forfeit()
         [player] = (await there.clients[None].analysis(wren.code)).players
-    game = Game.new(dead_end.DEAL, Rules("linear", autoplay=False))
+    game = Game.new(dead_end.DEAL, Rules(supermove="linear", autoplay=False))
     for move in (*dead_end.SOUND_MOVES, *player.losing_move.winning_line):
         game = game.play(move)
     assert game.board.is_won
@@ -150,7 +150,7 @@ async def test_a_room_that_hides_its_boards_hides_its_analysis(club):
 
 @one_store
 async def test_the_solver_works_only_on_boards_that_are_watched(club, server):
-    analyst = server.node.analyst
+    analyst = server._node.analyst
     wren, rook = await club.race("Wren", "Rook")
     spectator = await club.spectator(wren.code)
     await play(wren, dead_end.MOVES)

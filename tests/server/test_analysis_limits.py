@@ -18,9 +18,9 @@ async def test_a_race_is_paid_for_once_however_often_it_is_read(club, server):
         await play(wren, [move])
         review = await reader.analysis(wren.code)
     assert review.players[0].losing_move.n == dead_end.LOSING_N
-    searches = server.node.analyst.searches
+    searches = server._node.analyst.searches
     assert (await reader.analysis(wren.code, wait=False)).complete
-    assert server.node.analyst.searches == searches
+    assert server._node.analyst.searches == searches
     with pytest.raises(Refusal, match="one address can make 1 searches"):
         await reader.analysis(rook.code)
 
@@ -36,5 +36,5 @@ async def test_a_node_keeps_only_its_latest_reviews(club, server, monkeypatch, l
         [room] = await club.race(name)
         await play(room, dead_end.MOVES)
         await club.clients[name].analysis(room.code)
-        kept.append(len(server.node.reviews))
+        kept.append(len(server._node.reviews))
     assert kept == [1, 2, 2]

@@ -82,10 +82,10 @@ async def test_histories_are_paged_newest_first_and_hold_each_race_once(club, se
     await cancelled.cancel()
     path = f"/api/players/{quote('RED KITE/2', safe='')}"
     await total(club, path, 3)
-    await server.node.fold.run()
+    await server._node.fold.run()
     pages = [await get(club, f"{path}?limit=2&offset={offset}") for offset in (0, 2)]
     assert [race["race"] for page in pages for race in page["races"]] == codes[::-1]
-    assert len(await server.node.host.store.read_log(results.LOG)) == 3
+    assert len(await server._node.host.store.read_log(results.LOG)) == 3
 
 
 async def test_best_times_keep_each_persons_best_and_leave_out_bots_and_hints(club):
@@ -97,7 +97,7 @@ async def test_best_times_keep_each_persons_best_and_leave_out_bots_and_hints(cl
     [again] = await club.race("Wren")
     await play(again, solution())
     await total(club, "/api/players/Wren", 2)
-    [best] = (await club.clients["Wren"].best_times(1)).best
+    [best] = (await club.clients["Wren"].deal_page(1)).best
     assert (best.name, best.time_ms) == ("Wren", min(wren.me.time_ms, again.me.time_ms))
 
 

@@ -186,7 +186,7 @@ async def test_an_evening_moves_to_redis_and_back_under_running_servers_and_goes
     async def as_seen(club):
         wren = club.clients["Wren"]
         report, bracket = await wren.replay(evening.finished), await wren.tournament(evening.tournament)
-        return report, bracket.standings, await wren.history("Rook"), await wren.best_times(1)
+        return report, bracket.standings, await wren.player_page("Rook"), await wren.deal_page(1)
 
     on_redis = Config(port=0, redis_url=redis_server.url, redis_prefix=f"{tmp_path.name}:")
     redis_options = ("--redis-url", on_redis.redis_url, "--redis-prefix", on_redis.redis_prefix)

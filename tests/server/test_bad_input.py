@@ -108,7 +108,7 @@ async def test_a_reader_that_stalls_is_cut_off_while_the_race_goes_on(club, serv
         await stalled.enter("watch")
         await wren.until(lambda: wren.spectators == 1)
         stalled.socket.transport.pause_reading()
-        while len(server.gateway.connections) > 1:
+        while len(server._gateway.connections) > 1:
             await play(wren, ["1a", "undo"] * 100)
             # 30 bytes each: the cap, and what the kernel holds, are a small part of this.
             assert wren.me.moves < 20_000
@@ -142,11 +142,11 @@ async def test_connections_from_one_address_are_limited(server):
     async with Raw(server.url), Raw(server.url):
         with pytest.raises(Refusal, match="2 connections"):
             await Client(server.url).connect()
-    await eventually(lambda: not server.gateway.connections)
+    await eventually(lambda: not server._gateway.connections)
     await Client(server.url).connect()
 
 
-@pytest.mark.config(allow_origins="https://club.example", public_url="https://race.example")
+@pytest.mark.config(allow_origins=("https://club.example",), public_url="https://race.example")
 async def test_only_this_servers_pages_and_allowed_sites_may_connect(server):
     for origin in (None, server.url, "https://club.example", "https://race.example"):
         async with Raw(server.url, origin=origin) as raw:

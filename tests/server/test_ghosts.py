@@ -36,12 +36,12 @@ async def test_a_ghost_makes_every_action_at_its_time_and_enters_no_record(club,
 
     client = club.clients["Rook"]
     assert (await client.replay(rook.code)).runs[0] == (await client.replay(wren.code)).runs[0]
-    await server.node.fold.run()
-    assert [(best.name, best.race) for best in (await client.best_times(1)).best] == [
+    await server._node.fold.run()
+    assert [(best.name, best.race) for best in (await client.deal_page(1)).best] == [
         ("Wren", wren.code),
         ("Rook", rook.code),
     ]
-    page = await client.history("Wren")
+    page = await client.player_page("Wren")
     assert (page.total, page.rivalries.total) == (1, 0)
 
     rematch = await client.join((await rook.rematch()).code)
@@ -55,7 +55,7 @@ async def test_your_own_ghost_can_be_raced_and_follows_a_rename(club, server):
     await wren.forfeit()
     again = await against(club, "Wren", wren.code, 0)
     assert [racer.name for racer in again.racers.values()] == ["Wren", "Wren"]
-    await server.node.operator.rename("Wren", "Lark")
+    await server._node.operator.rename("Wren", "Lark")
     await again.until(lambda: again.racers[0].name == "Lark")
 
 

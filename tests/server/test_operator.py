@@ -75,7 +75,7 @@ async def test_erasing_leaves_no_name_words_history_or_best_time(club, operate):
     reader = club.clients["Rook"]
 
     async def best():
-        return [time.name for time in (await reader.best_times(1)).best]
+        return [time.name for time in (await reader.deal_page(1)).best]
 
     await eventually(best)
     await operate("erase", "Wren", "--yes")
@@ -87,7 +87,7 @@ async def test_erasing_leaves_no_name_words_history_or_best_time(club, operate):
     await late.until(lambda: late.chat)
     assert [line.text for line in late.chat] == ["hello"]
     with pytest.raises(Refusal, match="no player"):
-        await reader.history("Wren")
+        await reader.player_page("Wren")
 
 
 async def test_a_mistyped_command_is_one_line(club, operate):

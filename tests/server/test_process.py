@@ -45,7 +45,7 @@ async def test_a_race_goes_on_after_a_kill_with_every_acknowledged_move(store_op
             assert (await client.race(wren.code)).standings == standings
 
             async def history():
-                return (await client.history("Wren")).races
+                return (await client.player_page("Wren")).races
 
             assert [past.race for past in await eventually(history)] == [wren.code]
             assert client.token not in server.log
@@ -74,7 +74,8 @@ async def test_sigterm_tells_clients_to_come_back(tmp_path):
 
 async def test_an_unreachable_redis_is_a_clear_error_and_no_fall_back(tmp_path, monkeypatch):
     monkeypatch.setenv("REDIS_URL", f"redis://:hunter2@127.0.0.1:{free_port()}")
-    ran = await freecell_server("--port", 0, "--data-dir", tmp_path / "data")
+    monkeypatch.setenv("FREECELL_DATA_DIR", str(tmp_path / "data"))
+    ran = await freecell_server("--port", 0)
     assert (ran.status, ran.out, len(ran.err.splitlines())) == (1, "", 1)
     assert "Redis" in ran.err
     assert "hunter2" not in ran.err
@@ -102,9 +103,17 @@ def test_the_server_listens_on_loopback_by_default():
 def test_every_option_is_a_flag_and_a_variable(option):
     text = SAMPLES.get(option.name, "20000")
     value = min(20_000, option.metadata["most"] or 20_000) if option.type is int else text
-    expected = Config(**{option.name: Path(value) if option.type is Path else value})
+    wanted = Path(value) if option.type is Path else (value,) if option.default == () else value
+    expected = Config(**{option.name: wanted})
     assert read_config([flag(option), str(value)], {variable(option): "overridden"}) == expected
     assert read_config([], {variable(option): str(value)}) == expected
+
+
+def test_a_list_is_split_by_commas_in_a_flag_and_is_a_tuple_in_python():
+    config = read_config(["--trusted-proxies", "::1, 10.0.0.0/8,", "--allow-origins", ""], {})
+    assert (config.trusted_proxies, config.allow_origins) == (("::1", "10.0.0.0/8"), ())
+    with pytest.raises(TypeError, match="allow_origins is a tuple"):
+        Config(allow_origins="https://club.example")
 
 
 @pytest.mark.parametrize(
@@ -114,6 +123,8 @@ def test_every_option_is_a_flag_and_a_variable(option):
         ([], {"FREECELL_PORT": "http"}, "FREECELL_PORT"),
         (["--redis-url", ""], {}, "--redis-url"),
         (["--public-url", "race.example"], {}, "--public-url"),
+        (["--trusted-proxies", "::1,proxy"], {}, "--trusted-proxies"),
+        (["--data-dir", "data"], {"REDIS_URL": "redis://127.0.0.1"}, "two stores"),
     ],
 )
 def test_a_bad_option_is_one_line_that_names_it(arguments, environment, named, capsys):

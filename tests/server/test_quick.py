@@ -86,7 +86,7 @@ async def test_a_crowd_on_two_nodes_is_seated_once_each(club, config):
 async def test_someone_alone_is_offered_a_bot_and_another_players_ghost(club, server):
     [wren] = await club.race("Wren")
     await play(wren, solution())
-    await server.node.fold.run()
+    await server._node.fold.run()
     async with await club.clients["Wren"].queue() as queue:
         await queue.until(lambda: queue.offer)
         assert (queue.waiting, queue.offer.bot, queue.offer.ghost) == (1, "medium", None)

@@ -47,7 +47,7 @@ async def test_a_rated_race_changes_ratings_and_shows_everywhere(club):
         (2, "Rook", 1395, True),
     ]
     assert [row.rank for row in (await client.leaderboard(offset=1, limit=1)).players] == [2]
-    page = await client.history("Wren")
+    page = await client.player_page("Wren")
     assert (page.rating.races, page.rating.uncertainty) == (1, 323)
     assert [(point.race, point.rating) for point in page.chart] == [(wren.code, 1605)]
     assert page.races[0].rating == changes[wren.seat]
@@ -80,7 +80,7 @@ async def test_each_thing_that_keeps_a_race_unrated(club, server):
     assert await reason("Wren", "Rook", bot=True) == "bots"
     assert await reason("Wren", "Rook", "Program") == "bots"
     assert await reason("Wren") == "alone"
-    await server.node.fold.run()
+    await server._node.fold.run()
     assert (await club.clients["Wren"].leaderboard()).total == 0
 
 
@@ -109,7 +109,7 @@ async def test_someone_whose_host_started_without_them_is_not_rated(club):
 
 
 async def test_a_new_result_is_folded_without_reading_the_old_ones(club, server, monkeypatch):
-    node, read = server.node, []
+    node, read = server._node, []
     assert "(0 entries)" in await node.operator.rebuild()
     old = [Append(results.LOG, msgspec.msgpack.encode(each)) for each in made_up_log(1, list("abcd"))[1]]
     await node.host.writer.commit(Commit(old))
@@ -144,7 +144,7 @@ async def test_races_that_end_together_on_two_nodes_each_count_once(club, config
             await mine.forfeit()
         await asyncio.gather(*(rival.forfeit() for _, rival in races))
         changes = [(await mine.rated())[mine.seat] for mine, _ in races]
-    page = await club.clients["Wren"].history("Wren")
+    page = await club.clients["Wren"].player_page("Wren")
     assert page.rating.races == len(page.chart) == len(changes) == 6
     assert page.rating.uncertainty == min(point.uncertainty for point in page.chart) < 300
 
@@ -181,14 +181,14 @@ async def test_an_organisers_correction_and_replay_reach_ratings_and_records(clu
     await desk.correct(match.id, [match.slots[1].entrant], confirm=[])
     await wren.until(lambda: wren.ratings.ruling == "corrected")
     assert (await wren.rated())[wren.seat].after == 1395
-    page = await organiser.history("Wren")
+    page = await organiser.player_page("Wren")
     assert (page.races[0].result.place, page.rivalries.rivals[0].losses, page.best_times.total) == (2, 1, 1)
 
     await desk.replay(match.id, confirm=[])
     await wren.until(lambda: wren.ratings.ruling == "voided")
-    page = await organiser.history("Wren")
+    page = await organiser.player_page("Wren")
     assert (page.rating, page.chart, page.total, page.rivalries.total) == (None, [], 0, 0)
-    assert (await organiser.best_times(wren.info.deal)).best == (await organiser.leaderboard()).players == []
+    assert (await organiser.deal_page(wren.info.deal)).best == (await organiser.leaderboard()).players == []
     assert (await organiser.race(match.race)).ruling == "voided"
 
 
@@ -220,21 +220,21 @@ async def test_the_banned_leave_the_leaderboard_and_the_erased_every_list(club, 
     await rook.forfeit()
     await win(wren)
     await wren.rated()
-    reader, operator = await club.player(None), server.node.operator
+    reader, operator = await club.player(None), server._node.operator
 
     async def listed():
         return [row.name for row in (await reader.leaderboard()).players]
 
     await operator.ban("Wren")
-    assert (await listed(), await server.node.results.ghost_for("anyone", 1500)) == (["Rook"], None)
+    assert (await listed(), await server._node.results.ghost_for("anyone", 1500)) == (["Rook"], None)
     await operator.unban("Wren")
     assert await listed() == ["Wren", "Rook"]
     await operator.erase("Wren")
     for _ in ("erased", "and rebuilt"):
-        page = await reader.history("Rook")
+        page = await reader.player_page("Rook")
         assert (await listed(), page.rating.rating, page.rivalries.rivals) == (["Rook"], 1395, [])
-        assert (await reader.best_times(wren.info.deal)).total == 0
-        assert await server.node.results.ghost_for("anyone", 1500) is None
+        assert (await reader.deal_page(wren.info.deal)).total == 0
+        assert await server._node.results.ghost_for("anyone", 1500) is None
         await operator.rebuild()
 
 
@@ -293,15 +293,15 @@ async def test_rulings_and_a_rebuild_end_where_the_right_results_would_have(serv
         ] + [await node.results.leaderboard(0, 100)]
 
     async with serve(replace(config, redis_url=None, data_dir=tmp_path / "right")) as right:
-        players, truth = await fold(right.node, lambda logs: logs[1])
-        expected = await pages(right.node, players)
+        players, truth = await fold(right._node, lambda logs: logs[1])
+        expected = await pages(right._node, players)
     skills = dict.fromkeys((player.id for player in players), Skill())
     for result in truth:
         after = after_race([skills[each] for each in result.players], [r.place for r in result.standings])
         skills |= zip(result.players, after, strict=True)
     assert [page[0] for page in expected[:-1]] == [skill.rating for skill in skills.values()]
 
-    players, _ = await fold(server.node, lambda logs: logs[0])
-    assert await pages(server.node, players) == expected
-    await server.node.operator.rebuild()
-    assert await pages(server.node, players) == expected
+    players, _ = await fold(server._node, lambda logs: logs[0])
+    assert await pages(server._node, players) == expected
+    await server._node.operator.rebuild()
+    assert await pages(server._node, players) == expected

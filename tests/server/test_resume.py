@@ -249,7 +249,7 @@ async def test_dead_and_nameless_connections_are_dropped(club, server, wifi):
         await rook.until(lambda: len(rook.online) == 2)
         wifi.silence()
         for _ in range(8):
-            await server.gateway.sweep()
+            await server._gateway.sweep()
             await rook.ready(False)
             await asyncio.sleep(0)
         assert await nameless.close_code() == CloseCode.NO_HELLO

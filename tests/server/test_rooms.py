@@ -62,7 +62,7 @@ async def test_the_largest_deal_survives_the_wire_the_store_and_a_restart(club):
 
 
 async def races_of(client, name):
-    return (await client.history(name)).races
+    return (await client.player_page(name)).races
 
 
 async def test_the_rooms_rules_are_the_ones_enforced(club):
@@ -195,7 +195,7 @@ async def test_chat_reaches_everyone_as_plain_text_and_waits_for_latecomers(club
 @pytest.mark.config(host_grace_seconds=1)
 async def test_a_dead_nodes_people_vanish(club, server):
     [wren] = await club.race("Wren")
-    host, topic = server.node.host, f"presence:{wren.code}"
+    host, topic = server._node.host, f"presence:{wren.code}"
     briefly_alive = [Rank("nodes", "other", host.clock.now() + 1500), Rank(topic, "other 3 someone", 0)]
     await host.writer.commit(Commit(briefly_alive, wakes=[topic]))
     await wren.until(lambda: (wren.spectators, wren.online) == (3, {wren.me.player, "someone"}))
@@ -246,7 +246,7 @@ async def test_of_two_who_take_a_name_at_once_one_gets_it(club):
 async def test_the_store_holds_no_token_or_caster_key_and_no_name_in_a_race(club, server):
     [wren] = await club.race("Wren", caster=True)
     await play(wren, [Move(0, 8)])
-    stored = {item[0]: repr(item) async for item in server.node.host.store.scan() if len(item) == 3}
+    stored = {item[0]: repr(item) async for item in server._node.host.store.scan() if len(item) == 3}
     everything = " ".join(stored.values())
     assert "Wren" in everything
     assert club.clients["Wren"].token not in everything

@@ -50,9 +50,8 @@ async def refusal_of(request):
 
 async def test_an_evening_from_entry_to_champion(club):
     desk, (wren, rook, lark) = await evening(club, "Wren", "Rook", "Lark", name="Club night")
-    assert [(each.name, each.entrants) for each in await club.clients["Wren"].tournaments()] == [
-        ("Club night", 3)
-    ]
+    listed = (await club.clients["Wren"].tournaments()).tournaments
+    assert [(each.name, each.entrants) for each in listed] == [("Club night", 3)]
     await desk.start()
     semi, _ = await start_game(club, lark, rook)
     await wren.until(lambda: wren.me.waiting_for == ("W1-2",))
@@ -85,8 +84,10 @@ async def test_an_evening_from_entry_to_champion(club):
     ]
     assert await refusal_of(final.rematch()) == "not_allowed"
     assert await club.clients["Wren"].tournament(desk.code) == desk.info
-    assert await club.clients["Wren"].tournaments() == []
-    assert len(await club.clients["Wren"].tournaments(past=True)) == 1
+    assert (await club.clients["Wren"].tournaments()).total == 0
+    for offset, length in (0, 1), (1, 0):
+        page = await club.clients["Wren"].tournaments(past=True, offset=offset)
+        assert (page.total, len(page.tournaments)) == (1, length)
 
 
 async def test_one_who_never_turns_up_loses_at_the_no_show_deadline(club):
@@ -191,7 +192,10 @@ async def test_a_swiss_is_paired_round_after_round(club):
     await desk.start()
     for match in ("R1-1", "R2-1"):
         await eventually(lambda match=match: any(each.id == match for each in desk.info.matches))
-        await desk.correct(match, None, confirm=[])
+        for unclear in {}, {"order": []}, {"order": [0], "draw": True}:
+            with pytest.raises(ValueError, match="either an order"):
+                await desk.correct(match, **unclear)
+        await desk.correct(match, draw=True, confirm=[])
     assert sum(standing.points for standing in await desk.finished()) == 4
 
 

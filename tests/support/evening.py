@@ -60,7 +60,7 @@ async def hold_evening(club: Club, *, time_limit: int = 900) -> Evening:
     await entries[0].until(lambda: entries[0].me.race)
 
     async def folded() -> bool:
-        return (await club.clients["Rook"].history("Rook")).total == 2
+        return (await club.clients["Rook"].player_page("Rook")).total == 2
 
     await eventually(folded)
     return Evening(wren.code, running[0].code, code)

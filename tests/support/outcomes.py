@@ -28,11 +28,11 @@ async def finish_once(club: Club, rooms: list[Room], *, played: int = 10) -> Non
     assert all(racer.time_ms is not None for racer in standings)
     client, code = club.clients[NAMES[0]], rooms[0].code
     replay = await client.replay(code)
-    assert replay.race.standings == standings
+    assert replay.report.standings == standings
     assert [len(run.actions) for run in replay.runs] == [len(solution())] * 2
     for name in NAMES:
 
         async def history(name: str = name) -> list[str]:
-            return [past.race for past in (await client.history(name)).races]
+            return [past.race for past in (await client.player_page(name)).races]
 
         assert await eventually(history) == [code]

@@ -165,4 +165,4 @@ async def _play_slowly(racer: Room, moves) -> None:
 
 async def races_of(club: Club, name: str) -> int:
     """A result reaches a player's page a moment after the race ends."""
-    return (await club.clients[name].history(name)).total
+    return (await club.clients[name].player_page(name)).total

@@ -6,6 +6,7 @@ import typer
 
 from freecell_protocol import engine
 from freecell_protocol.decoding import UnreadableFile
+from freecell_protocol.engine.notation import is_move_word
 
 from ..textfile import read_text
 from .output import fail, print_json, printable
@@ -40,10 +41,10 @@ def solve(
     as_json: JsonOption = False,
 ) -> None:
     """Solve deals, and print a moves file in the fc-solve dialect."""
-    rules = engine.Rules(supermove, autoplay=False)
+    rules = engine.Rules(supermove=supermove, autoplay=False)
     for number in numbers:
         board = engine.deal(number)
-        solution = engine.solve(board, rules, budget)
+        solution = engine.solve(board, rules, budget=budget)
         if as_json:
             moves = engine.format_moves(solution.moves, board)
             print_json({"deal": number, "outcome": solution.outcome, "moves": moves})
@@ -51,7 +52,7 @@ def solve(
         title = {
             "solved": "",
             "unsolvable": "unsolvable: no line of play wins this deal",
-            "unknown": f"unknown: no win in {solution.states} positions; try a larger --budget",
+            "unknown": f"unknown: no win in {solution.positions} positions; try a larger --budget",
         }[solution.outcome]
         print(engine.format_game(number, solution.moves, title), end="", flush=True)
 
@@ -85,7 +86,7 @@ def verify(
         fail(f"{'standard input' if file == '-' else file}: {error}", _UNREADABLE)
     won = 0
     for game in games:
-        verdict = engine.judge(game, dialect, supermove)
+        verdict = engine.judge(game, dialect=dialect, supermove=supermove)
         won += verdict.outcome == "won"
         if as_json:
             print_json(
@@ -111,7 +112,7 @@ def _describe(game: engine.WrittenGame, verdict: engine.Judgement) -> str:
         return f"unfinished: {verdict.reason}"
     if verdict.outcome == "illegal":
         word = game.words[verdict.played]
-        which = f" ({word}, {verdict.dialect} dialect)" if engine.is_move_word(word) else ""
+        which = f" ({word}, {verdict.dialect} dialect)" if is_move_word(word) else ""
         return f"illegal at move {verdict.at}{which}: {verdict.reason}"
     spare = len(game.words) - verdict.played
     ignored = f" ({spare} word{'s' * (spare > 1)} after the win ignored)" if spare else ""

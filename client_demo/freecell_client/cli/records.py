@@ -66,7 +66,7 @@ def best_times(
 ) -> None:
     """List a deal's fastest wins, with links to race their ghosts."""
     client = Client(url)
-    page = run(client.best_times(deal, offset=offset, limit=limit))
+    page = run(client.deal_page(deal, offset=offset, limit=limit))
     if as_json:
         _print_records(page.best)
     elif not page.total:
@@ -98,13 +98,13 @@ def player(
     records: Sequence[msgspec.Struct]
     show: Callable[[], None]
     if part == "best":
-        best = run(client.personal_bests(name, offset=offset, limit=limit))
+        best = run(client.best_times(name, offset=offset, limit=limit))
         records, total, show = best.best, best.total, lambda: _print_best(best.best, client)
     elif part == "rivals":
         met = run(client.rivals(name, offset=offset, limit=limit))
         records, total, show = met.rivals, met.total, lambda: _print_rivals(met.rivals)
     else:
-        page = run(client.history(name, offset=offset, limit=limit))
+        page = run(client.player_page(name, offset=offset, limit=limit))
         records, total, show = page.races, page.total, lambda: _print_races(page.races)
         if part is None:
             records, show = [page] if as_json else records, lambda: _print_page(page, client)

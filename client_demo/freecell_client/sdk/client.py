@@ -5,7 +5,6 @@ import contextlib
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from typing import Self, TypeVar, cast
-from urllib.parse import quote
 
 import msgspec
 
@@ -21,18 +20,19 @@ from freecell_protocol.reports import (
     RaceReport,
     Replay,
     Rivalries,
+    TournamentPage,
 )
-from freecell_protocol.rooms import Listing, Player, Settings, room_code
-from freecell_protocol.tournaments import Tournament as TournamentInfo
-from freecell_protocol.tournaments import TournamentListing, TournamentSettings
+from freecell_protocol.rooms import Listing, Player, Settings
+from freecell_protocol.tournaments import TournamentInfo, TournamentSettings
 
 from . import keyring
 from .address import DEFAULT_URL, Address
+from .arguments import checked_code, checked_seat, player_path
 from .link import Link
 from .live import Live
 from .nodes import Nodes
 from .queue import Queue
-from .reads import fetch
+from .reads import fetch_document, fetch_text
 from .room import Room
 from .tournament import Tournament
 from .wire import Wire
@@ -44,6 +44,10 @@ _WENT_ON_WITHOUT_US = (ErrorCode.REMOVED, ErrorCode.NOT_SEATED, ErrorCode.WRONG_
 
 class _About(msgspec.Struct):
     url: str
+
+
+class _LiveGames(msgspec.Struct):
+    games: list[LiveGame]
 
 
 class Client:
@@ -137,7 +141,9 @@ class Client:
 
     async def race_ghost(self, code: str, seat: int) -> to_client.Created:
         """Create a room with one run of a finished race as a rival. `join` it, and get `ready`."""
-        return cast(to_client.Created, await self._ask(to_server.RaceGhost(_code(code), seat)))
+        return cast(
+            to_client.Created, await self._ask(to_server.RaceGhost(checked_code(code), checked_seat(seat)))
+        )
 
     async def rooms(self) -> AsyncIterator[list[Listing]]:
         """The public rooms, now and whenever they change."""
@@ -180,64 +186,65 @@ class Client:
 
     async def follow(self, code: str) -> Tournament:
         """Follow a tournament, to watch, enter or organise it."""
-        tournament = Tournament(self._nodes, _code(code), self._hello, await self._who(), self._patience)
+        tournament = Tournament(
+            self._nodes, checked_code(code), self._hello, await self._who(), self._patience
+        )
         await tournament._link.open()
         self._keep(tournament)
         return tournament
 
     async def tournament(self, code: str) -> TournamentInfo:
         """A tournament as it stands, read once."""
-        return await self._read(f"/api/tournaments/{_code(code)}", TournamentInfo)
+        return await self._read(f"/api/tournaments/{checked_code(code)}", TournamentInfo)
 
-    async def tournaments(
-        self, *, past: bool = False, offset: int = 0, limit: int = 20
-    ) -> list[TournamentListing]:
+    async def tournaments(self, *, past: bool = False, offset: int = 0, limit: int = 20) -> TournamentPage:
         """Public tournaments that are to come or under way, or with `past` those that finished."""
         path = f"/api/tournaments?past={past:d}&offset={offset}&limit={limit}"
-        return (await self._read(path, dict[str, list[TournamentListing]]))["tournaments"]
+        return await self._read(path, TournamentPage)
 
     async def live_games(self, code: str) -> list[LiveGame]:
         """A tournament's games that are on, the closest first."""
-        return (await self._read(f"/api/tournaments/{_code(code)}/live", dict[str, list[LiveGame]]))["games"]
+        return (await self._read(f"/api/tournaments/{checked_code(code)}/live", _LiveGames)).games
 
     async def race(self, code: str) -> RaceReport:
         """A race as it stands, or its result."""
-        return await self._read(f"/api/races/{_code(code)}", RaceReport)
+        return await self._read(f"/api/races/{checked_code(code)}", RaceReport)
 
     async def replay(self, code: str) -> Replay:
-        return await self._read(f"/api/races/{_code(code)}/replay", Replay)
+        return await self._read(f"/api/races/{checked_code(code)}/replay", Replay)
 
     async def analysis(self, code: str, *, wait: bool = True) -> RaceAnalysis:
         """Splits, lead changes and losing moves. Without `wait`, it may not be `complete`."""
         while True:
-            analysis = await self._read(f"/api/races/{_code(code)}/analysis", RaceAnalysis)
+            analysis = await self._read(f"/api/races/{checked_code(code)}/analysis", RaceAnalysis)
             if analysis.complete or not wait:
                 return analysis
             await asyncio.sleep(0.5)
 
     async def moves(self, code: str) -> str:
         """Each racer's line of play, as a moves file."""
-        return (await self._nodes.first(partial(fetch, path=f"/api/races/{_code(code)}/moves.txt"))).decode()
+        return await self._nodes.first(partial(fetch_text, path=f"/api/races/{checked_code(code)}/moves.txt"))
 
     async def leaderboard(self, *, offset: int = 0, limit: int = 20) -> Leaderboard:
         return await self._read(f"/api/leaderboard?offset={offset}&limit={limit}", Leaderboard)
 
-    async def history(self, name: str, *, offset: int = 0, limit: int = 20) -> PlayerPage:
+    async def player_page(self, name: str, *, offset: int = 0, limit: int = 20) -> PlayerPage:
         """A player's rating and records, and a page of their races."""
-        return await self._read(f"{_player_path(name)}?offset={offset}&limit={limit}", PlayerPage)
+        return await self._read(f"{player_path(name)}?offset={offset}&limit={limit}", PlayerPage)
 
-    async def personal_bests(self, name: str, *, offset: int = 0, limit: int = 20) -> BestTimes:
-        return await self._read(f"{_player_path(name)}/best?offset={offset}&limit={limit}", BestTimes)
+    async def best_times(self, name: str, *, offset: int = 0, limit: int = 20) -> BestTimes:
+        """A player's fastest wins, one for each deal."""
+        return await self._read(f"{player_path(name)}/best?offset={offset}&limit={limit}", BestTimes)
 
     async def rivals(self, name: str, *, offset: int = 0, limit: int = 20) -> Rivalries:
-        return await self._read(f"{_player_path(name)}/rivals?offset={offset}&limit={limit}", Rivalries)
+        return await self._read(f"{player_path(name)}/rivals?offset={offset}&limit={limit}", Rivalries)
 
-    async def best_times(self, deal: int, *, offset: int = 0, limit: int = 20) -> DealPage:
+    async def deal_page(self, deal: int, *, offset: int = 0, limit: int = 20) -> DealPage:
         """A deal's fastest wins, one for each player."""
         return await self._read(f"/api/deals/{deal}?offset={offset}&limit={limit}", DealPage)
 
     async def _read(self, path: str, kind: type[T]) -> T:
-        return msgspec.json.decode(await self._nodes.first(partial(fetch, path=path)), type=kind)
+        return await self._nodes.first(lambda address: fetch_document(address, path, kind))
 
     async def _ask(self, request: to_server.Request | None) -> to_client.Answer:
         wire, welcome = await self._nodes.first(self._greet)
@@ -256,7 +263,7 @@ class Client:
             raise
 
     async def _enter(self, code: str, *, seated: bool, caster_key: str | None) -> Room:
-        room = Room(self._nodes, _code(code), self._hello, await self._who(), self._patience)
+        room = Room(self._nodes, checked_code(code), self._hello, await self._who(), self._patience)
         await room._open(seated=seated, caster_key=caster_key)
         self._keep(room)
         return room
@@ -272,13 +279,3 @@ class Client:
 
 def _has_begun(room: Room) -> bool:
     return room.phase != "open"
-
-
-def _player_path(name: str) -> str:
-    return f"/api/players/{quote(name, safe='')}"
-
-
-def _code(typed: str) -> str:
-    if (code := room_code(typed)) is None:
-        raise Refusal(ErrorCode.NOT_FOUND, f"{typed[:40]!r} is not a code: a code is like K7QX4M")
-    return code

@@ -27,22 +27,44 @@ def token_for(addresses: Sequence[Address], name: str) -> str:
 
     Each server gets its own, so that one server cannot pose as you on another.
     """
-    paths = {address: _path(address, name) for address in sorted(addresses, key=str)}
-    token = next((path.read_text().strip() for path in paths.values() if path.exists()), None) or new_token()
-    for address, path in paths.items():
-        if not path.exists():
-            keep(address, name, token)
+    paths = [_path(address, name) for address in sorted(addresses, key=str)]
+    token = next(filter(None, map(_read, paths)), None) or _keep_if_first(paths[0], new_token())
+    for path in paths:
+        if not _read(path):
+            _keep_if_first(path, token)
     return token
 
 
 def keep(address: Address, name: str, token: str) -> None:
     """Make `token` the one for this name on this server. Raises OSError."""
     path = _path(address, name)
+    _draft(path, token).replace(path)
+
+
+def _keep_if_first(path: Path, token: str) -> str:
+    """The token that the file ends up with, which is another program's if that got there first."""
+    draft = _draft(path, token)
+    try:
+        os.link(draft, path)  # Unlike a rename, it fails if the file exists.
+    except OSError:
+        if kept := _read(path):
+            return kept
+        draft.replace(path)  # The file is empty, or its disk has no links.
+    finally:
+        draft.unlink(missing_ok=True)
+    return token
+
+
+def _draft(path: Path, token: str) -> Path:
+    """A file to put in place, so that `path` is whole or not there, and readable only by its owner."""
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    # Whole or not at all, and readable only by its owner.
     with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
         draft.write(token + "\n")
-    os.replace(draft.name, path)
+    return Path(draft.name)
+
+
+def _read(path: Path) -> str:
+    return path.read_text().strip() if path.exists() else ""
 
 
 def _path(address: Address, name: str) -> Path:

@@ -4,6 +4,7 @@ import asyncio
 import http.client
 import urllib.error
 import urllib.request
+from typing import TypeVar
 
 import msgspec
 
@@ -11,6 +12,8 @@ from freecell_protocol.errors import Refusal
 
 from .address import Address
 from .errors import Unreachable
+
+T = TypeVar("T")
 
 _SECONDS = 15
 
@@ -29,16 +32,34 @@ def refusal_in(body: bytes) -> Refusal | None:
     return Refusal(problem.error, problem.message)
 
 
-async def fetch(address: Address, path: str) -> bytes:
+def not_ours(address: Address) -> Unreachable:
+    """For an answer from something else, such as a network's sign-in page."""
+    return Unreachable(f"{address} is not answering as a FreeCell Race server")
+
+
+async def fetch_document(address: Address, path: str, kind: type[T]) -> T:
     """Raises Refusal or Unreachable."""
-    return await asyncio.to_thread(_fetch, address, path)
+    _, body = await asyncio.to_thread(_fetch, address, path)
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        raise not_ours(address) from None
 
 
-def _fetch(address: Address, path: str) -> bytes:
+async def fetch_text(address: Address, path: str) -> str:
+    """Raises Refusal or Unreachable."""
+    media_type, body = await asyncio.to_thread(_fetch, address, path)
+    if media_type != "text/plain":
+        raise not_ours(address)
+    return body.decode(errors="replace")
+
+
+def _fetch(address: Address, path: str) -> tuple[str, bytes]:
+    """The answer's media type and body."""
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({} if address.is_loopback else None))
     try:
         with opener.open(f"{address}{path}", timeout=_SECONDS) as response:
-            return bytes(response.read())
+            return response.headers.get_content_type(), bytes(response.read())
     except urllib.error.HTTPError as error:
         with error:
             raise refusal_in(error.read()) or Unreachable(f"{address} answered HTTP {error.code}") from None

@@ -8,15 +8,16 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from freecell_protocol import rooms, to_client, to_server
+from freecell_protocol import to_client, to_server
 from freecell_protocol.analysis import LeadChange, Split, Verdict
 from freecell_protocol.diffs import Mirror
 from freecell_protocol.engine import Action, Board, Game, IllegalMove, Move, parse_move
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.ratings import RatingChange
-from freecell_protocol.reports import RaceReport
-from freecell_protocol.rooms import ChatLine, Phase, Player, Racer, Strength
+from freecell_protocol.reports import RaceReport, report_of
+from freecell_protocol.rooms import Boards, ChatLine, Phase, Player, Racer, RoomInfo, Strength
 
+from .arguments import checked_seat
 from .commentary import Commentary
 from .errors import Cancelled
 from .ledger import Ledger
@@ -73,7 +74,7 @@ class Room(Live):
         return self._mirror
 
     @property
-    def info(self) -> rooms.Room:
+    def info(self) -> RoomInfo:
         """Settings, host, deal and times."""
         return self._seen.room
 
@@ -104,7 +105,7 @@ class Room(Live):
     @property
     def report(self) -> RaceReport:
         """The room and its standings, in the form that the HTTP API gives."""
-        report = RaceReport.of(self.info, self.standings)
+        report = report_of(self.info, self.standings)
         rated = self.ratings
         return report if rated is None else replace(report, ratings=rated.changes, ruling=rated.ruling)
 
@@ -114,7 +115,7 @@ class Room(Live):
         return self._seen.boards
 
     @property
-    def sight(self) -> rooms.Boards:
+    def sight(self) -> Boards:
         """How you see other people's boards: `none`, `delayed` or `live`."""
         return self._seen.sight
 
@@ -136,7 +137,7 @@ class Room(Live):
 
     async def analyse(self, seats: Iterable[int] | None = None) -> None:
         """Follow the analysis of these boards, or of all. An empty list stops it. Not for a racer."""
-        request = to_server.Analyse(None if seats is None else tuple(seats))
+        request = to_server.Analyse(None if seats is None else tuple(map(checked_seat, seats)))
         await self._insist(request)
         self._analysing = request
 
@@ -211,14 +212,15 @@ class Room(Live):
     async def start(self) -> None:
         await self._link.request(to_server.Start())
 
-    async def add_bot(self, strength: Strength = "medium") -> None:
-        await self._link.request(to_server.AddBot(strength))
+    async def add_bot(self, strength: str = "medium") -> None:
+        """Seat a bot: `easy`, `medium`, `hard`, or whatever strength the server's `Offer` names."""
+        await self._link.request(to_server.AddBot(cast(Strength, strength)))
 
     async def remove(self, seat: int) -> None:
-        await self._link.request(to_server.Remove(seat))
+        await self._link.request(to_server.Remove(checked_seat(seat)))
 
     async def disqualify(self, seat: int) -> None:
-        await self._link.request(to_server.Disqualify(seat))
+        await self._link.request(to_server.Disqualify(checked_seat(seat)))
 
     async def cancel(self) -> None:
         await self._link.request(to_server.Cancel())
@@ -240,13 +242,18 @@ class Room(Live):
 
     async def started(self) -> None:
         """Wait for the cards. Raises Cancelled, or a Refusal if you lose your seat first."""
-        seat = self.seat
-        await self.until(lambda: self.phase not in ("open", "countdown") or self.seat != seat)
-        if seat is not None and self.seat is None:
+        has_sat = False
+
+        def is_unseated() -> bool:
+            nonlocal has_sat
+            has_sat |= self.seat is not None
+            return has_sat and self.seat is None
+
+        await self.until(lambda: is_unseated() or self.phase not in ("open", "countdown"))
+        if is_unseated():
             raise Refusal(ErrorCode.NOT_SEATED, f"you no longer have a seat in room {self.code}")
         if self.phase == "cancelled":
             raise Cancelled(f"room {self.code} was cancelled")
-        await self.until(lambda: self.phase not in ("open", "countdown"))
 
     async def settled(self) -> None:
         """Wait until the server has stored or refused each of your actions."""

@@ -3,10 +3,10 @@
 from collections.abc import AsyncIterator, Sequence
 from typing import cast
 
-from freecell_protocol import to_client, to_server, tournaments
+from freecell_protocol import to_client, to_server
 from freecell_protocol.diffs import updated_tournament
 from freecell_protocol.rooms import Player
-from freecell_protocol.tournaments import Claim, Match, Standing, TournamentPhase
+from freecell_protocol.tournaments import Claim, Match, Standing, TournamentInfo, TournamentPhase
 
 from .live import Live
 from .nodes import Nodes
@@ -27,10 +27,10 @@ class Tournament(Live):
         super().__init__(nodes, f"/ws/tournaments/{code}", hello, patience)
         self.code = code
         self._player = player
-        self._info: tournaments.Tournament | None = None
+        self._info: TournamentInfo | None = None
 
     @property
-    def info(self) -> tournaments.Tournament:
+    def info(self) -> TournamentInfo:
         """Settings, standings, matches and the audit list."""
         assert self._info is not None
         return self._info
@@ -128,13 +128,20 @@ class Tournament(Live):
         await self._link.request(to_server.Drop(entrant))
 
     async def correct(
-        self, match: str, order: Sequence[int] | None, *, confirm: Sequence[str] | None = None
+        self,
+        match: str,
+        order: Sequence[int] | None = None,
+        *,
+        draw: bool = False,
+        confirm: Sequence[str] | None = None,
     ) -> list[str]:
-        """Give a match to `order[0]`, or with None make it a draw. Returns the matches that this voids.
+        """Give a match to `order[0]`, or else make it a `draw`. Returns the matches that this voids.
 
         It is only a preview until you pass what the preview returned as `confirm`.
         """
-        return await self._amend(match, None if order is None else tuple(order), order is None, confirm)
+        if bool(order) == draw:
+            raise ValueError("give either an order, with the winner first, or draw=True")
+        return await self._amend(match, tuple(order) if order else None, draw, confirm)
 
     async def replay(self, match: str, *, confirm: Sequence[str] | None = None) -> list[str]:
         """Have a match played again on new deals. It previews and confirms as `correct` does."""

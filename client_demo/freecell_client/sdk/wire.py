@@ -17,7 +17,7 @@ from freecell_protocol.errors import ErrorCode, Refusal
 
 from .address import Address
 from .errors import Unreachable
-from .reads import refusal_in
+from .reads import not_ours, refusal_in
 
 CONNECT_SECONDS = 5.0
 QUIET_SECONDS = 2.0
@@ -73,7 +73,7 @@ class Wire:
             why = os.strerror(error.errno or 0) if known else error.strerror or "no connection"
             raise Unreachable(f"cannot reach {address}: {why}; is the server running?") from None
         except WebSocketException:
-            raise Unreachable(f"{address} is not answering as a FreeCell Race server") from None
+            raise not_ours(address) from None
         return cls(address, socket, receive)
 
     @property

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence, Set
 from rich.cells import cell_len
 from rich.text import Text
 
-from freecell_protocol.tournaments import Match, Slot, Tournament
+from freecell_protocol.tournaments import Match, Slot, TournamentInfo
 
 from .lettering import clip, tame
 from .palette import FAINT, GOLD, GOOD, HEADING, MUTED
@@ -26,7 +26,7 @@ _TREES = (("winners",), ("third",), ("losers",), ("final", "reset"))
 class Brackets:
     """`begun` is the games that are counting down or running, and `me` the entrant to pick out."""
 
-    def __init__(self, t: Tournament, width: int, begun: Set[str], me: int | None = None) -> None:
+    def __init__(self, t: TournamentInfo, width: int, begun: Set[str], me: int | None = None) -> None:
         self._begun = begun
         self._t, self._width, self._me = t, max(width, _NARROWEST), me
         self._entrants = {each.entrant: each for each in t.standings}
@@ -36,7 +36,8 @@ class Brackets:
 
     def lines(self) -> list[Text]:
         t = self._t
-        if t.settings.format in ("single", "double"):
+        in_trees = {match.stage for match in t.matches} <= set(itertools.chain(*_TREES))
+        if t.settings.format in ("single", "double") and in_trees:
             parts = [part for stages in _TREES for part in self._trees(stages)]
         else:
             parts = [self._cards(each) for each in _rounds(t.matches)]

@@ -3,7 +3,7 @@
 import contextlib
 
 from freecell_protocol.errors import Refusal
-from freecell_protocol.rooms import Settings, Strength
+from freecell_protocol.rooms import Settings
 
 from ..sdk.client import Client
 from ..sdk.room import Room
@@ -28,7 +28,7 @@ async def take_part(tournament: Tournament, key: str | None) -> None:
         await tournament.enter(key)
 
 
-async def sit_ready(client: Client, code: str, bot: Strength | None = None) -> Room:
+async def sit_ready(client: Client, code: str, bot: str | None = None) -> Room:
     """Take a seat, seat a bot if one is named, and be ready."""
     room = await client.join(code)
     try:
@@ -42,7 +42,7 @@ async def sit_ready(client: Client, code: str, bot: Strength | None = None) -> R
     return room
 
 
-async def against_bot(client: Client, strength: Strength) -> Room:
+async def against_bot(client: Client, strength: str) -> Room:
     return await sit_ready(client, (await client.create(_AGAINST_A_BOT)).code, strength)
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from freecell_protocol.ratings import RatingChange
-from freecell_protocol.rooms import RATED_DELAY, Racer, Room, Settings, Unrated
+from freecell_protocol.rooms import RATED_DELAY, Racer, RoomInfo, Settings
 
 from ..wording import clock, ghost_mark, ordinal, outcome
-from .lettering import clip
+from .lettering import clip, tame
 
 _ENDINGS = {
     "all_done": "Everyone is done.",
@@ -23,7 +23,7 @@ _FIXTURE_ENDINGS = {
     "grace": "The game is over.",
     "all_done": "The game is over.",
 }
-_UNRATED: dict[Unrated, str] = {
+_UNRATED = {
     "deal": "the deal is chosen",
     "hints": "hints are on",
     "rivals": "rivals' boards are shown",
@@ -65,8 +65,9 @@ def rules(settings: Settings) -> list[str]:
     ]
 
 
-def ending(room: Room) -> str:
-    return (_ENDINGS | _FIXTURE_ENDINGS if room.fixture else _ENDINGS).get(room.end_reason or "", "")
+def ending(room: RoomInfo) -> str:
+    endings = _ENDINGS | _FIXTURE_ENDINGS if room.fixture else _ENDINGS
+    return "" if room.end_reason is None else endings.get(room.end_reason, "It is over.")
 
 
 def own_result(me: Racer) -> str:
@@ -84,7 +85,7 @@ def named(racer: Racer, width: int) -> str:
     return clip(racer.name, width - len(mark)) + mark
 
 
-def why_unrated(room: Room, racers: Collection[Racer]) -> Unrated | None:
+def why_unrated(room: RoomInfo, racers: Collection[Racer]) -> str | None:
     """Before the start the server judges only the settings, so the seats are judged here."""
     if any(racer.ghost for racer in racers):
         return "bots"  # Its deal is a chosen one too, but that is not the reason that a person would give.
@@ -97,8 +98,8 @@ def why_unrated(room: Room, racers: Collection[Racer]) -> Unrated | None:
     return "caster" if room.settings.caster and any(racer.player == host for racer in racers) else None
 
 
-def rated(why_not: Unrated | None) -> str:
-    return "Rated" if why_not is None else f"Not rated: {_UNRATED[why_not]}"
+def rated(why_not: str | None) -> str:
+    return "Rated" if why_not is None else f"Not rated: {_UNRATED.get(why_not) or tame(why_not)}"
 
 
 def own_rating(change: RatingChange) -> str:

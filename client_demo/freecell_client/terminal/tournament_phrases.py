@@ -3,13 +3,13 @@
 import time
 from collections.abc import Set
 
-from freecell_protocol.tournaments import Format, Match, Slot, Standing, Tournament, TournamentPhase
+from freecell_protocol.tournaments import Match, Slot, Standing, TournamentInfo, TournamentPhase
 
 from ..wording import clock, ordinal
 from .lettering import tame
 from .phrases import count
 
-FORMATS: dict[Format, str] = {
+_FORMATS = {
     "single": "single elimination",
     "double": "double elimination",
     "round-robin": "round robin",
@@ -41,9 +41,16 @@ def time_left(until: int, now: int) -> str:
     return clock(until - now + 999, tenths=False)
 
 
-def summary(t: Tournament) -> str:
+def format_name(kind: str) -> str:
+    return _FORMATS.get(kind) or tame(kind)
+
+
+def summary(t: TournamentInfo) -> str:
     """Such as `paused, Swiss, 5 rounds, 12 players`."""
-    parts = ["paused" if t.paused and t.phase == "running" else PHASES[t.phase], FORMATS[t.settings.format]]
+    parts = [
+        "paused" if t.paused and t.phase == "running" else PHASES[t.phase],
+        format_name(t.settings.format),
+    ]
     if t.rounds is not None:
         parts.append(count(t.rounds, "round"))
     if t.settings.best_of > 1 and t.settings.format != "heats":
@@ -52,7 +59,7 @@ def summary(t: Tournament) -> str:
     return ", ".join(parts)
 
 
-def verdict(t: Tournament) -> str:
+def verdict(t: TournamentInfo) -> str:
     """How it ended."""
     if t.phase == "cancelled":
         return "The tournament was cancelled."
@@ -83,7 +90,7 @@ def vacancy(slot: Slot, match: Match) -> str:
     return f"{'winner' if slot.source_place == 1 else 'loser'} of {slot.source}"
 
 
-def outlook(t: Tournament, me: Standing | None, now: int, begun: Set[str]) -> list[str]:
+def outlook(t: TournamentInfo, me: Standing | None, now: int, begun: Set[str]) -> list[str]:
     """Where someone stands and what happens next, the most important first."""
     if t.phase in ("finished", "cancelled"):
         return [verdict(t), *([f"You came {ordinal(me.place)}."] if me and me.place else [])]
@@ -110,13 +117,13 @@ def outlook(t: Tournament, me: Standing | None, now: int, begun: Set[str]) -> li
     return paused + (lines or ["You have no game to play at present."])
 
 
-def _games(t: Tournament, begun: Set[str]) -> str:
+def _games(t: TournamentInfo, begun: Set[str]) -> str:
     rooms = {match.race for match in t.matches if match.race}
     waiting = f", {len(rooms - begun)} getting ready" if rooms - begun else ""
     return f"{count(len(rooms & begun), 'game')} on now{waiting}."
 
 
-def _entry(t: Tournament, me: Standing | None) -> str:
+def _entry(t: TournamentInfo, me: Standing | None) -> str:
     if me is None:
         if not t.settings.open:
             return "Only the roster plays. If you are on it, ask an organiser for your link."
@@ -126,7 +133,7 @@ def _entry(t: Tournament, me: Standing | None) -> str:
     return f"You are {'checked in' if me.checked_in else 'entered'} as {tame(me.name)}."
 
 
-def _start(t: Tournament, now: int) -> str:
+def _start(t: TournamentInfo, now: int) -> str:
     if t.starts_at is None:
         return "It starts when an organiser says so."
     if t.starts_at - now > _DAY_MS:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from rich.cells import cell_len
 from rich.text import Text
 
-from freecell_protocol.tournaments import Standing, Tournament
+from freecell_protocol.tournaments import Standing, TournamentInfo
 
 from .brackets import YOU
 from .lettering import fit, tame, wrap
@@ -25,7 +25,7 @@ _FIGURES: dict[str, Callable[[Standing], float | None]] = {
 _NARROWEST_NAME = 8
 
 
-def standings_table(t: Tournament, width: int, me: int | None = None) -> list[Text]:
+def standings_table(t: TournamentInfo, width: int, me: int | None = None) -> list[Text]:
     """Before the start, the entrants in seed order."""
     if not t.standings:
         return [Text(" Nobody has entered yet.", MUTED)]
@@ -57,7 +57,7 @@ def standings_table(t: Tournament, width: int, me: int | None = None) -> list[Te
     return lines
 
 
-def _note(t: Tournament, each: Standing) -> str:
+def _note(t: TournamentInfo, each: Standing) -> str:
     if each.status == "eliminated":
         return "out" if t.phase == "running" else ""
     if each.status != "in":
@@ -68,7 +68,7 @@ def _note(t: Tournament, each: Standing) -> str:
     return ", ".join(checked_in + ["unclaimed"] * (each.player is None))
 
 
-def audit_list(t: Tournament, width: int) -> list[Text]:
+def audit_list(t: TournamentInfo, width: int) -> list[Text]:
     lines = [Text(" WHAT THE ORGANISERS DID", HEADING)]
     for act in t.audit:
         for n, line in enumerate(wrap(Text(tame(f"{act.by} {act.text}")), width - 8)):

@@ -1,12 +1,12 @@
 """FreeCell itself: deals, positions, rules, notation and a solver. No I/O and no clock."""
 
-from .board import CELLS, COLUMNS, FOUNDATIONS, HOME, Board, Move, Steps, reverse_steps, unpack_steps
+from .board import CELLS, COLUMNS, FOUNDATIONS, HOME, Board, Move, Steps, unpack_steps
 from .cards import Card, card_name, is_red, parse_card, rank, suit
-from .deals import MAX_DEAL, UNWINNABLE, deal, draw_deal
+from .deals import MAX_DEAL, UNWINNABLE, deal
 from .game import Action, Game
 from .judge import Judgement, judge
 from .moves_file import MovesFileError, WrittenGame, read_games
-from .notation import Dialect, NotationError, format_game, format_move, format_moves, is_move_word, parse_move
+from .notation import Dialect, NotationError, format_game, format_move, format_moves, parse_move
 from .rules import (
     IllegalMove,
     Rules,
@@ -48,11 +48,9 @@ __all__ = [
     "capacity",
     "card_name",
     "deal",
-    "draw_deal",
     "format_game",
     "format_move",
     "format_moves",
-    "is_move_word",
     "is_red",
     "is_stuck",
     "judge",
@@ -61,7 +59,6 @@ __all__ = [
     "parse_move",
     "rank",
     "read_games",
-    "reverse_steps",
     "run_length",
     "solve",
     "suit",

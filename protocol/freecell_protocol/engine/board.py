@@ -71,13 +71,6 @@ class Board(Struct, frozen=True, gc=False):
     def is_won(self) -> bool:
         return len(self.piles[12]) == 13 and self.cards_home == 52
 
-    def step(self, move: Move) -> Steps:
-        """The step that carries out `move` here."""
-        source, target, cards = move
-        if target >= HOME:
-            target = HOME + suit(self.piles[source][-1])
-        return bytes((source << 4 | target, cards))
-
     def after(self, steps: Steps) -> "Board":
         """The position once `steps` are made. Nothing is checked."""
         piles = list(self.piles)
@@ -116,3 +109,11 @@ class Board(Struct, frozen=True, gc=False):
         if sorted(b"".join(piles)) != list(range(52)):
             raise ValueError("a board holds each of the 52 cards once")
         return cls(piles)
+
+
+def step_of(board: Board, move: Move) -> Steps:
+    """The step that carries out `move` on `board`."""
+    source, target, cards = move
+    if target >= HOME:
+        target = HOME + suit(board.piles[source][-1])
+    return bytes((source << 4 | target, cards))

@@ -4,7 +4,7 @@ from typing import Literal, Self, TypeAlias
 
 from msgspec import Struct
 
-from .board import Board, Move, Steps, reverse_steps, unpack_steps
+from .board import Board, Move, Steps, reverse_steps, step_of, unpack_steps
 from .deals import deal
 from .rules import IllegalMove, Rules, can_complete, safe_steps, sets_off_nothing, why_illegal
 
@@ -15,12 +15,12 @@ _Turns: TypeAlias = "tuple[Steps, _Turns] | None"
 
 
 class Game(Struct, frozen=True, gc=False):
-    """Immutable: `play` returns the next game, so going back costs nothing."""
+    """Made by `Game.new`, and immutable: `play` returns the next game, so going back costs nothing."""
 
     rules: Rules
     start: Board
     board: Board
-    turns: _Turns = None
+    _turns: _Turns = None
     """What undo would take back, newest first, as a linked list that games share."""
 
     @classmethod
@@ -31,11 +31,11 @@ class Game(Struct, frozen=True, gc=False):
 
     @property
     def can_undo(self) -> bool:
-        return self.rules.undo and self.turns is not None and not self.board.is_won
+        return self.rules.undo and self._turns is not None and not self.board.is_won
 
     def play(self, action: Action) -> "Game":
         """The game after `action`. Raises IllegalMove."""
-        return self.after(action, self.steps_for(action))
+        return advance(self, action, self.steps_for(action))
 
     def steps_for(self, action: Action) -> Steps:
         """What `action` would move, automatic moves included. Raises IllegalMove.
@@ -48,16 +48,16 @@ class Game(Struct, frozen=True, gc=False):
         if isinstance(action, tuple):
             if reason := why_illegal(board, action, self.rules.supermove):
                 raise IllegalMove(reason)
-            step = board.step(action)
+            step = step_of(board, action)
             if not self.rules.autoplay or sets_off_nothing(board, action):
                 return step
             return step + safe_steps(board.after(step))
         if action == "undo":
             if not self.rules.undo:
                 raise IllegalMove("undo is off in this room")
-            if self.turns is None:
+            if self._turns is None:
                 raise IllegalMove("there is nothing to undo")
-            return reverse_steps(self.turns[0])
+            return reverse_steps(self._turns[0])
         if action == "complete":
             if not can_complete(board):
                 raise IllegalMove("auto-complete needs every column to descend in rank")
@@ -67,21 +67,22 @@ class Game(Struct, frozen=True, gc=False):
             return b""
         raise IllegalMove("that is not a move, undo, restart or complete")
 
-    def after(self, action: Action, steps: Steps) -> "Game":
-        """The game after an action whose steps are known. Nothing is checked."""
-        turns: _Turns = steps, self.turns
-        if isinstance(action, str):
-            if action == "restart":
-                return Game(self.rules, self.start, self.start)
-            if action == "undo" and self.turns:
-                turns = self.turns[1]
-        return Game(self.rules, self.start, self.board.after(steps), turns)
-
     def line(self) -> list[Move]:
         """The moves from the deal to this position, with automatic ones and without undone ones."""
         newest_first = []
-        turns = self.turns
+        turns = self._turns
         while turns is not None:
             steps, turns = turns
             newest_first.append(steps)
         return list(unpack_steps(b"".join(reversed(newest_first))))
+
+
+def advance(game: Game, action: Action, steps: Steps) -> Game:
+    """The game after an action whose steps are known. Nothing is checked."""
+    turns: _Turns = steps, game._turns
+    if isinstance(action, str):
+        if action == "restart":
+            return Game(game.rules, game.start, game.start)
+        if action == "undo" and game._turns:
+            turns = game._turns[1]
+    return Game(game.rules, game.start, game.board.after(steps), turns)

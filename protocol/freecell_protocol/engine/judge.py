@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from .board import COLUMNS, Board, Move
+from .board import COLUMNS, Board, Move, step_of
 from .deals import deal
 from .moves_file import WrittenGame
 from .notation import Dialect, NotationError, is_move_word, parse_move
@@ -31,13 +31,13 @@ class Judgement(Struct, frozen=True):
 
 
 def judge(
-    game: WrittenGame, dialect: Dialect | Literal["auto"] = "auto", supermove: Supermove = "doubling"
+    game: WrittenGame, *, dialect: Dialect | Literal["auto"] = "auto", supermove: Supermove = "doubling"
 ) -> Judgement:
     """Replay `game`. With `auto`, the dialect is the one that wins, or else the one that gets further."""
     verdict = _replay(game, "fc-solve" if dialect == "auto" else dialect, supermove)
     if verdict.outcome == "won" or dialect == "catalogue":
         return verdict
-    if game.by_fc_solve:
+    if game._by_fc_solve:
         return _win_without_counts(game, supermove) or verdict
     if dialect == "auto":
         other = _replay(game, "catalogue", supermove)
@@ -55,7 +55,7 @@ def _replay(game: WrittenGame, dialect: Dialect, supermove: Supermove) -> Judgem
             return Judgement("illegal", played, dialect, str(error))
         if reason := why_illegal(board, move, supermove):
             return Judgement("illegal", played, dialect, reason)
-        board = board.after(board.step(move))
+        board = board.after(step_of(board, move))
         if dialect == "catalogue":
             board = board.after(safe_steps(board))
         if board.is_won:
@@ -78,7 +78,7 @@ def _win_without_counts(game: WrittenGame, supermove: Supermove) -> Judgement | 
         if not boards or not is_move_word(word):
             return None
         following = dict.fromkeys(
-            board.after(board.step(move))
+            board.after(step_of(board, move))
             for board in boards
             for move in _readings(word, board)
             if why_illegal(board, move, supermove) is None

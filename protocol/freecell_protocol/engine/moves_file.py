@@ -25,7 +25,7 @@ class WrittenGame(Struct, frozen=True):
     deal: int
     words: tuple[str, ...]
     title: str = ""
-    by_fc_solve: bool = False
+    _by_fc_solve: bool = False
     """It is fc-solve's own output."""
 
 

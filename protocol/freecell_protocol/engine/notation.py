@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
-from .board import COLUMNS, HOME, Board, Move
+from .board import COLUMNS, HOME, Board, Move, step_of
 from .cards import rank
 from .deals import deal
 from .rules import run_length
@@ -65,7 +65,7 @@ def format_moves(moves: Sequence[Move], board: Board) -> list[str]:
     words = []
     for move in moves:
         words.append(format_move(move, board))
-        board = board.after(board.step(move))
+        board = board.after(step_of(board, move))
     return words
 
 

@@ -16,7 +16,7 @@ Supermove: TypeAlias = Literal["doubling", "linear"]
 _top = itemgetter(slice(-1, None))
 
 
-class Rules(Struct, frozen=True, gc=False):
+class Rules(Struct, frozen=True, kw_only=True, gc=False):
     """The rules on which rooms differ."""
 
     supermove: Supermove = "doubling"

@@ -88,7 +88,7 @@ class Search:
         self._open: list[_Node] = [(0, 0, 0, columns, cells, wanted, None)]
 
     @property
-    def states(self) -> int:
+    def positions(self) -> int:
         """How many different positions have been seen."""
         return len(self._seen)
 

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from .board import HOME, Board, Move, unpack_steps
+from .board import HOME, Board, Move, step_of, unpack_steps
 from .rules import Rules, Supermove, safe_steps
 from .search import TO_CELL, TO_COLUMN, TO_HOME, Play, Search, Weights
 
@@ -29,11 +29,11 @@ class Solution(Struct, frozen=True):
     """`unsolvable` is a proof; `unknown` means that the budget ran out."""
     moves: tuple[Move, ...]
     """The moves for a player to make, so without the automatic ones if the rules have autoplay."""
-    states: int
-    """How many positions it saw, out of the budget."""
+    positions: int
+    """How many it saw, out of the budget."""
 
 
-def solve(board: Board, rules: Rules = _STANDARD, budget: int = DEFAULT_BUDGET) -> Solution:
+def solve(board: Board, rules: Rules = _STANDARD, *, budget: int = DEFAULT_BUDGET) -> Solution:
     """Look for a win from `board`, seeing at most `budget` positions."""
     # Autoplay waits for a move, so safe cards may still be out. Sending one home sets off the rest.
     opening = safe_steps(board)
@@ -42,18 +42,18 @@ def solve(board: Board, rules: Rules = _STANDARD, budget: int = DEFAULT_BUDGET) 
     if board.is_won:
         return Solution("solved", tuple(moves), 1)
 
-    outcome, plays, states = _search(board, rules.supermove, budget)
+    outcome, plays, positions = _search(board, rules.supermove, budget)
     if outcome != "solved":
-        return Solution(outcome, (), states)
+        return Solution(outcome, (), positions)
 
     for play in plays:
         moves.append(move := _locate(play, board))
-        board = board.after(board.step(move))
+        board = board.after(step_of(board, move))
         automatic = safe_steps(board)
         board = board.after(automatic)
         if not rules.autoplay:
             moves += unpack_steps(automatic)
-    return Solution("solved", tuple(moves), states)
+    return Solution("solved", tuple(moves), positions)
 
 
 def _search(board: Board, supermove: Supermove, budget: int) -> tuple[Outcome, list[Play], int]:
@@ -63,18 +63,18 @@ def _search(board: Board, supermove: Supermove, budget: int) -> tuple[Outcome, l
     """
     long_search = Search(board, supermove)
     long_weights, short_weights = cycle((_BALANCED, _BROAD, _DIGGING)), cycle((_DIGGING, _ROOMY, _BROAD))
-    states, allowance = long_search.states, _FIRST_TURN
-    while states < budget:
+    positions, allowance = long_search.positions, _FIRST_TURN
+    while positions < budget:
         for search, weights in (long_search, long_weights), (Search(board, supermove), short_weights):
-            before = search.states
-            plays = search.run(next(weights), before + min(allowance, budget - states))
-            states += search.states - before
+            before = search.positions
+            plays = search.run(next(weights), before + min(allowance, budget - positions))
+            positions += search.positions - before
             if plays is not None:
-                return "solved", plays, states
+                return "solved", plays, positions
             if search.exhausted:
-                return "unsolvable", [], states
+                return "unsolvable", [], positions
         allowance += allowance // 4
-    return "unknown", [], states
+    return "unknown", [], positions
 
 
 def _locate(play: Play, board: Board) -> Move:

@@ -29,15 +29,15 @@ def network_address() -> str | None:
     return min(found)[2] if found else None
 
 
-def networks(listed: str) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
-    """Addresses or networks, split by commas. Raises ValueError."""
-    return [ipaddress.ip_network(each.strip(), strict=False) for each in listed.split(",") if each.strip()]
+def networks(listed: Iterable[str]) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
+    """Each is an address or a network. Raises ValueError."""
+    return [ipaddress.ip_network(each, strict=False) for each in listed]
 
 
 class Clients:
     """Which address a limit counts a connection against."""
 
-    def __init__(self, trusted_proxies: str) -> None:
+    def __init__(self, trusted_proxies: Iterable[str]) -> None:
         self._proxies = networks(trusted_proxies)
 
     def is_proxy(self, peer: str) -> bool:
@@ -73,7 +73,7 @@ class Addresses:
         on_network = network_address() if everywhere else None
         self.network = None if on_network is None else http_url(on_network, port)
         self.public = config.public_url.rstrip("/") if config.public_url else None
-        origins = [*config.allow_origins.split(","), self.public or ""]
+        origins = [*config.allow_origins, self.public or ""]
         self._origins = {origin.strip().rstrip("/").lower() for origin in origins} - {""}
 
     def for_links(self, host_header: str | None) -> str:

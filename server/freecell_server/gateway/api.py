@@ -16,7 +16,7 @@ from freecell_protocol.links import room_link, tournament_link
 from freecell_protocol.reports import LiveGame, RaceReport
 from freecell_protocol.rooms import Player
 from freecell_protocol.sheets import matches_csv, standings_csv
-from freecell_protocol.tournaments import Tournament
+from freecell_protocol.tournaments import TournamentInfo
 
 from ..node import Node
 from ..race import exports
@@ -41,7 +41,7 @@ class Api:
         self._limits = limits
         self._node = node
         self._addresses = addresses
-        self._described: WeakKeyDictionary[TournamentLog, tuple[int, Tournament]] = WeakKeyDictionary()
+        self._described: WeakKeyDictionary[TournamentLog, tuple[int, TournamentInfo]] = WeakKeyDictionary()
         self._live: WeakKeyDictionary[TournamentLog, tuple[int, list[LiveGame]]] = WeakKeyDictionary()
         self._exporting = asyncio.Lock()
         self._version = version("freecell-race")
@@ -60,8 +60,7 @@ class Api:
                 return await self._race(target, code, part, address)
             case ["tournaments"]:
                 (offset, limit), past = _page(target), bool(target.number("past", 0, 0, 1))
-                listings = await node.tournaments.listings(past=past, offset=offset, limit=limit)
-                return json_response({"tournaments": listings})
+                return json_response(await node.tournaments.listings(past=past, offset=offset, limit=limit))
             case ["tournaments", code]:
                 return await self._tournament(target, code, None)
             case ["tournaments", code, "standings.csv" | "matches.csv" | "qr.svg" as part]:

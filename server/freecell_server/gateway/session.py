@@ -164,7 +164,8 @@ class Session:
                 return out.Created(request.id, *new)
             case msg.ReadRoster():
                 longest = self._node.config.max_name_length
-                return out.Roster(request.id, await asyncio.to_thread(read_roster, request.data, longest))
+                names = await asyncio.to_thread(read_roster, request.data, longest=longest)
+                return out.Roster(request.id, names)
             case msg.ListRooms():
                 self._shared.room_list.subscribe(self._connection)
             case _ if self._tournament_code is not None:

@@ -34,7 +34,7 @@ class TournamentDesk:
         self.log = log
         self._node = node
         self._followers: dict[Connection, None] = {}
-        self._shown: view.Tournament | None = None
+        self._shown: view.TournamentInfo | None = None
         self._shown_seq = 0
         self._whole: bytes | None = None
         self._refresher = Refresher(node.host.tasks, self._refresh, pause=_PAUSE)
@@ -119,7 +119,7 @@ class TournamentDesk:
         if self._followers:
             self._show()
 
-    def _show(self) -> view.Tournament:
+    def _show(self) -> view.TournamentInfo:
         state = self.log.state
         if self._shown is None or state.seq != self._shown_seq:
             before, self._shown = self._shown, describe(state, self.log.names)

@@ -14,7 +14,7 @@ from freecell_protocol.rooms import EndReason
 from . import events as ev
 from . import fixtures
 from .decide import acted
-from .standings import places
+from .standings import judge_unrated, places
 from .state import Entrant, Race
 
 
@@ -58,7 +58,7 @@ def due_events(race: Race) -> list[ev.Event]:
         case "host" | "empty" | "abandoned" | "no_show":
             return [ev.Cancelled(at, what)]
         case "all_done" | "time_limit" | "grace":
-            return [ev.Finished(at, what, places(race))]
+            return [ev.Finished(at, what, places(race), judge_unrated(race, ended=True))]
 
 
 def ends_at(race: Race) -> int | None:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from freecell_protocol.engine import Action
-from freecell_protocol.rooms import EndReason, Ghost, Settings, Strength
+from freecell_protocol.rooms import EndReason, Ghost, Settings, Strength, Unrated
 
 Script: TypeAlias = tuple[tuple[int, Action], ...]
 """A bot's or a ghost's actions, each with its time from the start."""
@@ -141,6 +141,8 @@ class Finished(_Event, frozen=True, tag="finished"):
     reason: EndReason
     places: dict[int, int]
     """By seat."""
+    unrated: Unrated | None
+    """Why it was not rated, by the rules of its day."""
 
 
 class Cancelled(_Event, frozen=True, tag="cancelled"):

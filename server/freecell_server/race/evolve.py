@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from freecell_protocol.engine import Game
+from freecell_protocol.engine.game import advance
 
 from . import events as ev
 from .state import Entrant, Race
@@ -101,7 +102,7 @@ def _seat(race: Race, seat: int, player: str, **details: object) -> Race:
 
 
 def _after_action(entrant: Entrant, event: ev.Acted, seq: int) -> Entrant:
-    game, reached_at = entrant.game.after(event.action, event.steps), entrant.reached_at
+    game, reached_at = advance(entrant.game, event.action, event.steps), entrant.reached_at
     if (home := game.board.cards_home) > len(reached_at):
         reached_at += (event.at,) * (home - len(reached_at))
     timeline = seq, event, entrant.timeline
@@ -138,5 +139,7 @@ def _end(race: Race, event: ev.Finished | ev.Cancelled) -> Race:
         )
         for seat, entrant in race.entrants.items()
     }
-    phase = "finished" if isinstance(event, ev.Finished) else "cancelled"
-    return replace(race, phase=phase, entrants=entrants, ended_at=event.at, end_reason=event.reason)
+    race = replace(race, entrants=entrants, ended_at=event.at, end_reason=event.reason)
+    if isinstance(event, ev.Finished):
+        return replace(race, phase="finished", unrated=event.unrated)
+    return replace(race, phase="cancelled")

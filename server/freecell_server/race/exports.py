@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from msgspec.structs import replace
 
 from freecell_protocol.engine import format_game
-from freecell_protocol.reports import RaceReport, Replay, Run, TimedAction
+from freecell_protocol.engine.game import advance
+from freecell_protocol.reports import RaceReport, Replay, Run, TimedAction, report_of
 from freecell_protocol.rooms import Racer
 
 from .events import Acted
@@ -16,7 +17,7 @@ from .views import room
 
 
 def report(race: Race, names: Mapping[str, str]) -> RaceReport:
-    return RaceReport.of(room(race, names), standings(race, names))
+    return report_of(room(race, names), standings(race, names))
 
 
 def standings(race: Race, names: Mapping[str, str]) -> list[Racer]:
@@ -55,7 +56,7 @@ def moves_file(race: Race, names: Mapping[str, str], seen: Sight, now: int) -> s
 def _timed(race: Race, actions: Iterable[Acted]) -> Iterator[TimedAction]:
     game = race.opening
     for acted in actions:
-        game = game.after(acted.action, acted.steps)
+        game = advance(game, acted.action, acted.steps)
         pairs = zip(acted.steps[::2], acted.steps[1::2], strict=True)
         yield TimedAction(
             time_ms=race.since_start(acted.at),

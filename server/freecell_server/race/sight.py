@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from freecell_protocol.engine import Game
+from freecell_protocol.engine.game import advance
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Boards
 
@@ -107,7 +108,7 @@ def replayed(race: Race, games: Mapping[int, Game], actions: Iterable[tuple[int,
     """By seat, the delayed `games` once more actions have been released."""
     later = dict(games)
     for _, acted in actions:
-        later[acted.seat] = later.get(acted.seat, race.opening).after(acted.action, acted.steps)
+        later[acted.seat] = advance(later.get(acted.seat, race.opening), acted.action, acted.steps)
     return later
 
 

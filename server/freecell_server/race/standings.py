@@ -41,12 +41,17 @@ def took_part(racer: Racer) -> bool:
 
 
 def unrated(race: Race) -> Unrated | None:
-    """Why the race is not rated. Until the start its racers can change, so only the settings are judged."""
+    """Why the race is not rated. A finished one keeps its answer, however the rules have changed."""
+    return race.unrated if race.phase == "finished" else judge_unrated(race, ended=race.is_over)
+
+
+def judge_unrated(race: Race, *, ended: bool) -> Unrated | None:
+    """By today's rules. Until the start the racers can change, so only the settings are judged."""
     if race.settings.unrated or not race.started:
         return race.settings.unrated
     if any(entrant.bot or entrant.is_scripted for entrant in race.entrants.values()):
         return "bots"
-    if sum(not race.is_over or took_part(racer(race, each, {})) for each in race.entrants.values()) < 2:
+    if sum(not ended or took_part(racer(race, each, {})) for each in race.entrants.values()) < 2:
         return "alone"
     if race.entrant_of(race.caster) is not None:
         return "caster"

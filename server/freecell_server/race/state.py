@@ -6,7 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from freecell_protocol.engine import Game
-from freecell_protocol.rooms import OVER, EndReason, Phase, Settings, Status, Strength
+from freecell_protocol.rooms import OVER, EndReason, Phase, Settings, Status, Strength, Unrated
 
 from .events import Acted, Booking, Recording, Script
 
@@ -83,6 +83,8 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     started: bool = False
     ended_at: int | None = None
     end_reason: EndReason | None = None
+    unrated: Unrated | None = None
+    """Set only by the finish. `standings.unrated` answers in every phase."""
     rematch: str | None = None
     booking: Booking | None = None
     quick: bool = False

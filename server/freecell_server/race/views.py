@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from freecell_protocol import to_client as out
 from freecell_protocol.engine import Game
-from freecell_protocol.rooms import Fixture, Player, Room
+from freecell_protocol.rooms import Fixture, Player, RoomInfo
 
 from . import events as ev
 from .deadlines import ends_at
@@ -16,10 +16,10 @@ SNAPSHOT_EVENTS = (ev.Started, ev.Finished, ev.Cancelled, ev.Reassigned)
 """These change what people may see, so they are sent as a snapshot."""
 
 
-def room(race: Race, names: Mapping[str, str]) -> Room:
+def room(race: Race, names: Mapping[str, str]) -> RoomInfo:
     hosting = race.entrant_of(race.host)
     is_bot = hosting is not None and hosting.bot
-    return Room(
+    return RoomInfo(
         code=race.code,
         settings=race.settings,
         phase=race.phase,

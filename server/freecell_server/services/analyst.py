@@ -87,7 +87,7 @@ class Analyst:
         track.version += 1
         # Another process may have found it with nothing but this track to do, and forgotten it.
         self.offer(client)
-        self._spent[client] += found.states
+        self._spent[client] += found.positions
 
     async def _answer(self, question: Question) -> Solution:
         """An answer depends on its question alone, so the cache tells no viewer what another has seen."""

@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from freecell_protocol.engine import UNWINNABLE, draw_deal
+from freecell_protocol.engine import UNWINNABLE
+from freecell_protocol.engine.deals import draw_deal
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import RATED_DELAY, Settings, Strength
 

@@ -28,7 +28,7 @@ class SolverPool:
         self.waiting = 0
 
     async def solve(self, board: Board, rules: Rules) -> Solution:
-        return await self.run(partial(solve, board, rules), _BUDGET)
+        return await self.run(partial(solve, rules=rules, budget=_BUDGET), board)
 
     async def run(self, work: Callable[[A], R], argument: A) -> R:
         """Any other slow, pure function. Raises a Refusal when too many are waiting."""

@@ -2,15 +2,16 @@
 
 import secrets
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import TypeAlias, get_args
 
 import msgspec
 from msgspec.structs import replace
 
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.reports import TournamentPage
 from freecell_protocol.rooms import Player
 from freecell_protocol.text import clean_name, plain
-from freecell_protocol.tournaments import LARGEST_ROUND_ROBIN, TournamentListing, TournamentSettings
+from freecell_protocol.tournaments import LARGEST_ROUND_ROBIN, Format, TournamentListing, TournamentSettings
 
 from ..config import Config
 from ..runtime.hosted import Host, HostedLog
@@ -75,6 +76,8 @@ class Tournaments(ByCode[Tournament, Command, Event]):
         return settings.size or most
 
     def _check(self, settings: TournamentSettings, now: int) -> None:
+        if settings.format not in (formats := get_args(Format)):
+            raise Refusal(ErrorCode.MALFORMED, f"a tournament's format is one of {', '.join(formats)}")
         if settings.best_of % 2 == 0:
             raise Refusal(ErrorCode.MALFORMED, "a match is the best of an odd number of games")
         if settings.starts_at is not None and not now < settings.starts_at < now + _FURTHEST_START_MS:
@@ -85,9 +88,10 @@ class Tournaments(ByCode[Tournament, Command, Event]):
             if settings.heat_size > self._config.max_racers:
                 raise Refusal(ErrorCode.LIMIT, f"a room here seats at most {self._config.max_racers} racers")
 
-    async def listings(self, *, past: bool, offset: int, limit: int) -> list[TournamentListing]:
+    async def listings(self, *, past: bool, offset: int, limit: int) -> TournamentPage:
         """Public tournaments, newest first: those to come or under way, or those that finished."""
-        store = self._host.store
-        page = await store.ranking(PAST if past else CURRENT, descending=True, offset=offset, limit=limit)
+        store, listed = self._host.store, PAST if past else CURRENT
+        page = await store.ranking(listed, descending=True, offset=offset, limit=limit)
         records = await store.get([listing_key(ranked.member) for ranked in page]) if page else []
-        return [_decode_listing(record.value) for record in records if record]
+        listings = [_decode_listing(record.value) for record in records if record]
+        return TournamentPage(total=await store.count(listed), tournaments=listings)

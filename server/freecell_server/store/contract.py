@@ -63,10 +63,13 @@ def _is_whole(number: int) -> bool:
 
 
 def check_format(found: int, description: str) -> None:
-    if found != FORMAT:
-        advice = "Upgrade freecell-race." if found > FORMAT else "Use the version that wrote it."
+    """Every format that a release has written opens in each later release."""
+    if found < 1:
+        raise StoreError(f"{description} is marked as format {found}, which no FreeCell Race server writes.")
+    if found > FORMAT:
         raise StoreError(
-            f"{description} holds data in format {found}, and this version reads format {FORMAT}. {advice}"
+            f"{description} holds data in format {found}, and this version reads up to format {FORMAT}. "
+            "Upgrade freecell-race."
         )
 
 

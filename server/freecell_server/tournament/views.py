@@ -14,10 +14,10 @@ from .standings import ranked, records
 from .state import Match, Tournament
 
 
-def describe(t: Tournament, player_names: Mapping[str, str]) -> view.Tournament:
+def describe(t: Tournament, player_names: Mapping[str, str]) -> view.TournamentInfo:
     names = {each.id: each.label or player_names.get(each.player or "", "") for each in t.entrants.values()}
     first = [entrant for entrant, place in t.places.items() if place == 1]
-    return view.Tournament(
+    return view.TournamentInfo(
         tournament=t.code,
         name=t.settings.name,
         phase=t.phase,

@@ -3,6 +3,7 @@
 import json
 
 from freecell_protocol.engine import Game, parse_move
+from freecell_protocol.engine.board import step_of
 from tests.client.terminal.driving import racing, terminal
 from tests.client.terminal.test_commands import only_line, run
 from tests.support.dead_end import DEAL, LOSING_N, LOSING_WORDS, MOVES, SOUND_MOVES
@@ -53,7 +54,7 @@ async def test_a_racer_learns_of_a_dead_end_only_in_the_review_which_shows_a_way
         game = game.play(move)
     board = game.board
     for word in printed.partition("this wins:")[2].split():
-        board = board.after(board.step(parse_move(word, board)))
+        board = board.after(step_of(board, parse_move(word, board)))
     assert board.is_won
     players = json.loads((await run("review", rival.code, "--url", club.url, "--json")).stdout)["players"]
     assert [each["losing_move"] and each["losing_move"]["n"] for each in players] == [None, LOSING_N]

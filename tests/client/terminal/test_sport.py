@@ -54,7 +54,7 @@ async def test_someone_who_is_stood_up_is_told_and_queued_again(club):
 async def test_someone_alone_takes_the_offered_ghost_and_then_the_bot(club, server):
     [wren] = await club.race("Wren")
     await play(wren, solution())
-    await server.node.fold.run()
+    await server._node.fold.run()
     async with terminal(club.url, quick=True) as screen:
         await screen.shows("A medium bot", "The ghost of Wren, who won in")
         screen.type("g")

@@ -7,12 +7,12 @@ from freecell_protocol.engine import (
     Board,
     card_name,
     deal,
-    draw_deal,
     is_red,
     parse_card,
     rank,
     suit,
 )
+from freecell_protocol.engine.deals import draw_deal
 from tests.support.programs import require
 
 

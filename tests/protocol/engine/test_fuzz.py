@@ -6,6 +6,7 @@ from random import Random
 
 from freecell_protocol import engine
 from freecell_protocol.decoding import UnreadableFile, decode_text
+from freecell_protocol.engine.notation import is_move_word
 from tests.support.mangling import mangled
 
 GAME = engine.format_game(1, engine.solve(engine.deal(1), engine.Rules(autoplay=False)).moves, "Wren")
@@ -21,7 +22,9 @@ def test_a_mangled_moves_file_is_judged_or_refused():
         except (UnreadableFile, engine.MovesFileError):
             outcomes["refused"] += 1
         else:
-            outcomes.update(engine.judge(game, "auto", "doubling").outcome for game in games)
+            outcomes.update(
+                engine.judge(game, dialect="auto", supermove="doubling").outcome for game in games
+            )
     assert outcomes.keys() == {"refused", "won", "illegal", "unfinished"}
 
 
@@ -32,10 +35,10 @@ def test_a_mangled_word_is_a_move_exactly_when_it_looks_like_one():
         try:
             move = engine.parse_move(word, game.board, chance.choice(["fc-solve", "catalogue"]))
         except engine.NotationError:
-            assert not engine.is_move_word(word)
+            assert not is_move_word(word)
             continue
         moves += 1
-        assert engine.is_move_word(word)
+        assert is_move_word(word)
         with contextlib.suppress(engine.IllegalMove):
             game = game.play(move)
     assert moves > 100

@@ -36,8 +36,8 @@ def test_auto_finds_the_dialect_that_wins(written_out, catalogue):
 
 
 def test_a_named_dialect_is_the_only_one_tried(written_out, catalogue):
-    assert judge(WrittenGame(1, written_out), "catalogue").outcome == "illegal"
-    assert judge(WrittenGame(1, catalogue), "fc-solve").outcome == "illegal"
+    assert judge(WrittenGame(1, written_out), dialect="catalogue").outcome == "illegal"
+    assert judge(WrittenGame(1, catalogue), dialect="fc-solve").outcome == "illegal"
 
 
 def test_a_slip_is_found_where_it_is_in_either_dialect(written_out, catalogue):

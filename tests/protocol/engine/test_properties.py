@@ -17,10 +17,15 @@ from freecell_protocol.engine import (
     run_length,
     why_illegal,
 )
+from freecell_protocol.engine.board import step_of
 from freecell_protocol.engine.cards import stacks_on
 from tests.protocol.engine.positions import random_games
 
-ALL_RULES = [Rules(supermove, autoplay) for supermove in ("doubling", "linear") for autoplay in (True, False)]
+ALL_RULES = [
+    Rules(supermove=supermove, autoplay=autoplay)
+    for supermove in ("doubling", "linear")
+    for autoplay in (True, False)
+]
 
 
 @pytest.fixture(scope="module", params=ALL_RULES, ids=lambda rules: f"{rules.supermove}-{rules.autoplay}")
@@ -50,7 +55,7 @@ def test_the_line_leads_from_the_deal_to_the_position(games):
         board = game.start
         for move in game.line():
             assert why_illegal(board, move, game.rules.supermove) is None
-            board = board.after(board.step(move))
+            board = board.after(step_of(board, move))
         assert board == game.board
 
 
@@ -70,7 +75,7 @@ def test_complete_wins_whenever_it_is_offered():
 
 def single_moves_achieve(board: Board, move: Move) -> bool:
     """Search the single moves of the run's own cards among its two columns and the spare places."""
-    goal = board.after(board.step(move))
+    goal = board.after(step_of(board, move))
     run = board.piles[move.source][-move.cards :]
     places = {move.source, move.target} | {place for place in range(HOME) if not board.piles[place]}
     spare = places - {move.source, move.target}
@@ -88,7 +93,7 @@ def single_moves_achieve(board: Board, move: Move) -> bool:
             if here.piles[source] and here.piles[source][-1] in run:
                 for target in places:
                     if why_illegal(here, single := Move(source, target)) is None:
-                        after = here.after(here.step(single))
+                        after = here.after(step_of(here, single))
                         if shape(after) not in seen:
                             seen.add(shape(after))
                             queue.append(after)

@@ -52,7 +52,7 @@ def test_every_solution_wins_under_doubling(solutions):
 
 
 def test_linear_refuses_exactly_207_solutions(solutions):
-    verdicts = [judge(game, "auto", "linear") for game in solutions.values()]
+    verdicts = [judge(game, supermove="linear") for game in solutions.values()]
     assert Counter(verdict.outcome for verdict in verdicts) == {"won": 793, "illegal": 207}
     assert all(verdict.reason.startswith("that run is") for verdict in verdicts if verdict.reason)
 
@@ -74,7 +74,7 @@ def test_every_set_of_legal_moves_matches(reference, solutions):
 @pytest.mark.parametrize("dialect", ["catalogue", "auto"])
 def test_published_solutions_win_unless_played_with_fewer_cells(reference, dialect):
     games = read_games((reference / "catalogue-sample.txt").read_text())
-    verdicts = [(game, judge(game, dialect)) for game in games]
+    verdicts = [(game, judge(game, dialect=dialect)) for game in games]
     assert len(games) == 60
     lost = {game.deal: verdict.outcome for game, verdict in verdicts if verdict.outcome != "won"}
     assert lost == {7: "illegal", 123: "illegal", 1150: "illegal"}

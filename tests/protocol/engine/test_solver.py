@@ -4,6 +4,7 @@ import statistics
 import pytest
 
 from freecell_protocol.engine import HOME, Game, Move, Rules, deal, legal_moves, solve
+from freecell_protocol.engine.board import step_of
 from tests.protocol.engine.positions import game_at, position, random_games
 from tests.support.fc_solve import fc_solve_outcome
 
@@ -17,16 +18,16 @@ def wins(game: Game, moves) -> bool:
 @pytest.mark.parametrize("supermove", ["doubling", "linear"])
 @pytest.mark.parametrize("autoplay", [True, False])
 def test_solutions_win_under_the_rules_asked_for(supermove, autoplay):
-    rules = Rules(supermove, autoplay)
+    rules = Rules(supermove=supermove, autoplay=autoplay)
     for number in range(1, 16):
         assert wins(Game.new(number, rules), solve(deal(number), rules).moves), number
 
 
 @pytest.mark.parametrize("autoplay", [True, False])
 def test_solutions_win_from_the_middle_of_a_game(autoplay):
-    rules = Rules("linear", autoplay)
+    rules = Rules(supermove="linear", autoplay=autoplay)
     games = [game for seed in range(10) for game in list(random_games(seed, rules, moves=9))[::4]]
-    solved = [(game, found) for game in games if (found := solve(game.board, rules, 3000)).moves]
+    solved = [(game, found) for game in games if (found := solve(game.board, rules, budget=3000)).moves]
     assert len(solved) > len(games) / 2
     assert all(wins(game, found.moves) for game, found in solved)
 
@@ -55,18 +56,18 @@ def test_a_deal_with_a_vast_lost_region_is_solved_within_a_small_budget():
 @pytest.mark.parametrize("budget", [1, 100, 3001])
 def test_a_spent_budget_is_unknown_and_is_not_overdrawn(budget):
     solution = solve(deal(11982), budget=budget)
-    assert (solution.outcome, solution.moves, solution.states) == ("unknown", (), budget)
+    assert (solution.outcome, solution.moves, solution.positions) == ("unknown", (), budget)
 
 
 def test_lines_are_short_and_searches_small():
     solutions = [solve(deal(number)) for number in range(100, 140)]
     assert statistics.median(len(solution.moves) for solution in solutions) < 55
-    assert statistics.median(solution.states for solution in solutions) < 1200
+    assert statistics.median(solution.positions for solution in solutions) < 1200
 
 
 def test_question_and_answer_can_cross_to_another_process():
-    solution = solve(deal(3), Rules("linear"))
-    function, board, rules = pickle.loads(pickle.dumps((solve, deal(3), Rules("linear"))))
+    solution = solve(deal(3), Rules(supermove="linear"))
+    function, board, rules = pickle.loads(pickle.dumps((solve, deal(3), Rules(supermove="linear"))))
     assert pickle.loads(pickle.dumps(function(board, rules))) == solution
 
 
@@ -77,7 +78,7 @@ def verdicts():
 
 
 def test_no_series_of_legal_moves_wins_from_an_unsolvable_position(verdicts):
-    small = [board for board, found in verdicts if found.outcome == "unsolvable" and 1 < found.states < 40]
+    small = [board for board, found in verdicts if found.outcome == "unsolvable" and 1 < found.positions < 40]
     assert len(small) >= 5
     for start in small:
         seen, unexplored = set(), [start]
@@ -86,7 +87,7 @@ def test_no_series_of_legal_moves_wins_from_an_unsolvable_position(verdicts):
             assert not board.is_won, start
             if (shape := (frozenset(board.columns), frozenset(board.cells))) not in seen:
                 seen.add(shape)
-                unexplored += [board.after(board.step(move)) for move in legal_moves(board)]
+                unexplored += [board.after(step_of(board, move)) for move in legal_moves(board)]
 
 
 def test_verdicts_agree_with_fc_solves_complete_search(verdicts):

@@ -1,6 +1,11 @@
+from functools import reduce
+
+import pytest
+
 from freecell_protocol.engine import Game, Move
 from freecell_server.race import commands as cmd
-from tests.server.race.table import Table
+from freecell_server.race.standings import unrated
+from tests.server.race.table import MACHINE, Table
 from tests.support.racing import solution
 
 
@@ -56,3 +61,15 @@ def test_a_restart_gives_up_the_cards_that_were_home():
     table.play("wren", [*until_home(12), "restart"])
     table.play("rook", until_home(1))
     assert [player for _, player, _ in table.standings] == ["rook", "wren"]
+
+
+@pytest.mark.parametrize(("delay", "verdict", "later_rule"), [(60, None, 120), (30, "delay", 10)])
+def test_a_finished_race_stays_rated_or_not_when_the_rules_change(delay, verdict, later_rule, monkeypatch):
+    table = Table("wren", "rook", spectator_delay=delay).start()
+    table.play("wren", solution())
+    table.ask(cmd.Forfeit("rook"))
+    monkeypatch.setattr("freecell_protocol.rooms.RATED_DELAY", later_rule)
+    opened, *rest = MACHINE.decode(MACHINE.encode(table.events))
+    race = reduce(MACHINE.evolve, rest, MACHINE.begin(opened))
+    assert race.settings.unrated != verdict
+    assert (race.phase, unrated(race)) == ("finished", verdict)

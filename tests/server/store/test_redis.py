@@ -121,7 +121,10 @@ async def test_url_options_do_not_change_the_shape_of_replies(opened, own_redis)
     assert (await contents(store, "log"), await store.ranking("top")) == ([b"\xff"], [("a", 1)])
 
 
-@pytest.mark.parametrize(("found", "advice"), [(FORMAT + 1, "Upgrade"), ("poem", "another program's data")])
+@pytest.mark.parametrize(
+    ("found", "advice"),
+    [(FORMAT + 1, "Upgrade"), (0, "no FreeCell Race server"), ("poem", "another program's data")],
+)
 async def test_unknown_format_is_refused_and_left_alone(opened, own_redis, found, advice):
     own_redis.tell("SET", "freecell:format", found)
     assert advice in await refusal(opened(own_redis.url))

@@ -169,7 +169,11 @@ async def test_journal_without_its_file_is_not_thrown_away(opened, file):
 
 @pytest.mark.parametrize(
     ("change", "advice"),
-    [(f"PRAGMA user_version = {FORMAT + 1}", "Upgrade"), ("PRAGMA application_id = 0", "another program")],
+    [
+        (f"PRAGMA user_version = {FORMAT + 1}", "Upgrade"),
+        ("PRAGMA user_version = 0", "no FreeCell Race server"),
+        ("PRAGMA application_id = 0", "another program"),
+    ],
 )
 async def test_file_in_an_unknown_format_is_refused_and_left_as_it_is(opened, file, change, advice):
     with closing(sqlite_file.connect(file)) as connection:
@@ -178,6 +182,12 @@ async def test_file_in_an_unknown_format_is_refused_and_left_as_it_is(opened, fi
     with pytest.raises(StoreError, match=advice):
         await opened()
     assert snapshot(file) == before
+
+
+async def test_a_later_version_opens_a_file_in_an_earlier_format(opened, file, monkeypatch):
+    sqlite_file.connect(file).close()
+    monkeypatch.setattr("freecell_server.store.contract.FORMAT", FORMAT + 1)
+    assert await (await opened()).read_log("log") == []
 
 
 async def test_disk_that_takes_no_more_refuses_a_batch_whole_until_it_has_room(opened, file):

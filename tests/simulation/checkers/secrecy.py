@@ -19,8 +19,8 @@ def nobody_sees_what_they_may_not(world, races):
                 if leak := viewer.read(at, message):
                     yield f"{transcript.device} saw {leak} in {transcript.room} at {at:.3f}"
     for at, replay in world.replays:
-        viewer = _Viewer(world, races[replay.race.race])
-        leaks = [viewer.sees_deal(at, replay.race.deal)]
+        viewer = _Viewer(world, races[replay.report.race])
+        leaks = [viewer.sees_deal(at, replay.report.deal)]
         for run in replay.runs:
             leaks.append(viewer.sees_move(at, run.seat, number=len(run.actions)))
         yield from (f"a replay over HTTP showed {leak} at {at:.3f}" for leak in leaks if leak)

@@ -59,7 +59,9 @@ def _amend(
             if order is None:
                 voids, deed = await t.replay(match, confirm=confirm), f"has {match} played again"
             else:
-                voids = await t.correct(match, [each.entrant for each in winners] or None, confirm=confirm)
+                voids = await t.correct(
+                    match, [each.entrant for each in winners], draw=not winners, confirm=confirm
+                )
                 to = ", then ".join(each.name for each in winners)
                 deed = f"gives {match} to {to}" if to else f"makes {match} a draw"
             if confirm is None and not as_json:

@@ -11,7 +11,7 @@ from freecell_protocol.decoding import UnreadableFile
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.roster import read_roster
 from freecell_protocol.text import name_key
-from freecell_protocol.tournaments import Standing, Tournament
+from freecell_protocol.tournaments import Standing, TournamentInfo
 
 from ...terminal.links import RoomLink, TournamentLink, read_link
 from ...textfile import read_bytes
@@ -47,7 +47,7 @@ def tournament_at(typed: str) -> TournamentLink:
     return link
 
 
-def entrant_named(t: Tournament, name: str) -> Standing:
+def entrant_named(t: TournamentInfo, name: str) -> Standing:
     """Raises Refusal."""
     by_key = {name_key(each.name): each for each in t.standings}
     if (entrant := by_key.get(name_key(name))) is not None:

@@ -1,7 +1,7 @@
 """`freecell-race tournament create`."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 import msgspec
 import typer
@@ -20,6 +20,7 @@ from .arguments import Encoding, Roster, moment, roster_names
 from .desk import PATIENCE, claim_links, print_links
 
 USUAL = TournamentSettings()
+USUAL_FORMAT = cast(Format, USUAL.format)
 _DAY = 86_400
 
 FormatOption = Annotated[Format, typer.Option("--format", help="How it is played.")]
@@ -38,7 +39,7 @@ SpectatorDelay = Annotated[
 
 def create(
     title: Annotated[str, typer.Option(metavar="TEXT", help="What the tournament is called.")] = USUAL.name,
-    kind: FormatOption = USUAL.format,
+    kind: FormatOption = USUAL_FORMAT,
     roster: Roster = None,
     encoding: Encoding = None,
     dry_run: Annotated[

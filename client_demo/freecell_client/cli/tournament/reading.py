@@ -12,12 +12,12 @@ from rich.text import Text
 
 from freecell_protocol.draw import deal_for, seed_hash
 from freecell_protocol.sheets import matches_csv, standings_csv
-from freecell_protocol.tournaments import Tournament
+from freecell_protocol.tournaments import TournamentInfo
 
 from ...sdk.address import DEFAULT_URL
 from ...sdk.client import Client
 from ...terminal.lettering import tame
-from ...terminal.tournament_phrases import FORMATS, PHASES, local_time, summary, verdict
+from ...terminal.tournament_phrases import PHASES, format_name, local_time, summary, verdict
 from ..online import AsJson, Limit, Offset, Url, run
 from ..output import fail, print_json, printable
 from .arguments import Code, tournament_at
@@ -31,7 +31,7 @@ def list_tournaments(
     as_json: AsJson = False,
 ) -> None:
     """List the public tournaments, newest first."""
-    listings = run(Client(url).tournaments(past=past, offset=offset, limit=limit))
+    listings = run(Client(url).tournaments(past=past, offset=offset, limit=limit)).tournaments
     if as_json:
         for each in listings:
             print_json(msgspec.to_builtins(each))
@@ -41,12 +41,18 @@ def list_tournaments(
         table = Table("Code", "Name", "Format", "State", "Players", "Start", box=None, pad_edge=False)
         for each in listings:
             start = "" if each.starts_at is None else local_time(each.starts_at)
-            cells = each.tournament, each.name, FORMATS[each.format], PHASES[each.phase], str(each.entrants)
+            cells = (
+                each.tournament,
+                each.name,
+                format_name(each.format),
+                PHASES[each.phase],
+                str(each.entrants),
+            )
             table.add_row(*(Text(tame(cell)) for cell in cells), start)
         Console(highlight=False).print(table)
 
 
-def _fetch(code: str, url: str) -> tuple[Client, Tournament]:
+def _fetch(code: str, url: str) -> tuple[Client, TournamentInfo]:
     link = tournament_at(code)
     client = Client(link.url or url)
     return client, run(client.tournament(link.code))
@@ -93,10 +99,6 @@ def export(
             metavar="[standings|matches]", help="By default the standings, or as JSON everything."
         ),
     ] = None,
-    kind: Annotated[
-        Literal["csv", "json"] | None,
-        typer.Option("--format", help="CSV, unless the output is a .json file."),
-    ] = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
@@ -104,11 +106,9 @@ def export(
     url: Url = DEFAULT_URL,
     as_json: AsJson = False,
 ) -> None:
-    """Write the standings or the matches as CSV or JSON."""
-    if as_json and kind == "csv":
-        fail("give either --json or --format csv", 2)
+    """Write the standings or the matches as CSV, or as JSON with --json or to a .json file."""
     _, t = _fetch(code, url)
-    if as_json or kind == "json" or (kind is None and output and output.suffix.lower() == ".json"):
+    if as_json or (output and output.suffix.lower() == ".json"):
         data = msgspec.json.encode(t if part is None else {part: getattr(t, part)}) + b"\n"
     else:
         data = matches_csv(t) if part == "matches" else standings_csv(t)

@@ -21,6 +21,7 @@ from ..online import AsJson, Urls, run
 from ..output import fail, print_json, printable
 from .creating import (
     USUAL,
+    USUAL_FORMAT,
     Advance,
     BestOf,
     FormatOption,
@@ -36,7 +37,7 @@ _PARTING_SECONDS = 2
 
 def rehearse(
     url: Urls = None,
-    kind: FormatOption = USUAL.format,
+    kind: FormatOption = USUAL_FORMAT,
     players: Annotated[int, typer.Option(metavar="N", min=2, max=4096, help="How many bots.")] = 8,
     pace: Annotated[
         float, typer.Option(metavar="SECONDS", min=0, max=60, help="Time for each move; 0 is flat out.")

@@ -149,7 +149,7 @@ class Lobby(Page):
     async def _poll_tournaments(self) -> None:
         while True:
             with contextlib.suppress(Refusal, OSError):  # The room list reports the trouble.
-                self._tournaments = await self.race_app.client.tournaments()
+                self._tournaments = (await self.race_app.client.tournaments()).tournaments
             await asyncio.sleep(_TOURNAMENTS_SECONDS)
 
     def _heading(self, width: int) -> Text:

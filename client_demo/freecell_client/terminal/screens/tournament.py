@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from freecell_protocol.errors import Refusal
 from freecell_protocol.links import tournament_link
 from freecell_protocol.text import name_key
-from freecell_protocol.tournaments import Tournament as TournamentInfo
+from freecell_protocol.tournaments import TournamentInfo
 
 from ...sdk.tournament import Tournament
 from ..brackets import YOU, Brackets

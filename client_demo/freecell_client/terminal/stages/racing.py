@@ -90,7 +90,7 @@ class Racing(Stage):
             return Text(f"No moves are left. {ways}", f"bold {BAD}")
         if self.room.connection == "reconnecting":
             return Text("The connection dropped. Play on: your moves are sent when it is back.", GOLD)
-        if game.turns is None:
+        if not game.line():
             return Text("Type from and to, like 3a, 52 or 6h, or use the mouse.", MUTED)
         return Text()
 

@@ -93,7 +93,7 @@
  * @typedef {Omit<RoomInfo, "code"> & {
  *   race: string, standings: Racer[], ratings: RatingChange[], ruling: Ruling | null }} RaceReport
  * @typedef {{ time_ms: number, action: Action, steps: Move[], cards_home: number }} TimedAction
- * @typedef {{ race: RaceReport, boards: Sight, runs: { seat: number, actions: TimedAction[] }[] }} Replay
+ * @typedef {{ report: RaceReport, boards: Sight, runs: { seat: number, actions: TimedAction[] }[] }} Replay
  * @typedef {{
  *   race: string, deal: number, ended_at: number, racers: number, result: Racer,
  *   rating: RatingChange | null }} PastRace

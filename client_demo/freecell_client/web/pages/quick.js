@@ -104,7 +104,7 @@ function offered({ bot, ghost }, signal) {
     };
     return button(label, go, { kind: "primary", key: label.replaceAll(" ", "-") });
   }
-  const strength = new Map(STRENGTHS).get(bot);
+  const strength = new Map(STRENGTHS).get(bot) ?? bot;
   return [
     h("p", "muted centred", "You are still in the queue. Or start now, in a race that is not rated:"),
     h(

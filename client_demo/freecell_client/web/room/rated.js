@@ -36,7 +36,7 @@ export const ratedTag = () => tag("Rated", "gold");
 export function ratedNote(room) {
   const el = h("p", "rated-note");
   const draw = redrawing(el, (/** @type {[Unrated | null, Ruling | null]} */ [why, ruling]) => {
-    if (why) return [tag("Not rated"), " ", REASONS[why]];
+    if (why) return [tag("Not rated"), " ", REASONS[why] ?? why];
     if (ruling) return [tag(RULINGS[ruling][0], "warn"), " ", RULINGS[ruling][1]];
     return [ratedTag(), " ", !room.isOver && "The result changes everyone's rating."];
   });

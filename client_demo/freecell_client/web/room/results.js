@@ -145,11 +145,13 @@ function nextSteps(room) {
 
 /** @type {Stage} */
 export function cancelledStage({ info, code }) {
-  const why = { empty: "Everyone left it.", abandoned: "Nothing happened in it for a long time." }[
-    String(info.end_reason)
-  ];
+  const why = {
+    host: "The host closed it.",
+    empty: "Everyone left it.",
+    abandoned: "Nothing happened in it for a long time.",
+  }[String(info.end_reason)];
   return {
-    el: notice(`Room ${code} is closed`, `${why ?? "The host closed it."} There is no result.`),
+    el: notice(`Room ${code} is closed`, `${why ?? "It was called off."} There is no result.`),
     update() {},
   };
 }

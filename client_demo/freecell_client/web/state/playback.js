@@ -17,9 +17,9 @@ export class Playback {
   #boards = new Map();
 
   /** @param {Replay} replay */
-  constructor({ race, runs }) {
-    this.race = race;
-    this.opening = deal(race.deal ?? 1);
+  constructor({ report, runs }) {
+    this.race = report;
+    this.opening = deal(report.deal ?? 1);
     this.runs = new Map(runs.map(({ seat, actions }) => [seat, actions]));
     /** From the start to the last action. */
     this.duration = Math.max(1, ...runs.map(({ actions }) => actions.at(-1)?.time_ms ?? 0));

@@ -12,7 +12,7 @@ import { counted, day, ordinal } from "../ui/wording.js";
 import { deadline } from "./deadline.js";
 import { entering, withdraw } from "./entering.js";
 import { outlook } from "./outlook.js";
-import { FORMATS, moment, phaseTag, points } from "./wording.js";
+import { formatName, moment, phaseTag, points } from "./wording.js";
 
 /**
  * @import { Standing } from "../net/tournaments.js"
@@ -32,7 +32,7 @@ export function head(context) {
 
   const drawEyebrow = redrawing(eyebrow, () => [
     phaseTag(t.info.phase, t.info.paused),
-    FORMATS[settings.format],
+    formatName(settings.format),
     t.link.state === "reconnecting" && tag("Reconnecting…", "warn"),
   ]);
   const drawFacts = redrawing(facts, (/** @type {[string[], number | null]} */ [texts, startsAt]) => [

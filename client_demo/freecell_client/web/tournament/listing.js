@@ -7,7 +7,7 @@ import { icon } from "../ui/icons.js";
 import { panel } from "../ui/layout.js";
 import { counted, day } from "../ui/wording.js";
 import { ownTournaments } from "./escort.js";
-import { FORMATS, moment, phaseTag } from "./wording.js";
+import { formatName, moment, phaseTag } from "./wording.js";
 
 /** @import { TournamentListing } from "../net/tournaments.js" */
 
@@ -31,7 +31,7 @@ function row(code, name, facts, mark) {
 function listingRow({ tournament, name, format, phase, entrants, open, starts_at, created_at }) {
   const isAhead = phase === "registration" || phase === "check_in";
   const facts = [
-    FORMATS[format],
+    formatName(format),
     counted(entrants, "player"),
     isAhead && !open && "roster only",
     isAhead

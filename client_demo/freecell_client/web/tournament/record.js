@@ -6,7 +6,7 @@ import { linkButton } from "../ui/controls.js";
 import { h, keyedList, redrawing } from "../ui/dom.js";
 import { panel } from "../ui/layout.js";
 import { span } from "../ui/wording.js";
-import { FORMATS, moment, SEEDINGS } from "./wording.js";
+import { formatName, moment, SEEDINGS } from "./wording.js";
 
 /**
  * @import { AuditEntry, TournamentInfo } from "../net/tournaments.js"
@@ -42,7 +42,7 @@ export function auditList({ t }) {
 function rulesOf({ settings, rounds, organisers }) {
   const { format } = settings;
   return [
-    ["Format", FORMATS[format]],
+    ["Format", formatName(format)],
     format === "heats"
       ? ["Heats", `Up to ${settings.heat_size}, and ${settings.advance} go on`]
       : ["Matches", settings.best_of > 1 ? `Best of ${settings.best_of}` : "One game"],

@@ -5,7 +5,7 @@ import { spectatorsSee } from "../room/settings.js";
 import { field, newId } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { span } from "../ui/wording.js";
-import { FORMATS, SEEDINGS } from "./wording.js";
+import { formatName, SEEDINGS } from "./wording.js";
 
 /** @import { Format, TournamentSettings } from "../net/tournaments.js" */
 
@@ -85,7 +85,7 @@ export function tournamentFields(mostRacers) {
       "label",
       "option",
       radio,
-      h("span", null, h("b", null, FORMATS[value]), h("span", "muted fine", pitch)),
+      h("span", null, h("b", null, formatName(value)), h("span", "muted fine", pitch)),
     );
   });
   const is = (/** @type {Format} */ wanted) => () => format === wanted;

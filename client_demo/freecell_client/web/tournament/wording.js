@@ -11,13 +11,16 @@ import { ordinal } from "../ui/wording.js";
  */
 
 /** @type {Record<Format, string>} */
-export const FORMATS = {
+const FORMATS = {
   single: "Single elimination",
   double: "Double elimination",
   "round-robin": "Round robin",
   swiss: "Swiss",
   heats: "Heats",
 };
+
+/** @param {Format} format */
+export const formatName = (format) => FORMATS[format] ?? format;
 
 /** @type {Record<TournamentSettings["seeding"], string>} */
 export const SEEDINGS = { list: "By the list", random: "At random", rating: "By rating" };
@@ -84,5 +87,5 @@ export function verdict({ how, draw }) {
     seed: "Tie: on seed",
     organiser: "Corrected",
   };
-  return how ? words[how] : "";
+  return how ? (words[how] ?? how) : "";
 }

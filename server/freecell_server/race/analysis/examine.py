@@ -19,6 +19,7 @@ from freecell_protocol.engine import (
     Solution,
     solve,
 )
+from freecell_protocol.engine.board import step_of
 from freecell_protocol.engine.search import TO_CELL, TO_COLUMN, TO_HOME, Play
 
 
@@ -42,9 +43,9 @@ def examine(question: Question) -> Solution:
     adapted = None if lead is None else _adapt(Game(rules, board, board), lead)
     if lead is not None and adapted is not None and len(adapted) < len(lead.moves):
         return Solution("solved", adapted, 0)
-    found = solve(board, rules, budget)
+    found = solve(board, rules, budget=budget)
     if adapted is not None and (found.outcome != "solved" or len(adapted) <= len(found.moves)):
-        return Solution("solved", adapted, found.states)
+        return Solution("solved", adapted, found.positions)
     return found
 
 
@@ -64,7 +65,7 @@ def _plays(game: Game, moves: Iterable[Move]) -> Iterator[Play]:
     """The moves by card, so that it does not matter which cell or empty column a racer chose."""
     for move in moves:
         card = game.board.piles[move.source][-move.cards]
-        yield card, _under(game.board.after(game.board.step(move)), card)
+        yield card, _under(game.board.after(step_of(game.board, move)), card)
         game = game.play(move)
 
 

@@ -1,0 +1,10 @@
+"""Fields whose list of values may grow. They are read as any string, so that an older client can go on."""
+
+from typing import get_args
+
+from msgspec import Meta
+
+
+def so_far(values: object) -> Meta:
+    """Notes on a string field the Literal of the values that this version sends."""
+    return Meta(extra={"so_far": get_args(values)})
