@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from .board import Board, Move, Steps, reverse_steps, step_of, unpack_steps
 from .deals import deal
-from .rules import IllegalMove, Rules, can_complete, safe_steps, sets_off_nothing, why_illegal
+from .rules import IllegalMove, Rules, can_complete, may_make_safe, safe_steps, why_illegal
 
 Action: TypeAlias = Move | Literal["undo", "restart", "complete"]
 """Anything that a player can do to their board."""
@@ -49,9 +49,10 @@ class Game(Struct, frozen=True, gc=False):
             if reason := why_illegal(board, action, self.rules.supermove):
                 raise IllegalMove(reason)
             step = step_of(board, action)
-            if not self.rules.autoplay or sets_off_nothing(board, action):
-                return step
-            return step + safe_steps(board.after(step))
+            # Only before the first move can a safe card have been left where it is.
+            if self.rules.autoplay and (self.turns is None or may_make_safe(board, action)):
+                return step + safe_steps(board.after(step))
+            return step
         if action == "undo":
             if not self.rules.undo:
                 raise IllegalMove("undo is off in this room")

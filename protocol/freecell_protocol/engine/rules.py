@@ -1,19 +1,15 @@
 """Which moves are legal, and which cards go home by themselves."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
-from operator import itemgetter
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from .board import CELLS, COLUMNS, HOME, Board, Move, Steps
-from .cards import RANKS, card_name, is_red, rank, stacks_on, suit
+from .cards import RANKS, Card, card_name, is_red, rank, stacks_on, suit
 
 Supermove: TypeAlias = Literal["doubling", "linear"]
-
-_top = itemgetter(slice(-1, None))
 
 
 class Rules(Struct, frozen=True, kw_only=True, gc=False):
@@ -113,40 +109,33 @@ def is_stuck(board: Board) -> bool:
 
 
 def safe_steps(board: Board) -> Steps:
-    """Horne's rule: send home aces, twos, and cards that no card of the other colour still needs."""
+    """Send home every card that is safe, and those that this makes safe."""
     *piles, clubs, diamonds, hearts, spades = board.piles
     home = [len(clubs), len(diamonds), len(hearts), len(spades)]
-    safe = _safe_cards(*home)
-    steps = b""
-    while not safe.isdisjoint(map(_top, piles)):
+    steps, before = b"", -1
+    while len(steps) != before:
+        before = len(steps)
         for source, pile in enumerate(piles):
-            if pile[-1:] in safe:
-                piles[source], card_suit = pile[:-1], pile[-1] & 3
-                home[card_suit] += 1
-                steps += bytes((source << 4 | HOME + card_suit, 1))
-                safe = _safe_cards(*home)
+            if pile and home[(card := pile[-1]) & 3] == card >> 2 and _is_spare(card, home):
+                piles[source] = pile[:-1]
+                home[card & 3] += 1
+                steps += bytes((source << 4 | HOME + (card & 3), 1))
     return steps
 
 
-def sets_off_nothing(board: Board, move: Move) -> bool:
-    """A quick look, which spares most moves the rest: True only if no card is safe after this legal move."""
+def _is_spare(card: Card, home: list[int]) -> bool:
+    """Horne's rule: aces, twos, and cards that no card of the other colour still needs."""
+    others = min(home[0], home[3]) if is_red(card) else min(home[1], home[2])
+    return rank(card) <= max(2, others + 1)
+
+
+def may_make_safe(board: Board, move: Move) -> bool:
+    """Whether a legal move fills a foundation or uncovers the next card for one. Others make no card safe."""
     source, target, cards = move
-    piles = board.piles
+    pile = board.piles[source]
     if target == HOME:
-        return False
-    safe = _safe_cards(len(piles[12]), len(piles[13]), len(piles[14]), len(piles[15]))
-    return piles[source][-cards - 1 : -cards] not in safe and safe.isdisjoint(map(_top, piles))
-
-
-@lru_cache(maxsize=4096)
-def _safe_cards(*home: int) -> frozenset[bytes]:
-    """The cards that would go home by themselves, with the foundations at these ranks."""
-    black, red = min(home[0], home[3]), min(home[1], home[2])
-    return frozenset(
-        bytes([below * 4 + each])
-        for each, (below, other) in enumerate(zip(home, (red, black, black, red), strict=True))
-        if below <= 1 or other >= below
-    )
+        return True
+    return len(pile) > cards and len(board.piles[HOME + ((card := pile[~cards]) & 3)]) == card >> 2
 
 
 def can_complete(board: Board) -> bool:

@@ -19,6 +19,7 @@ from freecell_protocol.engine import (
 )
 from freecell_protocol.engine.board import step_of
 from freecell_protocol.engine.cards import stacks_on
+from freecell_protocol.engine.rules import safe_steps
 from tests.protocol.engine.positions import random_games
 
 ALL_RULES = [
@@ -41,6 +42,13 @@ def test_there_are_always_52_cards_each_in_a_proper_place(games):
         assert all(
             list(pile) == list(range(suit, 4 * len(pile), 4)) for suit, pile in enumerate(piles[HOME:])
         )
+
+
+def test_autoplay_leaves_no_safe_card_after_any_move(games):
+    for game in games:
+        for move in legal_moves(game.board, game.rules.supermove):
+            moved = game.board.after(step_of(game.board, move))
+            assert game.play(move).board == (moved.after(safe_steps(moved)) if game.rules.autoplay else moved)
 
 
 def test_undo_restores_the_game(games):
