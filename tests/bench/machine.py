@@ -57,5 +57,11 @@ def cpu_seconds(*pids):
     return sum(time.clock_gettime(~pid << 3 | 2) for pid in pids)
 
 
+def stolen_seconds():
+    """For each core, how long it has been ready to run while a hypervisor ran something else."""
+    stolen = int(Path("/proc/stat").read_text().split()[8])
+    return stolen / os.sysconf("SC_CLK_TCK") / os.cpu_count()
+
+
 def resident_kib(pid):
     return int(Path(f"/proc/{pid}/status").read_text().split("VmRSS:")[1].split()[0])

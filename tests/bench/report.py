@@ -17,6 +17,7 @@ LABELS = {
     "redis_percent": "Redis, % of a core",
     "generator_percent": "generator, % of a core",
     "spectators_percent": "spectators' reader, % of a core",
+    "stolen_percent": "stolen by the hypervisor, %",
     "late_p99_ms": "generator's lateness p99, ms",
 }
 

@@ -14,9 +14,9 @@ from .audit import audit, percentile, within
 from .gallery import open_gallery
 from .generator import Racer, answered, flood, pace
 from .laps import lap_for_room
-from .machine import cpu_seconds
+from .machine import cpu_seconds, stolen_seconds
 from .profiling import print_profile, profiled
-from .wire import for_each, hang_up
+from .wire import Shortfall, for_each, hang_up
 
 _FASTEST = 250_000
 """Moves a second that a flood is prepared for."""
@@ -98,11 +98,14 @@ class Trial:
 
     async def apply_load(self, seconds):
         began = monotonic()
-        if self.load.rate:
-            self._lateness += await pace(self._racers, self.load.rate, began, seconds, len(self._lateness))
-        else:
-            await flood(self._racers, self.bench.window, began + seconds)
-        await answered(self._racers)
+        try:
+            if rate := self.load.rate:
+                self._lateness += await pace(self._racers, rate, began, seconds, len(self._lateness))
+            else:
+                await flood(self._racers, self.bench.window, began + seconds)
+            await answered(self._racers)
+        except Shortfall as shortfall:
+            raise Shortfall(f"{self.contender.name}: {shortfall}") from None
 
     async def take_turn(self, lead_in, seconds):
         await asyncio.gather(self._measure(lead_in, seconds), self.apply_load(lead_in + seconds))
@@ -113,9 +116,8 @@ class Trial:
         contender, until = self.contender, monotonic() + lead_in + seconds
 
         def sample():
-            return monotonic(), contender.cpu() | {
-                part: cpu_seconds(pid) for part, pid in self._helpers.items()
-            }
+            helpers = {part: cpu_seconds(pid) for part, pid in self._helpers.items()}
+            return monotonic(), contender.cpu() | helpers | {"stolen": stolen_seconds()}
 
         await asyncio.sleep(lead_in)
         async with profiled(self.bench.profile if contender.name == "ours" else None, contender.pids[0]):

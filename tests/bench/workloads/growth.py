@@ -1,6 +1,7 @@
 """Whether a move, a join or a list costs more with ten times the rooms, or ten times the stored races."""
 
 import itertools
+import statistics
 from contextlib import ExitStack
 from dataclasses import replace
 from time import monotonic
@@ -29,16 +30,19 @@ def _spent(contender):
 
 
 async def _read_costs(bench, paths, rows):
-    """CPU microseconds for one GET of each contender's path. They take turns, so that noise falls on all."""
-    for contender, path in paths.items():
-        if not (await get(contender.ports[0], path))[rows]:
-            raise Shortfall(f"GET {path} gave no {rows}")
-    reads, until, before = 0, monotonic() + bench.seconds / 10, [*map(_spent, paths)]
-    while not reads or monotonic() < until:
+    """CPU microseconds for one GET of each contender's path. They take turns, so that noise falls on all.
+
+    It is the median, since some reads fall together with the pings to thousands of idle racers.
+    """
+    costs, until = {contender: [] for contender in paths}, monotonic() + bench.seconds / 2
+    while True:
         for contender, path in paths.items():
-            await get(contender.ports[0], path)
-        reads += 1
-    return [(_spent(contender) - was) * 1e6 / reads for contender, was in zip(paths, before, strict=True)]
+            before = _spent(contender)
+            if not (await get(contender.ports[0], path))[rows]:
+                raise Shortfall(f"GET {path} gave no {rows}")
+            costs[contender].append((_spent(contender) - before) * 1e6)
+        if monotonic() > until:
+            return [*map(statistics.median, costs.values())]
 
 
 async def _page_costs(bench, contenders):
