@@ -7,7 +7,8 @@ import pytest
 
 from freecell_client import Cancelled, Client, IllegalMove, Move, Refusal, Settings
 from freecell_protocol.engine import MAX_DEAL, UNWINNABLE, Game, can_complete, deal
-from freecell_server.store import Commit, Rank
+from freecell_server.services import lobby
+from freecell_server.store import Commit, Delete, Rank
 from tests.support.racing import eventually, play, solution
 
 
@@ -227,6 +228,23 @@ async def test_the_room_list_is_pushed_and_leaves_out_unlisted_rooms(club):
         await until([("running", 2)])
         await wren.cancel()
         await until([])
+
+
+async def test_a_late_sign_of_life_does_not_rank_a_race_among_the_open_rooms(club, server):
+    wren, _ = await club.room("Wren", "Rook")
+    host = server.node.host
+
+    async def ranked_after(race, guard):
+        await host.writer.commit(Commit([Delete("lobby:open")]))
+        lobby.keep_listed(host, race, guard)
+        await host.writer.commit(Commit())
+        return [ranked.member for ranked in await host.store.ranking("lobby:open")]
+
+    async with server.node.rooms.logs.open(wren.code) as room:
+        while_open = room.state, room.guard
+        assert await ranked_after(*while_open) == [wren.code]
+        await wren.start()
+        assert await ranked_after(*while_open) == []
 
 
 async def test_a_name_is_one_players_in_any_case_or_form(club):

@@ -12,7 +12,7 @@ from ..race.commands import Interrupt, ReplaceHost
 from ..race.standings import unrated
 from ..runtime.pulse import Outage
 from ..runtime.tasks import Refresher
-from ..services import chat, results
+from ..services import chat, lobby, results
 from ..services.presence import LOOK_SECONDS, RENEW_SECONDS, Presence
 from ..services.rooms import RaceLog
 from .audience import Audience, Viewer
@@ -107,7 +107,8 @@ class Channel:
         players = [viewer.player for viewer in self._audience]
         here = {player for player in players if player and (player in seated or player == race.host)}
         watching = sum(player not in seated for player in players)
-        online, spectators, is_shared = await self._presence.exchange(race, here, watching)
+        online, spectators, is_shared = await self._presence.exchange(here, watching)
+        lobby.keep_listed(self._host, self.log.state, self.log.guard)
         if (present := out.Presence(sorted(online), spectators)) != self._present:
             self._present = present
             self._audience.broadcast(present)

@@ -11,7 +11,7 @@ from freecell_protocol.rooms import Listing, Phase, Settings
 from ..race.standings import unrated
 from ..race.state import Race
 from ..runtime.hosted import Host
-from ..store import Commit, Delete, Put, Rank, Trim, Unrank
+from ..store import Commit, Delete, Head, Put, Rank, Trim, Unrank
 
 TOPIC = "lobby"
 _OPEN = "lobby:open"
@@ -44,16 +44,16 @@ def update_listing(commit: Commit, race: Race) -> None:
     stored = _Stored(race.phase, race.host, len(racers), race.settings, race.created_at, rated, race.quick)
     commit.writes.append(Put(key, msgspec.msgpack.encode(stored)))
     if race.starts_at is None:
-        keep_listed(commit, race, race.at)
+        commit.writes.append(Rank(_OPEN, code, race.at + _EMPTY_LISTED_MS))
     else:
         until = race.starts_at + race.settings.time_limit * 1000
         commit.writes += [Unrank(_OPEN, code), Rank(_UNDER_WAY, code, until)]
 
 
-def keep_listed(commit: Commit, race: Race, now: int) -> None:
-    """Someone is in the room."""
+def keep_listed(host: Host, race: Race, guard: dict[str, Head]) -> None:
+    """Someone is in the room. `guard` is its log's, or a race that has just begun would be ranked as open."""
     if race.settings.public and race.phase == "open":
-        commit.writes.append(Rank(_OPEN, race.code, now + _EMPTY_LISTED_MS))
+        host.writer.post(Commit([Rank(_OPEN, race.code, host.clock.now() + _EMPTY_LISTED_MS)], guard))
 
 
 async def read_listings(host: Host) -> list[Listing]:

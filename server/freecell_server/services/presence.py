@@ -9,10 +9,8 @@ import asyncio
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ..race.state import Race
 from ..runtime.hosted import Host
 from ..store import Commit, Expire, Rank, Trim, Unrank
-from . import lobby
 
 LOOK_SECONDS = 5
 """How often a node says that it lives, and so how often it is worth looking whether another does."""
@@ -46,7 +44,7 @@ class Presence:
         self._member: str | None = None
         self._renew_at = 0
 
-    async def exchange(self, race: Race, online: Collection[str], spectators: int) -> Present:
+    async def exchange(self, online: Collection[str], spectators: int) -> Present:
         """Say who is here, and hear who is anywhere."""
         host, key = self._host, self.topic
         members = [ranked.member for ranked in await host.store.ranking(key)]
@@ -63,7 +61,6 @@ class Presence:
             commit.writes += [Rank(key, own, now), Expire(key, _KEPT_MS)]
             commit.writes.append(Rank(NODES, host.writer.id, now + _LAPSE_MS))
             self._member, self._renew_at = own, now + RENEW_SECONDS * 800
-        lobby.keep_listed(commit, race, now)
         if commit.writes:
             host.writer.require_store()
             host.writer.post(commit)
