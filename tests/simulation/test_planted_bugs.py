@@ -52,13 +52,14 @@ def take_a_resent_move_for_a_new_one(patch):
 
 
 def end_a_race_without_checking_the_head(patch):
-    commit_for = HostedLog._commit_for
+    fill = HostedLog._fill
 
-    def unguarded(self, draft):
-        commit = commit_for(self, draft)
-        return replace(commit, heads={}) if draft.steps and draft.state.is_over else commit
+    def unguarded(self, commit, draft):
+        fill(self, commit, draft)
+        if draft.events and draft.state.is_over:
+            commit.heads.clear()
 
-    patch(HostedLog, "_commit_for", unguarded)
+    patch(HostedLog, "_fill", unguarded)
 
 
 def send_no_diff_for_an_undo(patch):

@@ -19,8 +19,9 @@ from freecell_protocol.codec import SUBPROTOCOL
 from freecell_protocol.errors import CloseCode, ErrorCode
 
 from ..config import Config
-from .frames import frame_size, short_message
+from .frames import frame_size, short_length, unmask
 from .http import Response, error_response
+from .prompt import Prompt
 from .tally import Tally
 
 _TURN = 32
@@ -51,13 +52,12 @@ class Backlog(Protocol):
 
 class Listener(Protocol):
     config: Config
+    prompt: Prompt
     tally: Tally
 
     def opened(self, connection: "Connection") -> None: ...
 
     def requested(self, connection: "Connection", request: Request) -> None: ...
-
-    def flush_soon(self, connection: "Connection") -> None: ...
 
     def lost(self, connection: "Connection") -> None: ...
 
@@ -82,6 +82,8 @@ class Connection(asyncio.Protocol):
         self._owed = 0
         """What is left of a frame that the WebSocket layer has the start of."""
         self._fragments = b""
+        self._direct: Peer | None = None
+        """The peer, while the WebSocket layer is between messages, so that a short one can go past it."""
         self._unsent: list[bytes] = []
         self._will_flush = False
         self._holds = 0
@@ -102,8 +104,10 @@ class Connection(asyncio.Protocol):
         self._listener.lost(self)
 
     def data_received(self, data: bytes) -> None:
-        if not self._ended:
-            self.silent_sweeps = 0
+        self.silent_sweeps = 0
+        if self._direct and not (self._unread or self._holds) and short_length(data) == len(data):
+            self._direct.receive(unmask(data))
+        elif not self._ended:
             self._unread += data
             self._pump()
 
@@ -152,7 +156,7 @@ class Connection(asyncio.Protocol):
             self._unsent.append(data)
             if not self._will_flush:
                 self._will_flush = True
-                self._listener.flush_soon(self)
+                self._listener.prompt.want(self)
 
     def send_later(self, data: bytes) -> None:
         """Queue a frame, to go out with the next `flush` or `send`."""
@@ -195,10 +199,9 @@ class Connection(asyncio.Protocol):
                 self.hold_for(0)
                 break
             turn -= 1
-            between_messages = not self._owed and self._wire.current_size is None
-            if between_messages and self.peer is not None and (short := short_message(self._unread)):
-                message, self._unread = short
-                self.peer.receive(message)
+            if self._direct and 0 < (size := short_length(self._unread)) <= len(self._unread):
+                data, self._unread = self._unread[:size], self._unread[size:]
+                self._direct.receive(unmask(data))
             elif not self._parse():
                 break
         crowded = len(self._unread) > _MOST_UNREAD
@@ -225,6 +228,7 @@ class Connection(asyncio.Protocol):
             return False
         for event in self._wire.events_received():
             self._deliver(event)
+        self._direct = self.peer if not self._owed and self._wire.current_size is None else None
         self._write_wire()
         return True
 
@@ -264,7 +268,7 @@ class Connection(asyncio.Protocol):
     def _end(self) -> None:
         self._ended = True
         self._unread = b""
-        peer, self.peer = self.peer, None
+        peer, self.peer, self._direct = self.peer, None, None
         if peer is not None:
             # Not at once: this may be in the middle of a broadcast to the peer's own room.
             asyncio.get_running_loop().call_soon(peer.closed)

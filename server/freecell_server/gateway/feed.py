@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..runtime.tasks import Tasks
 from .connection import Connection
+from .prompt import Prompt
 
 WRITES_AT_ONCE = 32
 """Then the event loop gets a turn, so that moves wait for no more than these."""
@@ -16,87 +17,70 @@ _LONGEST_REST = 0.25
 class Feed:
     """Frames for every reader. Each is kept once, and a reader has only a place among them."""
 
+    __slots__ = ("_courier", "_first", "_frames", "_is_wanted", "_joined", "_places", "_readers")
+
     def __init__(self, courier: "Prompt | Ticker") -> None:
         self._courier = courier
         self._is_wanted = False
         self._frames: list[bytes] = []
-        self._end = 0
-        """How many frames there have been."""
-        self._readers: dict[Connection, int] = {}
+        self._first = 0
+        """How many frames came before these."""
+        self._readers: dict[Connection, None] = {}
+        self._places: dict[Connection, int] = {}
+        """How many frames a reader has had, unless that is `_first`."""
         self._joined = 0, 0, b""
         """The last run of frames that was taken, which the next reader most likely wants too."""
 
     def add(self, data: bytes) -> None:
         self._frames.append(data)
-        self._end += 1
         if not self._is_wanted:
-            self._call_courier()
+            self._is_wanted = True
+            self._courier.want(self)
 
     def admit(self, connection: Connection) -> None:
         """From the next frame on. What the connection was given to `send_later` goes with it."""
-        self._readers[connection], connection.backlog = self._end, self
-        if not self._is_wanted:
-            self._call_courier()
+        self._readers[connection], connection.backlog = None, self
+        self._places[connection] = self._first + len(self._frames)
+        self.add(b"")  # So that the courier comes.
 
     def dismiss(self, connection: Connection) -> None:
         connection.send_later(self.take(connection))
-        del self._readers[connection]
+        del self._readers[connection], self._places[connection]
         connection.backlog = None
 
     def take(self, connection: Connection) -> bytes:
         """All that this reader has not had."""
-        start, end = self._readers[connection], self._end
-        if start == end:
-            return b""
+        first = self._first
+        start, end = self._places.get(connection, first), first + len(self._frames)
+        self._places[connection] = end
         if start != self._joined[0] or end != self._joined[1]:
-            self._joined = start, end, b"".join(self._frames[start - end :])
-        self._readers[connection] = end
+            self._joined = start, end, b"".join(self._frames[start - first :])
         return self._joined[2]
 
-    def deliver(self) -> None:
+    def flush(self) -> None:
         """To every reader, at once."""
         self._is_wanted = False
-        readers, end = self._readers, self._end
-        first, whole = end - len(self._frames), b"".join(self._frames)
-        for connection, start in readers.items():
-            connection.flush(whole if start == first else self.take(connection))
-            readers[connection] = end
+        whole, places = b"".join(self._frames), self._places
+        for connection in self._readers:
+            connection.flush(self.take(connection) if connection in places else whole)
+        places.clear()
+        self._first += len(self._frames)
         self._frames.clear()
 
-    def deliver_by_turns(self) -> Iterator[None]:
+    def flush_by_turns(self) -> Iterator[None]:
         """Yields after each reader. Anything may happen meanwhile."""
         self._is_wanted = False
-        end = self._end
+        count = len(self._frames)
         for connection in list(self._readers):
             if connection.backlog is self:
                 connection.flush(self.take(connection))
             yield
-        del self._frames[: len(self._frames) - (self._end - end)]
-
-    def _call_courier(self) -> None:
-        self._is_wanted = True
-        self._courier.want(self)
-
-
-class Prompt:
-    """Delivers feeds when this turn of the event loop ends."""
-
-    def __init__(self) -> None:
-        self._wanted: list[Feed] = []
-
-    def want(self, feed: Feed) -> None:
-        if not self._wanted:
-            asyncio.get_running_loop().call_soon(self._deliver)
-        self._wanted.append(feed)
-
-    def _deliver(self) -> None:
-        feeds, self._wanted = self._wanted, []
-        for feed in feeds:
-            feed.deliver()
+        self._first += count
+        del self._frames[:count]
 
 
 class Ticker:
-    """Delivers feeds on a tick, which stretches so that they take at most half of the time."""
+    """Flushes feeds on a tick, which stretches so that they take at most half of the time."""
 
     def __init__(self, tasks: Tasks, tick_ms: int) -> None:
         self._tasks = tasks
@@ -118,7 +102,7 @@ class Ticker:
                 if not self._wanted:
                     return
                 began, feeds, self._wanted = time(), self._wanted, []
-                for writes, _ in enumerate(chain.from_iterable(map(Feed.deliver_by_turns, feeds)), 1):
+                for writes, _ in enumerate(chain.from_iterable(map(Feed.flush_by_turns, feeds)), 1):
                     if writes % WRITES_AT_ONCE == 0:
                         await asyncio.sleep(0)
                 rest = min(time() - began, _LONGEST_REST)

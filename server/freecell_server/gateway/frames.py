@@ -25,13 +25,15 @@ def frame(message: to_client.Message) -> bytes:
     return Frame(Opcode.BINARY, data).serialize(mask=False)
 
 
-def short_message(data: bytes) -> tuple[bytes, bytes] | None:
-    """If a client's `data` begins with all of a short binary message: that, and what follows it."""
-    if len(data) > 5 and data[0] == _WHOLE_BINARY and 0 <= (length := data[1] - _MASKED) < _LONG:
-        end = 6 + length
-        if len(data) >= end:
-            return apply_mask(data[6:end], data[2:6]), data[end:]
-    return None
+def short_length(data: bytes) -> int:
+    """If a client's `data` begins a short binary message, the length of that frame, and otherwise 0."""
+    if len(data) > 1 and data[0] == _WHOLE_BINARY and _MASKED <= data[1] < _MASKED + _LONG:
+        return data[1] - _MASKED + 6
+    return 0
+
+
+def unmask(short_frame: bytes) -> bytes:
+    return apply_mask(short_frame[6:], short_frame[2:6])
 
 
 def frame_size(data: bytes) -> int:

@@ -20,11 +20,12 @@ from .addresses import Addresses, Clients
 from .api import Api
 from .channel import Channel
 from .connection import Connection
-from .feed import WRITES_AT_ONCE, Couriers, Prompt, Ticker
+from .feed import WRITES_AT_ONCE, Couriers, Ticker
 from .http import Response, Target, error_response
 from .limits import AddressLimits
 from .metrics import Metrics
 from .pages import Pages
+from .prompt import Prompt
 from .quick_desk import QuickDesk
 from .room_list import RoomList
 from .session import Session, Shared
@@ -48,7 +49,8 @@ class Gateway:
         self.addresses: Addresses
         self.connections: dict[Connection, None] = {}
         self._node = node
-        couriers = Couriers(Prompt(), Ticker(node.host.tasks, node.config.spectator_tick_ms))
+        self.prompt = Prompt()
+        couriers = Couriers(self.prompt, Ticker(node.host.tasks, node.config.spectator_tick_ms))
         channels = Shelf(node.rooms, partial(Channel, node, couriers))
         desks = Shelf(node.tournaments, partial(TournamentDesk, node))
         self._shared = Shared(
@@ -62,7 +64,6 @@ class Gateway:
         node.host.pulse.on_own_outage = self._interrupt
         self._api: Api
         self._server: asyncio.Server
-        self._to_flush: list[Connection] = []
         self._all_gone = asyncio.Event()
 
     async def start(self) -> None:
@@ -111,16 +112,6 @@ class Gateway:
             self._shared.limits.disconnect(connection.address)
         if not self.connections:
             self._all_gone.set()
-
-    def flush_soon(self, connection: Connection) -> None:
-        if not self._to_flush:
-            asyncio.get_running_loop().call_soon(self._flush)
-        self._to_flush.append(connection)
-
-    def _flush(self) -> None:
-        connections, self._to_flush = self._to_flush, []
-        for connection in connections:
-            connection.flush()
 
     def requested(self, connection: Connection, request: Request) -> None:
         if connection not in self._counted:

@@ -32,6 +32,8 @@ Outcome: TypeAlias = Refusal | bool
 Basis: TypeAlias = "HostedLog[Any, Any, Any] | None"
 """Another log that a write was worked out from. The write is made only if the store has not lost that."""
 
+_Done: TypeAlias = Callable[[Outcome, S], None]
+
 _MOST_QUEUED = 10_000
 
 
@@ -68,8 +70,8 @@ class HostedLog(Generic[S, C, E]):
         self._machine = machine
         self._head = head
         self._due_at = machine.due_at(state)
-        self._queue: list[tuple[C | None, Callable[[Outcome, S], None], Basis]] = []
-        self._flight: tuple[Commit, Draft[S, C, E], list[tuple[Outcome, S]]] | None = None
+        self._queue: list[tuple[C | None, _Done[S], Basis]] = []
+        self._flight: tuple[Commit, Draft[S, C, E], list[tuple[_Done[S], Outcome, S]]] | None = None
         self._behind = False
         self._reading = False
         self._just_read = False
@@ -80,7 +82,7 @@ class HostedLog(Generic[S, C, E]):
         """For a commit that must fail if the store has lost any of what this copy has shown."""
         return {self.key: self._head}
 
-    def submit(self, command: C | None, done: Callable[[Outcome, S], None], basis: Basis = None) -> None:
+    def submit(self, command: C | None, done: _Done[S], basis: Basis = None) -> None:
         """Queue a command, or None to confirm the head. The caller bounds how many it has waiting."""
         if self.broken:
             done(unavailable(), self.state)
@@ -136,8 +138,9 @@ class HostedLog(Generic[S, C, E]):
             return None
         try:
             draft = Draft(self._machine, self.state, self._due_at, now, pulse.outages)
-            answers = self._decide(draft)
-            commit = self._commit_for(draft)
+            commit = Commit([], {self.key: self._head}, {}, [])
+            answers = self._decide(draft, commit)
+            self._fill(commit, draft)
         except Exception:
             log.exception("the rules failed", log=self.key)
             self._fail(Refusal(ErrorCode.INTERNAL, "the server failed; its log says why"))
@@ -145,59 +148,60 @@ class HostedLog(Generic[S, C, E]):
         self._flight = commit, draft, answers
         return commit
 
-    def _decide(self, draft: Draft[S, C, E]) -> list[tuple[Outcome, S]]:
-        answers: list[tuple[Outcome, S]] = []
-        for command, _, basis in self._queue:
+    def _decide(self, draft: Draft[S, C, E], commit: Commit) -> list[tuple[_Done[S], Outcome, S]]:
+        answers: list[tuple[_Done[S], Outcome, S]] = []
+        for command, done, basis in self._queue:
             try:
-                if basis is not None and basis.broken:
-                    raise unavailable()
-                answers.append((command is not None and draft.ask(command), draft.state))
+                if basis is not None:
+                    if basis.broken:
+                        raise unavailable()
+                    commit.heads |= basis.guard
+                answers.append((done, command is not None and draft.ask(command), draft.state))
             except Refusal as refusal:
-                answers.append((refusal.with_traceback(None), draft.state))
+                answers.append((done, refusal.with_traceback(None), draft.state))
         return answers
 
-    def _commit_for(self, draft: Draft[S, C, E]) -> Commit:
-        commit = Commit([], {self.key: self._head})
-        if draft.steps:
-            for _, _, basis in self._queue:
-                if basis is not None and not basis.broken:
-                    commit.heads |= basis.guard
-            commit.writes.append(Append(self.key, self._machine.encode([event for event, _ in draft.steps])))
+    def _fill(self, commit: Commit, draft: Draft[S, C, E]) -> None:
+        if draft.events:
+            commit.writes.append(Append(self.key, self._machine.encode(draft.events)))
             commit.wakes.append(self.key)
-            for event, state in () if draft.is_routine else draft.steps:
+        if not draft.is_routine:
+            for event, state in draft.steps:
                 self._machine.add_effects(commit, event, state)
         if self._reschedule or draft.due_at != self._due_at:
             commit.writes.append(Schedule(self.key, draft.due_at))
-        self._reschedule = False
-        return commit
+            self._reschedule = False
 
     def settle(self, conflict: Conflict | None) -> None:
         assert self._flight is not None
-        (commit, draft, answers), self._flight = self._flight, None
-        self._just_read = False
-        if conflict is not None and self.broken:
-            self._fail(unavailable())
-            return
+        commit, draft, answers = self._flight
+        self._flight, self._just_read = None, False
         if conflict is not None:
-            for _, _, basis in self._queue:
-                if basis is not None and basis.key in conflict.missed:
-                    basis.wake()
-            self._behind = self._reschedule = True
-            self._proceed(conflict.missed.get(self.key))
+            self._try_again(conflict)
             return
-        answered, self._queue = self._queue[: len(answers)], self._queue[len(answers) :]
+        del self._queue[: len(answers)]
         if draft.steps:
             self._head = Head(self._head.position + 1, commit.token)
             self._due_at = draft.due_at
             self._publish(draft.steps)
-            # The first topic is this log's own, which only other nodes need.
-            if len(commit.wakes) > 1:
-                self._host.wakes.wake(commit.wakes[1:])
-        self._proceed()
-        for (_, done, _), (outcome, state) in zip(answered, answers, strict=True):
+        if not draft.is_routine:  # The first topic is this log's own, which only other nodes need.
+            self._host.wakes.wake(commit.wakes[1:])
+        if self._queue or self._behind:
+            self._proceed()
+        for done, outcome, state in answers:
             done(outcome, state)
         if self.broken:
             self._fail(unavailable())
+
+    def _try_again(self, conflict: Conflict) -> None:
+        if self.broken:
+            self._fail(unavailable())
+            return
+        for _, _, basis in self._queue:
+            if basis is not None and basis.key in conflict.missed:
+                basis.wake()
+        self._behind = self._reschedule = True
+        self._proceed(conflict.missed.get(self.key))
 
     def _publish(self, steps: Sequence[tuple[E, S]]) -> None:
         try:

@@ -52,7 +52,7 @@ class Machine(Protocol[S, C_contra, E]):
 class Draft(Generic[S, C, E]):
     """What would happen at `now`, on top of a state, if it were committed."""
 
-    __slots__ = ("_machine", "_now", "due_at", "is_routine", "state", "steps")
+    __slots__ = ("_machine", "_now", "due_at", "events", "is_routine", "state", "steps")
 
     def __init__(
         self,
@@ -67,12 +67,15 @@ class Draft(Generic[S, C, E]):
         self.state = state
         self.due_at = due_at
         self.is_routine = True
+        self.events: list[E] = []
         self.steps: list[tuple[E, S]] = []
         """Each event, with the state that it leads to."""
         for began, ended in outages:
             if ended > last_at:
                 self._fold(machine.after_outage(self.state, began, ended))
-        self._now = max(now, machine.last_at(self.state) if self.steps else last_at)
+        if self.steps:
+            last_at = machine.last_at(self.state)
+        self._now = now if now > last_at else last_at
         # Expired deadlines come before any command, so a late timer admits no late move.
         self._catch_up()
 
@@ -91,6 +94,7 @@ class Draft(Generic[S, C, E]):
 
     def _fold(self, events: Sequence[E]) -> None:
         machine = self._machine
+        self.events += events
         for event in events:
             self.state = state = machine.evolve(self.state, event)
             self.steps.append((event, state))

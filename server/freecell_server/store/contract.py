@@ -39,9 +39,8 @@ def check_batch(commits: Sequence[Commit]) -> None:
 def _is_sound(write: Write) -> bool:
     match write:
         case Append():
-            keep = 1 if write.keep is None else write.keep
-            counts = _is_whole(keep) and keep > 0 and _is_whole(write.first) and write.first > 0
-            return counts and isinstance(write.data, bytes)
+            keeps = write.keep is None or _is_count(write.keep)
+            return keeps and _is_count(write.first) and isinstance(write.data, bytes)
         case Put():
             return isinstance(write.value, bytes)
         case Rank():
@@ -60,6 +59,10 @@ def _is_sound(write: Write) -> bool:
 
 def _is_whole(number: int) -> bool:
     return type(number) is int and abs(number) <= _EXACT
+
+
+def _is_count(number: int) -> bool:
+    return type(number) is int and 0 < number <= _EXACT
 
 
 def check_format(found: int, description: str) -> None:

@@ -68,6 +68,8 @@ class RedisStore:
         """The writers whose subscriptions are thought to be up."""
         self._kept_quiet: set[str] = set()
         """Those that have committed meanwhile, and so may have woken nobody."""
+        # Redis's cmsgpack predates msgpack's bin type. Its strings hold any bytes.
+        self._pack = msgpack.Packer(use_bin_type=False).pack
         self._closed = False
 
     @classmethod
@@ -113,10 +115,7 @@ class RedisStore:
         batch = (self._prefix, self._channel, FORMAT, str(RECEIPT_MS), writer, number, _for_lua(commits))
         if listens := writer in self._listening:
             self._kept_quiet.add(writer)
-        # Redis's cmsgpack predates msgpack's bin type. Its strings hold any bytes.
-        reply = await self._writes.run(
-            _COMMIT, [], msgpack.packb(batch, use_bin_type=False), PAGE, int(listens)
-        )
+        reply = await self._writes.run(_COMMIT, [], self._pack(batch), PAGE, int(listens))
         if isinstance(reply, int):
             raise stale_batch(writer, number, reply)
         outcomes: list[Conflict | None] = [None] * len(commits)
@@ -229,7 +228,7 @@ def _for_lua(commits: Sequence[Commit]) -> list[tuple[object, ...]]:
             commit.token,
             commit.heads,
             commit.versions and {key: False if at is None else at for key, at in commit.versions.items()},
-            [_write_for_lua(write) for write in commit.writes],
+            [*map(_write_for_lua, commit.writes)],
             commit.wakes,
         )
         for commit in commits

@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 from importlib import resources
 from typing import Any, TypeAlias
 
+from hiredis import pack_command
 from redis import exceptions
 from redis.asyncio.connection import AbstractConnection
 
@@ -101,7 +102,8 @@ async def _require_primary(connection: AbstractConnection) -> None:
 
 
 async def _ask(connection: AbstractConnection, command: tuple[Argument, ...], script: Script | None) -> Any:
-    await connection.send_command(*command)
+    packed = pack_command(command)  # type: ignore[arg-type]  # Its stub allows only one argument.
+    await connection.send_packed_command(packed, check_health=False)
     try:
         return await connection.read_response()
     except exceptions.NoScriptError:

@@ -33,7 +33,7 @@ class Table:
             return command is not None and draft.ask(command)
         finally:
             self.race = draft.state
-            self.events += [event for event, _ in draft.steps]
+            self.events += draft.events
 
     def refused(self, command):
         with pytest.raises(Refusal) as refusal:

@@ -44,7 +44,7 @@ class Hall:
             changed = command is not None and draft.ask(command)
         finally:
             self.t, self.due_at = draft.state, draft.due_at
-            self.events += [event for event, _ in draft.steps]
+            self.events += draft.events
         if progress.awaits_pairing(self.t):
             self.command(cmd.PairRound(self.t.seq, swiss.pair(progress.swiss_field(self.t))))
         return changed
