@@ -232,7 +232,7 @@ async def test_the_room_list_is_pushed_and_leaves_out_unlisted_rooms(club):
 
 async def test_a_late_sign_of_life_does_not_rank_a_race_among_the_open_rooms(club, server):
     wren, _ = await club.room("Wren", "Rook")
-    host = server.node.host
+    host = server._node.host
 
     async def ranked_after(race, guard):
         await host.writer.commit(Commit([Delete("lobby:open")]))
@@ -240,7 +240,7 @@ async def test_a_late_sign_of_life_does_not_rank_a_race_among_the_open_rooms(clu
         await host.writer.commit(Commit())
         return [ranked.member for ranked in await host.store.ranking("lobby:open")]
 
-    async with server.node.rooms.logs.open(wren.code) as room:
+    async with server._node.rooms.logs.open(wren.code) as room:
         while_open = room.state, room.guard
         assert await ranked_after(*while_open) == [wren.code]
         await wren.start()

@@ -50,7 +50,7 @@ class Game(Struct, frozen=True, gc=False):
                 raise IllegalMove(reason)
             step = step_of(board, action)
             # Only before the first move can a safe card have been left where it is.
-            if self.rules.autoplay and (self.turns is None or may_make_safe(board, action)):
+            if self.rules.autoplay and (self._turns is None or may_make_safe(board, action)):
                 return step + safe_steps(board.after(step))
             return step
         if action == "undo":
