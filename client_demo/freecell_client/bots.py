@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import math
 import secrets
-from collections.abc import Sequence
+from collections.abc import Awaitable, Iterable, Sequence
 from functools import lru_cache
 
 from freecell_protocol.engine import Board, Move, Rules, legal_moves, solve
@@ -37,6 +37,17 @@ def new_bots(url: str | Sequence[str], count: int) -> list[Client]:
 def time_needed(pace: float) -> int:
     """A time limit in seconds that lets a bot finish at this pace."""
     return min(_LONGEST_RACE, max(Settings().time_limit, math.ceil(pace * _LONGEST_LINE)))
+
+
+async def together(work: Iterable[Awaitable[object]]) -> None:
+    """Wait for all, and on the first failure stop the others and raise it."""
+    tasks = [asyncio.ensure_future(each) for each in work]
+    try:
+        await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
 
 
 @lru_cache(maxsize=256)

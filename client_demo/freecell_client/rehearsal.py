@@ -2,9 +2,9 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from freecell_protocol.errors import ErrorCode, Refusal
 
@@ -50,10 +50,10 @@ class Rehearsal:
         desk = self._desk
         stop = desk.listen(lambda _: self._look())
         try:
-            await _together(persist(partial(self._enter, bot)) for bot in self._players)
+            await bots.together(persist(partial(self._enter, bot)) for bot in self._players)
             await persist(self._start)
             self._look()
-            await _together(map(self._play_every_game, self._players))
+            await bots.together(map(self._play_every_game, self._players))
         finally:
             stop()
 
@@ -96,12 +96,3 @@ class Rehearsal:
             gone = (ErrorCode.WRONG_PHASE, ErrorCode.NOT_SEATED, ErrorCode.NOT_ALLOWED, ErrorCode.REMOVED)
             if refusal.code not in gone:
                 raise
-
-
-async def _together(work: Iterable[Coroutine[Any, Any, None]]) -> None:
-    try:
-        async with asyncio.TaskGroup() as group:
-            for each in work:
-                group.create_task(each)
-    except ExceptionGroup as failures:
-        raise failures.exceptions[0] from None

@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from freecell_client import Client
-from freecell_client.terminal.links import read_link
+from freecell_client.links import read_link
 from freecell_protocol.links import private_link
 from tests.support.commands import freecell_server
 

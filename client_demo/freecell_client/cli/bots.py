@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Awaitable, Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import AsyncExitStack, nullcontext
 from typing import Annotated
 
@@ -85,7 +85,9 @@ async def race_bots(
             raise
         thinking = asyncio.Lock()
         with nullcontext() if as_json or not console.is_terminal else _live_bars(first, console):
-            await _all(racing.race(room, pace, thinking) for room, pace in zip(rooms, paces, strict=True))
+            await racing.together(
+                racing.race(room, pace, thinking) for room, pace in zip(rooms, paces, strict=True)
+            )
         if as_json:
             print_json(msgspec.to_builtins(first.report))
         else:
@@ -99,14 +101,3 @@ async def race_bots(
 def _live_bars(room: Room, console: Console) -> Live:
     # Drawn from another thread, so it reads a copy.
     return Live(console=console, get_renderable=lambda: scoreboard.progress(list(room.racers.values())))
-
-
-async def _all(work: Iterable[Awaitable[object]]) -> None:
-    """Wait for all, and on the first failure stop the others and raise it."""
-    tasks = [asyncio.ensure_future(each) for each in work]
-    try:
-        await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)

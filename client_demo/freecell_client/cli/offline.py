@@ -8,19 +8,19 @@ from freecell_protocol import engine
 from freecell_protocol.decoding import UnreadableFile
 from freecell_protocol.engine.notation import is_move_word
 
-from ..textfile import read_text
+from .online import AsJson
 from .output import fail, print_json, printable
+from .textfile import read_text
 
 _NOT_WON, _UNREADABLE = 1, 2
 _LONGEST_TITLE = 60
 
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object per line.")]
 SupermoveOption = Annotated[engine.Supermove, typer.Option(help="The rule for how many cards move as a run.")]
 
 
 def deal(
     number: Annotated[int, typer.Argument(metavar="N", min=1, max=engine.MAX_DEAL, help="The deal.")],
-    as_json: JsonOption = False,
+    as_json: AsJson = False,
 ) -> None:
     """Print a deal: one column a line, buried card first, as fc-solve reads it."""
     columns = [[engine.card_name(card) for card in column] for column in engine.deal(number).columns]
@@ -38,7 +38,7 @@ def solve(
     budget: Annotated[
         int, typer.Option(metavar="POSITIONS", min=1, help="Answer 'unknown' after this many positions.")
     ] = engine.DEFAULT_BUDGET,
-    as_json: JsonOption = False,
+    as_json: AsJson = False,
 ) -> None:
     """Solve deals, and print a moves file in the fc-solve dialect."""
     rules = engine.Rules(supermove=supermove, autoplay=False)
@@ -74,7 +74,7 @@ def verify(
             help="The deal of moves that have no #N line above them, such as fc-solve's own output.",
         ),
     ] = None,
-    as_json: JsonOption = False,
+    as_json: AsJson = False,
 ) -> None:
     """Replay the games in a moves file.
 

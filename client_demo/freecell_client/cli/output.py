@@ -2,13 +2,14 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NoReturn
 
+import msgspec
 import typer
 from rich.cells import cell_len
 
-from ..terminal.lettering import tame
+from ..taming import tame
 
 
 def printable(text: str) -> str:
@@ -19,6 +20,11 @@ def printable(text: str) -> str:
 def print_json(record: object) -> None:
     """One JSON object on one line, sent at once so that a script can follow along."""
     print(json.dumps(record), flush=True)
+
+
+def print_records(records: Iterable[msgspec.Struct]) -> None:
+    for each in records:
+        print_json(msgspec.to_builtins(each))
 
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

@@ -1,37 +1,15 @@
-"""`freecell-race play` and `watch`: all that can go wrong before the full screen opens."""
+"""`freecell-race play` and `watch`."""
 
-import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_protocol.links import room_link, tournament_link
-
+from ..links import ChallengeLink, PrivateLink, RoomLink
 from ..sdk.address import DEFAULT_URL
-from ..sdk.client import Client
-from ..terminal import identity
-from ..terminal.entering import room_or_tournament
-from ..terminal.links import ChallengeLink, Destination, PrivateLink, RoomLink, TournamentLink, read_link
+from .arguments import Name, decoded, place_at
+from .launching import open_app, open_to_watch
 from .online import Url, run
-from .output import fail, printable
-
-if TYPE_CHECKING:
-    from ..terminal.app import RaceApp
-
-_NAME_REFUSED = (ErrorCode.NAME_TAKEN, ErrorCode.BAD_NAME)
-
-
-def decoded(text: str | None) -> str | None:
-    if text is not None and text.encode(errors="replace").decode() != text:
-        fail(f"{text} is not text in this terminal's encoding", 2)
-    return text
-
-
-Name = Annotated[
-    str | None,
-    typer.Option("--name", metavar="NAME", callback=decoded, help="Your name, which is remembered."),
-]
+from .output import fail
 
 
 def play(
@@ -48,13 +26,13 @@ def play(
     name: Name = None,
 ) -> None:
     """Race in the terminal: from the lobby, a link or the queue."""
-    link = None if code is None else read(code)
+    link = None if code is None else place_at(code)
     if isinstance(link, PrivateLink) and name is not None:
         fail("a private link already says who you are; leave out --name", 2)
     if quick and link is not None and not isinstance(link, PrivateLink):
         fail("--quick finds a room for you; leave out the code or link", 2)
     if isinstance(link, RoomLink) and link.caster_key is not None:
-        run(_watch(link.url or url, link, name, link.caster_key))
+        run(open_to_watch(link.url or url, link, name, link.caster_key))
     else:
         run(open_app((link and link.url) or url, link, name, quick=quick))
 
@@ -74,116 +52,9 @@ def watch(
     ] = None,
 ) -> None:
     """Watch a race in the terminal. It takes a name only to chat."""
-    link = read(code)
+    link = place_at(code)
     if isinstance(link, PrivateLink):
         fail("that is a private link; give it to `freecell-race play`", 2)
     if isinstance(link, ChallengeLink):
         fail("that is a challenge link; give it to `freecell-race play`", 2)
-    run(_watch(link.url or url, link, name, caster_key or link.caster_key))
-
-
-def read(typed: str) -> Destination | PrivateLink:
-    try:
-        return read_link(typed)
-    except ValueError as error:
-        fail(str(error), 2)
-
-
-async def open_app(
-    url: str, link: Destination | PrivateLink | None, name: str | None, *, quick: bool = False
-) -> None:
-    client, problem = Client(url), ""
-    await client.connect()
-    place: Destination | None = None
-    if isinstance(link, ChallengeLink):
-        place = await _look_for_run(client, link)
-    elif isinstance(link, RoomLink | TournamentLink):
-        place = await _look(client, link)
-    code = place.code if isinstance(place, RoomLink) else place
-    share_url = await client.share_url()
-    _require_terminal()
-    if isinstance(link, PrivateLink):
-        client = await identity.adopt(url, link.token)
-    elif (name := name or identity.usual_name(url)) is not None:
-        try:
-            client = await identity.sign_in(url, name)
-        except Refusal as refusal:
-            if refusal.code not in _NAME_REFUSED:
-                raise
-            problem = str(refusal)
-
-    from ..terminal.app import RaceApp
-
-    await _show(RaceApp(client, share_url=share_url, code=code, quick=quick, problem=problem))
-
-
-async def _watch(url: str, link: RoomLink | TournamentLink, name: str | None, caster_key: str | None) -> None:
-    client = Client(url, patience=None)
-    link = await _look(client, link, caster_key)
-    share_url = await client.share_url()
-    _require_terminal()
-    if name is not None:
-        client = await identity.sign_in(url, name)
-    elif (name := identity.known_name(url)) is not None:
-        try:
-            client = await identity.sign_in(url, name)
-        except Refusal as refusal:
-            if refusal.code not in _NAME_REFUSED:
-                raise
-    watching = await (
-        client.watch(link.code, caster_key=caster_key)
-        if isinstance(link, RoomLink)
-        else client.follow(link.code)
-    )
-
-    from ..terminal.app import RaceApp
-
-    await _show(RaceApp(client, share_url=share_url, watching=watching, caster_key=caster_key))
-
-
-async def _look(
-    stranger: Client, link: RoomLink | TournamentLink, caster_key: str | None = None
-) -> RoomLink | TournamentLink:
-    """Check the address, the code and the key, leaving no trace, and find out what a bare code names."""
-    async with stranger:
-        if isinstance(link, RoomLink) and link.url is None:
-            link = await room_or_tournament(stranger, link.code)
-        if isinstance(link, RoomLink):
-            await stranger.watch(link.code, caster_key=caster_key)
-        else:
-            await stranger.tournament(link.code)
-    return link
-
-
-async def _look_for_run(stranger: Client, link: ChallengeLink) -> ChallengeLink:
-    report = await stranger.race(link.code)
-    if report.phase != "finished":
-        raise Refusal(ErrorCode.WRONG_PHASE, f"race {link.code} has not finished, so it has no ghosts")
-    if not any(racer.seat == link.seat and (racer.moves or racer.ghost) for racer in report.standings):
-        raise Refusal(ErrorCode.NOT_FOUND, f"race {link.code} has no run in seat {link.seat}; check the link")
-    return link
-
-
-def has_terminal() -> bool:
-    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
-
-
-def _require_terminal() -> None:
-    if not has_terminal():
-        fail("this command needs a terminal; in a script, use `rooms --json`, `bots` or the SDK", 2)
-
-
-async def _show(app: "RaceApp") -> None:
-    try:
-        await app.run_async()
-    finally:
-        await app.client.close()
-    if app.return_code:
-        raise typer.Exit(app.return_code)
-    if (code := app.kept_entry) is not None:
-        link = tournament_link(app.client.url, code)
-        print(printable(f"You are still entered. To go back: freecell-race tournament join {link}"))
-    elif (code := app.kept_seat) is not None:
-        print(
-            printable(f"Your seat is kept. To go back: freecell-race play {room_link(app.client.url, code)}")
-        )
+    run(open_to_watch(link.url or url, link, name, caster_key or link.caster_key))

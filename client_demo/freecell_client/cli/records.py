@@ -2,7 +2,8 @@
 
 import shutil
 from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated, Literal
+from functools import partial
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 import typer
@@ -14,14 +15,16 @@ from freecell_protocol.reports import BestTime, PastRace, PlayerPage, Rivalry
 
 from ..sdk.address import DEFAULT_URL
 from ..sdk.client import Client
-from ..terminal.lettering import tame
+from ..taming import tame
 from ..terminal.phrases import count
 from ..terminal.tournament_phrases import local_time
 from ..wording import clock, ordinal, outcome, rating, rating_change
+from .arguments import decoded
 from .chart import chart
 from .online import AsJson, Limit, Offset, Url, run
-from .output import fail, print_json, print_table
-from .play import decoded
+from .output import fail, print_records, print_table
+
+Record = TypeVar("Record", bound=msgspec.Struct)
 
 _PAGE = 20
 _GLIMPSE = 5
@@ -34,7 +37,7 @@ def leaderboard(
     """List the rated players, highest first."""
     board = run(Client(url).leaderboard(offset=offset, limit=limit))
     if as_json:
-        _print_records(board.players)
+        print_records(board.players)
         return
     if not board.total:
         print("Nobody is rated yet. Be the first with `freecell-race play --quick`.")
@@ -68,7 +71,7 @@ def best_times(
     client = Client(url)
     page = run(client.deal_page(deal, offset=offset, limit=limit))
     if as_json:
-        _print_records(page.best)
+        print_records(page.best)
     elif not page.total:
         print(
             f"Deal {deal} cannot be won." if page.winnable is False else f"Deal {deal} has no best time yet."
@@ -95,23 +98,34 @@ def player(
     if not name.strip():
         fail("give NAME, the player's name", 2)
     client = Client(url)
-    records: Sequence[msgspec.Struct]
-    show: Callable[[], None]
     if part == "best":
         best = run(client.best_times(name, offset=offset, limit=limit))
-        records, total, show = best.best, best.total, lambda: _print_best(best.best, client)
+        _print_list(best.best, best.total, offset, as_json, partial(_print_best, client=client))
     elif part == "rivals":
         met = run(client.rivals(name, offset=offset, limit=limit))
-        records, total, show = met.rivals, met.total, lambda: _print_rivals(met.rivals)
+        _print_list(met.rivals, met.total, offset, as_json, _print_rivals)
     else:
         page = run(client.player_page(name, offset=offset, limit=limit))
-        records, total, show = page.races, page.total, lambda: _print_races(page.races)
-        if part is None:
-            records, show = [page] if as_json else records, lambda: _print_page(page, client)
+        if part == "races":
+            _print_list(page.races, page.total, offset, as_json, _print_races)
+        elif as_json:
+            print_records([page])
+        else:
+            _print_page(page, client)
+            _print_rest(offset, len(page.races), page.total)
+
+
+def _print_list(
+    records: Sequence[Record],
+    total: int,
+    offset: int,
+    as_json: bool,
+    show: Callable[[Sequence[Record]], None],
+) -> None:
     if as_json:
-        _print_records(records)
-    elif total or part is None:
-        show()
+        print_records(records)
+    elif total:
+        show(records)
         _print_rest(offset, len(records), total)
     else:
         print("None yet.")
@@ -170,11 +184,6 @@ def _print_races(races: Iterable[PastRace]) -> None:
         for each in races
     ]
     print_table(("Ended", "Race", ">Deal", "Place", ">Result", "Rating"), rows)
-
-
-def _print_records(records: Iterable[msgspec.Struct]) -> None:
-    for each in records:
-        print_json(msgspec.to_builtins(each))
 
 
 def _print_rest(offset: int, shown: int, total: int) -> None:

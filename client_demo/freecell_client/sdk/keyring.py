@@ -37,8 +37,12 @@ def token_for(addresses: Sequence[Address], name: str) -> str:
 
 def keep(address: Address, name: str, token: str) -> None:
     """Make `token` the one for this name on this server. Raises OSError."""
-    path = _path(address, name)
-    _draft(path, token).replace(path)
+    write_whole(_path(address, name), token)
+
+
+def write_whole(path: Path, line: str) -> None:
+    """Replace a file of the configuration folder in one step. Raises OSError."""
+    _draft(path, line).replace(path)
 
 
 def _keep_if_first(path: Path, token: str) -> str:
@@ -55,11 +59,11 @@ def _keep_if_first(path: Path, token: str) -> str:
     return token
 
 
-def _draft(path: Path, token: str) -> Path:
+def _draft(path: Path, line: str) -> Path:
     """A file to put in place, so that `path` is whole or not there, and readable only by its owner."""
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-        draft.write(token + "\n")
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
+        draft.write(line + "\n")
     return Path(draft.name)
 
 

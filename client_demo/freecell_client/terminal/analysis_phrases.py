@@ -2,8 +2,8 @@
 
 from freecell_protocol.analysis import LosingMove, PlayerAnalysis, Split, Verdict
 
+from ..taming import tame
 from ..wording import clock
-from .lettering import tame
 
 
 def outlook(verdict: Verdict | None) -> str:

@@ -11,13 +11,14 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Listing
 from freecell_protocol.to_client import Created
 
+from .. import identity
+from ..entering import take_part
+from ..links import ChallengeLink, PrivateLink, TournamentLink, read_link
 from ..sdk.client import Client
 from ..sdk.room import Room
 from ..sdk.tournament import Tournament
-from . import identity
-from .entering import take_part
-from .lettering import sentence, tame
-from .links import ChallengeLink, PrivateLink, TournamentLink, read_link
+from ..taming import tame
+from .lettering import sentence
 from .palette import THEME
 from .screens.lobby import Lobby
 from .screens.page import Page

@@ -8,7 +8,8 @@ from rich.text import Text
 
 from freecell_protocol.tournaments import Match, Slot, TournamentInfo
 
-from .lettering import clip, tame
+from ..taming import tame
+from .lettering import clip
 from .palette import FAINT, GOLD, GOOD, HEADING, MUTED
 from .tournament_phrases import match_state, vacancy
 

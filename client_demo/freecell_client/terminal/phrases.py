@@ -5,8 +5,9 @@ from collections.abc import Collection
 from freecell_protocol.ratings import RatingChange
 from freecell_protocol.rooms import RATED_DELAY, Racer, RoomInfo, Settings
 
+from ..taming import tame
 from ..wording import clock, ghost_mark, ordinal, outcome
-from .lettering import clip, tame
+from .lettering import clip
 
 _ENDINGS = {
     "all_done": "Everyone is done.",

@@ -5,8 +5,8 @@ from collections.abc import Set
 
 from freecell_protocol.tournaments import Match, Slot, Standing, TournamentInfo, TournamentPhase
 
+from ..taming import tame
 from ..wording import clock, ordinal
-from .lettering import tame
 from .phrases import count
 
 _FORMATS = {

@@ -7,8 +7,9 @@ from rich.text import Text
 
 from freecell_protocol.tournaments import Standing, TournamentInfo
 
+from ..taming import tame
 from .brackets import YOU
-from .lettering import fit, tame, wrap
+from .lettering import fit, wrap
 from .palette import GOLD, HEADING, MEDALS, MUTED
 from .tournament_phrases import local_time
 

@@ -7,8 +7,7 @@ from rich.cells import cell_len
 from textual import events
 from textual.keys import _character_to_key
 
-from freecell_client import Client
-from freecell_client.terminal import identity
+from freecell_client import Client, identity
 from freecell_client.terminal.app import RaceApp
 from freecell_protocol.engine import card_name, format_move
 from tests.support.racing import eventually

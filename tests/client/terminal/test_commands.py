@@ -13,9 +13,9 @@ import termios
 import pytest
 from typer.testing import CliRunner
 
+from freecell_client import identity
 from freecell_client.cli import app
-from freecell_client.terminal import identity
-from freecell_client.terminal.links import PrivateLink, RoomLink, read_link
+from freecell_client.links import PrivateLink, RoomLink, read_link
 from tests.support.racing import eventually
 
 COMMAND = [sys.executable, "-c", "from freecell_client.cli import main; main()"]

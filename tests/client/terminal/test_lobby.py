@@ -1,7 +1,6 @@
 from rich.text import Text
 
-from freecell_client import Client, Settings
-from freecell_client.terminal import identity
+from freecell_client import Client, Settings, identity
 from freecell_client.terminal.screens.page import Page
 from tests.client.terminal.driving import terminal
 from tests.support.network import Relay

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from freecell_client import Settings
-from freecell_client.terminal.links import read_link
+from freecell_client.links import read_link
 from freecell_protocol.rooms import Ghost
 from tests.client.terminal.driving import terminal
 from tests.support.racing import play, solution

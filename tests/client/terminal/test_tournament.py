@@ -5,8 +5,8 @@ import pytest
 from rich.cells import cell_len
 
 from freecell_client import TournamentSettings, solve
+from freecell_client.links import TournamentLink, read_link
 from freecell_client.terminal.brackets import Brackets
-from freecell_client.terminal.links import TournamentLink, read_link
 from freecell_client.terminal.tournament_tables import standings_table
 from freecell_protocol.links import tournament_link
 from tests.client.terminal.driving import terminal

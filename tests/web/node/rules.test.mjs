@@ -2,14 +2,20 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
 
-import { cardsHome, unpackSteps } from "../../../client_demo/freecell_client/web/engine/board.js";
+import { cardsHome, HOME, unpackSteps } from "../../../client_demo/freecell_client/web/engine/board.js";
 import { deal, parseDeal } from "../../../client_demo/freecell_client/web/engine/deals.js";
 import { Game, IllegalMove } from "../../../client_demo/freecell_client/web/engine/game.js";
-import { formatMove, parseMove } from "../../../client_demo/freecell_client/web/engine/notation.js";
+import { parseMove, PLACES } from "../../../client_demo/freecell_client/web/engine/notation.js";
 import * as rules from "../../../client_demo/freecell_client/web/engine/rules.js";
 import { parseBoard } from "./boards.mjs";
 
 const vectors = JSON.parse(readFileSync(new URL("../../vectors/rules.json", import.meta.url)));
+
+/** As the vectors list a legal move. */
+function formatMove([source, target, cards], board) {
+  const word = PLACES[Math.min(source, HOME)] + PLACES[Math.min(target, HOME)];
+  return cards > 1 && !board[target].length ? `${word}v${cards.toString(16)}` : word;
+}
 
 test("deals", () => {
   for (const each of vectors.deals) assert.deepEqual(deal(each.deal), parseBoard(each.board));
@@ -55,9 +61,8 @@ for (const each of vectors.games) {
 
 test("notation", () => {
   const board = parseBoard(vectors.notation.board);
-  for (const { word, dialect, move, written } of vectors.notation.words) {
+  for (const { word, dialect, move } of vectors.notation.words) {
     assert.deepEqual(parseMove(word, board, dialect), move, word);
-    if (move) assert.equal(formatMove(move, board), written);
   }
 });
 

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from ...sdk.address import DEFAULT_URL
+from ..arguments import Name
 from ..online import AsJson, Url, run
 from ..output import fail, print_json, printable
-from ..play import Name
 from .arguments import Code, Yes, entrant_named
 from .desk import attending, can_ask, make_sure
 

@@ -13,9 +13,9 @@ from freecell_protocol.roster import read_roster
 from freecell_protocol.text import name_key
 from freecell_protocol.tournaments import Standing, TournamentInfo
 
-from ...terminal.links import RoomLink, TournamentLink, read_link
-from ...textfile import read_bytes
+from ...links import RoomLink, TournamentLink, read_link
 from ..output import fail
+from ..textfile import read_bytes
 
 Code = Annotated[str, typer.Argument(metavar="CODE", help="The tournament's code or link.")]
 Entrant = Annotated[str, typer.Argument(metavar="NAME", help="An entrant's name.")]

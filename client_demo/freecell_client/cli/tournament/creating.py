@@ -10,12 +10,12 @@ from freecell_protocol.engine import Supermove
 from freecell_protocol.links import tournament_caster_link, tournament_link
 from freecell_protocol.tournaments import LARGEST_ROUND_ROBIN, Format, TournamentSettings
 
+from ... import identity
 from ...sdk.address import DEFAULT_URL
 from ...sdk.client import Client
-from ...terminal import identity
+from ..arguments import Name
 from ..online import AsJson, Url, run
 from ..output import fail, print_json, printable
-from ..play import Name
 from .arguments import Encoding, Roster, moment, roster_names
 from .desk import PATIENCE, claim_links, print_links
 

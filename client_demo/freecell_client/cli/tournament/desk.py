@@ -10,9 +10,9 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.links import tournament_link
 from freecell_protocol.tournaments import Claim
 
+from ... import identity
 from ...sdk.client import Client
 from ...sdk.tournament import Tournament
-from ...terminal import identity
 from ..online import run
 from ..output import fail, print_json, printable
 from .arguments import tournament_at

@@ -9,9 +9,9 @@ from freecell_protocol.text import name_key
 
 from ...sdk.address import DEFAULT_URL
 from ...sdk.tournament import Tournament
+from ..arguments import Name
 from ..online import AsJson, Url, run
 from ..output import fail, print_error
-from ..play import Name
 from .arguments import Code, Encoding, Entrant, Roster, Yes, entrant_named, roster_names, seconds_in
 from .desk import act, attending, claim_links, make_sure, print_links
 

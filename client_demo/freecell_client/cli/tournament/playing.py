@@ -5,14 +5,15 @@ from typing import Annotated
 import msgspec
 import typer
 
+from ... import identity
+from ...entering import take_part
+from ...links import TournamentLink
 from ...sdk.address import DEFAULT_URL
 from ...sdk.tournament import Tournament
-from ...terminal import identity
-from ...terminal.entering import take_part
-from ...terminal.links import TournamentLink
+from ..arguments import Name
+from ..launching import has_terminal, open_app
 from ..online import AsJson, Url, run
 from ..output import print_json, printable
-from ..play import Name, has_terminal, open_app
 from .arguments import Code, Yes, entrant_named, tournament_at
 from .desk import act, attending, make_sure
 

@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 import msgspec
 import typer
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from freecell_protocol.draw import deal_for, seed_hash
@@ -16,10 +15,10 @@ from freecell_protocol.tournaments import TournamentInfo
 
 from ...sdk.address import DEFAULT_URL
 from ...sdk.client import Client
-from ...terminal.lettering import tame
+from ...taming import tame
 from ...terminal.tournament_phrases import PHASES, format_name, local_time, summary, verdict
 from ..online import AsJson, Limit, Offset, Url, run
-from ..output import fail, print_json, printable
+from ..output import fail, print_json, print_records, print_table, printable
 from .arguments import Code, tournament_at
 
 
@@ -33,23 +32,22 @@ def list_tournaments(
     """List the public tournaments, newest first."""
     listings = run(Client(url).tournaments(past=past, offset=offset, limit=limit)).tournaments
     if as_json:
-        for each in listings:
-            print_json(msgspec.to_builtins(each))
+        print_records(listings)
     elif not listings:
         print("No public tournaments. Make one with `freecell-race tournament create`.")
     else:
-        table = Table("Code", "Name", "Format", "State", "Players", "Start", box=None, pad_edge=False)
-        for each in listings:
-            start = "" if each.starts_at is None else local_time(each.starts_at)
-            cells = (
+        rows = [
+            (
                 each.tournament,
                 each.name,
                 format_name(each.format),
                 PHASES[each.phase],
-                str(each.entrants),
+                each.entrants,
+                "" if each.starts_at is None else local_time(each.starts_at),
             )
-            table.add_row(*(Text(tame(cell)) for cell in cells), start)
-        Console(highlight=False).print(table)
+            for each in listings
+        ]
+        print_table(("Code", "Name", "Format", "State", ">Players", "Start"), rows)
 
 
 def _fetch(code: str, url: str) -> tuple[Client, TournamentInfo]:

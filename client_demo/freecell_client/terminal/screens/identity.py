@@ -5,8 +5,9 @@ from textual.app import ComposeResult
 
 from freecell_protocol.links import private_link
 
+from ...taming import tame
 from ..keys import Key
-from ..lettering import tame, wrap
+from ..lettering import wrap
 from ..palette import GOLD, HEADING, MUTED
 from ..widgets.canvas import Canvas
 from .page import Page

@@ -13,10 +13,10 @@ from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import Listing, Settings, Strength
 from freecell_protocol.tournaments import TournamentListing
 
-from ..entering import against_bot, against_ghost, room_or_tournament, sit_ready
+from ...entering import against_bot, against_ghost, room_or_tournament, sit_ready
+from ...links import ChallengeLink, Destination, PrivateLink, RoomLink, TournamentLink, read_link
 from ..keys import Key
 from ..lettering import clip, fit
-from ..links import ChallengeLink, Destination, PrivateLink, RoomLink, TournamentLink, read_link
 from ..palette import BAD, GOLD, GOOD, HEADING, MUTED
 from ..widgets.canvas import Canvas
 from ..widgets.rows import Rows

@@ -13,8 +13,9 @@ from textual.widgets import Input, Label
 
 from freecell_protocol.errors import Refusal
 
+from ...taming import tame
 from ..keys import Key
-from ..lettering import sentence, spread, tame
+from ..lettering import sentence, spread
 from ..palette import BAD, GOLD
 from ..widgets.canvas import Canvas
 from ..widgets.key_bar import KeyBar

@@ -9,10 +9,10 @@ from textual.app import ComposeResult
 
 from freecell_protocol.errors import ErrorCode, Refusal
 
+from ...entering import against_bot, against_ghost, sit_ready
 from ...sdk.queue import Queue
 from ...sdk.room import Room
 from ...wording import clock
-from ..entering import against_bot, against_ghost, sit_ready
 from ..keys import Key
 from ..lettering import centre, clip, sentence
 from ..palette import BAD, GOLD, HEADING, MUTED

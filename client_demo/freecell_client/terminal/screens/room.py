@@ -10,11 +10,12 @@ from freecell_protocol import to_client
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.links import room_link
 
+from ...entering import against_ghost
 from ...sdk.live import Update
 from ...sdk.room import Room
-from ..entering import against_ghost
+from ...taming import tame
 from ..keys import Key
-from ..lettering import clip, sentence, tame
+from ..lettering import clip, sentence
 from ..palette import BAD
 from ..stages.racing import Racing
 from ..stages.results import Results

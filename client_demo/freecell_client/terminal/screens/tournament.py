@@ -14,9 +14,10 @@ from freecell_protocol.text import name_key
 from freecell_protocol.tournaments import TournamentInfo
 
 from ...sdk.tournament import Tournament
+from ...taming import tame
 from ..brackets import YOU, Brackets
 from ..keys import Key
-from ..lettering import clip, sentence, tame
+from ..lettering import clip, sentence
 from ..palette import BAD, GOLD, MUTED
 from ..tournament_phrases import outlook, summary
 from ..tournament_tables import audit_list, standings_table

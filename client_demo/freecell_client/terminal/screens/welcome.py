@@ -9,9 +9,10 @@ from textual.widgets import Input
 
 from freecell_protocol.errors import Refusal
 
+from ...taming import tame
 from .. import palette
 from ..keys import Key
-from ..lettering import centre, sentence, tame, wrap
+from ..lettering import centre, sentence, wrap
 from ..widgets.canvas import Canvas
 from .page import Page
 

@@ -13,10 +13,11 @@ from freecell_protocol.links import challenge_link
 from freecell_protocol.rooms import Racer
 
 from ...sdk.room import Room
+from ...taming import tame
 from ...wording import ordinal, outcome, rating_change
 from .. import phrases
 from ..keys import Key
-from ..lettering import centre, tame, wrap
+from ..lettering import centre, wrap
 from ..palette import BAD, BLACK_INK, GOLD, GOOD, HEADING, MEDALS, MUTED
 from ..widgets.canvas import Canvas
 from ..widgets.chat import Chat

@@ -11,10 +11,11 @@ from freecell_protocol.links import room_caster_link
 from freecell_protocol.rooms import Racer, Strength
 
 from ...sdk.room import Room
+from ...taming import tame
 from .. import phrases
 from ..keys import Key
 from ..large_digits import large
-from ..lettering import centre, clip, spread, tame, wrap
+from ..lettering import centre, clip, spread, wrap
 from ..palette import GOLD, GOOD, HEADING, MUTED
 from ..tournament_phrases import time_left
 from ..widgets.canvas import Canvas

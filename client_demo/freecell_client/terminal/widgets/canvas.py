@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ..lettering import tame
+from ...taming import tame
 
 
 class Canvas(Widget):

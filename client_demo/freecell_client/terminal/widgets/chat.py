@@ -3,7 +3,8 @@
 from rich.text import Text
 
 from ...sdk.room import Room
-from ..lettering import clip, tame, wrap
+from ...taming import tame
+from ..lettering import clip, wrap
 from ..palette import GOOD, HEADING, MUTED
 from .canvas import Canvas
 

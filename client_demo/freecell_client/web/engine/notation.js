@@ -1,6 +1,6 @@
 /** Moves as text: source then destination, with columns `1`-`8`, cells `a`-`d` and `h` for home. */
 
-import { CELLS, emptyAmong, FIRST_CELL, HOME, lastCard } from "./board.js";
+import { CELLS, emptyAmong, FIRST_CELL, lastCard } from "./board.js";
 import { rank } from "./cards.js";
 import { runLength } from "./rules.js";
 
@@ -36,14 +36,4 @@ export function impliedCount(board, source, target, dialect = "fc-solve") {
   }
   const reaching = rank(lastCard(onto)) - rank(lastCard(pile));
   return reaching >= 1 && reaching <= runLength(pile) ? reaching : 1;
-}
-
-/**
- * `move`, about to be made on `board`, in the fc-solve dialect.
- * @param {Move} move
- * @param {Board} board
- */
-export function formatMove([source, target, cards], board) {
-  const word = PLACES[Math.min(source, HOME)] + PLACES[Math.min(target, HOME)];
-  return cards > 1 && !board[target].length ? `${word}v${cards.toString(16)}` : word;
 }

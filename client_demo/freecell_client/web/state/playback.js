@@ -38,11 +38,6 @@ export class Playback {
     return ranked(standings.map((racer) => this.#racerAfter(racer, movesOf(racer.seat))));
   }
 
-  /** @param {number} seat @param {number} time */
-  boardAt(seat, time) {
-    return this.boardAfter(seat, madeBy(this.runs.get(seat) ?? [], time));
-  }
-
   /** @param {number} seat @param {number} made How many of their actions. */
   boardAfter(seat, made) {
     const actions = this.runs.get(seat) ?? [];

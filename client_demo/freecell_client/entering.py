@@ -5,10 +5,10 @@ import contextlib
 from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import Settings
 
-from ..sdk.client import Client
-from ..sdk.room import Room
-from ..sdk.tournament import Tournament
 from .links import RoomLink, TournamentLink
+from .sdk.client import Client
+from .sdk.room import Room
+from .sdk.tournament import Tournament
 
 _AGAINST_A_BOT = Settings(public=False, size=2, hints=True, countdown=3)
 

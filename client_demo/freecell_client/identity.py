@@ -1,14 +1,12 @@
 """Who you are on each server, from one run to the next."""
 
-import os
 import secrets
-import tempfile
 
 import msgspec
 
-from ..sdk import keyring
-from ..sdk.address import Address
-from ..sdk.client import Client
+from .sdk import keyring
+from .sdk.address import Address
+from .sdk.client import Client
 
 _FILE = "names.json"
 _CREATED_FILE = "tournaments.json"
@@ -72,6 +70,4 @@ def _names(file: str = _FILE) -> dict[str, str]:
 
 def _remember(key: str, name: str, file: str = _FILE) -> None:
     names = {other: each for other, each in _names(file).items() if other != key} | {key: name}
-    with tempfile.NamedTemporaryFile(dir=keyring.config_dir(), delete=False) as draft:
-        draft.write(msgspec.json.encode(names))
-    os.replace(draft.name, keyring.config_dir() / file)
+    keyring.write_whole(keyring.config_dir() / file, msgspec.json.encode(names).decode())

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from freecell_protocol.rooms import room_code
 
-from ..sdk.address import Address
+from .sdk.address import Address
 
 
 @dataclass(frozen=True)
