@@ -13,7 +13,7 @@ from freecell_server import serve
 from freecell_server.race.skill import Skill, after_race
 from freecell_server.services import results
 from freecell_server.store import Append, Commit, Schedule
-from tests.support.racing import Club, play, solution
+from tests.support.racing import Club, eventually, play, solution
 
 RATED = {"deal": None, "spectator_delay": 60}
 
@@ -162,11 +162,15 @@ async def final_under_way(club):
     return organiser, desk, match, wren, rook
 
 
-async def test_withdrawing_in_mid_game_is_a_rated_loss(club):
-    _, desk, _, wren, rook = await final_under_way(club)
+async def test_withdrawing_in_mid_game_is_a_rated_loss_that_stays_in_the_tournament(club):
+    _, desk, match, wren, rook = await final_under_way(club)
+    await play(rook, solution()[:3])
     await (await club.clients["Rook"].follow(desk.code)).withdraw()
     assert (await wren.rated())[rook.seat].after == 1395
     await desk.until(lambda: desk.info.champion == "Wren")
+    await eventually(lambda: desk.info.matches[0].races == (match.race,))
+    [final] = desk.info.matches
+    assert (final.how, [slot.score for slot in final.slots]) == ("walkover", [1, 0])
 
 
 async def test_an_organisers_correction_and_replay_reach_ratings_and_records(club):

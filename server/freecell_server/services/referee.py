@@ -62,7 +62,8 @@ class Referee:
                 race = await room.ask(None)
                 guard |= room.guard
                 if race.booking is not None and race.is_over:
-                    report = Report(race_id, race.started, places_of_those_who_showed(race), race.interrupted)
+                    places, finished = places_of_those_who_showed(race), race.phase == "finished"
+                    report = Report(race_id, race.started, places, race.interrupted, finished)
                     async with self._tournaments.open(race.booking.tournament) as tournament:
                         await tournament.ask(report, basis=room)
                         guard |= tournament.guard

@@ -69,7 +69,7 @@ def _corrections(match: Match, placing: tuple[int, ...], draw: bool, now: int) -
     for game in deciding if match.placing is not None else ():
         order = [player for player in dict.fromkeys((*placing, *game.players)) if player in game.players]
         places = {seat: 1 if draw else order.index(player) + 1 for seat, player in enumerate(game.players)}
-        if game.started:
+        if game.started or game.places is None:  # Its room's report may still be on its way.
             events.append(ev.Overruled(now, game.race, places))
     return events
 

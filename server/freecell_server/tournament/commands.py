@@ -40,6 +40,8 @@ class Report(Struct, frozen=True):
     places: dict[int, int]
     """By seat, without the no-shows."""
     interrupted: bool = False
+    finished: bool = False
+    """Whether it has a result, as a room that was called off has not."""
 
 
 class PairRound(Struct, frozen=True):

@@ -30,20 +30,29 @@ def decide(t: Tournament, command: cmd.Command, now: int) -> list[ev.Event]:
         case cmd.PairRound():
             fresh = command.seq == t.seq and progress.awaits_pairing(t)
             return [progress.swiss_round(t, command.pairs, now)] if fresh else []
-    # News of a game that has been voided or decided finds no live game, and is ignored.
-    for match, game in () if t.is_over else t.live_games():
-        if game.race != command.race:
-            continue
-        if isinstance(command, cmd.RoomIsOpen):
-            return [] if game.opened else [ev.RoomOpened(now, match.id)]
-        places = {game.players[seat]: place for seat, place in command.places.items()}
-        return [ev.GameEnded(now, match.id, command.started, places, command.interrupted)]
-    return []
+    return _room_news(t, command, now)
 
 
 def require_organiser(t: Tournament, by: Player) -> None:
     if by.id not in t.organisers:
         raise Refusal(ErrorCode.NOT_ORGANISER, "only an organiser can do that")
+
+
+def _room_news(t: Tournament, news: cmd.RoomIsOpen | cmd.Report, now: int) -> list[ev.Event]:
+    """A game with a result is rated, so it is recorded even if its match was decided without it.
+
+    Other news matters only while the game is live. A voided game is in no match, so is ignored.
+    """
+    for match in t.matches.values():
+        if not match.games or (game := match.games[-1]).race != news.race or game.places is not None:
+            continue
+        is_live = match.live_game is not None and not t.is_over
+        if isinstance(news, cmd.RoomIsOpen):
+            return [ev.RoomOpened(now, match.id)] if is_live and not game.opened else []
+        if is_live or news.finished:
+            places = {game.players[seat]: place for seat, place in news.places.items()}
+            return [ev.GameEnded(now, match.id, news.started, places, news.interrupted)]
+    return []
 
 
 def _asked(t: Tournament, by: Player, request: msg.Request, now: int) -> list[ev.Event]:
