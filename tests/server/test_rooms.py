@@ -8,7 +8,7 @@ import pytest
 from freecell_client import Cancelled, Client, IllegalMove, Move, Refusal, Settings
 from freecell_protocol.engine import MAX_DEAL, UNWINNABLE, Game, can_complete, deal
 from freecell_server.services import lobby
-from freecell_server.store import Commit, Delete, Rank
+from freecell_server.store import Append, Commit, Delete, Rank
 from tests.support.racing import eventually, play, solution
 
 
@@ -191,6 +191,23 @@ async def test_chat_reaches_everyone_as_plain_text_and_waits_for_latecomers(club
     assert [(line.name, line.text) for line in late.chat] == [("Wren", "good[31m luck")]
     assert await refusal_of(late.say("hello")) == "no_name"
     assert await refusal_of(wren.say("x" * 501)) == "limit"
+
+
+@pytest.mark.parametrize("kept", [0, 1], ids=["expired", "lost its tail"])
+async def test_chat_goes_on_after_its_log_has_shrunk(club, server, kept):
+    [wren] = await club.room("Wren")
+    host, key = server._node.host, f"chat:{wren.code}"
+    for text in ("one", "two"):
+        await wren.say(text)
+    await wren.until(lambda: len(wren.chat) == 2)
+    left = (await host.store.read_log(key))[:kept]
+    await host.writer.commit(Commit([Delete(key), *(Append(key, entry.data) for entry in left)]))
+    await wren.say("three")
+    await eventually(lambda: len(wren.chat) > 2)
+    assert [line.text for line in wren.chat] == ["one", "two", "three"]
+    late = await club.spectator(wren.code)
+    await late.until(lambda: late.chat)
+    assert [line.text for line in late.chat] == [*["one"][:kept], "three"]
 
 
 @pytest.mark.config(host_grace_seconds=1)

@@ -15,6 +15,7 @@ from ..runtime.tasks import Refresher
 from ..services import chat, lobby, results
 from ..services.presence import LOOK_SECONDS, RENEW_SECONDS, Presence
 from ..services.rooms import RaceLog
+from ..store import EMPTY
 from .audience import Audience, Viewer
 from .commentary import Commentary
 from .feed import Couriers
@@ -30,6 +31,7 @@ class Channel:
         self._audience = Audience(room, host.clock, couriers, self._follow_up)
         self.commentary = Commentary(node, room, lambda: self._audience.horizon)
         self._lines: deque[ChatLine] = deque(maxlen=chat.LINES_KEPT)
+        self._chat_head = EMPTY
         self._presence = Presence(host, self._code)
         self._present: out.Presence | None = None
         self._absence: tuple[str, int] | None = None
@@ -90,9 +92,13 @@ class Channel:
             self._rater.poke()
 
     async def _read_chat(self) -> None:
-        if lines := await chat.read(self._host, self._code, self._lines[-1].n if self._lines else 0):
-            self._lines += lines
-            self._audience.broadcast(out.Chat(lines))
+        lines, self._chat_head, is_whole = await chat.read(self._host, self._code, self._chat_head)
+        unseen = [line for line in lines if line not in self._lines]
+        if is_whole:
+            self._lines.clear()
+        self._lines += lines
+        if unseen:
+            self._audience.broadcast(out.Chat(unseen))
 
     async def _read_ratings(self) -> None:
         if self.log.state.phase == "finished" and unrated(self.log.state) is None:

@@ -1,5 +1,7 @@
 """A room's chat: a capped log beside the race's, so that the race holds nobody's words."""
 
+from typing import NamedTuple
+
 import msgspec
 
 from freecell_protocol.errors import ErrorCode, Refusal
@@ -7,13 +9,21 @@ from freecell_protocol.rooms import ChatLine
 from freecell_protocol.text import plain
 
 from ..runtime.hosted import Host
-from ..store import Append, Commit, Expire
+from ..store import EMPTY, Append, Commit, Entry, Expire, Head
 from .players import ERASED
 
 LINES_KEPT = 50
 _KEPT_MS = 24 * 3600 * 1000
 
 _decode = msgspec.msgpack.Decoder(tuple[int, str, str]).decode
+
+
+class News(NamedTuple):
+    lines: list[ChatLine]
+    head: Head
+    """Where to read on from."""
+    is_whole: bool
+    """Whether these are all the lines that the log has, and not only the new ones."""
 
 
 def topic(code: str) -> str:
@@ -30,9 +40,21 @@ async def say(host: Host, code: str, player: str, text: str, longest: int) -> No
     await host.writer.commit(Commit([line, Expire(key, _KEPT_MS)], wakes=[key]))
 
 
-async def read(host: Host, code: str, after: int) -> list[ChatLine]:
-    """The lines whose number is greater than `after`."""
-    entries = await host.store.read_log(topic(code), after + 1)
+async def read(host: Host, code: str, after: Head) -> News:
+    """The lines that follow `after`, or all of them if the log has expired or lost that line since."""
+    entries = await host.store.read_log(topic(code), max(1, after.position))
+    if entries and entries[0][:2] == after:
+        return News(await _lines(host, entries[1:]), _head(entries), is_whole=False)
+    if after.position > 1:
+        entries = await host.store.read_log(topic(code))
+    return News(await _lines(host, entries), _head(entries), is_whole=True)
+
+
+def _head(entries: list[Entry]) -> Head:
+    return Head(entries[-1].position, entries[-1].token) if entries else EMPTY
+
+
+async def _lines(host: Host, entries: list[Entry]) -> list[ChatLine]:
     lines = [(entry.position, *_decode(entry.data)) for entry in entries]
     names = await host.names({player for _, _, player, _ in lines})
     return [
