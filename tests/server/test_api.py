@@ -1,5 +1,6 @@
 """The HTTP routes, and the results behind them."""
 
+import asyncio
 import json
 from urllib.parse import quote
 
@@ -7,7 +8,7 @@ import pytest
 
 from freecell_protocol.engine import Game
 from freecell_server import Config
-from freecell_server.gateway import addresses
+from freecell_server.gateway import addresses, api
 from freecell_server.services import results
 from tests.support.commands import freecell_race
 from tests.support.racing import eventually, play, solution
@@ -137,3 +138,17 @@ def test_links_name_an_address_that_other_devices_can_open(monkeypatch):
     assert addresses.Addresses(Config(), 80).for_links("localhost:80") == "http://localhost:80"
     proxied = addresses.Addresses(Config(host="0.0.0.0", public_url="https://race.example/"), 80)
     assert proxied.for_links("10.0.0.2") == "https://race.example"
+
+
+async def test_polls_for_live_games_that_come_together_share_one_read(club, monkeypatch):
+    reads = []
+
+    async def slow_read(tournament, _):
+        reads.append(tournament.code)
+        await asyncio.sleep(0.05)
+        return []
+
+    monkeypatch.setattr(api, "live_games", slow_read)
+    code = (await (await club.player("Wren")).create_tournament()).code
+    answers = await asyncio.gather(*(get(club, f"/api/tournaments/{code}/live") for _ in range(5)))
+    assert (answers, reads) == ([{"games": []}] * 5, [code])

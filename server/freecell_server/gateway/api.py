@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import version
 from weakref import WeakKeyDictionary
@@ -36,13 +37,22 @@ _PAGE, _LARGEST_PAGE = 20, 100
 _LIVE_MS = 500
 
 
+@dataclass
+class _Live:
+    """A tournament's live games, as they were last read."""
+
+    games: list[LiveGame] = field(default_factory=list)
+    read_at: int = 0
+    reading: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
 class Api:
     def __init__(self, node: Node, addresses: Addresses, limits: AddressLimits) -> None:
         self._limits = limits
         self._node = node
         self._addresses = addresses
         self._described: WeakKeyDictionary[TournamentLog, tuple[int, TournamentInfo]] = WeakKeyDictionary()
-        self._live: WeakKeyDictionary[TournamentLog, tuple[int, list[LiveGame]]] = WeakKeyDictionary()
+        self._live: WeakKeyDictionary[TournamentLog, _Live] = WeakKeyDictionary()
         self._exporting = asyncio.Lock()
         self._version = version("freecell-race")
 
@@ -126,10 +136,12 @@ class Api:
     async def _live_games(self, code: str) -> list[LiveGame]:
         """A crowd polls this, and it reads every room that is on, so one answer serves for a moment."""
         async with self._node.tournaments.open(code) as log:
-            now = self._node.host.clock.now()
-            if log not in self._live or not 0 <= now - self._live[log][0] < _LIVE_MS:
-                self._live[log] = now, await live_games(await self._latest(log), self._node.rooms)
-            return self._live[log][1]
+            live, clock = self._live.setdefault(log, _Live()), self._node.host.clock
+            async with live.reading:
+                if not 0 <= clock.now() - live.read_at < _LIVE_MS:
+                    live.games = await live_games(await self._latest(log), self._node.rooms)
+                    live.read_at = clock.now()
+                return live.games
 
     async def _tournament(self, target: Target, code: str, part: str | None) -> Response:
         async with self._node.tournaments.open(code) as log:
