@@ -83,9 +83,14 @@ async def test_a_crowd_on_two_nodes_is_seated_once_each(club, config):
 
 
 @pytest.mark.config(quick_offer_seconds=0)
-async def test_someone_alone_is_offered_a_bot_and_another_players_ghost(club, server):
-    [wren] = await club.race("Wren")
+async def test_someone_alone_is_offered_a_bot_and_another_players_ghost_of_a_drawn_deal(
+    club, server, monkeypatch
+):
+    monkeypatch.setattr(rooms, "draw_deal", lambda _: 1)
+    [wren] = await club.race("Wren", deal=None)
     await play(wren, solution())
+    [practice] = await club.race("Wren", deal=1)
+    await play(practice, solution())
     await server._node.fold.run()
     async with await club.clients["Wren"].queue() as queue:
         await queue.until(lambda: queue.offer)

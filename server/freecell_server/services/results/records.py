@@ -100,8 +100,11 @@ async def count(batch: Batch, outcome: Outcome, erased: Collection[str], sign: i
 
 
 async def offer_ghosts(batch: Batch, outcome: Outcome, unwelcome: Collection[str]) -> None:
+    """A chosen deal may have been practised, so only wins of a drawn one are offered."""
+    if (result := outcome.result) is None or result.settings.deal is not None:
+        return
     for racer in (racer for racer in outcome.racers if racer.player not in unwelcome):
-        if outcome.result is not None and (win := _win_of(outcome.result, racer)) is not None:
+        if (win := _win_of(result, racer)) is not None:
             batch.put(ghost_key(racer.player), win)
             batch.rank(GHOSTS, racer.player, (await ratings.current(batch, racer.player)).skill.rating.rating)
 
