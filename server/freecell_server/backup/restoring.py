@@ -1,19 +1,15 @@
-"""Copying a whole store to a file, and a file into an empty store. Either store can be at either end."""
+"""Filling an empty store from a backup."""
 
-import asyncio
 import itertools
-import os
 import secrets
-import tempfile
 from collections.abc import Iterator
-from contextlib import aclosing, contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import aclosing
 from pathlib import Path
 from typing import BinaryIO
 
-from .runtime import pulse
-from .services import presence
-from .store import (
+from ..runtime import pulse
+from ..services import presence
+from ..store import (
     PAGE,
     RESTORING,
     Append,
@@ -28,102 +24,16 @@ from .store import (
     StoreError,
     Write,
 )
-from .store.backup_file import (
+from ..store.backup_file import (
     BadFile,
     JobPart,
     LogPart,
     Part,
-    PartWriter,
     RankingPart,
     RecordPart,
-    parts_of,
     read_parts,
 )
-
-
-class BackupError(Exception):
-    """A backup or a restore did not happen. The message says why, and what state that leaves."""
-
-
-@dataclass
-class Counts:
-    logs: int = 0
-    entries: int = 0
-    records: int = 0
-    rankings: int = 0
-    jobs: int = 0
-    _last: tuple[type, str] | None = field(default=None, repr=False, compare=False)
-
-    def add(self, part: Part) -> None:
-        new, self._last = self._last != (type(part), part.key), (type(part), part.key)
-        match part:
-            case LogPart():
-                self.logs += new
-                self.entries += len(part.entries)
-            case RecordPart():
-                self.records += 1
-            case RankingPart():
-                self.rankings += new
-            case JobPart():
-                self.jobs += 1
-
-    def __str__(self) -> str:
-        return (
-            f"logs: {self.logs}, with entries: {self.entries}; records: {self.records}; "
-            f"rankings: {self.rankings}; due jobs: {self.jobs}"
-        )
-
-
-async def backup(store: Store, path: Path) -> Counts:
-    """Write the store as it stands to a new file that only its owner can read. Raises BackupError."""
-    counts = Counts()
-    try:
-        with _new_file(path) as file:
-            writer = PartWriter(file)
-            async with aclosing(store.scan()) as things:
-                async for thing in things:
-                    for part in parts_of(thing):
-                        writer.add(part)
-                        counts.add(part)
-            if counts == Counts():
-                raise BackupError(
-                    f"The store, {store.description}, is empty, so no backup was written. "
-                    "Give the same store options as the server has."
-                )
-            writer.finish()
-            file.flush()
-            await asyncio.to_thread(os.fsync, file.fileno())  # A server may be serving on this loop.
-    except FileExistsError:
-        raise BackupError(f"{path} exists already. Choose another name, or remove it first.") from None
-    except OSError as error:
-        raise BackupError(f"{path} cannot be written: {error.strerror}.") from None
-    except StoreError as error:
-        raise BackupError(f"{error} No backup was written.") from None
-    return counts
-
-
-@contextmanager
-def _new_file(path: Path) -> Iterator[BinaryIO]:
-    """A file that gets its name only once it is whole."""
-    if os.path.lexists(path):
-        raise FileExistsError
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".freecell-", suffix=".partial")
-    try:
-        with open(descriptor, "wb") as file:
-            yield file
-        try:
-            os.link(draft, path)  # Unlike a rename, this fails if the name has been taken meanwhile.
-        except OSError:  # It has been, or the file system has no links.
-            path.touch(mode=0o600, exist_ok=False)
-            os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-    with suppress(OSError):  # Not every system can sync a folder.
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+from .outcome import BackupError, Counts
 
 
 async def restore(store: Store, path: Path) -> Counts:

@@ -1,0 +1,44 @@
+"""How a backup or a restore ended: what it copied, or why it did not."""
+
+from dataclasses import dataclass, field
+
+from ..store.backup_file import (
+    JobPart,
+    LogPart,
+    Part,
+    RankingPart,
+    RecordPart,
+)
+
+
+class BackupError(Exception):
+    """A backup or a restore did not happen. The message says why, and what state that leaves."""
+
+
+@dataclass
+class Counts:
+    logs: int = 0
+    entries: int = 0
+    records: int = 0
+    rankings: int = 0
+    jobs: int = 0
+    _last: tuple[type, str] | None = field(default=None, repr=False, compare=False)
+
+    def add(self, part: Part) -> None:
+        new, self._last = self._last != (type(part), part.key), (type(part), part.key)
+        match part:
+            case LogPart():
+                self.logs += new
+                self.entries += len(part.entries)
+            case RecordPart():
+                self.records += 1
+            case RankingPart():
+                self.rankings += new
+            case JobPart():
+                self.jobs += 1
+
+    def __str__(self) -> str:
+        return (
+            f"logs: {self.logs}, with entries: {self.entries}; records: {self.records}; "
+            f"rankings: {self.rankings}; due jobs: {self.jobs}"
+        )
