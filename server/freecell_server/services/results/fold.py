@@ -57,9 +57,10 @@ class Fold:
                 if await self._host.writer.commit(commit):
                     return
                 continue
-            # The log's head is a guard too, or a result that the store has just lost could be folded.
-            commit.heads[LOG] = await self._end(head.position)
-            if await self._still_holds(head):
+            # The log is a guard too, or a result that the store has just lost could be folded. It is guarded
+            # where it ends now, since `head` would refuse the work whenever a race had ended during it.
+            if (end := await self._end_through(head)) is not None:
+                commit.heads[LOG] = end
                 await self._finish(batch, commit, cursor)
 
     async def rebuild(self) -> int:
@@ -113,10 +114,11 @@ class Fold:
             return Head(entries[-1].position, entries[-1].token)
         return await self._end(start // 2) if start > 1 else EMPTY
 
-    async def _still_holds(self, head: Head) -> bool:
-        return head == EMPTY or [
-            entry[:2] for entry in await self._store.read_log(LOG, head.position, 1)
-        ] == [head]
+    async def _end_through(self, head: Head) -> Head | None:
+        """Where the log ends, within a page, or None if it has lost `head`. One read tells both."""
+        entries = await self._store.read_log(LOG, max(1, head.position))
+        heads = [Head(entry.position, entry.token) for entry in entries] or [EMPTY]
+        return heads[-1] if head in (EMPTY, heads[0]) else None
 
     async def _page(self, after: int, last: int) -> list[_Entry]:
         page: list[_Entry] = []
