@@ -158,7 +158,7 @@ async def test_the_solver_works_only_on_boards_that_are_watched(club, server):
     assert analyst.searches == 0
     await spectator.analyse([rook.seat])
     await verdict(spectator, rook.seat, 0)
-    await eventually(lambda: not analyst.clients)
+    await eventually(lambda: not analyst._spent)
     assert (analyst.searches, list(spectator.verdicts)) == (1, [rook.seat])
 
 

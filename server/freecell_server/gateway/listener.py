@@ -5,17 +5,16 @@ import contextlib
 from functools import partial
 from http import HTTPStatus
 
-import structlog
 from websockets.http11 import Request
 
 from freecell_protocol.codec import SUBPROTOCOL
-from freecell_protocol.errors import CloseCode, ErrorCode, Refusal
+from freecell_protocol.errors import CloseCode, ErrorCode
 
 from ..node import Node
+from ..runtime.failures import refusal_for
 from ..runtime.pulse import Outage
 from ..runtime.writer import unavailable
-from ..services.operator import PlayerChanges
-from ..store import StoreError
+from ..services.players import PlayerChanges
 from .addresses import Addresses, Clients
 from .api import Api
 from .channel import Channel
@@ -32,8 +31,6 @@ from .session import Session, Shared
 from .shelf import Shelf
 from .tally import Tally
 from .tournament_desk import TournamentDesk
-
-log = structlog.get_logger()
 
 SWEEP_SECONDS = 5.0
 _SWEEPS_TO_GREET = 3
@@ -144,12 +141,9 @@ class Gateway:
         try:
             async with asyncio.timeout(_READ_SECONDS):
                 response = await self._read(method, target, connection.address)
-        except (Refusal, StoreError, TimeoutError) as error:
-            refusal = error if isinstance(error, Refusal) else unavailable()
+        except Exception as error:
+            refusal = refusal_for(error, "an HTTP request failed")
             response = error_response(refusal.code, str(refusal))
-        except Exception:
-            log.exception("an HTTP request failed")
-            response = error_response(ErrorCode.INTERNAL, "the server failed; its log says why")
         connection.respond(response, with_body=method != "HEAD")
 
     async def _read(self, method: str, target: Target, address: str) -> Response:

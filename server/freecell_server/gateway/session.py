@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import structlog
-
 from freecell_protocol import to_client as out
 from freecell_protocol import to_server as msg
 from freecell_protocol.codec import Malformed, decode_to_server
@@ -14,9 +12,8 @@ from freecell_protocol.rooms import Player
 from freecell_protocol.roster import read_roster
 
 from ..node import Node
-from ..runtime.writer import unavailable
+from ..runtime.failures import refusal_for
 from ..services.players import new_secret
-from ..store import StoreError
 from .channel import Channel
 from .connection import Connection
 from .frames import frame
@@ -26,8 +23,6 @@ from .room_list import RoomList
 from .shelf import Shelf
 from .tournament_desk import TournamentDesk
 from .visit import Visit, require_player
-
-log = structlog.get_logger()
 
 # These wait for the solver, so later messages do not wait for them. All others are taken in order.
 _SLOW = (msg.AskHint, msg.AddBot, msg.Rematch)
@@ -131,12 +126,9 @@ class Session:
     async def _answer(self, request: msg.Request) -> None:
         try:
             self._send(await self._handle(request) or out.Ok(request.id))
-        except (Refusal, StoreError, TimeoutError) as error:
-            refusal = error if isinstance(error, Refusal) else unavailable()
+        except Exception as error:
+            refusal = refusal_for(error, "a request failed", request=type(request).__name__)
             self._send(out.Error(request.id, refusal.code, str(refusal)))
-        except Exception:
-            log.exception("a request failed", request=type(request).__name__)
-            self._send(out.Error(request.id, ErrorCode.INTERNAL, "the server failed; its log says why"))
 
     async def _handle(self, request: msg.Request) -> out.Answer | None:
         if isinstance(request, msg.Hello):

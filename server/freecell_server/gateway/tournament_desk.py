@@ -13,8 +13,8 @@ from ..node import Node
 from ..runtime.tasks import Refresher
 from ..runtime.writer import unavailable
 from ..services.tournaments import TournamentLog
+from ..tournament import checks, entries
 from ..tournament import commands as cmd
-from ..tournament import entries
 from ..tournament.amend import amend
 from ..tournament.decide import require_organiser
 from ..tournament.events import Event
@@ -85,9 +85,8 @@ class TournamentDesk:
                     if entries.own_entry(t, by).id in game.players:
                         await self._node.referee.steer(t.code, game.race)
             case msg.AddEntrants():
-                await log.ask(
-                    cmd.Asked(by, replace(request, names=self._node.tournaments.clean_names(request.names)))
-                )
+                names = checks.clean_names(request.names, self._node.config.max_name_length)
+                await log.ask(cmd.Asked(by, replace(request, names=names)))
             case _:
                 log.names[by.id] = by.name
                 await log.ask(cmd.Asked(by, request))

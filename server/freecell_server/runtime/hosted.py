@@ -15,6 +15,7 @@ from freecell_protocol.errors import ErrorCode, Refusal
 
 from ..store import PAGE, Append, Commit, Conflict, Entry, Head, Schedule, Store, StoreError
 from .clock import Clock
+from .failures import report_bug
 from .machine import C, Draft, E, Machine, S
 from .pulse import Pulse
 from .tasks import Tasks
@@ -141,9 +142,8 @@ class HostedLog(Generic[S, C, E]):
             commit = Commit([], {self.key: self._head}, {}, [])
             answers = self._decide(draft, commit)
             self._fill(commit, draft)
-        except Exception:
-            log.exception("the rules failed", log=self.key)
-            self._fail(Refusal(ErrorCode.INTERNAL, "the server failed; its log says why"))
+        except Exception as error:
+            self._fail(report_bug(error, "the rules failed", log=self.key))
             return None
         self._flight = commit, draft, answers
         return commit

@@ -45,10 +45,6 @@ class Analyst:
         self._busy: set[Track] = set()
         self._answers: OrderedDict[Question, Solution] = OrderedDict()
 
-    @property
-    def clients(self) -> int:
-        return len(self._spent)
-
     def offer(self, client: Client) -> None:
         """Say that a client may have work. It is forgotten once it has none."""
         if self.is_on:

@@ -64,7 +64,7 @@ async def read_listings(host: Host) -> list[Listing]:
         for key in (_OPEN, _UNDER_WAY)
         for ranked in await store.ranking(key, low=now, descending=True, limit=_PER_RANKING)
     ]
-    records = await store.get([f"listing:{code}" for code in alive]) if alive else []
+    records = await store.get([f"listing:{code}" for code in alive])
     rooms = {code: _decode(record.value) for code, record in zip(alive, records, strict=True) if record}
     names = await host.names({room.host for room in rooms.values() if room.host})
     listings = [

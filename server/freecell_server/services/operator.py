@@ -1,13 +1,9 @@
 """What an operator can do to a player, and how every node comes to hear of it."""
 
-from collections.abc import Callable
-
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Player
 
-from ..runtime.hosted import Host
-from ..runtime.tasks import Refresher
-from .players import CHANGES, Players, new_secret
+from .players import Players, new_secret
 from .results import Fold
 
 
@@ -57,24 +53,3 @@ class Operator:
         if (player := await self._players.by_name(name)) is None:
             raise Refusal(ErrorCode.NOT_FOUND, f"there is no player named {name!r} in {self._store}")
         return player
-
-
-class PlayerChanges:
-    """Calls `changed` with the id of each player whom an operator changes from now on."""
-
-    def __init__(self, host: Host, changed: Callable[[str], None]) -> None:
-        self._host = host
-        self._changed = changed
-        self._seen: set[bytes] | None = None
-        self._refresher = Refresher(host.tasks, self._read, pause=0.1)
-
-    async def start(self) -> None:
-        await self._read()
-        self._host.wakes.listen(CHANGES, self._refresher.poke)
-
-    async def _read(self) -> None:
-        entries = await self._host.store.read_log(CHANGES)
-        for entry in entries:
-            if self._seen is not None and entry.token not in self._seen:
-                self._changed(entry.data.decode())
-        self._seen = {entry.token for entry in entries}

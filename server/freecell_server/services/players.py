@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import msgspec
 from msgspec.structs import replace
@@ -11,6 +11,8 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Player
 from freecell_protocol.text import clean_name, name_key
 
+from ..runtime.hosted import Host
+from ..runtime.tasks import Refresher
 from ..runtime.writer import Writer
 from ..store import Append, Commit, Delete, Expire, Put, Store
 
@@ -113,7 +115,7 @@ class Players:
             )
             new = _Stored(ERASED, old.bot, b"", erased=True) if erased else new
             added = [index for index in _indexes(new) if index not in _indexes(old)]
-            if added and any(await self._store.get(added)):
+            if any(await self._store.get(added)):
                 raise _taken(new.name)
             commit = Commit(versions={key: record.version} | dict.fromkeys(added), wakes=[CHANGES])
             for index in (index for index in _indexes(old) if index not in _indexes(new)):
@@ -139,8 +141,29 @@ class Players:
         return None if index is None else next(iter(await self._by_ids([index.value.decode()])), None)
 
     async def _by_ids(self, ids: list[str]) -> list[tuple[str, _Stored]]:
-        records = await self._store.get([f"player:{each}" for each in ids]) if ids else []
+        records = await self._store.get([f"player:{each}" for each in ids])
         return [(each, _decode(record.value)) for each, record in zip(ids, records, strict=True) if record]
+
+
+class PlayerChanges:
+    """Calls `changed` with the id of each player whom an operator changes from now on."""
+
+    def __init__(self, host: Host, changed: Callable[[str], None]) -> None:
+        self._host = host
+        self._changed = changed
+        self._seen: set[bytes] | None = None
+        self._refresher = Refresher(host.tasks, self._read, pause=0.1)
+
+    async def start(self) -> None:
+        await self._read()
+        self._host.wakes.listen(CHANGES, self._refresher.poke)
+
+    async def _read(self) -> None:
+        entries = await self._host.store.read_log(CHANGES)
+        for entry in entries:
+            if self._seen is not None and entry.token not in self._seen:
+                self._changed(entry.data.decode())
+        self._seen = {entry.token for entry in entries}
 
 
 def _player(player: str, stored: _Stored) -> Player:

@@ -172,7 +172,8 @@ class Store(Protocol):
     async def read_log(self, key: str, start: int = 1, limit: int = PAGE) -> list[Entry]:
         """Entries from position `start` on, oldest first."""
 
-    async def get(self, keys: Sequence[str]) -> list[Record | None]: ...
+    async def get(self, keys: Sequence[str]) -> list[Record | None]:
+        """A record, or None, for each key. Asking for no keys costs nothing."""
 
     async def ranking(
         self,

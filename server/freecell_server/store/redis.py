@@ -130,6 +130,8 @@ class RedisStore:
         return entries(await self._reads.call("XRANGE", log, f"{max(start, 1)}-0", "+", "COUNT", limit))
 
     async def get(self, keys: Sequence[str]) -> list[Record | None]:
+        if not keys:
+            return []
         rows = await self._reads.run(_GET, [f"{self._prefix}record:{key}" for key in keys])
         return [None if version is None else Record(version, value) for version, value in rows]
 

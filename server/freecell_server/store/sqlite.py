@@ -109,6 +109,8 @@ class SqliteStore:
         return await self._run(lambda: self._tables.read_log(key, start, max(limit, 0)))
 
     async def get(self, keys: Sequence[str]) -> list[Record | None]:
+        if not keys:
+            return []
         return await self._run(lambda: self._tables.get(keys))
 
     async def ranking(

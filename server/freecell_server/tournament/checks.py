@@ -1,0 +1,42 @@
+"""Whether an organiser's settings and roster make a tournament on this server. Each raises Refusal."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.text import clean_name
+from freecell_protocol.tournaments import LARGEST_ROUND_ROBIN, Format, TournamentSettings
+
+_FURTHEST_START_MS = 366 * 24 * 3600 * 1000
+
+
+def check_settings(settings: TournamentSettings, now: int, most_racers: int) -> None:
+    if settings.format not in (formats := get_args(Format)):
+        raise Refusal(ErrorCode.MALFORMED, f"a tournament's format is one of {', '.join(formats)}")
+    if settings.best_of % 2 == 0:
+        raise Refusal(ErrorCode.MALFORMED, "a match is the best of an odd number of games")
+    if settings.starts_at is not None and not now < settings.starts_at < now + _FURTHEST_START_MS:
+        raise Refusal(ErrorCode.MALFORMED, "the start must be in the future, and within a year")
+    if settings.format == "heats":
+        if 2 * settings.advance > settings.heat_size:
+            raise Refusal(ErrorCode.MALFORMED, "at most half of a heat can go on")
+        if settings.heat_size > most_racers:
+            raise Refusal(ErrorCode.LIMIT, f"a room here seats at most {most_racers} racers")
+
+
+def capacity(settings: TournamentSettings, most: int) -> int:
+    if settings.format == "round-robin":
+        most = min(most, LARGEST_ROUND_ROBIN)
+    if settings.size is not None and settings.size > most:
+        raise Refusal(ErrorCode.LIMIT, f"a tournament of this format has at most {most} entrants here")
+    return settings.size or most
+
+
+def clean_names(names: Sequence[str], longest: int) -> tuple[str, ...]:
+    cleaned = []
+    for number, name in enumerate(names, 1):
+        try:
+            cleaned.append(clean_name(name, longest))
+        except Refusal as refusal:
+            raise Refusal(ErrorCode.BAD_ROSTER, f"name {number} of the roster: {refusal}") from None
+    return tuple(cleaned)
