@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import errno
 import gc
+import io
 import multiprocessing
 import os
 import signal
@@ -28,17 +29,18 @@ def main() -> None:
     config, words = read_options(sys.argv[1:], os.environ)
     _configure_logging(config)
     _allow_many_connections()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A path need not be UTF-8.
     try:
         with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
             runner.run(_command(config, words) if words else _run(config))
     except KeyboardInterrupt:
-        pass
-    except (StoreError, Refusal) as error:
+        if words:
+            advice = "It may be unfinished; run it again to be sure."
+            print(f"freecell-server: {words[0]} was interrupted. {advice}", file=sys.stderr)
+            sys.exit(128 + signal.SIGINT)
+    except (StoreError, Refusal, OSError) as error:
         sys.exit(f"freecell-server: {error}")
-    except OSError as error:
-        in_use = error.errno == errno.EADDRINUSE
-        why = "the port is in use; choose another with --port" if in_use else error.strerror or error
-        sys.exit(f"freecell-server: cannot listen on {config.host} port {config.port}: {why}")
     finally:
         # Python would otherwise wait for a search that is under way.
         for worker in multiprocessing.active_children():
@@ -53,7 +55,13 @@ async def _run(config: Config) -> None:
     stop = asyncio.Event()
     with contextlib.suppress(NotImplementedError):  # Windows
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
-    async with serve(config) as server, contextlib.AsyncExitStack() as stack:
+    async with contextlib.AsyncExitStack() as stack:
+        try:
+            server = await stack.enter_async_context(serve(config))
+        except OSError as error:
+            in_use = error.errno == errno.EADDRINUSE
+            why = "the port is in use; choose another with --port" if in_use else error.strerror or error
+            raise OSError(f"cannot listen on {config.host} port {config.port}: {why}") from None
         if config.redis_url is None:
             run = partial(run_on, server._node, server._gateway.addresses.for_links(None))
             await stack.enter_async_context(taking_commands(config.data_dir, run))

@@ -15,7 +15,7 @@ from .control import ask_running_server
 from .gateway.addresses import Addresses
 from .node import Node
 from .runtime.writer import unavailable
-from .store import Store, StoreError, open_store
+from .store import Store, StoreError, open_store, sqlite_file
 
 _SECONDS = 60
 
@@ -37,7 +37,7 @@ _ON_A_NODE: dict[str, Callable[..., Awaitable[str]]] = {
 
 
 async def run_on(node: Node, site: str, words: Sequence[str]) -> str:
-    """`site` is the address for links. Raises Refusal."""
+    """`site` is the address for links. Raises Refusal or StoreError."""
     if words[0] == "site":
         return site
     # These two take as long as the store is large.
@@ -52,7 +52,7 @@ async def run_on(node: Node, site: str, words: Sequence[str]) -> str:
 
 
 async def _open(config: Config, *, to_restore: bool = False) -> Store:
-    if config.redis_url is None and not to_restore and not any(config.data_dir.glob("*")):
+    if config.redis_url is None and not to_restore and not sqlite_file.locate(config.data_dir).exists():
         raise StoreError(
             f"there is no store in {config.data_dir}; give the server's --data-dir or --redis-url"
         )
@@ -107,6 +107,12 @@ async def _write_backup(store: Store, file: str) -> str:
 
 
 async def _restore(config: Config, file: str) -> str:
+    if config.redis_url is None and await ask_running_server(config.data_dir, ["site"]) is not None:
+        raise Refusal(
+            ErrorCode.NOT_ALLOWED,
+            f"A server is running on {config.data_dir}, so nothing was restored. "
+            "Stop it, restore to a new --data-dir, and start it on that.",
+        )
     store = await _open(config, to_restore=True)
     try:
         return f"Restored {file} to {store.description} ({await restore(store, Path(file))})."

@@ -15,7 +15,9 @@ import msgspec
 
 from freecell_protocol.errors import ErrorCode, Refusal
 
+from .runtime.failures import refusal_for
 from .services.players import new_secret
+from .store import StoreError
 
 _FILE = "control"
 _GREETING_SECONDS = 2
@@ -23,12 +25,21 @@ _GREETING_SECONDS = 2
 
 class _Call(msgspec.Struct):
     key: str
-    words: list[str]
+    words: list[bytes]
 
 
 class _Answer(msgspec.Struct):
     done: bool
-    text: str
+    text: bytes
+
+
+def _pack(text: str) -> bytes:
+    """A path that is not UTF-8 holds surrogates, which JSON cannot carry."""
+    return text.encode(errors="surrogatepass")
+
+
+def _unpack(data: bytes) -> str:
+    return data.decode(errors="surrogatepass")
 
 
 @contextlib.asynccontextmanager
@@ -37,6 +48,14 @@ async def taking_commands(
 ) -> AsyncIterator[None]:
     key = new_secret()
 
+    async def carry_out(words: Sequence[str]) -> _Answer:
+        try:
+            return _Answer(True, _pack(await run(words)))
+        except StoreError as error:  # Unlike a player, an operator is told what is wrong with the store.
+            return _Answer(False, _pack(str(error)))
+        except Exception as error:
+            return _Answer(False, _pack(str(refusal_for(error, "a command failed"))))
+
     async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with contextlib.closing(writer), contextlib.suppress(OSError, ValueError, msgspec.DecodeError):
             call = msgspec.json.decode(
@@ -44,10 +63,7 @@ async def taking_commands(
             )
             if hmac.compare_digest(call.key.encode(), key.encode()):
                 writer.write(b"\n")
-                try:
-                    writer.write(msgspec.json.encode(_Answer(True, await run(call.words))))
-                except Refusal as refusal:
-                    writer.write(msgspec.json.encode(_Answer(False, str(refusal))))
+                writer.write(msgspec.json.encode(await carry_out([*map(_unpack, call.words)])))
 
     server, path = await asyncio.start_server(answer, "127.0.0.1", 0), folder / _FILE
     try:
@@ -73,7 +89,7 @@ async def ask_running_server(folder: Path, words: Sequence[str]) -> str | None:
     except (OSError, ValueError):
         return None
     with contextlib.closing(writer):
-        writer.write(msgspec.json.encode(_Call(key, list(words))) + b"\n")
+        writer.write(msgspec.json.encode(_Call(key, [*map(_pack, words)])) + b"\n")
         try:
             # A server that was killed leaves its file behind, and something else may have the port by now.
             if await asyncio.wait_for(reader.readline(), _GREETING_SECONDS) != b"\n":
@@ -85,5 +101,5 @@ async def ask_running_server(folder: Path, words: Sequence[str]) -> str | None:
         except (OSError, msgspec.DecodeError):
             raise Refusal(ErrorCode.UNAVAILABLE, "the server gave no answer; see its log") from None
     if not reply.done:
-        raise Refusal(ErrorCode.NOT_ALLOWED, reply.text)
-    return reply.text
+        raise Refusal(ErrorCode.NOT_ALLOWED, _unpack(reply.text))
+    return _unpack(reply.text)

@@ -39,7 +39,7 @@ def read_options(arguments: Sequence[str], environment: Mapping[str, str]) -> tu
     listed = [f"  {name + ' ' + command.arguments:20}  {command.about}" for name, command in COMMANDS.items()]
     parser = _Parser(
         prog="freecell-server",
-        usage="%(prog)s [COMMAND] [--host H] [--port P] [--redis-url URL] [--data-dir DIR] [options]",
+        usage="%(prog)s [COMMAND] [--host H] [--port P] [--redis-url URL | --data-dir DIR] [options]",
         description="\n".join(
             [_ABOUT, "", "commands, which take the server's options for its store:", *listed]
         ),
@@ -65,9 +65,14 @@ def read_options(arguments: Sequence[str], environment: Mapping[str, str]) -> tu
         if len(words) != 1 + len((wanted := COMMANDS[words[0]].arguments).split()):
             advice = f"{wanted}; put a name with spaces in quotes" if wanted else "only options"
             parser.error(f"{words[0]} takes {advice}")
+        for kind, word in zip(wanted.split(), words[1:], strict=True):
+            if kind != "FILE" and not _is_utf8(word):
+                parser.error(f"the name {word!a} is not UTF-8")
         if words[0] == "erase" and not agreed:
             parser.error("erasing cannot be undone; add --yes to go ahead")
-    if parsed["data_dir"] and not parsed["redis_url"] and environment.get("REDIS_URL", "").strip():
+    if parsed["data_dir"] and parsed["redis_url"]:
+        parser.error("--data-dir and --redis-url name two stores; give only the one that you mean")
+    if parsed["data_dir"] and environment.get("REDIS_URL", "").strip():
         parser.error("--data-dir and REDIS_URL name two stores; unset the one that you do not mean")
     given = {name: value for name, value in parsed.items() if value is not None}
     for option in fields(Config):
@@ -85,6 +90,8 @@ def _convert(option: Field[Any], text: str) -> object:
         if not (text.isascii() and text.isdigit() and len(text) < 20 and least <= int(text) <= most):
             raise argparse.ArgumentTypeError(f"must be a whole number from {least} to {most}")
         return int(text)
+    if option.type is not Path and not _is_utf8(text):
+        raise argparse.ArgumentTypeError("must be UTF-8")
     if option.default == ():
         return _listed(option, text)
     if not text.strip():
@@ -110,6 +117,11 @@ def _listed(option: Field[Any], text: str) -> tuple[str, ...]:
                 "must be addresses or networks, such as 10.0.0.0/8,::1"
             ) from None
     return listed
+
+
+def _is_utf8(text: str) -> bool:
+    """Python gives each byte of an argument that it cannot decode as a surrogate."""
+    return not any("\ud800" <= character <= "\udfff" for character in text)
 
 
 def _is_site(text: str) -> bool:

@@ -19,8 +19,8 @@ async def club(store_options):
 
 @pytest.fixture
 def operate(store_options):
-    where = ["--data-dir", store_options["data_dir"], "--redis-prefix", store_options["prefix"]]
-    where += ["--redis-url", store_options["redis_url"]] if store_options["redis_url"] else []
+    url, folder = store_options["redis_url"], store_options["data_dir"]
+    where = ["--redis-url", url, "--redis-prefix", store_options["prefix"]] if url else ["--data-dir", folder]
     return lambda *words: freecell_server(*words, *where)
 
 

@@ -51,7 +51,8 @@ async def test_a_race_goes_on_after_a_kill_with_every_acknowledged_move(store_op
             assert client.token not in server.log
 
 
-async def test_a_result_outlives_a_restart_of_redis_itself(tmp_path):
+async def test_a_result_outlives_a_restart_of_redis_itself(tmp_path, monkeypatch):
+    monkeypatch.setenv("FREECELL_DATA_DIR", str(tmp_path / "unused"))
     with RedisServer() as redis, ServerProcess(data_dir=tmp_path / "unused", redis_url=redis.url) as server:
         async with Club(server.url) as club:
             [wren] = await club.race("Wren")
@@ -109,6 +110,12 @@ def test_every_option_is_a_flag_and_a_variable(option):
     assert read_config([], {variable(option): str(value)}) == expected
 
 
+def test_redis_may_be_named_beside_a_data_folder_that_only_a_variable_gives():
+    url, folder = "redis://127.0.0.1", {"FREECELL_DATA_DIR": "data"}
+    assert read_config([], folder | {"REDIS_URL": url}).redis_url == url
+    assert read_config(["--redis-url", url], folder).redis_url == url
+
+
 def test_a_list_is_split_by_commas_in_a_flag_and_is_a_tuple_in_python():
     config = read_config(["--trusted-proxies", "::1, 10.0.0.0/8,", "--allow-origins", ""], {})
     assert (config.trusted_proxies, config.allow_origins) == (("::1", "10.0.0.0/8"), ())
@@ -125,6 +132,10 @@ def test_a_list_is_split_by_commas_in_a_flag_and_is_a_tuple_in_python():
         (["--public-url", "race.example"], {}, "--public-url"),
         (["--trusted-proxies", "::1,proxy"], {}, "--trusted-proxies"),
         (["--data-dir", "data"], {"REDIS_URL": "redis://127.0.0.1"}, "two stores"),
+        (["--data-dir", "data", "--redis-url", "redis://127.0.0.1"], {}, "two stores"),
+        (["ban", "Wr\udce9n"], {}, "UTF-8"),
+        (["rename", "Wren", "Wr\udce9n"], {}, "UTF-8"),
+        ([], {"FREECELL_REDIS_PREFIX": "\udce9"}, "UTF-8"),
     ],
 )
 def test_a_bad_option_is_one_line_that_names_it(arguments, environment, named, capsys):

@@ -22,8 +22,8 @@ class ServerProcess:
         module: str = "freecell_server",
     ):
         self._module = module
-        self._args = [*args, "--data-dir", str(data_dir), "--redis-prefix", prefix]
-        self._args += [] if redis_url is None else ["--redis-url", redis_url]
+        store = ["--data-dir", str(data_dir)] if redis_url is None else ["--redis-url", redis_url]
+        self._args = [*args, *store, "--redis-prefix", prefix]
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
         self.process: subprocess.Popen[str] | None = None
         self.port = 0
