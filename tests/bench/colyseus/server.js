@@ -28,6 +28,8 @@ class RaceRoom extends Room {
       board.piles.push(...deal);
       this.state.boards.push(board);
     }
+    // Or a move before the first patch would reach those who have the deal as one more pile.
+    this.broadcastPatch();
     this.onMessage("move", (client, /** @type {Move} */ move) => this.move(client, move));
   }
 
