@@ -23,11 +23,16 @@ def usual_name(url: str) -> str | None:
     return names.get(url) or next(reversed(names.values()), None)
 
 
+def has_used(url: str, name: str) -> bool:
+    """If not, to sign in as `name` is to register a player."""
+    return keyring.has_token(Address.parse(url), name)
+
+
 async def sign_in(url: str, name: str) -> Client:
     """Be `name`, now and next time. Raises Refusal or OSError."""
     client = Client(url, name, patience=None)
     await client.connect()
-    _keep(url, client)
+    keep(url, client)
     return client
 
 
@@ -35,12 +40,12 @@ async def adopt(url: str, token: str) -> Client:
     """Be the player of a private link, now and next time. Raises Refusal or OSError."""
     client = Client(url, token=token, patience=None)
     await client.connect()
-    _keep(url, client)
+    keep(url, client)
     return client
 
 
-def _keep(url: str, client: Client) -> None:
-    """Under the name that the server has for them, which an operator may have changed."""
+def keep(url: str, client: Client) -> None:
+    """Be this client's player next time, under the server's name for them, which an operator may change."""
     if client.player is not None and client.token is not None:
         keyring.keep(Address.parse(url), client.player.name, client.token)
         _remember(url, client.player.name)

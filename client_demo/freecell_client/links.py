@@ -1,13 +1,18 @@
-"""What people paste: a code, a room's or a tournament's link, a challenge, or a player's private link."""
+"""What people paste: a code, a deal's number, or any of a server's links."""
 
+import contextlib
 import re
 from dataclasses import dataclass, field
 from typing import TypeAlias
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
+from freecell_protocol.engine import MAX_DEAL
 from freecell_protocol.rooms import room_code
 
 from .sdk.address import Address
+
+# A name may hold slashes too, so a link has a scheme, or else what looks like a host and one of our paths.
+_LINK = re.compile(r"(https?|wss?)://|(localhost|[^\s/]+[.:][^\s/]+)/([dprt]/|ghost/|link\b)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -69,3 +74,33 @@ def read_link(typed: str) -> Destination | PrivateLink:
             case ["link"] if "token" in secrets:
                 return PrivateLink(url, secrets["token"])
     raise ValueError("that is not a room's code or link: a code is like K7QX4M")
+
+
+def deal_number(typed: str) -> int:
+    """Raises ValueError."""
+    digits = typed.removeprefix("#").replace(",", "")
+    if not (digits.isdecimal() and len(digits) < 20 and 1 <= int(digits) <= MAX_DEAL):
+        raise ValueError(f"a deal is a number from 1 to {MAX_DEAL}")
+    return int(digits)
+
+
+def read_deal(typed: str) -> tuple[int, str | None]:
+    """A deal's number or link, as the number and the link's server. Raises ValueError."""
+    written, url = _page(typed, "d", "that is not a deal's link: one ends like /d/617")
+    return deal_number(written), url
+
+
+def read_player(typed: str) -> tuple[str, str | None]:
+    """A player's name or link, as the name and the link's server. Raises ValueError."""
+    return _page(typed, "p", "that is not a player's link: one ends like /p/Wren")
+
+
+def _page(typed: str, folder: str, complaint: str) -> tuple[str, str | None]:
+    text = typed.strip()
+    if not _LINK.match(text):
+        return text, None
+    with contextlib.suppress(ValueError):
+        match urlsplit(text if "://" in text else f"//{text}").path.strip("/").split("/"):
+            case [first, last] if first == folder:
+                return unquote(last), str(Address.parse(text))
+    raise ValueError(complaint)

@@ -44,7 +44,7 @@ def test_deal_prints_one_column_a_line():
 def test_a_number_that_is_no_deal_is_refused(command, number):
     result = run(*command, number)
     assert (result.exit_code, result.stdout) == (2, "")
-    assert result.stderr.endswith(f" must be a whole number from 1 to {2**33 - 1}\n")
+    assert result.stderr.endswith(f" number from 1 to {2**33 - 1}\n")
 
 
 @pytest.mark.parametrize("supermove", ["doubling", "linear"])

@@ -1,11 +1,13 @@
-"""Reading what several commands are given: names, codes and links."""
+"""Reading what several commands are given: names, deals, codes and links."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, TypeVar
 
 import typer
 
-from ..links import Destination, PrivateLink, read_link
 from .output import fail
+
+T = TypeVar("T")
 
 
 def decoded(text: str | None) -> str | None:
@@ -20,8 +22,9 @@ Name = Annotated[
 ]
 
 
-def place_at(typed: str) -> Destination | PrivateLink:
+def read(reader: Callable[[str], T], typed: str) -> T:
+    """What `reader` makes of an argument. Its ValueError ends the command."""
     try:
-        return read_link(typed)
+        return reader(typed)
     except ValueError as error:
         fail(str(error), 2)

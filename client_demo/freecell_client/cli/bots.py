@@ -17,16 +17,20 @@ from freecell_protocol.links import room_link
 from freecell_protocol.rooms import Settings
 
 from .. import bots as racing
+from ..links import RoomLink, read_link
 from ..sdk.address import DEFAULT_URL
 from ..sdk.room import Room
 from . import scoreboard
+from .arguments import read
 from .online import AsJson, Urls, run
 from .output import fail, print_error, print_json
 
 
 def bots(
     url: Urls = None,
-    room: Annotated[str | None, typer.Option(metavar="CODE", help="Join this room, not a new one.")] = None,
+    room: Annotated[
+        str | None, typer.Option(metavar="CODE", help="Join the room of this code or link.")
+    ] = None,
     count: Annotated[int, typer.Option(metavar="N", min=1, max=1024, help="How many bots.")] = 4,
     deal: Annotated[
         int | None,
@@ -42,7 +46,14 @@ def bots(
         fail("--pace must be a number of seconds", 2)
     if room is not None and deal is not None:
         fail("--deal is for a new room; the one that --room names already has its deal", 2)
-    if not run(race_bots(url or DEFAULT_URL, code=room, deal=deal, paces=[pace] * count, as_json=as_json)):
+    urls = url or [DEFAULT_URL]
+    if room is not None and "/" in room:
+        if not isinstance(link := read(read_link, room), RoomLink):
+            fail("that is not a room's code or link: a code is like K7QX4M, and a link ends in /r/K7QX4M", 2)
+        room = link.code
+        if link.url is not None and link.url not in urls:
+            urls = [link.url]
+    if not run(race_bots(urls, code=room, deal=deal, paces=[pace] * count, as_json=as_json)):
         fail("the race was cancelled")
 
 
@@ -67,18 +78,15 @@ async def race_bots(
             created = await clients[0].create(settings)
             if created.warning:
                 print_error(created.warning)
-            code = created.code
-        rooms = [await clients[0].join(code)]
-        first = rooms[0]
-        if as_json:
-            print_json({"race": first.code})
+            _announce(clients[0].url, created.code, as_json)
+            first = await clients[0].join(created.code)
         else:
-            console.print(
-                f"Race {first.code}: watch it at {room_link(clients[0].url, first.code)}\n", markup=False
-            )
+            first = await clients[0].join(code)
+            _announce(clients[0].url, first.code, as_json)
+        rooms = [first]
         try:
             for client in clients[1:]:
-                rooms.append(await client.join(code))
+                rooms.append(await client.join(first.code))
         except Refusal:
             # Seats that nobody will play must not hold up the room.
             await asyncio.gather(*(room.leave() for room in rooms), return_exceptions=True)
@@ -96,6 +104,13 @@ async def race_bots(
                 console.print("The server was out for part of this race.")
             console.print(scoreboard.podium(first.standings))
         return first.phase == "finished"
+
+
+def _announce(url: str, code: str, as_json: bool) -> None:
+    if as_json:
+        print_json({"race": code})
+    else:
+        print(f"Race {code}: watch it at {room_link(url, code)}\n", flush=True)
 
 
 def _live_bars(room: Room, console: Console) -> Live:

@@ -8,6 +8,8 @@ from freecell_protocol import engine
 from freecell_protocol.decoding import UnreadableFile
 from freecell_protocol.engine.notation import is_move_word
 
+from ..links import read_deal
+from .arguments import read
 from .online import AsJson
 from .output import fail, print_json, printable
 from .textfile import read_text
@@ -19,10 +21,11 @@ SupermoveOption = Annotated[engine.Supermove, typer.Option(help="The rule for ho
 
 
 def deal(
-    number: Annotated[int, typer.Argument(metavar="N", min=1, max=engine.MAX_DEAL, help="The deal.")],
+    typed: Annotated[str, typer.Argument(metavar="N", help="The deal.")],
     as_json: AsJson = False,
 ) -> None:
     """Print a deal: one column a line, buried card first, as fc-solve reads it."""
+    number, _ = read(read_deal, typed)
     columns = [[engine.card_name(card) for card in column] for column in engine.deal(number).columns]
     if as_json:
         print_json({"deal": number, "columns": columns})
@@ -31,9 +34,7 @@ def deal(
 
 
 def solve(
-    numbers: Annotated[
-        list[int], typer.Argument(metavar="N...", min=1, max=engine.MAX_DEAL, help="The deals.")
-    ],
+    typed: Annotated[list[str], typer.Argument(metavar="N...", help="The deals.")],
     supermove: SupermoveOption = "doubling",
     budget: Annotated[
         int, typer.Option(metavar="POSITIONS", min=1, help="Answer 'unknown' after this many positions.")
@@ -41,6 +42,7 @@ def solve(
     as_json: AsJson = False,
 ) -> None:
     """Solve deals, and print a moves file in the fc-solve dialect."""
+    numbers = [read(read_deal, each)[0] for each in typed]
     rules = engine.Rules(supermove=supermove, autoplay=False)
     for number in numbers:
         board = engine.deal(number)

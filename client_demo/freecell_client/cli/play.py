@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from ..links import ChallengeLink, PrivateLink, RoomLink
+from ..links import ChallengeLink, PrivateLink, RoomLink, read_link
 from ..sdk.address import DEFAULT_URL
-from .arguments import Name, decoded, place_at
+from .arguments import Name, decoded, read
 from .launching import open_app, open_to_watch
 from .online import Url, run
 from .output import fail
@@ -26,7 +26,7 @@ def play(
     name: Name = None,
 ) -> None:
     """Race in the terminal: from the lobby, a link or the queue."""
-    link = None if code is None else place_at(code)
+    link = None if code is None else read(read_link, code)
     if isinstance(link, PrivateLink) and name is not None:
         fail("a private link already says who you are; leave out --name", 2)
     if quick and link is not None and not isinstance(link, PrivateLink):
@@ -52,7 +52,7 @@ def watch(
     ] = None,
 ) -> None:
     """Watch a race in the terminal. It takes a name only to chat."""
-    link = place_at(code)
+    link = read(read_link, code)
     if isinstance(link, PrivateLink):
         fail("that is a private link; give it to `freecell-race play`", 2)
     if isinstance(link, ChallengeLink):

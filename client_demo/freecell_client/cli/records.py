@@ -8,18 +8,18 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 import typer
 
-from freecell_protocol.engine import MAX_DEAL
 from freecell_protocol.links import challenge_link
 from freecell_protocol.ratings import PROVISIONAL_RACES
 from freecell_protocol.reports import BestTime, PastRace, PlayerPage, Rivalry
 
+from ..links import read_deal, read_player
 from ..sdk.address import DEFAULT_URL
 from ..sdk.client import Client
 from ..taming import tame
 from ..terminal.phrases import count
 from ..terminal.tournament_phrases import local_time
 from ..wording import clock, ordinal, outcome, rating, rating_change
-from .arguments import decoded
+from .arguments import decoded, read
 from .chart import chart
 from .online import AsJson, Limit, Offset, Url, run
 from .output import fail, print_records, print_table
@@ -61,14 +61,15 @@ def leaderboard(
 
 
 def best_times(
-    deal: Annotated[int, typer.Argument(metavar="N", min=1, max=MAX_DEAL, help="The deal.")],
+    typed: Annotated[str, typer.Argument(metavar="N", help="The deal's number or link.")],
     limit: Limit = _PAGE,
     offset: Offset = 0,
     url: Url = DEFAULT_URL,
     as_json: AsJson = False,
 ) -> None:
     """List a deal's fastest wins, with links to race their ghosts."""
-    client = Client(url)
+    deal, server = read(read_deal, typed)
+    client = Client(server or url)
     page = run(client.deal_page(deal, offset=offset, limit=limit))
     if as_json:
         print_records(page.best)
@@ -84,7 +85,9 @@ def best_times(
 
 
 def player(
-    name: Annotated[str, typer.Argument(metavar="NAME", callback=decoded, help="The player's name.")],
+    typed: Annotated[
+        str, typer.Argument(metavar="NAME", callback=decoded, help="The player's name or link.")
+    ],
     part: Annotated[
         Literal["races", "best", "rivals"] | None,
         typer.Argument(metavar="[races|best|rivals]", help="Only this list, a page at a time."),
@@ -95,9 +98,10 @@ def player(
     as_json: AsJson = False,
 ) -> None:
     """Show a player's rating, best times, rivals and races."""
+    name, server = read(read_player, typed)
     if not name.strip():
-        fail("give NAME, the player's name", 2)
-    client = Client(url)
+        fail("give NAME, the player's name or link", 2)
+    client = Client(server or url)
     if part == "best":
         best = run(client.best_times(name, offset=offset, limit=limit))
         _print_list(best.best, best.total, offset, as_json, partial(_print_best, client=client))

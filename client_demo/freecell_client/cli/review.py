@@ -12,13 +12,13 @@ from freecell_protocol.analysis import SPLITS, RaceAnalysis
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.reports import RaceReport
 
-from ..links import ChallengeLink, RoomLink
+from ..links import ChallengeLink, RoomLink, read_link
 from ..sdk.address import DEFAULT_URL
 from ..sdk.client import Client
 from ..taming import tame
 from ..terminal.analysis_phrases import finding, split_time
 from ..wording import clock, ghost_mark, ordinal, outcome
-from .arguments import place_at
+from .arguments import read
 from .online import AsJson, Url, run
 from .output import fail, print_json, print_table
 
@@ -33,7 +33,7 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """Show a finished race's splits, lead changes and losing moves."""
-    link = place_at(code)
+    link = read(read_link, code)
     if not isinstance(link, RoomLink | ChallengeLink):
         fail("that is not a race's code or link: a code is like K7QX4M, and a link ends in /r/K7QX4M", 2)
     report, analysis = run(_analyse(Client(link.url or url), link.code))

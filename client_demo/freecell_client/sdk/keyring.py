@@ -35,6 +35,11 @@ def token_for(addresses: Sequence[Address], name: str) -> str:
     return token
 
 
+def has_token(address: Address, name: str) -> bool:
+    """Whether this name has been used on this server from here. Raises OSError."""
+    return bool(_read(_path(address, name)))
+
+
 def keep(address: Address, name: str, token: str) -> None:
     """Make `token` the one for this name on this server. Raises OSError."""
     write_whole(_path(address, name), token)

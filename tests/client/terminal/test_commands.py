@@ -13,7 +13,7 @@ import termios
 import pytest
 from typer.testing import CliRunner
 
-from freecell_client import identity
+from freecell_client import Client, Unreachable, identity
 from freecell_client.cli import app
 from freecell_client.links import PrivateLink, RoomLink, read_link
 from tests.support.racing import eventually
@@ -130,3 +130,17 @@ def test_anything_else_is_refused_without_repeating_it(typed):
     with pytest.raises(ValueError, match="not a room's code or link") as refusal:
         read_link(typed)
     assert "secret" not in str(refusal.value)
+
+
+async def test_bots_name_the_room_that_they_made_though_they_cannot_join_it(club, monkeypatch):
+    async def lose_the_server(*_):
+        raise Unreachable("the server went away")
+
+    monkeypatch.setattr(Client, "join", lose_the_server)
+    result = await run("bots", "--url", club.url, "--json")
+    assert result.exit_code == 1
+    assert (await Client(club.url).race(json.loads(result.stdout)["race"])).phase == "open"
+
+
+async def test_bots_take_a_rooms_link(club):
+    assert "there is no room NOSUCH" in only_line(await run("bots", "--room", f"{club.url}/r/nosuch"))

@@ -1,6 +1,7 @@
 """The commands that read ratings and records, and command lines that cannot be read."""
 
 import json
+from urllib.parse import quote
 
 import pytest
 
@@ -10,6 +11,7 @@ from tests.client.terminal.test_commands import only_line, run
 from tests.support.racing import eventually, play, solution
 
 WREN = "[b]Wren/鳥"
+NO_DEAL = "a deal is a number from 1 to 8589934591"
 
 
 @pytest.mark.usefixtures("every_draw_is_deal_1")
@@ -54,6 +56,10 @@ async def test_rated_races_show_in_the_leaderboard_a_players_page_a_deals_times_
 
     [best] = await records("best-times", "1")
     assert f"{club.url}/ghost/{best['race']}/0" in await printed("best-times", "1")
+    for command, typed, path in ("player", WREN, f"p/{quote(WREN, safe='')}"), ("best-times", "1", "d/1"):
+        for site in club.url, club.url.removeprefix("http://"):
+            assert (await run(command, f"{site}/{path}")).stdout == await printed(command, typed)
+    assert "no player of that name" in only_line(await run("player", "up/p/down", "--url", club.url))
     assert await printed("best-times", "11982") == "Deal 11982 cannot be won.\n"
     assert "no run in seat 1" in only_line(await run("play", f"{club.url}/ghost/{wren.code}/1"))
     assert "needs a terminal" in only_line(await run("play", f"{club.url}/ghost/{wren.code}/0"))
@@ -81,6 +87,12 @@ def test_a_chart_shows_the_last_values_that_fit():
         ("http://host/link#token=secret", "begin with a command; see `freecell-race --help`"),
         ("--nope", "there is no option --nope; see `freecell-race --help`"),
         ("deal", "give N, the deal"),
+        ("deal 0", NO_DEAL),
+        ("solve 1 8589934592", NO_DEAL),
+        ("best-times 0", NO_DEAL),
+        ("best-times 127.0.0.1/d/0", NO_DEAL),
+        ("best-times http://127.0.0.1/p/Wren", "that is not a deal's link: one ends like /d/617"),
+        ("player 127.0.0.1/link#token=secret", "that is not a player's link: one ends like /p/Wren"),
         ("player Ann Lee Smith", "the last argument must be races, best or rivals"),
         ("deal 1 2", "too many arguments; quote any that has spaces, or see `freecell-race deal --help`"),
         ("play --quik", "there is no option --quik; did you mean --quick?"),

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 from typer.testing import CliRunner
 
-from freecell_client import Client
+from freecell_client import Client, Refusal, Tournament, Unreachable, identity
 from freecell_client.cli import app
 from freecell_client.cli.tournament.arguments import moment
 from freecell_protocol.roster import read_roster
@@ -125,6 +125,60 @@ async def test_only_organisers_can_act(made, club):
     assert (await one("cancel", code))["phase"] == "cancelled"
     assert "Kite started the tournament" in (await run("show", code)).stdout
     assert "no tournament" in await error("start", "K7QX4M")
+
+
+@pytest.mark.parametrize("command", ["start", "links", "check-in", "withdraw"])
+async def test_a_mistyped_name_makes_no_player_and_is_not_remembered(made, server, command):
+    await one("join", made["tournament"], "--name", "Kite")
+    assert "Ktie" in await error(command, made["tournament"], "--name", "Ktie")
+    assert identity.known_name(server.url) == "Kite"
+    with pytest.raises(Refusal, match="no player"):
+        await Client(server.url).player_page("Ktie")
+
+
+async def test_a_name_is_remembered_only_if_it_has_a_part_in_the_tournament(made, server):
+    code, organiser = made["tournament"], made["organiser"]
+    await one("join", code, "--name", "Kite")
+    await error("withdraw", code, "--name", organiser)
+    assert identity.known_name(server.url) == "Kite"
+    await one("open-check-in", code, "--name", organiser.upper())
+    assert identity.known_name(server.url) == organiser
+    await one("check-in", code, "--name", "kite")
+    assert identity.known_name(server.url) == "Kite"
+
+
+async def lose_the_server(*_):
+    raise Unreachable("the server went away")
+
+
+@pytest.mark.parametrize("step", [(Client, "follow"), (Tournament, "claims")])
+async def test_the_code_and_caster_key_are_printed_though_the_claim_links_fail(server, monkeypatch, step):
+    create = ("create", "--caster", "--url", server.url)
+    with monkeypatch.context() as broken:
+        broken.setattr(*step, lose_the_server)
+        assert (await one(*create))["claims"] == []
+        text = await run(*create, "--roster", "-", input="Wren")
+        result = await run(*create, "--roster", "-", "--json", input="Wren")
+    assert (text.exit_code, "#caster=" in text.stdout) == (1, True)
+    made = json.loads(result.stdout)
+    assert (result.exit_code, bool(made["caster_key"]), made["claims"]) == (1, True, None)
+    link = result.stderr.partition("freecell-race tournament links ")[2].strip()
+    assert (await one("links", link))["name"] == "Wren"
+
+
+async def test_the_caster_key_is_printed_though_the_creator_cannot_be_saved(server, monkeypatch):
+    def full(*_):
+        raise OSError("no space left")
+
+    monkeypatch.setattr(identity, "remember_creator", full)
+    result = await run("create", "--caster", "--url", server.url, "--name", "Heron")
+    assert (result.exit_code, "#caster=" in result.stdout, "--name" in result.stderr) == (0, True, True)
+
+
+@pytest.mark.parametrize(("command", "name"), [("add", "Owl"), ("reissue", "Wren")])
+async def test_a_new_claim_link_that_cannot_be_read_says_where_to_get_it(made, monkeypatch, command, name):
+    monkeypatch.setattr(Tournament, "claims", lose_the_server)
+    assert "freecell-race tournament links http" in await error(command, made["tournament"], name)
 
 
 async def test_a_correction_is_previewed_and_waits_for_a_yes(made, server, monkeypatch, tmp_path):

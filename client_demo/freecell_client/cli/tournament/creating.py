@@ -8,6 +8,7 @@ import typer
 
 from freecell_protocol.engine import Supermove
 from freecell_protocol.links import tournament_caster_link, tournament_link
+from freecell_protocol.to_client import Created
 from freecell_protocol.tournaments import LARGEST_ROUND_ROBIN, Format, TournamentSettings
 
 from ... import identity
@@ -15,9 +16,9 @@ from ...sdk.address import DEFAULT_URL
 from ...sdk.client import Client
 from ..arguments import Name
 from ..online import AsJson, Url, run
-from ..output import fail, print_json, printable
+from ..output import fail, print_error, print_json, printable
 from .arguments import Encoding, Roster, moment, roster_names
-from .desk import PATIENCE, claim_links, print_links
+from .desk import PATIENCE, claim_links, pointing_to_links, print_links
 
 USUAL = TournamentSettings()
 USUAL_FORMAT = cast(Format, USUAL.format)
@@ -156,20 +157,38 @@ async def _create(
     async with Client(url, name, patience=PATIENCE) as client:
         created = await client.create_tournament(settings, names)
         code, link = created.code, tournament_link(share_url, created.code)
+        claims = None
+        try:
+            _remember_creator(code, name)
+            with pointing_to_links(client.url, code, "the tournament was created"):
+                keys = await (await client.follow(code)).claims() if names else []
+            claims = claim_links(share_url, code, keys)
+        finally:  # The server tells the caster key only once.
+            if as_json:
+                about = {
+                    "tournament": code,
+                    "link": link,
+                    "organiser": name,
+                    "caster_key": created.caster_key,
+                }
+                print_json(about | {"entrants": names, "claims": claims})
+            else:
+                _print_created(created, name, share_url, client.url, claims or [])
+
+
+def _remember_creator(code: str, name: str) -> None:
+    try:
         identity.remember_creator(code, name)
-        claims = claim_links(share_url, code, await (await client.follow(code)).claims())
-    if as_json:
-        about = {"tournament": code, "link": link, "organiser": name, "caster_key": created.caster_key}
-        print_json(about | {"entrants": names, "claims": claims})
-        return
-    print(printable(f"Tournament {code}, organised by {name}: {link}"))
-    if created.caster_key:
-        print(
-            printable(
-                f"Caster link, shown only here: {tournament_caster_link(share_url, code, created.caster_key)}"
-            )
-        )
+    except OSError as error:
+        print_error(f"could not note that you organise {code} ({error}); give its commands --name '{name}'")
+
+
+def _print_created(created: Created, name: str, site: str, url: str, claims: list[dict[str, str]]) -> None:
+    code = created.code
+    print(printable(f"Tournament {code}, organised by {name}: {tournament_link(site, code)}"))
+    if key := created.caster_key:
+        print(printable(f"Caster link, shown only here: {tournament_caster_link(site, code, key)}"))
     if claims:
         print("\nSend each player their own link. Whoever opens one plays under that name.")
         print_links(claims, as_json=False)
-    print(f"\nTo start it: freecell-race tournament start {tournament_link(client.url, code)}", flush=True)
+    print(f"\nTo start it: freecell-race tournament start {tournament_link(url, code)}", flush=True)

@@ -13,7 +13,7 @@ from ..arguments import Name
 from ..online import AsJson, Url, run
 from ..output import fail, print_error
 from .arguments import Code, Encoding, Entrant, Roster, Yes, entrant_named, roster_names, seconds_in
-from .desk import act, attending, claim_links, make_sure, print_links
+from .desk import act, attending, claim_links, make_sure, pointing_to_links, print_links
 
 Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Names, best seed first.")]
 Player = Annotated[str, typer.Argument(metavar="PLAYER", help="A player's name on this server.")]
@@ -39,10 +39,12 @@ def add(
 
     async def work() -> None:
         async with attending(code, url, name) as (client, t):
+            site = await client.share_url()
             await t.add_entrants(added)
             keys = set(map(name_key, added))
-            claims = [each for each in await t.claims() if name_key(each.name) in keys]
-            print_links(claim_links(await client.share_url(), t.code, claims), as_json)
+            with pointing_to_links(client.url, t.code, "the names were added"):
+                claims = [each for each in await t.claims() if name_key(each.name) in keys]
+            print_links(claim_links(site, t.code, claims), as_json)
 
     run(work())
 
@@ -66,8 +68,10 @@ def reissue(
 
     async def work() -> None:
         async with attending(code, url, name) as (client, t):
-            claim = await t.reissue(entrant_named(t.info, entrant).entrant)
-            print_links(claim_links(await client.share_url(), t.code, [claim]), as_json)
+            who, site = entrant_named(t.info, entrant), await client.share_url()
+            with pointing_to_links(client.url, t.code, "the old link may no longer work"):
+                claim = await t.reissue(who.entrant)
+            print_links(claim_links(site, t.code, [claim]), as_json)
 
     run(work())
 

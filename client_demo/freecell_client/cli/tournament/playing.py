@@ -33,7 +33,7 @@ def join(code: Code, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson 
 async def _enter(code: str, link: TournamentLink, url: str, name: str | None, as_json: bool) -> None:
     if name is None and link.key is not None and identity.known_name(url) is None:
         name = identity.made_up_name("Player")  # The roster's name is the one that others see.
-    async with attending(code, url, name, organiser=False) as (_, t):
+    async with attending(code, url, name, role="newcomer") as (_, t):
         await take_part(t, link.key)
     assert t.me is not None
     if as_json:
@@ -62,7 +62,7 @@ def check_in(
             await t.check_in(each.entrant)
         return f"Checked in {', '.join(each.name for each in named)}."
 
-    act(code, url, name, as_json, deed, organiser=bool(entrants))
+    act(code, url, name, as_json, deed, role="organiser" if entrants else "entrant")
 
 
 def withdraw(
@@ -75,4 +75,4 @@ def withdraw(
         await t.withdraw()
         return "You have withdrawn."
 
-    act(code, url, name, as_json, deed, organiser=False)
+    act(code, url, name, as_json, deed, role="entrant")

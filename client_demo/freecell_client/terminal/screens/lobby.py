@@ -14,7 +14,7 @@ from freecell_protocol.rooms import Listing, Settings, Strength
 from freecell_protocol.tournaments import TournamentListing
 
 from ...entering import against_bot, against_ghost, room_or_tournament, sit_ready
-from ...links import ChallengeLink, Destination, PrivateLink, RoomLink, TournamentLink, read_link
+from ...links import ChallengeLink, Destination, PrivateLink, RoomLink, TournamentLink, deal_number, read_link
 from ..keys import Key
 from ..lettering import clip, fit
 from ..palette import BAD, GOLD, GOOD, HEADING, MUTED
@@ -22,7 +22,7 @@ from ..widgets.canvas import Canvas
 from ..widgets.rows import Rows
 from .help import HelpPage
 from .identity import IdentityPage
-from .new_room import NewRoom, deal_number
+from .new_room import NewRoom
 from .page import Page
 
 _RETRY_SECONDS = 2

@@ -9,9 +9,9 @@ import msgspec
 from rich.text import Text
 from textual.app import ComposeResult
 
-from freecell_protocol.engine import MAX_DEAL
 from freecell_protocol.rooms import RATED_DELAY, Settings
 
+from ...links import deal_number
 from ..keys import Key
 from ..palette import GOLD, GOOD, HEADING, MUTED
 from ..phrases import count, duration, rated, spectating
@@ -89,14 +89,6 @@ _SETTINGS = (
     ),
     _either("caster", "Caster link", _ON_OFF, "A link for a commentator, who then sees every board live."),
 )
-
-
-def deal_number(typed: str) -> int:
-    """Raises ValueError."""
-    digits = typed.removeprefix("#").replace(",", "")
-    if not (digits.isdecimal() and len(digits) < 20 and 1 <= int(digits) <= MAX_DEAL):
-        raise ValueError(f"a deal is a number from 1 to {MAX_DEAL}")
-    return int(digits)
 
 
 class NewRoom(Page):
