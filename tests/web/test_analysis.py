@@ -42,6 +42,8 @@ async def test_spectator_review_and_replay_all_name_the_move_into_a_dead_end(vis
     await spectator.sees(f"{MARKUP} went into a dead end with {THE_MOVE}")
     await expect(review).to_contain_text(f"until move {len(dead_end.MOVES) + 2} got out of it")
     await expect(review.locator(".caption")).to_have_text("Move 4: 8 of spades to cell b")
+    labels = "slots => slots.map(slot => getComputedStyle(slot, '::before').content)"
+    assert (await review.locator(".slot").evaluate_all(labels))[:12] == [f'"{c}"' for c in "12345678abcd"]
     await expect(review.locator(".losing")).to_have_count(2)
     await review.get_by_label("A line that wins").check()
     await spectator.press("Step on")
@@ -68,11 +70,13 @@ async def test_spectator_review_and_replay_all_name_the_move_into_a_dead_end(vis
 
 @pytest.mark.config(analysis_processes=0)
 async def test_with_the_solver_off_there_are_splits_and_no_claims(visit, club):
-    wren, rook = await club.race("Wren", "Rook", spectator_delay=1)
+    wren, rook = await club.race("Kestrel12 0d4c8a6b", "Rook", spectator_delay=1)
     await play(wren, solution())
     spectator = await visit(f"/r/{wren.code}")
     await spectator.sees("1 s behind, like the boards")
     await expect(spectator.page.locator(".splits mark")).to_have_count(3)
+    is_whole = "name => name.scrollWidth <= name.clientWidth && name.scrollHeight <= name.clientHeight + 1"
+    assert await spectator.page.locator(".splits .name").first.evaluate(is_whole)
     await expect(verdict(spectator, wren.seat)).to_be_hidden()
     await rook.forfeit()
     await spectator.sees("solver has not judged these moves")

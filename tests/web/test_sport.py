@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from freecell_protocol.engine import Game
+from tests.support.network import Relay
 from tests.support.racing import eventually, play, solution
 from tests.web.browsing import PHONE, SHORT_DEAL
 from tests.web.tour import races_of
@@ -32,6 +33,9 @@ async def test_two_people_go_from_the_quick_race_button_to_changed_ratings(visit
     watcher = await club.spectator(wren.code)
     await watcher.started()
     await wren.win(watcher.info.deal)
+    await expect(wren.page.get_by_role("link", name="Another quick race")).to_be_in_viewport(ratio=1)
+    await rival.page.keyboard.type("1a")
+    await watcher.until(lambda: all(racer.moves for racer in watcher.standings))
     await rival.forfeit()
 
     reader = club.clients[None]
@@ -44,6 +48,9 @@ async def test_two_people_go_from_the_quick_race_button_to_changed_ratings(visit
         await expect(racer.page.locator(".podium-rating")).to_have_text(
             [f"{won}? (provisional) +{won - 1500}", f"{lost}? (provisional) \N{MINUS SIGN}{1500 - lost}"]
         )
+    await expect(wren.button("Challenge a friend")).to_be_visible()
+    await expect(rival.button("Challenge a friend")).to_have_count(0)
+    await expect(rival.page.get_by_role("link", name="Race the ghost of")).to_have_count(1)
     await rival.page.reload()
     await expect(row_of(rival, MARKUP)).to_contain_text(re.compile(rf"1500\D+{lost}\?"))
 
@@ -113,6 +120,17 @@ async def test_someone_alone_in_the_queue_is_offered_a_bot_and_a_ghost(visit, cl
     await expect(
         wren.page.get_by_role("list", name="Standings").get_by_text("Bot", exact=True)
     ).to_be_visible()
+
+    async with Relay(club.url) as network:
+        lark = await visit("/quick", "Lark", url=network.url)
+        await lark.sees("Race the bot")
+        network.cut()
+        await lark.sees("Cannot reach the server")
+        assert await lark.button("Race the bot").count() == 0
+        network.restore()
+        await lark.sees("Race the bot")
+        await lark.page.close()
+    lark.excuse_failed_sockets()
 
 
 async def test_a_room_is_made_rated_with_one_tick_and_its_racing_host_cannot_close_it(visit, club):

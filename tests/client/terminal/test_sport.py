@@ -8,6 +8,7 @@ from freecell_client import Settings
 from freecell_client.links import read_link
 from freecell_protocol.rooms import Ghost
 from tests.client.terminal.driving import terminal
+from tests.support.network import Relay
 from tests.support.racing import play, solution
 
 pytestmark = pytest.mark.usefixtures("every_draw_is_deal_1")
@@ -52,7 +53,7 @@ async def test_someone_who_is_stood_up_is_told_and_queued_again(club):
 
 @pytest.mark.config(quick_offer_seconds=0)
 async def test_someone_alone_takes_the_offered_ghost_and_then_the_bot(club, server):
-    [wren] = await club.race("Wren")
+    [wren] = await club.race("Wren", deal=None)
     await play(wren, solution())
     await server._node.fold.run()
     async with terminal(club.url, quick=True) as screen:
@@ -68,6 +69,17 @@ async def test_someone_alone_takes_the_offered_ghost_and_then_the_bot(club, serv
         await screen.shows("Medium bot")
 
 
+@pytest.mark.config(quick_offer_seconds=0)
+async def test_nothing_is_offered_while_the_server_is_away(club):
+    async with Relay(club.url) as network, terminal(network.url, quick=True) as screen:
+        await screen.shows("A medium bot")
+        network.cut()
+        await screen.shows("econnecting")
+        assert "A medium bot" not in screen.text
+        network.restore()
+        await screen.shows("A medium bot")
+
+
 async def test_a_challenge_link_races_that_run_and_the_results_lead_to_your_own(club):
     [wren] = await club.race("Wren")
     await play(wren, solution())
@@ -76,7 +88,8 @@ async def test_a_challenge_link_races_that_run_and_the_results_lead_to_your_own(
         assert screen.room.racers[0].ghost == Ghost(wren.code, 0)
         await screen.room.until(lambda: screen.room.racers[0].status == "finished")
         first = screen.room.code
-        screen.type("1afy")
+        await play(screen.room, solution()[:10])
+        screen.type("fy")
         await screen.shows("Wren (ghost)", link := f"{club.url}/ghost/{first}/1")
         screen.press("down")
         screen.type("cg")
@@ -85,6 +98,9 @@ async def test_a_challenge_link_races_that_run_and_the_results_lead_to_your_own(
         screen.type("y")
         await screen.shows("can move", "Heron ghost", "Heron you")
         assert screen.room.racers[0].ghost == Ghost(first, 1)
+        screen.type("1afy")
+        await screen.shows("Heron (ghost)", "forfeited")
+        assert "Challenge a friend" not in screen.text
 
 
 async def test_one_key_makes_a_new_room_rated_until_a_bot_is_seated(club):

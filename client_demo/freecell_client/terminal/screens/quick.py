@@ -111,7 +111,8 @@ class QuickPage(Page):
 
     def _offered(self) -> list[tuple[Key, str]]:
         """Each key with what it races."""
-        if self._queue is None or (offer := self._queue.offer) is None:
+        queue = self._queue
+        if queue is None or queue.connection != "online" or (offer := queue.offer) is None:
             return []
         client = self.race_app.client
         bot = Key("b", "bot", partial(self._take, partial(against_bot, client, offer.bot)))

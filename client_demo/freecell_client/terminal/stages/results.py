@@ -28,6 +28,8 @@ from .stage import Stage
 if TYPE_CHECKING:
     from ..screens.room import RoomPage
 
+_SHORTEST_RUN = 10
+"""The moves that a run needs to be offered as a ghost, unless it won."""
 _STEP_WIDTH = 20
 _STEP_HEIGHTS = {1: 3, 2: 2, 3: 1}
 _RULINGS = {
@@ -94,7 +96,8 @@ class Results(Stage):
         return keys
 
     def _has_run(self, racer: Racer) -> bool:
-        return self.room.phase == "finished" and (racer.moves > 0 or racer.ghost is not None)
+        is_worth_racing = racer.status == "finished" or racer.moves >= _SHORTEST_RUN
+        return self.room.phase == "finished" and (is_worth_racing or racer.ghost is not None)
 
     @property
     def _challenge(self) -> str | None:

@@ -3,7 +3,7 @@
 import { stepFor } from "../engine/board.js";
 import { Game } from "../engine/game.js";
 import { placeName } from "../engine/rules.js";
-import { BoardView } from "../table/board-view.js";
+import { BoardView, LABEL_HEIGHT } from "../table/board-view.js";
 import { describePile } from "../table/piles.js";
 import { button, segmented } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
@@ -31,7 +31,8 @@ export function lineBoard(start, losing, rules, signal) {
   const line = losing.winning_line;
   const games = [new Game(rules, start)];
   for (const move of line) games.push(games[games.length - 1].play(move));
-  const view = new BoardView(signal);
+  const view = new BoardView(signal, { margin: LABEL_HEIGHT });
+  view.label();
   const [caption, position] = [h("p", { class: "caption", role: "status" }), h("p", "unseen")];
   const slider = h("input", { type: "range", min: 0, max: line.length, "aria-label": "Winning line" });
   slider.addEventListener("input", () => show(slider.valueAsNumber));

@@ -79,7 +79,7 @@ export function quickPage({ el, signal, arrival }) {
     if (refusedAs(link.failure, "no_name")) return void reopen();
     if (link.failure) return showFailure(el, link.failure);
     setText(status, statusOf(queue));
-    drawOffers(wait?.offer ?? null);
+    drawOffers(link.state === "online" ? (wait?.offer ?? null) : null);
     tick();
   }
 }

@@ -11,6 +11,9 @@ import { raceTime } from "../ui/wording.js";
  * @import { Room } from "../state/room.js"
  */
 
+/** The moves that a run needs to be offered as a ghost, unless it won. */
+const SHORTEST_RUN = 10;
+
 /** @param {Ghost} ghost */
 export const ghostPath = ({ race, seat }) => `/ghost/${race}/${seat}`;
 
@@ -19,12 +22,13 @@ export const ghostLink = (label, ghost) =>
   linkButton(label, ghostPath(ghost), { icon: "ghost", bare: true, kind: "quiet small" });
 
 /**
- * The run in a seat of a finished race, or null if it has no moves. A ghost's seat gives its original.
+ * The run in a seat of a finished race, or null if it is too short to race. A ghost's seat gives its original.
  * @param {string} race
  * @param {Racer} racer
  * @returns {Ghost | null}
  */
-export const runOf = (race, { ghost, seat, moves }) => ghost ?? (moves ? { race, seat } : null);
+export const runOf = (race, { ghost, seat, moves, status }) =>
+  ghost ?? (status === "finished" || moves >= SHORTEST_RUN ? { race, seat } : null);
 
 /** @param {Ghost} run @param {Racer} me */
 export async function openChallenge(run, me) {

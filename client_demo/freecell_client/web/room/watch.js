@@ -20,12 +20,9 @@ export function watchStage(room, chat, signal) {
   const [grid, standings, host] = [boardGrid(signal, update), standingsList(room), hostButton(room, signal)];
   const commentary = liveAnalysis(room, signal, grid.seatsInView, update);
   const analysis = livePanel(room, commentary);
-  const [title, sight, watching, own] = [
-    h("h1"),
-    tag(""),
-    h("span"),
-    h("p", { class: "callout", role: "status" }),
-  ];
+  const [title, sight, watching, own] = [h("h1"), tag(""), h("span"), h("p", { role: "status" })];
+  const next = room.info.quick && room.me && quickLink("Another quick race", "small");
+  const callout = h("div", "callout", own, next);
   const audience = h("span", "with-icon muted", icon("eye"), watching);
   const facts = h(
     "div",
@@ -35,7 +32,6 @@ export function watchStage(room, chat, signal) {
     connectionBadge(room, signal),
     host.el,
     tournamentLink(room.info),
-    room.info.quick && room.me && quickLink("Another quick race", "small"),
   );
   const side = h(
     "div",
@@ -47,7 +43,7 @@ export function watchStage(room, chat, signal) {
   const el = h(
     "div",
     "arena",
-    h("div", "arena-head", h("div", null, title, facts), raceClock(room, signal), own),
+    h("div", "arena-head", h("div", null, title, facts), raceClock(room, signal), callout),
     h("div", "arena-boards", grid.el, countdown(room, signal)),
     side,
   );
@@ -68,7 +64,7 @@ export function watchStage(room, chat, signal) {
     setText(watching, `${room.spectators} watching`);
     audience.hidden = !room.spectators;
     const me = order.find((racer) => racer.seat === room.seat);
-    own.hidden = !me;
+    callout.hidden = !me;
     if (me?.time_ms) {
       setText(
         own,

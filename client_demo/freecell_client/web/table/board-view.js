@@ -1,13 +1,15 @@
 /** A board of 52 elements that slide to wherever the position puts them. It fills the box it is given. */
 
-import { HOME } from "../engine/board.js";
+import { FIRST_CELL, HOME } from "../engine/board.js";
 import { rank } from "../engine/cards.js";
+import { PLACES } from "../engine/notation.js";
 import { h, watchSize } from "../ui/dom.js";
 import { cardFace, suitMark } from "./face.js";
 import { Geometry } from "./geometry.js";
 
 /** @import { Board } from "../engine/board.js" */
 
+export const LABEL_HEIGHT = 16;
 const LONGEST_CASCADE_MS = 900;
 
 export class BoardView {
@@ -38,6 +40,14 @@ export class BoardView {
       // Reading the layout settles the cards where they are, so that they do not slide there.
       this.el.getBoundingClientRect();
       this.el.classList.remove("still");
+    });
+  }
+
+  /** Write each column's number and each cell's letter beside it. It needs a margin of LABEL_HEIGHT. */
+  label() {
+    this.slots.slice(0, HOME).forEach((slot, place) => {
+      slot.dataset.label = PLACES[place];
+      slot.classList.toggle("upper", place >= FIRST_CELL);
     });
   }
 

@@ -7,7 +7,7 @@ import { placeName } from "../engine/rules.js";
 import { motionIsReduced } from "../ui/appearance.js";
 import { fill, h } from "../ui/dom.js";
 import { cardWords, counted, sentence } from "../ui/wording.js";
-import { BoardView } from "./board-view.js";
+import { BoardView, LABEL_HEIGHT } from "./board-view.js";
 import { withCards } from "./face.js";
 import { Hand } from "./hand.js";
 import { pileButtons } from "./piles.js";
@@ -21,7 +21,6 @@ import { followPointer } from "./pointer.js";
  * @typedef {{ readonly game: Game | null, play(action: Action): void }} Player `play` throws IllegalMove.
  */
 
-const LABEL_HEIGHT = 16;
 const REMARK_MS = 5000;
 
 export class Table {
