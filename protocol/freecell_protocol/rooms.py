@@ -222,7 +222,7 @@ class ChatLine(Struct, frozen=True, kw_only=True):
     """One line of a room's chat."""
 
     n: int
-    """Its number in this room. Skip a line whose number you have seen."""
+    """Its number in this room, which can begin again. Skip a line whose `n` and `at` you have both seen."""
     player: str
     name: str
     text: str

@@ -1,6 +1,7 @@
 /** A room's chat. One is made for the whole stay, so a half-typed line survives the start and the end. */
 
 import { about } from "../net/api.js";
+import { lineKey } from "../state/chat.js";
 import { button, form } from "../ui/controls.js";
 import { h, keyedList } from "../ui/dom.js";
 import { requireName } from "../ui/naming.js";
@@ -14,13 +15,9 @@ import { hueOf } from "../ui/people.js";
 /** @param {Room} room */
 export function chatPanel(room) {
   const log = h("div", { class: "chat-log", role: "log", "aria-label": "Chat messages", tabindex: 0 });
-  const draw = keyedList(
-    log,
-    (/** @type {ChatLine} */ line) => line.n,
-    ({ name, text }) => ({
-      el: h("p", null, h("bdi", `speaker hue-${hueOf(name)}`, name), " ", h("bdi", null, text)),
-    }),
-  );
+  const draw = keyedList(log, lineKey, ({ name, text }) => ({
+    el: h("p", null, h("bdi", `speaker hue-${hueOf(name)}`, name), " ", h("bdi", null, text)),
+  }));
   const input = h("input", { "aria-label": "Message", placeholder: "Say something", autocomplete: "off" });
   about().then(({ limits }) => (input.maxLength = limits.max_chat_length));
   // Escape gives the keys back to the table.

@@ -134,11 +134,11 @@ export function raceStage(room, chat, signal) {
     (event) => event.key === "Escape" && el.classList.contains("side-open") && showSide(false),
   );
 
-  let linesRead = room.chat.at(-1)?.n;
+  let linesRead = room.chat.at(-1);
   /** On a small screen the side is a sheet over the table. @param {boolean} open */
   function showSide(open) {
     el.classList.toggle("side-open", open);
-    linesRead = room.chat.at(-1)?.n;
+    linesRead = room.chat.at(-1);
     more.classList.remove("has-news");
     (open ? back : more).focus();
   }
@@ -179,7 +179,7 @@ export function raceStage(room, chat, signal) {
     undo.disabled = !playing || !game.canUndo;
     restart.disabled = !playing || !game.turns;
     hint.disabled = forfeit.disabled = !playing;
-    more.classList.toggle("has-news", room.chat.at(-1)?.n !== linesRead);
+    more.classList.toggle("has-news", room.chat.at(-1) !== linesRead);
     drawBanner(
       !game
         ? ""

@@ -6,6 +6,7 @@ import { deal } from "../engine/deals.js";
 import { Game, IllegalMove } from "../engine/game.js";
 import { Link } from "../net/link.js";
 import { Refusal, refusedAs } from "../net/protocol.js";
+import { withLines } from "./chat.js";
 import { greet, identity, randomHex } from "./identity.js";
 import { Ledger } from "./ledger.js";
 import { Mirror } from "./mirror.js";
@@ -18,8 +19,6 @@ import { Shelf } from "./storage.js";
  * @import { Wire } from "../net/wire.js"
  * @typedef {(message: Message | null) => void} Listener Null is a change that no message caused.
  */
-
-const CHAT_KEPT = 200;
 
 /**
  * By room, the seats that this browser holds and what it has played there.
@@ -224,8 +223,7 @@ export class Room {
     } else if (message.t === "presence") {
       [this.online, this.spectators] = [new Set(message.online), message.spectators];
     } else if (message.t === "chat") {
-      const newest = this.chat.at(-1)?.n ?? -1;
-      this.chat = [...this.chat, ...message.lines.filter((line) => line.n > newest)].slice(-CHAT_KEPT);
+      this.chat = withLines(this.chat, message.lines);
     }
     if (message.t === "gone" && message.seat === this.seat) this.#loseSeat(message.removed);
     if (this.seat !== null) this.#keepLedger(message);
