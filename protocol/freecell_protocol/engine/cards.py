@@ -24,7 +24,7 @@ def is_red(card: Card) -> bool:
 
 def stacks_on(card: Card, below: Card) -> bool:
     """Whether `card` may lie on `below` in a column: one rank lower, and the other colour."""
-    return (card >> 2) + 1 == below >> 2 and is_red(card) != is_red(below)
+    return (card >> 2) + 1 == below >> 2 and (card ^ below) & 3 in (1, 2)
 
 
 def card_name(card: Card) -> str:

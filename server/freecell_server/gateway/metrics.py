@@ -1,21 +1,19 @@
 """`GET /metrics`, for Prometheus. The hot paths keep plain counters, which are only read here."""
 
+import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 
-from prometheus_client import (
-    CONTENT_TYPE_LATEST,
-    CollectorRegistry,
-    Histogram,
-    ProcessCollector,
-    generate_latest,
-)
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, ProcessCollector, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
+from prometheus_client.utils import floatToGoString
 
 from ..node import Node
 from .http import Response
 from .tally import Tally
 
-_BATCH_SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10)
+_BATCH_SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10, math.inf)
 
 
 class Metrics:
@@ -23,22 +21,28 @@ class Metrics:
         self._node = node
         self._tally = tally
         self._connections = connections
+        self._batches = [0] * len(_BATCH_SECONDS)
+        self._batch_seconds = 0.0
+        node.host.writer.on_batch = self._count_batch
         self._registry = CollectorRegistry()
         ProcessCollector(registry=self._registry)
-        batches = Histogram(
-            "freecell_store_batch_seconds",
-            "How long the store took over each batch of commits, retries included.",
-            buckets=_BATCH_SECONDS,
-            registry=self._registry,
-        )
-        node.host.writer.on_batch = batches.observe
         self._registry.register(self)
 
     def response(self) -> Response:
         return Response(generate_latest(self._registry), CONTENT_TYPE_LATEST)
 
+    def _count_batch(self, seconds: float) -> None:
+        self._batches[bisect_left(_BATCH_SECONDS, seconds)] += 1
+        self._batch_seconds += seconds
+
     def collect(self) -> Iterator[Metric]:
         node, writer = self._node, self._node.host.writer
+        yield HistogramMetricFamily(
+            "freecell_store_batch_seconds",
+            "How long the store took over each batch of commits, retries included.",
+            list(zip(map(floatToGoString, _BATCH_SECONDS), accumulate(self._batches), strict=True)),
+            self._batch_seconds,
+        )
         for name, about, level in (
             ("connections", "Open connections.", self._connections()),
             ("rooms", "Rooms in memory.", len(node.rooms.logs)),

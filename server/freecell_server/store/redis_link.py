@@ -14,6 +14,7 @@ from redis import exceptions
 from redis.asyncio.connection import AbstractConnection
 
 from freecell_server.store.contract import PATIENCE_S
+from freecell_server.store.deadline import Deadline
 from freecell_server.store.interface import StoreError
 from freecell_server.store.redis_address import Address, Place
 
@@ -44,6 +45,7 @@ class Link:
         self._find_primary = find_primary
         self._idle: list[tuple[Place | None, AbstractConnection]] = []
         self._turns = asyncio.Semaphore(_CONNECTIONS)
+        self._deadline = Deadline(PATIENCE_S)
         self._closed = False
 
     async def place(self) -> Place | None:
@@ -65,24 +67,28 @@ class Link:
         if self._closed:
             raise StoreError(f"The connection to {self._address.description} is closed.")
         try:
-            async with asyncio.timeout(PATIENCE_S), self._turns:
-                place = await self.place()
-                connection = await self._connection_to(place)
-                try:
-                    if connection.is_connected and await _has_lapsed(connection):
-                        await connection.disconnect(nowait=True)
-                    if place is not None and not connection.is_connected:
-                        await _require_primary(connection)
-                    return await _ask(connection, command, script)
-                except BaseException:
-                    await connection.disconnect(nowait=True)
-                    raise
-                finally:
-                    self._idle.append((place, connection))
-                    if self._closed:
-                        await self.close()
+            with self._deadline:
+                async with self._turns:
+                    return await self._ask_primary(command, script)
         except FAILURES as error:
             raise self._address.explain(error) from None
+
+    async def _ask_primary(self, command: tuple[Argument, ...], script: Script | None) -> Any:
+        place = await self.place()
+        connection = await self._connection_to(place)
+        try:
+            if connection.is_connected and await _has_lapsed(connection):
+                await connection.disconnect(nowait=True)
+            if place is not None and not connection.is_connected:
+                await _require_primary(connection)
+            return await _ask(connection, command, script)
+        except BaseException:
+            await connection.disconnect(nowait=True)
+            raise
+        finally:
+            self._idle.append((place, connection))
+            if self._closed:
+                await self.close()
 
     async def _connection_to(self, place: Place | None) -> AbstractConnection:
         while self._idle:
