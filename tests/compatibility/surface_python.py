@@ -48,6 +48,19 @@ def listed_values(path, annotation):
             yield from listed_values(path, part)
 
 
+def _bounds(path, annotation):
+    """A released SDK cannot read a value beyond these, so they may neither shrink nor grow."""
+    if isinstance(annotation, msgspec.Meta):
+        for bound in ("ge", "le", "max_length"):
+            if (limit := getattr(annotation, bound)) is not None:
+                yield f"{path} has {bound} {limit}"
+    elif get_origin(annotation) is Literal:
+        yield f"{path} is only {', '.join(sorted(map(str, get_args(annotation))))}"
+    else:
+        for part in get_args(annotation):
+            yield from _bounds(path, part)
+
+
 def _parameters(path, function):
     parameters = inspect.signature(function).parameters.values()
     for position, each in enumerate(each for each in parameters if each.name != "self"):
@@ -87,6 +100,8 @@ def _describe(path, value):
         for name, annotation in _attributes(value).items():
             yield from _describe(f"{path}.{name}", getattr(value, name, None))
             yield from listed_values(f"{path}.{name}", annotation)
+            if issubclass(value, msgspec.Struct) and not issubclass(value, to_server.Message):
+                yield from _bounds(f"{path}.{name}", annotation)
 
 
 def python_surface():

@@ -5,6 +5,7 @@ import json
 from urllib.parse import quote
 
 import pytest
+from prometheus_client.parser import text_string_to_metric_families
 
 from freecell_protocol.engine import Game
 from freecell_server import Config
@@ -138,6 +139,27 @@ def test_links_name_an_address_that_other_devices_can_open(monkeypatch):
     assert addresses.Addresses(Config(), 80).for_links("localhost:80") == "http://localhost:80"
     proxied = addresses.Addresses(Config(host="0.0.0.0", public_url="https://race.example/"), 80)
     assert proxied.for_links("10.0.0.2") == "https://race.example"
+
+
+async def test_store_batches_are_counted_in_a_histogram(server):
+    def samples():
+        families = text_string_to_metric_families(server._gateway._metrics.response().body.decode())
+        [batches] = [family for family in families if family.name == "freecell_store_batch_seconds"]
+        return {each.labels.get("le", each.name.rpartition("_")[2]): each.value for each in batches.samples}
+
+    before = samples()
+    for seconds in (0.001, 0.002, 60):
+        server._node.host.writer.on_batch(seconds)
+    added = {name: value - before[name] for name, value in samples().items()}
+    assert [added[name] for name in ("0.0005", "0.001", "0.0025", "10.0", "+Inf", "count")] == [
+        0,
+        1,
+        2,
+        2,
+        3,
+        3,
+    ]
+    assert added["sum"] == pytest.approx(60.003)
 
 
 async def test_polls_for_live_games_that_come_together_share_one_read(club, monkeypatch):
