@@ -7,7 +7,10 @@ import sys
 import time
 from collections import Counter
 
+from freecell_server.race import events as ev
+from freecell_server.services.results.entries import Overruled, Result
 from tests.simulation.checkers.moves import acknowledgements
+from tests.simulation.history import results_log
 from tests.simulation.run import simulate
 
 
@@ -35,11 +38,17 @@ def _figures(run):
     world, races = run.world, run.races
     acks = list(acknowledgements(world))
     lost = [ack for ack in acks if any(copy.lost_at < math.inf for copy in ack.copies(races[ack.room].ever))]
+    log = results_log(world.store)
+    rated = {each.race for each in log if isinstance(each, Result) and each.unrated is None}
     return {
         "seeds": 1,
         "seeds that failed": bool(run.violations),
         "tournaments": sum(key.startswith("tournament:") for key in world.store.logs),
         "races": len(races),
+        "quick races": sum(race.opened.quick_until is not None for race in races.values()),
+        "races against a ghost": sum(race.first(ev.GhostSeated) < math.inf for race in races.values()),
+        "seeds with a rated race": bool(rated),
+        "seeds with one overruled": any(isinstance(each, Overruled) and each.race in rated for each in log),
         "faults": sum(text.startswith("fault:") for _, text in world.diary),
         "acknowledged moves": len(acks),
         "of them lost by the store": len(lost),

@@ -116,9 +116,9 @@ FAULTS = [drop, half_open, delay, crash, restart, freeze, outage, flaky_store, l
 LOST_TAILS = [lost_tail, lost_tail_under_a_commit]
 
 
-async def strike(world):
+async def strike(world, wave="faults"):
     """A run draws from only a few kinds of fault, so that each kind is often met several times over."""
-    random, began = world.dice("faults"), world.loop.now
+    random, began = world.dice(wave), world.loop.now
     seconds = random.choice([1, 3, 6])
     kinds = random.sample(FAULTS, random.randint(1, 4)) + LOST_TAILS * random.choice([0, 0, 1, 2])
     for at in sorted(random.uniform(0, seconds) for _ in range(random.randint(1, 8))):

@@ -1,4 +1,4 @@
-"""What the store held of each race and when, in the terms that the checkers need."""
+"""What the store held of each race, tournament and result, in the terms that the checkers need."""
 
 import math
 from collections import defaultdict
@@ -8,6 +8,8 @@ import msgspec
 
 from freecell_protocol.engine import Board, deal
 from freecell_server.race import events as ev
+from freecell_server.services.results import decode_entry
+from freecell_server.services.tournament_machine import TournamentMachine
 from freecell_server.store import Append
 
 _decode = msgspec.msgpack.Decoder(list[ev.Event]).decode
@@ -49,6 +51,11 @@ class RaceHistory:
         """When an event of these kinds was first stored, even if it was lost later."""
         return next((each.at for each in self.ever if isinstance(each.event, kinds)), math.inf)
 
+    def done_at(self, seat):
+        """When the room first had no more use for that seat's racer, even if that was lost later."""
+        own = (each for each in self.ever if isinstance(each.event, ev.Won | ev.Forfeited | ev.Left))
+        return min([self.first(ev.Finished, ev.Cancelled), *(it.at for it in own if it.event.seat == seat)])
+
     def actions(self, seat):
         return [each for each in self.kept if each.board and each.event.seat == seat]
 
@@ -76,3 +83,13 @@ def race_histories(store):
                 for event in _decode(write.data):
                     races[write.key.removeprefix("race:")].add(event, batch.at, batch.lost_at)
     return dict(races)
+
+
+def results_log(store):
+    return [decode_entry(entry.data) for entry in store.logs.get("results", ())]
+
+
+def tournament_logs(store):
+    decode = TournamentMachine().decode
+    logs = ((key, log) for key, log in store.logs.items() if key.startswith("tournament:"))
+    return {key: [event for entry in log for event in decode(entry.data)] for key, log in logs}

@@ -5,7 +5,7 @@ Each acts on what their room shows now and not on a script, since a lost tail ca
 
 import asyncio
 import contextlib
-from functools import cache
+from functools import cache, partial
 
 import msgspec
 
@@ -19,6 +19,7 @@ from tests.simulation.loop import current_process
 from tests.simulation.network import URL
 
 _ILLEGAL = Move(8, 9, 2)
+_STYLES = {"win": 4, "give up": 5, "walk away": 1, "idle": 0.5}
 solve_once = cache(solve)
 
 
@@ -64,10 +65,12 @@ class Person:
 
     async def race(self, client, code, after=0):
         await asyncio.sleep(after)
-        if (view := await self._enter(lambda: client.join(code))) is None:
-            return
+        if (view := await self._enter(lambda: client.join(code))) is not None:
+            await self._play(view, _STYLES)
+
+    async def _play(self, view, styles):
         room, random = view.room, self.random
-        style = random.choices(["win", "give up", "walk away", "idle"], [4, 5, 1, 0.5])[0]
+        [style] = random.choices(list(styles), styles.values())
         stamina = {"win": 200, "idle": 0}.get(style, random.randint(1, 14))
         while room.failure is None:
             with contextlib.suppress(Unreachable, Refusal):
@@ -157,14 +160,35 @@ class Person:
             await insist(tournament.start if len(tournament.info.standings) > 1 else tournament.cancel)
             await asyncio.sleep(0.3)
 
+    async def overrule(self, client, code):
+        """Corrects a match or has it replayed, early on or when later games have been rated after it."""
+        tournament, random = await self.follow(client, code), self.random
+
+        def decided():
+            return [match for match in tournament.info.matches if match.status == "done" and match.races]
+
+        for _ in range(random.choice([1, 1, 2])):
+            early = random.random() < 0.4
+            await tournament.until(lambda early=early: tournament.is_over or (early and decided()))
+            await asyncio.sleep(random.uniform(0, 1))
+            if decided():
+                match = random.choice(decided()[:2])
+                order = [slot.entrant for slot in match.slots if slot.entrant is not None]
+                amend = partial(tournament.correct, match.id, random.sample(order, len(order)))
+                if random.random() < 0.3:
+                    amend = partial(tournament.replay, match.id)
+                if (voids := await insist(amend)) is not None:
+                    await insist(partial(amend, confirm=voids))
+
     async def follow(self, client, code):
         if (tournament := await insist(lambda: client.follow(code))) is not None:
             self._world.followed.append(tournament)
         return tournament
 
     async def _enter(self, how):
-        if (room := await insist(how)) is None:
-            return None
+        return None if (room := await insist(how)) is None else self._view(room)
+
+    def _view(self, room):
         self._world.views.append(View(room))
         return self._world.views[-1]
 

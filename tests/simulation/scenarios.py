@@ -1,14 +1,19 @@
-"""What is played in a run: one race or one small tournament, with faults throughout."""
+"""What is played in a run: one race, one small tournament or some quick races, with faults throughout."""
 
 import asyncio
+from functools import partial
 
 from freecell_protocol.rooms import Settings
 from freecell_protocol.tournaments import TournamentSettings
 from tests.simulation import faults
+from tests.simulation.checkers.moves import RECOVERY_SECONDS
+from tests.simulation.checkers.queue import OFFER_SECONDS
 from tests.simulation.people import Person
+from tests.simulation.queuers import Queuer
 
 _LONGEST_SECONDS = 600
 _CATCH_UP_SECONDS = 30
+_QUICK_SECONDS = 120
 
 
 async def play(world, *, tournament=None, strike=faults.strike):
@@ -16,11 +21,15 @@ async def play(world, *, tournament=None, strike=faults.strike):
     for _ in range(random.choice([1, 2, 2, 3, 3])):
         world.start_node()
     await asyncio.sleep(0.2)
-    if tournament is None:
-        tournament = random.random() < 0.2
-    await (_set_up_tournament if tournament else _set_up_race)(world, random)
-    world.make_durable()
-    await strike(world)
+    if tournament is None and world.dice("queue").random() < 1 / 6:
+        await _play_quick_races(world, random, strike)
+    else:
+        if tournament is None:
+            tournament = random.random() < 0.24
+        await (_set_up_tournament if tournament else _set_up_race)(world, random)
+        world.make_durable()
+        await strike(world)
+        await _until(lambda: all(errand.done() for errand in world.errands), _LONGEST_SECONDS)
     # Everything that is not over has a job due, and so has everything that follows from an end.
     await _until(lambda: not world.store.due, _LONGEST_SECONDS)
     world.store.before_commit = None
@@ -72,7 +81,7 @@ async def _set_up_tournament(world, random):
         time_limit=random.choice([2, 4]),
         grace=1,
         countdown=random.choice([0, 1]),
-        spectator_delay=random.choice([0, 1, None]),
+        spectator_delay=random.choice([0, 1, None, None, None]),
     )
     world.note(f"a tournament of {count}: {settings}")
     code = (await organiser.on_new_device(lambda client: client.create_tournament(settings))).code
@@ -80,6 +89,40 @@ async def _set_up_tournament(world, random):
     organiser.on_new_device(organiser.organise, code)
     for player in players:
         player.on_new_device(player.compete, code)
+    if random.random() < 0.5:
+        world.errands.append(organiser.on_new_device(organiser.overrule, code))
+
+
+async def _play_quick_races(world, random, strike):
+    """The faults come in two waves: one for the queue, and one for the races' ends and what follows."""
+    people = [Queuer(world, f"queuer{number}") for number in range(random.choice([2, 2, 3, 4]))]
+    races = random.choice([1, 1, 1, 2])
+    world.note(f"{len(people)} queue for {races} quick races each")
+    await asyncio.gather(*(person.on_new_device(person.register) for person in people))
+    world.make_durable()
+    haunted = random.choice([people[0], people[0], None])
+    evenings = {
+        person: person.on_new_device(partial(person.race_quickly, then_a_ghost=person is haunted), races)
+        for person in people
+    }
+    await strike(world)
+    await _until(lambda: any(view.room.phase != "countdown" for view in world.views), _CATCH_UP_SECONDS)
+    await strike(world, "later faults")
+
+    def still_there():
+        return [person for person in people if not evenings[person].done()]
+
+    def nobody_has_more_to_wait_for():
+        there = still_there()
+        if len(there) != 1 or there[0].waiting_since is None:
+            return not there
+        since = max(there[0].waiting_since, world.calm_at + RECOVERY_SECONDS)
+        return world.loop.now > since + OFFER_SECONDS + 1
+
+    await _until(nobody_has_more_to_wait_for, _QUICK_SECONDS)
+    for person in still_there():
+        world.gave_up[person.name] = world.loop.now
+        evenings[person].cancel()
 
 
 def _everyone_is_done(world):

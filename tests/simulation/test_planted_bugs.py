@@ -7,10 +7,14 @@ from msgspec.structs import replace
 
 from freecell_client.sdk.ledger import Ledger
 from freecell_server.gateway import audience
-from freecell_server.race import decide, sight, views
+from freecell_server.race import decide, ghosts, sight, views
 from freecell_server.runtime.hosted import HostedLog
 from freecell_server.runtime.writer import Writer
 from freecell_server.services import chat, referee
+from freecell_server.services.quick import QuickQueue
+from freecell_server.services.results import Fold
+from freecell_server.services.results.ratings import TO_RATE_AGAIN
+from freecell_server.services.rooms import Rooms
 from tests.simulation.checkers import CHECKERS
 from tests.simulation.run import simulate
 from tests.simulation.test_seeds import SEEDS
@@ -97,17 +101,78 @@ def fail_to_read_chat(patch):
     patch(chat, "_decode", None)
 
 
+def fold_results_without_checking_the_log(patch):
+    finish = Fold._finish
+
+    async def unguarded(self, batch, commit, cursor):
+        commit.heads.clear()
+        return await finish(self, batch, commit, cursor)
+
+    patch(Fold, "_finish", unguarded)
+
+
+def leave_later_races_as_rated_after_a_ruling(patch):
+    rate_again = Fold._rate_again
+
+    async def only_that_race(self, batch, commit, race):
+        rank = batch.rank
+        batch.rank = lambda key, member, score: rank(key, member, None if key == TO_RATE_AGAIN else score)
+        await rate_again(self, batch, commit, race)
+
+    patch(Fold, "_rate_again", only_that_race)
+
+
+def open_a_quick_race_without_checking_the_tickets(patch):
+    open_quick = Rooms.open_quick
+
+    async def unguarded(self, code, players, along):
+        along.versions.clear()
+        return await open_quick(self, code, players, along)
+
+    patch(Rooms, "open_quick", unguarded)
+
+
+def match_only_those_on_one_node(patch):
+    open_room, match = QuickQueue._open, QuickQueue.match
+
+    async def noting(self, here):
+        self.here = here
+        return await match(self, here)
+
+    async def parochial(self, group, tickets, versions):
+        if all(each.player in self.here for each in group):
+            await open_room(self, group, tickets, versions)
+
+    patch(QuickQueue, "match", noting)
+    patch(QuickQueue, "_open", parochial)
+
+
+def hurry_a_ghost(patch):
+    recording = ghosts.recording
+
+    def hurried(race, seat):
+        run = recording(race, seat)
+        return replace(run, script=tuple((at // 2, action) for at, action in run.script))
+
+    patch(ghosts, "recording", hurried)
+
+
 PLANTED = [
-    (acknowledge_without_waiting_for_the_store, "no_acknowledged_move_is_lost", 6),
-    (forget_moves_that_the_server_lacks, "a_lost_tail_is_mended", 73),
+    (acknowledge_without_waiting_for_the_store, "no_acknowledged_move_is_lost", 17),
+    (forget_moves_that_the_server_lacks, "a_lost_tail_is_mended", 24),
     (take_a_resent_move_for_a_new_one, "no_move_is_applied_twice", 1),
-    (end_a_race_without_checking_the_head, "each_race_has_one_result", 12),
+    (end_a_race_without_checking_the_head, "each_race_has_one_result", 40),
     (send_no_diff_for_an_undo, "viewers_have_the_servers_boards", 2),
     (show_rivals_moves, "nobody_sees_what_they_may_not", 1),
-    (release_delayed_moves_a_second_early, "nobody_sees_what_they_may_not", 9),
-    (swap_the_places_of_a_game, "brackets_end", 39),
-    (never_report_a_game, "brackets_end", 4),
+    (release_delayed_moves_a_second_early, "nobody_sees_what_they_may_not", 4),
+    (swap_the_places_of_a_game, "brackets_end", 12),
+    (never_report_a_game, "brackets_end", 12),
     (fail_to_read_chat, "no_exception_is_logged", 10),
+    (fold_results_without_checking_the_log, "ratings_and_histories_follow_the_results", 30),
+    (leave_later_races_as_rated_after_a_ruling, "ratings_and_histories_follow_the_results", 50),
+    (open_a_quick_race_without_checking_the_tickets, "one_entry_gives_one_race", 86),
+    (match_only_those_on_one_node, "those_who_wait_are_matched", 49),
+    (hurry_a_ghost, "a_ghost_repeats_its_run", 8),
 ]
 
 

@@ -13,6 +13,8 @@ from tests.simulation.store_link import StoreLink
 
 _EPOCH_MS = 1_800_000_000_000
 MOST_DRIFT = 0.002
+_CONFIG = Config(idle_room_seconds=60)
+"""A ghost's room stays empty if the answer that named it is lost, and the run waits for it to close."""
 
 
 class World:
@@ -34,6 +36,10 @@ class World:
         self.views = []
         self.followed = []
         self.replays = []
+        self.errands = []
+        """Tasks that the run waits for, since they may begin something when nothing is due."""
+        self.gave_up = {}
+        """When each person who was left alone in the quick-race queue stopped waiting."""
         self._durable = 0
         self._numbers = itertools.count(1)
 
@@ -83,7 +89,7 @@ class SimulatedNode:
     async def _serve(self):
         while not self._stopping.is_set():
             try:
-                async with serve(Config()):
+                async with serve(_CONFIG):
                     await self._stopping.wait()
             except StoreError:
                 await asyncio.sleep(0.5)

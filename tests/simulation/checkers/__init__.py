@@ -1,6 +1,6 @@
 """Each checker takes a finished world and its races' histories, and yields a sentence for each fault."""
 
-from tests.simulation.checkers import brackets, moves, results, secrecy, viewers
+from tests.simulation.checkers import brackets, ghosts, moves, queue, ratings, results, secrecy, viewers
 
 
 def no_exception_is_logged(world, races):
@@ -16,4 +16,8 @@ CHECKERS = [
     viewers.viewers_have_the_servers_boards,
     secrecy.nobody_sees_what_they_may_not,
     brackets.brackets_end,
+    ratings.ratings_and_histories_follow_the_results,
+    queue.one_entry_gives_one_race,
+    queue.those_who_wait_are_matched,
+    ghosts.a_ghost_repeats_its_run,
 ]

@@ -6,27 +6,38 @@ from functools import reduce
 from freecell_server.race import events as race_ev
 from freecell_server.services.tournament_machine import TournamentMachine
 from freecell_server.tournament import events as ev
+from tests.simulation.history import tournament_logs
 
 
 def brackets_end(world, races):
     machine = TournamentMachine()
-    for key, log in world.store.logs.items():
-        if key.startswith("tournament:"):
-            events = [event for entry in log for event in machine.decode(entry.data)]
-            tournament = reduce(machine.evolve, events[1:], machine.begin(events[0]))
-            if tournament.phase == "cancelled" and not tournament.matches:
-                continue  # Too few were left to start it.
-            if tournament.phase != "finished":
-                yield f"{key} is still {tournament.phase}"
-                continue
-            decided = Counter(event.match for event in events if isinstance(event, ev.MatchDecided))
-            if decided != Counter(tournament.matches.keys()):
-                yield f"the matches {list(tournament.matches)} were decided {dict(decided)} times"
-            yield from _games(tournament, races)
-            for copy in world.followed:
-                places = {each.entrant: each.place for each in copy.info.standings if each.place}
-                if copy.phase != "finished" or places != tournament.places:
-                    yield f"a follower ends {copy.phase} with {places}, not {tournament.places}"
+    for key, events in tournament_logs(world.store).items():
+        tournament = reduce(machine.evolve, events[1:], machine.begin(events[0]))
+        if tournament.phase == "cancelled" and not tournament.matches:
+            continue  # Too few were left to start it.
+        if tournament.phase != "finished":
+            yield f"{key} is still {tournament.phase}"
+            continue
+        if (decided := _decisions(events)) != Counter(tournament.matches.keys()):
+            yield f"the matches {list(tournament.matches)} were decided {dict(decided)} times"
+        voided = {event.race for event in events if isinstance(event, ev.Overruled) and event.places is None}
+        yield from _games(tournament, {code: race for code, race in races.items() if code not in voided})
+        for copy in world.followed:
+            places = {each.entrant: each.place for each in copy.info.standings if each.place}
+            if copy.phase != "finished" or places != tournament.places:
+                yield f"a follower ends {copy.phase} with {places}, not {tournament.places}"
+
+
+def _decisions(events):
+    """How often each match was decided, since an organiser last voided or corrected it."""
+    decided = Counter()
+    for event in events:
+        if isinstance(event, ev.Voided):
+            for match in event.matches:
+                del decided[match]
+        elif isinstance(event, ev.MatchDecided):
+            decided[event.match] = 1 if event.how == "organiser" else decided[event.match] + 1
+    return decided
 
 
 def _games(tournament, races):

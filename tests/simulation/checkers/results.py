@@ -6,12 +6,12 @@ import msgspec
 
 from freecell_protocol import to_client
 from freecell_server.race import events as ev
-from freecell_server.services.results.entries import Outcome, Result, decode_entry
+from freecell_server.services.results.entries import Outcome, Result
+from tests.simulation.history import results_log
 
 
 def each_race_has_one_result(world, races):
-    entries = [decode_entry(entry.data) for entry in world.store.logs.get("results", ())]
-    results = [entry for entry in entries if isinstance(entry, Result)]
+    results = [entry for entry in results_log(world.store) if isinstance(entry, Result)]
     for code, race in races.items():
         if race.kept and len(race.ends) != 1:
             yield f"{code} ended {len(race.ends)} times"
@@ -23,9 +23,6 @@ def each_race_has_one_result(world, races):
         outcome = msgspec.msgpack.decode(folded.value, type=Outcome) if folded else Outcome()
         if ([outcome.result] if outcome.result else []) != recorded:
             yield f"the histories hold another result of {code} than the results log"
-        for racer in outcome.racers:
-            if code not in world.store.rankings.get(f"history:{racer.player}", ()):
-                yield f"{code} is missing from the history of seat {racer.seat}"
     for transcript in (link.transcript for link in world.network.links):
         for at, message in transcript.messages:
             if isinstance(message, to_client.Snapshot) and message.room.phase == "finished":

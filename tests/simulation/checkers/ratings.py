@@ -1,0 +1,110 @@
+"""Histories and ratings, held against a fold of the kept results log that shares only the model's sums."""
+
+from collections import Counter, defaultdict
+from itertools import combinations
+
+import msgspec
+
+from freecell_server.race import events as ev
+from freecell_server.race.skill import Skill, after_race
+from freecell_server.services.results.entries import Overruled, Result
+from freecell_server.services.results.ratings import Current, Step
+from freecell_server.services.results.records import Meetings
+from freecell_server.tournament import events as tournament_ev
+from tests.simulation.history import results_log, tournament_logs
+
+
+def ratings_and_histories_follow_the_results(world, races):
+    store, log = world.store, results_log(world.store)
+    rulings = [(entry.race, entry.places) for entry in log if isinstance(entry, Overruled)]
+    events = (event for events in tournament_logs(store).values() for event in events)
+    ruled = [(event.race, event.places) for event in events if isinstance(event, tournament_ev.Overruled)]
+    if rulings != ruled:
+        yield f"the organiser ruled {ruled}, and the results log has {rulings}"
+    rulings = dict(rulings)
+    voided = {race for race, places in rulings.items() if places is None}
+    results = [entry for entry in log if isinstance(entry, Result) and entry.race not in voided]
+    yield from _histories(store, {code: race for code, race in races.items() if code not in voided})
+    yield from _rivalries(store, results, rulings)
+    yield from _ratings(store, [result for result in results if result.unrated is None], rulings)
+
+
+def _histories(store, races):
+    expected = {
+        (f"history:{player}", code)
+        for code, race in races.items()
+        for end in race.ends
+        if isinstance(end.event, ev.Finished)
+        for seat, player in race.seats(race.kept)
+        if seat in end.event.places
+    }
+    stored = {(key, code) for key, codes in store.rankings.items() for code in codes if "history:" in key}
+    yield from (f"{key} lacks {code}" for key, code in sorted(expected - stored))
+    yield from (f"{key} has {code}, which does not count there" for key, code in sorted(stored - expected))
+
+
+def _rivalries(store, results, rulings):
+    """A history is a set, so a race that was counted twice shows only here and in the ratings."""
+    tallies = defaultdict(Counter)
+    for result in results:
+        places = _places(result, rulings)
+        for one, other in combinations(sorted(places), 2):
+            gap = places[other] - places[one]
+            tallies[f"met:{one}:{other}"]["ahead" if gap > 0 else "behind" if gap < 0 else "level"] += 1
+    expected = {key: Meetings(**tally) for key, tally in tallies.items()}
+    stored = {key: met for key, met in _records(store, "met:", Meetings).items() if met != Meetings()}
+    yield from _differences(stored, expected)
+
+
+def _ratings(store, results, rulings):
+    skills, steps, chains = {}, {}, defaultdict(list)
+    for result in results:
+        places = _rated_places(result, rulings)
+        before = [skills.get(player, Skill()) for player in places]
+        for player, old, new in zip(places, before, after_race(before, list(places.values())), strict=True):
+            skills[player] = new
+            steps[f"rated:{player}:{result.race}"] = Step(old, new, result.ended_at)
+            chains[f"rated:{player}"].append(result.race)
+    current = _records(store, "rating:", Current)
+    yield from _differences(
+        {key: each.skill for key, each in current.items() if each.skill != Skill()},
+        {f"rating:{player}": skill for player, skill in skills.items()},
+    )
+    yield from _differences(_records(store, "rated:", Step), steps)
+    yield from _differences(
+        {key: sorted(each, key=each.get) for key, each in store.rankings.items() if key.startswith("rated:")},
+        chains,
+    )
+    yield from _differences(
+        {"leaderboard": store.rankings.get("leaderboard", {})},
+        {"leaderboard": {player: skill.mu for player, skill in skills.items()}},
+    )
+
+
+def _places(result, rulings):
+    """By player, as the last ruling has them."""
+    ruled = rulings.get(result.race, {})
+    return {
+        each.player: ruled.get(each.seat, each.place) for each in result.standings if not each.is_scripted
+    }
+
+
+def _rated_places(result, rulings):
+    """Without those who took no part, and with forfeits level unless an organiser has ordered them."""
+    places = _places(result, rulings)
+    forfeits = [each.player for each in result.standings if each.status == "forfeited"]
+    if forfeits and result.race not in rulings:
+        places |= dict.fromkeys(forfeits, min(places[player] for player in forfeits))
+    present = (each for each in result.standings if each.ready or each.moves or each.player in forfeits)
+    return {each.player: places[each.player] for each in present}
+
+
+def _records(store, prefix, kind):
+    found = ((key, record) for key, record in store.records.items() if key.startswith(prefix))
+    return {key: msgspec.msgpack.decode(record.value, type=kind) for key, record in found}
+
+
+def _differences(stored, expected):
+    for key in sorted({*stored, *expected}):
+        if stored.get(key) != expected.get(key):
+            yield f"{key} is {stored.get(key)}, and the results log gives {expected.get(key)}"
