@@ -5,10 +5,13 @@ import asyncio
 import pytest
 
 from freecell_client import Refusal
+from freecell_protocol.errors import ErrorCode
 from freecell_protocol.rooms import Ghost
 from freecell_server import serve
 from freecell_server.race import matching
 from freecell_server.race.matching import Waiting, groups
+from freecell_server.runtime.hosted import HostedLog
+from freecell_server.runtime.writer import unavailable
 from freecell_server.services import rooms
 from tests.support.racing import Club, play, solution
 
@@ -99,6 +102,23 @@ async def test_someone_alone_is_offered_a_bot_and_another_players_ghost_of_a_dra
     await queue.until(lambda: queue.offer and queue.waiting == 1)
     offered = queue.offer.ghost
     assert (offered.name, offered.ghost, offered.time_ms) == ("Wren", Ghost(wren.code, 0), wren.me.time_ms)
+
+
+@pytest.mark.usefixtures("no_gathering")
+async def test_asking_again_while_the_room_cannot_be_read_keeps_the_room(club, monkeypatch):
+    wren, rook = await club.player("Wren"), await club.player("Rook")
+    queues = await wren.queue(), await rook.queue()
+    code, _ = await asyncio.gather(*(queue.matched() for queue in queues))
+
+    async def refuse(*_):
+        raise unavailable()
+
+    with monkeypatch.context() as outage:
+        outage.setattr(HostedLog, "ask", refuse)
+        with pytest.raises(Refusal) as refused:
+            await wren.queue()
+    assert refused.value.code == ErrorCode.UNAVAILABLE
+    assert await (await wren.queue()).matched() == code
 
 
 @pytest.mark.usefixtures("no_gathering")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from freecell_protocol.errors import Refusal
+from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.ratings import FIRST_RATING
 from freecell_protocol.rooms import Offer, Player
 
@@ -53,7 +53,7 @@ class QuickQueue:
         self._size = max(2, min(_LARGEST_RACE, most_racers))
 
     async def enter(self, player: Player) -> None:
-        """Give a player a ticket, unless they have one that still holds."""
+        """Give a player a ticket, unless they have one that still holds. Raises Refusal if it cannot tell."""
         key = _key(player.id)
         [found] = await self._host.store.get([key])
         old = found and msgspec.msgpack.decode(found.value, type=Ticket)
@@ -112,7 +112,9 @@ class QuickQueue:
         try:
             async with self._rooms.open(code) as room:
                 race = await room.ask(None)
-        except Refusal:
+        except Refusal as refusal:
+            if refusal.code != ErrorCode.NOT_FOUND:
+                raise  # The room may well be waiting, and a new ticket would seat them in a second.
             return False
         return not (race.started or race.is_over) and race.entrant_of(player) is not None
 
