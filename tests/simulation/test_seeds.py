@@ -14,8 +14,13 @@ SEEDS, AT_A_TIME = 100, 25
 
 @pytest.mark.parametrize("first", range(1, SEEDS, AT_A_TIME))
 def test_promises_hold(first):
-    runs = {seed: simulate(seed).violations for seed in range(first, first + AT_A_TIME)}
-    assert {seed: violations for seed, violations in runs.items() if violations} == {}
+    found, rated = {}, 0
+    for seed in range(first, first + AT_A_TIME):
+        run = simulate(seed)
+        found[seed] = run.violations
+        rated += "leaderboard" in run.world.store.rankings
+    assert {seed: violations for seed, violations in found.items() if violations} == {}
+    assert rated >= AT_A_TIME // 8, "too few of these seeds put ratings to the test"
 
 
 def test_seed_replays_exactly_in_another_process_whatever_ran_before_it():
