@@ -69,6 +69,8 @@ async def _run(config: Config) -> None:
         lines = [f"FreeCell Race is at {addresses.local}", f"Store: {server._node.host.store.description}"]
         if addresses.network:
             lines.append(f"Other devices on this network can open {addresses.network}")
+        if addresses.is_private:
+            lines.append("Only this machine can open it. To let other devices in, add --host 0.0.0.0")
         if addresses.public:
             lines.append(f"Links point to {addresses.public}")
         print("\n".join(lines), flush=True)

@@ -74,6 +74,8 @@ def read_options(arguments: Sequence[str], environment: Mapping[str, str]) -> tu
         parser.error("--data-dir and --redis-url name two stores; give only the one that you mean")
     if parsed["data_dir"] and environment.get("REDIS_URL", "").strip():
         parser.error("--data-dir and REDIS_URL name two stores; unset the one that you do not mean")
+    if environment.get("FREECELL_REDIS_URL") and not (parsed["redis_url"] or environment.get("REDIS_URL")):
+        parser.error("FREECELL_REDIS_URL is not read; name the variable REDIS_URL")
     given = {name: value for name, value in parsed.items() if value is not None}
     for option in fields(Config):
         if option.name not in given and (text := environment.get(variable(option), "").strip()):

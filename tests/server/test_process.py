@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from freecell_server import Config
+from freecell_server.gateway.addresses import Addresses
 from freecell_server.options import flag, read_options, variable
 from tests.support.commands import freecell_server
 from tests.support.racing import Club, eventually, play, solution
@@ -116,6 +117,19 @@ def test_redis_may_be_named_beside_a_data_folder_that_only_a_variable_gives():
     assert read_config(["--redis-url", url], folder).redis_url == url
 
 
+@pytest.mark.parametrize(
+    ("options", "is_private"),
+    [
+        ({}, True),
+        ({"host": "::1"}, True),
+        ({"host": "0.0.0.0"}, False),
+        ({"public_url": "https://a.example"}, False),
+    ],
+)
+def test_a_server_knows_when_nobody_else_can_open_its_links(options, is_private):
+    assert Addresses(Config(**options), 8765).is_private == is_private
+
+
 def test_a_list_is_split_by_commas_in_a_flag_and_is_a_tuple_in_python():
     config = read_config(["--trusted-proxies", "::1, 10.0.0.0/8,", "--allow-origins", ""], {})
     assert (config.trusted_proxies, config.allow_origins) == (("::1", "10.0.0.0/8"), ())
@@ -128,6 +142,7 @@ def test_a_list_is_split_by_commas_in_a_flag_and_is_a_tuple_in_python():
     [
         (["--port", "70000"], {}, "--port"),
         ([], {"FREECELL_PORT": "http"}, "FREECELL_PORT"),
+        ([], {"FREECELL_REDIS_URL": "redis://127.0.0.1"}, "name the variable REDIS_URL"),
         (["--redis-url", ""], {}, "--redis-url"),
         (["--public-url", "race.example"], {}, "--public-url"),
         (["--trusted-proxies", "::1,proxy"], {}, "--trusted-proxies"),

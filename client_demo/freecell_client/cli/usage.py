@@ -54,6 +54,8 @@ def _complaint(error: typer.TyperException) -> str:
         return f"{found[1]} takes no value; give it alone"
     if ctx is not None and (found := re.match(r"No such option: (.*)", message)):
         options = [each for param in ctx.command.params for each in (*param.opts, *param.secondary_opts)]
+        if isinstance(ctx.command, TyperGroup) and not _nearest(found[1], options):
+            return f"there is no option {found[1]} here; a command's options come after its name"
         return f"there is no option {found[1]}; {_nearest(found[1], options) or see_help}"
     if ctx is not None and message.startswith("No such command"):
         # Only a word is repeated, since a link may hold a secret.

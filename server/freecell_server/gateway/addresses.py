@@ -73,6 +73,8 @@ class Addresses:
         on_network = network_address() if everywhere else None
         self.network = None if on_network is None else http_url(on_network, port)
         self.public = config.public_url.rstrip("/") if config.public_url else None
+        self.is_private = _is_loopback(config.host) and not (everywhere or self.public)
+        """Only this machine can open its links."""
         origins = [*config.allow_origins, self.public or ""]
         self._origins = {origin.strip().rstrip("/").lower() for origin in origins} - {""}
 

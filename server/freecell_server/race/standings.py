@@ -47,10 +47,10 @@ def unrated(race: Race) -> Unrated | None:
 
 def judge_unrated(race: Race, *, ended: bool) -> Unrated | None:
     """By today's rules. Until the start the racers can change, so only the settings are judged."""
+    if race.started and any(entrant.bot or entrant.is_scripted for entrant in race.entrants.values()):
+        return "bots"
     if race.settings.unrated or not race.started:
         return race.settings.unrated
-    if any(entrant.bot or entrant.is_scripted for entrant in race.entrants.values()):
-        return "bots"
     if sum(not ended or took_part(racer(race, each, {})) for each in race.entrants.values()) < 2:
         return "alone"
     if race.entrant_of(race.caster) is not None:

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import secrets
+import time
 from collections.abc import Callable
 from typing import Protocol
 
@@ -85,8 +86,9 @@ class Writer:
                 await self._work.wait()
             began = loop.time()
             if batch := self._gather():
+                sent = time.perf_counter()  # The loop's clock can have steps of a millisecond.
                 outcomes = await self._send([commit for _, commit in batch])
-                self.on_batch(loop.time() - began)
+                self.on_batch(time.perf_counter() - sent)
                 for (source, commit), conflict in zip(batch, outcomes, strict=True):
                     self._settle(source, commit, conflict)
             await asyncio.sleep(max(0, began + _INTERVAL - loop.time()))

@@ -11,6 +11,11 @@ from freecell_server.store.contract import PATIENCE_S
 from freecell_server.store.interface import StoreError
 
 _URL_OPTIONS = {"connection_class", "host", "port", "path", "db", "username", "password", "client_name"}
+_IGNORED = (
+    *("socket_", "timeout", "retry_", "health_check_", "max_connections"),
+    *("protocol", "decode_responses", "legacy_responses", "encoding"),
+)
+"""Timeouts, retries and the shape of replies are the store's own business, in a URL that others share."""
 _TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
 _SENTINEL_PORT = 26379
 _BAD_URL = (
@@ -69,13 +74,13 @@ class Address:
         scheme, login, hosts, service, database, query = parts.groups("")
         options = dict(parse_qsl(query))
         theirs = {name: value for name, value in options.items() if name.startswith("ssl_")}
-        theirs |= {name: options.get(f"sentinel_{name}", "") for name in ("username", "password")}
+        theirs |= {name: options.pop(f"sentinel_{name}", "") for name in ("username", "password")}
         for host in hosts.split(","):
             port = "" if re.search(r":[^\]]*$", host) else f":{_SENTINEL_PORT}"
             sentinel = Address(f"{scheme}://{host}{port}?{urlencode(theirs, quote_via=quote)}", "Sentinel")
             self.sentinels.append(sentinel)
         self.service = unquote(service)
-        return f"{scheme}://{login}{self.sentinels[0]._place}{database}?{query}"
+        return f"{scheme}://{login}{self.sentinels[0]._place}{database}?{urlencode(options, quote_via=quote)}"
 
     def connection(self, place: Place | None = None) -> AbstractConnection:
         """A new connection, which connects on first use. The caller sets the deadlines."""
@@ -126,8 +131,12 @@ def _read_url(url: str) -> dict[str, Any]:
     # A stray "@" is the end of a password that was cut short, and whose start would pass for the address.
     if not complete or "@" in parts.query + parts.fragment:
         raise ValueError
-    # Timeouts, retries and the shape of replies are the store's own business.
-    return {name: value for name, value in options.items() if name in _URL_OPTIONS or name.startswith("ssl_")}
+    for name in options:
+        if name.startswith("ssl") and (parts.scheme != "rediss" or name == "ssl"):
+            raise StoreError(f"The Redis URL's {name[:40]!a} does not turn TLS on. Use rediss:// for that.")
+        if name not in _URL_OPTIONS and not name.startswith(("ssl_", *_IGNORED)):
+            raise StoreError(f"The Redis URL has an option, {name[:40]!a}, that is not known. Take it out.")
+    return {name: value for name, value in options.items() if not name.startswith(_IGNORED)}
 
 
 def _check_tls_files(options: dict[str, Any]) -> None:

@@ -85,7 +85,8 @@ def test_a_chart_shows_the_last_values_that_fit():
     [
         ("dael", "there is no command dael; did you mean deal?"),
         ("http://host/link#token=secret", "begin with a command; see `freecell-race --help`"),
-        ("--nope", "there is no option --nope; see `freecell-race --help`"),
+        ("--url x rooms", "there is no option --url here; a command's options come after its name"),
+        ("rooms --nope", "there is no option --nope; see `freecell-race rooms --help`"),
         ("deal", "give N, the deal"),
         ("deal 0", NO_DEAL),
         ("solve 1 8589934592", NO_DEAL),

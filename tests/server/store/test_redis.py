@@ -65,7 +65,6 @@ async def test_unreachable_redis_is_an_error_and_never_the_embedded_store(opened
         "redis://:hunter2#x@127.0.0.1:{port}",
         "redis://:[hunter2@127.0.0.1:{port}",
         "redis://127.0.0.1:{port}?hunter2@127.0.0.1",
-        "redis://127.0.0.1:{port}?ssl_password=hunter2",
         "unix://",
         "redis+sentinel://:hunter2@127.0.0.1:{port}",
         "redis+sentinel://:hunter2@127.0.0.1:{port},/main",
@@ -113,6 +112,17 @@ async def test_unix_socket(opened, own_redis):
     with RedisServer("--unixsocket", str(path)) as server:
         await Writer(await opened(f"unix://{path}")).write(Append("log", b"a"))
         assert await contents(await opened(server.url), "log") == [b"a"]
+
+
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [("ssl=true", "rediss://"), ("ssl_password=hunter2", "rediss://"), ("databse=1", "'databse'")],
+)
+async def test_url_option_that_would_do_nothing_is_refused(opened, redis_server, query, said):
+    message = await refusal(opened(f"{redis_server.url}?{query}"))
+    assert said in message
+    assert query.partition("=")[0] in message
+    assert "hunter2" not in message
 
 
 async def test_url_options_do_not_change_the_shape_of_replies(opened, own_redis):

@@ -3,7 +3,7 @@
 import { about, raceUrl } from "../net/api.js";
 import { casterKeys } from "../state/hosting.js";
 import { identity } from "../state/identity.js";
-import { button, copyField } from "../ui/controls.js";
+import { button, copyField, sharingAdvice } from "../ui/controls.js";
 import { h, redrawing, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { panel } from "../ui/layout.js";
@@ -181,14 +181,10 @@ function invitation(room) {
     src: `${raceUrl(room.code)}/qr.svg`,
     alt: "QR code of the link to this room",
   });
-  const el = h(
-    "div",
-    "invitation",
-    h("h2", null, "Invite your rivals"),
-    h("p", "muted", "Send them the link, or let them scan it."),
-    code,
-  );
+  const advice = h("p", "muted");
+  const el = h("div", "invitation", h("h2", null, "Invite your rivals"), advice, code);
   about().then(({ url }) => {
+    advice.textContent = sharingAdvice(url);
     const [link, key] = [`${url}/r/${room.code}`, casterKeys.get(room.code)];
     el.append(copyField("Link to this room", link));
     if (key) {

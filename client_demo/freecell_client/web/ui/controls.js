@@ -154,3 +154,10 @@ export function copyField(label, text) {
   };
   return h("div", "joined", input, button("Copy", copy, { icon: "link" }));
 }
+
+/** How to pass on a link to the server at `url`. @param {string} url */
+export function sharingAdvice(url) {
+  return /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/.test(new URL(url).hostname)
+    ? "This link opens only on this computer. For other devices, start the server with --host 0.0.0.0."
+    : "Send them the link, or let them scan it.";
+}
