@@ -29,9 +29,8 @@ async def play(world, *, tournament=None, strike=faults.strike):
         await (_set_up_tournament if tournament else _set_up_race)(world, random)
         world.make_durable()
         await strike(world)
-        await _until(lambda: all(errand.done() for errand in world.errands), _LONGEST_SECONDS)
     # Everything that is not over has a job due, and so has everything that follows from an end.
-    await _until(lambda: not world.store.due, _LONGEST_SECONDS)
+    await _until(lambda: not world.store.due and all(each.done() for each in world.errands), _LONGEST_SECONDS)
     world.store.before_commit = None
     await asyncio.sleep(0.5)
     await _until(lambda: _everyone_is_done(world), _CATCH_UP_SECONDS)
