@@ -167,6 +167,10 @@ async def test_withdrawing_in_mid_game_is_a_rated_loss_that_stays_in_the_tournam
     await play(rook, solution()[:3])
     await (await club.clients["Rook"].follow(desk.code)).withdraw()
     assert (await wren.rated())[rook.seat].after == 1395
+    assert [(each.name, each.status) for each in wren.standings] == [
+        ("Wren", "unfinished"),
+        ("Rook", "forfeited"),
+    ]
     await desk.until(lambda: desk.info.champion == "Wren")
     await eventually(lambda: desk.info.matches[0].races == (match.race,))
     [final] = desk.info.matches

@@ -92,6 +92,8 @@ class Steer(Struct, frozen=True):
     """None in a seat is an entrant who has dropped out. None for all calls the game off."""
     walkover: bool = False
     """The match is over, so the game goes on only if it has started, to give a result to whoever stayed."""
+    withdrawn: frozenset[int] = frozenset()
+    """The seats of those who dropped out by their own choice. Any others were disqualified."""
 
 
 Command: TypeAlias = (

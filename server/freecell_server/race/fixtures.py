@@ -15,6 +15,9 @@ def steer(race: Race, command: cmd.Steer, now: int) -> list[ev.Event]:
         wanted = command.seats[seat]
         if wanted is None and not race.started:
             events.append(ev.Left(now, seat, removed=True))
+        elif seat in command.withdrawn:
+            if entrant.status == "racing":
+                events.append(ev.Forfeited(now, seat))
         elif wanted is None and entrant.status != "disqualified":
             events.append(ev.Disqualified(now, seat))
         elif wanted is not None and wanted.player is not None and wanted.player != entrant.player:

@@ -57,7 +57,8 @@ def steer(t: Tournament, race: str) -> Steer:
         return Steer(t.seq)
     match, game = wanted
     seats = tuple(_reserved(t, entrant) if t.is_in(entrant) else None for entrant in game.players)
-    return Steer(t.seq, game.no_show_at, seats, match.how == "walkover")
+    withdrawn = (seat for seat, each in enumerate(game.players) if t.entrants[each].status == "withdrawn")
+    return Steer(t.seq, game.no_show_at, seats, match.how == "walkover", frozenset(withdrawn))
 
 
 def _live(t: Tournament, race: str) -> tuple[Match, Game] | None:

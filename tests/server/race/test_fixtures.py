@@ -71,10 +71,29 @@ def test_an_older_steer_does_not_undo_a_newer_one():
     assert table.race.phase == "open"
 
 
-def test_someone_who_drops_out_of_a_running_heat_is_disqualified_there():
+def test_someone_whom_an_organiser_puts_out_of_a_running_heat_is_disqualified_there():
     table = booked("wren", "rook", "lark")
     table.ask(cmd.Steer(2, table.now, (None, *table.race.booking.seats[1:])))
     assert (table.race.phase, table.race.entrants[0].status) == ("running", "disqualified")
+
+
+def test_someone_who_withdraws_from_a_running_heat_forfeits_once_and_can_still_be_disqualified():
+    table = booked("wren", "rook", "lark")
+    seats = (None, *table.race.booking.seats[1:])
+    for version in 2, 3:
+        table.wait(1000)
+        table.ask(cmd.Steer(version, None, seats, withdrawn=frozenset({0})))
+    wren = table.race.entrants[0]
+    assert (table.race.phase, wren.status, wren.out_at) == ("running", "forfeited", table.now - 1000)
+    table.ask(cmd.Steer(4, None, seats))
+    assert table.race.entrants[0].status == "disqualified"
+
+
+def test_someone_who_withdraws_after_finishing_a_heat_keeps_their_finish():
+    table = booked("wren", "rook", "lark")
+    table.play("wren", solution())
+    table.ask(cmd.Steer(2, None, (None, *table.race.booking.seats[1:]), withdrawn=frozenset({0})))
+    assert table.race.entrants[0].status == "finished"
 
 
 def test_a_pause_lifts_the_deadline_for_a_first_move_and_a_resume_sets_a_new_one():
