@@ -4,12 +4,24 @@ import secrets
 
 import msgspec
 
+from freecell_protocol.errors import ErrorCode, Refusal
+
 from .sdk import keyring
 from .sdk.address import Address
 from .sdk.client import Client
+from .sdk.reads import fetch_document
 
 _FILE = "names.json"
 _CREATED_FILE = "tournaments.json"
+_SUFFIX_TRIES = 5
+
+
+class _Limits(msgspec.Struct):
+    max_name_length: int
+
+
+class _About(msgspec.Struct):
+    limits: _Limits
 
 
 def known_name(url: str) -> str | None:
@@ -34,6 +46,21 @@ async def sign_in(url: str, name: str) -> Client:
     await client.connect()
     keep(url, client)
     return client
+
+
+async def sign_in_like(url: str, name: str) -> Client:
+    """The same, with a number after the name if it is someone else's."""
+    candidate = name
+    for _ in range(_SUFFIX_TRIES):
+        try:
+            return await sign_in(url, candidate)
+        except Refusal as refusal:
+            if refusal.code != ErrorCode.NAME_TAKEN:
+                raise
+        about = await fetch_document(Address.parse(url), "/api/server", _About)
+        suffix = f" {100 + secrets.randbelow(900)}"
+        candidate = name[: max(0, about.limits.max_name_length - len(suffix))].rstrip() + suffix
+    return await sign_in(url, candidate)
 
 
 async def adopt(url: str, token: str) -> Client:

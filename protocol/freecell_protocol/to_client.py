@@ -292,4 +292,6 @@ class Voids(Answer, frozen=True, tag="voids"):
     """Answers `amend`."""
 
     matches: list[str]
-    """The other matches that it voids, or would: their games are cancelled or struck out."""
+    """The other matches that it voids, or would: their games and results are struck out, byes included."""
+    reopens: bool = False
+    """Whether it reopens a finished tournament, or would, which then has no champion until it ends again."""

@@ -18,6 +18,7 @@ __all__ = [
     "AskHint",
     "Cancel",
     "CheckIn",
+    "CheckKey",
     "Create",
     "CreateTournament",
     "Disqualify",
@@ -230,6 +231,12 @@ class Enter(Request, frozen=True, tag="enter"):
     """From a claim link: you play under that roster name."""
 
 
+class CheckKey(Request, frozen=True, tag="check_key"):
+    """Asks whether a claim link's key still works, and fails with `bad_key` if not. It needs no player."""
+
+    key: Annotated[str, Meta(max_length=200)]
+
+
 class CheckIn(Request, frozen=True, tag="check_in"):
     """Says that an entrant is here, while check-in is open."""
 
@@ -272,7 +279,7 @@ class Pause(Request, frozen=True, tag="pause"):
     """Organiser only. While paused, games that have begun go on, none begins, and nobody is a no-show."""
 
     paused: bool = True
-    """False resumes, with a fresh no-show deadline in each room."""
+    """False resumes, with a fresh no-show deadline in each room, or the time that it had left if more."""
 
 
 class Extend(Request, frozen=True, tag="extend"):

@@ -144,6 +144,7 @@ class Match(Struct, frozen=True, kw_only=True):
     round: int
     """From 1 in each stage."""
     status: Literal["waiting", "playing", "done"]
+    """`playing` lasts from the booking of its first room to its result. `begun` says whether a game is on."""
     slots: tuple[Slot, ...]
     players: tuple[str, ...]
     """The names of those known to be in it."""
@@ -160,6 +161,8 @@ class Match(Struct, frozen=True, kw_only=True):
     """The ids of its games, in order. A game that never started is left out once it is over."""
     race: str | None = None
     """The room that is open or running now."""
+    begun: bool = False
+    """Whether the game in that room is counting down or running. Until then its players are getting ready."""
     no_show_at: int | None = None
     """The deadline for getting ready in that room. Nil during a pause."""
 

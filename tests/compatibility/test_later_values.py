@@ -29,4 +29,4 @@ def test_a_tournament_of_a_new_format_or_with_a_new_stage_is_read_and_drawn():
     t = Hall(2).view
     assert "ladder" in tournament_phrases.summary(later(t, settings=later(t.settings, format="ladder")))
     t = later(t, matches=[later(t.matches[0], stage="play_in", how="coin")])
-    assert "P1" in "".join(line.plain for line in Brackets(t, 80, set()).lines())
+    assert "P1" in "".join(line.plain for line in Brackets(t, 80).lines())

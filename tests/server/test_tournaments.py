@@ -137,8 +137,10 @@ async def test_a_paused_room_does_not_start_and_an_extension_reaches_it(club):
     await first.ready()
     await second.ready()
     assert (second.phase, await refusal_of(second.leave())) == ("open", "not_allowed")
+    assert not desk.match("W1-1").begun
     await desk.resume()
     await second.started()
+    await desk.until(lambda: desk.match("W1-1").begun)
 
 
 async def test_a_correction_is_previewed_and_calls_off_the_room_that_it_voids(club):
@@ -150,7 +152,7 @@ async def test_a_correction_is_previewed_and_calls_off_the_room_that_it_voids(cl
     assert await refusal_of(lark.correct("W1-2", [lark.me.entrant])) == "not_organiser"
     await desk.appoint("lark")
     voids = await lark.correct("W1-2", [lark.me.entrant])
-    assert (voids, lark.match("W1-2").winner) == (["W2-1"], "Rook")
+    assert (voids.matches, voids.reopens, lark.match("W1-2").winner) == (["W2-1"], False, "Rook")
     await lark.correct("W1-2", [lark.me.entrant], confirm=voids)
     assert (lark.info.audit[-1].by, lark.info.audit[-1].text) == (
         "Lark",
@@ -185,6 +187,23 @@ async def test_a_roster_name_is_claimed_after_the_start_and_again_from_a_new_pho
     new.undo()
     await win(new)
     assert (await desk.finished())[0].name == "Wren"
+
+
+async def test_anyone_can_ask_whether_a_claim_key_still_works(club):
+    desk, _ = await evening(club, roster=["Wren"])
+    [claim] = await desk.claims()
+    stranger, owner = [await (await club.player(name)).follow(desk.code) for name in (None, "Rook")]
+    assert (await stranger.check_key(claim.key)).name == "Wren"
+    await owner.enter(claim.key)
+    assert await owner.check_key(claim.key) == owner.me
+    with pytest.raises(Refusal, match="already been used"):
+        await stranger.check_key(claim.key)
+    fresh = await desk.reissue(claim.entrant)
+    assert (await stranger.check_key(fresh.key)).name == "Wren"
+    for key in claim.key, "", "7-\u00e9":
+        assert await refusal_of(stranger.check_key(key)) == "bad_key"
+    await desk.cancel()
+    assert await refusal_of(stranger.check_key(fresh.key)) == "wrong_phase"
 
 
 async def test_a_swiss_is_paired_round_after_round(club):

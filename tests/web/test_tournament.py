@@ -107,6 +107,7 @@ async def test_an_evening_from_creation_to_champion(visit, club):
     await expect(rook.page.get_by_role("heading", level=1)).to_have_text("Semi-final")
     await expect(rook.page.get_by_text(re.compile("Invite|Add a bot|Give up your seat"))).to_have_count(0)
     problems += await problems_of(rook.page, "room")
+    await expect(card(swift, "W1-2").locator(".match-head")).to_contain_text("Room open")
     await swift.press("Pause")
     await rook.sees("The tournament is paused")
     await swift.press("Resume")
@@ -115,6 +116,7 @@ async def test_an_evening_from_creation_to_champion(visit, club):
     semi = await club.clients["Lark"].join(lark.me.race)
     await semi.ready()
     await semi.started()
+    await expect(card(swift, "W1-2").locator(".match-head")).to_contain_text("Live")
     game = Game.new(semi.info.deal)
     line = (await asyncio.to_thread(solve, game.board, game.rules)).moves
     await play(semi, line[:1])
@@ -177,7 +179,7 @@ async def test_a_correction_shows_what_it_voids_and_looks_again_if_play_has_move
     await desk.until(lambda: desk.match("W2-1").race)
     await swift.press("Save the result")
     await swift.sees("look again at what this voids")
-    await expect(dialog(swift).locator(".voids li")).to_have_text(["Final · W2-1Wren v Rook, under way"])
+    await expect(dialog(swift).locator(".voids li")).to_have_text(["Final · W2-1Wren v Rook, room open"])
     assert desk.match("W1-1").winner == "Wren"
     assert await problems_of(swift.page, "correction") == []
     await swift.press("Save the result")
@@ -218,8 +220,9 @@ async def test_a_replay_after_the_finish_calls_the_finalists_also_after_a_page_l
     await rook.follow("Rules")
     await swift.press("More about W1-1")
     await swift.press("Have it replayed")
-    await swift.sees("This reopens the tournament")
+    await swift.sees("This reopens the tournament, and Wren is no longer champion.")
     await swift.press("Replay the match")
+    await swift.sees("The tournament is open again")
     for finalist in wren, rook:
         await expect(finalist.page.get_by_role("heading", level=1)).to_have_text("Final")
 
@@ -230,13 +233,27 @@ async def test_a_claim_link_makes_a_player_even_if_the_name_is_taken(visit, club
     desk = await organised(club, [name])
     [claim] = await desk.claims()
     visitor = await visit(f"/t/{desk.code}#claim=7-00", viewport=PHONE)
-    await visitor.sees("This link is for no name on the roster")
+    await visitor.sees("This link is wrong or has been replaced")
     await visitor.open(f"/t/{desk.code}#claim={claim.key}")
     await visitor.sees(f"Claim your place as {name}")
     assert await problems_of(visitor.page, "claim") == []
     await visitor.press(f"Claim your place as {name}")
     await visitor.sees(f"You are registered as {name}")
     await expect(visitor.page.locator(".account .name")).to_have_text(re.compile(rf"^{name[:27]} \d{{3}}$"))
+
+    late = await visit(f"/t/{desk.code}#claim={claim.key}", viewport=PHONE)
+    await late.sees("This link has already been used")
+    await late.page.reload()
+    await late.sees("This link has already been used")
+    await expect(late.button(f"Claim your place as {name}")).to_have_count(0)
+    await late.page.get_by_label("Your name").fill(name.upper())
+    await late.press("Register")
+    await late.sees("is in this tournament already")
+    assert await late.page.evaluate("localStorage['freecell.identity'] ?? null") is None
+    await late.page.get_by_label("Your name").fill("Dunlin")
+    await late.press("Register")
+    await late.sees("You are registered")
+    await expect(late.page.get_by_text("already been used")).to_have_count(0)
 
 
 async def test_join_a_friend_takes_a_tournaments_code_or_link(visit, club):
@@ -292,8 +309,9 @@ async def test_an_organiser_prepares_a_roster_and_hands_out_its_links(visit, clu
     field = swift.page.get_by_label("Claim link for Rook")
     await expect(field).not_to_have_value(links["Rook"])
     rook = await visit(links["Rook"].removeprefix(swift.url), "Rook")
-    await rook.press("Claim your place as Rook")
-    await rook.sees("This link is wrong or has been used")
+    await rook.sees("This link is wrong or has been replaced")
+    await rook.press("Register")
+    await expect(rook.page.locator(".entering")).to_contain_text("Rook is on the roster")
     await rook.page.goto(await field.input_value())
     await rook.press("Claim your place as Rook")
     await rook.press("Withdraw")

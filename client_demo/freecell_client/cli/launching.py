@@ -12,6 +12,7 @@ from .. import identity
 from ..entering import room_or_tournament
 from ..links import ChallengeLink, Destination, PrivateLink, RoomLink, TournamentLink
 from ..sdk.client import Client
+from .claiming import name_for_claim
 from .output import fail, printable
 
 if TYPE_CHECKING:
@@ -33,6 +34,8 @@ async def open_app(
     code = place.code if isinstance(place, RoomLink) else place
     share_url = await client.share_url()
     _require_terminal()
+    if isinstance(place, TournamentLink):
+        name = await name_for_claim(url, place, name)
     if isinstance(link, PrivateLink):
         client = await identity.adopt(url, link.token)
     elif (name := name or identity.usual_name(url)) is not None:

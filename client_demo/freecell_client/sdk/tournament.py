@@ -63,6 +63,15 @@ class Tournament(Live):
         """Enter under your own name, or with a claim link's key under a roster's."""
         await self._insist(to_server.Enter(key))
 
+    async def check_key(self, key: str) -> Standing:
+        """The roster name that a claim link's key is for. It needs no player, and changes nothing.
+
+        Raises Refusal if the key is wrong, replaced or used by someone else.
+        """
+        await self._insist(to_server.CheckKey(key))
+        entrant = int(key.partition("-")[0])
+        return next(each for each in self.info.standings if each.entrant == entrant)
+
     async def check_in(self, entrant: int | None = None) -> None:
         """Check yourself in or, as an organiser, someone else."""
         await self._insist(to_server.CheckIn(entrant))
@@ -133,17 +142,19 @@ class Tournament(Live):
         order: Sequence[int] | None = None,
         *,
         draw: bool = False,
-        confirm: Sequence[str] | None = None,
-    ) -> list[str]:
-        """Give a match to `order[0]`, or else make it a `draw`. Returns the matches that this voids.
+        confirm: to_client.Voids | Sequence[str] | None = None,
+    ) -> to_client.Voids:
+        """Give a match to `order[0]`, or else make it a `draw`. Returns what this voids and reopens.
 
-        It is only a preview until you pass what the preview returned as `confirm`.
+        It is only a preview until you pass what the preview returned, or its `matches`, as `confirm`.
         """
         if bool(order) == draw:
             raise ValueError("give either an order, with the winner first, or draw=True")
         return await self._amend(match, tuple(order) if order else None, draw, confirm)
 
-    async def replay(self, match: str, *, confirm: Sequence[str] | None = None) -> list[str]:
+    async def replay(
+        self, match: str, *, confirm: to_client.Voids | Sequence[str] | None = None
+    ) -> to_client.Voids:
         """Have a match played again on new deals. It previews and confirms as `correct` does."""
         return await self._amend(match, None, False, confirm)
 
@@ -158,10 +169,15 @@ class Tournament(Live):
         await self._link.request(to_server.Cancel())
 
     async def _amend(
-        self, match: str, order: tuple[int, ...] | None, draw: bool, confirm: Sequence[str] | None
-    ) -> list[str]:
-        request = to_server.Amend(match, order, draw, None if confirm is None else tuple(confirm))
-        return cast(to_client.Voids, await self._link.request(request)).matches
+        self,
+        match: str,
+        order: tuple[int, ...] | None,
+        draw: bool,
+        confirm: to_client.Voids | Sequence[str] | None,
+    ) -> to_client.Voids:
+        matches = confirm.matches if isinstance(confirm, to_client.Voids) else confirm
+        request = to_server.Amend(match, order, draw, None if matches is None else tuple(matches))
+        return cast(to_client.Voids, await self._link.request(request))
 
     async def _enter(self, wire: Wire) -> None:
         await wire.request(to_server.Follow())

@@ -1,7 +1,7 @@
 """Drawing a tournament's matches: a tree for a knockout, and rounds of cards for the other formats."""
 
 import itertools
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -25,10 +25,9 @@ _TREES = (("winners",), ("third",), ("losers",), ("final", "reset"))
 
 
 class Brackets:
-    """`begun` is the games that are counting down or running, and `me` the entrant to pick out."""
+    """`me` is the entrant to pick out."""
 
-    def __init__(self, t: TournamentInfo, width: int, begun: Set[str], me: int | None = None) -> None:
-        self._begun = begun
+    def __init__(self, t: TournamentInfo, width: int, me: int | None = None) -> None:
         self._t, self._width, self._me = t, max(width, _NARROWEST), me
         self._entrants = {each.entrant: each for each in t.standings}
         longest = max((cell_len(tame(each.name)) for each in t.standings), default=0)
@@ -74,7 +73,7 @@ class Brackets:
             middle = (top + bottom) // 2
             for row in range(top + 1, bottom):
                 cells[row, column] = Text("│".rjust(width), FAINT)
-            label = _label(match, self._begun)
+            label = _label(match)
             cells[middle, column] = Text.assemble(" " * (width - 2 - label.cell_len), label, (" ├", FAINT))
             for row, slot, corner in zip(rows, match.slots, "┐┘", strict=True):
                 cells[row, column] = self._slot(match, slot, width - 1, "─").append(corner, FAINT)
@@ -101,7 +100,7 @@ class Brackets:
         return lines
 
     def _card(self, match: Match, width: int) -> list[Text]:
-        head = Text.assemble(" ", _label(match, self._begun), " ", ("─" * width, FAINT))
+        head = Text.assemble(" ", _label(match), " ", ("─" * width, FAINT))
         head.truncate(width)
         slots = match.slots
         if match.stage == "heat":
@@ -135,8 +134,8 @@ def _rounds(matches: Sequence[Match]) -> list[list[Match]]:
     return [list(each) for _, each in itertools.groupby(ordered, lambda match: match.round)]
 
 
-def _label(match: Match, begun: Set[str]) -> Text:
-    state = match_state(match, begun)
+def _label(match: Match) -> Text:
+    state = match_state(match)
     return Text.assemble(
         (match.id, MUTED), (f" {state}" * bool(state), GOOD if state == "playing" else MUTED)
     )

@@ -1,7 +1,6 @@
 """Tournaments in words."""
 
 import time
-from collections.abc import Set
 
 from freecell_protocol.tournaments import Match, Slot, Standing, TournamentInfo, TournamentPhase
 
@@ -68,12 +67,12 @@ def verdict(t: TournamentInfo) -> str:
     return "It ended with no champion."
 
 
-def match_state(match: Match, begun: Set[str]) -> str:
-    """Nothing for a match that is still to come, or was simply played. `begun` is the games that have."""
+def match_state(match: Match) -> str:
+    """Nothing for a match that is still to come, or was simply played."""
     if match.interrupted and match.status == "done" and match.how != "organiser":
         return "outage"
     if match.status == "playing":
-        return "" if match.race is None else "playing" if match.race in begun else "room open"
+        return "" if match.race is None else "playing" if match.begun else "room open"
     return "draw" if match.draw else _HOWS.get(match.how or "", "")
 
 
@@ -90,7 +89,7 @@ def vacancy(slot: Slot, match: Match) -> str:
     return f"{'winner' if slot.source_place == 1 else 'loser'} of {slot.source}"
 
 
-def outlook(t: TournamentInfo, me: Standing | None, now: int, begun: Set[str]) -> list[str]:
+def outlook(t: TournamentInfo, me: Standing | None, now: int) -> list[str]:
     """Where someone stands and what happens next, the most important first."""
     if t.phase in ("finished", "cancelled"):
         return [verdict(t), *([f"You came {ordinal(me.place)}."] if me and me.place else [])]
@@ -98,7 +97,7 @@ def outlook(t: TournamentInfo, me: Standing | None, now: int, begun: Set[str]) -
         return [_entry(t, me), _start(t, now)]
     paused = ["Paused: no new game begins until an organiser resumes."] * t.paused
     if me is None or me.status != "in":
-        return [*paused, "You are watching." if me is None else _OUT[me.status], _games(t, begun)]
+        return [*paused, "You are watching." if me is None else _OUT[me.status], _games(t)]
     matches = {match.id: match for match in t.matches}
     lines = []
     if (own := matches.get(me.match or "")) is not None:
@@ -117,10 +116,10 @@ def outlook(t: TournamentInfo, me: Standing | None, now: int, begun: Set[str]) -
     return paused + (lines or ["You have no game to play at present."])
 
 
-def _games(t: TournamentInfo, begun: Set[str]) -> str:
-    rooms = {match.race for match in t.matches if match.race}
-    waiting = f", {len(rooms - begun)} getting ready" if rooms - begun else ""
-    return f"{count(len(rooms & begun), 'game')} on now{waiting}."
+def _games(t: TournamentInfo) -> str:
+    rooms = [match.begun for match in t.matches if match.race]
+    waiting = "" if all(rooms) else f", {rooms.count(False)} getting ready"
+    return f"{count(sum(rooms), 'game')} on now{waiting}."
 
 
 def _entry(t: TournamentInfo, me: Standing | None) -> str:

@@ -61,7 +61,12 @@ class TournamentDesk:
         if isinstance(request, msg.Follow):
             await self._follow(connection)
             return None
+        if isinstance(request, msg.CheckKey):
+            entries.claimable(await self.log.ask(None), player, request.key)
+            self._show()
+            return None
         by, log = require_player(player), self.log
+        answer: out.Answer | None = None
         if isinstance(request, msg.Start):
             await self._note_ratings([each.player for each in (await log.ask(None)).entrants.values()])
         match request:
@@ -70,7 +75,13 @@ class TournamentDesk:
                 return out.Claims(request.id, entries.claims(t))
             case msg.Amend(confirm=None):
                 require_organiser(t := await log.ask(None), by)
-                return out.Voids(request.id, amend(t, request, t.at)[1])
+                amendment = amend(t, request, t.at)
+                return out.Voids(request.id, amendment.voids, amendment.reopens)
+            case msg.Amend():
+                log.names[by.id] = by.name
+                seeds = (await log.ask(None)).earlier_seeds
+                t = await log.ask(cmd.Asked(by, request))
+                answer = out.Voids(request.id, list(request.confirm or ()), t.earlier_seeds != seeds)
             case msg.Appoint():
                 require_organiser(await log.ask(None), by)
                 if (named := await self._node.players.by_name(request.name)) is None:
@@ -96,7 +107,7 @@ class TournamentDesk:
                 [by.id if named_entrant is None else log.state.entrants[named_entrant].player]
             )
         self._show()  # So that the asker sees the change before the answer.
-        return out.Voids(request.id, list(request.confirm or ())) if isinstance(request, msg.Amend) else None
+        return answer
 
     async def _note_ratings(self, players: list[str | None]) -> None:
         """The rules cannot read ratings, so those that may decide the seeding go into the log first."""

@@ -12,6 +12,8 @@ from . import lobby, results
 
 REPORT_JOB = "report"
 """Tells a tournament that one of its rooms is over."""
+BEGUN_JOB = "begun"
+"""Tells a tournament that one of its rooms has begun the countdown."""
 
 _UNSTARTED_KEPT_MS = 24 * 3600 * 1000
 _LISTING_EVENTS = frozenset(
@@ -48,6 +50,8 @@ class RaceMachine:
             return
         if state.settings.public:
             lobby.update_listing(commit, state)
+        if state.booking is not None and isinstance(event, ev.CountdownBegan):
+            commit.writes.append(Schedule(f"{BEGUN_JOB}:{state.booking.tournament}:{state.code}", state.at))
         if state.booking is not None and state.is_over:
             commit.writes.append(Schedule(f"{REPORT_JOB}:{state.code}", state.at))
         if isinstance(event, ev.Finished):

@@ -8,8 +8,8 @@ from ..runtime.hosted import Host
 from ..runtime.logs import NoSuchLog
 from ..store import Commit, Head, Schedule
 from ..tournament import bookings, progress, swiss
-from ..tournament.commands import PairRound, Report, RoomIsOpen
-from .race_machine import REPORT_JOB
+from ..tournament.commands import PairRound, Report, RoomHasBegun, RoomIsOpen
+from .race_machine import BEGUN_JOB, REPORT_JOB
 from .rooms import Rooms
 from .solver_pool import SolverPool
 from .tournament_machine import PAIR_JOB, STEER_JOB
@@ -25,6 +25,7 @@ class Referee:
 
     def take_jobs(self, due: DueWork) -> None:
         due.handle(STEER_JOB, self._steer)
+        due.handle(BEGUN_JOB, self._note_begun)
         due.handle(REPORT_JOB, self._report)
         due.handle(PAIR_JOB, self._pair)
 
@@ -54,6 +55,15 @@ class Referee:
             room.names |= await self._host.names(players - room.names.keys())
             await room.ask(command, basis=tournament)
             return tournament.guard | room.guard
+
+    async def _note_begun(self, job: str) -> None:
+        code, race = job.split(":")
+        guard: dict[str, Head] = {}
+        with contextlib.suppress(NoSuchLog):
+            async with self._tournaments.open(code) as tournament:
+                await tournament.ask(RoomHasBegun(race))
+                guard = tournament.guard
+        await self._finish(BEGUN_JOB, job, guard)
 
     async def _report(self, race_id: str) -> None:
         guard: dict[str, Head] = {}

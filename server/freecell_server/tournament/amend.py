@@ -2,6 +2,7 @@
 
 import hmac
 from functools import reduce
+from typing import NamedTuple
 
 from freecell_protocol import to_server
 from freecell_protocol.errors import ErrorCode, Refusal
@@ -13,6 +14,16 @@ from .progress import next_steps
 from .state import Match, Tournament
 
 
+class Amendment(NamedTuple):
+    events: list[ev.Event]
+    voids: list[str]
+    """The other matches that lose a game or a result, even a result that came without play."""
+
+    @property
+    def reopens(self) -> bool:
+        return any(isinstance(event, ev.Reopened) for event in self.events)
+
+
 def find_match(t: Tournament, match_id: str) -> Match:
     match = t.matches.get(match_id.strip().upper())
     if match is None or (match.placing is not None and match.how is None):
@@ -20,8 +31,8 @@ def find_match(t: Tournament, match_id: str) -> Match:
     return match
 
 
-def amend(t: Tournament, request: to_server.Amend, now: int) -> tuple[list[ev.Event], list[str]]:
-    """The events that carry the request out, and the other matches whose play they void. Raises Refusal."""
+def amend(t: Tournament, request: to_server.Amend, now: int) -> Amendment:
+    """What carrying the request out comes to. Raises Refusal."""
     require_phase(t, "running", "finished")
     match = find_match(t, request.match)
     if len(match.seated) <= match.pairing.advance:
@@ -40,8 +51,7 @@ def amend(t: Tournament, request: to_server.Amend, now: int) -> tuple[list[ev.Ev
         events.append(ev.MatchDecided(now, match.id, placing, "organiser", request.draw))
     if t.phase == "finished":
         events += _after_the_end(reduce(evolve, events, t))
-    # A bye or a walkover is only worked out again, so nobody loses anything by it.
-    return events, [each.id for each in reset if each.games or each.how == "organiser"]
+    return Amendment(events, [each.id for each in reset if each.games or each.how is not None])
 
 
 def _placing(t: Tournament, match: Match, request: to_server.Amend) -> tuple[int, ...] | None:

@@ -32,6 +32,10 @@ class RoomIsOpen(Struct, frozen=True):
     race: str
 
 
+class RoomHasBegun(Struct, frozen=True):
+    race: str
+
+
 class Report(Struct, frozen=True):
     """A room is over."""
 
@@ -51,4 +55,5 @@ class PairRound(Struct, frozen=True):
     pairs: list[Pair]
 
 
-Command: TypeAlias = Asked | Appoint | NoteRatings | RoomIsOpen | Report | PairRound
+RoomNews: TypeAlias = RoomIsOpen | RoomHasBegun | Report
+Command: TypeAlias = Asked | Appoint | NoteRatings | RoomNews | PairRound

@@ -38,7 +38,7 @@ def require_organiser(t: Tournament, by: Player) -> None:
         raise Refusal(ErrorCode.NOT_ORGANISER, "only an organiser can do that")
 
 
-def _room_news(t: Tournament, news: cmd.RoomIsOpen | cmd.Report, now: int) -> list[ev.Event]:
+def _room_news(t: Tournament, news: cmd.RoomNews, now: int) -> list[ev.Event]:
     """A game with a result is rated, so it is recorded even if its match was decided without it.
 
     Other news matters only while the game is live. A voided game is in no match, so is ignored.
@@ -49,6 +49,8 @@ def _room_news(t: Tournament, news: cmd.RoomIsOpen | cmd.Report, now: int) -> li
         is_live = match.live_game is not None and not t.is_over
         if isinstance(news, cmd.RoomIsOpen):
             return [ev.RoomOpened(now, match.id)] if is_live and not game.opened else []
+        if isinstance(news, cmd.RoomHasBegun):
+            return [ev.GameBegan(now, match.id)] if is_live and not game.begun else []
         if is_live or news.finished:
             places = {game.players[seat]: place for seat, place in news.places.items()}
             return [ev.GameEnded(now, match.id, news.started, places, news.interrupted)]
@@ -138,7 +140,7 @@ def _extend(t: Tournament, request: msg.Extend, now: int) -> _Act:
 
 
 def _amend(t: Tournament, request: msg.Amend, now: int) -> _Act:
-    events, voids = amend(t, request, now)
+    events, voids = amendment = amend(t, request, now)
     if request.confirm is None:
         return [], "", ()
     if set(request.confirm) != set(voids):
@@ -150,7 +152,8 @@ def _amend(t: Tournament, request: msg.Amend, now: int) -> _Act:
         text = f"had {match} replayed"
     else:
         text = f"gave {match} to " + ", then ".join(["{}"] * len(request.order))
-    return events, text + (f", which voided {', '.join(voids)}" if voids else ""), request.order or ()
+    effects = [f"voided {', '.join(voids)}"] * bool(voids) + ["reopened the tournament"] * amendment.reopens
+    return events, text + (f", which {' and '.join(effects)}" if effects else ""), request.order or ()
 
 
 def _appoint(t: Tournament, command: cmd.Appoint, now: int) -> list[ev.Event]:

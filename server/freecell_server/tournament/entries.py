@@ -56,6 +56,25 @@ def claims(t: Tournament) -> list[Claim]:
     ]
 
 
+def claimable(t: Tournament, by: Player | None, key: str) -> Entrant:
+    """Whose key it is, unless it is wrong or someone other than `by` has used it."""
+    require_not_over(t)
+    roster = (each for each in t.entrants.values() if each.label is not None and each.status != "removed")
+    entrant = next(
+        (each for each in roster if hmac.compare_digest(_key(t, each).encode(), key.encode())), None
+    )
+    if entrant is None:
+        raise Refusal(
+            ErrorCode.BAD_KEY, "this link is wrong or has been replaced: ask the organiser for a new one"
+        )
+    if entrant.key_used and (by is None or entrant.player != by.id):
+        raise Refusal(
+            ErrorCode.BAD_KEY,
+            "this link has already been used: carry on where you used it, or ask the organiser for a new one",
+        )
+    return entrant
+
+
 def enter(t: Tournament, by: Player, key: str | None, now: int) -> list[ev.Event]:
     require_not_over(t)
     if by.id in t.barred:
@@ -119,14 +138,7 @@ def withdraw(t: Tournament, by: Player, now: int) -> list[ev.Event]:
 
 
 def _claim(t: Tournament, by: Player, own: Entrant | None, key: str, now: int) -> list[ev.Event]:
-    roster = (each for each in t.entrants.values() if each.label is not None and each.status != "removed")
-    entrant = next(
-        (each for each in roster if hmac.compare_digest(_key(t, each).encode(), key.encode())), None
-    )
-    if entrant is None or (entrant.key_used and entrant.player != by.id):
-        raise Refusal(
-            ErrorCode.BAD_KEY, "this link is wrong or has been used: ask the organiser for a new one"
-        )
+    entrant = claimable(t, by, key)
     if own is not None and own.id != entrant.id:
         raise Refusal(ErrorCode.NOT_ALLOWED, "you are in this tournament already, under another name")
     claimed = [] if entrant.key_used else [ev.Claimed(now, entrant.id, by.id, by.bot)]

@@ -129,6 +129,12 @@ class RoomOpened(_Event, frozen=True, tag="room"):
     match: str
 
 
+class GameBegan(_Event, frozen=True, tag="game_began"):
+    """Its room has begun the countdown."""
+
+    match: str
+
+
 class Extended(_Event, frozen=True, tag="extended"):
     match: str
     no_show_at: int
@@ -197,7 +203,9 @@ class Cancelled(_Event, frozen=True, tag="cancelled"):
 
 
 EntrantEvent: TypeAlias = Claimed | Reissued | CheckedIn | Dropped | SeededLate
-MatchEvent: TypeAlias = MatchFilled | GameBooked | RoomOpened | Extended | GameEnded | MatchDecided
+MatchEvent: TypeAlias = (
+    MatchFilled | GameBooked | RoomOpened | GameBegan | Extended | GameEnded | MatchDecided
+)
 Event: TypeAlias = (
     Created
     | Entered

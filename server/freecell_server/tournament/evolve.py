@@ -111,6 +111,8 @@ def _change_match(t: Tournament, match: Match, event: ev.MatchEvent) -> Match:
             return replace(match, games=(*match.games, Game(event.race, event.players)))
         case ev.RoomOpened():
             return _change_game(match, opened=True, no_show_at=_fresh_deadline(t))
+        case ev.GameBegan():
+            return _change_game(match, begun=True)
         case ev.Extended():
             return _change_game(match, no_show_at=event.no_show_at)
         case ev.GameEnded():
@@ -126,12 +128,13 @@ def _change_game(match: Match, **changes: object) -> Match:
 
 
 def _pause(t: Tournament) -> Tournament:
-    deadline = _fresh_deadline(t)
-    waiting = {
-        match.id: _change_game(match, no_show_at=deadline) for match, game in t.live_games() if game.opened
-    }
+    def changed(match: Match, game: Game) -> Match:
+        left = game.left_at_pause if game.no_show_at is None else game.no_show_at - t.at
+        return _change_game(match, no_show_at=_fresh_deadline(t, left), left_at_pause=left)
+
+    waiting = {match.id: changed(match, game) for match, game in t.live_games() if game.opened}
     return replace(t, matches=t.matches | waiting)
 
 
-def _fresh_deadline(t: Tournament) -> int | None:
-    return None if t.paused else t.at + t.settings.no_show * 1000
+def _fresh_deadline(t: Tournament, at_least_ms: int = 0) -> int | None:
+    return None if t.paused else t.at + max(t.settings.no_show * 1000, at_least_ms)

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 
 from .state import Tournament
 
+_ABSENT, _DISQUALIFIED = (1,), (2,)
+"""Merits that come after any that results give."""
+
 
 @dataclass
 class Record:
@@ -63,7 +66,7 @@ def merits(t: Tournament) -> dict[int, tuple[float, ...]]:
     """What the seeded entrants are ranked by, lowest first."""
     by_results = _league_merits(t) if t.is_league else _knockout_merits(t)
     return {
-        entrant: (1,) if t.entrants[entrant].status == "disqualified" else (0, *by_results[entrant])
+        entrant: _DISQUALIFIED if t.entrants[entrant].status == "disqualified" else (0, *by_results[entrant])
         for entrant in t.seeds
     }
 
@@ -74,15 +77,44 @@ def ranked(t: Tournament) -> list[int]:
 
 
 def final_places(t: Tournament) -> dict[int, int]:
-    """A tie shares a place. First place stays empty if nobody won the final, or scored at all."""
-    merit = merits(t)
+    """A tie shares a place. First place stays empty if nobody who came won the final, or scored at all."""
+    absentees = _absentees(t)
+    merit = {
+        each: _ABSENT if each in absentees and own != _DISQUALIFIED else own
+        for each, own in merits(t).items()
+    }
     order = sorted(merit.values())
     if t.is_league:
-        has_winner = any(record.points for record in records(t).values())
+        winners = {entrant for entrant, record in records(t).items() if record.points}
     else:
-        has_winner = bool(next(reversed(t.matches.values())).placing)
-    highest = 1 if has_winner and order[0] != (1,) else 2
-    return {entrant: max(highest, order.index(own) + 1) for entrant, own in merit.items()}
+        winners = set((next(reversed(t.matches.values())).placing or ())[:1])
+    highest = 1 if winners - absentees and order[0] < _ABSENT else 2
+    # The beaten keep their order below a title that its winner did not come to take.
+    first = 2 if winners and winners <= absentees else 1
+    return {
+        entrant: max(highest, min(order.index(own) + first, len(order))) for entrant, own in merit.items()
+    }
+
+
+def _absentees(t: Tournament) -> set[int]:
+    """Those who showed for no game, except a player who stayed in and had none to miss.
+
+    An organiser vouches for those to whom they give a match, a draw or a place in a heat.
+    """
+    showed: set[int] = set()
+    missed: set[int] = set()
+    for match in t.matches.values():
+        if match.how == "organiser":
+            everyone = match.draw or match.pairing.stage == "heat"
+            showed.update((match.placing or ())[: None if everyone else 1])
+        for game in match.games:
+            if game.places is not None:
+                showed.update(game.places)
+                missed.update(set(game.players) - set(game.places))
+            elif game.begun and match.pairing.stage != "heat":  # Its room's report is on its way.
+                showed.update(game.players)
+    away = {each for each in t.seeds if t.entrants[each].player is None or not t.is_in(each)}
+    return (missed | away) - showed
 
 
 def _league_merits(t: Tournament) -> dict[int, tuple[float, ...]]:

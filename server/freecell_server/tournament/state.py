@@ -31,6 +31,10 @@ class Game(Struct, frozen=True):
     """By seat."""
     opened: bool = False
     no_show_at: int | None = None
+    left_at_pause: int = 0
+    """The milliseconds that its deadline still had to run at the last pause."""
+    begun: bool = False
+    """Its countdown has begun."""
     started: bool = False
     places: dict[int, int] | None = None
     """Set when it is over: by entrant, without the no-shows."""

@@ -94,6 +94,7 @@ def _match(t: Tournament, number: int, match: Match, names: Mapping[int, str]) -
         interrupted=any(game.interrupted for game in match.games),
         races=tuple(game.race for game in match.games if game.started or game is room),
         race=room.race if room else None,
+        begun=room is not None and room.begun,
         no_show_at=room.no_show_at if room else None,
     )
 

@@ -129,7 +129,9 @@ async def test_the_lobby_lists_tournaments_and_takes_their_codes(club):
 async def test_someone_who_cannot_enter_is_told_why_and_watches(club):
     desk = await organise(club, ["Wren", "Rook"], open=False)
     async with terminal(club.url, code=TournamentLink(desk.code, key="stale")) as screen:
-        await screen.shows("This link is wrong or has been used", "Only the roster plays", "Rook")
+        await screen.shows("This link is wrong or has been replaced", "Only the roster plays", "Rook")
+        screen.press("tab")
+        await screen.shows("tab table", "This link is wrong or has been replaced")
 
 
 async def test_an_organiser_starts_and_pauses_and_scrolls_a_large_bracket(club):
@@ -154,7 +156,7 @@ async def test_wide_names_keep_every_line_in_its_columns(club, kind):
     await desk.start()
     await desk.until(lambda: any(match.race for match in desk.info.matches))
     for width in (40, 80, 200):
-        lines = [line.plain for line in Brackets(desk.info, width, set()).lines()]
+        lines = [line.plain for line in Brackets(desk.info, width).lines()]
         table = [line.plain for line in standings_table(desk.info, max(80, width))]
         assert max(map(cell_len, lines)) <= width
         assert max(map(cell_len, table)) <= max(80, width)

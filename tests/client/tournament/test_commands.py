@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from datetime import datetime
 
 import pytest
@@ -93,7 +94,7 @@ async def test_signing_up_by_roster_link_and_check_in(made):
     assert [each["tournament"] for each in await objects("list")] == [code]
     assert "[b]Friday" in (await run("list")).stdout
     fresh = await one("reissue", made["link"], "zoë FINCH")
-    assert "wrong or has been used" in await error("join", links["Zoë Finch"])
+    assert "wrong or has been replaced" in await error("join", links["Zoë Finch"])
     assert (await one("join", fresh["link"]))["name"] == "Zoë Finch"
     assert (await one("join", code, "--name", "Kite"))["seed"] == 5
     assert [each["name"] for each in await objects("add", code, "Owl, Barn")] == ["Owl, Barn"]
@@ -109,6 +110,62 @@ async def test_signing_up_by_roster_link_and_check_in(made):
     assert seeds == {"Kite": 1, "Lark": 2, "Wren": 3, "Zoë Finch": None, "Owl, Barn": None}
     await one("withdraw", code)
     assert (await by_name(code))["Kite"]["status"] == "withdrawn"
+
+
+@pytest.fixture(params=["terminal", "script"])
+def newcomer(request, made, monkeypatch, tmp_path):
+    """An empty configuration folder, and the apps that `join` opens from it."""
+    opened = []
+
+    async def show(app):
+        opened.append(app)
+
+    monkeypatch.setenv("FREECELL_CONFIG_DIR", str(tmp_path / "fresh"))
+    monkeypatch.setattr("freecell_client.cli.launching._show", show)
+    for module in ("launching", "tournament.playing"):
+        monkeypatch.setattr(f"freecell_client.cli.{module}.has_terminal", lambda: request.param == "terminal")
+    return opened
+
+
+@pytest.mark.parametrize(("taken", "named"), [(False, "Wren"), (True, r"Wren \d{3}")])
+async def test_a_claim_link_names_a_new_player_after_the_roster(made, club, newcomer, taken, named):
+    if taken:
+        await Client(club.url, "Wren", token="t" * 32).connect()
+    assert (await run("join", made["claims"][0]["link"])).exit_code == 0
+    assert re.fullmatch(named, identity.known_name(club.url))
+    assert all(re.fullmatch(named, each.player_name) for each in newcomer)
+
+
+@pytest.mark.parametrize("naming", [(), ("--name", "Wren")])
+async def test_a_used_claim_link_makes_no_player(made, club, newcomer, naming):
+    link = made["claims"][0]["link"]
+    await (await (await club.player("Kite")).follow(made["tournament"])).enter(link.partition("=")[2])
+    assert "already been used" in await error("join", link, *naming)
+    assert (identity.known_name(club.url), newcomer) == (None, [])
+    with pytest.raises(Refusal, match="no player"):
+        await Client(club.url).player_page("Wren")
+
+
+async def test_a_name_of_full_length_is_cut_to_make_room_for_its_number(club):
+    name = "Wren of the Western Marshes Club"
+    await Client(club.url, name, token="t" * 32).connect()
+    client = await identity.sign_in_like(club.url, name)
+    assert re.fullmatch(rf"{name[:27]} \d{{3}}", client.player.name)
+
+
+async def test_a_correction_says_that_it_undoes_a_walkover_and_reopens_the_tournament(made, club):
+    code = made["tournament"]
+    await one("start", code)
+    await one("correct", code, "W1-1", "Wren", "--yes")
+    await one("correct", code, "W1-2", "Rook", "--yes")
+    await one("disqualify", code, "Rook")
+    await (await (await club.player(None)).follow(code)).finished()
+    preview = (await run("correct", code, "W1-2", "Lark")).stdout
+    assert "W2-1  Final: Wren, Rook (won by Wren, walkover)" in preview
+    assert "It reopens the tournament, and Wren is no longer champion." in preview
+    assert json.loads((await run("replay", code, "W1-2", "--json")).stdout)["reopens"]
+    done = (await run("correct", code, "W1-2", "Lark", "--yes")).stdout
+    assert done.endswith("Done. It voided W2-1. The tournament is open again.\n")
 
 
 async def test_only_organisers_can_act(made, club):
@@ -194,13 +251,14 @@ async def test_a_correction_is_previewed_and_waits_for_a_yes(made, server, monke
         assert await one("correct", code, "w1-1", "Wren", "--yes") == {
             "match": "W1-1",
             "voids": [],
+            "reopens": False,
             "done": True,
         }
         await t.until(lambda: t.match("W2-1").race)
 
         preview = await run("correct", code, "W1-1", "Zoë Finch")
         assert (preview.exit_code, "add --yes" in preview.stderr) == (1, True)
-        assert "W2-1  Final: Wren, Lark (playing)" in preview.stdout
+        assert "W2-1  Final: Wren, Lark (room open)" in preview.stdout
         for module in ("amending", "desk"):
             monkeypatch.setattr(f"freecell_client.cli.tournament.{module}.can_ask", lambda: True)
         assert (await run("replay", code, "W1-1", input="n\n")).exit_code == 1

@@ -88,7 +88,7 @@ class Hall:
         return self
 
     def preview(self, match, *order, draw=False):
-        return amend(self.t, msg.Amend(match, order or None, draw), self.now)[1]
+        return amend(self.t, msg.Amend(match, order or None, draw), self.now).voids
 
     def amend(self, match, *order, draw=False):
         voids = self.preview(match, *order, draw=draw)

@@ -8,6 +8,7 @@ from freecell_protocol.rooms import Player
 from freecell_server.runtime.machine import Draft
 from freecell_server.tournament import bookings, entries
 from freecell_server.tournament import commands as cmd
+from freecell_server.tournament.amend import amend
 from tests.server.tournament.hall import MACHINE, ORGANISER, Hall, player
 
 ACTS = [
@@ -129,7 +130,7 @@ def test_a_roster_name_is_claimed_by_its_link_and_never_by_a_matching_name():
     assert rook.key not in repr(hall.view)
 
 
-def test_a_pause_stops_deadlines_and_new_games_and_a_resume_starts_them_afresh():
+def test_a_pause_stops_deadlines_and_new_games_and_a_resume_starts_them_again():
     hall = Hall(8)
     hall.command(cmd.RoomIsOpen(hall.live["W1-3"].race))
     hall.ask(msg.Extend(60, "w1-3"))
@@ -140,7 +141,49 @@ def test_a_pause_stops_deadlines_and_new_games_and_a_resume_starts_them_afresh()
     hall.wait(3_600_000)
     assert ("W2-1" in hall.live, hall.match("W1-3").no_show_at) == (False, None)
     hall.ask(msg.Pause(paused=False))
-    assert ("W2-1" in hall.live, hall.match("W1-3").no_show_at) == (True, hall.now + 180_000)
+    assert ("W2-1" in hall.live, hall.match("W1-3").no_show_at) == (True, hall.now + 240_000)
+
+
+@pytest.mark.parametrize(("waited", "left"), [(100_000, 680_000), (700_000, 180_000)])
+def test_a_resume_keeps_what_was_left_of_an_extension(waited, left):
+    hall = Hall(2)
+    hall.command(cmd.RoomIsOpen(hall.live["W1-1"].race))
+    hall.ask(msg.Extend(600, "W1-1"))
+    hall.wait(waited)
+    for _ in range(2):
+        hall.ask(msg.Pause())
+        hall.wait(3_600_000)
+        hall.ask(msg.Pause(paused=False))
+        assert hall.match("W1-1").no_show_at == hall.now + left
+
+
+def test_a_preview_lists_a_final_won_by_a_bye_and_says_that_it_reopens():
+    hall = Hall(3)
+    hall.only("W1-2")
+    assert (hall.view.champion, hall.match("W2-1").how) == ("P0", "bye")
+    assert hall.preview("W1-2", 1) == ["W2-1"]
+    assert amend(hall.t, msg.Amend("W1-2", (1,)), hall.now).reopens
+    assert hall.refused(msg.Amend("W1-2", (1,), confirm=())) == "stale"
+    hall.amend("W1-2", 1)
+    assert hall.view.audit[-1].text == "gave W1-2 to P1, which voided W2-1 and reopened the tournament"
+
+
+def test_a_preview_leaves_out_a_second_grand_final_that_was_not_needed():
+    hall = Hall(2, "double").play_out()
+    outcomes = [amend(hall.t, msg.Amend("F1-1", (winner,)), hall.now) for winner in (0, 1)]
+    assert [(each.voids, each.reopens) for each in outcomes] == [([], False), ([], True)]
+
+
+def test_a_match_has_begun_only_while_a_game_of_it_is_on():
+    hall = Hall(2, best_of=3)
+    race = hall.live["W1-1"].race
+    hall.command(cmd.RoomIsOpen(race))
+    assert not hall.match("W1-1").begun
+    assert [hall.command(cmd.RoomHasBegun(race)) for _ in range(2)] == [True, False]
+    assert hall.match("W1-1").begun
+    hall.win("W1-1")
+    hall.command(cmd.RoomIsOpen(hall.live["W1-1"].race))
+    assert (hall.command(cmd.RoomHasBegun(race)), hall.match("W1-1").begun) == (False, False)
 
 
 def test_reversing_a_result_voids_only_what_followed_from_it_on_both_paths():

@@ -1,11 +1,16 @@
 """`correct` and `replay`: a preview of what they void, and then the deed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
 
+from freecell_protocol.to_client import Voids
+from freecell_protocol.tournaments import Match
+
 from ...sdk.address import DEFAULT_URL
+from ...sdk.tournament import Tournament
+from ...terminal.tournament_phrases import match_state
 from ..arguments import Name
 from ..online import AsJson, Url, run
 from ..output import fail, print_json, printable
@@ -53,7 +58,7 @@ def _amend(
     """No `order` is a replay, and an empty one a draw."""
     match = match.strip().upper()
 
-    async def ask(confirm: Sequence[str] | None) -> list[str]:
+    async def ask(confirm: Voids | None) -> Voids:
         async with attending(code, url, name) as (_, t):
             winners = [entrant_named(t.info, each) for each in order or ()]
             if order is None:
@@ -65,25 +70,35 @@ def _amend(
                 to = ", then ".join(each.name for each in winners)
                 deed = f"gives {match} to {to}" if to else f"makes {match} a draw"
             if confirm is None and not as_json:
-                print(printable(f"This {deed}, and voids {'these:' if voids else 'no other match.'}"))
-                for each in map(t.match, voids):
-                    state = f"won by {each.winner}" if each.winner else each.status
-                    print(
-                        printable(f"  {each.id}  {each.title}: {', '.join(each.players)} ({state})"),
-                        flush=True,
-                    )
+                for line in _preview(t, deed, voids):
+                    print(printable(line), flush=True)
             return voids
 
     # The question is asked between two connections, so that a slow answer starves no heartbeat.
     voids = run(ask(None))
     if not yes:
         if as_json:
-            print_json({"match": match, "voids": voids, "done": False})
+            print_json({"match": match, "voids": voids.matches, "reopens": voids.reopens, "done": False})
         if not can_ask():
             fail("nothing was changed; add --yes to go ahead")
         make_sure("Go ahead?", yes)
-    run(ask(voids))
+    voids = run(ask(voids))
     if as_json:
-        print_json({"match": match, "voids": voids, "done": True})
+        print_json({"match": match, "voids": voids.matches, "reopens": voids.reopens, "done": True})
     else:
-        print("Done.", flush=True)
+        voided = f" It voided {', '.join(voids.matches)}." * bool(voids.matches)
+        print(printable(f"Done.{voided}" + " The tournament is open again." * voids.reopens), flush=True)
+
+
+def _preview(t: Tournament, deed: str, voids: Voids) -> Iterator[str]:
+    yield f"This {deed}, and voids {'these:' if voids.matches else 'no other match.'}"
+    for each in map(t.match, voids.matches):
+        yield f"  {each.id}  {each.title}: {', '.join(each.players) or 'nobody'} ({_state(each)})"
+    if voids.reopens:
+        champion = t.info.champion
+        yield "It reopens the tournament" + (f", and {champion} is no longer champion." if champion else ".")
+
+
+def _state(match: Match) -> str:
+    parts = [match.winner and f"won by {match.winner}", match_state(match)]
+    return ", ".join(filter(None, parts)) or ("done" if match.status == "done" else "between games")

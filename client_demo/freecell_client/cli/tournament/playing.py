@@ -5,12 +5,12 @@ from typing import Annotated
 import msgspec
 import typer
 
-from ... import identity
 from ...entering import take_part
 from ...links import TournamentLink
 from ...sdk.address import DEFAULT_URL
 from ...sdk.tournament import Tournament
 from ..arguments import Name
+from ..claiming import name_for_claim
 from ..launching import has_terminal, open_app
 from ..online import AsJson, Url, run
 from ..output import print_json, printable
@@ -31,8 +31,7 @@ def join(code: Code, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson 
 
 
 async def _enter(code: str, link: TournamentLink, url: str, name: str | None, as_json: bool) -> None:
-    if name is None and link.key is not None and identity.known_name(url) is None:
-        name = identity.made_up_name("Player")  # The roster's name is the one that others see.
+    name = await name_for_claim(url, link, name)
     async with attending(code, url, name, role="newcomer") as (_, t):
         await take_part(t, link.key)
     assert t.me is not None

@@ -58,11 +58,10 @@ def _fetch(code: str, url: str) -> tuple[Client, TournamentInfo]:
 
 def show(code: Code, url: Url = DEFAULT_URL, as_json: AsJson = False) -> None:
     """Draw the bracket or table, with the standings and the audit list."""
-    client, t = _fetch(code, url)
+    _, t = _fetch(code, url)
     if as_json:
         print_json(msgspec.to_builtins(t))
         return
-    games = run(client.live_games(t.tournament)) if t.phase == "running" else []
     # Their colours come with Textual, which the other commands need not wait for.
     from ...terminal.brackets import Brackets
     from ...terminal.tournament_tables import audit_list, standings_table
@@ -80,7 +79,7 @@ def show(code: Code, url: Url = DEFAULT_URL, as_json: AsJson = False) -> None:
         Text(tame(f"Seed before it was reopened: {seed} (hash {seed_hash(seed)})"))
         for seed in t.earlier_seeds
     ]
-    brackets = Brackets(t, console.width, {game.race for game in games})
+    brackets = Brackets(t, console.width)
     parts = [about, brackets.lines(), standings_table(t, console.width)]
     parts += [audit_list(t, console.width) if t.audit else [], draw]
     lines = [line for part in parts if part for line in (Text(), *part)][1:]

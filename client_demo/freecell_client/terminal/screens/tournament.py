@@ -1,7 +1,6 @@
 """A live tournament, which takes the player to each of their games and back."""
 
 import asyncio
-import contextlib
 import time
 from functools import partial
 
@@ -17,7 +16,7 @@ from ...sdk.tournament import Tournament
 from ...taming import tame
 from ..brackets import YOU, Brackets
 from ..keys import Key
-from ..lettering import clip, sentence
+from ..lettering import clip, sentence, wrap
 from ..palette import BAD, GOLD, MUTED
 from ..tournament_phrases import outlook, summary
 from ..tournament_tables import audit_list, standings_table
@@ -28,12 +27,13 @@ from .page import Page
 
 _ESCORT_SECONDS = 0.1
 _RETRY_SECONDS = 2
-_BEGUN_SECONDS = 1
 _RESULT_SECONDS = 4
 """How long a player sees the result of their game before they are taken on."""
 
 
 class TournamentPage(Page):
+    """`notice` says why the player could not enter. It stays until they have."""
+
     def __init__(self, tournament: Tournament, *, notice: str = "") -> None:
         super().__init__()
         self.tournament = tournament
@@ -41,7 +41,6 @@ class TournamentPage(Page):
         self._view = "table" if tournament.info.settings.format in ("swiss", "round-robin") else "matches"
         self._drawn: tuple[TournamentInfo, int, str, list[Text]] | None = None
         self._scroll = Scroll(self._lines, mark=YOU)
-        self._begun: set[str] = set()
         self._away = False
         self._taken_to: str | None = None
         self._result_until: float | None = None
@@ -83,8 +82,7 @@ class TournamentPage(Page):
 
     def on_mount(self) -> None:
         self.set_interval(_ESCORT_SECONDS, self._escort)
-        self.run_worker(self._learn_what_has_begun())
-        if self._notice:
+        if self._notice and self.tournament.me is not None:
             self.tell(self._notice, bad=True)
 
     async def on_unmount(self) -> None:
@@ -139,20 +137,13 @@ class TournamentPage(Page):
         self._view = view
         self._scroll.follow_mark()
 
-    async def _learn_what_has_begun(self) -> None:
-        """A tournament says that a game's room is open, but not whether its racers have got going."""
-        while True:
-            rooms = {match.race for match in self.tournament.info.matches if match.race}
-            if self.is_current and not rooms <= self._begun:
-                with contextlib.suppress(Refusal, OSError):  # The connection's light reports the trouble.
-                    games = await self.race_app.client.live_games(self.tournament.code)
-                    self._begun, self._drawn = rooms & self._begun | {game.race for game in games}, None
-            await asyncio.sleep(_BEGUN_SECONDS)
-
     def _outlook(self, width: int, _: int) -> list[Text]:
         t = self.tournament
-        first, *rest = (clip(line, width) for line in outlook(t.info, t.me, t.now(), self._begun))
-        return [Text(first, f"bold {GOLD}"), *map(Text, rest)]
+        first, *rest = (clip(line, width) for line in outlook(t.info, t.me, t.now()))
+        if t.me is not None:
+            self._notice = ""
+        refusal = wrap(Text(tame(self._notice), "bold"), width) if self._notice else []
+        return [*refusal, Text(first, f"bold {GOLD}"), *map(Text, rest)]
 
     def _lines(self, width: int) -> list[Text]:
         """Drawn again only when something changes, since a large bracket is a thousand lines."""
@@ -160,7 +151,7 @@ class TournamentPage(Page):
         if self._drawn is None or self._drawn[0] is not info or self._drawn[1:3] != (width, view):
             me = None if (own := self.tournament.me) is None else own.entrant
             if view == "matches":
-                lines = Brackets(info, width, self._begun, me).lines()
+                lines = Brackets(info, width, me).lines()
             else:
                 lines = standings_table(info, width, me) if view == "table" else audit_list(info, width)
             self._drawn = info, width, view, lines

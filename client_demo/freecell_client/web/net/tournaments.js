@@ -30,7 +30,7 @@ import { read } from "./api.js";
  *   status: "waiting" | "playing" | "done", slots: Slot[], players: string[], advance: number,
  *   winner: string | null, draw: boolean,
  *   how: "played" | "bye" | "walkover" | "no_show" | "seed" | "organiser" | null, races: string[],
- *   race: string | null, no_show_at: number | null, interrupted: boolean }} Match
+ *   race: string | null, begun: boolean, no_show_at: number | null, interrupted: boolean }} Match
  * @typedef {{ at: number, by: string, act: string, text: string }} AuditEntry
  * @typedef {{
  *   tournament: string, name: string, phase: TournamentPhase, paused: boolean,
@@ -50,7 +50,7 @@ import { read } from "./api.js";
  *   TournamentUpdate
  * @typedef {{ t: "roster", id: number, names: string[] }} Roster
  * @typedef {{ t: "claims", id: number, claims: Claim[] }} Claims
- * @typedef {{ t: "voids", id: number, matches: string[] }} Voids
+ * @typedef {{ t: "voids", id: number, matches: string[], reopens: boolean }} Voids
  */
 
 export const LISTINGS_PAGE = 20;

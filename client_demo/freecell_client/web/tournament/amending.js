@@ -6,7 +6,7 @@ import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { toast } from "../ui/toast.js";
 import { ordering } from "./ordering.js";
-import { pairing } from "./wording.js";
+import { pairing, verdict } from "./wording.js";
 
 /**
  * @import { Match, Voids } from "../net/tournaments.js"
@@ -21,7 +21,6 @@ export function openReplayOrder(t, match) {
     "muted",
     pairing(t, match),
     " starts again, on new deals. Its games so far are struck out.",
-    t.isOver && " This reopens the tournament.",
   );
   amendment(t, match, `Replay ${match.id}?`, detail, "Replay the match")({});
 }
@@ -67,15 +66,15 @@ export function openCorrection(t, match) {
 function amendment(t, match, title, content, verb) {
   const preview = h("div", { class: "preview", role: "status" });
   const save = Object.assign(button(verb, null, { kind: "danger" }), { disabled: true });
-  /** @type {{ change: Change, voids: string[] | null }} */
+  /** @type {{ change: Change, voids: Voids | null }} */
   let proposal = { change: {}, voids: null };
   /** @param {Change} change @param {string[] | null} confirm */
   const ask = async (change, confirm) =>
-    /** @type {Voids} */ (await t.ask({ t: "amend", match: match.id, ...change, confirm })).matches;
+    /** @type {Voids} */ (await t.ask({ t: "amend", match: match.id, ...change, confirm }));
 
   /** @param {Change} change */
   function propose(change) {
-    const own = (proposal = { change, voids: /** @type {string[] | null} */ (null) });
+    const own = (proposal = { change, voids: /** @type {Voids | null} */ (null) });
     save.disabled = true;
     const look = async () => {
       own.voids = await ask(change, null);
@@ -89,15 +88,18 @@ function amendment(t, match, title, content, verb) {
   async function submit() {
     const { change, voids } = proposal;
     if (!voids) return;
-    try {
-      await ask(change, voids);
-    } catch (error) {
+    const done = await ask(change, voids.matches).catch(async (error) => {
       if (!refusedAs(error, "stale")) throw error;
       await propose(change);
       throw new Refusal("stale", "play has moved on, so look again at what this voids");
-    }
+    });
     dialog.close();
-    toast(change.order || change.draw ? `The result of ${match.id} is saved.` : `${match.id} starts again.`);
+    const said = [
+      change.order || change.draw ? `The result of ${match.id} is saved.` : `${match.id} starts again.`,
+      done.matches.length > 0 && `It voided ${otherMatches(done.matches)}.`,
+      done.reopens && "The tournament is open again.",
+    ];
+    toast(said.filter(Boolean).join(" "));
   }
 
   const actions = h(
@@ -110,19 +112,34 @@ function amendment(t, match, title, content, verb) {
   return propose;
 }
 
-/** @param {Tournament} t @param {string[]} voids */
-function consequences(t, voids) {
-  if (!voids.length) return h("p", "callout", "No other match is voided.");
-  const rows = voids
+/** @param {string[]} ids */
+const otherMatches = (ids) => (ids.length === 1 ? "1 other match" : `${ids.length} other matches`);
+
+/** @param {Match} match */
+function stateOf(match) {
+  if (match.status === "done") return verdict(match).toLowerCase() || "finished";
+  return match.begun ? "under way" : match.race ? "room open" : "between games";
+}
+
+/** @param {Tournament} t @param {Voids} voids */
+function consequences(t, { matches, reopens }) {
+  if (!matches.length && !reopens) return h("p", "callout", "No other match is voided.");
+  const rows = matches
     .flatMap((id) => t.match(id) ?? [])
     .map((match) =>
       h(
         "li",
         null,
         h("b", null, `${match.title} · ${match.id}`),
-        h("span", null, pairing(t, match), match.status === "done" ? ", finished" : ", under way"),
+        h("span", null, pairing(t, match), `, ${stateOf(match)}`),
       ),
     );
-  const count = voids.length === 1 ? "1 other match" : `${voids.length} other matches`;
-  return h("div", "voids", h("p", null, `This voids ${count}:`), h("ul", null, rows));
+  const { champion } = t.info;
+  const dethroned = champion !== null && [", and ", h("bdi", null, champion), " is no longer champion"];
+  return h(
+    "div",
+    "voids",
+    reopens && h("p", null, "This reopens the tournament", dethroned, "."),
+    rows.length > 0 && [h("p", null, `This voids ${otherMatches(matches)}:`), h("ul", null, rows)],
+  );
 }

@@ -1,33 +1,42 @@
 /** Getting into a tournament and out of it: registering, claiming a name, checking in and withdrawing. */
 
-import { refusedAs } from "../net/protocol.js";
-import { identity, registerLike } from "../state/identity.js";
-import { claimKeys } from "../state/organising.js";
+import { Refusal } from "../net/protocol.js";
+import { identity } from "../state/identity.js";
 import { attempt, button, field, form } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { h, redrawing } from "../ui/dom.js";
 import { claimName, nameInput } from "../ui/naming.js";
-import { toast } from "../ui/toast.js";
-import { sentence } from "../ui/wording.js";
+import { claimLink } from "./claim-link.js";
 
 /**
  * @import { Tournament } from "../state/tournament.js"
+ * @import { ClaimState } from "./claim-link.js"
  * @import { Context, Pane } from "./rounds.js"
  * @typedef {{ words: string, step: "claim" | "enter" | "check in" | null }} Offer
  */
 
-/** The roster's name that this browser's claim key is for. A key is `ENTRANT-HEX`. @param {Tournament} t */
-function claimedName(t) {
-  const number = /^(\d+)-/.exec(claimKeys.get(t.code) ?? "")?.[1];
-  const entrant = number ? t.entrant(Number(number)) : null;
-  return entrant?.roster ? entrant.name : null;
+/**
+ * The server would refuse such a name too, but only once this browser had become a player under it.
+ * @param {Tournament} t
+ * @param {string} typed
+ */
+function requireFreeName(t, typed) {
+  /** @param {string} name */
+  const folded = (name) => name.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
+  const holder = t.info.standings.find(({ name }) => folded(name) === folded(typed));
+  if (!holder) return;
+  const advice = holder.roster
+    ? "ask the organiser for that name's link, or choose another"
+    : "choose another name";
+  throw new Refusal("name_taken", `${holder.name} is in this tournament already: ${advice}`);
 }
 
-/** @param {Tournament} t @returns {Offer} */
-function offer(t) {
+/** @param {Tournament} t @param {ClaimState} claim @returns {Offer} */
+function offer(t, claim) {
   const { me, info } = t;
   if (t.isOver) return { words: "", step: null };
-  if (claimedName(t) && !me) {
+  if (claim.isPending) return { words: "Checking your link…", step: null };
+  if (claim.name) {
     return { words: "A place on the roster is yours. You will play under the roster's name.", step: "claim" };
   }
   if (!t.isSigningUp) {
@@ -62,16 +71,18 @@ export function entering({ t }) {
   const [words, actions] = [h("p", { class: "lead", role: "status" }), h("div", "row lobby-actions")];
   const drawWords = redrawing(words, (/** @type {string} */ text) => text);
 
-  /** @param {string} name */
-  async function claim(name) {
-    if (!identity()) await registerLike(name);
-    try {
-      await t.ask({ t: "enter", key: claimKeys.get(t.code) });
-    } catch (error) {
-      if (!refusedAs(error, "bad_key", "removed")) throw error;
-      toast(sentence(/** @type {Error} */ (error).message));
-    }
-    claimKeys.set(t.code, null);
+  const notice = h("p", { class: "callout", role: "alert" });
+  const drawNotice = redrawing(notice, (/** @type {string} */ text) => text);
+  const link = claimLink(t, update);
+  let refusal = "";
+
+  /** Choosing a name replaces the form with the button, so a refusal is kept outside both. */
+  async function enter() {
+    refusal = "";
+    await attempt(
+      () => t.ask({ t: "enter" }).then(link.forget),
+      (problem) => (refusal = problem),
+    );
     update();
   }
 
@@ -81,7 +92,7 @@ export function entering({ t }) {
       if (!step) return null;
       if (step === "claim" && name) {
         const look = { kind: "primary large claim", key: "enter" };
-        return button(`Claim your place as ${name}`, () => claim(name), look);
+        return button(`Claim your place as ${name}`, () => link.claim(name), look);
       }
       if (step === "check in") {
         return button("Check in", () => t.ask({ t: "check_in" }), {
@@ -90,29 +101,31 @@ export function entering({ t }) {
           key: "enter",
         });
       }
-      const work = () => t.ask({ t: "enter" });
       const label = isOrganiser ? "Play too" : "Register";
       const look = { kind: isOrganiser ? "small" : "primary large", key: "enter" };
-      if (identity()) return button(label, work, look);
+      if (identity()) return button(label, enter, look);
       const input = nameInput();
-      // Choosing a name replaces this form with the button, so a refusal must outlive it.
-      const submit = () => claimName(input).then(() => attempt(work));
+      const submit = async () => {
+        requireFreeName(t, input.value);
+        await claimName(input);
+        await enter();
+      };
       return form("join-form", submit, field("Your name", input), button(label, null, look));
     },
   );
 
-  const el = h("div", "stack entering", words, actions);
+  const el = h("div", "stack entering", notice, words, actions);
   function update() {
-    const name = claimedName(t);
-    if (!name && claimKeys.get(t.code)) {
-      claimKeys.set(t.code, null);
-      toast("This link is for no name on the roster: ask the organiser for a new one.");
-    }
-    const offered = offer(t);
-    el.hidden = !offered.words;
+    const claim = link.state();
+    const offered = offer(t, claim);
+    if (offered.step !== "enter") refusal = "";
+    const problem = refusal || claim.problem;
+    el.hidden = !offered.words && !problem;
+    notice.hidden = !problem;
+    drawNotice(problem);
     drawWords(offered.words);
     // The claim button stays as it is, and busy, while its player is made.
-    drawActions([offered.step, t.isOrganiser, offered.step === "enter" && identity() !== null, name]);
+    drawActions([offered.step, t.isOrganiser, offered.step === "enter" && identity() !== null, claim.name]);
   }
   return { el, update };
 }

@@ -77,7 +77,8 @@ function viewOf(t, match) {
   return {
     label: [match.id, note].filter(Boolean).join(" · "),
     link: race ? gameLink(t, match, race) : null,
-    isLive: match.race !== null,
+    isOpen: match.race !== null,
+    isLive: match.begun,
     verdict: verdict(match) || warning,
     lines: linesOf(t, match),
     hasMore: canBeAmended || match.races.length > 1 || match.interrupted,
@@ -94,8 +95,9 @@ export function matchCard(t, id, openDetails) {
   const el = h("li", { class: "match", "data-match": id });
   const draw = redrawing(el, (/** @type {ReturnType<typeof viewOf>} */ view) => {
     const { link } = view;
-    const state = view.isLive
-      ? h("span", "is-live", link?.verb === "Play" ? "Your match" : "Live")
+    const activity = view.isLive ? "Live" : "Room open";
+    const state = view.isOpen
+      ? h("span", view.isLive ? "is-live" : "is-open", link?.verb === "Play" ? "Your match" : activity)
       : h("span", "with-icon", view.verdict || link?.verb, link && icon("play"));
     const more = () =>
       button(`More about ${id}`, () => openDetails(id), {

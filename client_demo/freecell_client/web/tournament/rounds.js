@@ -67,7 +67,7 @@ function roundsPanel({ t, chosen }, title, holds, body) {
     if (!all.length) return;
     const first = Math.min(chosen[title] ?? body.first(all), all.length - 1);
     drawPicker(
-      all.map((round, i) => [shortTitle(round), i === first, round.matches.some(({ race }) => race)]),
+      all.map((round, i) => [shortTitle(round), i === first, round.matches.some(({ begun }) => begun)]),
     );
     picker.hidden = all.length < 2;
     body.draw(all.slice(first));

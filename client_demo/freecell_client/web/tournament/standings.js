@@ -142,7 +142,11 @@ export function standingsTable({ t }) {
     if (standing.place === 1) name.append(icon("trophy"));
     const match = t.match(standing.match);
     const live = match && standing.race && gameLink(t, match, standing.race);
-    const look = { icon: /** @type {const} */ ("eye"), bare: true, kind: "quiet small is-live" };
+    const look = {
+      icon: /** @type {const} */ ("eye"),
+      bare: true,
+      kind: `quiet small${match?.begun ? " is-live" : ""}`,
+    };
     return [
       h("td", "place-column", standing.place ?? rank),
       h("td", "grow", name),
