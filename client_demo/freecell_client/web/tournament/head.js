@@ -4,7 +4,7 @@ import { about } from "../net/api.js";
 import { tournamentUrl } from "../net/tournaments.js";
 import { overlayButton } from "../room/overlay-link.js";
 import { tournamentCasterKeys } from "../state/organising.js";
-import { button, copyField, linkButton } from "../ui/controls.js";
+import { button, copyField, linkButton, sharingAdvice } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, redrawing } from "../ui/dom.js";
 import { avatar, tag } from "../ui/people.js";
@@ -181,11 +181,12 @@ function podium(top) {
 /** @param {Tournament} t */
 function invitation(t) {
   const invites = t.isSigningUp && t.info.settings.open;
+  const advice = h("p", "muted");
   const el = h(
     "div",
     "invitation",
     h("h2", null, invites ? "Invite players" : "Invite spectators"),
-    h("p", "muted", "Send them the link, or let them scan it."),
+    advice,
     h("img", {
       class: "qr",
       src: `${tournamentUrl(t.code)}/qr.svg`,
@@ -193,6 +194,7 @@ function invitation(t) {
     }),
   );
   about().then(({ url }) => {
+    advice.textContent = sharingAdvice(url);
     const [link, key] = [`${url}/t/${t.code}`, tournamentCasterKeys.get(t.code)];
     el.append(copyField("Link to this tournament", link));
     if (!key) return;
