@@ -17,7 +17,7 @@ _LONGEST_REST = 0.25
 class Feed:
     """Frames for every reader. Each is kept once, and a reader has only a place among them."""
 
-    __slots__ = ("_courier", "_first", "_frames", "_is_wanted", "_joined", "_places", "_readers")
+    __slots__ = ("_courier", "_first", "_frames", "_is_wanted", "_places", "_readers")
 
     def __init__(self, courier: "Prompt | Ticker") -> None:
         self._courier = courier
@@ -28,8 +28,6 @@ class Feed:
         self._readers: dict[Connection, None] = {}
         self._places: dict[Connection, int] = {}
         """How many frames a reader has had, unless that is `_first`."""
-        self._joined = 0, 0, b""
-        """The last run of frames that was taken, which the next reader most likely wants too."""
 
     def add(self, data: bytes) -> None:
         self._frames.append(data)
@@ -50,12 +48,9 @@ class Feed:
 
     def take(self, connection: Connection) -> bytes:
         """All that this reader has not had."""
-        first = self._first
-        start, end = self._places.get(connection, first), first + len(self._frames)
-        self._places[connection] = end
-        if start != self._joined[0] or end != self._joined[1]:
-            self._joined = start, end, b"".join(self._frames[start - first :])
-        return self._joined[2]
+        had = self._places.get(connection, self._first) - self._first
+        self._places[connection] = self._first + len(self._frames)
+        return b"".join(self._frames[had:])
 
     def flush(self) -> None:
         """To every reader, at once."""
@@ -67,16 +62,27 @@ class Feed:
         self._first += len(self._frames)
         self._frames.clear()
 
-    def flush_by_turns(self) -> Iterator[None]:
-        """Yields after each reader. Anything may happen meanwhile."""
+    def flush_by_turns(self) -> Iterator[int]:
+        """Yields after every few readers, and says how many. Anything may happen meanwhile."""
         self._is_wanted = False
-        count = len(self._frames)
-        for connection in list(self._readers):
-            if connection.backlog is self:
-                connection.flush(self.take(connection))
-            yield
+        count, readers = len(self._frames), list(self._readers)
+        for at in range(0, len(readers), WRITES_AT_ONCE):
+            self._flush_to(some := readers[at : at + WRITES_AT_ONCE])
+            yield len(some)
         self._first += count
         del self._frames[:count]
+
+    def _flush_to(self, readers: list[Connection]) -> None:
+        """As `take` for each, but neighbours mostly have the same place, and so share one join."""
+        first, places = self._first, self._places
+        end = start = first + len(self._frames)
+        missed = b""
+        for connection in readers:
+            if connection.backlog is self:
+                if (place := places.get(connection, first)) != start:
+                    start, missed = place, b"".join(self._frames[place - first :])
+                places[connection] = end
+                connection.flush(missed)
 
 
 class Ticker:
@@ -102,8 +108,10 @@ class Ticker:
                 if not self._wanted:
                     return
                 began, feeds, self._wanted = time(), self._wanted, []
-                for writes, _ in enumerate(chain.from_iterable(map(Feed.flush_by_turns, feeds)), 1):
-                    if writes % WRITES_AT_ONCE == 0:
+                writes = 0
+                for more in chain.from_iterable(map(Feed.flush_by_turns, feeds)):
+                    if (writes := writes + more) >= WRITES_AT_ONCE:
+                        writes = 0
                         await asyncio.sleep(0)
                 rest = min(time() - began, _LONGEST_REST)
         finally:
