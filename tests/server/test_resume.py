@@ -241,6 +241,22 @@ async def test_a_resume_gets_the_missed_diffs_or_else_a_snapshot(club):
     assert await resume() == (1, [])
 
 
+async def test_a_silent_spectator_who_answers_pings_is_kept(club, server):
+    [wren] = await club.room("Wren")
+    others = set(server._gateway.connections)
+    async with Raw(club.url, wren.code, ping_interval=None) as quiet:
+        await quiet.enter("watch")
+        [connection] = server._gateway.connections.keys() - others
+        await eventually(lambda: wren.spectators == 1)
+        for sweeps, is_sent_something in (4, False), (3, True):
+            for _ in range(sweeps):
+                await server._gateway.sweep()
+            if is_sent_something:
+                await wren.say("hello")
+            await eventually(lambda: connection.silent_sweeps == 0)
+        assert not connection.is_ending
+
+
 async def test_dead_and_nameless_connections_are_dropped(club, server, wifi):
     wren, rook = await club.room("Wren", "Rook")
     await wren.close()

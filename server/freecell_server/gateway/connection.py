@@ -19,7 +19,7 @@ from freecell_protocol.codec import SUBPROTOCOL
 from freecell_protocol.errors import CloseCode, ErrorCode
 
 from ..config import Config
-from .frames import frame_size, short_length, unmask
+from .frames import PING, frame_size, is_pong, short_length, unmask
 from .http import Response, error_response
 from .prompt import Prompt
 from .tally import Tally
@@ -63,6 +63,12 @@ class Listener(Protocol):
 
 
 class Connection(asyncio.Protocol):
+    __slots__ = (
+        *("backlog", "_unsent", "_deadline", "_transport"),
+        *("address", "tally", "peer", "sweeps", "silent_sweeps", "_listener", "_wire", "_will_flush"),
+        *("_unread", "_request_bytes", "_owed", "_fragments", "_direct", "_holds", "_paused", "_ended"),
+    )
+
     def __init__(self, listener: Listener) -> None:
         self.address = ""
         """The peer's, and once the listener knows better, the one that limits count against."""
@@ -84,7 +90,7 @@ class Connection(asyncio.Protocol):
         self._fragments = b""
         self._direct: Peer | None = None
         """The peer, while the WebSocket layer is between messages, so that a short one can go past it."""
-        self._unsent: list[bytes] = []
+        self._unsent = b""
         self._will_flush = False
         self._holds = 0
         self._paused = False
@@ -105,8 +111,11 @@ class Connection(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self.silent_sweeps = 0
-        if self._direct and not (self._unread or self._holds) and short_length(data) == len(data):
-            self._direct.receive(unmask(data))
+        peer = None if self._unread or self._holds else self._direct
+        if peer and short_length(data) == len(data):
+            peer.receive(unmask(data))
+        elif peer and is_pong(data):
+            peer.noise()
         elif not self._ended:
             self._unread += data
             self._pump()
@@ -150,31 +159,30 @@ class Connection(asyncio.Protocol):
 
     def send(self, data: bytes) -> None:
         """Queue a frame, to go out when this turn of the event loop ends."""
-        if not self._ended:
+        if data and not self._ended:
             if self.backlog is not None:
-                self._unsent.append(self.backlog.take(self))
-            self._unsent.append(data)
+                self._unsent += self.backlog.take(self)
+            self._unsent += data
             if not self._will_flush:
                 self._will_flush = True
                 self._listener.prompt.want(self)
 
     def send_later(self, data: bytes) -> None:
         """Queue a frame, to go out with the next `flush` or `send`."""
-        if data and not self._ended:
-            self._unsent.append(data)
+        if not self._ended:
+            self._unsent += data
 
     def flush(self, more: bytes = b"") -> None:
         """Write what is queued, and then `more`."""
         if self._unsent:
-            self._unsent.append(more)
-            more, self._unsent, self._will_flush = b"".join(self._unsent), [], False
+            more, self._unsent, self._will_flush = self._unsent + more, b"", False
         if more and self._deadline is None and not self._transport.is_closing():
             self._transport.write(more)
 
-    def ping(self) -> None:
+    def ping(self, *, at_once: bool) -> None:
+        """If not at once, it shares the next write."""
         if self.peer is not None:
-            self._wire.send_ping(b"")
-            self._write_wire()
+            (self.send if at_once else self.send_later)(PING)
 
     def close(self, code: CloseCode, reason: str) -> None:
         """Send what is queued and a close frame, and listen no more."""

@@ -1,4 +1,4 @@
-"""The short binary frame, which nearly every message is. All other frames are for websockets to judge."""
+"""The commonest frames: a short binary message, a ping and its pong. All others go to websockets."""
 
 from websockets.frames import Frame, Opcode
 
@@ -15,6 +15,8 @@ _MASKED = 0x80
 _LONG = 126
 """From this length on, a frame's header has more bytes."""
 _HEADERS = [bytes((_WHOLE_BINARY, length)) for length in range(_LONG)]
+PING = b"\x89\x00"
+_PONG = b"\x8a\x80"
 _LENGTH_BYTES = {126: 2, 127: 8}
 
 
@@ -34,6 +36,11 @@ def short_length(data: bytes) -> int:
 
 def unmask(short_frame: bytes) -> bytes:
     return apply_mask(short_frame[6:], short_frame[2:6])
+
+
+def is_pong(data: bytes) -> bool:
+    """Whether a client's `data` is just the answer to PING."""
+    return len(data) == 6 and data.startswith(_PONG)
 
 
 def frame_size(data: bytes) -> int:

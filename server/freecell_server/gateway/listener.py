@@ -204,4 +204,4 @@ class Gateway:
             elif connection.silent_sweeps >= _SWEEPS_TO_ABORT:
                 connection.abort("silent")
             elif connection.silent_sweeps >= _SWEEPS_TO_PING:
-                connection.ping()
+                connection.ping(at_once=connection.silent_sweeps > _SWEEPS_TO_PING)
