@@ -11,7 +11,8 @@ from tests.simulation.checkers.queue import OFFER_SECONDS
 from tests.simulation.people import Person
 from tests.simulation.queuers import Queuer
 
-_LONGEST_SECONDS = 600
+_LONGEST_SECONDS = 1000
+"""Past a quick race's time limit, which ends it if the store has lost a forfeit."""
 _CATCH_UP_SECONDS = 30
 _QUICK_SECONDS = 120
 
@@ -126,7 +127,8 @@ async def _play_quick_races(world, random, strike):
 
 def _everyone_is_done(world):
     # A client on a half-open link believes that it is online until its heartbeat fails.
-    if any(link.silent and not link.client.closing and link.transcript.room for link in world.network.links):
+    half_open = (link for link in world.network.links if link.silent and not link.client.closing)
+    if any(link.transcript.path.startswith("/ws/") for link in half_open):
         return False
     copies = [view.room for view in world.views] + world.followed
     return all(copy.failure or (copy.is_over and copy.connection == "online") for copy in copies)

@@ -24,11 +24,14 @@ class Transcript:
         """A device is named `person/number`."""
         return self.device.partition("/")[0]
 
+    @property
+    def path(self):
+        return self._chunks[0][2].split()[1].decode() if self._chunks else ""
+
     @cached_property
     def room(self):
         """The code of the room that it connected to, if it did."""
-        path = self._chunks[0][2].split()[1].decode() if self._chunks else ""
-        return path.removeprefix("/ws/rooms/") if path.startswith("/ws/rooms/") else None
+        return self.path.removeprefix("/ws/rooms/") if self.path.startswith("/ws/rooms/") else None
 
     @cached_property
     def messages(self):
