@@ -79,7 +79,8 @@ async def _play(room: Room, moves: Sequence[Move], pace: float) -> None:
     for move in moves:
         if pace:
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(room.until(lambda: not _is_racing(room)), pace)
+                async with asyncio.timeout(pace):
+                    await room.until(lambda: not _is_racing(room))
         if not _is_racing(room) or room.game.board != expected.board:
             return
         room.play(move)

@@ -46,7 +46,8 @@ async def run_on(node: Node, site: str, words: Sequence[str]) -> str:
     if words[0] == "rebuild":
         return await node.operator.rebuild()
     try:
-        return await asyncio.wait_for(_ON_A_NODE[words[0]](node, *words[1:]), _SECONDS)
+        async with asyncio.timeout(_SECONDS):
+            return await _ON_A_NODE[words[0]](node, *words[1:])
     except (StoreError, TimeoutError):
         raise unavailable() from None
 

@@ -58,9 +58,8 @@ async def taking_commands(
 
     async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with contextlib.closing(writer), contextlib.suppress(OSError, ValueError, msgspec.DecodeError):
-            call = msgspec.json.decode(
-                await asyncio.wait_for(reader.readline(), _GREETING_SECONDS), type=_Call
-            )
+            async with asyncio.timeout(_GREETING_SECONDS):
+                call = msgspec.json.decode(await reader.readline(), type=_Call)
             if hmac.compare_digest(call.key.encode(), key.encode()):
                 writer.write(b"\n")
                 writer.write(msgspec.json.encode(await carry_out([*map(_unpack, call.words)])))
@@ -92,8 +91,9 @@ async def ask_running_server(folder: Path, words: Sequence[str]) -> str | None:
         writer.write(msgspec.json.encode(_Call(key, [*map(_pack, words)])) + b"\n")
         try:
             # A server that was killed leaves its file behind, and something else may have the port by now.
-            if await asyncio.wait_for(reader.readline(), _GREETING_SECONDS) != b"\n":
-                return None
+            async with asyncio.timeout(_GREETING_SECONDS):
+                if await reader.readline() != b"\n":
+                    return None
         except OSError:
             return None
         try:

@@ -78,7 +78,8 @@ class Node:
 
     async def stop(self) -> None:
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self.host.writer.drain(), _LAST_WRITES_SECONDS)
+            async with asyncio.timeout(_LAST_WRITES_SECONDS):
+                await self.host.writer.drain()
         await self.host.tasks.close()
         self.solver.close()
         self.analyst.close()

@@ -164,7 +164,8 @@ class Wire:
             if self._heard and not self.stalled:
                 continue
             with contextlib.suppress(TimeoutError, Unreachable, Refusal):
-                await asyncio.wait_for(self.request(to_server.Ping()), PONG_SECONDS)
+                async with asyncio.timeout(PONG_SECONDS):
+                    await self.request(to_server.Ping())
             stalls = stalls + 1 if self.stalled else 0
             # Behind a proxy, the next connection may go to a node that still reaches the store.
             if not self._heard or stalls == _STALLED_BEATS:

@@ -84,7 +84,8 @@ class Gateway:
             connection.close(CloseCode.RECONNECT, "the server is stopping")
         if self.connections:
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._all_gone.wait(), _GOODBYE_SECONDS)
+                async with asyncio.timeout(_GOODBYE_SECONDS):
+                    await self._all_gone.wait()
         for connection in tuple(self.connections):
             connection.abort("stopping")
         await asyncio.sleep(0)

@@ -91,7 +91,8 @@ async def _rehearse(
         finally:
             if not desk.is_over:  # Nobody else could end it.
                 with contextlib.suppress(Refusal, OSError):
-                    await asyncio.wait_for(desk.cancel(), _PARTING_SECONDS)
+                    async with asyncio.timeout(_PARTING_SECONDS):
+                        await desk.cancel()
     if as_json:
         print_json(msgspec.to_builtins(desk.info))
     else:

@@ -129,7 +129,8 @@ class RoomPage(Page):
         room = self.room
         if room.pending and room.connection == "online":
             with contextlib.suppress(Refusal, OSError):
-                await asyncio.wait_for(room.settled(), _PARTING_SECONDS)
+                async with asyncio.timeout(_PARTING_SECONDS):
+                    await room.settled()
         await room.close()
 
     def close(self) -> None:
@@ -253,5 +254,6 @@ class RoomPage(Page):
     async def _give_up_seat(self) -> None:
         self._leaving = True
         with contextlib.suppress(Refusal, OSError):
-            await asyncio.wait_for(self.room.leave(), _PARTING_SECONDS)
+            async with asyncio.timeout(_PARTING_SECONDS):
+                await self.room.leave()
         self.close()
