@@ -1,11 +1,14 @@
 """Messages from the server to a client."""
 
+from typing import Annotated
+
 from msgspec import Struct, field
 
 from .analysis import LeadChange, SeatSplits, Verdict
 from .engine import Action, Move
+from .open_lists import so_far
 from .ratings import RatingChange, Ruling
-from .rooms import Boards, ChatLine, Listing, Offer, Player, Racer, RoomInfo
+from .rooms import Boards, ChatLine, Listing, Offer, Player, Racer, RoomInfo, Unrated
 from .tournaments import Claim, TournamentInfo
 
 __all__ = [
@@ -32,7 +35,9 @@ __all__ = [
     "Refused",
     "RoomChanged",
     "Rooms",
+    "RoomsChanged",
     "Roster",
+    "RosterColumn",
     "Seat",
     "SeatBoard",
     "Snapshot",
@@ -109,6 +114,15 @@ class Rooms(Message, frozen=True, tag="rooms"):
     rooms: list[Listing]
 
 
+class RoomsChanged(Message, frozen=True, tag="rooms_changed"):
+    """What has changed in the room list, for a client that asked for `changes`."""
+
+    rooms: list[Listing]
+    """New rooms, and rooms that replace those of the same code."""
+    gone: list[str]
+    """The codes of rooms to forget."""
+
+
 class Queue(Message, frozen=True, tag="queue"):
     """You are waiting for a quick race. It comes again when something in it changes."""
 
@@ -167,6 +181,10 @@ class Moved(Diff, frozen=True, tag="m", omit_defaults=True, gc=False):
     """What moved, if you see that board live."""
     restart: bool = field(name="r", default=False)
     """The board went back to the deal, if you see it live."""
+    home_ms: int | None = field(name="a", default=None)
+    """Their new `home_ms`, if their cards home have changed."""
+    merit: int | None = field(name="k", default=None)
+    """Their new `merit`, likewise."""
 
 
 class RacerChanged(Diff, frozen=True, tag="racer"):
@@ -175,6 +193,10 @@ class RacerChanged(Diff, frozen=True, tag="racer"):
     racer: Racer
     ends_at: int | None
     """The room's `ends_at` from now on."""
+    unrated: Annotated[str, so_far(Unrated)] | None = None
+    """The room's `unrated` from now on."""
+    last_left: int | None = None
+    """The room's `last_left` from now on."""
 
 
 class RacerGone(Diff, frozen=True, tag="gone"):
@@ -183,10 +205,12 @@ class RacerGone(Diff, frozen=True, tag="gone"):
     seat: int
     removed: bool
     """By the host, not by choice."""
+    unrated: Annotated[str, so_far(Unrated)] | None = None
+    """The room's `unrated` from now on."""
 
 
 class RoomChanged(Diff, frozen=True, tag="room"):
-    """The countdown began, the host changed, or a rematch opened. The start and the end send a snapshot."""
+    """The countdown, the host, a deadline or the rematch changed. The start and the end send a snapshot."""
 
     room: RoomInfo
 
@@ -275,11 +299,28 @@ class TournamentUpdate(Message, frozen=True, tag="tournament"):
     """Matches to forget."""
 
 
+class RosterColumn(Struct, frozen=True):
+    """A column of a roster that could be chosen."""
+
+    title: str
+    """What to give as `name_column` or `seed_column`."""
+    examples: list[str]
+    """Its first few cells."""
+
+
 class Roster(Answer, frozen=True, tag="roster"):
     """Answers `read_roster`."""
 
     names: list[str]
     """In seed order."""
+    columns: list[RosterColumn] = []
+    """Those to choose from, if the roster is a table."""
+    name_column: str | None = None
+    """The title of the column that the names came from."""
+    seed_column: str | None = None
+    """Likewise for the seeds."""
+    notes: list[str] = []
+    """Sentences to show beside the names: a row that was left out, or an encoding that was assumed."""
 
 
 class Claims(Answer, frozen=True, tag="claims"):

@@ -106,9 +106,15 @@ class Create(Request, frozen=True, tag="create"):
 class ListRooms(Request, frozen=True, tag="list"):
     """Asks for `rooms` now and whenever the list changes."""
 
+    changes: bool = False
+    """After the first `rooms`, send `rooms_changed` in its place, which is far smaller."""
+
 
 class Quick(Request, frozen=True, tag="quick"):
-    """Waits for rivals of about your rating: `queue` follows, then `matched`. Disconnect to stop waiting."""
+    """Waits for rivals of about your rating: `queue` follows, then `matched`. Disconnect to stop waiting.
+
+    If you are still racing in a quick race, `matched` names that one.
+    """
 
 
 class RaceGhost(Request, frozen=True, tag="race_ghost"):
@@ -159,11 +165,11 @@ class Act(Message, frozen=True, tag="act", gc=False):
 
 
 class AskHint(Request, frozen=True, tag="hint"):
-    """Asks for a move that leads to a win, answered by `hint`. Everyone sees that you asked."""
+    """Asks for a move that leads to a win, answered by `hint`. Everyone sees how many you were given."""
 
 
 class Forfeit(Request, frozen=True, tag="forfeit"):
-    """Gives up a running race."""
+    """Gives up a running race. The last person racing keeps their progress, so may win this way."""
 
 
 class Leave(Request, frozen=True, tag="leave"):
@@ -197,7 +203,7 @@ class Remove(Request, frozen=True, tag="remove"):
 
 
 class Disqualify(Request, frozen=True, tag="disqualify"):
-    """Host only, while running. Ends a racer's race and ranks them last."""
+    """Host only, in a running race that is not rated. Ranks last a racer who has not finished or won."""
 
     seat: _Count
 
@@ -218,6 +224,14 @@ class ReadRoster(Request, frozen=True, tag="read_roster"):
     """Reads a roster file as people keep them, answered by `roster`. It changes nothing."""
 
     data: bytes
+    name_column: Annotated[str, Meta(max_length=1000)] | None = None
+    """The column that holds the names: its header's text, or one of the answer's `columns`."""
+    seed_column: Annotated[str, Meta(max_length=1000)] | None = None
+    """Likewise for the seeds. An empty string says that no column holds them."""
+    encoding: Annotated[str, Meta(max_length=40)] | None = None
+    """For a text file in an old encoding, such as `cp1250`."""
+    ask: bool = False
+    """If the name column is unclear, answer with the `columns` and no names, in place of an error."""
 
 
 class Follow(Request, frozen=True, tag="follow"):

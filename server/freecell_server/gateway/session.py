@@ -9,10 +9,10 @@ from freecell_protocol import to_server as msg
 from freecell_protocol.codec import Malformed, decode_to_server
 from freecell_protocol.errors import CloseCode, ErrorCode, Refusal
 from freecell_protocol.rooms import Player
-from freecell_protocol.roster import read_roster
 
 from ..node import Node
 from ..runtime.failures import refusal_for
+from ..services import rosters
 from ..services.players import new_secret
 from .channel import Channel
 from .connection import Connection
@@ -156,8 +156,7 @@ class Session:
                 return out.Created(request.id, *new)
             case msg.ReadRoster():
                 longest = self._node.config.max_name_length
-                names = await asyncio.to_thread(read_roster, request.data, longest=longest)
-                return out.Roster(request.id, names)
+                return await asyncio.to_thread(rosters.answer, request, longest)
             case msg.ListRooms():
                 self._shared.room_list.subscribe(self._connection)
             case _ if self._tournament_code is not None:

@@ -14,6 +14,10 @@ Script: TypeAlias = tuple[tuple[int, Action], ...]
 """A bot's or a ghost's actions, each with its time from the start."""
 
 
+EDITION = 2
+"""The edition of the rules that a new room gets. A room keeps its own, so no upgrade changes a result."""
+
+
 class Reserved(Struct, frozen=True, array_like=True):
     """A seat in a tournament's game."""
 
@@ -65,6 +69,8 @@ class Opened(_Event, frozen=True, tag="opened"):
     """The player who was given the caster key."""
     quick_until: int | None = None
     """Set for a quick race: whoever is not ready by then is left behind."""
+    edition: int = 1
+    """Of the rules. See EDITION."""
 
 
 class Joined(_Event, frozen=True, tag="joined"):

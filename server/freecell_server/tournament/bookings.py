@@ -4,7 +4,7 @@ from freecell_protocol.draw import deal_for
 from freecell_protocol.rooms import Settings
 
 from ..race.commands import Steer
-from ..race.events import Booking, Opened, Reserved
+from ..race.events import EDITION, Booking, Opened, Reserved
 from . import events as ev
 from .state import Game, Match, Tournament
 
@@ -39,7 +39,7 @@ def opening(t: Tournament, race: str, now: int) -> Opened | None:
         grace=0 if duel else rules.grace,
         countdown=rules.countdown,
         size=len(game.players),
-        min_racers=len(game.players),
+        min_racers=2,
         spectator_delay=rules.spectator_delay,
         caster=rules.caster,
     )
@@ -49,7 +49,9 @@ def opening(t: Tournament, race: str, now: int) -> Opened | None:
     seats = tuple(_reserved(t, entrant) for entrant in game.players)
     booking = Booking(t.code, rules.name, match.id, title, duel, rules.no_show * 1000, seats)
     deal, caster = deal_for(t.seed, race), t.organisers[0] if t.caster_hash else None
-    return Opened(now, race, None, settings, deal, t.caster_hash, t.action_limit, 0, booking, caster)
+    return Opened(
+        now, race, None, settings, deal, t.caster_hash, t.action_limit, 0, booking, caster, edition=EDITION
+    )
 
 
 def steer(t: Tournament, race: str) -> Steer:
