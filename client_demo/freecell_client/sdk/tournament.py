@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator, Sequence
 from typing import cast
 
 from freecell_protocol import to_client, to_server
-from freecell_protocol.diffs import updated_tournament
 from freecell_protocol.rooms import Player
+from freecell_protocol.tournament_diffs import updated_tournament
 from freecell_protocol.tournaments import Claim, Match, Standing, TournamentInfo, TournamentPhase
 
 from .live import Live

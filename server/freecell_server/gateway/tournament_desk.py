@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from freecell_protocol import to_client as out
 from freecell_protocol import to_server as msg
 from freecell_protocol import tournaments as view
-from freecell_protocol.diffs import tournament_update
 from freecell_protocol.errors import CloseCode, ErrorCode, Refusal
 from freecell_protocol.rooms import Player
+from freecell_protocol.tournament_diffs import tournament_update
 
 from ..node import Node
 from ..runtime.tasks import Refresher

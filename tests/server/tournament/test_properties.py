@@ -8,8 +8,8 @@ import pytest
 
 from freecell_protocol import to_server as msg
 from freecell_protocol.codec import decode_to_client, encode
-from freecell_protocol.diffs import tournament_update, updated_tournament
 from freecell_protocol.errors import Refusal
+from freecell_protocol.tournament_diffs import tournament_update, updated_tournament
 from tests.server.tournament.hall import MACHINE, Hall, player
 
 FORMATS = ["single", "double", "round-robin", "swiss", "heats"]
