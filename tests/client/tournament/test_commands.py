@@ -1,44 +1,19 @@
 """The tournament commands, as an organiser or a script uses them."""
 
-import asyncio
 import json
 import re
 from datetime import datetime
 
 import pytest
 from msgspec.structs import replace
-from typer.testing import CliRunner
 
 from freecell_client import Client, Refusal, Tournament, Unreachable, identity
-from freecell_client.cli import app
 from freecell_client.cli.tournament.arguments import moment
 from freecell_protocol.roster import read_roster
+from tests.client.tournament.commands import error, objects, one, run
 from tests.support.racing import eventually
 
 BIRDS = ["Wren", "Rook", "Lark", "Zoë Finch"]
-
-
-async def run(*arguments, **options):
-    arguments = ["tournament", *map(str, arguments)]
-    return await asyncio.to_thread(CliRunner().invoke, app, arguments, catch_exceptions=False, **options)
-
-
-async def objects(*arguments, **options):
-    result = await run(*arguments, "--json", **options)
-    assert (result.exit_code, result.stderr) == (0, "")
-    return [json.loads(line) for line in result.stdout.splitlines()]
-
-
-async def one(*arguments, **options):
-    [only] = await objects(*arguments, **options)
-    return only
-
-
-async def error(*arguments, **options):
-    result = await run(*arguments, **options)
-    assert (result.exit_code != 0, result.stdout) == (True, "")
-    [line] = result.stderr.splitlines()
-    return line
 
 
 @pytest.fixture
@@ -54,19 +29,9 @@ async def by_name(code):
     return {each["name"]: each for each in (await one("show", code))["standings"]}
 
 
-async def test_a_dry_run_needs_no_server(tmp_path):
-    roster = tmp_path / "roster.csv"
-    roster.write_text("Seed;Name\n2;Филин\n1;Wren\n", encoding="cp1251")
-    dry = ("create", "--roster", roster, "--dry-run")
-    assert await one(*dry, "--encoding", "cp1251") == {"entrants": ["Wren", "Филин"]}
-    assert "row 2" in await error(*dry)
-    assert "not an encoding" in await error(*dry, "--encoding", "morse")
-
-
 @pytest.mark.parametrize(
     ("arguments", "why"),
     [
-        ("create --roster no-such-file", "no such file"),
         ("create --best-of 2", "odd"),
         ("create --format double --third-place", "--format single"),
         ("create --starts-at soon", "not a time"),
@@ -75,7 +40,6 @@ async def test_a_dry_run_needs_no_server(tmp_path):
         ("show http://127.0.0.1/r/K7QX4M", "not a tournament's"),
         ("extend K7QX4M ages", "not a length of time"),
         ("correct K7QX4M W1-1", "name the winner"),
-        ("add K7QX4M", "either names or"),
     ],
 )
 async def test_a_mistake_gets_one_line_before_any_server_is_asked(arguments, why):

@@ -2,7 +2,7 @@
 
 import typer
 
-from . import amending, creating, organising, playing, reading, rehearsing
+from . import amending, creating, organising, playing, reading, rehearsing, rosters
 
 app = typer.Typer(help="Run, enter or follow a tournament.", no_args_is_help=True, rich_markup_mode=None)
 app.command()(creating.create)
@@ -14,11 +14,11 @@ for command in (
     reading.show,
     reading.export,
     reading.verify,
-    organising.add,
+    rosters.add,
     organising.links,
     organising.reissue,
     organising.open_check_in,
-    organising.reseed,
+    rosters.reseed,
     organising.remove,
     organising.start,
     organising.pause,
