@@ -7,6 +7,7 @@ import ast
 import inspect
 import re
 from dataclasses import fields
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -25,6 +26,7 @@ from freecell_protocol import (
     tournaments,
 )
 from freecell_server import Config, options
+from tests.server.race.outcomes import EVERY, TABLE
 
 ROOT = Path(__file__).parents[1]
 _PART = re.compile(r"(<!-- generated: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -137,7 +139,17 @@ def _options() -> str:
     return _table(["flag", "variable", "default", "meaning"], rows)
 
 
+def _outcomes(part: str) -> str:
+    rows = [
+        ["all" if row.kinds == EVERY else ", ".join(row.kinds), row.happens, row.result, row.ratings]
+        for row in TABLE[part]
+    ]
+    columns = 3 if all(row[3] == "none" for row in rows) else 4
+    return _table(["rooms", "what happens", "what follows", "ratings"][:columns], [r[:columns] for r in rows])
+
+
 PARTS = {
+    **{f"outcomes-{part}": partial(_outcomes, part) for part in TABLE},
     "to-server": lambda: _messages(codec.decode_to_server),
     "to-client": lambda: _messages(codec.decode_to_client),
     "shapes": lambda: _structs(rooms, ratings, analysis, tournaments, to_server, to_client),

@@ -14,6 +14,8 @@ from . import to_client, to_server
 __all__ = ["SUBPROTOCOL", "Malformed", "UnknownMessage", "decode_to_client", "decode_to_server", "encode"]
 
 SUBPROTOCOL = "freecell.v1"
+TOKEN_HEADER = "Freecell-Token"
+"""Says who is reading a race's moves over HTTP, so that a racer is not shown their rivals'."""
 
 _SMALL = 256
 _check_structure = msgspec.msgpack.Decoder(msgspec.Raw).decode

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from .engine import Board, deal
-from .rooms import OVER, Boards, Racer, RoomInfo, merit
+from .rooms import OVER, Boards, Racer, RoomInfo
 from .to_client import Delayed, Diff, Moved, RacerChanged, RacerGone, RoomChanged, Snapshot
 from .to_server import Since
 
@@ -31,7 +31,7 @@ class Mirror:
     @property
     def standings(self) -> list[Racer]:
         """The racers, best first."""
-        return sorted(self.racers.values(), key=lambda racer: (racer.place or 0, merit(racer), racer.seat))
+        return sorted(self.racers.values(), key=lambda racer: (racer.place or 0, racer.merit, racer.seat))
 
     def apply(self, diff: Diff | Delayed) -> None:
         if isinstance(diff, Diff):
@@ -44,19 +44,20 @@ class Mirror:
                 self._move_cards(diff)
             case RacerChanged():
                 self.racers[diff.racer.seat] = diff.racer
-                self.room = replace(self.room, ends_at=diff.ends_at)
+                self.room = replace(
+                    self.room, ends_at=diff.ends_at, unrated=diff.unrated, last_left=diff.last_left
+                )
             case RacerGone():
                 del self.racers[diff.seat]
+                self.room = replace(self.room, unrated=diff.unrated)
             case RoomChanged():
                 self.room = diff.room
 
     def _progress(self, diff: Moved) -> None:
-        racer = self.racers[diff.seat]
-        home_ms = racer.home_ms
-        if diff.cards_home != racer.cards_home:
-            # After an undo the server still counts the first time there, so a live tie may settle otherwise.
-            home_ms = self.room.created_at + diff.stamp - (self.room.starts_at or 0)
-        self.racers[diff.seat] = replace(racer, moves=diff.moves, cards_home=diff.cards_home, home_ms=home_ms)
+        racer = replace(self.racers[diff.seat], moves=diff.moves, cards_home=diff.cards_home)
+        if diff.merit is not None:
+            racer = replace(racer, home_ms=diff.home_ms, merit=diff.merit)
+        self.racers[diff.seat] = racer
 
     def _move_cards(self, diff: Moved | Delayed) -> None:
         if diff.restart and self.room.deal is not None:

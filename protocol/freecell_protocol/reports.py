@@ -52,6 +52,7 @@ class RaceReport(Struct, frozen=True, kw_only=True):
     unrated: Annotated[str, so_far(Unrated)] | None = None
     """Why it is not rated, or null if it is."""
     quick: bool = False
+    last_left: int | None = None
     standings: list[Racer]
     """Best first. Places are provisional while it runs, and null before the start and once cancelled."""
     ratings: list[RatingChange] = []

@@ -136,6 +136,8 @@ class Racer(Struct, frozen=True, kw_only=True):
     """From the start to their win, if they finished."""
     place: int | None = None
     """From 1, shared in an exact tie. In a snapshot it is set once the room is `finished`."""
+    merit: int = 0
+    """What the live order goes by: lower is ahead, and equal is a tie. Only compare it."""
 
     @property
     def is_scripted(self) -> bool:
@@ -155,6 +157,8 @@ class Fixture(Struct, frozen=True, kw_only=True):
     """The round and the game, in words."""
     no_show_at: int | None
     """Whoever is not ready by then is a no-show. While it is nil, the tournament holds the room back."""
+    arrive_within: int = 0
+    """Seconds. So is a racer who is ready, but is not connected at any time this soon after the start."""
 
 
 class RoomInfo(Struct, frozen=True, kw_only=True):
@@ -181,9 +185,11 @@ class RoomInfo(Struct, frozen=True, kw_only=True):
     interrupted: bool = False
     """The server was out for more than five seconds of the race, whose clock ran on."""
     unrated: Annotated[str, so_far(Unrated)] | None = None
-    """Why the race is not rated, or nil if it is. Before the start only the settings are judged."""
+    """Why the race is not rated, or nil if it is. Before the start, that is as its seats stand."""
     quick: bool = False
     """The quick-race queue made it. It has no host, and its seats are taken."""
+    last_left: int | None = None
+    """The seat that has won because all the others are out. Its racer can play on, or `forfeit` to end it."""
 
 
 class Listing(Struct, frozen=True, kw_only=True):
@@ -227,23 +233,3 @@ class ChatLine(Struct, frozen=True, kw_only=True):
     name: str
     text: str
     at: int
-
-
-_STATUS_ORDER: dict[Status, int] = {
-    "finished": 0,
-    "waiting": 1,
-    "racing": 1,
-    "unfinished": 1,
-    "forfeited": 2,
-    "disqualified": 3,
-}
-
-
-def merit(racer: Racer) -> tuple[int, int, int]:
-    """What racers are ranked by, lowest first. Equal merit is an exact tie."""
-    group = _STATUS_ORDER[racer.status]
-    if racer.status == "finished":
-        return group, racer.time_ms or 0, racer.moves
-    if racer.status == "disqualified":
-        return group, 0, 0
-    return group, -racer.cards_home, racer.home_ms

@@ -18,7 +18,7 @@ def later(sent, **changes):
 def test_a_race_with_new_reasons_and_a_new_bot_is_read_and_shown():
     race, reasons = Table("wren").race, {"unrated": "handicap", "end_reason": "resigned"}
     room = later(views.room(race, {}), phase="finished", **reasons)
-    assert phrases.rated(phrases.why_unrated(room, [])) == "Not rated: handicap"
+    assert phrases.rated(room.unrated) == "Not rated: handicap"
     assert phrases.ending(room) == "It is over."
     bot = later(exports.standings(race, {})[0], strength="grandmaster")
     assert later(exports.report(race, {}), standings=[bot], **reasons).standings[0].is_scripted

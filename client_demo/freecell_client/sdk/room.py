@@ -27,6 +27,7 @@ from .wire import Wire
 
 _UPDATES_KEPT = 10_000
 _CHAT_KEPT = 200
+_SEAT_IS_GONE = (ErrorCode.REMOVED, ErrorCode.ROOM_FULL, ErrorCode.WRONG_PHASE)
 
 
 class Room(Live):
@@ -194,6 +195,7 @@ class Room(Live):
         await self._insist(to_server.Ready(ready))
 
     async def forfeit(self) -> None:
+        """Give up. If you are `info.last_left`, this ends the race as your win."""
         await self._link.request(to_server.Forfeit())
 
     async def leave(self) -> None:
@@ -296,7 +298,7 @@ class Room(Live):
                 await wire.request(self._join())
                 return
             except Refusal as refusal:
-                if refusal.code != ErrorCode.REMOVED or self._mirror is None:
+                if refusal.code not in _SEAT_IS_GONE or self._mirror is None:
                     raise
                 self._lose_seat()
         await wire.request(to_server.Watch(self._caster_key, self._since()))
@@ -328,7 +330,10 @@ class Room(Live):
             case to_client.Ratings():
                 self.ratings = message
             case to_client.Chat():
-                message = to_client.Chat([line for line in message.lines if line not in self.chat])
+                seen = {
+                    (line.n, line.at) for line in self.chat
+                }  # A name can change, so it is no part of this.
+                message = to_client.Chat([line for line in message.lines if (line.n, line.at) not in seen])
                 self.chat += message.lines
         if self.seat is not None:
             self._keep_ledger(message)

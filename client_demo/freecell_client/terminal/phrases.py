@@ -1,7 +1,5 @@
 """Rooms and their rules in words."""
 
-from collections.abc import Collection
-
 from freecell_protocol.ratings import RatingChange
 from freecell_protocol.rooms import RATED_DELAY, Racer, RoomInfo, Settings
 
@@ -71,8 +69,10 @@ def ending(room: RoomInfo) -> str:
     return "" if room.end_reason is None else endings.get(room.end_reason, "It is over.")
 
 
-def own_result(me: Racer) -> str:
+def own_result(room: RoomInfo, me: Racer) -> str:
     place = "" if me.place is None else f" {ordinal(me.place)}"
+    if me.seat == room.last_left:
+        return "You won as the last racer left."
     if me.status == "finished":
         return f"You finished{place} in {outcome(me)}, with {count(me.moves, 'move')}."
     if me.status == "unfinished":
@@ -84,19 +84,6 @@ def named(racer: Racer, width: int) -> str:
     """No wider than `width`. A ghost's mark is never what is cut off."""
     mark = ghost_mark(racer)
     return clip(racer.name, width - len(mark)) + mark
-
-
-def why_unrated(room: RoomInfo, racers: Collection[Racer]) -> str | None:
-    """Before the start the server judges only the settings, so the seats are judged here."""
-    if any(racer.ghost for racer in racers):
-        return "bots"  # Its deal is a chosen one too, but that is not the reason that a person would give.
-    if room.unrated or room.phase not in ("open", "countdown"):
-        return room.unrated
-    if any(racer.bot for racer in racers):
-        return "bots"
-    # The caster link goes to the room's creator, who is nearly always still its host.
-    host = None if room.host is None else room.host.id
-    return "caster" if room.settings.caster and any(racer.player == host for racer in racers) else None
 
 
 def rated(why_not: str | None) -> str:

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import segno
 from msgspec.structs import replace
 
-from freecell_protocol.codec import SUBPROTOCOL
+from freecell_protocol.codec import SUBPROTOCOL, TOKEN_HEADER
 from freecell_protocol.engine import MAX_DEAL
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.links import room_link, tournament_link
@@ -21,7 +21,7 @@ from freecell_protocol.tournaments import TournamentInfo
 
 from ..node import Node
 from ..race import exports
-from ..race.sight import sight
+from ..race.sight import require_not_racing, sight
 from ..runtime.hosted import HostedLog
 from ..runtime.machine import C, E, S
 from ..services import lobby
@@ -110,6 +110,9 @@ class Api:
             return json_response(await self._with_ratings(exports.report(race, names)))
         if part == "qr.svg":
             return _qr_code(room_link(self._site(target), race.code))
+        if race.phase == "running" and (token := target.header(TOKEN_HEADER)):
+            reader = await self._node.players.by_token(token)
+            require_not_racing(race, None if reader is None else reader.id)
         scheme, _, key = (target.header("Authorization") or "").partition(" ")
         seen = sight(race, caster=is_caster(race, key.strip() if scheme.lower() == "bearer" else None))
         if part == "analysis":

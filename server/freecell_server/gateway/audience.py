@@ -73,8 +73,9 @@ class Audience:
         return chain.from_iterable(group.viewers for group in self._groups.values())
 
     @property
-    def has_racers(self) -> bool:
-        return any(viewer.seat is not None for viewer in self._racers())
+    def seats(self) -> tuple[int, ...]:
+        """Those that are played from this node."""
+        return tuple(viewer.seat for viewer in self._racers() if viewer.seat is not None)
 
     def enter(self, viewer: Viewer, since: Since | None = None) -> None:
         """Bring a viewer up to date, by the diffs that they missed or by a snapshot, and keep them so."""

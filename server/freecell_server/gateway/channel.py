@@ -1,5 +1,6 @@
 """A room as one node serves it: the race, chat, presence and ratings, while anyone is connected."""
 
+import asyncio
 from collections import deque
 
 from freecell_protocol import to_client as out
@@ -8,14 +9,16 @@ from freecell_protocol.to_server import Since
 
 from ..node import Node
 from ..race import events as ev
-from ..race.commands import Interrupt, ReplaceHost
+from ..race.commands import Arrive, Interrupt
+from ..race.decide import may_lose_seat
 from ..race.standings import unrated
 from ..runtime.pulse import Outage
 from ..runtime.tasks import Refresher
 from ..services import chat, lobby, results
-from ..services.presence import LOOK_SECONDS, RENEW_SECONDS, Presence
+from ..services.presence import LOOK_SECONDS, RENEW_SECONDS, Presence, Present
 from ..services.rooms import RaceLog
 from ..store import EMPTY
+from .absences import Absences
 from .audience import Audience, Viewer
 from .commentary import Commentary
 from .feed import Couriers
@@ -26,7 +29,6 @@ class Channel:
     def __init__(self, node: Node, couriers: Couriers, room: RaceLog) -> None:
         self.log = room
         self._host = host = node.host
-        self._host_grace_ms = node.config.host_grace_seconds * 1000
         self._code = room.state.code
         self._audience = Audience(room, host.clock, couriers, self._follow_up)
         self.commentary = Commentary(node, room, lambda: self._audience.horizon)
@@ -34,8 +36,8 @@ class Channel:
         self._chat_head = EMPTY
         self._presence = Presence(host, self._code)
         self._present: out.Presence | None = None
-        self._absence: tuple[str, int] | None = None
-        """A host who is not connected, and since when."""
+        self._absences = Absences(node.config.host_grace_seconds * 1000)
+        self._roll_was_called = asyncio.Event()
         self._look_seconds = min(LOOK_SECONDS, node.config.host_grace_seconds)
         self._roll_call = Refresher(host.tasks, self._call_roll, pause=0.25)
         self._chat = Refresher(host.tasks, self._read_chat, pause=0.05)
@@ -79,21 +81,34 @@ class Channel:
 
     def interrupt(self, outage: Outage) -> None:
         """This node was out, which matters to the race if someone was racing through it."""
-        if self._audience.has_racers:
+        if self._audience.seats:
             self.log.submit(Interrupt(*outage), lambda *_: None)
+
+    async def online(self) -> frozenset[str]:
+        """The racers and the host who are connected, on any node."""
+        return (await self._exchange_presence()).online
+
+    async def free_stale_seats(self) -> None:
+        """Wait for the first roll call, so that no rated race starts with a racer who left long ago."""
+        race = self.log.state
+        if any(entrant.ready and may_lose_seat(race, entrant) for entrant in race.entrants.values()):
+            await self._roll_was_called.wait()
 
     def shows(self, player: str) -> bool:
         return any(line.player == player for line in self._lines)
 
     def _follow_up(self, event: ev.Event) -> None:
-        if isinstance(event, ev.Left | ev.HostChanged | ev.Reassigned):
+        if isinstance(event, ev.Left | ev.HostChanged | ev.Reassigned | ev.CountdownStopped):
             self._roll_call.poke()
+        elif type(event) is ev.Started and self.log.state.booking is not None:
+            self.log.submit(Arrive(self._audience.seats), lambda *_: None)
         elif type(event) is ev.Finished:
             self._rater.poke()
 
     async def _read_chat(self) -> None:
         lines, self._chat_head, is_whole = await chat.read(self._host, self._code, self._chat_head)
-        unseen = [line for line in lines if line not in self._lines]
+        seen = {(line.n, line.at) for line in self._lines}
+        unseen = [line for line in lines if (line.n, line.at) not in seen]
         if is_whole:
             self._lines.clear()
         self._lines += lines
@@ -107,27 +122,23 @@ class Channel:
                 self._ratings = ratings
                 self._audience.broadcast(ratings)
 
-    async def _call_roll(self) -> None:
+    async def _exchange_presence(self) -> Present:
         race = self.log.state
         seated = {entrant.player for entrant in race.entrants.values()}
         players = [viewer.player for viewer in self._audience]
         here = {player for player in players if player and (player in seated or player == race.host)}
-        watching = sum(player not in seated for player in players)
-        online, spectators, is_shared = await self._presence.exchange(here, watching)
+        return await self._presence.exchange(here, sum(player not in seated for player in players))
+
+    async def _call_roll(self) -> None:
+        race = self.log.state
+        online, spectators, is_shared = await self._exchange_presence()
         lobby.keep_listed(self._host, self.log.state, self.log.guard)
         if (present := out.Presence(sorted(online), spectators)) != self._present:
             self._present = present
             self._audience.broadcast(present)
-        await self._replace_absent_host(online)
-        # Only these change with time alone: another node's life, a host's grace, and an open room's listing.
-        must_look = is_shared or self._absence is not None or race.phase == "open"
+        for command in self._absences.note(race, online, self._host.clock.now()):
+            await self.log.ask(command)
+        self._roll_was_called.set()
+        # Only these change with time alone: another node's life, an absence, and an open room's listing.
+        must_look = is_shared or self._absences or race.phase == "open"
         self._roll_call.every = self._look_seconds if must_look else RENEW_SECONDS
-
-    async def _replace_absent_host(self, online: frozenset[str]) -> None:
-        race, now = self.log.state, self._host.clock.now()
-        if race.host is None or race.host in online or race.is_over:
-            self._absence = None
-        elif self._absence is None or self._absence[0] != race.host:
-            self._absence = race.host, now
-        elif online and now - self._absence[1] >= self._host_grace_ms:
-            await self.log.ask(ReplaceHost(race.host, online))

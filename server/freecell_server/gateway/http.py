@@ -14,6 +14,7 @@ _STATUS: dict[str, HTTPStatus] = {
     ErrorCode.NOT_FOUND: HTTPStatus.NOT_FOUND,
     ErrorCode.BAD_KEY: HTTPStatus.FORBIDDEN,
     ErrorCode.NOT_ALLOWED: HTTPStatus.FORBIDDEN,
+    ErrorCode.STILL_RACING: HTTPStatus.FORBIDDEN,
     ErrorCode.WRONG_PHASE: HTTPStatus.CONFLICT,
     ErrorCode.LIMIT: HTTPStatus.TOO_MANY_REQUESTS,
     ErrorCode.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,

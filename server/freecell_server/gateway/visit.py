@@ -10,6 +10,8 @@ from freecell_protocol.rooms import Player
 
 from ..node import Node
 from ..race import commands as cmd
+from ..race.decide import check_hint
+from ..race.sight import require_not_racing
 from ..race.state import Race
 from ..runtime.hosted import Outcome
 from ..runtime.writer import unavailable
@@ -61,9 +63,7 @@ class Visit:
         await self._room.ask(None)
         race = self._current()
         caster = is_caster(race, request.caster_key)
-        entrant = race.entrant_of(self._viewer.player)
-        if entrant is not None and entrant.status == "racing":
-            raise Refusal(ErrorCode.STILL_RACING, "you are racing in this room, so you cannot watch it")
+        require_not_racing(race, self._viewer.player)
         self._viewer.seat, self._viewer.caster = None, caster
         self.channel.enter(self._viewer, request.since)
 
@@ -84,7 +84,9 @@ class Visit:
             raise Refusal(ErrorCode.REPLACED, "you are playing this race somewhere else")
         viewer.seat, viewer.claim = entrant.seat, entrant.claim
         self._epoch += 1
-        self.channel.enter(viewer, request.since)
+        # To someone whose seat was freed while they were away, the diffs would say that they have none.
+        is_seated_anew = request.claim is not None and entrant.claim == 1
+        self.channel.enter(viewer, None if is_seated_anew else request.since)
         actions = [acted.action for _, acted in entrant.history()]
         self._connection.send(frame(out.Seat(entrant.seat, entrant.claim, self._epoch, actions)))
 
@@ -139,11 +141,13 @@ class Visit:
                 self._spend_solve()
                 await self._node.rooms.add_bot(self._room, by, request.strength)
             case msg.Rematch():
-                return out.Created(
-                    request.id, *await self._node.rooms.rematch(self._room, by, self._spend_room)
-                )
+                online = await self.channel.online()
+                room = await self._node.rooms.rematch(self._room, by, online, self._spend_room)
+                return out.Created(request.id, *room)
             case _:
-                await self._room.ask(_command(request, by))
+                command = _command(request, by)
+                await self.channel.free_stale_seats()
+                await self._room.ask(command)
         return None
 
     def _spend_solve(self) -> None:
@@ -165,20 +169,21 @@ class Visit:
         await chat.say(self._node.host, race.code, by, text, config.max_chat_length)
 
     async def _hint(self, by: str, request_id: int) -> out.Hint:
-        entrant = (await self._room.ask(cmd.TakeHint(by))).entrant_of(by)
-        assert entrant is not None
-        game = entrant.game
+        """It counts only once there is something to tell, and once for each position."""
+        entrant = check_hint(await self._room.ask(None), by)
+        game, outcome = entrant.game, "solved"
         # Hints stay on one line of play: two searches could each advise undoing the other's move.
         if game.board not in self._hinted:
             self._spend_solve()
             solution = await self._node.solver.solve(game.board, game.rules)
-            if solution.outcome != "solved":
-                return out.Hint(request_id, entrant.moves, solution.outcome)
-            self._hinted = {}
+            self._hinted, outcome = {}, solution.outcome
             for move in solution.moves:
                 self._hinted[game.board] = move
                 game = game.play(move)
-        return out.Hint(request_id, entrant.moves, "solved", self._hinted[entrant.game.board])
+        hint = out.Hint(request_id, entrant.moves, outcome, self._hinted.get(entrant.game.board))
+        if outcome != "unknown":
+            await self._room.ask(cmd.TakeHint(by, entrant.game.board))
+        return hint
 
 
 def require_player(player: Player | None) -> Player:

@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from freecell_protocol.engine import Action
+from freecell_protocol.engine import Action, Board
 from freecell_protocol.rooms import Strength
 
 from .events import Reserved, Script
@@ -34,7 +34,9 @@ class Forfeit(_FromPlayer, frozen=True):
 
 
 class TakeHint(_FromPlayer, frozen=True):
-    pass
+    """A hint for this board has been found, and is about to be sent."""
+
+    board: Board
 
 
 class Start(_FromPlayer, frozen=True):
@@ -60,6 +62,8 @@ class SeatBot(_FromPlayer, frozen=True):
 
 class Rematch(_FromPlayer, frozen=True):
     code: str
+    replaces: str | None = None
+    """An earlier rematch that was closed."""
 
 
 class Act(Struct, frozen=True, gc=False):
@@ -76,6 +80,19 @@ class ReplaceHost(Struct, frozen=True, gc=False):
 
     absent: str
     online: frozenset[str]
+
+
+class FreeSeats(Struct, frozen=True):
+    """These racers have been away for too long."""
+
+    claims: dict[int, int]
+    """By seat. A racer who has come back since holds a later claim."""
+
+
+class Arrive(Struct, frozen=True):
+    """These seats' racers are connected."""
+
+    seats: tuple[int, ...]
 
 
 class Interrupt(Struct, frozen=True):
@@ -110,6 +127,8 @@ Command: TypeAlias = (
     | SeatBot
     | Rematch
     | ReplaceHost
+    | FreeSeats
+    | Arrive
     | Steer
     | Interrupt
 )

@@ -1,7 +1,7 @@
 """What happens without anyone asking: the countdown, the start, scripted moves and the end.
 
-    open -> countdown -> running -> finished
-      \\---------\\-----------\\----> cancelled
+    open <-> countdown -> running -> finished
+      \\----------\\-----------\\----> cancelled
 
 Each of these events carries the time at which it was due, not the time at which a node noticed.
 """
@@ -20,7 +20,7 @@ from .state import Entrant, Race
 
 class _Next(NamedTuple):
     at: int
-    what: EndReason | Literal["countdown", "start", "roll_call", "first_move"] | Entrant
+    what: EndReason | Literal["countdown", "too_few", "start", "roll_call", "arrival"] | Entrant
 
 
 def due_at(race: Race) -> int | None:
@@ -51,8 +51,10 @@ def due_events(race: Race) -> list[ev.Event]:
             return [ev.CountdownBegan(at, at + race.settings.countdown * 1000)]
         case "roll_call":
             return fixtures.roll_call(race, at)
-        case "first_move":
-            return [ev.Forfeited(at, entrant.seat) for entrant in fixtures.yet_to_move(race)]
+        case "too_few":
+            return [ev.Cancelled(at, "no_show") if race.is_arranged else ev.CountdownStopped(at)]
+        case "arrival":
+            return [ev.Forfeited(at, entrant.seat) for entrant in fixtures.yet_to_arrive(race)]
         case "start":
             return [ev.Started(at)]
         case "host" | "empty" | "abandoned" | "no_show":
@@ -79,7 +81,8 @@ def _next(race: Race) -> _Next | None:
     if (race.host is None and not race.is_arranged) or (race.phase == "countdown" and not race.entrants):
         return _Next(race.at, "empty")
     if race.starts_at is not None:
-        return _Next(race.starts_at, "start")
+        too_few = len(race.entrants) < race.quorum
+        return _Next(race.at, "too_few") if too_few else _Next(race.starts_at, "start")
     if _everyone_is_ready(race):
         return _Next(race.at, "countdown")
     return _Next(race.at + race.idle_ms, "abandoned")
@@ -105,11 +108,11 @@ def _next_while_running(race: Race) -> _Next:
     if (booking := race.booking) is not None:
         if booking.duel and sum(entrant.status == "racing" for entrant in entrants) < 2:
             return _Next(race.at, "all_done")
-        if race.no_show_at is not None and fixtures.yet_to_move(race):
+        if race.no_show_at is not None and fixtures.yet_to_arrive(race):
             # A pause lifts this deadline too, and a resume or an extension puts it off.
-            at = max((race.starts_at or 0) + booking.first_move_ms, race.no_show_at) + race.lost_ms
+            at = max((race.starts_at or 0) + booking.arrive_ms, race.no_show_at) + race.lost_ms
             if at < soonest.at:
-                return _Next(at, "first_move")
+                return _Next(at, "arrival")
     for bot in entrants:
         if bot.moves < len(bot.script) and bot.status == "racing":
             at = (race.starts_at or 0) + bot.script[bot.moves][0]

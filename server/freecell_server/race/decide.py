@@ -1,16 +1,17 @@
 """Whether a command is allowed, and what happens if it is."""
 
-from collections.abc import Iterable
+import hashlib
+from collections.abc import Collection, Iterable
 from functools import cache
 
-from freecell_protocol.engine import Action, IllegalMove
+from freecell_protocol.engine import Action, Board, IllegalMove
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Phase, Status
 
 from . import commands as cmd
 from . import events as ev
 from . import fixtures
-from .standings import unrated
+from .standings import has_won, keeps_progress, unrated
 from .state import Entrant, Race
 
 _MOST_CHANGES = 1000
@@ -28,6 +29,7 @@ _PHASE_SAYS: dict[Phase, str] = {
 _STATUS_SAYS: dict[Status, str] = {
     "finished": "you have finished",
     "forfeited": "you forfeited this race",
+    "unfinished": "you have stopped",
     "disqualified": "you were disqualified",
 }
 
@@ -52,21 +54,24 @@ def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
         case cmd.Leave():
             return _leave(race, command.by, now)
         case cmd.Forfeit():
-            return [ev.Forfeited(now, _racing(race, _own_seat(race, command.by)).seat)]
+            return _give_up(race, _racing(race, _own_seat(race, command.by)), now)
         case cmd.TakeHint():
-            entrant = _racing(race, _own_seat(race, command.by))
-            if not race.settings.hints:
-                raise Refusal(ErrorCode.NOT_ALLOWED, "hints are off in this room")
-            _require_actions_left(race, entrant)
-            return [ev.Hinted(now, entrant.seat)]
+            entrant, position = check_hint(race, command.by), _digest(command.board)
+            return [] if position in entrant.hinted else [ev.Hinted(now, entrant.seat, position)]
         case cmd.Rematch():
             check_rematch(race, command.by)
-            return [] if race.rematch else [ev.RematchOpened(now, command.code)]
+            return [ev.RematchOpened(now, command.code)] if race.rematch == command.replaces else []
         case cmd.ReplaceHost():
             present = (entrant for entrant in race.entrants.values() if entrant.player in command.online)
             heir = _heir(present, command.absent)
             stands = race.host == command.absent and heir is not None and not race.is_over
             return [ev.HostChanged(now, heir)] if stands else []
+        case cmd.FreeSeats():
+            away = (each for each in race.entrants.values() if command.claims.get(each.seat) == each.claim)
+            return [ev.Left(now, each.seat, removed=False) for each in away if may_lose_seat(race, each)]
+        case cmd.Arrive():
+            awaited = fixtures.yet_to_arrive(race) if race.edition > 1 else []
+            return [ev.Arrived(now, each.seat) for each in awaited if each.seat in command.seats]
         case cmd.Interrupt():
             return interrupt(race, command.began, command.ended)
         case cmd.Steer():
@@ -99,6 +104,26 @@ def interrupt(race: Race, began: int, ended: int) -> list[ev.Event]:
     return [ev.Interrupted(race.at, began, ended)] if matters and began < ended else []
 
 
+def may_lose_seat(race: Race, entrant: Entrant) -> bool:
+    """Whether staying away costs a seat: it blocks the start, or could be made to lose a rated race."""
+    if race.phase != "open" or race.is_arranged or entrant.is_scripted:
+        return False
+    return unrated(race) is None if entrant.ready else entrant.player != race.host
+
+
+def check_hint(race: Race, by: str) -> Entrant:
+    """Raises a Refusal unless `by` may have a hint, so that nobody else can set the solver to work."""
+    entrant = _racing(race, _own_seat(race, by))
+    if not race.settings.hints:
+        raise Refusal(ErrorCode.NOT_ALLOWED, "hints are off in this room")
+    _require_actions_left(race, entrant)
+    return entrant
+
+
+def _digest(board: Board) -> bytes:
+    return hashlib.blake2b(b"\xff".join(board.piles), digest_size=8).digest()
+
+
 def check_bot(race: Race, by: str) -> None:
     """Raises a Refusal unless `by` may seat a bot, so that nobody else can set the solver to work."""
     _require_host(race, by)
@@ -114,6 +139,13 @@ def check_rematch(race: Race, by: str) -> None:
     _require_phase(race, ("finished",))
     if by != race.host:
         _own_seat(race, by)
+
+
+def rematch_host(race: Race, by: str, online: Collection[str]) -> str:
+    """The host if they are still there, and otherwise whoever asked, unless that host disqualified them."""
+    asker = race.entrant_of(by)
+    is_disqualified = asker is not None and asker.status == "disqualified"
+    return race.host if race.host is not None and (race.host in online or is_disqualified) else by
 
 
 def _act(race: Race, command: cmd.Act, now: int) -> list[ev.Event]:
@@ -175,10 +207,15 @@ def _leave(race: Race, by: str, now: int) -> list[ev.Event]:
     if entrant is not None and entrant.status == "waiting":
         events.append(ev.Left(now, entrant.seat, removed=False))
     elif entrant is not None and entrant.status == "racing":
-        events.append(ev.Forfeited(now, entrant.seat))
+        events += _give_up(race, entrant, now)
     if by == race.host:
         events.append(ev.HostChanged(now, _heir(race.entrants.values(), by)))
     return events
+
+
+def _give_up(race: Race, entrant: Entrant, now: int) -> list[ev.Event]:
+    arrival = decide(race, cmd.Arrive((entrant.seat,)), now)
+    return [*arrival, (ev.Stopped if keeps_progress(race, entrant) else ev.Forfeited)(now, entrant.seat)]
 
 
 def _heir(entrants: Iterable[Entrant], host: str) -> str | None:
@@ -205,7 +242,7 @@ def _as_host(
             return [ev.CountdownBegan(now, now + race.settings.countdown * 1000)]
         case cmd.Cancel():
             _require_phase(race, _NOT_OVER)
-            _require_no_stake(race)
+            _require_unsettled(race, [each for each in race.entrants.values() if not each.is_scripted])
             return [ev.Cancelled(now, "host")]
         case cmd.Remove():
             _require_phase(race, _BEFORE_START)
@@ -213,8 +250,8 @@ def _as_host(
             return [ev.Left(now, entrant.seat, removed=entrant.player != race.host)]
         case cmd.Disqualify():
             _require_phase(race, ("running",))
-            _require_no_stake(race)
             entrant = _in_seat(race, command.seat)
+            _require_unsettled(race, [entrant])
             return [] if entrant.status == "disqualified" else [ev.Disqualified(now, entrant.seat)]
         case cmd.SeatBot():
             _require_free_seat(race)
@@ -238,10 +275,12 @@ def _require_host(race: Race, by: str) -> None:
         raise Refusal(ErrorCode.NOT_HOST, "only the host can do that")
 
 
-def _require_no_stake(race: Race) -> None:
-    """Or a host could call off each race that they are losing, or disqualify whoever is ahead."""
-    if race.started and race.entrant_of(race.host) is not None and unrated(race) is None:
-        raise Refusal(ErrorCode.NOT_ALLOWED, "a host who races in a rated race cannot decide its result")
+def _require_unsettled(race: Race, affected: Iterable[Entrant]) -> None:
+    """Or a host, with or without a seat, could save a friend from a loss or take a win from a rival."""
+    if race.started and unrated(race) is None:
+        raise Refusal(ErrorCode.NOT_ALLOWED, "the race is rated, so its host cannot decide its result")
+    if any(has_won(race, entrant) for entrant in affected):
+        raise Refusal(ErrorCode.NOT_ALLOWED, "a racer has already won or finished, and that stands")
 
 
 def _require_free_seat(race: Race) -> None:

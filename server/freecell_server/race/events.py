@@ -36,7 +36,8 @@ class Booking(Struct, frozen=True, array_like=True):
     title: str
     duel: bool
     """It ends as soon as one racer is left."""
-    first_move_ms: int
+    arrive_ms: int
+    """How long after the start a racer may take to connect. In edition 1, to make a move."""
     seats: tuple[Reserved, ...]
 
 
@@ -49,6 +50,8 @@ class Recording(Struct, frozen=True, array_like=True):
     label: str | None
     hints: int
     script: Script
+    cards_home: int = 0
+    """At its end."""
 
 
 class _Event(Struct, frozen=True, array_like=True, gc=False):
@@ -71,6 +74,8 @@ class Opened(_Event, frozen=True, tag="opened"):
     """Set for a quick race: whoever is not ready by then is left behind."""
     edition: int = 1
     """Of the rules. See EDITION."""
+    barred: tuple[str, ...] = ()
+    """For a rematch: the players whom a host removed from the rooms before it."""
 
 
 class Joined(_Event, frozen=True, tag="joined"):
@@ -117,6 +122,10 @@ class CountdownBegan(_Event, frozen=True, tag="countdown"):
     starts_at: int
 
 
+class CountdownStopped(_Event, frozen=True, tag="countdown_stopped"):
+    """Too few racers are left for it, so the room is open again."""
+
+
 class Started(_Event, frozen=True, tag="started"):
     pass
 
@@ -129,6 +138,14 @@ class Acted(_Event, frozen=True, tag="a"):
 
 class Hinted(_Event, frozen=True, tag="hinted"):
     seat: int
+    position: bytes = b""
+    """A digest of the board that the hint was for."""
+
+
+class Arrived(_Event, frozen=True, tag="arrived"):
+    """A racer in a tournament's game was connected after the start, so is not a no-show."""
+
+    seat: int
 
 
 class Won(_Event, frozen=True, tag="won"):
@@ -136,6 +153,12 @@ class Won(_Event, frozen=True, tag="won"):
 
 
 class Forfeited(_Event, frozen=True, tag="forfeited"):
+    seat: int
+
+
+class Stopped(_Event, frozen=True, tag="stopped"):
+    """The last person racing ended the race, and keeps their progress."""
+
     seat: int
 
 
@@ -181,7 +204,9 @@ class Reassigned(_Event, frozen=True, tag="reassigned"):
     bot: bool
 
 
-SeatEvent: TypeAlias = Claimed | Reassigned | Readied | Hinted | Won | Forfeited | Disqualified
+SeatEvent: TypeAlias = (
+    Claimed | Reassigned | Readied | Arrived | Hinted | Won | Forfeited | Stopped | Disqualified
+)
 """The events, besides an action, that change one racer and nothing else."""
 
 Event: TypeAlias = (
@@ -193,6 +218,7 @@ Event: TypeAlias = (
     | Left
     | HostChanged
     | CountdownBegan
+    | CountdownStopped
     | Started
     | Finished
     | Cancelled

@@ -22,6 +22,8 @@ def begin(event: ev.Event) -> Race:
         action_limit=event.action_limit,
         idle_ms=event.idle_ms,
         host=event.host,
+        edition=event.edition,
+        barred=frozenset(event.barred),
         created_at=event.at,
         at=event.at,
         booking=event.booking,
@@ -45,6 +47,8 @@ def evolve(race: Race, event: ev.Event) -> Race:
     race = replace(race, seq=seq, at=event.at)
     if isinstance(event, ev.SeatEvent):
         entrant = _change_entrant(race.entrants[event.seat], event)
+        if isinstance(event, ev.Claimed) and race.started:
+            entrant = replace(entrant, arrived=True)
         if isinstance(event, ev.Claimed | ev.Readied):
             race = _count_change(race, entrant.player)
         return replace(race, entrants=race.entrants | {event.seat: entrant})
@@ -72,7 +76,12 @@ def evolve(race: Race, event: ev.Event) -> Race:
         case ev.HostChanged():
             return replace(race, host=event.host)
         case ev.CountdownBegan():
-            return replace(race, phase="countdown", starts_at=event.starts_at)
+            # A host who starts early has settled for the racers who are there.
+            wanted = race.settings.min_racers if race.settings.start == "ready" else 1
+            quorum = min(wanted, len(race.entrants))
+            return replace(race, phase="countdown", starts_at=event.starts_at, quorum=quorum)
+        case ev.CountdownStopped():
+            return replace(race, phase="open", starts_at=None, interrupted=False)
         case ev.Started():
             racing = {seat: replace(entrant, status="racing") for seat, entrant in race.entrants.items()}
             return replace(race, phase="running", started=True, entrants=racing)
@@ -105,9 +114,14 @@ def _after_action(entrant: Entrant, event: ev.Acted, seq: int) -> Entrant:
     game, reached_at = advance(entrant.game, event.action, event.steps), entrant.reached_at
     if (home := game.board.cards_home) > len(reached_at):
         reached_at += (event.at,) * (home - len(reached_at))
-    timeline = seq, event, entrant.timeline
     return replace(
-        entrant, game=game, cards_home=home, moves=entrant.moves + 1, timeline=timeline, reached_at=reached_at
+        entrant,
+        game=game,
+        cards_home=home,
+        progressed=home != entrant.cards_home,
+        moves=entrant.moves + 1,
+        timeline=(seq, event, entrant.timeline),
+        reached_at=reached_at,
     )
 
 
@@ -118,13 +132,17 @@ def _change_entrant(entrant: Entrant, event: ev.SeatEvent) -> Entrant:
         case ev.Reassigned():
             return replace(entrant, player=event.player, bot=event.bot, client="", claim=entrant.claim + 1)
         case ev.Readied():
-            return replace(entrant, ready=event.ready)
+            return replace(entrant, ready=event.ready, readied_at=event.at)
+        case ev.Arrived():
+            return replace(entrant, arrived=True)
         case ev.Hinted():
-            return replace(entrant, hints=entrant.hints + 1)
+            return replace(entrant, hints=entrant.hints + 1, hinted=entrant.hinted | {event.position})
         case ev.Won():
             return replace(entrant, status="finished", won_at=event.at)
         case ev.Forfeited():
             return replace(entrant, status="forfeited", out_at=event.at)
+        case ev.Stopped():
+            return replace(entrant, status="unfinished", out_at=event.at)
         case ev.Disqualified():
             return replace(entrant, status="disqualified", won_at=None, out_at=entrant.out_at or event.at)
 

@@ -34,17 +34,24 @@ def roll_call(race: Race, at: int) -> list[ev.Event]:
     return [*gone, ev.CountdownBegan(at, at + race.settings.countdown * 1000)]
 
 
-def yet_to_move(race: Race) -> list[Entrant]:
-    return [entrant for entrant in race.entrants.values() if not entrant.moves and entrant.status == "racing"]
+def yet_to_arrive(race: Race) -> list[Entrant]:
+    """Those in a tournament's game who will be no-shows unless they turn up."""
+    entrants = race.entrants.values() if race.booking is not None else ()
+    return [entrant for entrant in entrants if entrant.status == "racing" and not _showed(race, entrant)]
+
+
+def _showed(race: Race, entrant: Entrant) -> bool:
+    """Someone who has been connected is thinking, not absent. Edition 1 asks for a move."""
+    return entrant.moves > 0 or (race.edition > 1 and entrant.arrived)
 
 
 def places_of_those_who_showed(race: Race) -> dict[int, int]:
-    """By seat, for a room that is over. Whoever made no move is a no-show, unless they had no time to."""
+    """By seat, for a room that is over. Whoever never turned up is a no-show, unless they had no time to."""
     if not race.started:
         return {seat: 1 for seat, entrant in race.entrants.items() if entrant.ready}
     cut_short = race.booking is not None and race.booking.duel and race.end_reason != "time_limit"
     return {
         seat: entrant.place or 1
         for seat, entrant in race.entrants.items()
-        if entrant.moves or (cut_short and entrant.status == "unfinished")
+        if _showed(race, entrant) or (cut_short and entrant.status == "unfinished")
     }

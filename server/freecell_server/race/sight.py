@@ -42,6 +42,12 @@ def sight(race: Race, player: str | None = None, *, caster: bool = False) -> Sig
     return Sight("none" if delay is None else "delayed", own_seat)
 
 
+def require_not_racing(race: Race, player: str | None) -> None:
+    """Raises a Refusal for someone who is still racing, since a spectator may see more than they may."""
+    if (entrant := race.entrant_of(player)) is not None and entrant.status == "racing":
+        raise Refusal(ErrorCode.STILL_RACING, "you are racing in this room, so you cannot watch it")
+
+
 def is_contending(race: Race, player: str | None) -> bool:
     """Whether they are racing here, or are about to."""
     entrant = race.entrant_of(player)

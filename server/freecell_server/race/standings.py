@@ -1,15 +1,25 @@
-"""Each racer's progress, the order that it puts them in, and whether that order is rated."""
+"""Each racer's progress, the order that it puts them in, and whether that order is rated.
 
+`merit` is the one measure of who is ahead. Clients sort by it, places come from it, and ratings and rivalries
+come from the places.
+"""
+
+from bisect import bisect_left
 from collections.abc import Mapping
 
-from freecell_protocol.rooms import Racer, Unrated, merit
+from freecell_protocol.rooms import Racer, Unrated
 
 from .state import Entrant, Race
+
+_TIMES = 2**27
+"""More than the milliseconds in the longest race."""
+_MOVES = 2**20
+_FINISHED, _UNFINISHED, _FORFEITED, _DISQUALIFIED = (group * _TIMES * _MOVES for group in range(4))
 
 
 def racer(race: Race, entrant: Entrant, names: Mapping[str, str]) -> Racer:
     """What everyone may see of an entrant: no cards."""
-    home, recording = entrant.cards_home, entrant.recording
+    recording = entrant.recording
     return Racer(
         seat=entrant.seat,
         player=entrant.player,
@@ -19,25 +29,74 @@ def racer(race: Race, entrant: Entrant, names: Mapping[str, str]) -> Racer:
         ghost=None if recording is None else recording.ghost,
         ready=entrant.ready,
         status=entrant.status,
-        cards_home=home,
-        home_ms=race.since_start(entrant.reached_at[home - 1]) if home else 0,
+        cards_home=entrant.cards_home,
+        home_ms=home_ms(race, entrant),
         moves=entrant.moves,
         hints=entrant.hints,
         time_ms=None if entrant.won_at is None else race.since_start(entrant.won_at),
         place=entrant.place,
+        merit=merit(race, entrant),
     )
+
+
+def home_ms(race: Race, entrant: Entrant) -> int:
+    """When they first had as many cards home as they have now."""
+    return race.since_start(entrant.reached_at[entrant.cards_home - 1]) if entrant.cards_home else 0
+
+
+def merit(race: Race, entrant: Entrant) -> int:
+    """Lower is ahead, and equal is an exact tie. It is one number, so that a client has only to sort."""
+    if entrant.status == "disqualified":
+        return _DISQUALIFIED
+    if entrant.won_at is not None:
+        return _FINISHED + race.since_start(entrant.won_at) * _MOVES + min(entrant.moves, _MOVES - 1)
+    progress = (52 - entrant.cards_home) * _TIMES + home_ms(race, entrant)
+    if entrant.status != "forfeited":
+        return _UNFINISHED + progress
+    if race.edition == 1:
+        return _FORFEITED + progress
+    # Whoever gave up later is ahead, so that nobody can take a lead and leave with it.
+    return _FORFEITED + _TIMES - race.since_start(entrant.out_at or 0)
 
 
 def places(race: Race) -> dict[int, int]:
     """By seat, as things stand. An exact tie shares a place, and the next one is skipped."""
-    merits = {seat: merit(racer(race, entrant, {})) for seat, entrant in race.entrants.items()}
+    merits = {seat: merit(race, entrant) for seat, entrant in race.entrants.items()}
     order = sorted(merits.values())
-    return {seat: order.index(own) + 1 for seat, own in merits.items()}
+    return {seat: bisect_left(order, own) + 1 for seat, own in merits.items()}
 
 
-def took_part(racer: Racer) -> bool:
+def last_left(race: Race) -> Entrant | None:
+    """The person who has won without finishing, because every rival forfeited or was disqualified."""
+    if race.edition == 1 or race.phase not in ("running", "finished") or len(race.entrants) < 2:
+        return None
+    left = [each for each in race.entrants.values() if each.status not in ("forfeited", "disqualified")]
+    return left[0] if len(left) == 1 and left[0].won_at is None and not left[0].is_scripted else None
+
+
+def has_won(race: Race, entrant: Entrant) -> bool:
+    """Whether they have finished or are the last left, either of which no host can take from them."""
+    return entrant.won_at is not None or entrant is last_left(race)
+
+
+def keeps_progress(race: Race, entrant: Entrant) -> bool:
+    """Whether giving up now only ends the race for this racer, and is no forfeit.
+
+    That is so for the last person racing, if they are the last left or are ahead of a bot or a ghost.
+    A ghost's result is known in advance, so to stop before it has caught up is still a forfeit.
+    """
+    rivals = [each for each in race.entrants.values() if each is not entrant and each.status == "racing"]
+    if race.edition == 1 or not all(rival.is_scripted for rival in rivals):
+        return False
+    if any(rival.recording and rival.recording.cards_home > entrant.cards_home for rival in rivals):
+        return False
+    return entrant is last_left(race) or any(merit(race, entrant) < merit(race, rival) for rival in rivals)
+
+
+def took_part(entrant: Entrant) -> bool:
     """Not so for someone whose host started without them: they were never ready, and did nothing."""
-    return racer.ready or racer.moves > 0 or racer.status == "forfeited"
+    gave_up = entrant.out_at is not None and entrant.status != "disqualified"
+    return entrant.ready or entrant.moves > 0 or gave_up
 
 
 def unrated(race: Race) -> Unrated | None:
@@ -46,12 +105,14 @@ def unrated(race: Race) -> Unrated | None:
 
 
 def judge_unrated(race: Race, *, ended: bool) -> Unrated | None:
-    """By today's rules. Until the start the racers can change, so only the settings are judged."""
-    if race.started and any(entrant.bot or entrant.is_scripted for entrant in race.entrants.values()):
+    """By today's rules. Before the start an empty seat is no reason, since someone may yet take it."""
+    entrants = race.entrants.values()
+    has_bots = any(entrant.bot or entrant.is_scripted for entrant in entrants)
+    if has_bots and (race.started or not race.settings.unrated):
         return "bots"
-    if race.settings.unrated or not race.started:
+    if race.settings.unrated:
         return race.settings.unrated
-    if sum(not ended or took_part(racer(race, each, {})) for each in race.entrants.values()) < 2:
+    if race.started and sum(not ended or took_part(entrant) for entrant in entrants) < 2:
         return "alone"
     if race.entrant_of(race.caster) is not None:
         return "caster"

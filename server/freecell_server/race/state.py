@@ -21,20 +21,27 @@ class Entrant(Struct, frozen=True, kw_only=True, gc=False):
     game: Game
     bot: bool = False
     ready: bool = False
+    readied_at: int = 0
+    arrived: bool = False
+    """They have been connected since the start. It is kept only in a tournament's game."""
     status: Status = "waiting"
     client: str = ""
     claim: int = 1
     """Raised each time that a connection takes the seat over."""
     cards_home: int = 0
+    progressed: bool = False
+    """Their last action changed `cards_home`."""
     moves: int = 0
     hints: int = 0
+    hinted: frozenset[bytes] = frozenset()
+    """Digests of the boards that they have had a hint for."""
     timeline: _Timeline = None
     """Their actions with the `seq` of each, newest first, as a linked list that states share."""
     reached_at: tuple[int, ...] = ()
     """When they first had 1, 2, 3... cards home."""
     won_at: int | None = None
     out_at: int | None = None
-    """When they forfeited or were disqualified."""
+    """When they forfeited, stopped or were disqualified."""
     place: int | None = None
     strength: Strength | None = None
     """Set for a bot that the server plays."""
@@ -69,6 +76,7 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     action_limit: int
     idle_ms: int
     host: str | None
+    edition: int
     created_at: int
     at: int
     """The time of the last event."""
@@ -80,6 +88,8 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     next_seat: int = 0
     barred: frozenset[str] = frozenset()
     starts_at: int | None = None
+    quorum: int = 0
+    """During the countdown, how many racers it needs to go on."""
     started: bool = False
     ended_at: int | None = None
     end_reason: EndReason | None = None

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from freecell_protocol import to_client as out
 from freecell_protocol.engine import Game
 from freecell_protocol.rooms import Fixture, Player, RoomInfo
@@ -9,7 +11,7 @@ from freecell_protocol.rooms import Fixture, Player, RoomInfo
 from . import events as ev
 from .deadlines import ends_at
 from .sight import Sight, visible_deal, visible_game
-from .standings import racer, unrated
+from .standings import home_ms, last_left, merit, racer, unrated
 from .state import Race
 
 SNAPSHOT_EVENTS = (ev.Started, ev.Finished, ev.Cancelled, ev.Reassigned)
@@ -36,7 +38,12 @@ def room(race: Race, names: Mapping[str, str]) -> RoomInfo:
         interrupted=race.interrupted,
         unrated=unrated(race),
         quick=race.quick,
+        last_left=_last_left(race),
     )
+
+
+def _last_left(race: Race) -> int | None:
+    return None if (entrant := last_left(race)) is None else entrant.seat
 
 
 def _fixture(race: Race) -> Fixture | None:
@@ -48,6 +55,7 @@ def _fixture(race: Race) -> Fixture | None:
         match=booking.match,
         title=booking.title,
         no_show_at=race.roll_call_at,
+        arrive_within=booking.arrive_ms // 1000,
     )
 
 
@@ -73,16 +81,29 @@ def diff(race: Race, names: Mapping[str, str], event: ev.Event) -> out.Diff | No
     seq, when = race.seq, stamp(race)
     if isinstance(event, ev.Acted):
         entrant, restart = race.entrants[event.seat], event.action == "restart"
-        return out.Moved(seq, when, event.seat, entrant.moves, entrant.cards_home, event.steps, restart)
+        standing = (home_ms(race, entrant), merit(race, entrant)) if entrant.progressed else (None, None)
+        return out.Moved(
+            seq, when, event.seat, entrant.moves, entrant.cards_home, event.steps, restart, *standing
+        )
     match event:
         case ev.Left():
-            return out.RacerGone(seq, when, event.seat, event.removed)
-        case ev.HostChanged() | ev.CountdownBegan() | ev.RematchOpened() | ev.Steered() | ev.Interrupted():
+            return out.RacerGone(seq, when, event.seat, event.removed, unrated(race))
+        case (
+            ev.HostChanged()
+            | ev.CountdownBegan()
+            | ev.CountdownStopped()
+            | ev.RematchOpened()
+            | ev.Steered()
+            | ev.Interrupted()
+        ):
             return out.RoomChanged(seq, when, room(race, names))
-        case ev.Claimed() | ev.Opened() | ev.Started() | ev.Finished() | ev.Cancelled() | ev.Reassigned():
+        case ev.Claimed() | ev.Arrived() | ev.Opened():
             return None
+        case ev.Started() | ev.Finished() | ev.Cancelled() | ev.Reassigned():
+            return None  # A snapshot follows.
         case _:
-            return out.RacerChanged(seq, when, racer(race, race.entrants[event.seat], names), ends_at(race))
+            changed = racer(race, race.entrants[event.seat], names)
+            return out.RacerChanged(seq, when, changed, ends_at(race), unrated(race), _last_left(race))
 
 
 def hides(seen: Sight, change: out.Diff) -> bool:
@@ -93,7 +114,7 @@ def hides(seen: Sight, change: out.Diff) -> bool:
 def censor(change: out.Diff, seen: Sight) -> out.Diff:
     """The diff without the cards that this viewer may not see."""
     if isinstance(change, out.Moved) and hides(seen, change):
-        return out.Moved(change.seq, change.stamp, change.seat, change.moves, change.cards_home)
+        return replace(change, steps=b"", restart=False)
     return change
 
 

@@ -39,12 +39,11 @@ def update_listing(commit: Commit, race: Race) -> None:
     if race.is_over:
         commit.writes += [Delete(key), Unrank(_OPEN, code), Unrank(_UNDER_WAY, code), Trim(_OPEN, race.at)]
         return
-    racers = race.entrants.values()
-    rated = unrated(race) is None and not any(each.bot or each.is_scripted for each in racers)
-    stored = _Stored(race.phase, race.host, len(racers), race.settings, race.created_at, rated, race.quick)
+    racers, rated = len(race.entrants), unrated(race) is None
+    stored = _Stored(race.phase, race.host, racers, race.settings, race.created_at, rated, race.quick)
     commit.writes.append(Put(key, msgspec.msgpack.encode(stored)))
     if race.starts_at is None:
-        commit.writes.append(Rank(_OPEN, code, race.at + _EMPTY_LISTED_MS))
+        commit.writes += [Rank(_OPEN, code, race.at + _EMPTY_LISTED_MS), Unrank(_UNDER_WAY, code)]
     else:
         until = race.starts_at + race.settings.time_limit * 1000
         commit.writes += [Unrank(_OPEN, code), Rank(_UNDER_WAY, code, until)]

@@ -15,11 +15,12 @@ from freecell_protocol.ratings import FIRST_RATING
 from freecell_protocol.rooms import Offer, Player
 
 from ..race import matching
+from ..race.sight import is_contending
 from ..runtime.hosted import Host
 from ..store import Commit, Expire, Put, Rank, Trim, Unrank
 from .codes import new_code
 from .results import Pages
-from .rooms import Rooms
+from .rooms import LONGEST_QUICK_RACE_MS, Rooms
 
 TOPIC = "quick"
 
@@ -27,7 +28,9 @@ _QUEUE = "quick:waiting"
 _LARGEST_RACE = 4
 _LAPSE_MS = 4000
 _TICKET_MS = 20_000
-"""How long a wait, or the room that ended it, is kept for someone who has lost their connection."""
+"""How long a wait is kept for someone who has lost their connection."""
+_SEATED_MS = 2 * LONGEST_QUICK_RACE_MS
+"""How long a ticket leads back to its room. An outage can put off the roll call."""
 
 
 class Ticket(msgspec.Struct, frozen=True):
@@ -57,7 +60,7 @@ class QuickQueue:
         key = _key(player.id)
         [found] = await self._host.store.get([key])
         old = found and msgspec.msgpack.decode(found.value, type=Ticket)
-        if old and (old.code is None or await self._awaits(old.code, player.id)):
+        if old and (old.code is None or await self._is_in(old.code, player.id)):
             return
         [rating] = await self._results.ratings_of([player.id])
         ticket = Ticket(self._host.clock.now(), rating.rating if rating else FIRST_RATING, player.bot)
@@ -103,12 +106,12 @@ class QuickQueue:
         for player, ticket in marked.items():
             key = _key(player)
             commit.versions[key] = versions[player]
-            commit.writes += [Put(key, msgspec.msgpack.encode(ticket)), Expire(key, _TICKET_MS)]
+            commit.writes += [Put(key, msgspec.msgpack.encode(ticket)), Expire(key, _SEATED_MS)]
             commit.writes.append(Unrank(_QUEUE, player))
         if await self._rooms.open_quick(code, group, commit):
             tickets |= marked
 
-    async def _awaits(self, code: str, player: str) -> bool:
+    async def _is_in(self, code: str, player: str) -> bool:
         try:
             async with self._rooms.open(code) as room:
                 race = await room.ask(None)
@@ -116,7 +119,7 @@ class QuickQueue:
             if refusal.code != ErrorCode.NOT_FOUND:
                 raise  # The room may well be waiting, and a new ticket would seat them in a second.
             return False
-        return not (race.started or race.is_over) and race.entrant_of(player) is not None
+        return is_contending(race, player)
 
 
 def _key(player: str) -> str:

@@ -18,7 +18,7 @@ BEGUN_JOB = "begun"
 _UNSTARTED_KEPT_MS = 24 * 3600 * 1000
 _LISTING_EVENTS = frozenset(
     {ev.Opened, ev.Joined, ev.BotSeated, ev.Left, ev.HostChanged, ev.CountdownBegan}
-    | {ev.Started, ev.Finished, ev.Cancelled}
+    | {ev.CountdownStopped, ev.Started, ev.Finished, ev.Cancelled}
 )
 
 

@@ -2,7 +2,7 @@
 
 import hmac
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from random import SystemRandom
 from typing import NamedTuple, TypeAlias
 
@@ -15,11 +15,11 @@ from freecell_protocol.rooms import RATED_DELAY, Settings, Strength
 
 from ..config import Config
 from ..race import bots, commands, decide, ghosts
-from ..race.events import Event, GhostSeated, Joined, Opened, Recording
+from ..race.events import EDITION, Event, GhostSeated, Joined, Opened, Recording
 from ..race.matching import Waiting
 from ..race.state import Race
 from ..runtime.hosted import Host, HostedLog
-from ..runtime.logs import Logs
+from ..runtime.logs import Logs, NoSuchLog
 from ..store import Commit
 from .codes import ByCode, new_code
 from .players import hash_secret, new_secret
@@ -29,6 +29,10 @@ from .solver_pool import SolverPool
 RaceLog: TypeAlias = HostedLog[Race, commands.Command, Event]
 
 _QUICK_ROLL_CALL_MS = 20_000
+_QUICK = Settings(spectator_delay=RATED_DELAY)
+LONGEST_QUICK_RACE_MS = _QUICK_ROLL_CALL_MS + (_QUICK.countdown + _QUICK.time_limit) * 1000
+_MOST_BARRED = 256
+"""Carried into a rematch."""
 
 
 class NewRoom(NamedTuple):
@@ -71,8 +75,7 @@ class Rooms(ByCode[Race, commands.Command, Event]):
 
     async def open_quick(self, code: str, players: Sequence[Waiting], along: Commit) -> bool:
         """Seat these players in a rated room with no host, if the guards of `along` hold."""
-        settings = Settings(size=len(players), min_racers=len(players), spectator_delay=RATED_DELAY)
-        opened = self._opening(code, None, settings)
+        opened = self._opening(code, None, replace(_QUICK, size=len(players)))
         joined = [Joined(opened.at, seat, each.player, each.bot, "") for seat, each in enumerate(players)]
         opened = replace(opened, quick_until=opened.at + _QUICK_ROLL_CALL_MS)
         return await self.logs.create(code, opened, *joined, along=along)
@@ -87,6 +90,7 @@ class Rooms(ByCode[Race, commands.Command, Event]):
             caster_hash=None,
             action_limit=self._config.max_actions,
             idle_ms=self._config.idle_room_seconds * 1000,
+            edition=EDITION,
         )
 
     async def _open(
@@ -97,11 +101,11 @@ class Rooms(ByCode[Race, commands.Command, Event]):
         *,
         caster: str | None = None,
         caster_hash: bytes | None = None,
+        barred: tuple[str, ...] = (),
     ) -> NewRoom:
         while True:
-            opened = replace(
-                self._opening(new_code(), host, settings), caster=caster, caster_hash=caster_hash
-            )
+            opened = self._opening(new_code(), host, settings)
+            opened = replace(opened, caster=caster, caster_hash=caster_hash, barred=barred)
             seated = [GhostSeated(opened.at, seat, run) for seat, run in enumerate(runs)]
             if await self.logs.create(opened.code, opened, *seated):
                 warning = f"deal {opened.deal} cannot be won" if opened.deal in UNWINNABLE else None
@@ -115,29 +119,43 @@ class Rooms(ByCode[Race, commands.Command, Event]):
             raise Refusal(ErrorCode.NO_SOLUTION, "a bot cannot play this deal: the solver found no win")
         await room.ask(commands.SeatBot(by, strength, bots.script(solution.moves, strength, SystemRandom())))
 
-    async def rematch(self, room: RaceLog, by: str, spend: Callable[[int], None]) -> NewRoom:
-        """Open the room that follows a finished one, with its bots, ghosts and caster key.
+    async def rematch(
+        self, room: RaceLog, by: str, online: Collection[str], spend: Callable[[int], None]
+    ) -> NewRoom:
+        """Open the room that follows a finished one, with its host, removals, bots, ghosts and caster key.
 
-        `spend` is told of a new room and its number of bots, and may refuse.
+        `online` is who is still in the finished one. `spend` is told of a new room and its number of bots,
+        and may refuse.
         """
         race = await room.ask(None)
         decide.check_rematch(race, by)
-        if race.rematch is not None:
+        if race.rematch is not None and not await self._is_closed(race.rematch):
             return NewRoom(race.rematch)
         strengths = [entrant.strength for entrant in race.entrants.values() if entrant.strength is not None]
         spend(len(strengths))
+        host = decide.rematch_host(race, by, online)
         settings = replace(race.settings, min_racers=len(race.entrants))
         runs = [entrant.recording for entrant in race.entrants.values() if entrant.recording is not None]
-        new = await self._open(by, settings, runs, caster=race.caster, caster_hash=race.caster_hash)
+        barred = tuple(sorted(race.barred)[:_MOST_BARRED])
+        new = await self._open(
+            host, settings, runs, caster=race.caster, caster_hash=race.caster_hash, barred=barred
+        )
         async with self.open(new.code) as following:
             try:
                 for strength in strengths:
-                    await self.add_bot(following, by, strength)
-                chosen = (await room.ask(commands.Rematch(by, new.code))).rematch
+                    await self.add_bot(following, host, strength)
+                chosen = (await room.ask(commands.Rematch(by, new.code, race.rematch))).rematch
             except Refusal:
-                await following.ask(commands.Cancel(by))
+                await following.ask(commands.Cancel(host))
                 raise
             if chosen is None or chosen == new.code:
                 return new
-            await following.ask(commands.Cancel(by))  # Someone else asked at the same moment.
+            await following.ask(commands.Cancel(host))  # Someone else asked at the same moment.
             return NewRoom(chosen)
+
+    async def _is_closed(self, code: str) -> bool:
+        try:
+            async with self.logs.open(code) as room:
+                return (await room.ask(None)).phase == "cancelled"
+        except NoSuchLog:  # A room that never started is deleted after a while.
+            return True

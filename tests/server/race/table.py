@@ -2,26 +2,40 @@
 
 import pytest
 
+from freecell_protocol.engine import Game
 from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import Settings
 from freecell_server.race import commands as cmd
 from freecell_server.race import exports
-from freecell_server.race.events import Opened
+from freecell_server.race.events import EDITION, Opened
 from freecell_server.runtime.machine import Draft
 from freecell_server.services.race_machine import RaceMachine
+from tests.support.racing import solution
 
 MACHINE = RaceMachine()
 IDLE_MS = 3_600_000
 
 
+def until_home(cards):
+    """The opening of deal 1's solution, up to the move that first has this many home."""
+    game, moves = Game.new(1), []
+    while game.board.cards_home < cards:
+        moves.append(solution()[len(moves)])
+        game = game.play(moves[-1])
+    return moves
+
+
 class Table:
     """Players' ids are their names, and `host` hosts without a seat unless they are among the players."""
 
-    def __init__(self, *players, host="host", action_limit=5000, booking=None, **settings):
+    def __init__(self, *players, host="host", action_limit=5000, booking=None, edition=EDITION, **settings):
         self.now = 1_000_000
         chosen = Settings(**settings)
+        deal = chosen.deal or 1
         self.events = [
-            Opened(self.now, "ROOM", host, chosen, chosen.deal or 1, None, action_limit, IDLE_MS, booking)
+            Opened(
+                self.now, "ROOM", host, chosen, deal, None, action_limit, IDLE_MS, booking, edition=edition
+            )
         ]
         self.race = MACHINE.begin(self.events[0])
         for player in players:

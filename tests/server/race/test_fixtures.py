@@ -5,6 +5,7 @@ import pytest
 from freecell_protocol.engine import Move
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_server.race import commands as cmd
+from freecell_server.race.deadlines import ends_at
 from freecell_server.race.events import Booking, Reserved
 from freecell_server.race.fixtures import places_of_those_who_showed
 from tests.server.race.table import Table
@@ -40,14 +41,33 @@ def test_one_who_lost_their_seat_while_away_is_told_so_and_a_stranger_is_not(pla
     assert refused.value.code == code
 
 
-def test_one_who_is_ready_but_makes_no_move_is_a_no_show_long_before_the_time_limit():
+def test_one_who_is_connected_may_think_for_as_long_as_the_race_lasts():
+    table = booked("wren", "rook")
+    table.ask(cmd.Arrive((0,)))
+    table.wait(179_000)
+    table.ask(cmd.Join("rook"))
+    table.wait(720_000)
+    assert [entrant.status for entrant in table.race.entrants.values()] == ["racing", "racing"]
+    table.wait(1000)
+    assert places_of_those_who_showed(table.race) == {0: 1, 1: 1}
+
+
+def test_a_game_of_the_first_edition_still_asks_for_a_move():
+    table = booked("wren", "rook", edition=1)
+    table.ask(cmd.Arrive((0, 1)))
+    table.play("rook", [TO_CELL])
+    table.wait(180_000)
+    assert (table.race.phase, places_of_those_who_showed(table.race)) == ("finished", {1: 1})
+
+
+def test_one_who_was_ready_but_never_connects_is_a_no_show_long_before_the_time_limit():
     table = booked("wren", "rook")
     table.play("rook", [TO_CELL])
     table.wait(180_000)
     assert (table.race.phase, places_of_those_who_showed(table.race)) == ("finished", {1: 1})
 
 
-def test_two_who_make_no_move_are_both_no_shows_and_not_a_tie():
+def test_two_who_never_connect_are_both_no_shows_and_not_a_tie():
     for time_limit in (60, 900):
         table = booked("wren", "rook", time_limit=time_limit)
         table.wait(180_000)
@@ -59,7 +79,14 @@ def test_one_who_had_no_time_to_move_is_not_a_no_show():
     beaten.play("wren", solution())
     left_alone.ask(cmd.Forfeit("wren"))
     assert places_of_those_who_showed(beaten.race) == {0: 1, 1: 2}
-    assert places_of_those_who_showed(left_alone.race) == {1: 1}
+    assert places_of_those_who_showed(left_alone.race) == {0: 2, 1: 1}
+
+
+def test_an_organiser_who_disqualifies_the_only_finisher_gives_the_others_their_time_back():
+    table = booked("wren", "rook", "lark", grace=30)
+    table.play("wren", solution())
+    table.ask(cmd.Steer(2, None, (None, *table.race.booking.seats[1:])))
+    assert ends_at(table.race) == table.race.starts_at + 900_000
 
 
 def test_an_older_steer_does_not_undo_a_newer_one():
@@ -96,7 +123,7 @@ def test_someone_who_withdraws_after_finishing_a_heat_keeps_their_finish():
     assert table.race.entrants[0].status == "finished"
 
 
-def test_a_pause_lifts_the_deadline_for_a_first_move_and_a_resume_sets_a_new_one():
+def test_a_pause_lifts_the_deadline_to_connect_and_a_resume_sets_a_new_one():
     table = booked("wren", "rook")
     seats = table.race.booking.seats
     table.ask(cmd.Steer(2, None, seats))

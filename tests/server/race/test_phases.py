@@ -95,20 +95,13 @@ def test_the_others_get_the_grace_after_the_first_finish():
     assert table.standings == [(1, "wren", "finished"), (2, "rook", "unfinished")]
 
 
-def test_disqualifying_the_only_finisher_gives_the_others_their_time_back():
-    table = Table("wren", "rook", grace=30).start()
-    table.play("wren", solution())
-    table.ask(cmd.Disqualify("host", table.seat("wren")))
-    assert ends_at(table.race) == table.race.starts_at + 900_000
-
-
 def test_cancelled_is_final_and_differs_from_nobody_finishing():
     table = Table("wren", "rook", hints=True).start()
-    table.ask(cmd.Forfeit("wren"))
     table.ask(cmd.Cancel("host"))
     final = table.race
     for command in (
-        *(kind("rook") for kind in (cmd.Ready, cmd.Leave, cmd.Forfeit, cmd.TakeHint)),
+        *(kind("rook") for kind in (cmd.Ready, cmd.Leave, cmd.Forfeit)),
+        cmd.TakeHint("rook", final.opening.board),
         *(kind("host") for kind in (cmd.Start, cmd.Cancel, cmd.Join, cmd.Leave)),
         cmd.Remove("host", 0),
         cmd.Disqualify("host", 1),

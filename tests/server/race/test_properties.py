@@ -14,6 +14,7 @@ from freecell_protocol.errors import Refusal
 from freecell_server.race import bots, views
 from freecell_server.race import commands as cmd
 from freecell_server.race.sight import sight
+from freecell_server.race.standings import places
 from tests.server.race.table import MACHINE, Table
 from tests.support.racing import solution
 
@@ -41,7 +42,12 @@ def random_race(seed):
                 )
                 continue
             script = bots.script(solution(), "hard", random)
-            common = [cmd.Join(who), cmd.Ready(who), cmd.Start(who), cmd.TakeHint(who)]
+            common = [
+                cmd.Join(who),
+                cmd.Ready(who),
+                cmd.Start(who),
+                cmd.TakeHint(who, table.race.opening.board),
+            ]
             rare = [cmd.Leave(who), cmd.Forfeit(who), cmd.Remove(who, seat), cmd.Disqualify(who, seat)]
             rare += [cmd.SeatBot(who, "hard", script), cmd.Ready(who, ready=False), cmd.Cancel(who)]
             table.ask(random.choice(rare if random.random() < 0.15 else common))
@@ -84,9 +90,14 @@ def test_diffs_keep_a_mirror_equal_to_a_snapshot_and_show_a_racer_no_rival_cards
             )
         assert (mirror.room, mirror.boards) == (fresh.room, fresh.boards)
         assert progress(mirror) == progress(fresh)
+        order = [places(race)[racer.seat] for racer in mirror.standings]
+        assert order == sorted(order)
         assert not blind or set(mirror.boards) == {wren.seat}
         assert race.started or (mirror.boards, mirror.room.deal) == ({}, None)
 
 
 def progress(mirror):
-    return {seat: (r.status, r.ready, r.moves, r.cards_home, r.hints) for seat, r in mirror.racers.items()}
+    return {
+        seat: (r.status, r.ready, r.moves, r.cards_home, r.hints, r.home_ms, r.merit)
+        for seat, r in mirror.racers.items()
+    }

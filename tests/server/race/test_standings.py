@@ -2,26 +2,17 @@ from functools import reduce
 
 import pytest
 
-from freecell_protocol.engine import Game, Move
+from freecell_protocol.engine import Move
 from freecell_server.race import commands as cmd
 from freecell_server.race.standings import unrated
-from tests.server.race.table import MACHINE, Table
+from tests.server.race.table import MACHINE, Table, until_home
 from tests.support.racing import solution
-
-
-def until_home(cards):
-    """The opening of deal 1's solution, up to the move that first has this many home."""
-    game, moves = Game.new(1), []
-    while game.board.cards_home < cards:
-        moves.append(solution()[len(moves)])
-        game = game.play(moves[-1])
-    return moves
 
 
 def test_finishers_then_cards_home_then_forfeits_then_the_disqualified():
     names = ["cheat", "quitter", "idle", "later", "sooner", "further", "slow", "wasteful", "winner"]
     table = Table(*names, size=9).start()
-    table.play("cheat", solution())
+    table.play("cheat", until_home(12))
     table.play("quitter", until_home(12))
     table.play("sooner", until_home(1))
     table.wait(1000)

@@ -147,11 +147,14 @@ class RoomPage(Page):
 
         async def follow() -> None:
             room = self.room
-            created = None if room.info.rematch else await room.rematch()
+            # Whoever may ask does, since the room that is named may have been closed.
+            created = await room.rematch() if room.seat is not None or room.is_host else None
             code = created.code if created else room.info.rematch or ""
-            following = await self.race_app.open_room(code, seated=room.seat is not None)
+            following = await self.race_app.open_room(
+                code, seated=room.seat is not None, caster_key=self._caster_key
+            )
             await self._move_to(following)
-            self.created, self._caster_key = created, None
+            self.created = created
             if following.seat is not None and following.phase == "open":
                 await following.ready()
 

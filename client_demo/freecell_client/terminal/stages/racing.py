@@ -85,6 +85,8 @@ class Racing(Stage):
             return Text("Every card is home. Waiting for the server to confirm it…", f"bold {GOOD}")
         if can_complete(game.board):
             return Text("The rest plays itself. Press enter to finish!", f"bold {GOOD}")
+        if self.room.info.last_left == self.room.seat:
+            return Text("The others are out, so you have won. Play on, or press f to end it.", f"bold {GOOD}")
         if is_stuck(game.board):
             ways = "Undo, restart or forfeit." if game.can_undo else "Restart or forfeit."
             return Text(f"No moves are left. {ways}", f"bold {BAD}")
@@ -100,13 +102,15 @@ class Racing(Stage):
         restart = partial(
             page.confirm, "Go back to the deal? The clock runs on.", partial(self._act, "restart")
         )
-        forfeit = partial(page.confirm, "Forfeit this race?", partial(page.attempt, room.forfeit))
+        has_won = room.info.last_left == room.seat
+        question = "End the race as its winner?" if has_won else "Forfeit this race?"
+        forfeit = partial(page.confirm, question, partial(page.attempt, room.forfeit))
         keys = [
             Key("enter", "finish" * can_complete(room.game.board), partial(self._act, "complete")),
             Key("u", "undo" * settings.undo, partial(self._act, "undo")),
             Key("r", "restart", restart),
             Key("i", "hint" * settings.hints, partial(page.attempt, self._ask_for_hint, once="hint")),
-            Key("f", "forfeit", forfeit),
+            Key("f", "end" if has_won else "forfeit", forfeit),
             Key("escape", "", self._let_go),
             Key("backspace", "", self._let_go),
         ]

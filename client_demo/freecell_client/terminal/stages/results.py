@@ -69,7 +69,9 @@ class Results(Stage):
 
     def status(self) -> Text:
         me = self.room.me
-        result = "" if me is None or self.room.phase == "cancelled" else phrases.own_result(me)
+        result = (
+            "" if me is None or self.room.phase == "cancelled" else phrases.own_result(self.room.info, me)
+        )
         rematch = "A rematch is open: press r." if self.room.info.has_rematch and self._may_rematch else ""
         return Text(f"{result} {rematch}".strip(), f"bold {GOLD}")
 
@@ -123,7 +125,7 @@ class Results(Stage):
 
     def _rating_note(self) -> Text:
         room = self.room
-        if why_not := phrases.why_unrated(room.info, room.standings):
+        if why_not := room.info.unrated:
             return Text(f"{phrases.rated(why_not)}.", MUTED)
         if room.ratings is None:
             return Text("Rated. Working out the new ratings…", MUTED)

@@ -68,8 +68,11 @@ class Waiting(Stage):
         missing = min(settings.min_racers, settings.size) - len(room.racers)
         if room.me is not None and not room.me.ready:
             return Text("Press r when you are ready.", GOLD)
-        if room.info.fixture is not None and room.info.fixture.no_show_at is None:
+        if (fixture := room.info.fixture) is not None and fixture.no_show_at is None:
             return Text("Waiting for the tournament to go on.", MUTED)
+        if fixture is not None and room.me is not None:
+            away = phrases.duration(fixture.arrive_within)
+            return Text(f"Stay here: to be away for the first {away} of the game is a no-show.", MUTED)
         if settings.start == "host":
             return Text("Press s to start." if room.is_host else "Waiting for the host to start.", MUTED)
         if missing > 0 and not self._is_arranged:
@@ -164,6 +167,5 @@ class Waiting(Stage):
 
     def _rules(self, *_: int) -> list[Text]:
         info = self.room.info
-        why_not = phrases.why_unrated(info, self.room.racers.values())
-        rated = Text(phrases.rated(why_not), MUTED if why_not else f"bold {GOOD}")
+        rated = Text(phrases.rated(info.unrated), MUTED if info.unrated else f"bold {GOOD}")
         return [Text("RULES", HEADING), rated, *map(Text, phrases.rules(info.settings))]

@@ -61,7 +61,7 @@ class Watching(Stage):
 
     def status(self) -> Text:
         me, racer = self.room.me, self._standings.chosen
-        line = Text() if me is None else Text(f"{phrases.own_result(me)}  ", f"bold {GOLD}")
+        line = Text() if me is None else Text(f"{phrases.own_result(self.room.info, me)}  ", f"bold {GOLD}")
         if racer is None or racer is me:
             return Text.assemble(line)
         if me is not None:

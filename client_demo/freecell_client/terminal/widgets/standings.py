@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from freecell_protocol.rooms import Racer, merit
+from freecell_protocol.rooms import Racer
 
 from ...sdk.room import Room
 from ...wording import clock
@@ -45,8 +45,8 @@ class Standings(Rows[Racer]):
 
     def redraw(self) -> None:
         standings = self._room.standings
-        merits = [merit(racer) for racer in standings]
-        self._places = {racer.seat: racer.place or merits.index(merit(racer)) + 1 for racer in standings}
+        merits = [racer.merit for racer in standings]
+        self._places = {racer.seat: racer.place or merits.index(racer.merit) + 1 for racer in standings}
         super().redraw()
 
     def _title(self, width: int) -> Text:

@@ -7,9 +7,13 @@ import { Refusal, unreachable } from "./protocol.js";
  *   from "./protocol.js"
  */
 
-/** @param {string} path */
-export async function read(path) {
-  const response = await fetch(path).catch(() => null);
+/**
+ * With a player's `token`, a race that they are still racing in refuses its moves.
+ * @param {string} path
+ * @param {string} [token]
+ */
+export async function read(path, token) {
+  const response = await fetch(path, { headers: token ? { "Freecell-Token": token } : {} }).catch(() => null);
   const body = await response?.json().catch(() => null);
   if (!response || !body) throw unreachable();
   if (!response.ok) throw new Refusal(body.error, body.message);
@@ -36,8 +40,8 @@ export const raceUrl = (code) => `/api/races/${encodeURIComponent(code)}`;
 /** @param {string} code @returns {Promise<RaceReport>} */
 export const readRace = (code) => read(raceUrl(code));
 
-/** @param {string} code @returns {Promise<Replay>} */
-export const readReplay = (code) => read(`${raceUrl(code)}/replay`);
+/** @param {string} code @param {string} [token] @returns {Promise<Replay>} */
+export const readReplay = (code, token) => read(`${raceUrl(code)}/replay`, token);
 
 /** With no limit, a page is as long as the server makes it. @param {number} offset @param {number} [limit] */
 const page = (offset, limit) => `?offset=${offset}${limit ? `&limit=${limit}` : ""}`;

@@ -21,12 +21,12 @@
  * @typedef {{
  *   seat: number, player: string, name: string, bot: boolean, strength: Strength | null, ghost: Ghost | null,
  *   ready: boolean, status: Status, cards_home: number, home_ms: number, moves: number, hints: number,
- *   time_ms: number | null, place: number | null }} Racer
+ *   time_ms: number | null, place: number | null, merit: number }} Racer
  * @typedef {{
  *   code: string, settings: Settings, phase: Phase, host: Player | null, deal: number | null,
  *   created_at: number, starts_at: number | null, ends_at: number | null, end_reason: EndReason | null,
  *   rematch: string | null, has_rematch: boolean, fixture: Fixture | null, interrupted: boolean,
- *   unrated: Unrated | null, quick: boolean }} RoomInfo
+ *   unrated: Unrated | null, quick: boolean, last_left: number | null }} RoomInfo
  * @typedef {{
  *   code: string, phase: Phase, host: string | null, racers: number, settings: Settings,
  *   created_at: number, rated: boolean, quick: boolean }} Listing
@@ -68,9 +68,9 @@
  *   cards: { seat: number, piles: Uint8Array[] }[], stream?: number }} Snapshot
  * @typedef {{ s: number, m?: Uint8Array, r?: boolean }} CardsMoved
  * @typedef {{ q: number, c: number } & (
- *   | ({ t: "m", n: number, h: number } & CardsMoved)
- *   | { t: "racer", racer: Racer, ends_at: number | null }
- *   | { t: "gone", seat: number, removed: boolean }
+ *   | ({ t: "m", n: number, h: number, a?: number, k?: number } & CardsMoved)
+ *   | { t: "racer", racer: Racer, ends_at: number | null, unrated: Unrated | null, last_left: number | null }
+ *   | { t: "gone", seat: number, removed: boolean, unrated: Unrated | null }
  *   | { t: "room", room: RoomInfo })} Diff
  * @typedef {{ t: "seat", seat: number, claim: number, epoch: number, actions: Action[] }} Seat
  * @typedef {{ t: "queue", since: number, waiting: number, offer: Offer | null }} Queue
@@ -85,7 +85,8 @@
  *   | { t: "refused", n: number, epoch: number, code: string, message: string }
  *   | { t: "presence", online: string[], spectators: number }
  *   | { t: "chat", lines: ChatLine[] }
- *   | { t: "rooms", rooms: Listing[] }} Message
+ *   | { t: "rooms", rooms: Listing[] }
+ *   | { t: "rooms_changed", rooms: Listing[], gone: string[] }} Message
  */
 
 /**

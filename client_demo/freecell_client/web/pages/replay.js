@@ -28,7 +28,7 @@ const ADDRESS_DELAY_MS = 400;
 /** @param {Visit} visit */
 export async function replayPage({ el, params, signal }) {
   fill(el, loading("Loading the replay…"));
-  const playback = new Playback(await readReplay(params.code));
+  const playback = new Playback(await readReplay(params.code, identity()?.token));
   if (signal.aborted) return;
   const { race, duration } = playback;
   setTitle(`Replay ${race.race}`);

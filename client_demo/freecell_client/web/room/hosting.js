@@ -4,6 +4,7 @@ import { button } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { h, redrawing } from "../ui/dom.js";
 import { racerName, racerWords } from "../ui/people.js";
+import { outcome } from "../ui/wording.js";
 
 /**
  * @import { Racer } from "../net/protocol.js"
@@ -28,11 +29,12 @@ export function hostButton(room, signal) {
 }
 
 /**
- * Not a host who is in a rated race, who could escape a loss by closing it or removing a rival.
+ * The server lets no host decide a rated race, or take away a win.
  * @param {Room} room
  */
-function canIntervene({ isHost, me, info }) {
-  return isHost && info.settings.size > 1 && !(me && info.phase === "running" && !info.unrated);
+function canIntervene({ isHost, info }) {
+  const isSettled = (info.phase === "running" && !info.unrated) || info.last_left !== null;
+  return isHost && info.settings.size > 1 && !isSettled;
 }
 
 /** @param {Room} room @param {AbortSignal} signal */
@@ -51,9 +53,9 @@ function openHostControls(room, signal) {
   const list = h("ul", "rows");
   const draw = redrawing(list, (/** @type {Racer[]} */ racers) =>
     racers.map((racer) => {
-      const out = racer.status === "disqualified";
-      const action = out
-        ? h("span", "muted", "Disqualified")
+      const isDone = racer.status === "disqualified" || racer.status === "finished";
+      const action = isDone
+        ? h("span", "muted", outcome(racer))
         : button("Disqualify", () => disqualify(racer), { kind: "small" });
       return h("li", null, racerName(racer, { you: racer.seat === room.seat }), action);
     }),

@@ -2,7 +2,7 @@
 
 import { cardsHome, isWon } from "../engine/board.js";
 import { canComplete, capacity, isStuck } from "../engine/rules.js";
-import { whyUnrated } from "../state/rated.js";
+import { isScripted } from "../state/rated.js";
 import { MiniBoard } from "../table/mini-board.js";
 import { openKeys } from "../table/keys.js";
 import { Table } from "../table/table.js";
@@ -58,15 +58,10 @@ export function raceStage(room, chat, signal) {
       table.act("restart");
     }
   }
-  const isRated = () => !whyUnrated(room.info, room.racers);
   async function askToForfeit() {
-    const cost = isRated() ? " The race is rated, so it still counts." : "";
-    const [question, detail] = alone
-      ? ["Give up this deal?", "You can try it again afterwards."]
-      : ["Forfeit this race?", `You cannot come back in, but you can watch the others.${cost}`];
-    if (await confirmed(question, detail, alone ? "Give up" : "Forfeit")) await room.ask({ t: "forfeit" });
+    if (await confirmed(...forfeitWords(room))) await room.ask({ t: "forfeit" });
   }
-  const forfeit = button(alone ? "Give up" : "Forfeit", askToForfeit, { icon: "flag", kind: "small" });
+  const forfeit = button(forfeitWords(room)[2], askToForfeit, { icon: "flag", kind: "small" });
 
   const banner = h("div", { class: "banner", role: "status" });
   const drawBanner = redrawing(banner, (/** @type {string} */ state) => {
@@ -76,6 +71,10 @@ export function raceStage(room, chat, signal) {
         kind: "primary large",
         icon: "check",
       });
+    }
+    if (state === "last left") {
+      const end = button("End the race", () => room.ask({ t: "forfeit" }), { kind: "primary small" });
+      return h("div", null, h("span", null, h("b", null, "You have won."), "The others are out."), end);
     }
     if (state !== "stuck") return null;
     const back = settings.undo && button("Undo", undoKey, { kind: "primary small" });
@@ -175,22 +174,13 @@ export function raceStage(room, chat, signal) {
     setText(home.value, game ? cardsHome(game.board) : 0);
     setText(title, info.fixture?.title ?? (info.deal ? `Deal #${info.deal}` : "Get ready"));
     setText(watching, room.spectators ? `${room.spectators} watching` : "");
-    rated.hidden = !isRated();
+    rated.hidden = info.unrated !== null;
+    forfeit.hidden = info.last_left === room.seat;
     undo.disabled = !playing || !game.canUndo;
     restart.disabled = !playing || !game.turns;
     hint.disabled = forfeit.disabled = !playing;
     more.classList.toggle("has-news", room.chat.at(-1) !== linesRead);
-    drawBanner(
-      !game
-        ? ""
-        : isWon(game.board)
-          ? "won"
-          : canComplete(game.board)
-            ? "complete"
-            : isStuck(game.board)
-              ? "stuck"
-              : "",
-    );
+    drawBanner(bannerState(room));
     const rivals = order.filter((racer) => racer.seat !== room.seat);
     strip.update(order.filter((racer) => !rivals.slice(RIVALS_IN_STRIP - 1).includes(racer)));
     standings.update(order);
@@ -202,6 +192,27 @@ export function raceStage(room, chat, signal) {
     host.update();
   }
   return { el, update };
+}
+
+/** @param {Room} room */
+function bannerState({ game, info, seat }) {
+  if (!game) return "";
+  if (isWon(game.board)) return "won";
+  if (canComplete(game.board)) return "complete";
+  if (info.last_left === seat) return "last left";
+  return isStuck(game.board) ? "stuck" : "";
+}
+
+/** @param {Room} room @returns {[question: string, detail: string, verb: string]} */
+function forfeitWords({ info, racers, seat }) {
+  const rivals = racers.filter((racer) => racer.seat !== seat);
+  if (!rivals.length) return ["Give up this deal?", "You can try it again afterwards.", "Give up"];
+  if (rivals.every(isScripted)) {
+    const against = rivals.some((racer) => racer.ghost) ? ", against the ghost's whole run" : "";
+    return ["Stop here?", `The race ends now. You are placed by your cards home${against}.`, "Stop"];
+  }
+  const cost = info.unrated ? "" : " The race is rated, so it still counts.";
+  return ["Forfeit this race?", `You cannot come back in, but you can watch the others.${cost}`, "Forfeit"];
 }
 
 /** @param {Room} room @param {Table} table */

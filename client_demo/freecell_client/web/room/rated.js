@@ -1,6 +1,6 @@
 /** Saying whether a room's race is rated, and if it is not, why. */
 
-import { RATED_DELAY, whyUnrated } from "../state/rated.js";
+import { RATED_DELAY } from "../state/rated.js";
 import { h, redrawing } from "../ui/dom.js";
 import { tag } from "../ui/people.js";
 
@@ -40,5 +40,5 @@ export function ratedNote(room) {
     if (ruling) return [tag(RULINGS[ruling][0], "warn"), " ", RULINGS[ruling][1]];
     return [ratedTag(), " ", !room.isOver && "The result changes everyone's rating."];
   });
-  return { el, update: () => draw([whyUnrated(room.info, room.racers), room.ratings?.ruling ?? null]) };
+  return { el, update: () => draw([room.info.unrated, room.ratings?.ruling ?? null]) };
 }

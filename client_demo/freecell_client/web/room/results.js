@@ -2,8 +2,8 @@
 
 import { reviewPanel } from "../analysis/review.js";
 import { raceUrl, readReplay } from "../net/api.js";
+import { casterKeys } from "../state/hosting.js";
 import { Playback } from "../state/playback.js";
-import { whyUnrated } from "../state/rated.js";
 import { attempt, button, linkButton } from "../ui/controls.js";
 import { fill, h, redrawing } from "../ui/dom.js";
 import { notice, panel } from "../ui/layout.js";
@@ -43,7 +43,7 @@ export function resultsStage(room, chat, signal) {
     ending && h("span", null, ending),
     info.interrupted && h("strong", null, "Interrupted: the server was out for part of this race"),
   ];
-  const isRated = !whyUnrated(info, standings);
+  const isRated = !info.unrated;
   const [rated, table, steps] = [ratedNote(room), resultsTable(room, isRated), podium(standings, isRated)];
   const again = button("Practise this deal", () => practise(info.deal), { icon: "cards", kind: "small" });
   const hasWinner = standings[0]?.status === "finished" || (!alone && standings[0]?.status === "unfinished");
@@ -78,7 +78,7 @@ export function resultsStage(room, chat, signal) {
   let shown = null;
 
   function update() {
-    drawActions(room.info.has_rematch);
+    drawActions([room.info.has_rematch, room.info.rematch]);
     rated.update();
     if (room.ratings === shown) return;
     shown = room.ratings;
@@ -107,8 +107,8 @@ function headline({ me, standings, info }) {
   }
   if (!winners.length) return "Nobody finished";
   if (winners.length > 1) return "A dead heat";
-  const how =
-    winners[0].status === "unfinished" && standings[1]?.status === "unfinished" ? " on cards home" : "";
+  const unfinished = winners[0].seat === info.last_left ? " as the last racer left" : " on cards home";
+  const how = winners[0].status === "unfinished" ? unfinished : "";
   if (winners[0].seat === me?.seat) return `You win${how}!`;
   if (me?.status === "finished" && me.place) return `You finished ${ordinal(me.place)}`;
   return h("span", null, h("bdi", null, racerWords(winners[0])), ` wins${how}`);
@@ -117,8 +117,12 @@ function headline({ me, standings, info }) {
 /** @param {Room} room */
 function nextSteps(room) {
   const { me, info, code } = room;
-  const again = async () =>
-    goToRoom(/** @type {Created} */ (await room.ask({ t: "rematch" })), { ready: true }, me !== null);
+  // A rematch has the same caster key, and the server gives a key out only once.
+  if (info.rematch && room.casterKey) casterKeys.set(info.rematch, room.casterKey);
+  async function again() {
+    const created = /** @type {Created} */ (await room.ask({ t: "rematch" }));
+    goToRoom({ ...created, caster_key: room.casterKey }, { ready: true }, me !== null);
+  }
   const replay = linkButton("Replay", `/r/${code}/replay`, { icon: "play", kind: "large", key: "replay" });
   const run = me && runOf(code, me);
   const challenge =

@@ -2,7 +2,7 @@
 
 import { MAX_DEAL, parseDeal } from "../engine/deals.js";
 import { Refusal } from "../net/protocol.js";
-import { RATED_DELAY, unratedBy } from "../state/rated.js";
+import { RATED_DELAY } from "../state/rated.js";
 import { field } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { span } from "../ui/wording.js";
@@ -84,11 +84,13 @@ export function settingsFields(mostRacers) {
       Object.fromEntries(Object.entries(readers).map(([name, value]) => [name, value()]))
     );
 
+  const isDelayed = () => (chosen().spectator_delay ?? Infinity) >= RATED_DELAY;
   // Being rated is no setting of its own: the box follows the fields, and ticking it changes them.
   const rated = h("input", { type: "checkbox" });
   fields.addEventListener("input", () => {
-    const settings = { ...chosen(), deal: null };
-    rated.checked = !deal.value.trim() && !unratedBy(settings) && !(settings.caster && settings.seated);
+    const { hints, rivals, caster, seated } = chosen();
+    rated.checked =
+      !deal.value.trim() && !hints && rivals === "progress" && isDelayed() && !(caster && seated);
   });
   rated.addEventListener("change", () => {
     if (!rated.checked) return writers.spectator_delay(0);
@@ -96,7 +98,7 @@ export function settingsFields(mostRacers) {
     writers.hints(false);
     writers.rivals("progress");
     if (chosen().seated) writers.caster(false);
-    if (unratedBy({ ...chosen(), deal: null })) writers.spectator_delay(RATED_DELAY);
+    if (!isDelayed()) writers.spectator_delay(RATED_DELAY);
   });
   const pitch = h("span", "muted fine", `A drawn deal, no hints, and spectators ${RATED_DELAY} s behind.`);
   const el = h(

@@ -24,16 +24,17 @@ export class Mirror {
   apply(diff) {
     this.since = { ...this.since, seq: diff.q, stamp: diff.c };
     if (diff.t === "room") this.info = diff.room;
-    else if (diff.t === "gone") this.racers.delete(diff.seat);
-    else if (diff.t === "racer") {
+    else if (diff.t === "gone") {
+      this.racers.delete(diff.seat);
+      this.info = { ...this.info, unrated: diff.unrated };
+    } else if (diff.t === "racer") {
       this.racers.set(diff.racer.seat, diff.racer);
-      this.info = { ...this.info, ends_at: diff.ends_at };
+      this.info = { ...this.info, ends_at: diff.ends_at, unrated: diff.unrated, last_left: diff.last_left };
     } else if (diff.t === "m") {
       const racer = this.racers.get(diff.s);
       if (!racer) return;
-      const elapsed = this.info.created_at + diff.c - (this.info.starts_at ?? 0);
-      const home_ms = diff.h === racer.cards_home ? racer.home_ms : elapsed;
-      this.racers.set(diff.s, { ...racer, moves: diff.n, cards_home: diff.h, home_ms });
+      const { a: home_ms = racer.home_ms, k: merit = racer.merit } = diff;
+      this.racers.set(diff.s, { ...racer, moves: diff.n, cards_home: diff.h, home_ms, merit });
       this.moveCards(diff);
     }
   }

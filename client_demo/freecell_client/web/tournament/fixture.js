@@ -10,6 +10,7 @@ import { follow } from "../state/tournament.js";
 import { button } from "../ui/controls.js";
 import { h, redrawing, setText } from "../ui/dom.js";
 import { panel } from "../ui/layout.js";
+import { span } from "../ui/wording.js";
 import { deadline, tickDeadlines } from "./deadline.js";
 import { outlook } from "./outlook.js";
 
@@ -20,7 +21,7 @@ import { outlook } from "./outlook.js";
  */
 
 /** @param {Room} room */
-const fixtureOf = (room) => /** @type {Fixture} */ (room.info.fixture);
+const fixtureOf = (room) => /** @type {Fixture & { arrive_within: number }} */ (room.info.fixture);
 
 /** @param {Room} room */
 function heading(room) {
@@ -57,6 +58,12 @@ function statusOf(room) {
 export function fixtureLobby(room, chat, signal) {
   const [status, actions] = [h("p", { class: "lead", role: "status" }), h("div", "row lobby-actions")];
   const [clock, rated, seats] = [h("div", "roll-call"), ratedNote(room), rollCall(room)];
+  const away = span(fixtureOf(room).arrive_within);
+  const stay = h(
+    "p",
+    "muted",
+    `Keep this page open: to be away for the first ${away} of the game is a no-show.`,
+  );
   const drawActions = redrawing(actions, (/** @type {boolean | null} */ ready) => {
     const toggle = () => room.ask({ t: "ready", ready: !ready });
     return [
@@ -84,7 +91,7 @@ export function fixtureLobby(room, chat, signal) {
     h(
       "section",
       "felt lobby-head fixture-head",
-      h("div", "stack", heading(room), status, rated.el, actions),
+      h("div", "stack", heading(room), status, rated.el, actions, stay),
       clock,
     ),
     seats.el,
@@ -96,6 +103,7 @@ export function fixtureLobby(room, chat, signal) {
   function update() {
     setText(status, statusOf(room));
     drawActions(room.me?.ready ?? null);
+    stay.hidden = !room.me?.ready;
     drawClock([fixtureOf(room).no_show_at, room.me?.ready === false]);
     rated.update();
     seats.update();

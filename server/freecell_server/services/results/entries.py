@@ -7,7 +7,7 @@ from freecell_protocol.ratings import Ruling
 from freecell_protocol.rooms import Racer, Settings, Unrated
 
 from ...race.exports import standings
-from ...race.standings import unrated
+from ...race.standings import took_part, unrated
 from ...race.state import Race
 from ...store import Append, Commit, Schedule
 
@@ -25,10 +25,20 @@ class Result(msgspec.Struct, frozen=True, tag="result"):
     unrated: Unrated | None
     quick: bool = False
     tournament: str | None = None
+    edition: int = 1
+    """Of the rules that it was raced under, which say how it counts."""
+    absent: tuple[int, ...] = ()
+    """From edition 2, the seats of those who took no part."""
+    interrupted: bool = False
 
     @property
     def players(self) -> list[str]:
         return [racer.player for racer in self.standings if not racer.is_scripted]
+
+    def took_part(self, racer: Racer) -> bool:
+        if self.edition == 1:
+            return racer.ready or racer.moves > 0 or racer.status == "forfeited"
+        return racer.seat not in self.absent
 
 
 class Overruled(msgspec.Struct, frozen=True, tag="overruled"):
@@ -60,6 +70,11 @@ class Outcome(msgspec.Struct, frozen=True):
         ]
 
     @property
+    def contenders(self) -> list[Racer]:
+        """Those of `racers` who took part. Ratings and rivalries both go by their places."""
+        return [racer for racer in self.racers if self.result and self.result.took_part(racer)]
+
+    @property
     def ruling(self) -> Ruling | None:
         if self.overruled is None or self.racers == replace(self, overruled=None).racers:
             return None
@@ -89,6 +104,9 @@ def record(commit: Commit, race: Race) -> None:
         unrated(race),
         race.quick,
         tournament,
+        race.edition,
+        tuple(seat for seat, entrant in race.entrants.items() if not took_part(entrant)),
+        race.interrupted and race.edition > 1,
     )
     commit.writes += [Append(LOG, msgspec.msgpack.encode(result)), Schedule(JOB, race.at)]
 

@@ -125,7 +125,8 @@ class Fold:
         keys = 0
         for entry in await self._store.read_log(LOG, after + 1, min(_MOST_ENTRIES, last - after)):
             page.append((entry.position, said := decode_entry(entry.data)))
-            keys += len(said.standings) ** 2 // 2 if isinstance(said, Result) else 0
+            if isinstance(said, Result):
+                keys += sum(1 for _ in (*records.keys_written(said), *ratings.keys_written(said)))
             if keys > _MOST_KEYS:
                 break
         return page

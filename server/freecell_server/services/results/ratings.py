@@ -10,7 +10,6 @@ from collections.abc import Collection, Iterator
 import msgspec
 
 from ...race.skill import Skill, after_race
-from ...race.standings import took_part
 from .batch import Batch
 from .entries import Outcome, Result
 
@@ -61,7 +60,7 @@ async def rate(batch: Batch, outcome: Outcome, unlisted: Collection[str]) -> Non
     """Rate a race, for the first time or again. `unlisted` players stay off the leaderboard."""
     assert outcome.result is not None
     race, position = outcome.result.race, outcome.position
-    players = [racer.player for racer in outcome.result.standings if took_part(racer)]
+    players = [racer.player for racer in outcome.result.standings if outcome.result.took_part(racer)]
     before = [await _skill_before(batch, player, position) for player in players]
     places = _places(outcome)
     for player, old, new in zip(
@@ -82,10 +81,12 @@ async def rate(batch: Batch, outcome: Outcome, unlisted: Collection[str]) -> Non
 
 
 def _places(outcome: Outcome) -> list[int]:
-    """Forfeits are level, or whoever gave up first with a card more would beat the one whom they left."""
-    racers = [racer for racer in outcome.racers if took_part(racer)]
-    level = [racer for racer in racers if racer.status == "forfeited" and outcome.overruled is None]
-    return [(level[0] if racer in level else racer).place or 0 for racer in racers]
+    racers = outcome.contenders
+    if outcome.result is None or outcome.result.edition > 1 or outcome.overruled is not None:
+        return [racer.place or 0 for racer in racers]
+    # Edition 1 placed forfeits by their cards home, and rated them level.
+    forfeits = [racer for racer in racers if racer.status == "forfeited"]
+    return [(forfeits[0] if racer in forfeits else racer).place or 0 for racer in racers]
 
 
 async def relist(batch: Batch, player: str, *, listed: bool) -> None:

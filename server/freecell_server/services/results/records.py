@@ -16,8 +16,9 @@ GHOSTS = "ghosts"
 
 _WINS_KEPT = 3
 """For one player and deal, so that a voided win leaves the next best."""
-_LARGEST_WITH_RIVALS = 64
+_LARGEST_WITH_RIVALS = 16
 """The pairs of a race grow with the square of its racers."""
+_LARGEST_IN_EDITION_1 = 64
 
 
 class Win(msgspec.Struct, frozen=True, order=True, array_like=True):
@@ -67,8 +68,16 @@ def meetings_key(player: str, rival: str) -> str:
 
 def keys_read(result: Result) -> Iterator[str]:
     yield from (wins_key(result.deal, racer.player) for racer in result.standings if _is_record(racer))
-    if len(result.standings) <= _LARGEST_WITH_RIVALS:
-        yield from (meetings_key(*pair) for pair in combinations(result.players, 2))
+    yield from (meetings_key(one.player, other.player) for one, other in rival_pairs(Outcome(result)))
+
+
+def rival_pairs(outcome: Outcome) -> Iterator[tuple[Racer, Racer]]:
+    """The pairs whose rivalry the race counts for, each with the lower id first."""
+    if outcome.result is not None and outcome.result.edition == 1:
+        racers = outcome.racers if len(outcome.result.standings) <= _LARGEST_IN_EDITION_1 else []
+    else:
+        racers = outcome.contenders if len(outcome.contenders) <= _LARGEST_WITH_RIVALS else []
+    return combinations(sorted(racers, key=lambda racer: racer.player), 2)
 
 
 def keys_written(result: Result) -> Iterator[str]:
@@ -81,13 +90,14 @@ async def count(batch: Batch, outcome: Outcome, erased: Collection[str], sign: i
     """Add a race with a `sign` of 1, or with -1 take out one that was added."""
     if (result := outcome.result) is None:
         return
-    racers = sorted((racer for racer in outcome.racers if racer.player not in erased), key=lambda r: r.player)
-    for racer in racers:
+    for racer in (racer for racer in outcome.racers if racer.player not in erased):
         batch.rank(history_key(racer.player), result.race, result.ended_at if sign > 0 else None)
         if (win := _win_of(result, racer)) is not None:
             wins = set(await batch.get(wins_key(win.deal, racer.player), list[Win]) or ())
             _keep_wins(batch, win.deal, racer.player, wins | {win} if sign > 0 else wins - {win})
-    for one, other in combinations(racers if len(result.standings) <= _LARGEST_WITH_RIVALS else (), 2):
+    for one, other in rival_pairs(outcome):
+        if one.player in erased or other.player in erased:
+            continue
         key, gap = meetings_key(one.player, other.player), (other.place or 0) - (one.place or 0)
         met = await batch.get(key, Meetings) or Meetings()
         met = Meetings(
@@ -110,8 +120,8 @@ async def offer_ghosts(batch: Batch, outcome: Outcome, unwelcome: Collection[str
 
 
 def _win_of(result: Result, racer: Racer) -> Win | None:
-    """The racer's run, if it may enter the records."""
-    if racer.time_ms is None or not _is_record(racer):
+    """The racer's run, if it may enter the records. An interrupted race's times cannot be vouched for."""
+    if racer.time_ms is None or not _is_record(racer) or result.interrupted:
         return None
     return Win(racer.time_ms, racer.moves, result.ended_at, result.race, racer.seat, result.deal)
 

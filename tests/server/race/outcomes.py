@@ -1,0 +1,265 @@
+"""Every way in which a race starts, ends or is left, with what follows. docs/results.md shows these rows."""
+
+from collections.abc import Callable
+from random import Random
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from freecell_protocol.errors import Refusal
+from freecell_protocol.rooms import RATED_DELAY, Ghost
+from freecell_server.gateway.absences import Absences
+from freecell_server.race import bots
+from freecell_server.race import commands as cmd
+from freecell_server.race import events as ev
+from tests.server.race.table import IDLE_MS, MACHINE, Table, until_home
+from tests.support.racing import solution
+
+MINUTE = 60_000
+NO_SHOW_MS = 3 * MINUTE
+
+HOSTED = ("casual", "rated")
+ARRANGED = ("quick", "tournament")
+UNBOOKED = ("casual", "rated", "quick")
+EVERY = (*HOSTED, *ARRANGED)
+
+
+class Room(Table):
+    """A room of one kind. Each step gives the room back, so that a row's steps read as a sentence."""
+
+    def __init__(self, kind, players):
+        self.was_refused = False
+        self.seats = tuple(ev.Reserved(player, None, False) for player in players)
+        rated = {} if kind == "casual" else {"spectator_delay": RATED_DELAY}
+        if kind == "tournament":
+            booking = ev.Booking("CUP", "Cup", "W1-1", "Final", len(players) == 2, NO_SHOW_MS, self.seats)
+            super().__init__(host=None, booking=booking, **rated)
+            self.ask(cmd.Steer(1, self.now + NO_SHOW_MS, self.seats))
+        elif kind == "quick":
+            super().__init__(host=None, **rated)
+            self.race = MACHINE.begin(replace(self.events[0], quick_until=self.now + 20_000))
+            for seat, player in enumerate(players):
+                self.race = MACHINE.evolve(self.race, ev.Joined(self.now, seat, player, False, ""))
+        else:
+            super().__init__(*players, **rated)
+
+    def do(self, command):
+        try:
+            self.ask(command)
+        except Refusal:
+            self.was_refused = True
+        return self
+
+    def after(self, ms):
+        self.wait(ms)
+        return self
+
+    def ready(self, players=None):
+        for player in players or [entrant.player for entrant in self.race.entrants.values()]:
+            self.ask(cmd.Ready(player))
+        return self
+
+    def count_down(self):
+        return self.after(self.race.settings.countdown * 1000)
+
+    def run(self, connected=(0, 1, 2)):
+        return self.ready().count_down().do(cmd.Arrive(connected)).after(1000)
+
+    def home(self, player, cards):
+        self.play(player, until_home(cards))
+        return self.after(1000)
+
+    def finish(self, player):
+        self.play(player, solution())
+        return self.after(1000)
+
+    def give_up(self, player):
+        return self.do(cmd.Forfeit(player)).after(1000)
+
+    def to_the_limit(self):
+        return self.after(self.race.settings.time_limit * 1000)
+
+    def away(self, player, ms):
+        absences = Absences(host_grace_ms=MINUTE)
+        online = frozenset({"host", *(entrant.player for entrant in self.race.entrants.values())} - {player})
+        for wait in 0, ms:
+            self.wait(wait)
+            for command in list(absences.note(self.race, online, self.now)):
+                self.ask(command)
+        return self
+
+    def drop(self, seat, *, withdrawn):
+        seats = tuple(None if each == seat else reserved for each, reserved in enumerate(self.seats))
+        left = frozenset({seat} if withdrawn else ())
+        return self.do(cmd.Steer(2, self.race.no_show_at, seats, len(seats) == 2, left))
+
+    def outage(self):
+        return self.after(MINUTE).do(cmd.Interrupt(self.now - 9000, self.now))
+
+    def with_bot(self):
+        return self.do(cmd.SeatBot("host", "easy", bots.script(solution(), "easy", Random(1))))
+
+    def with_ghost(self, cards):
+        script = tuple((10 * MINUTE, move) for move in until_home(cards))
+        run = ev.Recording(Ghost("OLD", 0), None, "Ghost", 0, script, cards)
+        self.race = MACHINE.evolve(self.race, ev.GhostSeated(self.now, self.race.next_seat, run))
+        return self
+
+
+class Row(NamedTuple):
+    kinds: tuple[str, ...]
+    players: str
+    happens: str
+    steps: Callable[[Room], object]
+    result: str
+    ratings: str = "none"
+    """Where the room is rated. Everyone is a newcomer."""
+
+
+A_BEATS_B, B_BEATS_A = "A +105, B -105", "B +105, A -105"
+
+# fmt: off
+TABLE = {
+    "open": [
+        Row(EVERY, "AB", "A and B get ready", lambda r: r.ready(), "counting down: A, B"),
+        Row(EVERY, "AB", "Only A gets ready", lambda r: r.ready("A"), "open: A, B"),
+        Row(HOSTED, "A", "A is ready and alone, and `min_racers` is 2", lambda r: r.ready(), "open: A"),
+        Row(HOSTED, "AB", "The host starts, though B is not ready",
+            lambda r: r.ready("A").do(cmd.Start("host")), "counting down: A, B"),
+        Row(ARRANGED, "ABC", "C is not ready by the deadline",
+            lambda r: r.ready("AB").after(r.race.no_show_at - r.now), "counting down: A, B"),
+        Row(ARRANGED, "AB", "B is not ready by the deadline",
+            lambda r: r.ready("A").after(NO_SHOW_MS), "cancelled (`no_show`)"),
+        Row(UNBOOKED, "AB", "B leaves", lambda r: r.do(cmd.Leave("B")), "open: A"),
+        Row(("quick",), "AB", "A is ready, and B leaves",
+            lambda r: r.ready("A").do(cmd.Leave("B")), "cancelled (`no_show`)"),
+        Row(("tournament",), "AB", "B tries to leave, in place of withdrawing",
+            lambda r: r.do(cmd.Leave("B")), "refused; open: A, B"),
+        Row(EVERY, "AB", "B tries to forfeit", lambda r: r.give_up("B"), "refused; open: A, B"),
+        Row(HOSTED, "AB", "B is not ready, and is away for 10 seconds. B can join again.",
+            lambda r: r.away("B", 10_000), "open: A"),
+        Row(("rated",), "AB", "B is ready, and is away for a minute. B can join again.",
+            lambda r: r.ready("B").away("B", MINUTE), "open: A"),
+        Row(("casual",), "AB", "B is ready, and is away for a minute",
+            lambda r: r.ready("B").away("B", MINUTE), "open: A, B"),
+        Row(HOSTED, "AB", "The host removes B, who tries to join again",
+            lambda r: r.do(cmd.Remove("host", 1)).do(cmd.Join("B")), "refused; open: A"),
+        Row(("tournament",), "ABC", "C withdraws, or an organiser drops C",
+            lambda r: r.drop(2, withdrawn=True), "open: A, B"),
+        Row(("tournament",), "AB", "B withdraws, or an organiser drops B",
+            lambda r: r.drop(1, withdrawn=True), "cancelled (`host`)"),
+        Row(HOSTED, "AB", "The host cancels", lambda r: r.do(cmd.Cancel("host")), "cancelled (`host`)"),
+        Row(HOSTED, "A", "A and the host leave",
+            lambda r: r.do(cmd.Leave("A")).do(cmd.Leave("host")), "cancelled (`empty`)"),
+        Row(HOSTED, "AB", "Nothing happens for `--idle-room-seconds`",
+            lambda r: r.after(IDLE_MS), "cancelled (`abandoned`)"),
+    ],
+    "countdown": [
+        Row(EVERY, "AB", "It runs out", lambda r: r.ready().count_down(), "running: A, B"),
+        Row(HOSTED, "AB", "B leaves, and `min_racers` is 2",
+            lambda r: r.ready().do(cmd.Leave("B")).count_down(), "open: A"),
+        Row(HOSTED, "AB", "The host removes B, and `min_racers` is 2",
+            lambda r: r.ready().do(cmd.Remove("host", 1)).count_down(), "open: A"),
+        Row(HOSTED, "ABC", "C leaves, and `min_racers` is 2",
+            lambda r: r.ready().do(cmd.Leave("C")).count_down(), "running: A, B"),
+        Row(ARRANGED, "AB", "B tries to leave",
+            lambda r: r.ready().do(cmd.Leave("B")), "refused; counting down: A, B"),
+        Row(EVERY, "AB", "B tries to forfeit, or to stop being ready",
+            lambda r: r.ready().give_up("B").do(cmd.Ready("B", ready=False)), "refused; counting down: A, B"),
+        Row(EVERY, "AB", "B's connection drops",
+            lambda r: r.ready().away("B", 0).count_down(), "running: A, B"),
+        Row(("tournament",), "ABC", "C withdraws, or an organiser drops C",
+            lambda r: r.ready().drop(2, withdrawn=True).count_down(), "running: A, B"),
+        Row(("tournament",), "AB", "B withdraws, or an organiser drops B",
+            lambda r: r.ready().drop(1, withdrawn=True), "cancelled (`host`)"),
+        Row(HOSTED, "AB", "The host cancels",
+            lambda r: r.ready().do(cmd.Cancel("host")), "cancelled (`host`)"),
+    ],
+    "leaving": [
+        Row(UNBOOKED, "AB", "A forfeits", lambda r: r.run().give_up("A"), "running, and B has won"),
+        Row(UNBOOKED, "AB", "A leaves, which is a forfeit",
+            lambda r: r.run().do(cmd.Leave("A")), "running, and B has won"),
+        Row(UNBOOKED, "AB", "A forfeits with 12 cards home. B, with none, ends the race.",
+            lambda r: r.run().home("A", 12).give_up("A").give_up("B"),
+            "`all_done`: 1 B, 2 A forfeited", B_BEATS_A),
+        Row(UNBOOKED, "AB", "A forfeits with 12 cards home. B walks away.",
+            lambda r: r.run().home("A", 12).give_up("A").to_the_limit(),
+            "`time_limit`: 1 B, 2 A forfeited", B_BEATS_A),
+        Row(("tournament",), "AB", "A forfeits or leaves",
+            lambda r: r.run().home("A", 12).give_up("A"), "`all_done`: 1 B, 2 A forfeited", B_BEATS_A),
+        Row(EVERY, "ABC", "A forfeits with 12 cards home, then B with none. C ends the race.",
+            lambda r: r.run().home("A", 12).give_up("A").give_up("B").give_up("C"),
+            "`all_done`: 1 C, 2 B forfeited, 3 A forfeited", "C +115, B +29, A -143"),
+        Row(UNBOOKED, "AB", "A finishes, and B forfeits",
+            lambda r: r.run().finish("A").give_up("B"), "`all_done`: 1 A finished, 2 B forfeited", A_BEATS_B),
+        Row(EVERY, "AB", "B has 12 cards home and A has 1. B's connection drops for good.",
+            lambda r: r.run().home("A", 1).home("B", 12).away("B", MINUTE).to_the_limit(),
+            "`time_limit`: 1 B, 2 A", B_BEATS_A),
+        Row(("tournament",), "AB", "B was ready, but does not connect within the no-show time",
+            lambda r: r.run(connected=(0,)).after(NO_SHOW_MS), "`all_done`: 1 A, 2 B forfeited", A_BEATS_B),
+        Row(("tournament",), "AB", "B is connected, and thinks for ten minutes without a move",
+            lambda r: r.run().after(10 * MINUTE), "running: A, B"),
+        Row(("tournament",), "AB", "B withdraws",
+            lambda r: r.run().drop(1, withdrawn=True), "`all_done`: 1 A, 2 B forfeited", A_BEATS_B),
+        Row(HOSTED, "A", "A is ahead of a bot, and stops",
+            lambda r: r.with_bot().run().home("A", 26).give_up("A"), "`all_done`: 1 A, 2 Easy bot"),
+        Row(HOSTED, "A", "A is behind a bot, and gives up",
+            lambda r: r.with_bot().run().after(4 * MINUTE).give_up("A"),
+            "`all_done`: 1 Easy bot, 2 A forfeited"),
+        Row(("casual",), "A", "A stops on 26 cards, against a ghost whose run ends on 2",
+            lambda r: r.with_ghost(2).run().home("A", 26).give_up("A"), "`all_done`: 1 A, 2 Ghost"),
+        Row(("casual",), "A", "A leads on 12 cards and gives up, against a ghost whose run ends on 26",
+            lambda r: r.with_ghost(26).run().home("A", 12).give_up("A"),
+            "`all_done`: 1 Ghost, 2 A forfeited"),
+    ],
+    "hosts": [
+        Row(("casual",), "AB", "The host disqualifies B, who is still racing. A ends the race.",
+            lambda r: r.run().home("B", 12).do(cmd.Disqualify("host", 1)).give_up("A"),
+            "`all_done`: 1 A, 2 B disqualified"),
+        Row(("casual",), "AB", "The host cancels",
+            lambda r: r.run().do(cmd.Cancel("host")), "cancelled (`host`)"),
+        Row(("rated",), "AB", "The host tries to disqualify B",
+            lambda r: r.run().do(cmd.Disqualify("host", 1)), "refused; running: A, B"),
+        Row(("rated",), "AB", "The host tries to cancel",
+            lambda r: r.run().do(cmd.Cancel("host")), "refused; running: A, B"),
+        Row(HOSTED, "AB", "A finishes. The host tries to disqualify A, and to cancel. B forfeits.",
+            lambda r: r.run().finish("A").do(cmd.Disqualify("host", 0)).do(cmd.Cancel("host")).give_up("B"),
+            "refused; `all_done`: 1 A finished, 2 B forfeited", A_BEATS_B),
+        Row(HOSTED, "AB", "A forfeits. The host tries to disqualify B, and to cancel.",
+            lambda r: r.run().give_up("A").do(cmd.Disqualify("host", 1)).do(cmd.Cancel("host")),
+            "refused; running, and B has won"),
+        Row(HOSTED, "AB", "The host leaves", lambda r: r.run().do(cmd.Leave("host")), "running: A, B"),
+        Row(HOSTED, "AB", "The host started without B being ready. A finishes, and B never moves.",
+            lambda r: r.ready("A").start().finish("A").to_the_limit(), "`grace`: 1 A finished, 2 B"),
+        Row(HOSTED, "AB", "The same, but B plays",
+            lambda r: r.ready("A").start().home("B", 1).finish("A").to_the_limit(),
+            "`grace`: 1 A finished, 2 B", A_BEATS_B),
+        Row(("tournament",), "AB", "An organiser drops B",
+            lambda r: r.run().home("B", 12).drop(1, withdrawn=False),
+            "`all_done`: 1 A, 2 B disqualified", A_BEATS_B),
+        Row(("tournament",), "AB", "An organiser calls the game off",
+            lambda r: r.run().do(cmd.Steer(2)), "cancelled (`host`)"),
+    ],
+    "ending": [
+        Row(UNBOOKED, "AB", "A finishes, then B", lambda r: r.run().finish("A").finish("B"),
+            "`all_done`: 1 A finished, 2 B finished", A_BEATS_B),
+        Row(UNBOOKED, "AB", "A finishes, and B does not within `grace`",
+            lambda r: r.run().finish("A").after(3 * MINUTE), "`grace`: 1 A finished, 2 B", A_BEATS_B),
+        Row(("tournament",), "AB", "A finishes",
+            lambda r: r.run().finish("A"), "`all_done`: 1 A finished, 2 B", A_BEATS_B),
+        Row(EVERY, "AB", "Time runs out with A on 1 card and B on 12",
+            lambda r: r.run().home("A", 1).home("B", 12).to_the_limit(), "`time_limit`: 1 B, 2 A", B_BEATS_A),
+        Row(EVERY, "AB", "Time runs out with both on 12 cards. B got there first.",
+            lambda r: r.run().home("B", 12).home("A", 12).to_the_limit(),
+            "`time_limit`: 1 B, 2 A", B_BEATS_A),
+        Row(EVERY, "AB", "Time runs out with no card home",
+            lambda r: r.run().to_the_limit(), "`time_limit`: 1 A, 1 B", "A +0, B +0"),
+        Row(EVERY, "AB", "The server is out for a while. Then time runs out with A ahead.",
+            lambda r: r.run().outage().home("A", 1).to_the_limit(),
+            "`time_limit`: 1 A, 2 B"),
+        Row(EVERY, "AB", "Time runs out with A ahead. Then A tries to forfeit and to leave.",
+            lambda r: r.run().home("A", 1).to_the_limit().give_up("A").do(cmd.Leave("A")),
+            "refused; `time_limit`: 1 A, 2 B", A_BEATS_B),
+    ],
+}
+# fmt: on
