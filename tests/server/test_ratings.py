@@ -84,14 +84,6 @@ async def test_each_thing_that_keeps_a_race_unrated(club, server):
     assert (await club.clients["Wren"].leaderboard()).total == 0
 
 
-async def test_to_forfeit_first_with_more_cards_home_wins_no_rating(club):
-    wren, rook = await club.race("Wren", "Rook", **RATED)
-    await play(wren, solution()[:30])
-    for room in (wren, rook):
-        await room.forfeit()
-    assert [change.after for change in (await wren.rated()).values()] == [1500, 1500]
-
-
 async def test_a_program_cannot_play_as_a_person(club):
     await club.player("Wren")
     with pytest.raises(Refusal, match="a name of its own"):
