@@ -62,6 +62,7 @@ async def _open(config: Config, *, to_restore: bool = False) -> Store:
         data_dir=config.data_dir,
         prefix=config.redis_prefix,
         to_restore=to_restore,
+        upgrade=False,
     )
 
 

@@ -10,6 +10,7 @@ import pytest
 from freecell_server import Config, serve
 from freecell_server.backup import BackupError, Counts, backup, restore
 from freecell_server.store import (
+    FORMAT,
     PAGE,
     Append,
     Expire,
@@ -79,7 +80,7 @@ async def test_a_copy_has_the_same_positions_tokens_expiries_and_due_work(opened
 async def test_what_expired_since_the_backup_is_not_restored(opened, store_options, tmp_path):
     ends_at = await (store := await opened(**store_options)).time() - 1
     with (tmp_path / "backup").open("wb") as file:
-        writer = backup_file.PartWriter(file)
+        writer = backup_file.PartWriter(file, FORMAT)
         writer.add(backup_file.RecordPart("gone", ends_at, b"v", b""))
         writer.add(backup_file.RecordPart("kept", None, b"v", b""))
         writer.finish()
@@ -125,11 +126,11 @@ async def test_a_file_that_is_not_whole_is_refused_before_anything_is_written(op
     assert await everything(store) == {}
 
 
-@pytest.mark.parametrize("number", ["VERSION", "FORMAT"])
-async def test_a_file_from_a_later_version_is_refused(opened, tmp_path, monkeypatch, number):
-    with monkeypatch.context() as later:
-        later.setattr(backup_file, number, getattr(backup_file, number) + 1)
-        await backup(await fill(await opened()), tmp_path / "backup")
+@pytest.mark.parametrize(("layout", "data"), [(1, 0), (0, 1)])
+async def test_a_file_from_a_later_version_is_refused(opened, tmp_path, monkeypatch, layout, data):
+    with monkeypatch.context() as later, (tmp_path / "backup").open("wb") as file:
+        later.setattr(backup_file, "VERSION", backup_file.VERSION + layout)
+        backup_file.PartWriter(file, FORMAT + data).finish()
     with pytest.raises(BackupError, match=r"newer format.*Upgrade"):
         await restore(await opened(data_dir=tmp_path / "target"), tmp_path / "backup")
 

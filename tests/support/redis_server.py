@@ -53,9 +53,12 @@ class RedisServer:
         assert self._process is not None
         return self._process.pid
 
+    def client(self, password: str | None = None) -> redis.Redis:
+        return redis.Redis.from_url(self.url, password=password, protocol=2)
+
     def tell(self, *command: object, password: str | None = None) -> Any:
         """Give Redis a command behind the store's back."""
-        with redis.Redis.from_url(self.url, password=password, protocol=2) as client:
+        with self.client(password) as client:
             return client.execute_command(*command)
 
     def __enter__(self) -> Self:

@@ -24,12 +24,15 @@ async def backup(store: Store, path: Path) -> Counts:
     counts = Counts()
     try:
         with _new_file(path) as file:
-            writer = PartWriter(file)
+            # A backup of an older format says so, and the version that wrote the data can restore it.
+            writer = PartWriter(file, data_format := await store.format())
             async with aclosing(store.scan()) as things:
                 async for thing in things:
                     for part in parts_of(thing):
                         writer.add(part)
                         counts.add(part)
+            if await store.format() != data_format:
+                raise StoreError(f"The store, {store.description}, was upgraded meanwhile. Try again.")
             if counts == Counts():
                 raise BackupError(
                     f"The store, {store.description}, is empty, so no backup was written. "

@@ -80,11 +80,11 @@ def parts_of(thing: Item | Job) -> Iterator[Part]:
 
 
 class PartWriter:
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: BinaryIO, data_format: int) -> None:
         self._file = file
         self._digest = hashlib.sha256()
         self._write(_MAGIC)
-        self.add(Header(VERSION, FORMAT))
+        self.add(Header(VERSION, data_format))
 
     def add(self, frame: Header | Part) -> None:
         data = msgspec.msgpack.encode(frame)

@@ -1,11 +1,12 @@
 -- Applies one writer's batch of commits. Redis does not undo the writes of a script that fails, so every
--- guard is judged, and every key's type is tried, before the first write.
+-- guard is judged, and every key's type and every right is tried, before the first write.
 --
 -- ARGV: the msgpack of {prefix, channel, format, receipt_ms, writer, number, commits}, then the page size,
 --   then how many of the channel's subscribers are the writer's own.
 --   commit: {token, {key = {position, token}}, {key = version or false}, {write...}, {topic...}}
--- Reply: the writer's latest number if this one is lower, or else one {index, {key, entries}...} for each
--- commit in conflict.
+-- Reply: one {index, {key, entries}...} for each commit in conflict. Or the writer's latest number, if this
+--   one is lower. Or a string: "format FOUND" or "denied COMMAND" if nothing was written, and "torn ERROR"
+--   if a write failed all the same.
 
 local prefix, channel, format, receipt_ms, writer, number, commits = unpack(cmsgpack.unpack(ARGV[1]))
 local page = ARGV[2]
@@ -25,10 +26,15 @@ end
 
 local receipt = call('GET', RECEIPT)
 if receipt then
-  local latest, conflicts = cmsgpack.unpack(receipt)
-  if number == latest then return report(conflicts) end
+  local latest, conflicts, torn = cmsgpack.unpack(receipt)
+  if number == latest then return torn or report(conflicts) end
   if number < latest then return latest end
 end
+
+-- Since the store was opened, a newer version may have upgraded it, or Redis may have lost the marker.
+local marker = call('GET', prefix .. 'format') or '0'
+local marked = tonumber(marker) or math.huge
+if marked > format then return 'format ' .. marker end
 
 -- Heads and versions as they will be once the commits accepted so far are written.
 local positions, tokens, versions = {}, {}, {}
@@ -48,6 +54,7 @@ local function version_of(key)
 end
 
 local commands, conflicts, topics, woken = {}, {}, {}, {}
+if marked < format then commands[1] = {'SET', prefix .. 'format', format} end
 
 -- While a backup reads a snapshot, a key is copied before it first changes. See snapshot.lua.
 local SNAPSHOT, COPY_KEPT_MS = prefix .. 'snapshot', 3600000
@@ -60,8 +67,7 @@ local function preserve(name)
   if expiry ~= -2 then
     local time, copy = call('TIME'), prefix .. 'was:' .. name
     if expiry >= 0 then expiry = time[1] * 1000 + math.floor(time[2] / 1000) + expiry end
-    -- If this is refused, the backup finds no copy and fails, and the batch goes on.
-    if redis.pcall('COPY', prefix .. name, copy, 'REPLACE') ~= 1 then call('UNLINK', copy) end
+    call('COPY', prefix .. name, copy, 'REPLACE')
     call('PEXPIRE', copy, COPY_KEPT_MS)
   end
   call('HSET', SNAPSHOT, name, string.format('%d', expiry))
@@ -123,16 +129,31 @@ for index = 1, #commits do
   end
 end
 
+for i = 1, #commands do
+  local known, allowed = pcall(redis.acl_check_cmd, unpack(commands[i]))
+  if not (known and allowed) then return 'denied ' .. commands[i][1] end
+end
+
+local function write_all()
+  for key in pairs(touched) do
+    if not (pcall(preserve, 'log:' .. key) and pcall(preserve, 'record:' .. key)
+        and pcall(preserve, 'ranking:' .. key)) then
+      call('UNLINK', SNAPSHOT) -- The backup fails, and the batch goes on.
+      break
+    end
+  end
+  for i = 1, #commands do call(unpack(commands[i])) end
+end
+
 -- A full Redis refuses only a script's first write, and only one that takes memory. This is that write.
 call('SET', RECEIPT, cmsgpack.pack(number, conflicts), 'PX', receipt_ms)
--- With no receipt, Redis may have come back empty since the store was opened.
-if not receipt then call('SETNX', prefix .. 'format', format) end
-for key in pairs(touched) do
-  preserve('log:' .. key)
-  preserve('record:' .. key)
-  preserve('ranking:' .. key)
+local whole, failure = pcall(write_all)
+if not whole then
+  local torn = 'torn ' .. tostring(type(failure) == 'table' and failure.err or failure)
+  call('SET', RECEIPT, cmsgpack.pack(number, {}, torn), 'PX', receipt_ms)
+  redis.pcall('PUBLISH', channel, '')
+  return torn
 end
-for i = 1, #commands do call(unpack(commands[i])) end
 -- A wake-up is only a hint, so being refused the channel does not fail a batch that is written.
 -- A node that is alone is spared reading its own.
 if #topics > 0 and (redis.pcall('PUBSUB', 'NUMSUB', channel)[2] or math.huge) > tonumber(ARGV[3]) then

@@ -36,7 +36,17 @@ def check_batch(commits: Sequence[Commit]) -> None:
                 raise ValueError(f"a {type(write).__name__} in this batch has a value that cannot be stored")
 
 
+def check_commit(commit: Commit) -> None:
+    """Like `check_batch`, and also for what only shows once a store encodes it. This is the slower."""
+    check_batch([commit])
+    names = [write.job if isinstance(write, Schedule) else write.key for write in commit.writes]
+    members = [write.member for write in commit.writes if isinstance(write, Rank | Unrank)]
+    "".join([*names, *members, *commit.heads, *commit.versions, *commit.wakes]).encode()
+
+
 def _is_sound(write: Write) -> bool:
+    if not isinstance(write.job if isinstance(write, Schedule) else write.key, str):
+        return False
     match write:
         case Append():
             keeps = write.keep is None or _is_count(write.keep)
@@ -54,7 +64,7 @@ def _is_sound(write: Write) -> bool:
         case Expire():
             return _is_whole(write.after_ms)
         case Schedule():
-            return isinstance(write.job, str) and (write.at is None or _is_whole(write.at))
+            return write.at is None or _is_whole(write.at)
 
 
 def _is_whole(number: int) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, TypeAlias
 
 from msgspec import Struct, field
 
-FORMAT = 1
+FORMAT = 2
 """The version of the stored data. A store in a newer format is refused."""
 
 RESTORING = "restore:unfinished"
@@ -17,6 +17,10 @@ RESTORING = "restore:unfinished"
 
 class StoreError(Exception):
     """The store cannot be used at present. The message is fit for an operator and holds no password."""
+
+
+class TornBatch(StoreError):
+    """The store failed half way through a batch and cannot undo it, so sending it again does not help."""
 
 
 class Head(NamedTuple):
@@ -159,6 +163,18 @@ class Store(Protocol):
     async def warnings(self) -> list[str]:
         """A sentence for each way in which the store is set up to lose data, with what to change."""
 
+    async def format(self) -> int:
+        """What its data is marked as, or FORMAT if it has no mark yet."""
+
+    async def upgrade(self) -> None:
+        """Make sure that it can be written, and mark it as FORMAT, so that older versions refuse it.
+
+        The first commit does this if nothing else has.
+        """
+
+    async def check(self) -> None:
+        """Raise StoreError for whatever would keep a server from its work, even if no call has failed yet."""
+
     async def time(self) -> int: ...
 
     async def commit(self, writer: str, number: int, commits: Sequence[Commit]) -> list[Conflict | None]:
@@ -166,7 +182,8 @@ class Store(Protocol):
 
         A writer numbers its batches upwards and has one in flight. After a StoreError it sends the same
         batch again: if that number was applied, nothing is written, and the same commits are reported as
-        applied and as in conflict. A lower number writes nothing and raises StoreError.
+        applied and as in conflict. A lower number writes nothing and raises StoreError. A batch that was
+        stored only in part raises TornBatch, however often it is sent.
         """
 
     async def read_log(self, key: str, start: int = 1, limit: int = PAGE) -> list[Entry]:

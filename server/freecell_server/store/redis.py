@@ -3,8 +3,8 @@
 import asyncio
 import random
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
-from contextlib import suppress
-from typing import Self
+from contextlib import aclosing
+from typing import NoReturn, Self
 
 import msgpack
 import msgspec
@@ -29,24 +29,35 @@ from freecell_server.store.interface import (
     Record,
     Schedule,
     StoreError,
+    TornBatch,
     Trim,
     Unrank,
     Write,
 )
-from freecell_server.store.redis_address import Address
+from freecell_server.store.redis_address import Address, Denied
+from freecell_server.store.redis_fitness import (
+    TO_BACK_UP,
+    TO_SERVE,
+    TO_UPGRADE,
+    Needs,
+    require_primary,
+    require_rights,
+)
 from freecell_server.store.redis_link import FAILURES, Link, Script
 from freecell_server.store.redis_replies import entries, members
 from freecell_server.store.redis_sentinel import Sentinels
 from freecell_server.store.redis_settings import settings_warnings
-from freecell_server.store.redis_snapshot import Snapshot
+from freecell_server.store.redis_snapshot import Snapshot, names_from
 
 _COMMIT = Script("commit.lua")
 _CLAIM = Script("claim.lua")
 _GET = Script("get.lua")
+_UPGRADE = Script("upgrade.lua")
 
 _QUIET_S = 1.0
 """How long a subscription may be silent before it is asked whether it is still there."""
 _RESUBSCRIBE_S = 0.2
+_FAILURES_TO_REPORT = 2
 _WAKE = msgspec.msgpack.Decoder(tuple[str, list[str]])
 
 
@@ -56,6 +67,7 @@ class RedisStore:
     def __init__(self, address: Address, prefix: str) -> None:
         self._address = address
         self._prefix = prefix
+        self._marker = f"{prefix}format"
         # Channels ignore the database number, so it is part of the name.
         self._channel = f"{prefix}wake:{address.database}"
         self._sentinels = Sentinels(address.sentinels, address.service, address.description)
@@ -68,15 +80,19 @@ class RedisStore:
         """The writers whose subscriptions are thought to be up."""
         self._kept_quiet: set[str] = set()
         """Those that have committed meanwhile, and so may have woken nobody."""
+        self._deaf: dict[str, Exception] = {}
+        """Those whose subscriptions keep failing, and why."""
         # Redis's cmsgpack predates msgpack's bin type. Its strings hold any bytes.
         self._pack = msgpack.Packer(use_bin_type=False).pack
+        self._is_upgraded = False
         self._closed = False
 
     @classmethod
     async def open(cls, url: str, prefix: str, *, alone: bool = False) -> Self:
         store = cls(Address(url), prefix)
         try:
-            await store._check_format()
+            await require_primary(store._reads)
+            await store.format()
             if alone:
                 await store._check_alone()
         except BaseException:
@@ -84,15 +100,42 @@ class RedisStore:
             raise
         return store
 
-    async def _check_format(self) -> None:
-        key = f"{self._prefix}format"
-        found = await self._reads.call("GET", key)
-        if found is None:
-            await self._reads.call("SETNX", key, FORMAT)
-            found = await self._reads.call("GET", key)
-        if not (found and found.isdigit()):
-            raise StoreError(f"{self.description} holds another program's data at {key}.")
+    async def format(self) -> int:
+        try:
+            found = await self._reads.call("GET", self._marker)
+        except Denied:
+            await self._require(TO_SERVE)  # This names what is missing.
+            raise
+        return FORMAT if found is None else self._read_marker(found)
+
+    def _read_marker(self, found: bytes) -> int:
+        if not found.isdigit():
+            raise StoreError(f"{self.description} holds another program's data at {self._marker}.")
         check_format(int(found), self.description)
+        return int(found)
+
+    async def upgrade(self) -> None:
+        await self._require(TO_SERVE)
+        receipts = []
+        if (found := await self.format()) < FORMAT:
+            await self._require(TO_UPGRADE)
+            pages = names_from(self._reads, f"{self._prefix}writer:")
+            receipts = [name.decode() async for names in pages for name in names]
+        if await self._writes.run(_UPGRADE, [self._marker, *receipts], FORMAT, self._channel, RECEIPT_MS):
+            raise StoreError(
+                f"{self.description} is in use by a server of an older version, which cannot read what this "
+                f"one writes (format {FORMAT}, not {found}). Stop every server on it first."
+            )
+        self._is_upgraded = True
+
+    async def check(self) -> None:
+        await require_primary(self._reads)
+        await self._require(TO_SERVE)
+        for failure in self._deaf.values():
+            raise StoreError(f"Other nodes cannot be heard, since SUBSCRIBE keeps failing: {failure}")
+
+    async def _require(self, needs: Needs) -> None:
+        await require_rights(self._reads, self._prefix, self._channel, needs)
 
     async def _check_alone(self) -> None:
         _, servers = await self._reads.call("PUBSUB", "NUMSUB", self._channel)
@@ -112,16 +155,29 @@ class RedisStore:
 
     async def commit(self, writer: str, number: int, commits: Sequence[Commit]) -> list[Conflict | None]:
         check_batch(commits)
+        if not self._is_upgraded:
+            await self.upgrade()
         batch = (self._prefix, self._channel, FORMAT, str(RECEIPT_MS), writer, number, _for_lua(commits))
         if listens := writer in self._listening:
             self._kept_quiet.add(writer)
         reply = await self._writes.run(_COMMIT, [], self._pack(batch), PAGE, int(listens))
         if isinstance(reply, int):
             raise stale_batch(writer, number, reply)
+        if isinstance(reply, bytes):
+            self._refuse(reply)
         outcomes: list[Conflict | None] = [None] * len(commits)
         for index, *logs in reply:
             outcomes[index - 1] = Conflict({key.decode(): entries(rows) for key, rows in logs})
         return outcomes
+
+    def _refuse(self, reply: bytes) -> NoReturn:
+        kind, _, detail = reply.partition(b" ")
+        text = detail.decode(errors="replace")
+        if kind == b"torn":
+            raise TornBatch(f"{self.description} stored only a part of a batch: {text}")
+        if kind == b"format":
+            self._read_marker(detail)
+        raise StoreError(f"{self.description} does not let this user run {text}, so nothing was written.")
 
     async def read_log(self, key: str, start: int = 1, limit: int = PAGE) -> list[Entry]:
         if limit <= 0:
@@ -169,40 +225,54 @@ class RedisStore:
         return Due([job.decode() for job in jobs], None if next_at is None else int(float(next_at)))
 
     async def wakeups(self, writer: str) -> AsyncIterator[list[str] | None]:
-        while not self._closed:
-            connection = None
-            try:
-                with suppress(*FAILURES, StoreError):
-                    async with asyncio.timeout(PATIENCE_S):
-                        place = await self._reads.place()
-                        connection = self._address.connection(place)
-                        self._subscriptions.add(connection)
-                        await connection.send_command("SUBSCRIBE", self._channel)
-                        await connection.read_response()
-                    if writer in self._kept_quiet:
-                        # While it was down, this writer may have taken another's subscription for its own.
-                        await self._reads.call("PUBLISH", self._channel, b"")
-                    self._listening.add(writer)
-                    yield None
-                    while not self._closed and await self._reads.place() == place:
-                        if (message := await _next_message(connection)) is None:
-                            continue
-                        try:
-                            sender, topics = _WAKE.decode(message)
-                        except (msgspec.DecodeError, UnicodeDecodeError):
-                            yield None
-                        else:
-                            if sender != writer:
+        failures = 0
+        try:
+            while not self._closed:
+                try:
+                    async with aclosing(self._subscribe(writer)) as heard:
+                        async for topics in heard:
+                            if topics is not None:  # It has done more than subscribe.
+                                failures = 0
+                                self._deaf.pop(writer, None)
+                            if topics != []:
                                 yield topics
-            finally:
-                self._listening.discard(writer)
-                if connection is not None:
-                    self._subscriptions.discard(connection)
-                    await connection.disconnect(nowait=True)
-            await asyncio.sleep(_RESUBSCRIBE_S * random.uniform(0.5, 1.5))
+                except (*FAILURES, StoreError) as error:
+                    failures += 1
+                    if failures >= _FAILURES_TO_REPORT:
+                        is_explained = isinstance(error, StoreError)
+                        self._deaf[writer] = error if is_explained else self._address.explain(error)
+                await asyncio.sleep(_RESUBSCRIBE_S * random.uniform(0.5, 1.5))
+        finally:
+            self._deaf.pop(writer, None)
 
-    def scan(self) -> AsyncGenerator[Item | Job, None]:
-        return Snapshot(self._reads, self._prefix).scan()
+    async def _subscribe(self, writer: str) -> AsyncGenerator[list[str] | None, None]:
+        """One subscription, until it fails or the primary moves. It yields no topics for a quiet spell."""
+        connection = None
+        try:
+            async with asyncio.timeout(PATIENCE_S):
+                place = await self._reads.place()
+                connection = self._address.connection(place)
+                self._subscriptions.add(connection)
+                await connection.send_command("SUBSCRIBE", self._channel)
+                await connection.read_response()
+            if writer in self._kept_quiet:
+                # While it was down, this writer may have taken another's subscription for its own.
+                await self._reads.call("PUBLISH", self._channel, b"")
+            self._listening.add(writer)
+            yield None
+            while not self._closed and await self._reads.place() == place:
+                yield _topics(await _next_message(connection), writer)
+        finally:
+            self._listening.discard(writer)
+            if connection is not None:
+                self._subscriptions.discard(connection)
+                await connection.disconnect(nowait=True)
+
+    async def scan(self) -> AsyncGenerator[Item | Job, None]:
+        await self._require(TO_BACK_UP)
+        async with aclosing(Snapshot(self._reads, self._prefix).scan()) as things:
+            async for thing in things:
+                yield thing
 
     async def close(self) -> None:
         self._closed = True
@@ -221,6 +291,17 @@ async def _next_message(connection: AbstractConnection) -> bytes | None:
             await connection.send_command("PING")
             reply = await connection.read_response()
     return bytes(reply[2]) if reply[0] == b"message" else None
+
+
+def _topics(message: bytes | None, writer: str) -> list[str] | None:
+    """What a message wakes for this writer. One that cannot be read wakes everything."""
+    if message is None:
+        return []
+    try:
+        sender, topics = _WAKE.decode(message)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None
+    return [] if sender == writer else topics
 
 
 def _for_lua(commits: Sequence[Commit]) -> list[tuple[object, ...]]:

@@ -25,6 +25,10 @@ _BAD_URL = (
 )
 
 
+class Denied(StoreError):
+    """The user lacks a right."""
+
+
 class Place(NamedTuple):
     host: str
     port: int
@@ -104,6 +108,8 @@ class Address:
                 problem = "is failing over: the server that the sentinels name is not a primary."
             case exceptions.ReadOnlyError():
                 problem = "is a read-only replica. Give the address of the primary."
+            case exceptions.ResponseError() if detail.startswith("NOREPLICAS"):
+                problem = "takes no writes while it has fewer replicas than min-replicas-to-write."
             case exceptions.ResponseError():
                 problem = f"refused a command: {detail}."
             case exceptions.InvalidResponse():
@@ -117,7 +123,8 @@ class Address:
                 )
             case _:
                 problem = f"cannot be reached ({detail}). Check that it is running at that address."
-        return StoreError(f"{self.description} {problem}")
+        kind = Denied if isinstance(error, exceptions.NoPermissionError) else StoreError
+        return kind(f"{self.description} {problem}")
 
 
 def _read_url(url: str) -> dict[str, Any]:

@@ -1,12 +1,12 @@
 """Reading all of a Redis store as it stood at one instant, while servers write. snapshot.lua says how."""
 
-import re
 import secrets
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from contextlib import suppress
 from typing import Any
 
 from freecell_server.store.interface import PAGE, Item, Job, Record, StoreError
+from freecell_server.store.redis_fitness import pattern
 from freecell_server.store.redis_link import Argument, Link, Script
 from freecell_server.store.redis_replies import entries, members
 
@@ -15,6 +15,14 @@ _LEASE_S = 30
 """How long a snapshot outlives a reader that has died."""
 _KEYS_PER_CALL = 16
 _KINDS = (b"log:", b"record:", b"ranking:")
+
+
+async def names_from(link: Link, start: str) -> AsyncIterator[list[bytes]]:
+    """The keys that begin so, some at a time."""
+    cursor = None
+    while cursor != b"0":
+        cursor, names = await link.call("SCAN", cursor or 0, "MATCH", pattern(start), "COUNT", PAGE)
+        yield names
 
 
 class Snapshot:
@@ -32,10 +40,8 @@ class Snapshot:
                 f"Wait for it to end or, if it was killed, for {_LEASE_S} seconds."
             )
         try:
-            pattern = re.sub(r"[\\*?\[\]]", r"\\\g<0>", self._prefix) + "*"
-            skip, cursor = len(self._prefix.encode()), None
-            while cursor != b"0":
-                cursor, names = await self._link.call("SCAN", cursor or 0, "MATCH", pattern, "COUNT", PAGE)
+            skip = len(self._prefix.encode())
+            async for names in names_from(self._link, self._prefix):
                 async for item in self._items(name[skip:] for name in names):
                     yield item
             # Among these are the keys that were deleted before SCAN came to them.

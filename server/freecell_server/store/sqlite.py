@@ -70,9 +70,9 @@ class SqliteStore:
     async def open(cls, data_dir: Path) -> Self:
         path = sqlite_file.locate(data_dir)
         thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="store")
-        opening = thread.submit(sqlite_file.connect, path)
+        opening = thread.submit(lambda: Tables(sqlite_file.connect(path)))
         try:
-            return cls(path, thread, Tables(await asyncio.wrap_future(opening)))
+            return cls(path, thread, await asyncio.wrap_future(opening))
         except BaseException as error:
             thread.submit(lambda: opening.result().close())  # A cancelled open must not keep the lock.
             thread.shutdown(wait=False)
@@ -86,6 +86,20 @@ class SqliteStore:
 
     async def warnings(self) -> list[str]:
         return []
+
+    async def format(self) -> int:
+        return await self._run(lambda: self._tables.format)
+
+    async def upgrade(self) -> None:
+        await self._run(self._tables.upgrade)
+
+    async def check(self) -> None:
+        if not await self._run(self._path.exists):
+            raise StoreError(
+                f"The store in {self._path} has been deleted or moved, so a restart would not find it."
+            )
+        if self._upkeep.done():
+            self._upkeep.result()  # Only a bug ends it, and is raised here.
 
     async def time(self) -> int:
         self._check_open()

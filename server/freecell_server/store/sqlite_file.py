@@ -72,10 +72,12 @@ def connect(path: Path) -> sqlite3.Connection:
         connection.execute("PRAGMA journal_mode = WAL")
         # A commit reaches the operating system before it returns, and the disk at the next checkpoint.
         connection.execute("PRAGMA synchronous = NORMAL")
+        # On macOS an ordinary sync leaves the data in the drive's own cache.
+        connection.execute("PRAGMA checkpoint_fullfsync = ON")
         connection.execute("PRAGMA wal_autocheckpoint = 8000")
         connection.execute(f"PRAGMA journal_size_limit = {64 << 20}")
         # Either is a write, which shows now whether the file can be written.
-        connection.executescript(_SCHEMA if new else f"PRAGMA user_version = {FORMAT}")
+        connection.executescript(_SCHEMA if new else f"PRAGMA application_id = {_APPLICATION_ID}")
         path.with_name(f"{path.name}-shm").unlink(missing_ok=True)  # Only the look above uses one.
     except BaseException:
         connection.close()

@@ -17,6 +17,7 @@ import msgspec
 from freecell_server.store.contract import RECEIPT_MS, stale_batch
 from freecell_server.store.interface import (
     EMPTY,
+    FORMAT,
     PAGE,
     Append,
     Commit,
@@ -69,13 +70,20 @@ class Tables:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         self._execute = connection.execute
+        self.format: int = self._execute("PRAGMA user_version").fetchone()[0]
         self._logs: dict[str, _Log] = {}
         self._now = clock()
         """One instant for a whole operation, so that no key expires in the middle of it."""
         self._appended: list[int | bytes] = []
         self._dropped: list[tuple[int, int]] = []
 
+    def upgrade(self) -> None:
+        if self.format < FORMAT:
+            self._execute(f"PRAGMA user_version = {FORMAT}")
+            self.format = FORMAT
+
     def commit(self, writer: str, number: int, commits: Sequence[Commit]) -> list[Conflict | None]:
+        self.upgrade()
         with self._transaction():
             query = "SELECT number, conflicts FROM receipts WHERE writer = ?"
             receipt = self._execute(query, (writer,)).fetchone()

@@ -66,7 +66,7 @@ async def test_the_documented_acl_user_can_do_everything(opened):
         server.tell("ACL", "SETUSER", *rule.replace("PASSWORD", PASSWORD).split(), password="another")
         url = server.url.replace("//", f"//freecell:{PASSWORD}@")
         await use_every_feature(await opened(url, to_restore=True))
-        assert "refused a command" in await refusal(opened(url, prefix="theirs:"))
+        assert "on the keys theirs:*" in await refusal(opened(url, prefix="theirs:"))
 
 
 async def test_tls_with_an_authority_of_ones_own(opened, tls):

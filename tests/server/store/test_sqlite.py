@@ -184,10 +184,17 @@ async def test_file_in_an_unknown_format_is_refused_and_left_as_it_is(opened, fi
     assert snapshot(file) == before
 
 
-async def test_a_later_version_opens_a_file_in_an_earlier_format(opened, file, monkeypatch):
-    sqlite_file.connect(file).close()
-    monkeypatch.setattr("freecell_server.store.contract.FORMAT", FORMAT + 1)
-    assert await (await opened()).read_log("log") == []
+def test_checkpoint_reaches_the_disk_itself_on_macos(file):
+    with closing(sqlite_file.connect(file)) as connection:
+        assert connection.execute("PRAGMA checkpoint_fullfsync").fetchone() == (1,)
+
+
+async def test_file_that_is_deleted_under_a_server_fails_the_check(opened, file):
+    store = await opened()
+    await store.check()
+    shutil.rmtree(file.parent)
+    with pytest.raises(StoreError, match="deleted or moved"):
+        await store.check()
 
 
 async def test_disk_that_takes_no_more_refuses_a_batch_whole_until_it_has_room(opened, file):
