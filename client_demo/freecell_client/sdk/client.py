@@ -5,11 +5,13 @@ import contextlib
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from typing import Self, TypeVar, cast
+from urllib.parse import quote
 
 import msgspec
 
 from freecell_protocol import to_client, to_server
 from freecell_protocol.analysis import RaceAnalysis
+from freecell_protocol.codec import TOKEN_HEADER
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.reports import (
     BestTimes,
@@ -211,19 +213,22 @@ class Client:
         return await self._read(f"/api/races/{checked_code(code)}", RaceReport)
 
     async def replay(self, code: str) -> Replay:
-        return await self._read(f"/api/races/{checked_code(code)}/replay", Replay)
+        return await self._read(f"/api/races/{checked_code(code)}/replay", Replay, signed=True)
 
     async def analysis(self, code: str, *, wait: bool = True) -> RaceAnalysis:
         """Splits, lead changes and losing moves. Without `wait`, it may not be `complete`."""
         while True:
-            analysis = await self._read(f"/api/races/{checked_code(code)}/analysis", RaceAnalysis)
+            analysis = await self._read(
+                f"/api/races/{checked_code(code)}/analysis", RaceAnalysis, signed=True
+            )
             if analysis.complete or not wait:
                 return analysis
             await asyncio.sleep(0.5)
 
     async def moves(self, code: str) -> str:
         """Each racer's line of play, as a moves file."""
-        return await self._nodes.first(partial(fetch_text, path=f"/api/races/{checked_code(code)}/moves.txt"))
+        path = f"/api/races/{checked_code(code)}/moves.txt"
+        return await self._nodes.first(partial(fetch_text, path=path, headers=self._signature()))
 
     async def leaderboard(self, *, offset: int = 0, limit: int = 20) -> Leaderboard:
         return await self._read(f"/api/leaderboard?offset={offset}&limit={limit}", Leaderboard)
@@ -243,8 +248,13 @@ class Client:
         """A deal's fastest wins, one for each player."""
         return await self._read(f"/api/deals/{deal}?offset={offset}&limit={limit}", DealPage)
 
-    async def _read(self, path: str, kind: type[T]) -> T:
-        return await self._nodes.first(lambda address: fetch_document(address, path, kind))
+    async def _read(self, path: str, kind: type[T], *, signed: bool = False) -> T:
+        headers = self._signature() if signed else None
+        return await self._nodes.first(lambda address: fetch_document(address, path, kind, headers))
+
+    def _signature(self) -> dict[str, str]:
+        """Says who reads, since a racer may not see rivals' moves while the race is on."""
+        return {} if self.token is None else {TOKEN_HEADER: quote(self.token, errors="replace")}
 
     async def _ask(self, request: to_server.Request | None) -> to_client.Answer:
         wire, welcome = await self._nodes.first(self._greet)

@@ -1,9 +1,8 @@
 """Reading the server's HTTP API."""
 
-import asyncio
-import http.client
-import urllib.error
-import urllib.request
+import functools
+import ssl
+from collections.abc import Mapping
 from typing import TypeVar
 
 import msgspec
@@ -11,11 +10,15 @@ import msgspec
 from freecell_protocol.errors import Refusal
 
 from .address import Address
-from .errors import Unreachable
+from .route import Route
 
 T = TypeVar("T")
 
 _SECONDS = 15
+_MOST_REDIRECTS = 10
+
+_system_trust = functools.cache(ssl.create_default_context)
+"""The authorities that a WebSocket trusts too. httpx would bring a list of its own."""
 
 
 class _Problem(msgspec.Struct):
@@ -32,36 +35,61 @@ def refusal_in(body: bytes) -> Refusal | None:
     return Refusal(problem.error, problem.message)
 
 
-def not_ours(address: Address) -> Unreachable:
-    """For an answer from something else, such as a network's sign-in page."""
-    return Unreachable(f"{address} is not answering as a FreeCell Race server")
-
-
-async def fetch_document(address: Address, path: str, kind: type[T]) -> T:
-    """Raises Refusal or Unreachable."""
-    _, body = await asyncio.to_thread(_fetch, address, path)
+async def fetch_document(
+    address: Address, path: str, kind: type[T], headers: Mapping[str, str] | None = None
+) -> T:
+    """Raises Refusal or Unreachable. A redirect to another host is followed without `headers`."""
+    route = Route.for_reads(address)
+    _, body = await _fetch(route, path, headers or {})
     try:
         return msgspec.json.decode(body, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError):
-        raise not_ours(address) from None
+        raise route.not_ours() from None
 
 
-async def fetch_text(address: Address, path: str) -> str:
-    """Raises Refusal or Unreachable."""
-    media_type, body = await asyncio.to_thread(_fetch, address, path)
-    if media_type != "text/plain":
-        raise not_ours(address)
+async def fetch_text(address: Address, path: str, headers: Mapping[str, str] | None = None) -> str:
+    """Like `fetch_document`."""
+    route = Route.for_reads(address)
+    content_type, body = await _fetch(route, path, headers or {})
+    if not content_type.startswith("text/plain"):
+        raise route.not_ours()
     return body.decode(errors="replace")
 
 
-def _fetch(address: Address, path: str) -> tuple[str, bytes]:
-    """The answer's media type and body."""
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({} if address.is_loopback else None))
+async def _fetch(route: Route, path: str, headers: Mapping[str, str]) -> tuple[str, bytes]:
+    """The answer's content type and body."""
+    import httpx  # It is slow to import, and most commands read nothing.
+
+    home = httpx.URL(str(route.address))
+    asked: list[str] = []
+
+    async def before_sending(request: httpx.Request) -> None:
+        asked.append(str(request.url))
+        if request.url.host != home.host or request.url.scheme not in (home.scheme, "https"):
+            for name in headers:
+                request.headers.pop(name, None)
+
     try:
-        with opener.open(f"{address}{path}", timeout=_SECONDS) as response:
-            return response.headers.get_content_type(), bytes(response.read())
-    except urllib.error.HTTPError as error:
-        with error:
-            raise refusal_in(error.read()) or Unreachable(f"{address} answered HTTP {error.code}") from None
-    except (OSError, http.client.HTTPException) as error:
-        raise Unreachable(f"cannot reach {address}: {getattr(error, 'reason', error)}") from None
+        client = httpx.AsyncClient(
+            proxy=route.proxy,
+            trust_env=False,
+            verify=_system_trust(),
+            timeout=_SECONDS,
+            follow_redirects=True,
+            max_redirects=_MOST_REDIRECTS,
+            event_hooks={"request": [before_sending]},
+        )
+    except (ImportError, ValueError, httpx.InvalidURL) as error:
+        raise route.unusable_proxy(error) from None
+    try:
+        async with client:
+            response = await client.get(f"{route.address}{path}", headers=headers)
+    except (httpx.HTTPError, httpx.InvalidURL, OSError) as error:
+        if len(asked) > 1:
+            raise route.redirected(asked[-1]) from None
+        if isinstance(error, httpx.TimeoutException):
+            raise route.timed_out(_SECONDS) from None
+        raise route.failed(error) from None
+    if not response.is_success:
+        raise refusal_in(response.content) or route.answered(response.status_code)
+    return response.headers.get("Content-Type", ""), response.content

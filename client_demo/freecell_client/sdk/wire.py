@@ -3,12 +3,18 @@
 import asyncio
 import contextlib
 import itertools
-import os
 from collections.abc import Callable
 
 from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.exceptions import (
+    ConnectionClosed,
+    InvalidProxy,
+    InvalidStatus,
+    InvalidURI,
+    ProxyError,
+    WebSocketException,
+)
 from websockets.typing import Subprotocol
 
 from freecell_protocol import to_client, to_server
@@ -17,7 +23,8 @@ from freecell_protocol.errors import ErrorCode, Refusal
 
 from .address import Address
 from .errors import Unreachable
-from .reads import not_ours, refusal_in
+from .reads import refusal_in
+from .route import Route
 
 CONNECT_SECONDS = 5.0
 QUIET_SECONDS = 2.0
@@ -51,29 +58,32 @@ class Wire:
     @classmethod
     async def open(cls, address: Address, path: str, receive: Callable[[to_client.Message], None]) -> "Wire":
         """Raises Unreachable, or a Refusal if the server turns the connection away."""
+        route = Route.for_socket(address)
         try:
             socket = await connect(
                 address.socket_url(path),
                 subprotocols=[Subprotocol(SUBPROTOCOL)],
                 compression=None,
-                proxy=None if address.is_loopback else True,
+                proxy=route.proxy,
                 open_timeout=CONNECT_SECONDS,
                 close_timeout=1,
                 ping_interval=None,
                 max_size=_LARGEST_MESSAGE,
             )
         except InvalidStatus as error:
-            status = error.response.status_code
-            wrong = Unreachable(f"{address} answered HTTP {status}; is it a FreeCell Race server?")
-            raise refusal_in(bytes(error.response.body)) or wrong from None
+            raise refusal_in(bytes(error.response.body)) or route.answered(
+                error.response.status_code
+            ) from None
+        except InvalidURI as error:
+            raise route.redirected(error.uri) from None
         except TimeoutError:
-            raise Unreachable(f"{address} did not answer within {CONNECT_SECONDS:g} seconds") from None
-        except OSError as error:
-            known = type(error).__module__ == "builtins" and error.errno
-            why = os.strerror(error.errno or 0) if known else error.strerror or "no connection"
-            raise Unreachable(f"cannot reach {address}: {why}; is the server running?") from None
+            raise route.timed_out(CONNECT_SECONDS) from None
+        except (OSError, ProxyError) as error:
+            raise route.failed(error) from None
+        except (ImportError, InvalidProxy, ValueError) as error:
+            raise (route.unusable_proxy(error) if route.proxy else route.not_ours()) from None
         except WebSocketException:
-            raise not_ours(address) from None
+            raise route.not_ours() from None
         return cls(address, socket, receive)
 
     @property

@@ -5,6 +5,7 @@ import io
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import version
+from urllib.parse import unquote
 from weakref import WeakKeyDictionary
 
 import segno
@@ -111,7 +112,7 @@ class Api:
         if part == "qr.svg":
             return _qr_code(room_link(self._site(target), race.code))
         if race.phase == "running" and (token := target.header(TOKEN_HEADER)):
-            reader = await self._node.players.by_token(token)
+            reader = await self._node.players.by_token(unquote(token))
             require_not_racing(race, None if reader is None else reader.id)
         scheme, _, key = (target.header("Authorization") or "").partition(" ")
         seen = sight(race, caster=is_caster(race, key.strip() if scheme.lower() == "bearer" else None))
