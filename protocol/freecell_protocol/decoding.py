@@ -1,17 +1,16 @@
 """Text as people save it: any usual encoding, byte-order mark and line ends."""
 
 import codecs
+from typing import NamedTuple
 
-# UTF-32 comes first because its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Nothing tells short files in other old code pages from Windows-1252, so those have to be named.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "cp1252")
+_WIDE_ENCODINGS = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+# Python has these too, but no file is saved in them, and some take quadratic time.
+_NOT_FOR_FILES = frozenset({"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"})
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a zip archive, or a Word or Excel document",
-    b"\xd0\xcf\x11\xe0": "a Word or Excel document",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Word or Excel document",
     b"%PDF-": "a PDF",
     b"{\\rtf": "rich text",
     b"\x1f\x8b": "compressed",
@@ -22,42 +21,43 @@ class UnreadableFile(ValueError):
     """The message says what is wrong with the file, without naming it."""
 
 
-def decode_text(data: bytes) -> str:
-    """`data` as text with `\\n` line ends and no byte-order mark. Raises UnreadableFile if it is not text.
+class Decoded(NamedTuple):
+    text: str
+    """With `\\n` line ends and no byte-order mark. Bytes that the encoding lacks become U+FFFD."""
+    encoding: str
 
-    UTF-8, UTF-16 and UTF-32 are recognised; anything else is taken to be Windows-1252.
-    """
+
+def decode(data: bytes, encoding: str | None = None) -> Decoded:
+    """With no `encoding`, `data` is in Unicode or Windows-1252. Raises UnreadableFile if it is not text."""
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise UnreadableFile(f"it is {kind}; save it as plain text")
-    if encoding := _wide_encoding(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError as error:
-            raise UnreadableFile(f"it is damaged {encoding.upper()}; save it again as UTF-8") from error
-    else:
-        data = data.removeprefix(codecs.BOM_UTF8)
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
+    encoding = encoding or _detect(data)
+    try:
+        if codecs.lookup(encoding).name in _NOT_FOR_FILES:
+            raise LookupError(encoding)
+        text = data.decode(encoding, errors="strict" if encoding in _WIDE_ENCODINGS else "replace")
+    except UnicodeDecodeError:
+        raise UnreadableFile(f"it is damaged {encoding.upper()}; save it again as UTF-8") from None
+    except (LookupError, ValueError):
+        raise UnreadableFile(
+            f"{encoding!r} is not an encoding; one is like cp1251, mac-roman or shift-jis"
+        ) from None
     if "\0" in text:
         raise UnreadableFile("it is not plain text, or it mixes encodings; save it as UTF-8")
     # Files that were joined keep their marks in the middle, and DOS tools end a file with Ctrl-Z.
-    return text.replace("\ufeff", "").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\ufeff", "").removesuffix("\x1a")
+    return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), encoding)
 
 
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero half of each ASCII character.
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if max(even, odd) > len(data) // 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
+def decode_text(data: bytes) -> str:
+    return decode(data).text
 
 
-def is_guessed(data: bytes) -> bool:
-    """Whether `decode_text` has to fall back on Windows-1252, which the bytes cannot confirm."""
-    return _wide_encoding(data) is None and data.decode(errors="ignore").encode() != data
+def _detect(data: bytes) -> str:
+    import chardet  # It is slow to import, and most commands read no file.
+
+    found = chardet.detect(
+        data, include_encodings=_ENCODINGS + _WIDE_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
+    )
+    return found["encoding"] or "utf-8"

@@ -231,7 +231,7 @@ class ReadRoster(Request, frozen=True, tag="read_roster"):
     encoding: Annotated[str, Meta(max_length=40)] | None = None
     """For a text file in an old encoding, such as `cp1250`."""
     ask: bool = False
-    """If the name column is unclear, answer with the `columns` and no names, in place of an error."""
+    """In place of an error about a table, answer with its `columns`, no names, and the reason in `notes`."""
 
 
 class Follow(Request, frozen=True, tag="follow"):

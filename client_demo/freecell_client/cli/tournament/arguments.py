@@ -1,4 +1,4 @@
-"""Reading what the tournament commands are given: codes and links, names, rosters and times."""
+"""Reading what the tournament commands are given: codes and links, names and times."""
 
 import difflib
 import re
@@ -7,27 +7,16 @@ from typing import Annotated
 
 import typer
 
-from freecell_protocol.decoding import UnreadableFile
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_protocol.roster import read_roster
 from freecell_protocol.text import name_key
 from freecell_protocol.tournaments import Standing, TournamentInfo
 
 from ...links import RoomLink, TournamentLink, read_link
 from ..output import fail
-from ..textfile import read_bytes
 
 Code = Annotated[str, typer.Argument(metavar="CODE", help="The tournament's code or link.")]
 Entrant = Annotated[str, typer.Argument(metavar="NAME", help="An entrant's name.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")]
-Roster = Annotated[
-    str | None,
-    typer.Option(metavar="FILE", help="One name a line, or CSV with a name column; - is standard input."),
-]
-Encoding = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="The roster's encoding, if it is an old one such as cp1251."),
-]
 
 _UNITS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 _LONGEST_SECONDS = 7 * 86_400
@@ -56,19 +45,6 @@ def entrant_named(t: TournamentInfo, name: str) -> Standing:
         f"; did you mean {by_key[key].name}?" for key in difflib.get_close_matches(name_key(name), by_key, 1)
     )
     raise Refusal(ErrorCode.NOT_FOUND, f"no entrant is called {name}{near}")
-
-
-def roster_names(path: str, encoding: str | None) -> list[str]:
-    where = "standard input" if path == "-" else path
-    try:
-        data = read_bytes(path)
-        return read_roster(data if encoding is None else data.decode(encoding).encode())
-    except LookupError:
-        fail(f"{encoding} is not an encoding; one is like cp1251, mac-roman or shift-jis", 2)
-    except UnicodeError:
-        fail(f"{where}: it is not in {encoding}", 2)
-    except (UnreadableFile, Refusal) as error:
-        fail(f"{where}: {error}" + ", or give --encoding" * ("another encoding" in str(error)), 2)
 
 
 def seconds_in(typed: str) -> int:

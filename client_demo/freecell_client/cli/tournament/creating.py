@@ -17,8 +17,9 @@ from ...sdk.client import Client
 from ..arguments import Name
 from ..online import AsJson, Url, run
 from ..output import fail, print_error, print_json, printable
-from .arguments import Encoding, Roster, moment, roster_names
+from .arguments import moment
 from .desk import PATIENCE, claim_links, pointing_to_links, print_links
+from .roster_file import Encoding, NameColumn, Roster, SeedColumn, read_roster_file
 
 USUAL = TournamentSettings()
 USUAL_FORMAT = cast(Format, USUAL.format)
@@ -42,6 +43,8 @@ def create(
     title: Annotated[str, typer.Option(metavar="TEXT", help="What the tournament is called.")] = USUAL.name,
     kind: FormatOption = USUAL_FORMAT,
     roster: Roster = None,
+    name_column: NameColumn = None,
+    seed_column: SeedColumn = None,
     encoding: Encoding = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only read the roster; needs no server.")
@@ -87,7 +90,8 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Create a tournament that you organise, and print its links."""
-    names = [] if roster is None else roster_names(roster, encoding)
+    read = read_roster_file(roster, name_column, seed_column, encoding)
+    names = read.names
     settings = TournamentSettings(
         name=title,
         format=kind,
@@ -121,6 +125,9 @@ def create(
     else:
         for seed, each in enumerate(names, 1):
             print(printable(f"{seed:3}  {each}"))
+        for what, column in ("Names", read.name_column), ("Seeds", read.seed_column):
+            if column:
+                print(printable(f"{what} are from the column {column!r}."))
         print(f"{len(names)} on the roster. Nothing was created.", flush=True)
 
 

@@ -11,29 +11,38 @@ from ...sdk.tournament import Tournament
 from ..arguments import Name
 from ..online import AsJson, Url, run
 from ..output import fail
-from .arguments import Code, Encoding, Roster, entrant_named, roster_names
+from .arguments import Code, entrant_named
 from .desk import act, attending, claim_links, pointing_to_links, print_links
+from .roster_file import Encoding, NameColumn, Roster, SeedColumn, read_roster_file
 
 Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Names, best seed first.")]
 
 
-def _names(names: list[str] | None, roster: str | None, encoding: str | None) -> list[str]:
+def _names(
+    names: list[str] | None,
+    roster: str | None,
+    name_column: str | None,
+    seed_column: str | None,
+    encoding: str | None,
+) -> list[str]:
     if bool(names) == (roster is not None):
         fail("give either names or --roster FILE", 2)
-    return names or roster_names(roster or "", encoding)
+    return read_roster_file(roster, name_column, seed_column, encoding).names or names or []
 
 
 def add(
     code: Code,
     names: Names = None,
     roster: Roster = None,
+    name_column: NameColumn = None,
+    seed_column: SeedColumn = None,
     encoding: Encoding = None,
     url: Url = DEFAULT_URL,
     name: Name = None,
     as_json: AsJson = False,
 ) -> None:
     """Add names to the roster, and print their claim links."""
-    added = _names(names, roster, encoding)
+    added = _names(names, roster, name_column, seed_column, encoding)
 
     async def work() -> None:
         async with attending(code, url, name) as (client, t):
@@ -51,13 +60,15 @@ def reseed(
     code: Code,
     names: Names = None,
     roster: Roster = None,
+    name_column: NameColumn = None,
+    seed_column: SeedColumn = None,
     encoding: Encoding = None,
     url: Url = DEFAULT_URL,
     name: Name = None,
     as_json: AsJson = False,
 ) -> None:
     """Make these the top seeds. The others follow in their present order."""
-    top = _names(names, roster, encoding)
+    top = _names(names, roster, name_column, seed_column, encoding)
 
     async def deed(t: Tournament) -> str:
         await t.reseed([entrant_named(t.info, each).entrant for each in top])

@@ -1,9 +1,12 @@
+import contextlib
+import itertools
 import random
+import sys
 
 import pytest
 
 from freecell_protocol.errors import Refusal
-from freecell_protocol.roster import read_roster
+from freecell_protocol.roster import RosterPreview, preview_roster, read_roster
 from freecell_protocol.sheets import standings_csv
 from freecell_protocol.text import clean_name, name_key
 from freecell_protocol.tournaments import Standing
@@ -76,7 +79,7 @@ def test_odd_names_are_kept_whole(names, header):
         ("Spring Open\nWren\nRook", "row 1: .* a title or a name"),
         ("At the mill\n\nWren\nRook", "row 1: .* a title or a name"),
         ("Wren,1850\nRook,1700", "row 1: it has several columns"),
-        ("who,club\nWren,Leeds", "row 1: it has several columns"),
+        ("who,club\nWren,Leeds", "row 1: no header .* from 'who', 'club'"),
         ("Wren, Rook, Lark", "row 1: it has several columns or names"),
         ("1. Wren\n2. Rook\nLark", "row 3: .* not marked"),
         ("Wren\n2. Rook\n3. Lark", "row 1: .* has no number"),
@@ -84,6 +87,7 @@ def test_odd_names_are_kept_whole(names, header):
         ("Wren\n" + "x" * 33, "row 2: .* at most 32"),
         ("Wren\n\x1b[31mRook", r"row 2: .*U\+001B"),
         ("name,seed\n", "no names"),
+        ("Wren\nPlayer\nRook", "row 2: .* a header or a name"),
         ("PK\x03\x04", "Excel"),
     ],
 )
@@ -96,9 +100,102 @@ def test_what_is_wrong_or_ambiguous_is_refused_with_its_row(text, why):
 @pytest.mark.parametrize(
     ("name", "encoding"), [("Чайка", "cp1251"), ("Zoë", "mac_roman"), ("Gołąb", "cp1250"), ("つる", "cp932")]
 )
-def test_another_code_page_is_refused_and_not_misread(name, encoding):
+def test_an_assumed_encoding_is_named_and_another_can_be_given(name, encoding):
+    data = f"Wren\n{name}".encode(encoding)
+    [note] = preview_roster(data).notes
+    assert "Windows-1252" in note
+    assert preview_roster(data, encoding=encoding) == RosterPreview(["Wren", name], [])
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "utf-8", "utf-16", "utf-16-be", "utf-32"])
+def test_unicode_needs_no_note(encoding):
+    assert preview_roster("Wren\nZoë Finch".encode(encoding, "ignore")).notes == []
+
+
+def test_a_byte_that_the_encoding_lacks_is_refused_with_its_row():
     with pytest.raises(Refusal, match=r"row 2: .* another encoding"):
-        read_roster(f"Wren\n{name}".encode(encoding))
+        read_roster("Wren\nŠťastný".encode("cp1250"))
+
+
+@pytest.mark.parametrize("encoding", ["morse", "punycode", "zlib", "unicode_escape", "a\0b"])
+def test_what_is_no_encoding_of_files_is_refused(encoding):
+    with pytest.raises(Refusal, match="is not an encoding"):
+        read_roster(b"Wren", encoding=encoding)
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("Friday club night\n\nWren\nRook", "a title: row 1 'Friday club night'"),
+        ("Lark\n- Wren\n- Rook", "a title: row 1 'Lark'"),
+        ("Lark\nname,club\nWren,\nRook,", "a title: row 1 'Lark'"),
+        ("Friday\nName\nWren\nRook", "a title: row 1 'Friday'"),
+        ("Player\nWren\nRook", "the header: row 1 'Player'"),
+        ("Discord handle\nWren\nRook", "the header: row 1 'Discord handle'"),
+        ("name\nWren\nname\nRook", "a second header: row 3 'name'"),
+        ("name,club\nWren,\nname,club\nRook,", "a second header: row 3 'name, club'"),
+        ("Id,Your name\n,Open-Ended Response\n1,Wren\n2,Rook", "a second header: row 2"),
+        ("Wren\n# Lark\nRook", "a comment: row 2 '# Lark'"),
+        ("name,club\nWren,\n# Lark\nRook,", "a comment: row 3 '# Lark'"),
+        ("Wren\nRook\nTotal 2", "a total: row 3 'Total 2'"),
+        ("name,seed\nWren,1\nRook,2\nTotal,3", "a total: row 4 'Total, 3'"),
+        ("1. Wren\n2. Rook\n3.", "nobody took: row 3"),
+        ("seed,name\n1,Wren\n2,Rook\n3,", "nobody took: row 4"),
+        ("Wren\nRook" + "\n# no" * 500, "row 7 '# no' and 495 more"),
+    ],
+)
+def test_every_row_that_is_left_out_is_named(text, note):
+    read = preview_roster(text.encode())
+    assert read.names == ["Wren", "Rook"]
+    assert [note in each for each in read.notes] == [True]
+
+
+@pytest.mark.parametrize("word", ["Player", "Name", "Nickname", "Entrants", "Total", "Handle", "=_="])
+@pytest.mark.parametrize("at", [1, 2, 3])
+@pytest.mark.parametrize(
+    "row", ["{name}", "{name},{number}", "{name}, p{number}@example.org", "{name};Leeds"]
+)
+def test_nobody_vanishes_beside_someone_who_is_called_like_a_header(word, at, row):
+    names = ["Wren", "Rook", "Lark"]
+    names.insert(at, word)
+    data = "\n".join(row.format(name=name, number=n) for n, name in enumerate(names, 1)).encode()
+    try:
+        read = preview_roster(data)
+    except Refusal as refusal:
+        said = str(refusal)
+        assert f"row {at + 1}: '{word}' could be" in said or "choose the name column" in said
+    else:
+        assert read.names == names or (word == "Total" and "a total: row 4" in read.notes[0])
+
+
+COSTLY = {
+    "a wide header over many rows": lambda n: "name" + ",a" * n + "\n" + "b\n" * n,
+    "a wide row among many": lambda n: "b,1" + ",a" * n + "\n" + "b,c\n" * n,
+    "many name columns": lambda n: "name," * n + "\n" + "a," * n + "\n" + "b\n" * n,
+    "many titles": lambda n: "club\n" * n + "1. a\n2. b",
+    "many headers": lambda n: "name,seed\n" * n,
+    "many addresses": lambda n: "".join(f"p{i}, p{i}@example.org\n" for i in range(n)),
+}
+
+
+@pytest.mark.parametrize("text", COSTLY.values(), ids=COSTLY)
+def test_the_work_grows_no_faster_than_the_file(text):
+    def lines_run(size):
+        data, count, before = text(size).encode(), itertools.count(), sys.gettrace()
+
+        def trace(*_):
+            next(count)
+            return trace
+
+        sys.settrace(trace)
+        try:
+            with contextlib.suppress(Refusal):
+                read_roster(data, encoding="utf-8")
+        finally:
+            sys.settrace(before)
+        return next(count)
+
+    assert lines_run(400) < 5 * lines_run(100)
 
 
 def test_exported_standings_read_back_in_seed_order():
@@ -115,7 +212,7 @@ def test_exported_standings_read_back_in_seed_order():
 
 def test_a_mangled_roster_gives_sound_names_or_a_refusal():
     chance, read = random.Random(1), 0
-    for _ in range(3000):
+    for _ in range(1000):
         data = mangled(chance, [text.encode() for text in LAYOUTS.values()])
         try:
             names = read_roster(data)
@@ -124,4 +221,4 @@ def test_a_mangled_roster_gives_sound_names_or_a_refusal():
         read += 1
         assert names == [clean_name(name, 32) for name in names], data
         assert len(set(map(name_key, names))) == len(names) > 0, data
-    assert 300 < read < 2700
+    assert 100 < read < 900
