@@ -34,7 +34,7 @@ class Node:
         wakes = Wakes()
         writer = Writer(store, wakes)
         self.players = Players(store, writer, config.max_name_length)
-        clock = Clock(store)
+        clock = Clock()
         self.host = Host(
             store, clock, writer, Pulse(store, clock, writer), wakes, Tasks(), self.players.names
         )
@@ -58,7 +58,7 @@ class Node:
 
     async def start_writing(self) -> None:
         """Enough for an operator's command. Raises StoreError."""
-        await self.host.clock.sync()
+        await self.host.pulse.set_clock()
         self.host.tasks.spawn(self.host.writer.run())
 
     async def start(self) -> None:
@@ -70,7 +70,6 @@ class Node:
         due.handle(TournamentMachine.kind, self.tournaments.logs.do_due_work)
         self.referee.take_jobs(due)
         due.handle(results.JOB, self.fold.run)
-        host.tasks.spawn(host.clock.run())
         host.tasks.spawn(host.pulse.run())
         host.tasks.spawn(host.wakes.follow(host.store, host.writer.id))
         host.tasks.spawn(due.run())

@@ -108,7 +108,8 @@ def _appends(batch):
 
 
 def clock_step(world, random):
-    world.clock_steps.append((world.loop.now, random.randint(-1500, 1500)))
+    most = random.choice([1500, 60_000, 3_600_000])
+    world.clock_steps.append((world.loop.now, random.randint(-most, most)))
     return 0
 
 

@@ -8,9 +8,10 @@ import msgspec
 
 from freecell_protocol.engine import Board, deal
 from freecell_server.race import events as ev
+from freecell_server.runtime import pulse
 from freecell_server.services.results import decode_entry
 from freecell_server.services.tournament_machine import TournamentMachine
-from freecell_server.store import Append
+from freecell_server.store import Append, Put
 
 _decode = msgspec.msgpack.Decoder(list[ev.Event]).decode
 
@@ -53,7 +54,9 @@ class RaceHistory:
 
     def done_at(self, seat):
         """When the room first had no more use for that seat's racer, even if that was lost later."""
-        own = (each for each in self.ever if isinstance(each.event, ev.Won | ev.Forfeited | ev.Left))
+        own = (
+            each for each in self.ever if isinstance(each.event, ev.Won | ev.Forfeited | ev.Stopped | ev.Left)
+        )
         return min([self.first(ev.Finished, ev.Cancelled), *(it.at for it in own if it.event.seat == seat)])
 
     def actions(self, seat):
@@ -83,6 +86,14 @@ def race_histories(store):
                 for event in _decode(write.data):
                     races[write.key.removeprefix("race:")].add(event, batch.at, batch.lost_at)
     return dict(races)
+
+
+def beats(store):
+    """When each node wrote the service's time down, and what it wrote."""
+    for batch in store.journal:
+        for write in (write for commit in batch.applied for write in commit.writes):
+            if isinstance(write, Put) and write.key == pulse.KEY:
+                yield batch.at, msgspec.msgpack.decode(write.value)[0]
 
 
 def results_log(store):

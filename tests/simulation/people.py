@@ -39,12 +39,16 @@ class View:
         self.device = current_process().name
         self.room = room
         self.shown = {}
+        self.orders = {}
+        """By `seq`, the seats from first to last and the seat that had won as the last left."""
         self.left = False
         room.listen(self._look)
 
     def _look(self, update):
         room = self.room
         if isinstance(update, to_client.Diff | to_client.Snapshot):
+            if room.phase == "running" and hasattr(update, "seq"):
+                self.orders[update.seq] = [racer.seat for racer in room.standings], room.info.last_left
             for seat, board in room.boards.items():
                 if room.sight == "live" or (seat == room.seat and room.sight == "none"):
                     self.shown[seat, room.racers[seat].moves, board] = None
@@ -122,12 +126,23 @@ class Person:
         )
         if whim[0] is not None:
             current_process().spawn(insist(whim[0], after=random.uniform(0, 6)))
+        if self._world.dice("grudge").random() < 0.3:
+            current_process().spawn(self._misbehave(room))
         while room.failure is None:
             await room.until(lambda: room.phase == "open")
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(room.until(lambda: len(room.racers) >= racers), 4)
             await asyncio.sleep(0.3)
             await insist(room.start if room.racers else room.cancel)
+
+    async def _misbehave(self, room):
+        """Removes a racer in the countdown, or goes for whoever leads once someone is done."""
+        with contextlib.suppress(Unreachable, Refusal):
+            if self.random.random() < 0.3:
+                await room.until(lambda: room.phase == "countdown" and room.racers)
+                await room.remove(room.standings[0].seat)
+            await room.until(lambda: any(each.status in ("finished", "forfeited") for each in room.standings))
+            await self.random.choice([room.cancel, partial(room.disqualify, room.standings[0].seat)])()
 
     async def read_replay(self, _, code, after):
         await asyncio.sleep(after)

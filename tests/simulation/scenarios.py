@@ -3,6 +3,8 @@
 import asyncio
 from functools import partial
 
+from msgspec.structs import replace
+
 from freecell_protocol.rooms import Settings
 from freecell_protocol.tournaments import TournamentSettings
 from tests.simulation import faults
@@ -21,7 +23,7 @@ async def play(world, *, tournament=None, strike=faults.strike):
     random = world.dice("scenario")
     for _ in range(random.choice([1, 2, 2, 3, 3])):
         world.start_node()
-    await asyncio.sleep(0.2)
+    await asyncio.sleep(0.5)
     if tournament is None and world.dice("queue").random() < 1 / 6:
         await _play_quick_races(world, random, strike)
     else:
@@ -53,6 +55,8 @@ async def _set_up_race(world, random):
         spectator_delay=random.choice([0, 0, 1, 3, None]),
         caster=random.random() < 0.3,
     )
+    if world.dice("rated").random() < 0.25:
+        settings = replace(settings, deal=None, rivals="progress", spectator_delay=None)
     world.note(f"a race of {len(racers)}: {settings}")
     await asyncio.gather(*(racer.on_new_device(racer.register) for racer in racers))
     room = await host.on_new_device(lambda client: client.create(settings))

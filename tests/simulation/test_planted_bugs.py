@@ -7,7 +7,9 @@ from msgspec.structs import replace
 
 from freecell_client.sdk.ledger import Ledger
 from freecell_server.gateway import audience
-from freecell_server.race import decide, ghosts, sight, views
+from freecell_server.race import deadlines, decide, fixtures, ghosts, sight, standings, views
+from freecell_server.race import events as ev
+from freecell_server.runtime import pulse
 from freecell_server.runtime.hosted import HostedLog
 from freecell_server.runtime.writer import Writer
 from freecell_server.services import chat, referee
@@ -157,7 +159,56 @@ def hurry_a_ghost(patch):
     patch(ghosts, "recording", hurried)
 
 
+def tell_nobody_that_they_are_the_last_left(patch):
+    patch(views, "_last_left", lambda race: None)
+
+
+def send_no_merit_with_a_move(patch):
+    diff = views.diff
+
+    def stale(race, names, event):
+        change = diff(race, names, event)
+        return replace(change, merit=None) if isinstance(event, ev.Acted) else change
+
+    patch(views, "diff", stale)
+
+
+def place_forfeits_by_their_cards_home(patch):
+    merit = standings.merit
+    patch(standings, "merit", lambda race, entrant: merit(race, replace(entrant, status="racing")))
+
+
+def count_down_whoever_leaves(patch):
+    next_due = deadlines._next
+    patch(deadlines, "_next", lambda race: next_due(replace(race, quorum=0)))
+
+
+def let_a_host_do_anything(patch):
+    patch(decide, "_require_unsettled", lambda *_: None)
+
+
+def keep_the_grace_period_secret(patch):
+    patch(views, "ends_at", lambda race: deadlines.ends_at(replace(race, entrants={})))
+
+
+def take_a_thinker_for_a_no_show(patch):
+    patch(fixtures, "_showed", lambda race, entrant: entrant.moves > 0)
+
+
+def follow_the_stores_clock_wherever_it_goes(patch):
+    patch(pulse, "next_setting", lambda own, reading, *_: own._replace(offset=reading.wall - reading.at))
+    patch(pulse, "has_jumped", lambda *_: False)
+
+
 PLANTED = [
+    (tell_nobody_that_they_are_the_last_left, "everyone_sees_the_order_that_gives_the_places", 0),
+    (send_no_merit_with_a_move, "everyone_sees_the_order_that_gives_the_places", 0),
+    (place_forfeits_by_their_cards_home, "giving_up_never_gains", 0),
+    (count_down_whoever_leaves, "a_race_starts_as_its_settings_say", 0),
+    (let_a_host_do_anything, "a_host_decides_no_result", 0),
+    (keep_the_grace_period_secret, "no_deadline_is_unseen", 0),
+    (take_a_thinker_for_a_no_show, "no_deadline_is_unseen", 0),
+    (follow_the_stores_clock_wherever_it_goes, "a_step_of_the_clock_changes_no_time", 0),
     (acknowledge_without_waiting_for_the_store, "no_acknowledged_move_is_lost", 17),
     (forget_moves_that_the_server_lacks, "a_lost_tail_is_mended", 24),
     (take_a_resent_move_for_a_new_one, "no_move_is_applied_twice", 1),

@@ -131,9 +131,10 @@ class Wire:
 
     def _set_clock(self, server_now: int, sent_at: float, answered_at: float) -> None:
         # The quickest round trip says most about when the server read its clock.
-        if answered_at - sent_at < self._best_trip:
-            self._best_trip = answered_at - sent_at
-            self._offset = server_now - (sent_at + answered_at) * 500
+        trip, offset = answered_at - sent_at, server_now - (sent_at + answered_at) * 500
+        was_set = abs(offset - self._offset) > (trip + self._best_trip) * 1000
+        if trip < self._best_trip or was_set:
+            self._best_trip, self._offset = trip, offset
 
     async def _read(self) -> None:
         try:

@@ -10,7 +10,7 @@ _UNREADY_GRACE_MS = 10_000
 
 
 class Absences:
-    """Since when one node has missed each of a room's people. Times are on a clock that never steps."""
+    """Since when one node has missed each of a room's people. Times are on the room's clock."""
 
     def __init__(self, host_grace_ms: int) -> None:
         self._grace_ms = host_grace_ms

@@ -119,7 +119,7 @@ class Api:
         if part == "analysis":
             pay = partial(self._limits.solves.spend, address)
             return json_response(await self._node.reviews.read(race, names, seen, pay))
-        now = self._node.host.clock.now()
+        now = self._node.host.clock.now() + race.stepped
         # A long race takes a while to write out, and its state is immutable, so one thread does it.
         async with self._exporting:
             if part == "replay":

@@ -19,7 +19,6 @@ from ..race import events as ev
 from ..race import views
 from ..race.sight import Sight, released, replayed, sight
 from ..race.state import Race
-from ..runtime.clock import Clock
 from ..services.rooms import RaceLog
 from .connection import Connection
 from .feed import Couriers, Feed
@@ -51,14 +50,11 @@ class _Group(NamedTuple):
 
 
 class Audience:
-    def __init__(
-        self, room: RaceLog, clock: Clock, couriers: Couriers, follow_up: Callable[[ev.Event], None]
-    ) -> None:
+    def __init__(self, room: RaceLog, couriers: Couriers, follow_up: Callable[[ev.Event], None]) -> None:
         """`follow_up` is told of each event that is not an action."""
         self.horizon = 0
         """The `seq` of the last action that delayed viewers have been sent."""
         self._room = room
-        self._clock = clock
         self._couriers = couriers
         self._follow_up = follow_up
         self._groups: dict[tuple[Sight, bool], _Group] = {}
@@ -175,7 +171,7 @@ class Audience:
         return [diff for diff in missed if not isinstance(diff, int)]
 
     def _release_delayed(self) -> None:
-        actions = released(self._room.state, self._clock.now(), self.horizon)
+        actions = released(self._room.state, self._room.now(), self.horizon)
         self._delayed = replayed(self._room.state, self._delayed, actions)
         for self.horizon, acted in actions:
             self._snapshots.clear()

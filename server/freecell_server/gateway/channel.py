@@ -30,7 +30,7 @@ class Channel:
         self.log = room
         self._host = host = node.host
         self._code = room.state.code
-        self._audience = Audience(room, host.clock, couriers, self._follow_up)
+        self._audience = Audience(room, couriers, self._follow_up)
         self.commentary = Commentary(node, room, lambda: self._audience.horizon)
         self._lines: deque[ChatLine] = deque(maxlen=chat.LINES_KEPT)
         self._chat_head = EMPTY
@@ -82,7 +82,8 @@ class Channel:
     def interrupt(self, outage: Outage) -> None:
         """This node was out, which matters to the race if someone was racing through it."""
         if self._audience.seats:
-            self.log.submit(Interrupt(*outage), lambda *_: None)
+            stepped = self.log.state.stepped
+            self.log.submit(Interrupt(outage.began + stepped, outage.ended + stepped), lambda *_: None)
 
     async def online(self) -> frozenset[str]:
         """The racers and the host who are connected, on any node."""
@@ -136,7 +137,7 @@ class Channel:
         if (present := out.Presence(sorted(online), spectators)) != self._present:
             self._present = present
             self._audience.broadcast(present)
-        for command in self._absences.note(race, online, self._host.clock.now()):
+        for command in self._absences.note(race, online, self.log.now()):
             await self.log.ask(command)
         self._roll_was_called.set()
         # Only these change with time alone: another node's life, an absence, and an open room's listing.

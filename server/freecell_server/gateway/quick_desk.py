@@ -67,9 +67,11 @@ class QuickDesk:
             else:
                 if waiter.offer is None and self._clock.now() - ticket.since >= self._offer_ms:
                     waiter.offer = await self._queue.offer(player, ticket)
-                _tell(
-                    waiter, out.Queue(ticket.since, found.bots if ticket.bot else found.people, waiter.offer)
+                since, waiting = (
+                    ticket.since + self._clock.stepped,
+                    found.bots if ticket.bot else found.people,
                 )
+                _tell(waiter, out.Queue(since, waiting, waiter.offer))
 
 
 def _tell(waiter: _Waiter, news: out.Queue) -> None:

@@ -1,6 +1,7 @@
 """One WebSocket's conversation: who it is, how fast it talks, and where each message goes."""
 
 import asyncio
+import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -108,7 +109,7 @@ class Session:
         if not isinstance(message, msg.Request):
             self._send(out.Error(0, ErrorCode.NOT_SEATED, "join the room before you act"))
         elif isinstance(message, msg.Ping):
-            self._send(out.Pong(message.id, host.clock.now(), self._node.is_stalled))
+            self._send(out.Pong(message.id, self._now(), self._node.is_stalled))
         elif (slow := isinstance(message, _SLOW) and self._visit is not None) and len(
             self._requests
         ) >= _MOST_SLOW:
@@ -187,7 +188,23 @@ class Session:
             advice = f"{player.name} plays here as a person, so give your program a name of its own"
             raise Refusal(ErrorCode.NAME_TAKEN, advice)
         self.player, self.greeted = player, True
-        return out.Welcome(hello.id, self._node.host.clock.now(), player, made)
+        await self._find_clock()
+        return out.Welcome(hello.id, self._now(), player, made)
+
+    async def _find_clock(self) -> None:
+        """Once the store's clock has been set, the room or tournament may keep another time."""
+        if self._node.host.clock.stepped:
+            with contextlib.suppress(Refusal):  # They are told when they ask to enter.
+                if self._room_code is not None:
+                    await self._arrive()
+                elif self._tournament_code is not None:
+                    await self._go_to_desk(self._tournament_code)
+
+    def _now(self) -> int:
+        """On the clock that this connection's deadlines go by."""
+        if self._visit is not None:
+            return self._visit.channel.log.now()
+        return self._node.host.clock.wall() if self._desk is None else self._desk.log.now()
 
     async def _arrive(self) -> Visit:
         if self._room_code is None:

@@ -76,6 +76,8 @@ class Opened(_Event, frozen=True, tag="opened"):
     """Of the rules. See EDITION."""
     barred: tuple[str, ...] = ()
     """For a rematch: the players whom a host removed from the rooms before it."""
+    stepped: int = 0
+    """The room's clock is service time plus this, whatever happens to the store's clock later."""
 
 
 class Joined(_Event, frozen=True, tag="joined"):

@@ -23,6 +23,7 @@ def begin(event: ev.Event) -> Race:
         idle_ms=event.idle_ms,
         host=event.host,
         edition=event.edition,
+        stepped=event.stepped,
         barred=frozenset(event.barred),
         created_at=event.at,
         at=event.at,

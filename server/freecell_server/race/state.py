@@ -77,6 +77,7 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     idle_ms: int
     host: str | None
     edition: int
+    stepped: int
     created_at: int
     at: int
     """The time of the last event."""

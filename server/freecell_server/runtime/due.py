@@ -56,7 +56,7 @@ class DueWork:
             timer = asyncio.get_running_loop().call_later((self._look_at - now) / 1000, self._alarm.set)
             await self._alarm.wait()
             timer.cancel()
-            # The store's clock may have been set back.
+            # This node's clock may have been put back.
             self._look_at = min(self._look_at, self._clock.now() + _POLL_MS)
 
     async def _claim(self, now: int) -> None:

@@ -13,10 +13,10 @@ import structlog
 
 from freecell_protocol.errors import ErrorCode, Refusal
 
-from ..store import PAGE, Append, Commit, Conflict, Entry, Head, Schedule, Store, StoreError
+from ..store import PAGE, Append, Commit, Conflict, Entry, Head, Store, StoreError
 from .clock import Clock
 from .failures import report_bug
-from .machine import C, Draft, E, Machine, S
+from .machine import C, Draft, E, Machine, S, schedule, to_service_time
 from .pulse import Pulse
 from .tasks import Tasks
 from .wakes import Wakes
@@ -36,6 +36,8 @@ Basis: TypeAlias = "HostedLog[Any, Any, Any] | None"
 _Done: TypeAlias = Callable[[Outcome, S], None]
 
 _MOST_QUEUED = 10_000
+_EVENTS_A_TURN = 16
+"""A long log is folded so many at a time, with the event loop's other work in between."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,35 @@ class HostedLog(Generic[S, C, E]):
         self._reading = False
         self._just_read = False
         self._reschedule = False
+        self._is_timed = False
+        self._timer: asyncio.TimerHandle | None = None
+
+    def now(self) -> int:
+        """The time on this log's own clock."""
+        return self._host.clock.now() + self._machine.stepped(self.state)
+
+    def keep_time(self, *, wanted: bool) -> None:
+        """Apply deadlines by a timer, so that they never wait behind the store's other due work."""
+        self._is_timed = wanted
+        self._set_timer()
+
+    def _set_timer(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+        if self._is_timed and self._due_at is not None:
+            wait_ms = max(0, self._due_at - self.now()) + 1
+            self._timer = asyncio.get_running_loop().call_later(wait_ms / 1000, self._ring)
+
+    def _ring(self) -> None:
+        if self._due_at is not None and self._due_at <= self.now():
+            self.look()
+        else:
+            self._set_timer()
+
+    def look(self) -> None:
+        """Apply whatever is due."""
+        self.submit(None, lambda *_: None)
 
     @property
     def guard(self) -> dict[str, Head]:
@@ -133,12 +164,13 @@ class HostedLog(Generic[S, C, E]):
     def prepare(self) -> Commit | None:
         if self._reading or self.broken or not self._queue:
             return None
-        now, pulse = self._host.clock.now(), self._host.pulse
+        clock, pulse = self._host.clock, self._host.pulse
+        now = clock.now()
         if not pulse.is_fresh(now):
             pulse.after_next_beat(self._proceed)
             return None
         try:
-            draft = Draft(self._machine, self.state, self._due_at, now, pulse.outages)
+            draft = Draft(self._machine, self.state, self._due_at, now, pulse.outages, clock.stepped)
             commit = Commit([], {self.key: self._head}, {}, [])
             answers = self._decide(draft, commit)
             self._fill(commit, draft)
@@ -165,12 +197,15 @@ class HostedLog(Generic[S, C, E]):
         if draft.events:
             commit.writes.append(Append(self.key, self._machine.encode(draft.events)))
             commit.wakes.append(self.key)
-        if not draft.is_routine:
-            for event, state in draft.steps:
-                self._machine.add_effects(commit, event, state)
-        if self._reschedule or draft.due_at != self._due_at:
-            commit.writes.append(Schedule(self.key, draft.due_at))
+        if draft.is_routine and not self._reschedule:
+            return
+        for event, state in draft.steps:
+            self._machine.add_effects(commit, event, state)
+        stepped = self._machine.stepped(draft.state)
+        if self._reschedule or (draft.due_at, stepped) != (self._due_at, self._machine.stepped(self.state)):
+            schedule(commit, self.key, draft.due_at)
             self._reschedule = False
+        to_service_time(commit, stepped)
 
     def settle(self, conflict: Conflict | None) -> None:
         assert self._flight is not None
@@ -185,6 +220,7 @@ class HostedLog(Generic[S, C, E]):
             self._due_at = draft.due_at
             self._publish(draft.steps)
         if not draft.is_routine:  # The first topic is this log's own, which only other nodes need.
+            self._set_timer()
             self._host.wakes.wake(commit.wakes[1:])
         if self._queue or self._behind:
             self._proceed()
@@ -221,18 +257,27 @@ class HostedLog(Generic[S, C, E]):
                 log.warning("a log lost its tail or expired, and will be read anew", log=self.key)
                 self.discard()
                 return
-            events = [event for entry in entries[1:] for event in self._machine.decode(entry.data)]
-            await self.learn_names(events)
+            await self._fold(entries[1:])
+            if len(entries) < PAGE:
+                return
+            entries = None
+
+    async def _fold(self, entries: list[Entry]) -> None:
+        decoded = [self._machine.decode(entry.data) for entry in entries]
+        await self.learn_names([event for events in decoded for event in events])
+        folded = 0
+        for entry, events in zip(entries, decoded, strict=True):
             state, steps = self.state, []
             for event in events:
                 state = self._machine.evolve(state, event)
                 steps.append((event, state))
-            self._head = Head(entries[-1].position, entries[-1].token)
-            self._due_at = self._machine.due_at(state)
+                if (folded := folded + 1) % _EVENTS_A_TURN == 0:
+                    await asyncio.sleep(0)
+            self._head = Head(entry.position, entry.token)
             self._publish(steps)
-            if len(entries) < PAGE:
-                return
-            entries = None
+        if entries:
+            self._due_at = self._machine.due_at(self.state)
+            self._set_timer()
 
     async def learn_names(self, events: Sequence[E]) -> None:
         people = {player for event in events for player in self._machine.people(event)}

@@ -9,7 +9,7 @@ from typing import Generic
 
 from ..store import EMPTY, Append, Commit, Head, Schedule
 from .hosted import Host, HostedLog
-from .machine import C, E, Machine, S
+from .machine import C, E, Machine, S, schedule, to_service_time
 from .writer import unavailable
 
 _LINGER = 15.0
@@ -30,6 +30,7 @@ class Logs(Generic[S, C, E]):
         self._loading: dict[str, asyncio.Event] = {}
         self._users: Counter[HostedLog[S, C, E]] = Counter()
         self._unused: dict[HostedLog[S, C, E], asyncio.TimerHandle] = {}
+        host.pulse.on_step.append(self._look_at_all)
 
     def __len__(self) -> int:
         return len(self._loaded)
@@ -39,6 +40,10 @@ class Logs(Generic[S, C, E]):
         for hosted in list(self._loaded.values()):
             if player in hosted.names:
                 hosted.discard()
+
+    def _look_at_all(self) -> None:
+        for hosted in self._loaded.values():
+            hosted.look()
 
     def _key(self, log_id: str) -> str:
         return f"{self._machine.kind}:{log_id}"
@@ -51,7 +56,8 @@ class Logs(Generic[S, C, E]):
         machine.add_effects(commit, first, state := machine.begin(first))
         for event in more:
             machine.add_effects(commit, event, state := machine.evolve(state, event))
-        commit.writes.append(Schedule(key, machine.due_at(state)))
+        schedule(commit, key, machine.due_at(state))
+        to_service_time(commit, machine.stepped(state))
         return await self._host.writer.commit(commit)
 
     async def acquire(self, log_id: str) -> HostedLog[S, C, E]:
@@ -110,10 +116,12 @@ class Logs(Generic[S, C, E]):
             raise unavailable()
         # What another node wrote during this load is found by the first commit, which checks the head.
         self._host.wakes.listen(key, hosted.wake)
+        hosted.keep_time(wanted=True)
         return hosted
 
     def _unload(self, hosted: HostedLog[S, C, E]) -> None:
         self._unused.pop(hosted).cancel()
         self._host.wakes.forget(hosted.key, hosted.wake)
+        hosted.keep_time(wanted=False)
         if self._loaded.get(hosted.key) is hosted:
             del self._loaded[hosted.key]

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Generic, Protocol, TypeVar
 
-from ..store import Commit
+from ..store import Commit, Schedule
 
 S = TypeVar("S")
 C = TypeVar("C")
 C_contra = TypeVar("C_contra", contravariant=True)
 E = TypeVar("E")
+
+_TIMERS_GO_FIRST_MS = 200
 
 
 class Machine(Protocol[S, C_contra, E]):
@@ -27,6 +29,12 @@ class Machine(Protocol[S, C_contra, E]):
 
     def last_at(self, state: S, /) -> int:
         """The time of the last event."""
+
+    def stepped(self, state: S, /) -> int:
+        """A log keeps the clock that it began with, so its times are service time plus this."""
+
+    def after_step(self, state: S, now: int, stepped: int, /) -> Sequence[E]:
+        """The store's clock differs from the log's, which says `now`. A log may choose to follow it."""
 
     def due_at(self, state: S, /) -> int | None: ...
 
@@ -50,7 +58,10 @@ class Machine(Protocol[S, C_contra, E]):
 
 
 class Draft(Generic[S, C, E]):
-    """What would happen at `now`, on top of a state, if it were committed."""
+    """What would happen at `now`, on top of a state, if it were committed.
+
+    `now` and `outages` are in service time, and `stepped` leads from that to the store's clock.
+    """
 
     __slots__ = ("_machine", "_now", "due_at", "events", "is_routine", "state", "steps")
 
@@ -61,9 +72,10 @@ class Draft(Generic[S, C, E]):
         due_at: int | None,
         now: int,
         outages: Iterable[tuple[int, int]] = (),
+        stepped: int = 0,
     ) -> None:
         self._machine = machine
-        last_at = machine.last_at(state)
+        last_at, own = machine.last_at(state), machine.stepped(state)
         self.state = state
         self.due_at = due_at
         self.is_routine = True
@@ -71,11 +83,13 @@ class Draft(Generic[S, C, E]):
         self.steps: list[tuple[E, S]] = []
         """Each event, with the state that it leads to."""
         for began, ended in outages:
-            if ended > last_at:
-                self._fold(machine.after_outage(self.state, began, ended))
+            if ended + own > last_at:
+                self._fold(machine.after_outage(self.state, began + own, ended + own))
+        if stepped != own:
+            self._fold(machine.after_step(self.state, max(now + own, last_at), stepped))
         if self.steps:
-            last_at = machine.last_at(self.state)
-        self._now = now if now > last_at else last_at
+            last_at, own = machine.last_at(self.state), machine.stepped(self.state)
+        self._now = now + own if now + own > last_at else last_at
         # Expired deadlines come before any command, so a late timer admits no late move.
         self._catch_up()
 
@@ -101,3 +115,15 @@ class Draft(Generic[S, C, E]):
             self.is_routine = self.is_routine and machine.is_routine(state, event)
         if not self.is_routine:
             self.due_at = machine.due_at(self.state)
+
+
+def schedule(commit: Commit, key: str, due_at: int | None) -> None:
+    """Put a log in the index of due work, for when no node has it in memory."""
+    commit.writes.append(Schedule(key, None if due_at is None else due_at + _TIMERS_GO_FIRST_MS))
+
+
+def to_service_time(commit: Commit, stepped: int) -> None:
+    """The index of due work is in service time, and a log's jobs were written by its own clock."""
+    for index, write in enumerate(commit.writes if stepped else ()):
+        if isinstance(write, Schedule) and write.at is not None:
+            commit.writes[index] = Schedule(write.job, write.at - stepped)

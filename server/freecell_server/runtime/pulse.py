@@ -1,7 +1,7 @@
-"""Noticing outages: times when no node, or just this one, could serve.
+"""Noticing outages, which are times when no node or just this one could serve, and steps of the clock.
 
-Every node keeps one shared record fresh. Whoever finds it stale writes the gap into it, so an outage is known
-even to a node that starts after it.
+Every node writes the time to one shared record each second. Whoever finds it stale, or finds that the store's
+clock has jumped, writes that into it, so that every node knows, even one that starts later.
 """
 
 import asyncio
@@ -15,13 +15,12 @@ import structlog
 from freecell_protocol.errors import Refusal
 
 from ..store import Commit, Put, Store, StoreError
-from .clock import Clock
+from .clock import OUTAGE_MS, Clock, Reading, Setting, first_setting, has_jumped, next_setting
 from .writer import Writer
 
 log = structlog.get_logger()
 
 KEY = "pulse"
-OUTAGE_MS = 5000
 _BEAT_MS = 1000
 _OUTAGES_KEPT = 16
 
@@ -31,7 +30,23 @@ class Outage(NamedTuple):
     ended: int
 
 
-_decode = msgspec.msgpack.Decoder(tuple[int, list[Outage]]).decode
+class _Beat(msgspec.Struct, frozen=True, array_like=True):
+    at: int
+    outages: list[Outage]
+    stepped: int = 0
+
+
+_decode = msgspec.msgpack.Decoder(_Beat).decode
+
+
+def _following(last: _Beat, now: int, stepped: int) -> _Beat:
+    outages = last.outages
+    if now - last.at > OUTAGE_MS:
+        outages = [*outages, Outage(last.at, now)]
+    elif stepped - last.stepped > _BEAT_MS:
+        # A machine that has slept sees the same as a step forward, and then every race's clock stood still.
+        outages = [*outages, Outage(now - 1, now)]
+    return _Beat(now, outages[-_OUTAGES_KEPT:], stepped)
 
 
 class Pulse:
@@ -41,6 +56,7 @@ class Pulse:
         self.failing = False
         self.on_own_outage: Callable[[Outage], None] = lambda outage: None
         """Called when this node is back from being frozen or cut off, whatever the others did meanwhile."""
+        self.on_step: list[Callable[[], None]] = []
         self._store = store
         self._clock = clock
         self._writer = writer
@@ -68,24 +84,58 @@ class Pulse:
                     self._writer.post(Commit())
             await asyncio.sleep(_BEAT_MS / 1000 if self.is_fresh(self._clock.now()) else 0.1)
 
+    async def set_clock(self) -> None:
+        """Well enough to go on with until the first beat. Raises StoreError."""
+        self._clock.setting, _, _ = await self._read()
+
+    async def _read(self) -> tuple[Setting, _Beat | None, bytes | None]:
+        # In this order, a step that another node notes in between cannot be counted twice.
+        [record] = await self._store.get([KEY])
+        before = _loop_ms()
+        wall = await self._store.time()
+        error = (_loop_ms() - before) / 2
+        reading, last = Reading(wall, before + error, error), record and _decode(record.value)
+        known = (last.at, last.stepped) if last else (0, self._clock.stepped)
+        if self._beaten_at is None:
+            setting = first_setting(reading, *known)
+        else:
+            setting = next_setting(self._clock.setting, reading, *known)
+        return setting, last, record and record.version
+
     async def _beat(self) -> None:
         while True:
-            [record] = await self._store.get([KEY])
-            now = self._clock.now()
-            last, outages = _decode(record.value) if record else (now, [])
-            if record and abs(now - last) < _BEAT_MS / 2:
+            setting, last, version = await self._read()
+            now = int(_loop_ms() + setting.offset)
+            beat = _following(last or _Beat(now, [], setting.stepped), now, setting.stepped)
+            if last and last.stepped == setting.stepped and abs(now - last.at) < _BEAT_MS / 2:
                 break
-            if now - last > OUTAGE_MS:
-                outages = [*outages[1 - _OUTAGES_KEPT :], Outage(last, now)]
-            write = Put(KEY, msgspec.msgpack.encode((now, outages)))
-            applied = await self._writer.commit(Commit([write], versions={KEY: record and record.version}))
+            write = Put(KEY, msgspec.msgpack.encode(beat))
+            applied = await self._writer.commit(Commit([write], versions={KEY: version}))
             # A write that took long has itself been through an outage, which the next round will find.
-            if applied and self._clock.now() - now < _BEAT_MS:
+            if applied and _loop_ms() + setting.offset - now < _BEAT_MS:
                 break
-        before, self._beaten_at, self.outages = self._beaten_at, now, outages
-        if before is not None and now - before > OUTAGE_MS:
-            log.warning("this node was out of service", seconds=round((now - before) / 1000, 1))
-            self.on_own_outage(Outage(before, now))
+        self._adopt(beat, setting)
         waiting, self._waiting = self._waiting, {}
         for proceed in waiting:
             proceed()
+
+    def _adopt(self, beat: _Beat, setting: Setting) -> None:
+        before, old, known = self._beaten_at, self._clock.setting, self.outages
+        self._beaten_at, self._clock.setting, self.outages = beat.at, setting, beat.outages
+        if before is None:
+            return
+        if beat.at - before > OUTAGE_MS or has_jumped(old, setting):
+            log.warning("this node was out of service", seconds=round(abs(beat.at - before) / 1000, 1))
+            self.on_own_outage(Outage(min(before, beat.at - 1), beat.at))
+        elif beat.outages[-1:] != known[-1:] and beat.outages:
+            self.on_own_outage(
+                beat.outages[-1]
+            )  # Its races may have had moves since, which hide it from them.
+        if setting.stepped != old.stepped:
+            log.warning("the store's clock was set", seconds=round((setting.stepped - old.stepped) / 1000, 1))
+            for follow in self.on_step:
+                follow()
+
+
+def _loop_ms() -> float:
+    return asyncio.get_running_loop().time() * 1000

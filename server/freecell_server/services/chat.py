@@ -36,7 +36,7 @@ async def say(host: Host, code: str, player: str, text: str, longest: int) -> No
     if not (text := plain(text)):
         raise Refusal(ErrorCode.MALFORMED, "the chat line is empty")
     key = topic(code)
-    line = Append(key, msgspec.msgpack.encode((host.clock.now(), player, text)), keep=LINES_KEPT)
+    line = Append(key, msgspec.msgpack.encode((host.clock.wall(), player, text)), keep=LINES_KEPT)
     await host.writer.commit(Commit([line, Expire(key, _KEPT_MS)], wakes=[key]))
 
 

@@ -35,17 +35,18 @@ _decode = msgspec.msgpack.Decoder(_Stored).decode
 
 def update_listing(commit: Commit, race: Race) -> None:
     code, key = race.code, f"listing:{race.code}"
+    now = race.at - race.stepped
     commit.wakes.append(TOPIC)
     if race.is_over:
-        commit.writes += [Delete(key), Unrank(_OPEN, code), Unrank(_UNDER_WAY, code), Trim(_OPEN, race.at)]
+        commit.writes += [Delete(key), Unrank(_OPEN, code), Unrank(_UNDER_WAY, code), Trim(_OPEN, now)]
         return
     racers, rated = len(race.entrants), unrated(race) is None
     stored = _Stored(race.phase, race.host, racers, race.settings, race.created_at, rated, race.quick)
     commit.writes.append(Put(key, msgspec.msgpack.encode(stored)))
     if race.starts_at is None:
-        commit.writes += [Rank(_OPEN, code, race.at + _EMPTY_LISTED_MS), Unrank(_UNDER_WAY, code)]
+        commit.writes += [Rank(_OPEN, code, now + _EMPTY_LISTED_MS), Unrank(_UNDER_WAY, code)]
     else:
-        until = race.starts_at + race.settings.time_limit * 1000
+        until = race.starts_at - race.stepped + race.settings.time_limit * 1000
         commit.writes += [Unrank(_OPEN, code), Rank(_UNDER_WAY, code, until)]
 
 

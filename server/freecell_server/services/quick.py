@@ -20,7 +20,7 @@ from ..runtime.hosted import Host
 from ..store import Commit, Expire, Put, Rank, Trim, Unrank
 from .codes import new_code
 from .results import Pages
-from .rooms import LONGEST_QUICK_RACE_MS, Rooms
+from .rooms import Rooms
 
 TOPIC = "quick"
 
@@ -29,8 +29,8 @@ _LARGEST_RACE = 4
 _LAPSE_MS = 4000
 _TICKET_MS = 20_000
 """How long a wait is kept for someone who has lost their connection."""
-_SEATED_MS = 2 * LONGEST_QUICK_RACE_MS
-"""How long a ticket leads back to its room. An outage can put off the roll call."""
+_SEATED_MS = 24 * 3600 * 1000
+"""How long a ticket leads back to its room: far longer than the race, whatever an outage or a step adds."""
 
 
 class Ticket(msgspec.Struct, frozen=True):

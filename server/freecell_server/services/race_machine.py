@@ -37,6 +37,13 @@ class RaceMachine:
     def last_at(self, state: Race) -> int:
         return state.at
 
+    def stepped(self, state: Race) -> int:
+        return state.stepped
+
+    def after_step(self, state: Race, now: int, stepped: int) -> list[ev.Event]:
+        """Nothing: a race is timed by one clock from its opening to its end."""
+        return []
+
     def people(self, event: ev.Event) -> Iterable[str]:
         if isinstance(event, ev.Opened):
             seats = event.booking.seats if event.booking else ()

@@ -39,7 +39,7 @@ class Referee:
             async with self._tournaments.open(code) as tournament:
                 while True:
                     t = await tournament.ask(None)
-                    if (opening := bookings.opening(t, race, self._host.clock.now())) is not None:
+                    if (opening := bookings.opening(t, race, tournament.now())) is not None:
                         await self._races.create(race, opening, along=Commit(heads=tournament.guard))
                     try:
                         return await self._steer_room(tournament, race)

@@ -115,7 +115,7 @@ class Reviews:
         `pay` is called at most once a minute for a race, and only if it needs the solver. It may refuse.
         """
         require_moves(race, seen)
-        began, now = asyncio.get_running_loop().time(), self._clock.now()
+        began, now = asyncio.get_running_loop().time(), self._clock.now() + race.stepped
         review = self._review(race, seen)
         async with review.lock:
             await in_slices(review.study.catch_up(race, horizon(race, seen, now)))

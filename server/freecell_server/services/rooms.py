@@ -30,7 +30,6 @@ RaceLog: TypeAlias = HostedLog[Race, commands.Command, Event]
 
 _QUICK_ROLL_CALL_MS = 20_000
 _QUICK = Settings(spectator_delay=RATED_DELAY)
-LONGEST_QUICK_RACE_MS = _QUICK_ROLL_CALL_MS + (_QUICK.countdown + _QUICK.time_limit) * 1000
 _MOST_BARRED = 256
 """Carried into a rematch."""
 
@@ -82,7 +81,7 @@ class Rooms(ByCode[Race, commands.Command, Event]):
 
     def _opening(self, code: str, host: str | None, settings: Settings) -> Opened:
         return Opened(
-            at=self._clock.now(),
+            at=self._clock.wall(),
             code=code,
             host=host,
             settings=settings,
@@ -91,6 +90,7 @@ class Rooms(ByCode[Race, commands.Command, Event]):
             action_limit=self._config.max_actions,
             idle_ms=self._config.idle_room_seconds * 1000,
             edition=EDITION,
+            stepped=self._clock.stepped,
         )
 
     async def _open(

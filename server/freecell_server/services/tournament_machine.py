@@ -39,11 +39,15 @@ class TournamentMachine:
     due_at = staticmethod(progress.due_at)
     due_events = staticmethod(progress.due_events)
     after_outage = staticmethod(progress.after_outage)
+    after_step = staticmethod(progress.after_step)
     encode = staticmethod(msgspec.msgpack.Encoder().encode)
     decode = staticmethod(msgspec.msgpack.Decoder(list[ev.Event]).decode)
 
     def last_at(self, state: Tournament) -> int:
         return state.at
+
+    def stepped(self, state: Tournament) -> int:
+        return state.stepped
 
     def is_routine(self, state: Tournament, event: ev.Event) -> bool:
         return False

@@ -36,7 +36,7 @@ class Tournaments(ByCode[Tournament, Command, Event]):
         self._config = config
 
     async def create(self, by: Player, settings: TournamentSettings, roster: Sequence[str]) -> NewRoom:
-        now, names = self._host.clock.now(), checks.clean_names(roster, self._config.max_name_length)
+        now, names = self._host.clock.wall(), checks.clean_names(roster, self._config.max_name_length)
         checks.check_settings(settings, now, self._config.max_racers)
         caster_key = new_secret() if settings.caster else None
         while True:
@@ -50,6 +50,7 @@ class Tournaments(ByCode[Tournament, Command, Event]):
                 claim_secret=secrets.token_hex(16),
                 caster_hash=None if caster_key is None else hash_secret(caster_key),
                 action_limit=self._config.max_actions,
+                stepped=self._host.clock.stepped,
             )
             if await self.logs.create(
                 created.code, created, *entries.add_roster(evolve.begin(created), names, now)

@@ -1,6 +1,7 @@
 """What a store offers. It knows nothing of FreeCell, so each feature is written once, above it.
 
-A key names one log, one record or one ranking. Times are milliseconds since 1970 on the store's clock.
+A key names one log, one record or one ranking. Times are milliseconds since 1970. Keys expire by the
+store's clock, and jobs are due by the clock of whoever claims them.
 """
 
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence

@@ -1,5 +1,7 @@
 """What a tournament wants of its rooms. The two logs meet only through due work, which carries this over."""
 
+from msgspec.structs import replace
+
 from freecell_protocol.draw import deal_for
 from freecell_protocol.rooms import Settings
 
@@ -49,9 +51,8 @@ def opening(t: Tournament, race: str, now: int) -> Opened | None:
     seats = tuple(_reserved(t, entrant) for entrant in game.players)
     booking = Booking(t.code, rules.name, match.id, title, duel, rules.no_show * 1000, seats)
     deal, caster = deal_for(t.seed, race), t.organisers[0] if t.caster_hash else None
-    return Opened(
-        now, race, None, settings, deal, t.caster_hash, t.action_limit, 0, booking, caster, edition=EDITION
-    )
+    opened = Opened(now, race, None, settings, deal, t.caster_hash, t.action_limit, 0, booking, caster)
+    return replace(opened, edition=EDITION, stepped=t.stepped)
 
 
 def steer(t: Tournament, race: str) -> Steer:

@@ -48,6 +48,8 @@ class Created(_Event, frozen=True, tag="created"):
     claim_secret: str
     caster_hash: bytes | None
     action_limit: int
+    stepped: int = 0
+    """The tournament's clock is service time plus this."""
 
 
 class Entered(_Event, frozen=True, tag="entered"):
@@ -198,6 +200,12 @@ class Reopened(_Event, frozen=True, tag="reopened"):
     seed: str
 
 
+class ClockSet(_Event, frozen=True, tag="clock"):
+    """The store's clock was set, and from here on the tournament goes by that."""
+
+    stepped: int
+
+
 class Cancelled(_Event, frozen=True, tag="cancelled"):
     pass
 
@@ -224,6 +232,7 @@ Event: TypeAlias = (
     | Finished
     | Reopened
     | Cancelled
+    | ClockSet
     | EntrantEvent
     | MatchEvent
 )

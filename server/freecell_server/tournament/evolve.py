@@ -19,6 +19,7 @@ def begin(event: ev.Event) -> Tournament:
         action_limit=event.action_limit,
         organisers=(event.creator,),
         created_at=event.at,
+        stepped=event.stepped,
         starts_at=event.settings.starts_at,
         at=event.at,
     )
@@ -50,6 +51,8 @@ def evolve(t: Tournament, event: ev.Event) -> Tournament:
             return replace(t, entrants=t.entrants | noted)
         case ev.Overruled():
             return t
+        case ev.ClockSet():
+            return replace(t, stepped=event.stepped)
         case ev.Rescheduled():
             return replace(t, starts_at=event.starts_at)
         case ev.Began():

@@ -43,6 +43,14 @@ def after_outage(t: Tournament, began: int, ended: int) -> list[ev.Event]:
     return [ev.Rescheduled(ended, t.starts_at + lost)] if lost > 0 else []
 
 
+def after_step(t: Tournament, now: int, stepped: int) -> list[ev.Event]:
+    """A set start is a time of day, so it follows the store's clock. Play keeps the clock that it has."""
+    if not t.is_signing_up:
+        return []
+    later = now + stepped - t.stepped
+    return [ev.ClockSet(later, stepped), *(after_outage(t, now, later) if later > now else ())]
+
+
 def _opens_check_in(t: Tournament) -> bool:
     return t.phase == "registration" and t.settings.check_in > 0
 

@@ -78,6 +78,7 @@ class Tournament(Struct, frozen=True, kw_only=True):
     created_at: int
     starts_at: int | None
     at: int
+    stepped: int = 0
     earlier_seeds: tuple[str, ...] = ()
     seq: int = 1
     phase: TournamentPhase = "registration"

@@ -1,6 +1,16 @@
 """Each checker takes a finished world and its races' histories, and yields a sentence for each fault."""
 
-from tests.simulation.checkers import brackets, ghosts, moves, queue, ratings, results, secrecy, viewers
+from tests.simulation.checkers import (
+    brackets,
+    fairness,
+    ghosts,
+    moves,
+    queue,
+    ratings,
+    results,
+    secrecy,
+    viewers,
+)
 
 
 def no_exception_is_logged(world, races):
@@ -13,6 +23,12 @@ CHECKERS = [
     moves.a_lost_tail_is_mended,
     moves.no_move_is_applied_twice,
     results.each_race_has_one_result,
+    fairness.everyone_sees_the_order_that_gives_the_places,
+    fairness.giving_up_never_gains,
+    fairness.a_race_starts_as_its_settings_say,
+    fairness.a_host_decides_no_result,
+    fairness.no_deadline_is_unseen,
+    fairness.a_step_of_the_clock_changes_no_time,
     viewers.viewers_have_the_servers_boards,
     secrecy.nobody_sees_what_they_may_not,
     brackets.brackets_end,

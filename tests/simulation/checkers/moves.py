@@ -9,6 +9,7 @@ from freecell_server.race import events as ev
 
 RECOVERY_SECONDS = 10
 """How long after the last fault a client may take to be back with its moves."""
+_GIVING_UP = (ev.Forfeited, ev.Stopped)
 
 
 class Acknowledged(NamedTuple):
@@ -74,13 +75,13 @@ def _beyond_mending(world, race, ack):
     stopped = min(
         (each.at for each in race.kept if _stops(each.event, ack.seat, race.opened.booking)), default=math.inf
     )
-    gave_up = any(isinstance(each.event, ev.Forfeited) and each.event.seat == ack.seat for each in race.kept)
+    gave_up = any(isinstance(each.event, _GIVING_UP) and each.event.seat == ack.seat for each in race.kept)
     too_soon = stopped < max(lost_at, world.calm_at) + RECOVERY_SECONDS
     return too_soon and not (gave_up and race.opened.booking is None)
 
 
 def _stops(event, seat, booking):
-    """In a tournament's room, a racer with no stored move is forfeited as a no-show."""
+    """In a tournament's room, a racer whose arrival was not stored is forfeited as a no-show."""
     own = (ev.Disqualified, ev.Left, ev.Forfeited) if booking else (ev.Disqualified, ev.Left)
     return isinstance(event, ev.Finished | ev.Cancelled) or (isinstance(event, own) and event.seat == seat)
 

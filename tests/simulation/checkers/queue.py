@@ -6,7 +6,6 @@ from itertools import combinations
 from typing import NamedTuple
 
 from freecell_protocol import to_client, to_server
-from freecell_server.race import events as ev
 from tests.simulation.checkers.moves import RECOVERY_SECONDS
 
 _MATCH_SECONDS = 12
@@ -23,29 +22,15 @@ class _Wait(NamedTuple):
 
 
 def one_entry_gives_one_race(world, races):
-    asked, rooms = defaultdict(list), defaultdict(list)
-    for transcript in (link.transcript for link in world.network.links):
-        for at, message in transcript.messages:
-            if isinstance(message, to_client.Welcome):
-                player = message.player
-            elif isinstance(message, to_server.Quick):
-                asked[player.id].append(at)
+    rooms = defaultdict(list)
     for race in races.values():
         if race.kept and race.opened.quick_until is not None:
             for seat, player in race.seats(race.kept):
                 rooms[player].append((race, seat))
-    steps = sum(abs(ms) for _, ms in world.clock_steps)
     for player, seats in rooms.items():
         for (first, seat), (second, _) in combinations(seats, 2):
-            opened_at, codes = second.kept[0].at, f"{first.opened.code} and {second.opened.code}"
-            if opened_at >= first.done_at(seat):
-                continue
-            # Until the roll call, to ask again is to resume the same entry, as a reconnecting client does.
-            in_roll_call = second.opened.at + steps < first.opened.quick_until
-            if in_roll_call and opened_at < first.first(ev.CountdownBegan):
-                yield f"{player} was seated in {codes}, while the first still waited for them"
-            elif not any(first.kept[0].at < at < opened_at for at in asked[player]):
-                yield f"{player} was seated in {codes} at once, without asking again"
+            if second.kept[0].at < first.done_at(seat):
+                yield f"{player} was seated in {second.opened.code} while still in {first.opened.code}"
 
 
 def those_who_wait_are_matched(world, races):

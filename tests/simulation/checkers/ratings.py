@@ -25,8 +25,9 @@ def ratings_and_histories_follow_the_results(world, races):
     voided = {race for race, places in rulings.items() if places is None}
     results = [entry for entry in log if isinstance(entry, Result) and entry.race not in voided]
     yield from _histories(store, {code: race for code, race in races.items() if code not in voided})
-    yield from _rivalries(store, results, rulings)
-    yield from _ratings(store, [result for result in results if result.unrated is None], rulings)
+    placed = [(result, _places(result, rulings, races)) for result in results]
+    yield from _rivalries(store, placed)
+    yield from _ratings(store, [(result, places) for result, places in placed if result.unrated is None])
 
 
 def _histories(store, races):
@@ -43,11 +44,10 @@ def _histories(store, races):
     yield from (f"{key} has {code}, which does not count there" for key, code in sorted(stored - expected))
 
 
-def _rivalries(store, results, rulings):
+def _rivalries(store, placed):
     """A history is a set, so a race that was counted twice shows only here and in the ratings."""
     tallies = defaultdict(Counter)
-    for result in results:
-        places = _places(result, rulings)
+    for _, places in placed:
         for one, other in combinations(sorted(places), 2):
             gap = places[other] - places[one]
             tallies[f"met:{one}:{other}"]["ahead" if gap > 0 else "behind" if gap < 0 else "level"] += 1
@@ -56,10 +56,9 @@ def _rivalries(store, results, rulings):
     yield from _differences(stored, expected)
 
 
-def _ratings(store, results, rulings):
+def _ratings(store, placed):
     skills, steps, chains = {}, {}, defaultdict(list)
-    for result in results:
-        places = _rated_places(result, rulings)
+    for result, places in placed:
         before = [skills.get(player, Skill()) for player in places]
         for player, old, new in zip(places, before, after_race(before, list(places.values())), strict=True):
             skills[player] = new
@@ -81,22 +80,16 @@ def _ratings(store, results, rulings):
     )
 
 
-def _places(result, rulings):
-    """By player, as the last ruling has them."""
+def _places(result, rulings, races):
+    """By player, as the last ruling has them, and without those who took no part."""
     ruled = rulings.get(result.race, {})
+    events = (each.event for each in races[result.race].kept)
+    gave_up = {event.seat for event in events if isinstance(event, ev.Forfeited | ev.Stopped)}
     return {
-        each.player: ruled.get(each.seat, each.place) for each in result.standings if not each.is_scripted
+        each.player: ruled.get(each.seat, each.place)
+        for each in result.standings
+        if not each.is_scripted and (each.ready or each.moves or each.seat in gave_up)
     }
-
-
-def _rated_places(result, rulings):
-    """Without those who took no part, and with forfeits level unless an organiser has ordered them."""
-    places = _places(result, rulings)
-    forfeits = [each.player for each in result.standings if each.status == "forfeited"]
-    if forfeits and result.race not in rulings:
-        places |= dict.fromkeys(forfeits, min(places[player] for player in forfeits))
-    present = (each for each in result.standings if each.ready or each.moves or each.player in forfeits)
-    return {each.player: places[each.player] for each in present}
 
 
 def _records(store, prefix, kind):

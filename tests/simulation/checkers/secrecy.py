@@ -5,6 +5,7 @@ import math
 from freecell_protocol import to_client, to_server
 from freecell_protocol.engine import Board, deal
 from freecell_server.race import events as ev
+from tests.simulation.history import beats
 
 _CLOCK_ERROR_MS = 150
 """A node knows the store's clock to within half a round trip, and drifts between readings."""
@@ -12,14 +13,15 @@ _NEVER = math.inf
 
 
 def nobody_sees_what_they_may_not(world, races):
+    written = list(beats(world.store))
     for transcript in (link.transcript for link in world.network.links):
         if transcript.room in races:
-            viewer = _Viewer(world, races[transcript.room])
+            viewer = _Viewer(written, races[transcript.room])
             for at, message in transcript.messages:
                 if leak := viewer.read(at, message):
                     yield f"{transcript.device} saw {leak} in {transcript.room} at {at:.3f}"
     for at, replay in world.replays:
-        viewer = _Viewer(world, races[replay.report.race])
+        viewer = _Viewer(written, races[replay.report.race])
         leaks = [viewer.sees_deal(at, replay.report.deal)]
         for run in replay.runs:
             leaks.append(viewer.sees_move(at, run.seat, number=len(run.actions)))
@@ -31,7 +33,7 @@ def _done_at(race, player):
     sitters = {}
     for each in race.ever:
         sitters.update(race.seats([each]))
-        done = isinstance(each.event, ev.Won | ev.Forfeited | ev.Disqualified | ev.Left)
+        done = isinstance(each.event, ev.Won | ev.Forfeited | ev.Stopped | ev.Disqualified | ev.Left)
         if done and sitters.get(each.event.seat) == player:
             return each.at
     return _NEVER
@@ -40,8 +42,8 @@ def _done_at(race, player):
 class _Viewer:
     """Each method gives what was shown wrongly, if anything."""
 
-    def __init__(self, world, race):
-        self._world = world
+    def __init__(self, beats, race):
+        self._beats = beats
         self._race = race
         self._settings = race.opened.settings
         self._started_at = race.first(ev.Started)
@@ -88,9 +90,9 @@ class _Viewer:
             return f"the cards of seat {seat}"
         if number == 0 or board == deal(self._race.opened.deal):
             return None
-        # Until a node next reads the store's clock, it goes by the time before a step.
-        steps = sum(abs(ms) for when, ms in self._world.clock_steps if when <= at)
-        latest = self._world.store_time(at) - wait * 1000 + steps + _CLOCK_ERROR_MS
+        # A step that no node was there to see is an outage, and service time jumps with it.
+        lead = max(written - when * 1000 for when, written in self._beats if when <= at)
+        latest = (at - wait) * 1000 + lead + self._race.opened.stepped + _CLOCK_ERROR_MS
         old = (each for each in self._race.ever if each.board and each.event.at <= latest)
         if any(each.event.seat == seat and (each.number == number or each.board == board) for each in old):
             return None
