@@ -11,7 +11,6 @@ import signal
 import sys
 from collections.abc import Callable
 from functools import partial
-from typing import cast
 
 import structlog
 
@@ -20,14 +19,16 @@ from freecell_protocol.errors import Refusal
 from .commands import COMMANDS, run_on
 from .config import Config
 from .control import taking_commands
+from .logging_setup import configure_logging
 from .options import read_options
+from .runtime.tasks import CoreTaskFailed
 from .server import serve
 from .store import StoreError
 
 
 def main() -> None:
     config, words = read_options(sys.argv[1:], os.environ)
-    _configure_logging(config)
+    configure_logging(config)
     _allow_many_connections()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A path need not be UTF-8.
@@ -39,7 +40,7 @@ def main() -> None:
             advice = "It may be unfinished; run it again to be sure."
             print(f"freecell-server: {words[0]} was interrupted. {advice}", file=sys.stderr)
             sys.exit(128 + signal.SIGINT)
-    except (StoreError, Refusal, OSError) as error:
+    except (StoreError, Refusal, OSError, CoreTaskFailed) as error:
         sys.exit(f"freecell-server: {error}")
     finally:
         # Python would otherwise wait for a search that is under way.
@@ -79,23 +80,6 @@ async def _run(config: Config) -> None:
                 structlog.get_logger().warning(warning)
         _calm_the_collector()
         await stop.wait()
-
-
-def _configure_logging(config: Config) -> None:
-    """Tracebacks are plain, since one with local variables could show a token."""
-    as_text = structlog.dev.ConsoleRenderer(
-        colors=sys.stderr.isatty(), exception_formatter=structlog.dev.plain_traceback
-    )
-    as_json = [structlog.processors.format_exc_info, structlog.processors.JSONRenderer()]
-    stamps = [structlog.processors.add_log_level, structlog.processors.TimeStamper(fmt="iso")]
-    structlog.configure(
-        processors=cast(
-            list[structlog.typing.Processor],
-            [*stamps, *(as_json if config.log_format == "json" else [as_text])],
-        ),
-        wrapper_class=structlog.make_filtering_bound_logger(config.log_level),
-        logger_factory=structlog.PrintLoggerFactory(sys.stderr),
-    )
 
 
 def _allow_many_connections() -> None:

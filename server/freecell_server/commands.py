@@ -14,10 +14,10 @@ from .config import Config
 from .control import ask_running_server
 from .gateway.addresses import Addresses
 from .node import Node
-from .runtime.writer import unavailable
+from .runtime.writer import Writer
 from .store import Store, StoreError, open_store, sqlite_file
 
-_SECONDS = 60
+_PATIENCE_SECONDS = 1.0
 
 
 class Command(NamedTuple):
@@ -33,6 +33,7 @@ _ON_A_NODE: dict[str, Callable[..., Awaitable[str]]] = {
     "rename": lambda node, name, new_name: node.operator.rename(name, new_name),
     "erase": lambda node, name: node.operator.erase(name),
     "token": lambda node, name: node.operator.new_token(name),
+    "rebuild": lambda node: node.operator.rebuild(),
 }
 
 
@@ -40,16 +41,32 @@ async def run_on(node: Node, site: str, words: Sequence[str]) -> str:
     """`site` is the address for links. Raises Refusal or StoreError."""
     if words[0] == "site":
         return site
-    # These two take as long as the store is large.
-    if words[0] == "backup":
+    if words[0] == "backup":  # It only reads, so it is of use on a full disk.
         return await _write_backup(node.host.store, words[1])
-    if words[0] == "rebuild":
-        return await node.operator.rebuild()
+    work = asyncio.ensure_future(_ON_A_NODE[words[0]](node, *words[1:]))
     try:
-        async with asyncio.timeout(_SECONDS):
-            return await _ON_A_NODE[words[0]](node, *words[1:])
-    except (StoreError, TimeoutError):
-        raise unavailable() from None
+        await _wait_while_the_store_works(work, node.host.writer)
+        return work.result()
+    except Refusal as refusal:
+        if refusal.code == ErrorCode.UNAVAILABLE and node.host.writer.failing:
+            raise _unfinished(node.host.writer.failing) from None
+        raise
+    finally:
+        work.cancel()
+
+
+async def _wait_while_the_store_works(work: asyncio.Future[str], writer: Writer) -> None:
+    """The writer itself never gives up, as a racer's move should wait out any outage."""
+    failed_before = False
+    while not work.done():
+        if writer.failing and failed_before:
+            raise _unfinished(writer.failing)
+        failed_before = writer.failing is not None
+        await asyncio.wait([work], timeout=_PATIENCE_SECONDS)
+
+
+def _unfinished(error: StoreError) -> StoreError:
+    return StoreError(f"{error} The command may be unfinished; run it again once that is mended.")
 
 
 async def _open(config: Config, *, to_restore: bool = False) -> Store:
@@ -73,7 +90,8 @@ async def _act(config: Config, *words: str) -> str:
     node = Node(store, config)
     try:
         await node.start_writing()
-        return await run_on(node, _site(config), words)
+        async with node.host.tasks.until_failure():
+            return await run_on(node, _site(config), words)
     finally:
         await node.stop()
         await store.close()

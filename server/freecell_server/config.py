@@ -1,14 +1,22 @@
 """Everything that an operator can set. Each field is a flag and an environment variable."""
 
-from dataclasses import dataclass, field, fields
+import ipaddress
+import os
+from collections.abc import Iterable
+from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import platformdirs
 
 T = TypeVar("T")
 
 _DATA_DIR = platformdirs.user_data_path("freecell-race")
+_LARGEST = 2**63 - 1
+_LONGEST_SECONDS = 2**31
+
+CHOICES = {"log_level": ("debug", "info", "warning", "error"), "log_format": ("text", "json")}
 
 
 def _option(default: T, about: str, *, least: int = 1, most: int | None = None, env: str | None = None) -> T:
@@ -17,6 +25,8 @@ def _option(default: T, about: str, *, least: int = 1, most: int | None = None, 
 
 @dataclass(frozen=True, kw_only=True)
 class Config:
+    """A value that its flag would not take raises TypeError or ValueError."""
+
     host: str = _option("127.0.0.1", "address to listen on; 0.0.0.0 lets other devices in")
     port: int = _option(8765, "port to listen on; 0 picks a free one", least=0, most=65535)
     redis_url: str | None = _option(
@@ -49,10 +59,14 @@ class Config:
     address_misses: int = _option(1000, "wrong codes an hour from one address, after which it can open none")
     address_solves: int = _option(5000, "searches for hints, bots and reviews an hour from one address")
     address_reads: int = _option(6000, "HTTP API requests a minute from one address")
-    idle_room_seconds: int = _option(2 * 3600, "how long a room stays open with nothing happening")
-    host_grace_seconds: int = _option(60, "how long a host may be away before a racer takes over")
+    idle_room_seconds: int = _option(
+        2 * 3600, "how long a room stays open with nothing happening", most=_LONGEST_SECONDS
+    )
+    host_grace_seconds: int = _option(
+        60, "how long a host may be away before a racer takes over", most=_LONGEST_SECONDS
+    )
     quick_offer_seconds: int = _option(
-        5, "how long a quick race's wait lasts before a bot is offered", least=0
+        5, "how long a quick race's wait lasts before a bot is offered", least=0, most=_LONGEST_SECONDS
     )
     solver_processes: int = _option(1, "processes that find hints and bots' moves", most=64)
     analysis_processes: int = _option(
@@ -62,5 +76,63 @@ class Config:
 
     def __post_init__(self) -> None:
         for option in fields(self):
-            if option.default == () and isinstance(text := getattr(self, option.name), str):
-                raise TypeError(f"{option.name} is a tuple of strings, such as ({text!r},), not one string")
+            try:
+                object.__setattr__(self, option.name, checked(option, getattr(self, option.name)))
+            except (TypeError, ValueError) as error:
+                raise type(error)(f"{option.name} {error}") from None
+
+
+def checked(option: Field[Any], value: object) -> object:
+    """The value in the option's own type. Raises TypeError or ValueError, worded to follow its name."""
+    if option.type is int:
+        return _whole_number(value, option.metadata["least"], option.metadata["most"])
+    if option.type is Path:
+        if not isinstance(value, str | os.PathLike):
+            raise TypeError("must be a path")
+        return Path(value)
+    if option.default == ():
+        if isinstance(value, str) or not isinstance(value, Iterable):
+            raise TypeError(f"is a tuple of strings, such as ({value!r},), not one value")
+        return tuple(_text(option.name, each) for each in value)
+    return None if value is None and option.default is None else _text(option.name, value)
+
+
+def _whole_number(value: object, least: int, most: int | None) -> int:
+    rule = f"must be a whole number from {least} " + (f"to {most}" if most else "up")
+    if not isinstance(value, int | float):
+        raise TypeError(rule)
+    if not least <= value <= (most or _LARGEST) or value != int(value):
+        raise ValueError(rule)
+    return int(value)
+
+
+def _text(name: str, text: object) -> str:
+    if not isinstance(text, str):
+        raise TypeError("must be text")
+    if not is_utf8(text):
+        raise ValueError("must be UTF-8")
+    if name in CHOICES:
+        if text.lower() not in CHOICES[name]:
+            raise ValueError(f"must be one of {', '.join(CHOICES[name])}")
+        return text.lower()
+    if name == "public_url" and text and not _is_site(text):
+        raise ValueError("must be like https://race.example.org, with no path")
+    if name == "trusted_proxies":
+        try:
+            ipaddress.ip_network(text, strict=False)
+        except ValueError:
+            raise ValueError("must be addresses or networks, such as 10.0.0.0/8,::1") from None
+    return text
+
+
+def is_utf8(text: str) -> bool:
+    """Python gives each byte of an argument that it cannot decode as a surrogate."""
+    return not any("\ud800" <= character <= "\udfff" for character in text)
+
+
+def _is_site(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+    except ValueError:
+        return False
+    return url.scheme in ("http", "https") and text.rstrip("/") == f"{url.scheme}://{url.netloc}"

@@ -6,6 +6,7 @@ import contextlib
 from .config import Config
 from .runtime.clock import Clock
 from .runtime.due import DueWork
+from .runtime.health import Health
 from .runtime.hosted import Host
 from .runtime.pulse import Pulse
 from .runtime.tasks import Tasks
@@ -38,6 +39,7 @@ class Node:
         self.host = Host(
             store, clock, writer, Pulse(store, clock, writer), wakes, Tasks(), self.players.names
         )
+        self.health = Health(self.host)
         self.solver = SolverPool(config.solver_processes)
         self.analyst = Analyst(self.host.tasks, config.analysis_processes)
         self.reviews = Reviews(self.analyst, clock)
@@ -54,12 +56,12 @@ class Node:
     @property
     def is_stalled(self) -> bool:
         """Whether the store is failing, so that nothing can be acknowledged."""
-        return self.host.writer.failing or self.host.pulse.failing
+        return self.host.writer.failing is not None or self.host.pulse.failing
 
     async def start_writing(self) -> None:
         """Enough for an operator's command. Raises StoreError."""
         await self.host.pulse.set_clock()
-        self.host.tasks.spawn(self.host.writer.run())
+        self.host.tasks.spawn_core("writer", self.host.writer.run())
 
     async def start(self) -> None:
         """Raises StoreError."""
@@ -70,10 +72,11 @@ class Node:
         due.handle(TournamentMachine.kind, self.tournaments.logs.do_due_work)
         self.referee.take_jobs(due)
         due.handle(results.JOB, self.fold.run)
-        host.tasks.spawn(host.pulse.run())
-        host.tasks.spawn(host.wakes.follow(host.store, host.writer.id))
-        host.tasks.spawn(due.run())
-        host.tasks.spawn(presence.stay_alive(host))
+        host.tasks.spawn_core("pulse", host.pulse.run())
+        host.tasks.spawn_core("listener for other nodes", host.wakes.follow(host.store, host.writer.id))
+        host.tasks.spawn_core("timer of deadlines", due.run())
+        host.tasks.spawn_core("sign of life", presence.stay_alive(host))
+        host.tasks.spawn_core("health check", self.health.run())
 
     async def stop(self) -> None:
         with contextlib.suppress(TimeoutError):

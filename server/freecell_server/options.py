@@ -7,14 +7,11 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
-from urllib.parse import urlsplit
 
 from .commands import COMMANDS
-from .config import Config
-from .gateway.addresses import networks
+from .config import Config, checked, is_utf8
 
 _ABOUT = "Host FreeCell races. Each option can also be set by the variable beside it."
-CHOICES = {"log_level": ("debug", "info", "warning", "error"), "log_format": ("text", "json")}
 _METAVARS = {"host": "H", "port": "P", "redis_url": "URL", "public_url": "URL", "data_dir": "DIR"}
 
 
@@ -66,7 +63,7 @@ def read_options(arguments: Sequence[str], environment: Mapping[str, str]) -> tu
             advice = f"{wanted}; put a name with spaces in quotes" if wanted else "only options"
             parser.error(f"{words[0]} takes {advice}")
         for kind, word in zip(wanted.split(), words[1:], strict=True):
-            if kind != "FILE" and not _is_utf8(word):
+            if kind != "FILE" and not is_utf8(word):
                 parser.error(f"the name {word!a} is not UTF-8")
         if words[0] == "erase" and not agreed:
             parser.error("erasing cannot be undone; add --yes to go ahead")
@@ -87,48 +84,16 @@ def read_options(arguments: Sequence[str], environment: Mapping[str, str]) -> tu
 
 
 def _convert(option: Field[Any], text: str) -> object:
+    value: object = text
     if option.type is int:
-        least, most = option.metadata["least"], option.metadata["most"] or 2**31
-        if not (text.isascii() and text.isdigit() and len(text) < 20 and least <= int(text) <= most):
-            raise argparse.ArgumentTypeError(f"must be a whole number from {least} to {most}")
-        return int(text)
-    if option.type is not Path and not _is_utf8(text):
-        raise argparse.ArgumentTypeError("must be UTF-8")
-    if option.default == ():
-        return _listed(option, text)
-    if not text.strip():
+        value = int(text) if text.isascii() and text.isdigit() and len(text) < 20 else None
+    elif option.default == ():
+        value = tuple(filter(None, map(str.strip, text.split(","))))
+    elif not text.strip():
         raise argparse.ArgumentTypeError("must not be empty")
-    if option.type is Path:
-        return Path(text).expanduser()
-    if option.name in CHOICES:
-        if text.lower() not in CHOICES[option.name]:
-            raise argparse.ArgumentTypeError(f"must be one of {', '.join(CHOICES[option.name])}")
-        return text.lower()
-    if option.name == "public_url" and not _is_site(text):
-        raise argparse.ArgumentTypeError("must be like https://race.example.org, with no path")
-    return text
-
-
-def _listed(option: Field[Any], text: str) -> tuple[str, ...]:
-    listed = tuple(filter(None, map(str.strip, text.split(","))))
-    if option.name == "trusted_proxies":
-        try:
-            networks(listed)
-        except ValueError:
-            raise argparse.ArgumentTypeError(
-                "must be addresses or networks, such as 10.0.0.0/8,::1"
-            ) from None
-    return listed
-
-
-def _is_utf8(text: str) -> bool:
-    """Python gives each byte of an argument that it cannot decode as a surrogate."""
-    return not any("\ud800" <= character <= "\udfff" for character in text)
-
-
-def _is_site(text: str) -> bool:
+    elif option.type is Path:
+        value = Path(text).expanduser()
     try:
-        url = urlsplit(text)
-    except ValueError:
-        return False
-    return url.scheme in ("http", "https") and text.rstrip("/") == f"{url.scheme}://{url.netloc}"
+        return checked(option, value)
+    except (TypeError, ValueError) as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

@@ -4,8 +4,11 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
+import structlog
+
 from .config import Config
 from .gateway.listener import Gateway
+from .logging_setup import configure_logging
 from .node import Node
 from .store import open_store
 
@@ -25,7 +28,12 @@ class Server:
 
 @asynccontextmanager
 async def serve(config: Config) -> AsyncIterator[Server]:
-    """Serve until the block ends. Raises StoreError, or OSError if it cannot listen."""
+    """Serve until the block ends. Raises StoreError, or OSError if it cannot listen.
+
+    If the server cannot go on, the block is cancelled and RuntimeError is raised.
+    """
+    if not structlog.is_configured():
+        configure_logging(config)
     async with AsyncExitStack() as stack:
         store = await open_store(
             redis_url=config.redis_url, data_dir=config.data_dir, prefix=config.redis_prefix
@@ -37,4 +45,5 @@ async def serve(config: Config) -> AsyncIterator[Server]:
         gateway = Gateway(node)
         await gateway.start()
         stack.push_async_callback(gateway.stop)
-        yield Server(node, gateway)
+        async with node.host.tasks.until_failure():
+            yield Server(node, gateway)

@@ -14,6 +14,7 @@ from freecell_client.sdk import keyring
 from freecell_protocol import codec
 from freecell_server import Config, options
 from freecell_server.commands import COMMANDS
+from freecell_server.config import CHOICES
 from tests.compatibility.surface_http import http_surface
 from tests.compatibility.surface_python import listed_values, python_surface
 
@@ -50,7 +51,7 @@ def _server_command():
     for each in dataclasses.fields(Config):
         path = f"freecell-server {options.flag(each)}"
         yield f"{path} is read from {options.variable(each)}"
-        yield from (f"{path} can be {choice}" for choice in options.CHOICES.get(each.name, ()))
+        yield from (f"{path} can be {choice}" for choice in CHOICES.get(each.name, ()))
 
 
 def _messages():

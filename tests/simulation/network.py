@@ -53,7 +53,7 @@ class Listener:
     def __init__(self, network, factory, port):
         self.factory = factory
         self.process = current_process()
-        self.sockets = [SimpleNamespace(getsockname=lambda: ("127.0.0.1", port))]
+        self.sockets = [SimpleNamespace(getsockname=lambda: ("127.0.0.1", port), fileno=lambda: 0)]
         self._network = network
 
     async def start_serving(self):

@@ -44,6 +44,9 @@ class StoreLink:
         while True:
             yield await self._heard.get()
 
+    async def check(self):
+        """It has no rights or settings that could be wrong."""
+
     async def close(self):
         """There is nothing to let go of."""
 

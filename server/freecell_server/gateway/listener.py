@@ -29,6 +29,7 @@ from .quick_desk import QuickDesk
 from .room_list import RoomList
 from .session import Session, Shared
 from .shelf import Shelf
+from .sockets import ListeningSockets
 from .tally import Tally
 from .tournament_desk import TournamentDesk
 
@@ -60,23 +61,21 @@ class Gateway:
         self._metrics = Metrics(node, self.tally, lambda: len(self.connections))
         node.host.pulse.on_own_outage = self._interrupt
         self._api: Api
-        self._server: asyncio.Server
+        self._sockets = ListeningSockets(lambda: Connection(self))
         self._all_gone = asyncio.Event()
 
     async def start(self) -> None:
         """Raises OSError if it cannot listen."""
-        self._server = await asyncio.get_running_loop().create_server(
-            lambda: Connection(self), self.config.host, self.config.port, backlog=2048, start_serving=False
-        )
-        self.addresses = Addresses(self.config, self._server.sockets[0].getsockname()[1])
+        self.addresses = Addresses(self.config, await self._sockets.bind(self.config.host, self.config.port))
         self._api = Api(self._node, self.addresses, self._shared.limits)
         await PlayerChanges(self._node.host, self._player_changed).start()
-        await self._server.start_serving()
-        self._node.host.tasks.spawn(self._sweep_forever())
+        await self._sockets.listen()
+        self._node.host.tasks.spawn_core("listener", self._sockets.keep_listening())
+        self._node.host.tasks.spawn_core("sweep of connections", self._sweep_forever())
 
     async def stop(self) -> None:
         """Tell every client to come back, and wait only briefly for those that do not answer."""
-        self._server.close()
+        self._sockets.close()
         self._shared.room_list.close()
         self._shared.quick.close()
         self._all_gone.clear()
@@ -154,7 +153,7 @@ class Gateway:
         if target.parts == ["healthz"]:
             return Response(b"ok\n")
         if target.parts == ["readyz"]:
-            if self._node.is_stalled:
+            if not self._node.health.is_ready:
                 raise unavailable()
             return Response(b"ready\n")
         if target.parts == ["metrics"]:

@@ -47,7 +47,7 @@ class Metrics:
             ("connections", "Open connections.", self._connections()),
             ("rooms", "Rooms in memory.", len(node.rooms.logs)),
             ("tournaments", "Tournaments in memory.", len(node.tournaments.logs)),
-            ("store_up", "1 while this node can read and write the store.", int(not node.is_stalled)),
+            ("store_up", "1 while this node is ready.", int(node.health.is_ready)),
             ("solver_waiting", "Requests in the solver pool.", node.solver.waiting),
         ):
             yield GaugeMetricFamily(f"freecell_{name}", about, level)

@@ -229,6 +229,11 @@ class HostedLog(Generic[S, C, E]):
         if self.broken:
             self._fail(unavailable())
 
+    def reject(self, refusal: Refusal) -> None:
+        self._flight = None
+        self._fail(refusal)
+        self._proceed()
+
     def _try_again(self, conflict: Conflict) -> None:
         if self.broken:
             self._fail(unavailable())

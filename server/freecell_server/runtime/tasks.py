@@ -1,7 +1,9 @@
 """Background work that is never lost sight of: failures are logged, and shutdown ends it all."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+import contextlib
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from functools import partial
 from typing import Any
 
 import structlog
@@ -13,8 +15,15 @@ from ..store import StoreError
 log = structlog.get_logger()
 
 
+class CoreTaskFailed(RuntimeError):
+    """Work that a node cannot do without has ended."""
+
+
 class Tasks:
     def __init__(self) -> None:
+        self.failure: CoreTaskFailed | None = None
+        """Why the first core task ended."""
+        self._blocks: list[asyncio.Timeout] = []
         self._running: dict[asyncio.Task[None], None] = {}
         self._closed = False
 
@@ -25,6 +34,36 @@ class Tasks:
         if self._closed:
             task.cancel()
         return task
+
+    def spawn_core(self, name: str, work: Coroutine[Any, Any, None]) -> None:
+        """For work that must run until `close`. However it ends before then, that is a `failure`."""
+        self.spawn(work).add_done_callback(partial(self._core_done, name))
+
+    def _core_done(self, name: str, task: asyncio.Task[None]) -> None:
+        if self._closed or self.failure is not None:
+            return
+        error = None if task.cancelled() else task.exception()
+        why = "ended" if error is None else f"failed: {type(error).__name__}: {error}"
+        self.failure = CoreTaskFailed(f"the server stopped, because its {name} {why}")
+        self.failure.__cause__ = error
+        for block in self._blocks:
+            block.reschedule(0)
+
+    @contextlib.asynccontextmanager
+    async def until_failure(self) -> AsyncIterator[None]:
+        """Cancels its block and raises CoreTaskFailed once a core task has ended."""
+        try:
+            async with asyncio.timeout(None if self.failure is None else 0) as block:
+                self._blocks.append(block)
+                try:
+                    yield
+                finally:
+                    self._blocks.remove(block)
+        except TimeoutError:
+            if self.failure is None:
+                raise
+        if self.failure is not None:
+            raise self.failure
 
     def _done(self, task: asyncio.Task[None]) -> None:
         del self._running[task]

@@ -11,7 +11,8 @@ import structlog
 
 from freecell_protocol.errors import ErrorCode, Refusal
 
-from ..store import Commit, Conflict, Schedule, Store, StoreError
+from ..store import Commit, Conflict, Schedule, Store, StoreError, TornBatch
+from ..store.contract import check_commit
 from .wakes import Wakes
 
 log = structlog.get_logger()
@@ -19,6 +20,7 @@ log = structlog.get_logger()
 _INTERVAL = 0.005
 _BATCH = 500
 _MOST_WAITING = 20_000
+_UNSOUND = (ValueError, TypeError, OverflowError)
 
 
 class Source(Protocol):
@@ -27,6 +29,9 @@ class Source(Protocol):
     def prepare(self) -> Commit | None: ...
 
     def settle(self, conflict: Conflict | None) -> None: ...
+
+    def reject(self, refusal: Refusal) -> None:
+        """In place of `settle`: no store could hold the commit, and nothing of it was written."""
 
 
 def unavailable() -> Refusal:
@@ -38,8 +43,8 @@ class Writer:
 
     def __init__(self, store: Store, wakes: Wakes) -> None:
         self.id = secrets.token_hex(6)
-        self.failing = False
-        """The last batch has failed, and is being sent again until the store takes it."""
+        self.failing: StoreError | None = None
+        """How the last batch has failed. It is being sent again until the store takes it."""
         self.on_schedule: Callable[[int], None] = lambda at: None
         self.on_batch: Callable[[float], None] = lambda seconds: None
         self.applied = self.conflicts = 0
@@ -57,9 +62,14 @@ class Writer:
             self._work.set()
         self._waiting[source] = None
 
+    @property
+    def is_refusing(self) -> bool:
+        """Whether new work would only pile up."""
+        return self.failing is not None or len(self._waiting) >= _MOST_WAITING
+
     def require_store(self) -> None:
-        """Raises a Refusal while new work would only pile up."""
-        if self.failing or len(self._waiting) >= _MOST_WAITING:
+        """Raises a Refusal while `is_refusing`."""
+        if self.is_refusing:
             raise unavailable()
 
     async def commit(self, commit: Commit) -> bool:
@@ -71,13 +81,14 @@ class Writer:
 
     def post(self, commit: Commit) -> None:
         """Write something that may be lost without harm, and do not wait."""
-        if not self.failing and len(self._waiting) < _MOST_WAITING:
+        if not self.is_refusing:
             self.enlist(_Single(commit, self._wakes))
 
     async def drain(self) -> None:
         await self._idle.wait()
 
     async def run(self) -> None:
+        """Raises TornBatch, after which this node cannot know what is stored."""
         loop = asyncio.get_running_loop()
         while True:
             if not self._waiting:
@@ -87,7 +98,13 @@ class Writer:
             began = loop.time()
             if batch := self._gather():
                 sent = time.perf_counter()  # The loop's clock can have steps of a millisecond.
-                outcomes = await self._send([commit for _, commit in batch])
+                try:
+                    outcomes = await self._send([commit for _, commit in batch])
+                except _UNSOUND:
+                    sound = [each for each in batch if not _reject_if_unsound(*each)]
+                    if len(sound) == len(batch):
+                        raise
+                    batch, outcomes = sound, await self._send([commit for _, commit in sound])
                 self.on_batch(time.perf_counter() - sent)
                 for (source, commit), conflict in zip(batch, outcomes, strict=True):
                     self._settle(source, commit, conflict)
@@ -113,16 +130,18 @@ class Writer:
         while True:
             try:
                 outcomes = await self._store.commit(self.id, number, commits)
+            except TornBatch:
+                raise
             except StoreError as error:
                 if not self.failing:
                     log.error("the store is failing, so nothing is acknowledged", error=str(error))
-                self.failing = True
+                self.failing = error
                 await asyncio.sleep(pause)
                 pause = min(0.5, pause * 2)
                 continue
             if self.failing:
                 log.info("the store is back")
-            self.failing = False
+            self.failing = None
             return outcomes
 
     def _settle(self, source: Source, commit: Commit, conflict: Conflict | None) -> None:
@@ -137,6 +156,17 @@ class Writer:
             for write in commit.writes:
                 if type(write) is Schedule and write.at is not None:
                     self.on_schedule(write.at)
+
+
+def _reject_if_unsound(source: Source, commit: Commit) -> bool:
+    """Whether it was rejected. One bad commit must not cost the rest of its batch."""
+    try:
+        check_commit(commit)
+    except _UNSOUND:
+        log.exception("a commit cannot be stored")
+        source.reject(Refusal(ErrorCode.INTERNAL, "the server could not store that; its log says why"))
+        return True
+    return False
 
 
 class _Single:
@@ -155,3 +185,7 @@ class _Single:
             self.applied.set_result(conflict is None)
         if conflict is None:
             self._wakes.wake(self._commit.wakes)
+
+    def reject(self, refusal: Refusal) -> None:
+        if not self.applied.done():
+            self.applied.set_exception(refusal)
