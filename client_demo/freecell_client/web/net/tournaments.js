@@ -48,7 +48,9 @@ import { read } from "./api.js";
  *
  * @typedef {{ t: "tournament", tournament: TournamentInfo, whole: boolean, order: number[], gone: string[] }}
  *   TournamentUpdate
- * @typedef {{ t: "roster", id: number, names: string[] }} Roster
+ * @typedef {{ t: "roster", id: number, names: string[], columns: { title: string, examples: string[] }[],
+ *   name_column: string | null, seed_column: string | null, notes: string[] }} Roster
+ * @typedef {{ name_column?: string, seed_column?: string, encoding?: string }} RosterChoices
  * @typedef {{ t: "claims", id: number, claims: Claim[] }} Claims
  * @typedef {{ t: "voids", id: number, matches: string[], reopens: boolean }} Voids
  */

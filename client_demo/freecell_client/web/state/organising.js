@@ -6,7 +6,7 @@ import { Shelf } from "./storage.js";
 
 /**
  * @import { Created } from "../net/protocol.js"
- * @import { Roster, TournamentSettings } from "../net/tournaments.js"
+ * @import { Roster, RosterChoices, TournamentSettings } from "../net/tournaments.js"
  */
 
 /** A little under the largest message that a server takes by default. */
@@ -28,13 +28,18 @@ export async function createTournament(settings, roster) {
   return created.code;
 }
 
-/** The names in a file or in pasted text, in seed order. Rejects with a Refusal. @param {Blob} roster */
-export async function readRoster(roster) {
+/**
+ * How the server reads a file or pasted text. Rejects with a Refusal.
+ * @param {Blob} roster
+ * @param {RosterChoices} choices
+ */
+export async function readRoster(roster, choices) {
   if (roster.size > LARGEST_ROSTER_BYTES) {
     throw new Refusal("bad_roster", "that is too large for a roster: keep only the names and the seeds");
   }
   const bytes = await roster.arrayBuffer().catch(() => {
     throw new Refusal("bad_roster", "that file cannot be read: choose it again");
   });
-  return /** @type {Roster} */ (await askAsPlayer({ t: "read_roster", data: new Uint8Array(bytes) })).names;
+  const request = { t: "read_roster", data: new Uint8Array(bytes), ask: true, ...choices };
+  return /** @type {Roster} */ (await askAsPlayer(request));
 }
