@@ -73,6 +73,8 @@ def _type(info: shape.Type) -> str:
             return f"`[{', '.join(field.name for field in info.fields)}]`"
         case shape.StructType():
             return info.cls.__name__
+        case shape.DictType():
+            return "map"
     return _PLAIN[type(info)]
 
 

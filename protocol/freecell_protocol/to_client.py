@@ -1,6 +1,6 @@
 """Messages from the server to a client."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Struct, field
 
@@ -9,7 +9,7 @@ from .engine import Action, Move
 from .open_lists import so_far
 from .ratings import RatingChange, Ruling
 from .rooms import Boards, ChatLine, Listing, Offer, Player, Racer, RoomInfo, Unrated
-from .tournaments import Claim, TournamentInfo
+from .tournaments import AuditEntry, Claim, DroppedEntrant, TournamentInfo
 
 __all__ = [
     "Ack",
@@ -20,6 +20,7 @@ __all__ = [
     "Created",
     "Delayed",
     "Diff",
+    "Dropped",
     "Error",
     "Hint",
     "Matched",
@@ -41,6 +42,7 @@ __all__ = [
     "Seat",
     "SeatBoard",
     "Snapshot",
+    "TournamentPatch",
     "TournamentUpdate",
     "Voids",
     "Welcome",
@@ -299,6 +301,23 @@ class TournamentUpdate(Message, frozen=True, tag="tournament"):
     """Matches to forget."""
 
 
+class TournamentPatch(Message, frozen=True, omit_defaults=True, tag="tournament_patch"):
+    """What has changed in a tournament that you follow with `compact`. What is empty is left out."""
+
+    fields: dict[str, Any] = {}
+    """Those of TournamentInfo that changed, apart from its three lists."""
+    standings: list[dict[str, Any]] = []
+    """Each has `entrant` and the fields that changed, which for a new entrant is all."""
+    matches: list[dict[str, Any]] = []
+    """Likewise, with `id`."""
+    audit: list[AuditEntry] = []
+    """New entries."""
+    order: list[int] | None = None
+    """As in `tournament`, if it changed."""
+    gone: list[str] = []
+    """Matches to forget."""
+
+
 class RosterColumn(Struct, frozen=True):
     """A column of a roster that could be chosen."""
 
@@ -329,10 +348,18 @@ class Claims(Answer, frozen=True, tag="claims"):
     claims: list[Claim]
 
 
+class Dropped(Answer, frozen=True, tag="dropped"):
+    """Answers `dropped`."""
+
+    entrants: list[DroppedEntrant]
+
+
 class Voids(Answer, frozen=True, tag="voids"):
-    """Answers `amend`."""
+    """Answers `amend` and `reinstate`."""
 
     matches: list[str]
     """The other matches that it voids, or would: their games and results are struck out, byes included."""
     reopens: bool = False
     """Whether it reopens a finished tournament, or would, which then has no champion until it ends again."""
+    effects: list[str] = []
+    """In a preview, sentences on what will change: the champion, places, points and next matches."""

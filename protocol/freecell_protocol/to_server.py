@@ -6,7 +6,7 @@ from msgspec import Meta, Struct, field
 
 from .engine import Action
 from .rooms import Boards, Settings, Strength
-from .tournaments import TournamentSettings
+from .tournaments import Plain, TournamentSettings
 
 __all__ = [
     "Act",
@@ -23,11 +23,13 @@ __all__ = [
     "CreateTournament",
     "Disqualify",
     "Drop",
+    "Edit",
     "Enter",
     "Extend",
     "Follow",
     "Forfeit",
     "GetClaims",
+    "GetDropped",
     "Hello",
     "Join",
     "Leave",
@@ -40,7 +42,9 @@ __all__ = [
     "RaceGhost",
     "ReadRoster",
     "Ready",
+    "Reinstate",
     "Reissue",
+    "Release",
     "Rematch",
     "Remove",
     "Request",
@@ -56,6 +60,7 @@ _Count = Annotated[int, Meta(ge=0, le=2**53 - 1)]
 _Names = Annotated[tuple[Annotated[str, Meta(max_length=1000)], ...], Meta(max_length=4096)]
 _Entrants = Annotated[tuple[_Count, ...], Meta(max_length=4096)]
 _MatchId = Annotated[str, Meta(max_length=16)]
+_MatchIds = Annotated[tuple[_MatchId, ...], Meta(max_length=8192)]
 
 
 class Message(Struct, frozen=True, tag_field="t", omit_defaults=True):
@@ -237,12 +242,19 @@ class ReadRoster(Request, frozen=True, tag="read_roster"):
 class Follow(Request, frozen=True, tag="follow"):
     """Asks for `tournament` now and whenever it changes."""
 
+    compact: bool = False
+    """Changes come as `tournament_patch`, and `waiting_for` is left empty where `awaits_round` is true."""
+
 
 class Enter(Request, frozen=True, tag="enter"):
     """Enters you in the tournament, and checks you in if check-in is open."""
 
     key: Annotated[str, Meta(max_length=200)] | None = None
-    """From a claim link: you play under that roster name."""
+    """From a claim link: you play under that roster name, and give up any other as `release` does."""
+
+
+class Release(Request, frozen=True, tag="release"):
+    """Gives back a roster name under which you have not played. Its claim link then works again."""
 
 
 class CheckKey(Request, frozen=True, tag="check_key"):
@@ -259,7 +271,14 @@ class CheckIn(Request, frozen=True, tag="check_in"):
 
 
 class Withdraw(Request, frozen=True, tag="withdraw"):
-    """Takes you out of the tournament. After the start it is final, and your opponents get walkovers."""
+    """Takes you out of the tournament. After the start, your opponents get walkovers."""
+
+
+class Edit(Request, frozen=True, tag="edit"):
+    """Organiser only, before the start. Changes the settings, apart from `caster`."""
+
+    changes: Annotated[dict[str, Plain], Meta(max_length=64)]
+    """New values, by the names in TournamentSettings. The others stay as they are."""
 
 
 class AddEntrants(Request, frozen=True, tag="add_entrants"):
@@ -309,6 +328,18 @@ class Drop(Request, frozen=True, tag="drop"):
     entrant: _Count
 
 
+class GetDropped(Request, frozen=True, tag="dropped"):
+    """Organiser only. Asks who is out other than by play, answered by `dropped`."""
+
+
+class Reinstate(Request, frozen=True, tag="reinstate"):
+    """Organiser only. Puts an entrant back, and voids the walkovers that they gave. Answered by `voids`."""
+
+    entrant: _Count
+    confirm: _MatchIds | None = None
+    """As for `amend`."""
+
+
 class Amend(Request, frozen=True, tag="amend"):
     """Organiser only. Corrects a match's result, or has it replayed. Answered by `voids`."""
 
@@ -317,13 +348,18 @@ class Amend(Request, frozen=True, tag="amend"):
     """The winner, or a heat's finishing order. Nil has the match replayed."""
     draw: bool = False
     """In a round robin or a Swiss, in place of `order`."""
-    confirm: Annotated[tuple[_MatchId, ...], Meta(max_length=8192)] | None = None
+    confirm: _MatchIds | None = None
     """Nil only previews. To go ahead, repeat the preview's `matches`: it is refused if they have changed."""
 
 
 class Appoint(Request, frozen=True, tag="appoint"):
     """The creator only. Names a co-organiser, who can do all else that the creator can."""
 
-    name: Annotated[str, Meta(max_length=1000)]
+    name: Annotated[str, Meta(max_length=1000)] = ""
+    """A player's name on this server. It is refused if a different entrant goes by it, unless `outsider`."""
     organiser: bool = True
     """False dismisses them."""
+    entrant: _Count | None = None
+    """In place of `name`: whoever plays as this entrant."""
+    outsider: bool = False
+    """The server's player of that name is meant, and not the entrant."""

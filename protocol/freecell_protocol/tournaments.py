@@ -11,6 +11,7 @@ from .rooms import Player
 __all__ = [
     "AuditEntry",
     "Claim",
+    "DroppedEntrant",
     "EntrantStatus",
     "Format",
     "Match",
@@ -27,12 +28,14 @@ TournamentPhase: TypeAlias = Literal["registration", "check_in", "running", "fin
 Stage: TypeAlias = Literal["winners", "losers", "third", "final", "reset", "league", "heat"]
 EntrantStatus: TypeAlias = Literal["in", "eliminated", "absent", "withdrawn", "disqualified"]
 How: TypeAlias = Literal["played", "bye", "walkover", "no_show", "seed", "organiser"]
+Plain: TypeAlias = str | int | bool | None
+"""The value of a setting."""
 
 LARGEST_ROUND_ROBIN = 32
 
 
 class TournamentSettings(Struct, frozen=True, kw_only=True):
-    """A tournament's rules. They are fixed when it is created, and everyone can see them."""
+    """A tournament's rules. They are fixed at its start, and everyone can see them."""
 
     name: Annotated[str, Meta(max_length=80)] = "Tournament"
     format: Annotated[str, so_far(Format)] = "single"
@@ -102,15 +105,23 @@ class Standing(Struct, frozen=True, kw_only=True):
     points: float | None = None
     """In a round robin or a Swiss: 1 for a win or a Swiss bye, and a half for a draw."""
     buchholz: float | None = None
-    """In a Swiss: the points of their opponents."""
+    """In a Swiss: the points of their opponents, with unplayed rounds counted as FIDE does."""
     sonneborn_berger: float | None = None
     """The points of those whom they beat, and half the points of those with whom they drew."""
+    game_difference: int | None = None
+    """Games won less games lost, in a round robin where that breaks ties."""
+    annulled: bool = False
+    """They left a round robin having played under half of it, so their matches count for nobody."""
     match: str | None = None
     """The match that they are in, or are due in next."""
     race: str | None = None
     """The room that they should be in now."""
     waiting_for: tuple[str, ...] = ()
     """The matches that must end before their next one can begin."""
+    awaits_round: bool = False
+    """They wait for a Swiss round to be paired, and so for every match that is not done."""
+    notice: str | None = None
+    """A sentence for them on an organiser's act that changed their tournament, until their next game ends."""
 
 
 class Slot(Struct, frozen=True, kw_only=True):
@@ -205,6 +216,8 @@ class TournamentInfo(Struct, frozen=True, kw_only=True):
     earlier_seeds: tuple[str, ...] = ()
     """The seeds in force before each time that a correction reopened the tournament after its end."""
     champion: str | None
+    notices: tuple[str, ...] = ()
+    """Sentences for everyone, such as that the set start has passed with too few players."""
     standings: list[Standing]
     """Best first, or in seed order before the start."""
     matches: list[Match]
@@ -222,6 +235,15 @@ class TournamentListing(Struct, frozen=True, kw_only=True):
     open: bool
     created_at: int
     starts_at: int | None
+
+
+class DroppedEntrant(Struct, frozen=True):
+    """Someone who is out of a tournament other than by play."""
+
+    entrant: int
+    name: str
+    why: Literal["removed", "absent", "withdrawn", "disqualified"]
+    """`removed` left the list, or was taken off it, before the start."""
 
 
 class Claim(Struct, frozen=True):

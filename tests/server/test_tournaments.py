@@ -5,10 +5,15 @@ import csv
 import io
 import json
 
+import msgpack
 import pytest
 
 from freecell_client import Refusal, TournamentSettings, solve
+from freecell_protocol.codec import decode_to_client
 from freecell_protocol.draw import deal_for, seed_hash
+from freecell_protocol.to_client import TournamentUpdate
+from freecell_protocol.tournament_diffs import updated_tournament
+from tests.compatibility.record import open_socket
 from tests.support.racing import eventually, play
 from tests.support.raw import http
 
@@ -247,3 +252,62 @@ async def test_names_stay_text_in_the_spreadsheets(club):
 async def test_a_tournament_that_cannot_work_is_refused_with_why(club, settings, roster, said):
     with pytest.raises(Refusal, match=said):
         await evening(club, roster=roster, **settings)
+
+
+async def test_a_name_claimed_by_mistake_is_switched_also_in_its_open_room(club):
+    desk, _ = await evening(club, roster=["Wren", "Rook"])
+    wrong, own = await desk.claims()
+    await desk.start()
+    entry = await (await club.player("Phone")).follow(desk.code)
+    await entry.enter(wrong.key)
+    room = await club.clients["Phone"].join(await anext(entry.games()))
+    await room.ready()
+    await entry.enter(own.key)
+    room = await club.clients["Phone"].join(room.code)
+    assert (entry.me.name, room.me.name, await desk.claims()) == ("Rook", "Rook", [wrong])
+    assert [racer.ready for racer in room.standings] == [False, False]
+
+
+async def test_a_name_that_could_mean_two_people_appoints_neither(club):
+    await club.player("Dev")
+    desk, _ = await evening(club, roster=["Dev"])
+    assert await refusal_of(desk.appoint(0)) == "not_found"
+    entrant = await (await club.player("Dev 417")).follow(desk.code)
+    await entrant.enter((await desk.claims())[0].key)
+    assert await refusal_of(desk.appoint("dev")) == "name_taken"
+    await desk.appoint(entrant.me.entrant)
+    await desk.appoint("Dev", outsider=True)
+    assert [each.name for each in desk.info.organisers] == ["Organiser", "Dev 417", "Dev"]
+
+
+async def test_an_edit_reaches_the_list_and_a_reinstated_player_gets_a_new_room(club):
+    desk, (wren, _) = await evening(club, "Wren", "Rook", name="Clbu")
+    await desk.edit(name="Club")
+    assert [each.name for each in (await club.clients["Wren"].tournaments()).tournaments] == ["Club"]
+    await desk.edit(public=False)
+    assert (await club.clients["Wren"].tournaments()).total == 0
+    await desk.start()
+    first = await go_to_room(club, wren)
+    await desk.drop(wren.me.entrant)
+    [dropped] = await desk.dropped()
+    preview = await desk.reinstate(dropped.entrant)
+    assert (preview.matches, preview.effects[0]) == (["W1-1"], "Rook is no longer champion.")
+    await desk.reinstate(dropped.entrant, confirm=preview)
+    assert (await go_to_room(club, wren, after=first.code)).me.name == "Wren"
+
+
+async def test_the_sdk_gets_patches_and_gives_its_users_what_a_released_client_gets(club):
+    desk, _ = await evening(club, roster=list("ABCDEF"), format="swiss")
+    await desk.start()
+    await desk.until(lambda: desk.info.matches and all(match.race for match in desk.info.matches))
+    heard = []
+    desk.listen(heard.append)
+    async with open_socket(club.url, f"/ws/tournaments/{desk.code}") as released:
+        for message in {"t": "hello"}, {"t": "follow"}:
+            await released.send(msgpack.packb(message))
+        _, whole, _ = [decode_to_client(await released.recv()) for _ in range(3)]
+        await desk.correct("R1-1", [0], confirm=[])
+        update = decode_to_client(await released.recv())
+    assert (whole.whole, update.tournament.standings[0].waiting_for) == (True, ("R1-2", "R1-3"))
+    assert [each for each in heard if isinstance(each, TournamentUpdate)] == [update]
+    assert desk.info == updated_tournament(whole.tournament, update)

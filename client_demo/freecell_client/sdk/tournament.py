@@ -5,8 +5,21 @@ from typing import cast
 
 from freecell_protocol import to_client, to_server
 from freecell_protocol.rooms import Player
-from freecell_protocol.tournament_diffs import updated_tournament
-from freecell_protocol.tournaments import Claim, Match, Standing, TournamentInfo, TournamentPhase
+from freecell_protocol.tournament_diffs import (
+    expanded,
+    patched_tournament,
+    tournament_update,
+    updated_tournament,
+)
+from freecell_protocol.tournaments import (
+    Claim,
+    DroppedEntrant,
+    Match,
+    Plain,
+    Standing,
+    TournamentInfo,
+    TournamentPhase,
+)
 
 from .live import Live
 from .nodes import Nodes
@@ -57,11 +70,19 @@ class Tournament(Live):
         """Raises KeyError."""
         return {match.id: match for match in self.info.matches}[match_id.upper()]
 
+    def held_up_by(self) -> list[Match]:
+        """The matches now being played that must end before your next one can begin."""
+        return [] if (me := self.me) is None else holding_up(self.info, me)
+
     # Playing.
 
     async def enter(self, key: str | None = None) -> None:
-        """Enter under your own name, or with a claim link's key under a roster's."""
+        """Enter under your own name, or with a claim link's key under a roster's, in place of any other."""
         await self._insist(to_server.Enter(key))
+
+    async def release(self) -> None:
+        """Give back a roster name that you claimed by mistake. Its link then works again."""
+        await self._link.request(to_server.Release())
 
     async def check_key(self, key: str) -> Standing:
         """The roster name that a claim link's key is for. It needs no player, and changes nothing.
@@ -100,6 +121,10 @@ class Tournament(Live):
 
     # Organising.
 
+    async def edit(self, **changes: Plain) -> None:
+        """Before the start, change the settings that are named, as in `edit(name="Club night", rounds=5)`."""
+        await self._insist(to_server.Edit(changes))
+
     async def add_entrants(self, names: Sequence[str]) -> None:
         await self._link.request(to_server.AddEntrants(tuple(names)))
 
@@ -136,6 +161,16 @@ class Tournament(Live):
         """Remove an entrant before the start, or disqualify one after it."""
         await self._link.request(to_server.Drop(entrant))
 
+    async def dropped(self) -> list[DroppedEntrant]:
+        """Those who were removed or disqualified, withdrew, or were left out at the start."""
+        return cast(to_client.Dropped, await self._link.request(to_server.GetDropped())).entrants
+
+    async def reinstate(
+        self, entrant: int, *, confirm: to_client.Voids | Sequence[str] | None = None
+    ) -> to_client.Voids:
+        """Put back one of the `dropped`. It previews and confirms as `correct` does."""
+        return cast(to_client.Voids, await self._link.request(to_server.Reinstate(entrant, _agreed(confirm))))
+
     async def correct(
         self,
         match: str,
@@ -158,12 +193,15 @@ class Tournament(Live):
         """Have a match played again on new deals. It previews and confirms as `correct` does."""
         return await self._amend(match, None, False, confirm)
 
-    async def appoint(self, name: str) -> None:
-        """Make a player a co-organiser."""
-        await self._insist(to_server.Appoint(name))
+    async def appoint(self, name: str | int, *, outsider: bool = False) -> None:
+        """Make a co-organiser of an entrant, given by number, or of the server's player of that name.
 
-    async def dismiss(self, name: str) -> None:
-        await self._insist(to_server.Appoint(name, organiser=False))
+        A name that a different entrant goes by is refused, unless you say that you mean the `outsider`.
+        """
+        await self._insist(_appointment(name, organiser=True, outsider=outsider))
+
+    async def dismiss(self, name: str | int) -> None:
+        await self._insist(_appointment(name, organiser=False, outsider=False))
 
     async def cancel(self) -> None:
         await self._link.request(to_server.Cancel())
@@ -175,14 +213,46 @@ class Tournament(Live):
         draw: bool,
         confirm: to_client.Voids | Sequence[str] | None,
     ) -> to_client.Voids:
-        matches = confirm.matches if isinstance(confirm, to_client.Voids) else confirm
-        request = to_server.Amend(match, order, draw, None if matches is None else tuple(matches))
+        request = to_server.Amend(match, order, draw, _agreed(confirm))
         return cast(to_client.Voids, await self._link.request(request))
 
     async def _enter(self, wire: Wire) -> None:
-        await wire.request(to_server.Follow())
+        await wire.request(to_server.Follow(compact=True))
 
     def _receive(self, message: to_client.Message) -> None:
-        if isinstance(message, to_client.TournamentUpdate):
-            self._info = updated_tournament(self._info, message)
+        if isinstance(message, to_client.TournamentPatch):
+            before, self._info = self.info, patched_tournament(self.info, message)
+            message = tournament_update(before, self._info)  # Listeners are promised this form.
+        elif isinstance(message, to_client.TournamentUpdate):
+            self._info = expanded(updated_tournament(self._info, message))
+            message = tournament_update(None, self._info) if message.whole else message
         super()._receive(message)
+
+
+def holding_up(t: TournamentInfo, me: Standing) -> list[Match]:
+    """Follow what they wait for back to the matches that are being played."""
+    matches = {match.id: match for match in t.matches}
+    waits = {each.entrant: each for each in t.standings}
+    seen, ahead = {me.match}, list(me.waiting_for)
+    found = []
+    while ahead:
+        if (match := matches.get(ahead.pop())) is None or match.id in seen or match.status == "done":
+            continue
+        seen.add(match.id)
+        if match.status == "playing":
+            found.append(match)
+            continue
+        for slot in match.slots:
+            ahead += filter(None, [slot.source if slot.entrant is None else waits[slot.entrant].match])
+    return sorted(found, key=lambda match: match.number)
+
+
+def _agreed(confirm: to_client.Voids | Sequence[str] | None) -> tuple[str, ...] | None:
+    matches = confirm.matches if isinstance(confirm, to_client.Voids) else confirm
+    return None if matches is None else tuple(matches)
+
+
+def _appointment(who: str | int, *, organiser: bool, outsider: bool) -> to_server.Appoint:
+    if isinstance(who, int):
+        return to_server.Appoint(organiser=organiser, entrant=who)
+    return to_server.Appoint(who, organiser, outsider=outsider)

@@ -1,141 +1,142 @@
-"""Serving a tournament's connections: their requests, and the changes that they follow."""
+"""Answering the requests of a tournament's connections."""
 
 from msgspec.structs import replace
 
 from freecell_protocol import to_client as out
 from freecell_protocol import to_server as msg
-from freecell_protocol import tournaments as view
-from freecell_protocol.errors import CloseCode, ErrorCode, Refusal
+from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Player
-from freecell_protocol.tournament_diffs import tournament_update
 
 from ..node import Node
-from ..runtime.tasks import Refresher
 from ..runtime.writer import unavailable
 from ..services.tournaments import TournamentLog
 from ..tournament import checks, entries
 from ..tournament import commands as cmd
 from ..tournament.amend import amend
 from ..tournament.decide import require_organiser
-from ..tournament.events import Event
+from ..tournament.effects import effects
 from ..tournament.state import Tournament
-from ..tournament.views import describe
+from ..tournament.views import dropped
 from .connection import Connection
-from .frames import frame
+from .followers import Followers
 from .visit import require_player
 
-_PAUSE = 0.1
+_AMENDING_PASSES = 3
+"""An amendment is worked out, and the tournament is described before it and after it."""
 
 
 class TournamentDesk:
-    """One tournament on one node. Changes are gathered, so that a burst of results makes one message."""
+    """One tournament on one node."""
 
     def __init__(self, node: Node, log: TournamentLog) -> None:
         self.log = log
         self._node = node
-        self._followers: dict[Connection, None] = {}
-        self._shown: view.TournamentInfo | None = None
-        self._shown_seq = 0
-        self._whole: bytes | None = None
-        self._refresher = Refresher(node.host.tasks, self._refresh, pause=_PAUSE)
-        log.observers.append(self)
+        self._followers = Followers(log, node.host.tasks)
 
     def close(self) -> None:
-        self.log.observers.remove(self)
-        self._refresher.stop()
+        self._followers.close()
 
     def forget(self, connection: Connection) -> None:
-        self._followers.pop(connection, None)
-
-    def changed(self, event: Event, state: Tournament) -> None:
-        self._refresher.poke()
-
-    def broke(self) -> None:
-        for connection in self._followers:
-            connection.close(CloseCode.RECONNECT, "the tournament must be read again")
+        self._followers.remove(connection)
 
     async def handle(
         self, connection: Connection, player: Player | None, request: msg.Request
     ) -> out.Answer | None:
         """Raises Refusal."""
+        answer: out.Answer | None = None
         if isinstance(request, msg.Follow):
-            await self._follow(connection)
+            await self.log.ask(None)
+            await self._followers.add(connection, compact=request.compact)
+            if self.log.broken:
+                self.forget(connection)
+                raise unavailable()
             return None
         if isinstance(request, msg.CheckKey):
             entries.claimable(await self.log.ask(None), player, request.key)
-            self._show()
-            return None
-        by, log = require_player(player), self.log
-        answer: out.Answer | None = None
-        if isinstance(request, msg.Start):
-            await self._note_ratings([each.player for each in (await log.ask(None)).entrants.values()])
+        elif isinstance(request, msg.Enter | msg.Withdraw | msg.Release | msg.CheckIn):
+            await self._take_part(require_player(player), request)
+        else:
+            answer = await self._organise(require_player(player), request)
+        await self._followers.catch_up(connection)
+        return answer
+
+    async def _take_part(
+        self, by: Player, request: msg.Enter | msg.Withdraw | msg.Release | msg.CheckIn
+    ) -> None:
+        t = await self._ask(by, cmd.Asked(by, request))
+        if isinstance(request, msg.CheckIn) and request.entrant is not None:
+            await self._note_ratings([t.entrants[request.entrant].player])
+        elif isinstance(request, msg.Enter | msg.CheckIn):
+            await self._note_ratings([by.id])
+        if isinstance(request, msg.Enter) and request.key is not None:
+            # Due work would do this in a moment, but the claimant goes to their room straight away.
+            own = entries.own_entry(t, by).id
+            for race in [game.race for _, game in t.live_games() if own in game.players]:
+                await self._node.referee.steer(t.code, race)
+
+    async def _organise(self, by: Player, request: msg.Request) -> out.Answer | None:
+        log, config = self.log, self._node.config
+        require_organiser(t := await log.ask(None), by)
         match request:
             case msg.GetClaims():
-                require_organiser(t := await log.ask(None), by)
-                return out.Claims(request.id, entries.claims(t))
-            case msg.Amend(confirm=None):
-                require_organiser(t := await log.ask(None), by)
-                amendment = amend(t, request, t.at)
-                return out.Voids(request.id, amendment.voids, amendment.reopens)
-            case msg.Amend():
-                log.names[by.id] = by.name
-                seeds = (await log.ask(None)).earlier_seeds
-                t = await log.ask(cmd.Asked(by, request))
-                answer = out.Voids(request.id, list(request.confirm or ()), t.earlier_seeds != seeds)
+                await self._followers.pay()
+                return out.Claims(request.id, entries.claims(log.state))
+            case msg.GetDropped():
+                await self._followers.pay()
+                return out.Dropped(request.id, dropped(log.state, log.names))
+            case msg.Amend() | msg.Reinstate():
+                return await self._amend(by, request)
             case msg.Appoint():
-                require_organiser(await log.ask(None), by)
-                if (named := await self._node.players.by_name(request.name)) is None:
-                    raise Refusal(ErrorCode.NOT_FOUND, "there is no player of that name on this server")
-                log.names[named.id] = named.name
-                await log.ask(cmd.Appoint(by, named.id, request.organiser))
-            case msg.Enter(key=str()):
-                log.names[by.id] = by.name
-                t = await log.ask(cmd.Asked(by, request))
-                # Due work would do this in a moment, but the claimant goes to their room straight away.
-                for _, game in t.live_games():
-                    if entries.own_entry(t, by).id in game.players:
-                        await self._node.referee.steer(t.code, game.race)
+                await self._ask(by, cmd.Appoint(by, await self._appointee(t, request), request.organiser))
+            case msg.Edit():
+                await self._ask(by, cmd.Edit(by, request.changes, config.max_entrants, config.max_racers))
+                await self._note_ratings([each.player for each in t.entrants.values()])
+            case msg.Start():
+                await self._note_ratings([each.player for each in t.entrants.values()])
+                await self._ask(by, cmd.Asked(by, request))
             case msg.AddEntrants():
-                names = checks.clean_names(request.names, self._node.config.max_name_length)
-                await log.ask(cmd.Asked(by, replace(request, names=names)))
+                await self._followers.pay()
+                names = checks.clean_names(request.names, config.max_name_length)
+                await self._ask(by, cmd.Asked(by, replace(request, names=names)))
             case _:
-                log.names[by.id] = by.name
-                await log.ask(cmd.Asked(by, request))
-        if isinstance(request, msg.Enter | msg.CheckIn):
-            named_entrant = request.entrant if isinstance(request, msg.CheckIn) else None
-            await self._note_ratings(
-                [by.id if named_entrant is None else log.state.entrants[named_entrant].player]
+                await self._ask(by, cmd.Asked(by, request))
+        return None
+
+    async def _ask(self, by: Player, command: cmd.Command) -> Tournament:
+        self.log.names[by.id] = by.name
+        return await self.log.ask(command)
+
+    async def _amend(self, by: Player, request: msg.Amend | msg.Reinstate) -> out.Voids:
+        await self._followers.pay(_AMENDING_PASSES if request.confirm is None else 1)
+        before = self.log.state
+        if request.confirm is None:
+            amendment = amend(before, request, before.at)
+            seen = effects(before, amendment, self.log.names)
+            return out.Voids(request.id, amendment.voids, amendment.reopens, seen)
+        after = await self._ask(by, cmd.Asked(by, request))
+        return out.Voids(request.id, list(request.confirm), after.earlier_seeds != before.earlier_seeds)
+
+    async def _appointee(self, t: Tournament, request: msg.Appoint) -> str:
+        """A player's id. A roster's names are not the server's, so one name can mean two people."""
+        if request.entrant is not None:
+            if (player := entries.listed(t, request.entrant).player) is None:
+                raise Refusal(ErrorCode.NOT_FOUND, "nobody has claimed that roster name yet")
+            return player
+        if (named := await self._node.players.by_name(request.name)) is None:
+            raise Refusal(ErrorCode.NOT_FOUND, "there is no player of that name on this server")
+        namesake = entries.going_by(t, named.name)
+        if request.organiser and not request.outsider and namesake and namesake.player != named.id:
+            raise Refusal(
+                ErrorCode.NAME_TAKEN,
+                f"the entrant {named.name} is not this server's player of that name: say which you mean",
             )
-        self._show()  # So that the asker sees the change before the answer.
-        return answer
+        self.log.names[named.id] = named.name
+        return named.id
 
     async def _note_ratings(self, players: list[str | None]) -> None:
         """The rules cannot read ratings, so those that may decide the seeding go into the log first."""
         if self.log.state.settings.seeding == "rating" and self.log.state.is_signing_up:
-            known = [player for player in players if player is not None]
+            if len(known := [player for player in players if player is not None]) > 1:
+                await self._followers.pay()
             ratings = [each.rating if each else None for each in await self._node.results.ratings_of(known)]
             await self.log.ask(cmd.NoteRatings(dict(zip(known, ratings, strict=True))))
-
-    async def _follow(self, connection: Connection) -> None:
-        await self.log.ask(None)
-        if self.log.broken:
-            raise unavailable()
-        shown = self._show()
-        self._whole = self._whole or frame(tournament_update(None, shown))
-        self._followers[connection] = None
-        connection.send(self._whole)
-
-    async def _refresh(self) -> None:
-        if self._followers:
-            self._show()
-
-    def _show(self) -> view.TournamentInfo:
-        state = self.log.state
-        if self._shown is None or state.seq != self._shown_seq:
-            before, self._shown = self._shown, describe(state, self.log.names)
-            self._shown_seq, self._whole = state.seq, None
-            if self._followers and before != self._shown:
-                data = frame(tournament_update(before, self._shown))
-                for connection in self._followers:
-                    connection.send(data)
-        return self._shown

@@ -26,6 +26,10 @@ class Reserved(Struct, frozen=True, array_like=True):
     label: str | None
     bot: bool
 
+    def holder(self, seat: int) -> str:
+        """The player's id, or a stand-in that is nobody's."""
+        return self.player or f"unclaimed-{seat}"
+
 
 class Booking(Struct, frozen=True, array_like=True):
     """A tournament's claim on a room."""

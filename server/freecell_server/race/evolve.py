@@ -33,9 +33,7 @@ def begin(event: ev.Event) -> Race:
         no_show_at=event.quick_until,
     )
     for seat, reserved in enumerate(event.booking.seats if event.booking else ()):
-        race = _seat(
-            race, seat, reserved.player or f"unclaimed-{seat}", label=reserved.label, bot=reserved.bot
-        )
+        race = _seat(race, seat, reserved.holder(seat), label=reserved.label, bot=reserved.bot)
     return race
 
 

@@ -20,8 +20,10 @@ def steer(race: Race, command: cmd.Steer, now: int) -> list[ev.Event]:
                 events.append(ev.Forfeited(now, seat))
         elif wanted is None and entrant.status != "disqualified":
             events.append(ev.Disqualified(now, seat))
-        elif wanted is not None and wanted.player is not None and wanted.player != entrant.player:
-            events.append(ev.Reassigned(now, seat, wanted.player, wanted.bot))
+        elif wanted is not None and wanted.holder(seat) != entrant.player:
+            events.append(ev.Reassigned(now, seat, wanted.holder(seat), wanted.bot))
+            if wanted.player is None and race.phase == "open":  # The name was given back.
+                events.append(ev.Readied(now, seat, False))
     return [*events, ev.Steered(now, command.version, command.no_show_at)]
 
 

@@ -1,5 +1,6 @@
 """The due work between a tournament and its rooms. Doing a job twice does no harm."""
 
+import asyncio
 import contextlib
 
 from ..race.fixtures import places_of_those_who_showed
@@ -12,8 +13,10 @@ from ..tournament.commands import PairRound, Report, RoomHasBegun, RoomIsOpen
 from .race_machine import BEGUN_JOB, REPORT_JOB
 from .rooms import Rooms
 from .solver_pool import SolverPool
-from .tournament_machine import PAIR_JOB, STEER_JOB
+from .tournament_machine import PAIR_JOB, PAUSE_JOB, STEER_JOB
 from .tournaments import TournamentLog, Tournaments
+
+_ROOMS_AT_ONCE = 8
 
 
 class Referee:
@@ -25,6 +28,7 @@ class Referee:
 
     def take_jobs(self, due: DueWork) -> None:
         due.handle(STEER_JOB, self._steer)
+        due.handle(PAUSE_JOB, self._spread_pause)
         due.handle(BEGUN_JOB, self._note_begun)
         due.handle(REPORT_JOB, self._report)
         due.handle(PAIR_JOB, self._pair)
@@ -55,6 +59,31 @@ class Referee:
             room.names |= await self._host.names(players - room.names.keys())
             await room.ask(command, basis=tournament)
             return tournament.guard | room.guard
+
+    async def _spread_pause(self, code: str) -> None:
+        """A few rooms at a time, so that other people's commits pass in between."""
+        guard: dict[str, Head] = {}
+        with contextlib.suppress(NoSuchLog):
+            async with self._tournaments.open(code) as tournament:
+                t = await tournament.ask(None)
+                races = [game.race for _, game in t.live_games() if game.opened]
+                for first in range(0, len(races), _ROOMS_AT_ONCE):
+                    some = races[first : first + _ROOMS_AT_ONCE]
+                    for heads in await asyncio.gather(*(self._update(tournament, race) for race in some)):
+                        guard |= heads
+                if tournament.state.pause_seq != t.pause_seq:
+                    return  # The later pause has made the job due again.
+                guard |= tournament.guard
+        await self._finish(PAUSE_JOB, code, guard)
+
+    async def _update(self, tournament: TournamentLog, race: str) -> dict[str, Head]:
+        """Steer a room unless it has heard of the latest pause."""
+        with contextlib.suppress(NoSuchLog):
+            async with self._races.open(race) as room:
+                state = await room.ask(None)
+            if not state.is_over and state.steered < tournament.state.pause_seq:
+                return await self._steer_room(tournament, race)
+        return {}
 
     async def _note_begun(self, job: str) -> None:
         code, race = job.split(":")

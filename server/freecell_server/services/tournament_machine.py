@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from ..store import Commit, Put, Rank, Schedule, Unrank
+from ..store import Commit, Delete, Expire, Put, Rank, Schedule, Unrank
 from ..tournament import bookings, decide, evolve, progress, views
 from ..tournament import events as ev
 from ..tournament.state import Tournament
@@ -13,10 +13,15 @@ from . import results
 # Each of these jobs is named after the event that asked for it, so finishing one cannot lose another.
 STEER_JOB = "steer"
 PAIR_JOB = "pair"
+PAUSE_JOB = "pause"
+"""Carries the latest pause or resume to every room. A tournament has one, however often it is paused."""
 CURRENT, PAST = "tournaments:current", "tournaments:past"
 
+_UNSTARTED_KEPT_MS = 24 * 3600 * 1000
 _LISTING_EVENTS = (
     ev.Created,
+    ev.Edited,
+    ev.Reinstated,
     ev.Entered,
     ev.Dropped,
     ev.SeededLate,
@@ -61,11 +66,17 @@ class TournamentMachine:
         code, writes = state.code, commit.writes
         for race in bookings.rooms_affected(state, event):
             writes.append(Schedule(f"{STEER_JOB}:{code}:{race}:{state.seq}", state.at))
+        if isinstance(event, ev.Paused):
+            writes.append(Schedule(f"{PAUSE_JOB}:{code}", state.at))
         if isinstance(event, ev.Overruled):
             results.record_ruling(commit, event.race, event.places, state.at)
         if progress.awaits_pairing(state):
             writes.append(Schedule(f"{PAIR_JOB}:{code}:{state.seq}", state.at))
-        if state.settings.public and (state.is_over or isinstance(event, _LISTING_EVENTS)):
+        if isinstance(event, ev.Cancelled) and not state.has_begun:
+            writes.append(Expire(f"{self.kind}:{code}", _UNSTARTED_KEPT_MS))
+        if isinstance(event, ev.Cancelled) or (isinstance(event, ev.Edited) and not state.settings.public):
+            writes += [Delete(listing_key(code)), Unrank(CURRENT, code), Unrank(PAST, code)]
+        elif state.settings.public and (state.is_over or isinstance(event, _LISTING_EVENTS)):
             writes.append(Put(listing_key(code), msgspec.msgpack.encode(views.listing(state))))
             writes.append(Unrank(CURRENT, code) if state.is_over else Rank(CURRENT, code, state.created_at))
             finished = state.phase == "finished"

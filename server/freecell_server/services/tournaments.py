@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 import msgspec
-from msgspec.structs import replace
 
 from freecell_protocol.reports import TournamentPage
 from freecell_protocol.rooms import Player
-from freecell_protocol.text import plain
 from freecell_protocol.tournaments import TournamentListing, TournamentSettings
 
 from ..config import Config
@@ -17,7 +15,7 @@ from ..runtime.hosted import Host, HostedLog
 from ..runtime.logs import Logs
 from ..tournament import checks, entries, evolve
 from ..tournament.commands import Command
-from ..tournament.events import Created, Event
+from ..tournament.events import EDITION, Created, Event
 from ..tournament.state import Tournament
 from .codes import ByCode, new_code
 from .players import hash_secret, new_secret
@@ -44,13 +42,14 @@ class Tournaments(ByCode[Tournament, Command, Event]):
                 at=now,
                 code=new_code(),
                 creator=by.id,
-                settings=replace(settings, name=plain(settings.name) or TournamentSettings().name),
+                settings=checks.titled(settings),
                 capacity=checks.capacity(settings, self._config.max_entrants),
                 seed=secrets.token_hex(16),
                 claim_secret=secrets.token_hex(16),
                 caster_hash=None if caster_key is None else hash_secret(caster_key),
                 action_limit=self._config.max_actions,
                 stepped=self._host.clock.stepped,
+                edition=EDITION,
             )
             if await self.logs.create(
                 created.code, created, *entries.add_roster(evolve.begin(created), names, now)

@@ -1,12 +1,14 @@
-"""Correcting a result or having a match replayed, and working out exactly what that voids."""
+"""Correcting a result, having a match replayed or reinstating a player, and exactly what that voids."""
 
 import hmac
+from collections.abc import Mapping
 from functools import reduce
 from typing import NamedTuple
 
 from freecell_protocol import to_server
 from freecell_protocol.errors import ErrorCode, Refusal
 
+from . import entries
 from . import events as ev
 from .entries import require_phase
 from .evolve import evolve
@@ -18,6 +20,8 @@ class Amendment(NamedTuple):
     events: list[ev.Event]
     voids: list[str]
     """The other matches that lose a game or a result, even a result that came without play."""
+    after: Tournament
+    """The tournament once all that follows without play has followed."""
 
     @property
     def reopens(self) -> bool:
@@ -31,27 +35,70 @@ def find_match(t: Tournament, match_id: str) -> Match:
     return match
 
 
-def amend(t: Tournament, request: to_server.Amend, now: int) -> Amendment:
+def amend(t: Tournament, request: to_server.Amend | to_server.Reinstate, now: int) -> Amendment:
     """What carrying the request out comes to. Raises Refusal."""
+    if isinstance(request, to_server.Reinstate):
+        events, others = _reinstate(t, request.entrant, now)
+    else:
+        events, others = _change_result(t, request, now)
+    after, following = _settle(reduce(evolve, events, t))
+    if t.phase == "finished":
+        if following and isinstance(following[-1], ev.Finished):
+            events += following
+        else:
+            events.append(ev.Reopened(now, _next_seed(t)))
+            after = evolve(after, events[-1])
+    return Amendment(events, [each.id for each in others if _shows_a_result(each)], after)
+
+
+def _change_result(t: Tournament, request: to_server.Amend, now: int) -> tuple[list[ev.Event], list[Match]]:
     require_phase(t, "running", "finished")
     match = find_match(t, request.match)
     if len(match.seated) <= match.pairing.advance:
         why = "its players are not known yet" if match.players is None else "it is a bye"
         raise Refusal(ErrorCode.WRONG_PHASE, f"{match.id} has no result to change: {why}")
-    placing = _placing(t, match, request)
-    reset = _downstream(t, match, placing)
-    voided = [match, *reset] if placing is None else reset
-    events: list[ev.Event] = []
-    if voided:
-        live = tuple(game.race for each in voided if (game := each.live_game) is not None)
-        events.append(ev.Voided(now, tuple(each.id for each in voided), live))
-    events += [ev.Overruled(now, game.race, None) for each in voided for game in each.games]
-    if placing is not None:
-        events += _corrections(match, placing, request.draw, now)
-        events.append(ev.MatchDecided(now, match.id, placing, "organiser", request.draw))
-    if t.phase == "finished":
-        events += _after_the_end(reduce(evolve, events, t))
-    return Amendment(events, [each.id for each in reset if each.games or each.how is not None])
+    if (placing := _placing(t, match, request)) is None:
+        reset = _downstream(t, {match.id: None})
+        return _void([match, *reset], now), reset
+    onward = _onward(t, match, placing)
+    reset = _downstream(t, {match.id: onward or placing})
+    decided = ev.MatchDecided(now, match.id, placing, "organiser", request.draw, onward)
+    return [*_void(reset, now), *_corrections(match, placing, request.draw, now), decided], reset
+
+
+def _reinstate(t: Tournament, entrant: int, now: int) -> tuple[list[ev.Event], list[Match]]:
+    events = entries.reinstate(t, entrant, now)
+    missed = [match for match in t.matches.values() if _cost_by_being_out(t, match, entrant)]
+    voided = list(
+        {each.id: each for each in (*missed, *_downstream(t, dict.fromkeys(m.id for m in missed)))}.values()
+    )
+    if t.rounds_planned is not None and t.rounds != t.rounds_planned:
+        events.append(ev.RoundsSet(now, t.rounds_planned))
+    return [*events, *_void(voided, now)], voided
+
+
+def _cost_by_being_out(t: Tournament, match: Match, entrant: int) -> bool:
+    """An organiser's ruling stands, and so does a round of a Swiss on which a later one was paired."""
+    if match.placing is None:
+        return entrant in match.seated and bool(match.games)
+    is_past = t.settings.format == "swiss" and match.pairing.round < t.rounds_drawn
+    return entrant in match.without and match.how != "organiser" and not is_past
+
+
+def _void(matches: list[Match], now: int) -> list[ev.Event]:
+    if not matches:
+        return []
+    live = tuple(game.race for each in matches for game in each.games if game.places is None)
+    struck = [ev.Overruled(now, game.race, None) for each in matches for game in each.games]
+    return [ev.Voided(now, tuple(each.id for each in matches), live), *struck]
+
+
+def _shows_a_result(match: Match) -> bool:
+    """A bracket does not draw the byes of its first round."""
+    pairing = match.pairing
+    if pairing.round == 1 and pairing.stage in ("winners", "losers") and match.how == "bye":
+        return False
+    return bool(match.games) or match.how is not None
 
 
 def _placing(t: Tournament, match: Match, request: to_server.Amend) -> tuple[int, ...] | None:
@@ -84,18 +131,28 @@ def _corrections(match: Match, placing: tuple[int, ...], draw: bool, now: int) -
     return events
 
 
-def _downstream(t: Tournament, match: Match, placing: tuple[int, ...] | None) -> list[Match]:
-    """The filled matches that would have other players. A league's later rounds depend on nothing."""
-    before = match.placing or ()
+def _onward(t: Tournament, heat: Match, placing: tuple[int, ...]) -> tuple[int, ...] | None:
+    """Once a heat has filled a later one, those who still go on keep the places that they took there."""
+    before, through = heat.onward[: heat.pairing.advance], placing[: heat.pairing.advance]
+    if heat.pairing.stage != "heat" or len(through) < len(before) or not _downstream(t, {heat.id: None}):
+        return None
+    newcomers = [player for player in through if player not in before]
+    kept = [player if player in through else newcomers.pop(0) for player in before]
+    return (*kept, *newcomers)
+
+
+def _downstream(t: Tournament, changed: Mapping[str, tuple[int, ...] | None]) -> list[Match]:
+    """The filled matches that would have other players. A league's later rounds depend on nothing.
+
+    `changed` has, by match, who now goes on from it, or None if that is no longer known.
+    """
     reset: dict[str, Match] = {}
 
     def changes(source: ev.Source) -> bool:
-        if source.match != match.id:
+        if source.match is None or source.match not in changed:
             return source.match in reset
-        return (
-            placing is None
-            or placing[source.place : source.place + 1] != before[source.place : source.place + 1]
-        )
+        onward = changed[source.match]
+        return onward is None or next(iter(onward[source.place :]), None) != t.occupant(source)
 
     for later in t.matches.values():
         if later.players is not None and any(map(changes, later.pairing.sources)):
@@ -103,16 +160,16 @@ def _downstream(t: Tournament, match: Match, placing: tuple[int, ...] | None) ->
     return list(reset.values())
 
 
-def _after_the_end(t: Tournament) -> list[ev.Event]:
-    """Finish again with the new result or, if it calls for more games, go on under a new secret seed."""
+def _settle(t: Tournament) -> tuple[Tournament, list[ev.Event]]:
+    """Take every step that needs no game, up to the finish if that is reached."""
     events: list[ev.Event] = []
-    while not events or not isinstance(events[-1], ev.Finished):
-        steps = list(next_steps(t))
-        if any(isinstance(step, ev.GameBooked) for step in steps):
-            seed = hmac.new(t.claim_secret.encode(), f"seed after {t.seed}".encode(), "sha256").hexdigest()[
-                :32
-            ]
-            return [ev.Reopened(t.at, seed)]
+    while t.has_begun and (steps := [step for step in next_steps(t) if not isinstance(step, ev.GameBooked)]):
         t = reduce(evolve, steps, t)
         events += steps
-    return events
+        if isinstance(steps[-1], ev.Finished):
+            break
+    return t, events
+
+
+def _next_seed(t: Tournament) -> str:
+    return hmac.new(t.claim_secret.encode(), f"seed after {t.seed}".encode(), "sha256").hexdigest()[:32]

@@ -12,13 +12,16 @@ from .state import Game, Match, Tournament
 
 
 def rooms_affected(t: Tournament, event: ev.Event) -> list[str]:
-    """The rooms that must be opened, changed or called off after `event`, which led to `t`."""
+    """The rooms that must be opened, changed or called off after `event`, which led to `t`.
+
+    A pause changes every room and can come again and again, so one job sees to all of those.
+    """
     match event:
         case ev.GameBooked() | ev.Extended() | ev.MatchDecided():
             return [game.race for game in t.matches[event.match].games[-1:] if game.places is None]
-        case ev.Claimed() | ev.Dropped():
+        case ev.Claimed() | ev.Released() | ev.Dropped():
             return [game.race for _, game in t.live_games() if event.entrant in game.players]
-        case ev.Paused() | ev.Cancelled():
+        case ev.Cancelled():
             return [game.race for _, game in t.live_games()]
         case ev.Voided():
             return list(event.live_races)
@@ -65,13 +68,14 @@ def steer(t: Tournament, race: str) -> Steer:
 
 
 def _live(t: Tournament, race: str) -> tuple[Match, Game] | None:
-    return None if t.is_over else next((live for live in t.live_games() if live[1].race == race), None)
+    match = t.match_at(race)
+    return None if t.is_over or match is None or match.live_game is None else (match, match.live_game)
 
 
 def _walked_out_of(t: Tournament, race: str) -> tuple[Match, Game] | None:
     """To call such a game off would let a player withdraw from a rated loss."""
-    last_games = ((m, game) for m in t.matches.values() if m.how == "walkover" for game in m.games[-1:])
-    return next((last for last in last_games if last[1].race == race), None)
+    match = t.match_at(race)
+    return (match, match.games[-1]) if match is not None and match.how == "walkover" else None
 
 
 def _reserved(t: Tournament, entrant: int) -> Reserved:

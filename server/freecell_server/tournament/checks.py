@@ -1,13 +1,31 @@
 """Whether an organiser's settings and roster make a tournament on this server. Each raises Refusal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import get_args
 
+import msgspec
+from msgspec.structs import asdict, replace
+
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_protocol.text import clean_name
-from freecell_protocol.tournaments import LARGEST_ROUND_ROBIN, Format, TournamentSettings
+from freecell_protocol.text import clean_name, plain
+from freecell_protocol.tournaments import LARGEST_ROUND_ROBIN, Format, Plain, TournamentSettings
 
 _FURTHEST_START_MS = 366 * 24 * 3600 * 1000
+
+
+def edited(settings: TournamentSettings, changes: Mapping[str, Plain]) -> TournamentSettings:
+    if unknown := changes.keys() - set(settings.__struct_fields__):
+        raise Refusal(ErrorCode.MALFORMED, f"there is no setting {min(unknown)[:32]!a}")
+    if changes.get("caster", settings.caster) != settings.caster:
+        raise Refusal(ErrorCode.NOT_ALLOWED, "a caster key is made only when a tournament is created")
+    try:
+        return titled(msgspec.convert(asdict(settings) | dict(changes), TournamentSettings))
+    except msgspec.ValidationError as error:
+        raise Refusal(ErrorCode.MALFORMED, f"bad setting: {plain(str(error))[-160:]}") from None
+
+
+def titled(settings: TournamentSettings) -> TournamentSettings:
+    return replace(settings, name=plain(settings.name) or TournamentSettings().name)
 
 
 def check_settings(settings: TournamentSettings, now: int, most_racers: int) -> None:

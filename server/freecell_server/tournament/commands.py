@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from freecell_protocol import to_server
 from freecell_protocol.rooms import Player
+from freecell_protocol.tournaments import Plain
 
 from .swiss import Pair
 
@@ -21,6 +22,13 @@ class Appoint(Struct, frozen=True):
     by: Player
     player: str
     organiser: bool
+
+
+class Edit(Struct, frozen=True):
+    by: Player
+    changes: dict[str, Plain]
+    most_entrants: int
+    most_racers: int
 
 
 class NoteRatings(Struct, frozen=True):
@@ -56,4 +64,4 @@ class PairRound(Struct, frozen=True):
 
 
 RoomNews: TypeAlias = RoomIsOpen | RoomHasBegun | Report
-Command: TypeAlias = Asked | Appoint | NoteRatings | RoomNews | PairRound
+Command: TypeAlias = Asked | Appoint | Edit | NoteRatings | RoomNews | PairRound

@@ -1,18 +1,24 @@
 """Whether a command is allowed, and what happens if it is. Every act of an organiser is audited."""
 
+from msgspec.structs import asdict, replace
+
 from freecell_protocol import to_server as msg
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Player
 
+from . import checks, entries, progress
 from . import commands as cmd
-from . import entries, progress
 from . import events as ev
 from .amend import amend, find_match
+from .effects import affected
 from .entries import require_not_over, require_phase
 from .state import Tournament
 
 _MOST_AUDITED = 2000
 _MOST_ORGANISERS = 16
+_MOST_NAMED = 8
+"""Players, and likewise matches, in one line of the audit list."""
+_SETTING_WORDS = {"name": "title", "starts_at": "start", "open": "who can enter", "public": "listing"}
 
 _Act = tuple[list[ev.Event], str, tuple[int, ...]]
 """An organiser's events, the words for the audit list, and the entrants whom those words name."""
@@ -25,6 +31,8 @@ def decide(t: Tournament, command: cmd.Command, now: int) -> list[ev.Event]:
             return _asked(t, command.by, command.request, now)
         case cmd.Appoint():
             return _appoint(t, command, now)
+        case cmd.Edit():
+            return _edit(t, command, now)
         case cmd.NoteRatings():
             return entries.note_ratings(t, command.ratings, now)
         case cmd.PairRound():
@@ -43,17 +51,16 @@ def _room_news(t: Tournament, news: cmd.RoomNews, now: int) -> list[ev.Event]:
 
     Other news matters only while the game is live. A voided game is in no match, so is ignored.
     """
-    for match in t.matches.values():
-        if not match.games or (game := match.games[-1]).race != news.race or game.places is not None:
-            continue
-        is_live = match.live_game is not None and not t.is_over
-        if isinstance(news, cmd.RoomIsOpen):
-            return [ev.RoomOpened(now, match.id)] if is_live and not game.opened else []
-        if isinstance(news, cmd.RoomHasBegun):
-            return [ev.GameBegan(now, match.id)] if is_live and not game.begun else []
-        if is_live or news.finished:
-            places = {game.players[seat]: place for seat, place in news.places.items()}
-            return [ev.GameEnded(now, match.id, news.started, places, news.interrupted)]
+    if (match := t.match_at(news.race)) is None or (game := match.games[-1]).places is not None:
+        return []
+    is_live = match.live_game is not None and not t.is_over
+    if isinstance(news, cmd.RoomIsOpen):
+        return [ev.RoomOpened(now, match.id)] if is_live and not game.opened else []
+    if isinstance(news, cmd.RoomHasBegun):
+        return [ev.GameBegan(now, match.id)] if is_live and not game.begun else []
+    if is_live or news.finished:
+        places = {game.players[seat]: place for seat, place in news.places.items()}
+        return [ev.GameEnded(now, match.id, news.started, places, news.interrupted)]
     return []
 
 
@@ -65,18 +72,20 @@ def _asked(t: Tournament, by: Player, request: msg.Request, now: int) -> list[ev
             return entries.check_in(t, entries.own_entry(t, by), now)
         case msg.Withdraw():
             return entries.withdraw(t, by, now)
+        case msg.Release():
+            if (own := entries.own_entry(t, by)).label is None:
+                raise Refusal(ErrorCode.NOT_ALLOWED, "you entered under your own name, so withdraw instead")
+            return entries.give_up_name(t, own, now)
     require_organiser(t, by)
     if not isinstance(request, msg.Cancel):
         _require_audit_room(t)
+    if isinstance(request, msg.Amend | msg.Reinstate):
+        return _amend(t, by, request, now)
     events, text, named = _organise(t, request, now)
-    return (
-        [ev.Audited(now, by.id, str(request.__struct_config__.tag), text, named), *events] if events else []
-    )
+    return [ev.Audited(now, by.id, _tag(request), text, named), *events] if events else []
 
 
 def _organise(t: Tournament, request: msg.Request, now: int) -> _Act:
-    if isinstance(request, msg.Amend):
-        return _amend(t, request, now)
     require_not_over(t)
     match request:
         case msg.AddEntrants():
@@ -139,21 +148,46 @@ def _extend(t: Tournament, request: msg.Extend, now: int) -> _Act:
     return [extended], f"extended the deadline of {match.id} by {by}", ()
 
 
-def _amend(t: Tournament, request: msg.Amend, now: int) -> _Act:
-    events, voids = amendment = amend(t, request, now)
+def _amend(t: Tournament, by: Player, request: msg.Amend | msg.Reinstate, now: int) -> list[ev.Event]:
+    events, voids, after = amendment = amend(t, request, now)
     if request.confirm is None:
-        return [], "", ()
+        return []
     if set(request.confirm) != set(voids):
-        raise Refusal(ErrorCode.STALE, f"that would now void {', '.join(voids) or 'nothing'}; look again")
-    match = find_match(t, request.match).id
-    if request.draw:
-        text = f"made {match} a draw"
+        raise Refusal(ErrorCode.STALE, f"that would now void {_listed(voids) or 'nothing'}; look again")
+    told, named = affected(t, after), list[int]()
+    if isinstance(request, msg.Reinstate):
+        text, named, told = "reinstated {}", [request.entrant], (*told, request.entrant)
+    elif request.draw:
+        text = f"made {find_match(t, request.match).id} a draw"
     elif request.order is None:
-        text = f"had {match} replayed"
+        text = f"had {find_match(t, request.match).id} replayed"
     else:
-        text = f"gave {match} to " + ", then ".join(["{}"] * len(request.order))
-    effects = [f"voided {', '.join(voids)}"] * bool(voids) + ["reopened the tournament"] * amendment.reopens
-    return events, text + (f", which {' and '.join(effects)}" if effects else ""), request.order or ()
+        named = list(request.order[:_MOST_NAMED])
+        text = f"gave {find_match(t, request.match).id} to " + ", then ".join(["{}"] * len(named))
+    results = [f"voided {_listed(voids)}"] * bool(voids) + ["reopened the tournament"] * amendment.reopens
+    if t.is_over and (champion := after.champion) not in (None, t.champion):
+        results.append("made {} champion")
+        named.append(champion or 0)
+    text += f", which {' and '.join(results)}" if results else ""
+    return [ev.Audited(now, by.id, _tag(request), text, tuple(named), affected=told), *events]
+
+
+def _edit(t: Tournament, command: cmd.Edit, now: int) -> list[ev.Event]:
+    require_organiser(t, command.by)
+    require_phase(t, "registration", "check_in")
+    _require_audit_room(t)
+    before = replace(t.settings, starts_at=t.starts_at)
+    settings = checks.edited(before, command.changes)
+    checks.check_settings(settings, now, command.most_racers)
+    if (capacity := checks.capacity(settings, command.most_entrants)) < len(t.seeds):
+        raise Refusal(ErrorCode.LIMIT, f"that has room for {capacity} entrants, and there are {len(t.seeds)}")
+    changed = [name for name, value in asdict(settings).items() if value != getattr(before, name)]
+    if not changed:
+        return []
+    words = ", ".join(_SETTING_WORDS.get(name, name.replace("_", " ")) for name in changed)
+    moved = [ev.Rescheduled(now, settings.starts_at)] if "starts_at" in changed else []
+    audited = ev.Audited(now, command.by.id, "edit", f"changed the settings: {words}")
+    return [audited, ev.Edited(now, settings, capacity), *moved]
 
 
 def _appoint(t: Tournament, command: cmd.Appoint, now: int) -> list[ev.Event]:
@@ -175,6 +209,15 @@ def _appoint(t: Tournament, command: cmd.Appoint, now: int) -> list[ev.Event]:
 def _require_audit_room(t: Tournament) -> None:
     if len(t.audit) >= _MOST_AUDITED:
         raise Refusal(ErrorCode.LIMIT, f"a tournament's organisers have {_MOST_AUDITED} acts between them")
+
+
+def _tag(request: msg.Request) -> str:
+    return str(request.__struct_config__.tag)
+
+
+def _listed(matches: list[str]) -> str:
+    more = len(matches) - _MOST_NAMED
+    return ", ".join(matches[:_MOST_NAMED]) + f" and {more} more" * (more > 0)
 
 
 def _some(count: int, thing: str) -> str:

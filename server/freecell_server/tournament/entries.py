@@ -20,7 +20,9 @@ _PHASE_SAYS: dict[TournamentPhase, str] = {
     "cancelled": "the tournament was cancelled",
 }
 _TURNOVER = 4
-"""How many times its capacity may come and go, which bounds a tournament's log."""
+"""How many times its capacity may come and go, and likewise give a name back, which bounds its log."""
+_MOST_ENTRIES = 5
+"""For one player, so that nobody uses up the turnover alone."""
 
 
 def require_phase(t: Tournament, *phases: TournamentPhase) -> None:
@@ -59,14 +61,14 @@ def claims(t: Tournament) -> list[Claim]:
 def claimable(t: Tournament, by: Player | None, key: str) -> Entrant:
     """Whose key it is, unless it is wrong or someone other than `by` has used it."""
     require_not_over(t)
-    roster = (each for each in t.entrants.values() if each.label is not None and each.status != "removed")
-    entrant = next(
-        (each for each in roster if hmac.compare_digest(_key(t, each).encode(), key.encode())), None
-    )
-    if entrant is None:
+    number = key.partition("-")[0]
+    entrant = t.entrants.get(int(number)) if number.isdecimal() else None
+    if not (entrant and entrant.label and hmac.compare_digest(_key(t, entrant).encode(), key.encode())):
         raise Refusal(
             ErrorCode.BAD_KEY, "this link is wrong or has been replaced: ask the organiser for a new one"
         )
+    if entrant.status == "removed":
+        raise Refusal(ErrorCode.BAD_KEY, "this name has left the roster: ask the organiser to reinstate it")
     if entrant.key_used and (by is None or entrant.player != by.id):
         raise Refusal(
             ErrorCode.BAD_KEY,
@@ -84,7 +86,7 @@ def enter(t: Tournament, by: Player, key: str | None, now: int) -> list[ev.Event
         return _claim(t, by, own, key, now)
     if own is not None:
         if own.status == "absent":
-            _require_room(t, 1)
+            _require_room(t, 1, new=False)
         elif own.status != "in":
             raise Refusal(ErrorCode.WRONG_PHASE, "you are out of this tournament")
         return _arrive(t, own.id, now)
@@ -95,6 +97,8 @@ def enter(t: Tournament, by: Player, key: str | None, now: int) -> list[ev.Event
         raise Refusal(
             ErrorCode.NAME_TAKEN, f"{by.name} is on the roster: ask the organiser for that name's link"
         )
+    if sum(each.player == by.id for each in t.entrants.values()) >= _MOST_ENTRIES:
+        raise Refusal(ErrorCode.LIMIT, "you have entered too often: ask the organiser to reinstate you")
     entrant = len(t.entrants)
     return [ev.Entered(now, entrant, digest, by.id, by.bot), *_arrive(t, entrant, now)]
 
@@ -137,12 +141,66 @@ def withdraw(t: Tournament, by: Player, now: int) -> list[ev.Event]:
     return [ev.Dropped(now, entrant.id, "removed" if t.is_signing_up else "withdrawn")]
 
 
+def give_up_name(t: Tournament, own: Entrant, now: int) -> list[ev.Event]:
+    """A roster name is free again for its link. An entry under a player's own name goes."""
+    require_not_over(t)
+    if own.label is None:
+        if own.id in t.seeds and not t.is_signing_up:
+            raise Refusal(ErrorCode.NOT_ALLOWED, "you are in the draw already, under your own name")
+        return [ev.Dropped(now, own.id, "removed")]
+    if own.status not in ("in", "absent") or _has_played(t, own.id):
+        advice = "ask the organiser to issue a new link for it"
+        raise Refusal(ErrorCode.NOT_ALLOWED, f"it is too late to give back the name {own.label}: {advice}")
+    if t.releases >= _turnover(t):
+        raise Refusal(
+            ErrorCode.LIMIT, "too many names have been given back: ask the organiser for a new link"
+        )
+    return [ev.Released(now, own.id)]
+
+
+def reinstate(t: Tournament, entrant: int, now: int) -> list[ev.Event]:
+    """Put back someone who was dropped, withdrew or was left out. What that voids is for `amend`."""
+    require_phase(t, "registration", "check_in", "running", "finished")
+    if (entry := t.entrants.get(entrant)) is None:
+        raise Refusal(ErrorCode.NOT_FOUND, f"there is no entrant {entrant}")
+    if entry.status == "in":
+        raise Refusal(ErrorCode.WRONG_PHASE, "that player has not been dropped")
+    if entrant not in t.seeds:
+        if not _in_time(t):
+            raise Refusal(
+                ErrorCode.WRONG_PHASE, "the draw was made without them, and it is too late to enter"
+            )
+        _require_room(t, 1, new=False)
+    events: list[ev.Event] = [ev.Reinstated(now, entrant)]
+    if entry.status == "removed":
+        if entry.name_digest in _names_in_use(t):
+            raise Refusal(ErrorCode.NAME_TAKEN, "that name is in the tournament again already")
+        if entry.player is not None and _entry_of(t, entry.player) is not None:
+            if entry.label is None:
+                raise Refusal(ErrorCode.NOT_ALLOWED, "that player is in the tournament under another name")
+            events.append(ev.Released(now, entrant))
+    return events
+
+
+def going_by(t: Tournament, name: str) -> Entrant | None:
+    digest = _digest(name)
+    return next((e for e in t.entrants.values() if e.name_digest == digest and e.status != "removed"), None)
+
+
+def _has_played(t: Tournament, entrant: int) -> bool:
+    games = (game for match in t.matches.values() for game in match.games if entrant in game.players)
+    return any(game.begun if game.places is None else entrant in game.places for game in games)
+
+
+def _turnover(t: Tournament) -> int:
+    return _TURNOVER * max(64, t.capacity)
+
+
 def _claim(t: Tournament, by: Player, own: Entrant | None, key: str, now: int) -> list[ev.Event]:
     entrant = claimable(t, by, key)
-    if own is not None and own.id != entrant.id:
-        raise Refusal(ErrorCode.NOT_ALLOWED, "you are in this tournament already, under another name")
+    given_up = [] if own is None or own.id == entrant.id else give_up_name(t, own, now)
     claimed = [] if entrant.key_used else [ev.Claimed(now, entrant.id, by.id, by.bot)]
-    return [*claimed, *_arrive(t, entrant.id, now)]
+    return [*given_up, *claimed, *_arrive(t, entrant.id, now)]
 
 
 def _arrive(t: Tournament, entrant: int, now: int) -> list[ev.Event]:
@@ -162,13 +220,13 @@ def _in_time(t: Tournament) -> bool:
     )
 
 
-def _require_room(t: Tournament, count: int) -> None:
+def _require_room(t: Tournament, count: int, *, new: bool = True) -> None:
     require_not_over(t)
     if not _in_time(t):
         raise Refusal(ErrorCode.WRONG_PHASE, "it is too late to enter this tournament")
     if len(t.seeds) + count > t.capacity:
         raise Refusal(ErrorCode.ROOM_FULL, f"this tournament has room for {t.capacity} entrants")
-    if len(t.entrants) + count > _TURNOVER * max(64, t.capacity):
+    if new and len(t.entrants) + count > _turnover(t):
         raise Refusal(ErrorCode.LIMIT, "too many entrants have come and gone in this tournament")
 
 

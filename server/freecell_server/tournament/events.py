@@ -9,6 +9,12 @@ from msgspec import Struct
 
 from freecell_protocol.tournaments import How, Stage, TournamentSettings
 
+EDITION = 2
+"""The edition of the rules that a new tournament gets. It keeps its own, so no upgrade changes its places.
+
+Edition 2 has FIDE's treatment of unplayed rounds and of leavers, and breaks a round robin's ties by games.
+"""
+
 Out: TypeAlias = Literal["removed", "absent", "withdrawn", "disqualified"]
 """`removed` left, or was taken off the list, before the start."""
 
@@ -50,6 +56,12 @@ class Created(_Event, frozen=True, tag="created"):
     action_limit: int
     stepped: int = 0
     """The tournament's clock is service time plus this."""
+    edition: int = 1
+
+
+class Edited(_Event, frozen=True, tag="edited"):
+    settings: TournamentSettings
+    capacity: int
 
 
 class Entered(_Event, frozen=True, tag="entered"):
@@ -67,6 +79,12 @@ class Claimed(_Event, frozen=True, tag="claimed"):
     bot: bool
 
 
+class Released(_Event, frozen=True, tag="released"):
+    """A roster name's holder gave it back, so its claim link works again."""
+
+    entrant: int
+
+
 class Reissued(_Event, frozen=True, tag="reissued"):
     entrant: int
 
@@ -79,6 +97,10 @@ class Dropped(_Event, frozen=True, tag="dropped"):
     entrant: int
     why: Out
     barred: bool = False
+
+
+class Reinstated(_Event, frozen=True, tag="reinstated"):
+    entrant: int
 
 
 class CheckInOpened(_Event, frozen=True, tag="check_in"):
@@ -157,6 +179,8 @@ class MatchDecided(_Event, frozen=True, tag="decided"):
     how: How | None
     """None for a grand-final reset that was not needed."""
     draw: bool = False
+    onward: tuple[int, ...] | None = None
+    """Who fills the places that it feeds, where a corrected heat leaves that different from `placing`."""
 
 
 class Voided(_Event, frozen=True, tag="voided"):
@@ -188,6 +212,8 @@ class Audited(_Event, frozen=True, tag="audited"):
     """With `{}` for each entrant and then for the player, whose names are put in when it is shown."""
     entrants: tuple[int, ...] = ()
     player: str | None = None
+    affected: tuple[int, ...] = ()
+    """The entrants who are told of it."""
 
 
 class Finished(_Event, frozen=True, tag="finished"):
@@ -210,12 +236,13 @@ class Cancelled(_Event, frozen=True, tag="cancelled"):
     pass
 
 
-EntrantEvent: TypeAlias = Claimed | Reissued | CheckedIn | Dropped | SeededLate
+EntrantEvent: TypeAlias = Claimed | Released | Reissued | CheckedIn | Dropped | Reinstated | SeededLate
 MatchEvent: TypeAlias = (
     MatchFilled | GameBooked | RoomOpened | GameBegan | Extended | GameEnded | MatchDecided
 )
 Event: TypeAlias = (
     Created
+    | Edited
     | Entered
     | CheckInOpened
     | Reseeded

@@ -17,6 +17,7 @@ def begin(event: ev.Event) -> Tournament:
         claim_secret=event.claim_secret,
         caster_hash=event.caster_hash,
         action_limit=event.action_limit,
+        edition=event.edition,
         organisers=(event.creator,),
         created_at=event.at,
         stepped=event.stepped,
@@ -27,6 +28,8 @@ def begin(event: ev.Event) -> Tournament:
 
 def evolve(t: Tournament, event: ev.Event) -> Tournament:
     t = replace(t, seq=t.seq + 1, at=event.at)
+    if isinstance(event, ev.GameEnded) and t.notices:
+        t = replace(t, notices={each: act for each, act in t.notices.items() if each not in event.places})
     if isinstance(event, ev.MatchEvent):
         return replace(t, matches=t.matches | {event.match: _change_match(t, t.matches[event.match], event)})
     if isinstance(event, ev.EntrantEvent):
@@ -42,6 +45,9 @@ def evolve(t: Tournament, event: ev.Event) -> Tournament:
             )
             seeds = (*t.seeds, entrant.id) if t.is_signing_up else t.seeds
             return replace(t, entrants=t.entrants | {entrant.id: entrant}, seeds=seeds)
+        case ev.Edited():
+            reseeded = t.reseeded and event.settings.seeding == t.settings.seeding
+            return replace(t, settings=event.settings, capacity=event.capacity, reseeded=reseeded)
         case ev.CheckInOpened():
             return replace(t, phase="check_in")
         case ev.Reseeded():
@@ -54,23 +60,26 @@ def evolve(t: Tournament, event: ev.Event) -> Tournament:
         case ev.ClockSet():
             return replace(t, stepped=event.stepped)
         case ev.Rescheduled():
-            return replace(t, starts_at=event.starts_at)
+            missed = event.starts_at is None and t.starts_at is not None and t.starts_at <= t.at
+            return replace(t, starts_at=event.starts_at, start_missed=missed)
         case ev.Began():
             return replace(t, phase="running", starts_at=event.at, seeds=event.seeds)
         case ev.RoundsSet():
-            return replace(t, rounds=event.rounds)
+            return replace(t, rounds=event.rounds, rounds_planned=t.rounds_planned or event.rounds)
         case ev.Drawn():
             return replace(t, matches=t.matches | {pairing.id: Match(pairing) for pairing in event.pairings})
         case ev.Voided():
             voided = (t.matches[each] for each in event.matches)
             return replace(t, matches=t.matches | {m.id: Match(m.pairing, m.attempt + 1) for m in voided})
         case ev.Paused():
-            return _pause(replace(t, paused=event.paused))
+            return _pause(replace(t, paused=event.paused, pause_seq=t.seq))
         case ev.Appointed():
             others = tuple(player for player in t.organisers if player != event.player)
             return replace(t, organisers=(*others, event.player) if event.organiser else others)
         case ev.Audited():
-            return replace(t, audit=(*t.audit, event))
+            return replace(
+                t, audit=(*t.audit, event), notices=t.notices | dict.fromkeys(event.affected, event)
+            )
         case ev.Finished():
             return replace(
                 t, phase="finished", paused=False, places=event.places, ended_at=t.ended_at or t.at
@@ -90,6 +99,9 @@ def _change_entrant(t: Tournament, entrant: Entrant, event: ev.EntrantEvent) -> 
     match event:
         case ev.Claimed():
             entrant = replace(entrant, player=event.player, bot=event.bot, key_used=True)
+        case ev.Released():
+            entrant = replace(entrant, player=None, bot=False, key_used=False, checked_in=False, rating=None)
+            t = replace(t, releases=t.releases + 1)
         case ev.Reissued():
             entrant = replace(entrant, issue=entrant.issue + 1, key_used=False)
         case ev.CheckedIn():
@@ -102,7 +114,14 @@ def _change_entrant(t: Tournament, entrant: Entrant, event: ev.EntrantEvent) -> 
                 t = replace(t, barred=t.barred | {entrant.player})
             entrant = replace(entrant, status=event.why)
             if event.why == "removed":
+                entrant = replace(entrant, listed_at=(*t.seeds, entrant.id).index(entrant.id))
                 t = replace(t, seeds=tuple(each for each in t.seeds if each != entrant.id))
+        case ev.Reinstated():
+            t = replace(t, barred=t.barred - {entrant.player})
+            if entrant.id not in t.seeds:
+                at = entrant.listed_at if t.is_signing_up else len(t.seeds)
+                t = replace(t, seeds=(*t.seeds[:at], entrant.id, *t.seeds[at:]))
+            entrant = replace(entrant, status="in")
     return replace(t, entrants=t.entrants | {entrant.id: entrant})
 
 
@@ -123,7 +142,14 @@ def _change_match(t: Tournament, match: Match, event: ev.MatchEvent) -> Match:
                 match, started=event.started, places=event.places, interrupted=event.interrupted
             )
         case ev.MatchDecided():
-            return replace(match, placing=event.placing, how=event.how, draw=event.draw)
+            return replace(
+                match,
+                placing=event.placing,
+                how=event.how,
+                draw=event.draw,
+                onward=event.onward or event.placing,
+                without=frozenset(player for player in match.seated if not t.is_in(player)),
+            )
 
 
 def _change_game(match: Match, **changes: object) -> Match:

@@ -58,8 +58,10 @@ def score(t: Tournament, match: Match) -> Score:
             tied = True
             continue
         counted, tied, by_seed = counted + 1, False, len(leaders) > 1 and not t.is_league
-        if len(leaders) == 1 or by_seed:
+        if by_seed:
             wins[min(leaders, key=t.seeds.index)] += 1
+        elif len(leaders) == 1:
+            wins[leaders[0]] += 1
     return Score(wins, counted, by_seed)
 
 

@@ -7,7 +7,8 @@ from freecell_protocol.draw import lot
 from . import brackets, swiss
 from . import events as ev
 from .judge import Decision, NextGame, judge
-from .standings import final_places, ranked, records
+from .records import records
+from .standings import final_places, ranked
 from .state import Match, Tournament
 
 _ABANDONED_MS = 30 * 24 * 3600 * 1000
@@ -73,7 +74,7 @@ def starters(t: Tournament) -> list[int]:
 
 def start(t: Tournament, at: int) -> list[ev.Event]:
     seeds, settings = starters(t), t.settings
-    events: list[ev.Event] = [ev.Dropped(at, each, "absent") for each in t.seeds if each not in seeds]
+    events: list[ev.Event] = [ev.Dropped(at, each, "absent") for each in sorted({*t.seeds} - {*seeds})]
     events.append(ev.Began(at, tuple(seeds)))
     match settings.format:
         case "swiss":
@@ -91,7 +92,7 @@ def start(t: Tournament, at: int) -> list[ev.Event]:
 
 def next_steps(t: Tournament) -> Iterator[ev.Event]:
     """Everything that can happen at once. These do not depend on each other, and may allow more."""
-    undecided = [match for match in t.matches.values() if match.placing is None]
+    undecided = t.undecided()
     # Nobody is in two matches at once, and a round robin's are played in their order.
     busy = {player for match in undecided for player in match.seated}
     for match in undecided:
@@ -111,8 +112,7 @@ def _play(t: Tournament, match: Match) -> Iterator[ev.Event]:
         case Decision() as decision:
             yield ev.MatchDecided(t.at, match.id, *decision)
         case NextGame(players) if not t.paused:
-            race = f"{t.code}-{match.id}-G{len(match.games) + 1}-A{match.attempt}"
-            yield ev.GameBooked(t.at, match.id, race, players)
+            yield ev.GameBooked(t.at, match.id, t.race_id(match), players)
 
 
 def awaits_pairing(t: Tournament) -> bool:
@@ -121,7 +121,7 @@ def awaits_pairing(t: Tournament) -> bool:
         t.phase == "running"
         and not t.paused
         and t.rounds_drawn < (t.rounds or 0)
-        and all(match.placing is not None for match in reversed(t.matches.values()))
+        and all(match.placing is not None for match in t.matches.newest_first())
     )
 
 
@@ -130,7 +130,7 @@ def swiss_field(t: Tournament) -> swiss.Field:
     met = {
         frozenset(swiss.BYE if each is None else each for each in m.players or ()) for m in t.matches.values()
     }
-    players = [entrant for entrant in ranked(t) if t.is_in(entrant)]
+    players = [entrant for entrant in ranked(t, table) if t.is_in(entrant)]
     points = {entrant: table[entrant].points for entrant in players}
     return swiss.Field(players, points, met, (t.rounds or 0) - t.rounds_drawn - 1)
 

@@ -1,98 +1,56 @@
-"""Each entrant's record, and the order that it puts them in."""
+"""The order that their records put the entrants in."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 
+from .records import Record, annulled, records
 from .state import Tournament
 
 _ABSENT, _DISQUALIFIED = (1,), (2,)
 """Merits that come after any that results give."""
 
 
-@dataclass
-class Record:
-    wins: int = 0
-    draws: int = 0
-    losses: int = 0
-    points: float = 0
-    against: list[tuple[int, float]] = field(default_factory=list)
-    """Each opponent in a league, and the points taken from them."""
-    buchholz: float = 0
-    sonneborn_berger: float = 0
-
-
-def records(t: Tournament) -> dict[int, Record]:
-    table: dict[int, Record] = defaultdict(Record)
-    absent = _absences(t) if t.is_league else set()
-    for match in t.matches.values():
-        if match.placing is None or match.how is None:
-            continue
-        seated, through = match.seated, match.placing[: match.pairing.advance]
-        for player in seated:
-            record = table[player]
-            points = 0.5 if match.draw else float(player in through and (match.id, player) not in absent)
-            record.points += points
-            if match.how != "bye":
-                record.wins += points == 1
-                record.draws += match.draw
-                record.losses += points == 0
-                record.against += [(other, points) for other in seated if other != player and t.is_league]
-    for record in list(table.values()):
-        record.buchholz = sum(table[other].points for other, _ in record.against)
-        record.sonneborn_berger = sum(table[other].points * points for other, points in record.against)
-    return table
-
-
-def _absences(t: Tournament) -> set[tuple[str, int]]:
-    """The byes and walkovers that score nothing, because their player was away.
-
-    That is so if they were a no-show in their match before it or, having had none, in the one after.
-    """
-    away: dict[int, bool] = {}
-    untested: dict[int, list[str]] = defaultdict(list)
-    absences = set()
-    for match in (match for match in t.matches.values() if match.placing is not None):
-        for player in match.seated:
-            if match.how in ("bye", "walkover"):
-                untested[player].append(match.id)
-            else:
-                away[player] = match.how == "no_show" and player not in (match.placing or ())[:1]
-            if player in away:
-                absences |= {(free, player) for free in untested.pop(player, ()) if away[player]}
-    return absences
-
-
-def merits(t: Tournament) -> dict[int, tuple[float, ...]]:
-    """What the seeded entrants are ranked by, lowest first."""
-    by_results = _league_merits(t) if t.is_league else _knockout_merits(t)
+def merits(t: Tournament, table: Mapping[int, Record]) -> dict[int, tuple[float, ...]]:
+    """What the seeded entrants are ranked by, lowest first. `table` is their records."""
+    by_results = _league_merits(t, table) if t.is_league else _knockout_merits(t)
     return {
         entrant: _DISQUALIFIED if t.entrants[entrant].status == "disqualified" else (0, *by_results[entrant])
         for entrant in t.seeds
     }
 
 
-def ranked(t: Tournament) -> list[int]:
+def ranked(t: Tournament, table: Mapping[int, Record]) -> list[int]:
     """The seeded entrants, best first, with the better seed first in a tie."""
-    return sorted(t.seeds, key=(t.places or merits(t)).__getitem__)
+    return sorted(t.seeds, key=(t.places or merits(t, table)).__getitem__)
 
 
 def final_places(t: Tournament) -> dict[int, int]:
     """A tie shares a place. First place stays empty if nobody who came won the final, or scored at all."""
-    absentees = _absentees(t)
+    table, absentees = records(t), _absentees(t)
     merit = {
         each: _ABSENT if each in absentees and own != _DISQUALIFIED else own
-        for each, own in merits(t).items()
+        for each, own in merits(t, table).items()
     }
-    order = sorted(merit.values())
     if t.is_league:
-        winners = {entrant for entrant, record in records(t).items() if record.points}
+        leavers = annulled(t)
+        beat_leavers = (m.placing[0] for m in t.matches.values() if m.placing and m.placing[-1] in leavers)
+        winners = {entrant for entrant, record in table.items() if record.points}.union(beat_leavers)
     else:
-        winners = set((next(reversed(t.matches.values())).placing or ())[:1])
-    highest = 1 if winners - absentees and order[0] < _ABSENT else 2
+        winners = set((t.matches.last.placing or ())[:1])
     # The beaten keep their order below a title that its winner did not come to take.
     first = 2 if winners and winners <= absentees else 1
+    if t.is_league and t.edition >= 2 and len(stayed := list(filter(t.is_in, t.seeds))) < 2:
+        # It ended because all the others left, which wins the title for none of them.
+        if stayed and merit[stayed[0]] == min(merit.values()) < _ABSENT:
+            merit[stayed[0]] = ()
+        else:
+            first = 2
+    order = sorted(merit.values())
+    highest = 1 if winners - absentees and order[0] < _ABSENT else 2
     return {
-        entrant: max(highest, min(order.index(own) + first, len(order))) for entrant, own in merit.items()
+        entrant: max(highest, min(bisect_left(order, own) + first, len(order)))
+        for entrant, own in merit.items()
     }
 
 
@@ -117,16 +75,37 @@ def _absentees(t: Tournament) -> set[int]:
     return (missed | away) - showed
 
 
-def _league_merits(t: Tournament) -> dict[int, tuple[float, ...]]:
-    table = records(t)
+def _league_merits(t: Tournament, table: Mapping[int, Record]) -> dict[int, tuple[float, ...]]:
+    if t.settings.format == "swiss":
+        return {e: (-table[e].points, -table[e].buchholz, -table[e].sonneborn_berger) for e in t.seeds}
+    leavers = annulled(t)
+    level = _grouped({each: table[each].points for each in t.seeds})
+    groups = [tied for group in level for tied in _head_to_head(group, table, again=t.edition >= 2)]
+    return {
+        each: (each in leavers, rank, -table[each].game_difference, -table[each].sonneborn_berger)
+        for rank, group in enumerate(groups)
+        for each in group
+    }
 
-    def merit(record: Record) -> tuple[float, ...]:
-        if t.settings.format == "swiss":
-            return -record.points, -record.buchholz, -record.sonneborn_berger
-        among_equals = sum(points for other, points in record.against if table[other].points == record.points)
-        return -record.points, -among_equals, -record.sonneborn_berger
 
-    return {entrant: merit(table[entrant]) for entrant in t.seeds}
+def _head_to_head(tied: set[int], table: Mapping[int, Record], *, again: bool) -> list[set[int]]:
+    """Split them by the matches among them, and then `again` by those among any who are still level."""
+
+    def taken(entrant: int) -> float:
+        return sum(result.points for result in table[entrant].rounds.values() if result.opponent in tied)
+
+    groups = _grouped({each: taken(each) for each in tied})
+    if len(groups) == 1 or not again:
+        return groups
+    return [smaller for group in groups for smaller in _head_to_head(group, table, again=True)]
+
+
+def _grouped(points: Mapping[int, float]) -> list[set[int]]:
+    """Those on equal points, the most first."""
+    groups: dict[float, set[int]] = defaultdict(set)
+    for entrant, own in points.items():
+        groups[own].add(entrant)
+    return [groups[each] for each in sorted(groups, reverse=True)]
 
 
 def _knockout_merits(t: Tournament) -> dict[int, tuple[float, ...]]:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from freecell_protocol.tournaments import How, TournamentPhase, TournamentSettings
 
 from .events import Audited, Out, Pairing, Source
+from .shared_map import SharedMap
 
 
 class Entrant(Struct, frozen=True, kw_only=True):
@@ -23,6 +24,8 @@ class Entrant(Struct, frozen=True, kw_only=True):
     """Which of their claim keys is the current one."""
     key_used: bool = False
     rating: int | None = None
+    listed_at: int = 0
+    """Where they stood in the list when they were removed from it."""
 
 
 class Game(Struct, frozen=True):
@@ -50,6 +53,10 @@ class Match(Struct, frozen=True):
     placing: tuple[int, ...] | None = None
     how: How | None = None
     draw: bool = False
+    onward: tuple[int, ...] = ()
+    """Who fills the places that it feeds."""
+    without: frozenset[int] = frozenset()
+    """Its players who had withdrawn or been disqualified when it was decided."""
 
     @property
     def id(self) -> str:
@@ -74,6 +81,7 @@ class Tournament(Struct, frozen=True, kw_only=True):
     claim_secret: str
     caster_hash: bytes | None
     action_limit: int
+    edition: int
     organisers: tuple[str, ...]
     created_at: int
     starts_at: int | None
@@ -83,15 +91,25 @@ class Tournament(Struct, frozen=True, kw_only=True):
     seq: int = 1
     phase: TournamentPhase = "registration"
     paused: bool = False
+    pause_seq: int = 0
+    """The `seq` of the last pause or resume."""
+    start_missed: bool = False
+    """The set start came with too few to play."""
     entrants: dict[int, Entrant] = {}
     barred: frozenset[str] = frozenset()
+    releases: int = 0
+    """How often a roster name has been given back."""
     seeds: tuple[int, ...] = ()
     """Best first. Before the start it is the list, in its present order."""
     reseeded: bool = False
     rounds: int | None = None
-    matches: dict[str, Match] = {}
+    rounds_planned: int | None = None
+    """More than `rounds` if a Swiss ended early."""
+    matches: SharedMap[Match] = field(default_factory=SharedMap)
     """Each after all that feed it."""
     audit: tuple[Audited, ...] = ()
+    notices: dict[int, Audited] = {}
+    """By entrant, an organiser's act that changed their tournament, until their next game is over."""
     places: dict[int, int] = {}
     ended_at: int | None = None
 
@@ -104,18 +122,39 @@ class Tournament(Struct, frozen=True, kw_only=True):
         return self.phase in ("registration", "check_in")
 
     @property
+    def has_begun(self) -> bool:
+        return bool(self.matches) or self.rounds is not None
+
+    @property
     def is_league(self) -> bool:
         return self.settings.format in ("round-robin", "swiss")
 
     @property
     def rounds_drawn(self) -> int:
-        return next(reversed(self.matches.values())).pairing.round if self.matches else 0
+        return self.matches.last.pairing.round if self.matches else 0
+
+    @property
+    def champion(self) -> int | None:
+        first = [entrant for entrant, place in self.places.items() if place == 1]
+        return first[0] if len(first) == 1 else None
 
     def is_in(self, entrant: int) -> bool:
         return self.entrants[entrant].status == "in"
 
     def live_games(self) -> Iterator[tuple[Match, Game]]:
-        return ((match, game) for match in self.matches.values() if (game := match.live_game) is not None)
+        return ((match, game) for match in self.undecided() if (game := match.live_game) is not None)
+
+    def undecided(self) -> list[Match]:
+        return [match for match in self.matches.values() if match.placing is None]
+
+    def race_id(self, match: Match) -> str:
+        """For the match's next game."""
+        return f"{self.code}-{match.id}-G{len(match.games) + 1}-A{match.attempt}"
+
+    def match_at(self, race: str) -> Match | None:
+        """The match whose latest game that is."""
+        match = self.matches.get("-".join(race.split("-")[1:3]))
+        return match if match is not None and match.games and match.games[-1].race == race else None
 
     def is_known(self, source: Source) -> bool:
         return source.match is None or self.matches[source.match].placing is not None
@@ -124,5 +163,5 @@ class Tournament(Struct, frozen=True, kw_only=True):
         """Who fills a place: None for a bye, and while it is not known."""
         if source.match is None:
             return source.entrant
-        placing = self.matches[source.match].placing or ()
-        return placing[source.place] if source.place < len(placing) else None
+        onward = self.matches[source.match].onward
+        return onward[source.place] if source.place < len(onward) else None

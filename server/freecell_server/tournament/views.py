@@ -10,13 +10,14 @@ from .entries import accepts_entries
 from .events import Audited
 from .judge import score
 from .progress import seed_order
-from .standings import ranked, records
-from .state import Match, Tournament
+from .records import annulled, counts_games, records
+from .standings import ranked
+from .state import Entrant, Match, Tournament
+from .swiss import default_rounds
 
 
 def describe(t: Tournament, player_names: Mapping[str, str]) -> view.TournamentInfo:
-    names = {each.id: each.label or player_names.get(each.player or "", "") for each in t.entrants.values()}
-    first = [entrant for entrant, place in t.places.items() if place == 1]
+    names = {each.id: _name_of(each, player_names) for each in t.entrants.values()}
     return view.TournamentInfo(
         tournament=t.code,
         name=t.settings.name,
@@ -32,8 +33,9 @@ def describe(t: Tournament, player_names: Mapping[str, str]) -> view.TournamentI
         seed_hash=seed_hash(t.seed),
         seed=t.seed if t.is_over else None,
         earlier_seeds=t.earlier_seeds,
-        champion=names[first[0]] if len(first) == 1 else None,
-        standings=list(_standings(t, names)),
+        champion=None if t.champion is None else names[t.champion],
+        notices=tuple(_notices(t)),
+        standings=list(_standings(t, names, player_names)),
         matches=[
             _match(t, number, match, names)
             for number, match in enumerate(t.matches.values(), 1)
@@ -41,6 +43,20 @@ def describe(t: Tournament, player_names: Mapping[str, str]) -> view.TournamentI
         ],
         audit=[_audit_entry(act, names, player_names) for act in t.audit],
     )
+
+
+def dropped(t: Tournament, player_names: Mapping[str, str]) -> list[view.DroppedEntrant]:
+    """Each name once, by the entry that it has now or else by its last."""
+    latest = {e.name_digest: e for e in sorted(t.entrants.values(), key=lambda e: e.status != "removed")}
+    return [
+        view.DroppedEntrant(each.id, _name_of(each, player_names), each.status)
+        for each in latest.values()
+        if each.status != "in"
+    ]
+
+
+def _name_of(entrant: Entrant, player_names: Mapping[str, str]) -> str:
+    return entrant.label or player_names.get(entrant.player or "", "")
 
 
 def listing(t: Tournament) -> view.TournamentListing:
@@ -99,16 +115,35 @@ def _match(t: Tournament, number: int, match: Match, names: Mapping[int, str]) -
     )
 
 
-def _standings(t: Tournament, names: Mapping[int, str]) -> Iterator[view.Standing]:
-    table, began = records(t), bool(t.matches) or t.rounds is not None
+def _notices(t: Tournament) -> Iterator[str]:
+    if not t.is_signing_up:
+        return
+    if t.start_missed:
+        who = "checked in" if t.phase == "check_in" else "entered"
+        yield (
+            f"The set start came with fewer than two players {who}. Nobody has lost their place: "
+            "it now starts when an organiser starts it, or sets a new time."
+        )
+    wanted, count = t.settings.rounds or 0, len(t.seeds)
+    if t.settings.format == "swiss" and count > 1 and (most := default_rounds(count, wanted)) < wanted:
+        yield (
+            f"{count} players cannot play {wanted} rounds without meeting twice. "
+            f"Unless more enter, it ends after round {most}."
+        )
+
+
+def _standings(
+    t: Tournament, names: Mapping[int, str], player_names: Mapping[str, str]
+) -> Iterator[view.Standing]:
+    table, began, leavers = records(t), t.has_begun, annulled(t)
     is_seeded = began or t.reseeded or t.settings.seeding != "random"
     order = seed_order(t)
-    seeds = {entrant: seed for seed, entrant in enumerate(order, 1)} if is_seeded else {}
-    unseeded = [
-        each.id for each in t.entrants.values() if each.status != "removed" and each.id not in t.seeds
-    ]
+    seeds = {entrant: seed for seed, entrant in enumerate(order, 1)}
+    unseeded = [each.id for each in t.entrants.values() if each.status != "removed" and each.id not in seeds]
     upcoming = _next_matches(t)
-    for each in [*(ranked(t) if began else order), *unseeded]:
+    more_rounds = t.rounds_drawn < (t.rounds or 0)
+    this_round = tuple(match.id for match in t.undecided()) if more_rounds else ()
+    for each in [*(ranked(t, table) if began else order), *unseeded]:
         entrant, record, match = t.entrants[each], table[each], upcoming.get(each)
         status: view.EntrantStatus = "in" if entrant.status == "removed" else entrant.status
         if status == "in" and began and not t.is_league and match is None and not _won_it(t, each):
@@ -116,6 +151,7 @@ def _standings(t: Tournament, names: Mapping[int, str]) -> Iterator[view.Standin
         playing = status == "in" and t.phase == "running"
         game = match.live_game if match is not None and playing else None
         league = t.is_league and each in seeds and began
+        act = _audit_entry(t.notices[each], names, player_names) if each in t.notices else None
         yield view.Standing(
             entrant=each,
             name=names[each],
@@ -123,7 +159,7 @@ def _standings(t: Tournament, names: Mapping[int, str]) -> Iterator[view.Standin
             bot=entrant.bot,
             roster=entrant.label is not None,
             checked_in=entrant.checked_in,
-            seed=seeds.get(each),
+            seed=seeds.get(each) if is_seeded else None,
             rating=entrant.rating,
             status=status,
             place=t.places.get(each),
@@ -133,31 +169,37 @@ def _standings(t: Tournament, names: Mapping[int, str]) -> Iterator[view.Standin
             points=record.points if league else None,
             buchholz=record.buchholz if league and t.settings.format == "swiss" else None,
             sonneborn_berger=record.sonneborn_berger if league else None,
+            game_difference=record.game_difference if league and counts_games(t) else None,
+            annulled=each in leavers,
             match=match.id if match is not None and playing else None,
             race=game.race if game is not None and game.opened and each in game.players else None,
-            waiting_for=_waiting_for(t, match, upcoming) if playing else (),
+            waiting_for=()
+            if not playing
+            else this_round
+            if match is None
+            else _waiting_for(t, match, upcoming),
+            awaits_round=playing and match is None and more_rounds,
+            notice=None if act is None else f"{act.by} {act.text}.",
         )
 
 
 def _won_it(t: Tournament, entrant: int) -> bool:
-    return (next(reversed(t.matches.values())).placing or ())[:1] == (entrant,)
+    return (t.matches.last.placing or ())[:1] == (entrant,)
 
 
 def _next_matches(t: Tournament) -> dict[int, Match]:
     """For each entrant, the match that they are in, or else the first that they are due in."""
-    undecided = [match for match in t.matches.values() if match.placing is None]
     upcoming: dict[int, Match] = {}
-    for match in sorted(undecided, key=lambda match: match.players is None):
+    for match in sorted(t.undecided(), key=lambda match: match.players is None):
         for entrant in map(t.occupant, match.pairing.sources):
             if entrant is not None:
                 upcoming.setdefault(entrant, match)
     return upcoming
 
 
-def _waiting_for(t: Tournament, match: Match | None, upcoming: Mapping[int, Match]) -> tuple[str, ...]:
-    if match is None:
-        more_rounds = t.rounds_drawn < (t.rounds or 0)
-        return tuple(dict.fromkeys(each.id for each in upcoming.values())) if more_rounds else ()
+def _waiting_for(t: Tournament, match: Match, upcoming: Mapping[int, Match]) -> tuple[str, ...]:
+    if match.players is not None:
+        return ()
     sources = match.pairing.sources
     feeding = [source.match for source in sources if source.match and not t.is_known(source)]
     rivals = (upcoming[entrant] for entrant in map(t.occupant, sources) if entrant is not None)

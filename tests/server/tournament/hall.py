@@ -11,7 +11,8 @@ from freecell_server.services.tournament_machine import TournamentMachine
 from freecell_server.tournament import commands as cmd
 from freecell_server.tournament import progress, swiss
 from freecell_server.tournament.amend import amend
-from freecell_server.tournament.events import Created
+from freecell_server.tournament.effects import effects
+from freecell_server.tournament.events import EDITION, Created
 from freecell_server.tournament.views import describe
 
 MACHINE = TournamentMachine()
@@ -25,11 +26,12 @@ def player(number):
 class Hall:
     """Entrant n is the player Pn, and the seed n + 1."""
 
-    def __init__(self, count, format="single", *, start=True, **settings):  # noqa: A002
+    def __init__(self, count, format="single", *, start=True, edition=EDITION, **settings):  # noqa: A002
         self.now = 1_000_000
         chosen = TournamentSettings(format=format, **settings)
+        size = chosen.size or 256
         self.events = [
-            Created(self.now, "CUP", ORGANISER.id, chosen, chosen.size or 256, "seed", "claim", None, 5000)
+            Created(self.now, "CUP", ORGANISER.id, chosen, size, "seed", "claim", None, 5000, edition=edition)
         ]
         self.t = MACHINE.begin(self.events[0])
         self.due_at = MACHINE.due_at(self.t)
@@ -46,8 +48,11 @@ class Hall:
             self.t, self.due_at = draft.state, draft.due_at
             self.events += draft.events
         if progress.awaits_pairing(self.t):
-            self.command(cmd.PairRound(self.t.seq, swiss.pair(progress.swiss_field(self.t))))
+            self.pair_next_round()
         return changed
+
+    def pair_next_round(self):
+        self.command(cmd.PairRound(self.t.seq, swiss.pair(progress.swiss_field(self.t))))
 
     def ask(self, request, by=ORGANISER):
         return self.command(cmd.Asked(by, request))
@@ -95,10 +100,29 @@ class Hall:
         self.ask(msg.Amend(match, order or None, draw, tuple(voids)))
         return voids
 
+    def effects(self, request):
+        return effects(self.t, amend(self.t, request, self.now), self.names)
+
+    def reinstate(self, entrant):
+        voids = amend(self.t, msg.Reinstate(entrant), self.now).voids
+        self.ask(msg.Reinstate(entrant, tuple(voids)))
+        return voids
+
+    def edit(self, **changes):
+        return self.command(cmd.Edit(ORGANISER, changes, 256, 64))
+
+    def withdraw(self, *entrants):
+        for each in entrants:
+            self.ask(msg.Withdraw(), by=player(each))
+
+    @property
+    def names(self):
+        names = {each.player: each.player.upper() for each in self.t.entrants.values() if each.player}
+        return names | {ORGANISER.id: ORGANISER.name}
+
     @property
     def view(self):
-        names = {each.player: each.player.upper() for each in self.t.entrants.values() if each.player}
-        return describe(self.t, names | {ORGANISER.id: ORGANISER.name})
+        return describe(self.t, self.names)
 
     def match(self, match_id):
         return next(match for match in self.view.matches if match.id == match_id)

@@ -21,6 +21,7 @@ ACTS = [
     msg.Pause(),
     msg.Extend(60, "W1-1"),
     msg.Drop(1),
+    msg.Reinstate(1, ()),
     msg.Amend("W1-1", (0,), confirm=()),
     msg.Cancel(),
 ]
@@ -121,7 +122,6 @@ def test_a_roster_name_is_claimed_by_its_link_and_never_by_a_matching_name():
         == hall.refused(msg.Enter("\u00e9"), by=player(6))
         == "bad_key"
     )
-    assert hall.refused(msg.Enter(rook.key), by=player(5)) == "not_allowed"
 
     hall.ask(msg.Reissue(0))
     assert hall.refused(msg.Enter(wren.key), by=player(6)) == "bad_key"

@@ -9,7 +9,13 @@ import pytest
 from freecell_protocol import to_server as msg
 from freecell_protocol.codec import decode_to_client, encode
 from freecell_protocol.errors import Refusal
-from freecell_protocol.tournament_diffs import tournament_update, updated_tournament
+from freecell_protocol.tournament_diffs import (
+    compacted,
+    patched_tournament,
+    tournament_patch,
+    tournament_update,
+    updated_tournament,
+)
 from tests.server.tournament.hall import MACHINE, Hall, player
 
 FORMATS = ["single", "double", "round-robin", "swiss", "heats"]
@@ -34,7 +40,7 @@ def interfere(hall, random):
     someone = random.choice(hall.t.seeds)
     match = random.choice([match for match in hall.t.matches.values() if match.players is not None])
     with contextlib.suppress(Refusal):
-        match random.randrange(7):
+        match random.randrange(8):
             case 0:
                 hall.ask(msg.Drop(someone))
             case 1:
@@ -47,6 +53,8 @@ def interfere(hall, random):
                 hall.ask(msg.Pause())
                 play_a_game(hall, random)
                 hall.ask(msg.Pause(paused=False))
+            case 5:
+                hall.reinstate(next((each for each in hall.t.seeds if not hall.t.is_in(each)), someone))
             case _:
                 hall.amend(match.id, *random.sample(match.seated, len(match.seated)))
 
@@ -105,13 +113,16 @@ def test_it_finishes_with_a_consistent_result(form, size):
 
 @pytest.mark.parametrize("form", FORMATS)
 @pytest.mark.parametrize("seed", range(3))
-def test_updates_keep_a_followers_copy_whole(form, seed):
+def test_updates_and_patches_keep_a_followers_copy_whole(form, seed):
     sent, copy = None, None
 
     def follow(hall):
         nonlocal sent, copy
         view = hall.view
         copy = updated_tournament(copy, decode_to_client(encode(tournament_update(sent, view))))
+        if sent is not None:
+            patch = decode_to_client(encode(tournament_patch(compacted(sent), compacted(view))))
+            assert patched_tournament(sent, patch) == view
         sent = view
         assert copy == view
 

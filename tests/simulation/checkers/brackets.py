@@ -18,7 +18,7 @@ def brackets_end(world, races):
         if tournament.phase != "finished":
             yield f"{key} is still {tournament.phase}"
             continue
-        if (decided := _decisions(events)) != Counter(tournament.matches.keys()):
+        if (decided := _decisions(events)) != Counter(list(tournament.matches)):
             yield f"the matches {list(tournament.matches)} were decided {dict(decided)} times"
         voided = {event.race for event in events if isinstance(event, ev.Overruled) and event.places is None}
         yield from _games(tournament, {code: race for code, race in races.items() if code not in voided})
