@@ -58,7 +58,12 @@ class Visitor:
         self.errors: list[str] = []
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
-        page.on("console", lambda line: self.errors.append(line.text) if line.type == "error" else None)
+        page.on("console", self._note)
+
+    def _note(self, line) -> None:
+        """Chromium itself logs each poll of a server that is away."""
+        if line.type == "error" and not line.location["url"].endswith("/healthz"):
+            self.errors.append(line.text)
 
     @classmethod
     async def arrive(cls, browser: Browser, server_url: str, as_: Client | None = None, **options):

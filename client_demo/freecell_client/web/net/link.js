@@ -18,12 +18,26 @@ const LONGEST_PAUSE_MS = 2000;
 const OFFLINE_PAUSE_MS = 15_000;
 const STEADY_MS = 2000;
 const REQUEST_PATIENCE_MS = 8000;
+const POLL_PATIENCE_MS = 8000;
 const PASSING = ["unreachable", "unavailable", "limit", "internal"];
 /** @type {Record<number, [string, string]>} */
 const FINAL = {
   4001: ["replaced", "you are playing this race somewhere else"],
   1009: ["limit", "a message was too large for the server"],
 };
+
+/** A proxy that hides the route answers 403 or 404, which will do. One with no node behind it answers 5xx. */
+async function serverAnswers() {
+  try {
+    const { status } = await fetch("/healthz", {
+      method: "HEAD",
+      signal: AbortSignal.timeout(POLL_PATIENCE_MS),
+    });
+    return status < 500 && status !== 429;
+  } catch {
+    return false;
+  }
+}
 
 export class Link {
   /** @type {"connecting" | "online" | "reconnecting" | "closed"} */
@@ -101,12 +115,21 @@ export class Link {
       if (!entered || this.state === "online") this.#become("reconnecting");
       // A server that accepts and then closes must not be called again at full speed.
       if (performance.now() - since > STEADY_MS) pause = FIRST_PAUSE_MS;
-      await new Promise((resolve) => {
-        this.#wake = () => resolve(null);
-        setTimeout(resolve, navigator.onLine ? pause * (0.5 + Math.random() / 2) : OFFLINE_PAUSE_MS);
-      });
-      pause = Math.min(LONGEST_PAUSE_MS, pause * 2);
+      // Firefox puts off a socket for up to a minute after several have failed, so HTTP does the asking.
+      const wasAway = !(await wire.opened);
+      do {
+        await this.#rest(pause);
+        pause = Math.min(LONGEST_PAUSE_MS, pause * 2);
+      } while (wasAway && !signal.aborted && !(await serverAnswers()));
     }
+  }
+
+  /** For about this long, or until the network or the tab is back. @param {number} pause */
+  #rest(pause) {
+    return new Promise((resolve) => {
+      this.#wake = () => resolve(null);
+      setTimeout(resolve, navigator.onLine ? pause * (0.5 + Math.random() / 2) : OFFLINE_PAUSE_MS);
+    });
   }
 
   /** @param {Wire} wire */
