@@ -7,12 +7,14 @@ import subprocess
 import sys
 import time
 import tomllib
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 import redis
 
-from freecell_server.options import read_options
+from freecell_server import Config
+from freecell_server.options import read_options, variable
 from tests.support.programs import require
 from tests.support.redis_server import RedisServer, free_port
 
@@ -37,13 +39,28 @@ def image_environment() -> dict[str, str]:
     return dict(line.split("=", 1) for line in instructions("ENV"))
 
 
-@pytest.fixture
-def compose(tmp_path) -> dict:
+def read_compose(home: Path, **variables: str) -> dict:
     """The file as docker-compose reads it, which needs no engine."""
     command = [require("docker-compose"), "--file", ROOT / "docker-compose.yml", "config", "--format", "json"]
-    read = subprocess.run(command, capture_output=True, text=True, env={"HOME": str(tmp_path)})
+    read = subprocess.run(command, capture_output=True, text=True, env={"HOME": str(home), **variables})
     assert (read.returncode, read.stderr) == (0, "")
     return json.loads(read.stdout)
+
+
+@pytest.fixture
+def compose(tmp_path) -> dict:
+    return read_compose(tmp_path)
+
+
+def test_every_variable_is_passed_on_except_those_that_wire_the_containers_together(tmp_path):
+    wiring = ("host", "port", "redis_url", "data_dir", "trusted_proxies")
+    for_nodes = {variable(option) for option in fields(Config) if option.name not in wiring}
+    for_proxy = set(re.findall(r"FREECELL_PROXY_\w+", (ROOT / "server/haproxy.cfg").read_text()))
+    for_proxy -= {"FREECELL_PROXY_BIND", "FREECELL_PROXY_DNS"}
+    services = read_compose(tmp_path, **dict.fromkeys(for_nodes | for_proxy, "given"))["services"]
+    for name, wanted in [("node1", for_nodes), ("proxy", for_proxy)]:
+        assert {key for key, value in services[name]["environment"].items() if value == "given"} == wanted
+    assert services["proxy"]["environment"]["FREECELL_PROXY_DNS"]
 
 
 def test_only_the_proxy_is_exposed_and_only_the_nodes_reach_redis(compose):
@@ -84,7 +101,7 @@ def test_the_proxy_names_the_nodes_which_wait_for_redis_and_trust_the_proxy(comp
     for node in nodes.values():
         assert set(node["networks"]) == {front, *services["redis"]["networks"]}
         assert node["depends_on"]["redis"]["condition"] == "service_healthy"
-        config, _ = read_options([], node["environment"])
+        config, _ = read_options([], {name: value for name, value in node["environment"].items() if value})
         assert (config.redis_url, config.trusted_proxies) == ("redis://redis:6379/0", (addresses["subnet"],))
     assert instructions("EXPOSE") == [port]
     assert image_environment()["FREECELL_HOST"] == "0.0.0.0"

@@ -18,9 +18,9 @@ CONFIGURATION = Path(__file__).parents[2] / "server/haproxy.cfg"
 class HAProxy:
     """In front of the nodes at three loopback ports. `variables` are further FREECELL_PROXY_* settings."""
 
-    def __init__(self, ports: Sequence[int], **variables: str) -> None:
+    def __init__(self, ports: Sequence[int], host: str = "127.0.0.1", **variables: str) -> None:
         self._program = require("haproxy")
-        self._variables = {f"FREECELL_NODE{n}": f"127.0.0.1:{port}" for n, port in enumerate(ports, 1)}
+        self._variables = {f"FREECELL_NODE{n}": f"{host}:{port}" for n, port in enumerate(ports, 1)}
         self._variables |= {f"FREECELL_PROXY_{name.upper()}": value for name, value in variables.items()}
 
     async def __aenter__(self) -> Self:
@@ -61,12 +61,15 @@ class HAProxy:
         except OSError:
             return False
 
-    def _nodes(self, backend: str = "ready") -> list[dict[str, str]]:
+    def ask(self, command: str) -> str:
         with socket.socket(socket.AF_UNIX) as stats:
             stats.connect(f"{self._folder.name}/stats")
-            stats.sendall(b"show stat\n")
+            stats.sendall(f"{command}\n".encode())
             with stats.makefile() as lines:
-                rows = list(csv.DictReader(lines))
+                return lines.read()
+
+    def _nodes(self, backend: str = "ready") -> list[dict[str, str]]:
+        rows = csv.DictReader(self.ask("show stat").splitlines())
         return [row for row in rows if row["# pxname"] == backend and row["svname"] != "BACKEND"]
 
     def ready(self) -> list[bool]:

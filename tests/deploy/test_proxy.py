@@ -1,10 +1,12 @@
 """server/haproxy.cfg in front of three real nodes."""
 
 import asyncio
+import json
 import signal
 import ssl
 from contextlib import AsyncExitStack, ExitStack
 
+import httpx
 import pytest
 from websockets.asyncio.client import connect
 
@@ -152,3 +154,13 @@ async def test_the_proxy_speaks_tls_when_given_a_certificate(nodes, tmp_path):
         site = f"https://127.0.0.1:{proxy.port}"
         async with Raw(site, ssl=trust, origin=site) as raw:
             assert (await raw.ask("hello", name="Wren"))["t"] == "welcome"
+        async with httpx.AsyncClient(verify=trust, trust_env=False) as client:
+            assert (await client.get(f"{site}/api/server")).json()["url"] == site
+
+
+@pytest.mark.parametrize(("host", "dns"), [("ipv4@localhost", ""), ("127.0.0.1", "yes")])
+async def test_dns_is_asked_only_on_request_so_that_a_name_from_the_hosts_file_lasts(nodes, host, dns):
+    async with HAProxy([node.port for node in nodes], host, dns=dns, behind="", certificate="") as proxy:
+        assert ("section system" in proxy.ask("show resolvers")) == bool(dns)
+        status, _, body = await http(proxy.url, "/api/server", Connection="close")
+        assert (status, json.loads(body)["url"]) == (200, proxy.url)

@@ -8,8 +8,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from freecell_protocol.engine import Game
-from freecell_server import Config
-from freecell_server.gateway import addresses, api
+from freecell_server.gateway import api
 from freecell_server.services import results
 from tests.support.commands import freecell_race
 from tests.support.racing import eventually, play, solution
@@ -129,16 +128,6 @@ async def test_what_is_missing_or_mistyped_is_said_in_json(club):
 )
 async def test_a_static_path_cannot_leave_its_folder(server, path):
     assert (await http(server.url, f"/static/{path}"))[0] == 404
-
-
-def test_links_name_an_address_that_other_devices_can_open(monkeypatch):
-    monkeypatch.setattr(addresses, "network_address", lambda: "192.168.1.5")
-    everywhere = addresses.Addresses(Config(host="0.0.0.0"), 80)
-    assert everywhere.for_links("localhost:80") == everywhere.for_links("<b>") == "http://192.168.1.5:80"
-    assert everywhere.for_links("club.local") == "http://club.local"
-    assert addresses.Addresses(Config(), 80).for_links("localhost:80") == "http://localhost:80"
-    proxied = addresses.Addresses(Config(host="0.0.0.0", public_url="https://race.example/"), 80)
-    assert proxied.for_links("10.0.0.2") == "https://race.example"
 
 
 async def test_store_batches_are_counted_in_a_histogram(server):

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+import socket
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
@@ -10,7 +11,19 @@ import ifaddr
 from ..config import Config
 
 _EVERYWHERE = ("0.0.0.0", "::", "")
-_VIRTUAL_ADAPTERS = ("br-", "docker", "tailscale", "tun", "utun", "vboxnet", "veth", "virbr", "vmnet", "wg")
+_TUNNELS = ("tailscale", "tun", "utun", "wg", "wireguard")
+_VIRTUAL_ADAPTERS = (
+    "br-",
+    "bridge",
+    "docker",
+    "hyper-v",
+    "vboxnet",
+    "veth",
+    "virbr",
+    "virtualbox",
+    "vmnet",
+    "vmware",
+)
 _HOST_HEADER = re.compile(r"([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:\d{1,5})?")
 
 
@@ -18,15 +31,36 @@ def http_url(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def network_address() -> str | None:
-    """This machine's likeliest address for phones nearby: a real adapter before a container's or a VPN's."""
-    found = [
-        (adapter.name.startswith(_VIRTUAL_ADAPTERS), not ip.ip.startswith("192.168."), ip.ip)
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if isinstance(ip.ip, str) and not _is_loopback(ip.ip) and not ip.ip.startswith("169.254.")
-    ]
-    return min(found)[2] if found else None
+def network_address(*, ipv6: bool = False) -> str | None:
+    """This machine's likeliest address for phones nearby: its default route's, unless that is a VPN.
+
+    A network with no way to the internet may have no default route, and then the adapters' names decide.
+    """
+    routed = _default_route_address(ipv6)
+    adapters = {} if routed is None else {routed: ""}
+    for adapter in ifaddr.get_adapters():
+        for ip in adapter.ips:
+            if isinstance(ip.ip, str) != ipv6:
+                adapters[ip.ip if isinstance(ip.ip, str) else ip.ip[0]] = adapter.nice_name.lower()
+
+    def unlikeliness(ip: str) -> tuple[bool, bool, bool, bool, str]:
+        name = adapters[ip]
+        is_virtual = name.startswith(_VIRTUAL_ADAPTERS)
+        return name.startswith(_TUNNELS), ip != routed, is_virtual, not ip.startswith("192.168."), ip
+
+    usable = [ip for ip in adapters if not _is_loopback(ip) and not ipaddress.ip_address(ip).is_link_local]
+    return min(usable, key=unlikeliness, default=None)
+
+
+def _default_route_address(ipv6: bool) -> str | None:
+    """Connecting a UDP socket sends nothing. It only has the system choose a route and our end of it."""
+    family, anywhere = (socket.AF_INET6, "2001:db8::1") if ipv6 else (socket.AF_INET, "192.0.2.1")
+    try:
+        with socket.socket(family, socket.SOCK_DGRAM) as probe:
+            probe.connect((anywhere, 9))
+            return str(probe.getsockname()[0])
+    except OSError:
+        return None
 
 
 def networks(listed: Iterable[str]) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
@@ -70,7 +104,9 @@ class Addresses:
         self.local = http_url(
             ("::1" if config.host == "::" else "127.0.0.1") if everywhere else config.host, port
         )
-        on_network = network_address() if everywhere else None
+        # Behind a proxy this machine's own address leads nowhere. On :: the server takes only IPv6.
+        is_direct = everywhere and not config.trusted_proxies
+        on_network = network_address(ipv6=config.host == "::") if is_direct else None
         self.network = None if on_network is None else http_url(on_network, port)
         self.public = config.public_url.rstrip("/") if config.public_url else None
         self.is_private = _is_loopback(config.host) and not (everywhere or self.public)
@@ -78,15 +114,16 @@ class Addresses:
         origins = [*config.allow_origins, self.public or ""]
         self._origins = {origin.strip().rstrip("/").lower() for origin in origins} - {""}
 
-    def for_links(self, host_header: str | None) -> str:
-        """The address to share, for someone who reached the server as `host_header`."""
+    def for_links(self, host_header: str | None, peer: str = "", forwarded_proto: str | None = None) -> str:
+        """The address to share, for someone at `peer` who reached the server as `host_header`."""
         if self.public:
             return self.public
         if host_header is None or not (valid := _HOST_HEADER.fullmatch(host_header)):
             return self.network or self.local
-        if self.network and _is_loopback(valid[1].strip("[]")):
+        # Whoever opens localhost and comes from elsewhere has a forwarded port, such as a container's.
+        if self.network and _is_loopback(valid[1].strip("[]")) and _is_loopback(peer.removesuffix("/64")):
             return self.network
-        return f"http://{host_header}"
+        return f"{'https' if forwarded_proto == 'https' else 'http'}://{host_header}"
 
     def allows(self, origin: str | None, host_header: str | None) -> bool:
         """Programs send no origin. A page must be this server's own, or from a site that is allowed."""

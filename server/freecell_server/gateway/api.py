@@ -92,7 +92,9 @@ class Api:
         raise Refusal(ErrorCode.NOT_FOUND, "the API has no such route")
 
     def _site(self, target: Target) -> str:
-        return self._addresses.for_links(target.header("Host"))
+        return self._addresses.for_links(
+            target.header("Host"), target.peer, target.header("X-Forwarded-Proto")
+        )
 
     def _about(self, target: Target) -> dict[str, object]:
         config = self._node.config

@@ -32,7 +32,8 @@ _EVERY_RESPONSE = {
 class Target:
     """What a request asks for."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, peer: str) -> None:
+        self.peer = peer
         path, _, query = request.path.partition("?")
         self.path = path
         self.parts = [unquote(part) for part in path.strip("/").split("/") if part]

@@ -116,7 +116,7 @@ class Gateway:
             self._count(connection, self._clients.address(connection.address, hops))
         if connection.is_ending:
             return
-        target = Target(request)
+        target = Target(request, connection.address)
         if target.parts[:1] != ["ws"]:
             connection.hold()
             self._node.host.tasks.spawn(self._respond(connection, request.method, target))
