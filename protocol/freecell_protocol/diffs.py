@@ -31,7 +31,9 @@ class Mirror:
     @property
     def standings(self) -> list[Racer]:
         """The racers, best first."""
-        return sorted(self.racers.values(), key=lambda racer: (racer.place or 0, racer.merit, racer.seat))
+        return sorted(
+            self.racers.values(), key=lambda racer: (racer.place or 0, racer.live_order, racer.seat)
+        )
 
     def apply(self, diff: Diff | Delayed) -> None:
         if isinstance(diff, Diff):
@@ -54,10 +56,13 @@ class Mirror:
                 self.room = diff.room
 
     def _progress(self, diff: Moved) -> None:
-        racer = replace(self.racers[diff.seat], moves=diff.moves, cards_home=diff.cards_home)
-        if diff.merit is not None:
-            racer = replace(racer, home_ms=diff.home_ms, merit=diff.merit)
-        self.racers[diff.seat] = racer
+        racer = self.racers[diff.seat]
+        home_ms = racer.home_ms
+        if diff.home_ms is not None:
+            home_ms = diff.home_ms
+        elif diff.cards_home != racer.cards_home:
+            home_ms = self.room.created_at + diff.stamp - (self.room.starts_at or 0)
+        self.racers[diff.seat] = replace(racer, moves=diff.moves, cards_home=diff.cards_home, home_ms=home_ms)
 
     def _move_cards(self, diff: Moved | Delayed) -> None:
         if diff.restart and self.room.deal is not None:

@@ -137,7 +137,19 @@ class Racer(Struct, frozen=True, kw_only=True):
     place: int | None = None
     """From 1, shared in an exact tie. In a snapshot it is set once the room is `finished`."""
     merit: int = 0
-    """What the live order goes by: lower is ahead, and equal is a tie. Only compare it."""
+    """What the live order goes by first: lower is ahead. Only compare it.
+
+    It is equal for all who are still in the race, who go by more `cards_home` and then less `home_ms`.
+    """
+
+    @property
+    def live_order(self) -> tuple[int, int, int]:
+        """Lower is ahead, and equal is an exact tie."""
+        return (
+            (self.merit, 0, 0)
+            if self.status == "disqualified"
+            else (self.merit, -self.cards_home, self.home_ms)
+        )
 
     @property
     def is_scripted(self) -> bool:

@@ -184,9 +184,7 @@ class Moved(Diff, frozen=True, tag="m", omit_defaults=True, gc=False):
     restart: bool = field(name="r", default=False)
     """The board went back to the deal, if you see it live."""
     home_ms: int | None = field(name="a", default=None)
-    """Their new `home_ms`, if their cards home have changed."""
-    merit: int | None = field(name="k", default=None)
-    """Their new `merit`, likewise."""
+    """Their `home_ms`, if `h` has changed to a number that they had before. A new best is timed by `c`."""
 
 
 class RacerChanged(Diff, frozen=True, tag="racer"):

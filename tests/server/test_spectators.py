@@ -31,7 +31,7 @@ async def test_a_racer_sees_a_rivals_progress_but_no_card_of_theirs(club):
         await raw.ask("join", since={"seq": snapshot["seq"], "stamp": snapshot["stamp"], "boards": "live"})
     assert len(raw.all("m")) == 2 * 31
     assert max(moved["h"] for moved in raw.all("m")) > 0
-    assert all(set(moved) - set("ak") == set("tqcsnh") for moved in raw.all("m"))
+    assert all(set(moved) - {"a"} == set("tqcsnh") for moved in raw.all("m"))
     assert {cards["seat"] for each in raw.all("snapshot") for cards in each["cards"]} == {wren.seat}
 
 

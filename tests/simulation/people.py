@@ -20,6 +20,7 @@ from tests.simulation.network import URL
 
 _ILLEGAL = Move(8, 9, 2)
 _STYLES = {"win": 4, "give up": 5, "walk away": 1, "idle": 0.5}
+_MATCH_STYLES = _STYLES | {"idle": 2}
 solve_once = cache(solve)
 
 
@@ -70,7 +71,7 @@ class Person:
     async def race(self, client, code, after=0):
         await asyncio.sleep(after)
         if (view := await self._enter(lambda: client.join(code))) is not None:
-            await self._play(view, _STYLES)
+            await self._play(view, _MATCH_STYLES if view.room.info.fixture else _STYLES)
 
     async def _play(self, view, styles):
         room, random = view.room, self.random
@@ -114,7 +115,7 @@ class Person:
         await asyncio.sleep(after)
         await self._enter(lambda: client.watch(code, caster_key=caster_key))
 
-    async def host(self, client, code, racers):
+    async def host(self, client, code, racers, grudge):
         """Hosts without a seat, starts the race if nobody else does, and now and then interferes."""
         if (view := await self._enter(lambda: client.watch(code))) is None:
             return
@@ -126,7 +127,7 @@ class Person:
         )
         if whim[0] is not None:
             current_process().spawn(insist(whim[0], after=random.uniform(0, 6)))
-        if self._world.dice("grudge").random() < 0.3:
+        if grudge:
             current_process().spawn(self._misbehave(room))
         while room.failure is None:
             await room.until(lambda: room.phase == "open")
@@ -138,7 +139,7 @@ class Person:
     async def _misbehave(self, room):
         """Removes a racer in the countdown, or goes for whoever leads once someone is done."""
         with contextlib.suppress(Unreachable, Refusal):
-            if self.random.random() < 0.3:
+            if self.random.random() < 0.6:
                 await room.until(lambda: room.phase == "countdown" and room.racers)
                 await room.remove(room.standings[0].seat)
             await room.until(lambda: any(each.status in ("finished", "forfeited") for each in room.standings))

@@ -109,6 +109,7 @@ def _surroundings(world):
             "freecell_server.server.open_store": world.open_store,
             "freecell_server.services.solver_pool.ProcessPoolExecutor": lambda *_: Mock(),
             "freecell_server.services.solver_pool.solve": solve_once,
+            "freecell_client.sdk.route.get_proxy": lambda _: None,
             "freecell_protocol.engine.deals.DRAWN_DEALS": _DEALS,
         }.items():
             stack.enter_context(patch(target, stand_in))

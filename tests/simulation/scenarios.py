@@ -57,10 +57,12 @@ async def _set_up_race(world, random):
     )
     if world.dice("rated").random() < 0.25:
         settings = replace(settings, deal=None, rivals="progress", spectator_delay=None)
+    if grudge := world.dice("grudge").random() < 0.3:
+        settings = replace(settings, countdown=1, start="ready")
     world.note(f"a race of {len(racers)}: {settings}")
     await asyncio.gather(*(racer.on_new_device(racer.register) for racer in racers))
     room = await host.on_new_device(lambda client: client.create(settings))
-    host.on_new_device(host.host, room.code, len(racers))
+    host.on_new_device(host.host, room.code, len(racers), grudge)
     for racer in racers:
         racer.on_new_device(racer.race, room.code)
         if random.random() < 0.2:

@@ -163,14 +163,16 @@ def tell_nobody_that_they_are_the_last_left(patch):
     patch(views, "_last_left", lambda race: None)
 
 
-def send_no_merit_with_a_move(patch):
+def show_a_winner_as_last(patch):
     diff = views.diff
 
-    def stale(race, names, event):
+    def wrong(race, names, event):
         change = diff(race, names, event)
-        return replace(change, merit=None) if isinstance(event, ev.Acted) else change
+        return (
+            replace(change, racer=replace(change.racer, merit=2**60)) if isinstance(event, ev.Won) else change
+        )
 
-    patch(views, "diff", stale)
+    patch(views, "diff", wrong)
 
 
 def place_forfeits_by_their_cards_home(patch):
@@ -201,25 +203,25 @@ def follow_the_stores_clock_wherever_it_goes(patch):
 
 
 PLANTED = [
-    (tell_nobody_that_they_are_the_last_left, "everyone_sees_the_order_that_gives_the_places", 0),
-    (send_no_merit_with_a_move, "everyone_sees_the_order_that_gives_the_places", 0),
-    (place_forfeits_by_their_cards_home, "giving_up_never_gains", 0),
-    (count_down_whoever_leaves, "a_race_starts_as_its_settings_say", 0),
-    (let_a_host_do_anything, "a_host_decides_no_result", 0),
-    (keep_the_grace_period_secret, "no_deadline_is_unseen", 0),
-    (take_a_thinker_for_a_no_show, "no_deadline_is_unseen", 0),
-    (follow_the_stores_clock_wherever_it_goes, "a_step_of_the_clock_changes_no_time", 0),
+    (tell_nobody_that_they_are_the_last_left, "everyone_sees_the_order_that_gives_the_places", 3),
+    (show_a_winner_as_last, "everyone_sees_the_order_that_gives_the_places", 5),
+    (place_forfeits_by_their_cards_home, "giving_up_never_gains", 3),
+    (count_down_whoever_leaves, "a_race_starts_as_its_settings_say", 97),
+    (let_a_host_do_anything, "a_host_decides_no_result", 9),
+    (keep_the_grace_period_secret, "no_deadline_is_unseen", 4),
+    (take_a_thinker_for_a_no_show, "no_deadline_is_unseen", 75),
+    (follow_the_stores_clock_wherever_it_goes, "a_step_of_the_clock_changes_no_time", 6),
     (acknowledge_without_waiting_for_the_store, "no_acknowledged_move_is_lost", 17),
     (forget_moves_that_the_server_lacks, "a_lost_tail_is_mended", 24),
     (take_a_resent_move_for_a_new_one, "no_move_is_applied_twice", 1),
     (end_a_race_without_checking_the_head, "each_race_has_one_result", 40),
     (send_no_diff_for_an_undo, "viewers_have_the_servers_boards", 2),
     (show_rivals_moves, "nobody_sees_what_they_may_not", 1),
-    (release_delayed_moves_a_second_early, "nobody_sees_what_they_may_not", 4),
-    (swap_the_places_of_a_game, "brackets_end", 12),
+    (release_delayed_moves_a_second_early, "nobody_sees_what_they_may_not", 9),
+    (swap_the_places_of_a_game, "brackets_end", 4),
     (never_report_a_game, "brackets_end", 12),
     (fail_to_read_chat, "no_exception_is_logged", 10),
-    (fold_results_without_checking_the_log, "ratings_and_histories_follow_the_results", 30),
+    (fold_results_without_checking_the_log, "ratings_and_histories_follow_the_results", 81),
     (leave_later_races_as_rated_after_a_ruling, "ratings_and_histories_follow_the_results", 50),
     (open_a_quick_race_without_checking_the_tickets, "one_entry_gives_one_race", 86),
     (match_only_those_on_one_node, "those_who_wait_are_matched", 49),

@@ -117,7 +117,7 @@ def _after_action(entrant: Entrant, event: ev.Acted, seq: int) -> Entrant:
         entrant,
         game=game,
         cards_home=home,
-        progressed=home != entrant.cards_home,
+        returned=home != entrant.cards_home and home <= len(entrant.reached_at),
         moves=entrant.moves + 1,
         timeline=(seq, event, entrant.timeline),
         reached_at=reached_at,

@@ -1,7 +1,7 @@
 """Each racer's progress, the order that it puts them in, and whether that order is rated.
 
-`merit` is the one measure of who is ahead. Clients sort by it, places come from it, and ratings and rivalries
-come from the places.
+A racer's `live_order` is the one measure of who is ahead. Clients sort by it, places come from it, and
+ratings and rivalries come from the places.
 """
 
 from bisect import bisect_left
@@ -45,25 +45,24 @@ def home_ms(race: Race, entrant: Entrant) -> int:
 
 
 def merit(race: Race, entrant: Entrant) -> int:
-    """Lower is ahead, and equal is an exact tie. It is one number, so that a client has only to sort."""
+    """All that counts before cards home do. Lower is ahead."""
     if entrant.status == "disqualified":
         return _DISQUALIFIED
     if entrant.won_at is not None:
         return _FINISHED + race.since_start(entrant.won_at) * _MOVES + min(entrant.moves, _MOVES - 1)
-    progress = (52 - entrant.cards_home) * _TIMES + home_ms(race, entrant)
     if entrant.status != "forfeited":
-        return _UNFINISHED + progress
+        return _UNFINISHED
     if race.edition == 1:
-        return _FORFEITED + progress
+        return _FORFEITED
     # Whoever gave up later is ahead, so that nobody can take a lead and leave with it.
     return _FORFEITED + _TIMES - race.since_start(entrant.out_at or 0)
 
 
 def places(race: Race) -> dict[int, int]:
     """By seat, as things stand. An exact tie shares a place, and the next one is skipped."""
-    merits = {seat: merit(race, entrant) for seat, entrant in race.entrants.items()}
-    order = sorted(merits.values())
-    return {seat: bisect_left(order, own) + 1 for seat, own in merits.items()}
+    keys = {seat: racer(race, entrant, {}).live_order for seat, entrant in race.entrants.items()}
+    order = sorted(keys.values())
+    return {seat: bisect_left(order, own) + 1 for seat, own in keys.items()}
 
 
 def last_left(race: Race) -> Entrant | None:
@@ -90,7 +89,8 @@ def keeps_progress(race: Race, entrant: Entrant) -> bool:
         return False
     if any(rival.recording and rival.recording.cards_home > entrant.cards_home for rival in rivals):
         return False
-    return entrant is last_left(race) or any(merit(race, entrant) < merit(race, rival) for rival in rivals)
+    standing = places(race)
+    return entrant is last_left(race) or any(standing[entrant.seat] < standing[each.seat] for each in rivals)
 
 
 def took_part(entrant: Entrant) -> bool:

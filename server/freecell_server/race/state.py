@@ -29,8 +29,8 @@ class Entrant(Struct, frozen=True, kw_only=True, gc=False):
     claim: int = 1
     """Raised each time that a connection takes the seat over."""
     cards_home: int = 0
-    progressed: bool = False
-    """Their last action changed `cards_home`."""
+    returned: bool = False
+    """Their last action changed `cards_home` to a number that they had reached before."""
     moves: int = 0
     hints: int = 0
     hinted: frozenset[bytes] = frozenset()

@@ -11,7 +11,7 @@ from freecell_protocol.rooms import Fixture, Player, RoomInfo
 from . import events as ev
 from .deadlines import ends_at
 from .sight import Sight, visible_deal, visible_game
-from .standings import home_ms, last_left, merit, racer, unrated
+from .standings import home_ms, last_left, racer, unrated
 from .state import Race
 
 SNAPSHOT_EVENTS = (ev.Started, ev.Finished, ev.Cancelled, ev.Reassigned)
@@ -81,9 +81,9 @@ def diff(race: Race, names: Mapping[str, str], event: ev.Event) -> out.Diff | No
     seq, when = race.seq, stamp(race)
     if isinstance(event, ev.Acted):
         entrant, restart = race.entrants[event.seat], event.action == "restart"
-        standing = (home_ms(race, entrant), merit(race, entrant)) if entrant.progressed else (None, None)
+        since = home_ms(race, entrant) if entrant.returned else None
         return out.Moved(
-            seq, when, event.seat, entrant.moves, entrant.cards_home, event.steps, restart, *standing
+            seq, when, event.seat, entrant.moves, entrant.cards_home, event.steps, restart, since
         )
     match event:
         case ev.Left():

@@ -54,12 +54,11 @@ class _Field:
     def _rank(self, seat):
         if seat in self.disqualified:
             return (3,)
-        if seat in self.forfeited:
-            return 2, -self.forfeited[seat]
         if seat in self.won:
             return 0, self.won[seat], self._moves[seat]
         home = self._home[seat]
-        return 1, -home, self._reached[seat][home - 1] if home else 0
+        progress = -home, self._reached[seat][home - 1] if home else 0
+        return (2, -self.forfeited[seat], progress) if seat in self.forfeited else (1, progress)
 
 
 def _replay(race):
@@ -134,33 +133,37 @@ def a_host_decides_no_result(world, races):
 
 def no_deadline_is_unseen(world, races):
     """A race ends when its viewers were told that it would, and no connected racer is taken for a no-show."""
-    gave_up = {
-        transcript.person
-        for transcript in _transcripts(world)
-        for _, message in transcript.messages
-        if isinstance(message, to_server.Forfeit | to_server.Leave | to_server.Withdraw)
-    }
     for transcript in _transcripts(world):
-        told, seat, began_at = None, None, math.inf
-        for at, message in transcript.messages:
-            match message:
-                case to_client.Seat():
-                    seat = message.seat
-                case to_client.Snapshot(room=room) if room.end_reason in ("time_limit", "grace"):
-                    if told not in (None, room.ends_at):
-                        yield f"{transcript.device} was told {told}, and {room.code} ended at {room.ends_at}"
-                case to_client.Snapshot(room=room) | to_client.RoomChanged(room=room) if (
-                    room.phase == "running"
-                ):
-                    told, began_at = room.ends_at, min(at, began_at)
-                case to_client.RacerChanged(racer=racer) if told is not None:
-                    told, is_calm = message.ends_at, began_at > world.calm_at
-                    if (
-                        (racer.seat, racer.status) == (seat, "forfeited")
-                        and transcript.person not in gave_up
-                        and is_calm
-                    ):
-                        yield f"{transcript.device} was connected to {transcript.room}, and was forfeited"
+        told = None
+        for _, message in transcript.messages:
+            room = getattr(message, "room", None)
+            if isinstance(message, to_client.RacerChanged) and told is not None:
+                told = message.ends_at
+            elif room and room.phase == "running":
+                told = room.ends_at
+            elif room and room.end_reason in ("time_limit", "grace") and told not in (None, room.ends_at):
+                yield f"{transcript.device} was told {told}, and {room.code} ended at {room.ends_at}"
+        if (seat := _seat_raced_in_calm(world, transcript)) is not None and not _gave_up(world, transcript):
+            for event, *_ in races[transcript.room].kept:
+                if isinstance(event, ev.Forfeited) and event.seat == seat:
+                    yield f"{transcript.device} was connected to {transcript.room}, and was forfeited"
+
+
+def _seat_raced_in_calm(world, transcript):
+    """The seat of a connection that was shown itself racing after the last fault."""
+    seat = next((each.seat for _, each in transcript.messages if isinstance(each, to_client.Seat)), None)
+    calm = (each for at, each in transcript.messages if at > world.calm_at)
+    racers = (racer for each in calm if isinstance(each, to_client.Snapshot) for racer in each.racers)
+    return seat if any((racer.seat, racer.status) == (seat, "racing") for racer in racers) else None
+
+
+def _gave_up(world, transcript):
+    return any(
+        isinstance(message, to_server.Forfeit | to_server.Leave | to_server.Withdraw)
+        for each in _transcripts(world)
+        if each.person == transcript.person and each.room in (None, transcript.room)
+        for _, message in each.messages
+    )
 
 
 def a_step_of_the_clock_changes_no_time(world, races):

@@ -45,8 +45,8 @@ class Standings(Rows[Racer]):
 
     def redraw(self) -> None:
         standings = self._room.standings
-        merits = [racer.merit for racer in standings]
-        self._places = {racer.seat: racer.place or merits.index(racer.merit) + 1 for racer in standings}
+        order = [racer.live_order for racer in standings]
+        self._places = {racer.seat: racer.place or order.index(racer.live_order) + 1 for racer in standings}
         super().redraw()
 
     def _title(self, width: int) -> Text:

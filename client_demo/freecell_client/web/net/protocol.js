@@ -68,7 +68,7 @@
  *   cards: { seat: number, piles: Uint8Array[] }[], stream?: number }} Snapshot
  * @typedef {{ s: number, m?: Uint8Array, r?: boolean }} CardsMoved
  * @typedef {{ q: number, c: number } & (
- *   | ({ t: "m", n: number, h: number, a?: number, k?: number } & CardsMoved)
+ *   | ({ t: "m", n: number, h: number, a?: number } & CardsMoved)
  *   | { t: "racer", racer: Racer, ends_at: number | null, unrated: Unrated | null, last_left: number | null }
  *   | { t: "gone", seat: number, removed: boolean, unrated: Unrated | null }
  *   | { t: "room", room: RoomInfo })} Diff

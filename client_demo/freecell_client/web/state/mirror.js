@@ -33,8 +33,9 @@ export class Mirror {
     } else if (diff.t === "m") {
       const racer = this.racers.get(diff.s);
       if (!racer) return;
-      const { a: home_ms = racer.home_ms, k: merit = racer.merit } = diff;
-      this.racers.set(diff.s, { ...racer, moves: diff.n, cards_home: diff.h, home_ms, merit });
+      const elapsed = this.info.created_at + diff.c - (this.info.starts_at ?? 0);
+      const home_ms = diff.a ?? (diff.h === racer.cards_home ? racer.home_ms : elapsed);
+      this.racers.set(diff.s, { ...racer, moves: diff.n, cards_home: diff.h, home_ms });
       this.moveCards(diff);
     }
   }

@@ -3,7 +3,11 @@
 /** @import { Racer } from "../net/protocol.js" */
 
 /** @param {Racer} a @param {Racer} b */
-const compare = (a, b) => (a.place && b.place ? a.place - b.place : a.merit - b.merit);
+function compare(a, b) {
+  if (a.place && b.place) return a.place - b.place;
+  if (a.merit !== b.merit || a.status === "disqualified") return a.merit - b.merit;
+  return b.cards_home - a.cards_home || a.home_ms - b.home_ms;
+}
 
 /** Best first, each with a place, which is provisional until the end. @param {Iterable<Racer>} racers */
 export function ranked(racers) {
