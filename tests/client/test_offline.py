@@ -104,14 +104,27 @@ def test_verify_reads_fc_solves_own_output(options):
     [
         ("-m -snx", ["--deal", 8], 1, "illegal at move"),
         ("-m -snx -mi 5", ["--deal", 7], 1, "unfinished: there are no moves"),
+        ("-sam -p -t", ["--deal", 8], 2, "the board is not deal 8; it is deal 7"),
+        ("-sam", [], 0, "#7: won"),
         ("-m -snx", [], 2, "give --deal N"),
         ("-p -t", ["--deal", 7], 2, "run it again with -m -snx"),
     ],
 )
-def test_fc_solve_output_that_shows_no_win_is_explained(options, deal, status, message):
+def test_fc_solve_output_is_judged_or_explained(options, deal, status, message):
     result = run("verify", "-", *deal, stdin=fc_solve(7, options))
     assert result.exit_code == status
     assert message in result.output
+
+
+def test_a_board_that_is_no_numbered_deal_is_played_as_it_is_written():
+    def mirrored(text):
+        return text.translate(str.maketrans("CS", "SC"))
+
+    text = mirrored(run("deal", 7).stdout) + run("solve", 7).stdout.removeprefix("#7")
+    assert records(run("verify", "-", "--json", stdin=text)) == [
+        {"deal": None, "outcome": "won", "at": None, "reason": None}
+    ]
+    assert "not deal 7; it is no numbered deal" in run("verify", "-", "--deal", 7, stdin=text).stderr
 
 
 @pytest.mark.parametrize("name", ["missing.txt", "empty.txt", "binary", "."])

@@ -92,7 +92,12 @@ def verify(
         won += verdict.outcome == "won"
         if as_json:
             print_json(
-                {"deal": game.deal, "outcome": verdict.outcome, "at": verdict.at, "reason": verdict.reason}
+                {
+                    "deal": game.deal or None,
+                    "outcome": verdict.outcome,
+                    "at": verdict.at,
+                    "reason": verdict.reason,
+                }
             )
         else:
             print(printable(f"{_heading(game)}: {_describe(game, verdict)}"), flush=True)
@@ -106,7 +111,7 @@ def _heading(game: engine.WrittenGame) -> str:
     title = " ".join(game.title.split())
     if len(title) > _LONGEST_TITLE:
         title = title[:_LONGEST_TITLE] + "..."
-    return f"#{game.deal} {title}".rstrip()
+    return f"#{game.deal} {title}".rstrip() if game.deal else "An unnumbered board"
 
 
 def _describe(game: engine.WrittenGame, verdict: engine.Judgement) -> str:

@@ -14,6 +14,7 @@ _LONG_MOVE = re.compile(
     r"move (?:a card|([0-9]+) cards?) from (stack [0-7]|freecell [0-3])"
     r" to (stack [0-7]|freecell [0-3]|the foundations)"
 )
+_LONGEST_LINE = 400
 _PLACES = {
     **{f"stack {i}": name for i, name in enumerate("12345678")},
     **{f"freecell {i}": name for i, name in enumerate("abcd")},
@@ -28,6 +29,11 @@ def is_solver_output(lines: list[str]) -> bool:
 def shows_positions(lines: list[str]) -> bool:
     """Whether boards are printed, as they are unless fc-solve is given `-m`."""
     return any(map(_FOUNDATIONS.search, lines))
+
+
+def is_search_trace(line: str) -> bool:
+    """With `-i -s` it prints every position that it tries, with the columns in an order of its own."""
+    return line.lstrip().lower().startswith("iteration:")
 
 
 def move_lines(lines: list[str]) -> list[str]:
@@ -48,6 +54,6 @@ def move_lines(lines: list[str]) -> list[str]:
 def _written_move(line: str) -> str | None:
     if short := _SHORT_MOVE.match(line):
         return short[1]
-    if long := _LONG_MOVE.fullmatch(" ".join(line.lower().split())):
+    if long := _LONG_MOVE.fullmatch(" ".join(line[:_LONGEST_LINE].lower().split())):
         return _PLACES[long[2]] + _PLACES[long[3]] + (f"v{long[1]}" if long[1] else "")
     return None

@@ -46,8 +46,12 @@ def judge(
     return verdict
 
 
+def _opening(game: WrittenGame) -> Board:
+    return game._board or deal(game.deal)
+
+
 def _replay(game: WrittenGame, dialect: Dialect, supermove: Supermove) -> Judgement:
-    board = deal(game.deal)
+    board = _opening(game)
     for played, word in enumerate(game.words):
         try:
             move = parse_move(word, board, dialect)
@@ -73,7 +77,7 @@ def _win_without_counts(game: WrittenGame, supermove: Supermove) -> Judgement | 
     """`fc-solve -sn` does not say how many cards go to an empty column, so follow every possible count."""
     if any(len(word) != 2 for word in game.words):
         return None
-    boards = [deal(game.deal)]
+    boards = [_opening(game)]
     for played, word in enumerate(game.words, 1):
         if not boards or not is_move_word(word):
             return None

@@ -17,6 +17,17 @@ MOVES_PER_LINE = 10
 # A count is one hexadecimal digit. No run is longer than 13, so 10 to 13 can only be decimal.
 _MOVE = re.compile(r"([1-8a-dh])([1-8a-dh])(?:v(?:([1-9a-d])|(1[0-3])))?", re.ASCII | re.IGNORECASE)
 _LONGEST_QUOTE = 20
+HOW_TO_WRITE = "write source then destination (1-8, a-d, h), as in 3a, 5h or 83v4"
+
+# Other programs name the card, or spell the move out: `5S to temp`, `AH out`, `12. Move column 3 -> cell a`.
+_CARD = r"(?:[2-9atjqk]|10)[cdhs♣♦♥♠]\ufe0f?|(?:the )?\w+ of (?:club|diamond|heart|spade)s"
+_PLACE = r"(?:col(?:umn)?|stack|pile|tableau|cascade|(?:free ?)?cell|[cft]) ?\w"
+_OTHER_NOTATION = re.compile(
+    rf"\W*(?:(?:move |step )?\d+[.):] ?)?(?:move:? )?"
+    rf"(?:{_CARD}|{_PLACE}|(?:a|\d+) cards?|[1-8a-d](?= ?[-=>→]))"
+    r"(?: (?:to|onto|on|from) \w| (?:out|home)\b| ?(?:[-=]*>|→) ?\w|-[1-8a-dh]\b(?!-))",
+    re.IGNORECASE,
+)
 
 
 class NotationError(ValueError):
@@ -28,14 +39,18 @@ def is_move_word(word: str) -> bool:
     return _MOVE.fullmatch(word) is not None
 
 
+def is_other_notation(line: str) -> bool:
+    """Whether `line` starts with a move as some other program writes it."""
+    return _OTHER_NOTATION.match(" ".join(line[:200].split())) is not None
+
+
 def parse_move(word: str, board: Board, dialect: Dialect = "fc-solve") -> Move:
     """The move that `word` means on `board`, whether or not it is legal. Raises NotationError."""
     match = _MOVE.fullmatch(word)
     if match is None:
         shown = word if len(word) <= _LONGEST_QUOTE else word[:_LONGEST_QUOTE] + "..."
-        raise NotationError(
-            f"{shown!r} is not a move: write source then destination (1-8, a-d, h), as in 3a, 5h or 83v4"
-        )
+        what = "a card, not a move" if re.fullmatch(_CARD, word, re.IGNORECASE) else "not a move"
+        raise NotationError(f"{shown!r} is {what}: {HOW_TO_WRITE}")
     source, target = PLACES.index(match[1].lower()), PLACES.index(match[2].lower())
     if match[3] or match[4]:
         return Move(source, target, int(match[3], 16) if match[3] else int(match[4]))
