@@ -13,6 +13,7 @@ from importlib import metadata, util
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = ["protocol/freecell_protocol", "server/freecell_server", "client_demo/freecell_client"]
@@ -105,3 +106,11 @@ def test_constraints_pin_every_requirement_by_name_and_version_only():
     lines = [line for line in (ROOT / "constraints.txt").read_text().splitlines() if not line.startswith("#")]
     assert [line for line in lines if not re.fullmatch(r"[\w.-]+==[\w.]+", line)] == []
     assert requirements("dev") - {normal(line.split("==")[0]) for line in lines} == set()
+
+
+def test_each_dependency_has_a_lower_bound_and_a_pin_within_its_range():
+    pins = dict(re.findall(r"(.+)==(.+)", (ROOT / "constraints.txt").read_text()))
+    for line in tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]:
+        wanted = Requirement(line)
+        assert ">=" in line
+        assert pins[normal(wanted.name)] in wanted.specifier

@@ -1,9 +1,11 @@
 """The app: who is playing, on which server, and the way into a room and back."""
 
 import contextlib
+import traceback
 from collections.abc import AsyncIterator
 from typing import ClassVar
 
+from rich.text import Text
 from textual.app import App
 from textual.binding import Binding, BindingType
 
@@ -67,6 +69,10 @@ class RaceApp(App[None]):
         self._code, self._watching, self._caster_key, self._problem = code, watching, caster_key, problem
         self.register_theme(THEME)
         self.theme = THEME.name
+
+    def _fatal_error(self) -> None:
+        """Textual's own traceback shows local variables, and so could show the player's token."""
+        self.panic(Text(traceback.format_exc().replace("\x1b", "")))
 
     @property
     def player_name(self) -> str:
