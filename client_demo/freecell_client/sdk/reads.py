@@ -84,7 +84,7 @@ async def _fetch(route: Route, path: str, headers: Mapping[str, str]) -> tuple[s
     try:
         async with client:
             response = await client.get(f"{route.address}{path}", headers=headers)
-    except (httpx.HTTPError, httpx.InvalidURL, OSError) as error:
+    except Exception as error:  # httpx lets the errors of its SOCKS library through.
         if len(asked) > 1:
             raise route.redirected(asked[-1]) from None
         if isinstance(error, httpx.TimeoutException):

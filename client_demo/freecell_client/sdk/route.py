@@ -45,7 +45,7 @@ class Route:
             return self._cannot_reach("no host has that name", "check the spelling, and your network")
         if isinstance(cause, OSError) and cause.errno:
             return self._cannot_reach(os.strerror(cause.errno), "is the server running?")
-        return self._cannot_reach(str(error) or "the connection was closed")
+        return self._cannot_reach(str(error).rstrip(".") or "the connection was closed")
 
     def timed_out(self, seconds: float) -> Unreachable:
         if self.proxy is None:

@@ -1,5 +1,5 @@
 -- Applies one writer's batch of commits. Redis does not undo the writes of a script that fails, so every
--- guard is judged, and every key's type and every right is tried, before the first write.
+-- guard is judged, and every key's type and every command is tried, before the first write.
 --
 -- ARGV: the msgpack of {prefix, channel, format, receipt_ms, writer, number, commits}, then the page size,
 --   then how many of the channel's subscribers are the writer's own.
@@ -129,9 +129,15 @@ for index = 1, #commits do
   end
 end
 
+-- Once for each command, to spare Redis. Rights to each kind of key are checked every second, by rights.lua.
+local tried = {}
 for i = 1, #commands do
-  local known, allowed = pcall(redis.acl_check_cmd, unpack(commands[i]))
-  if not (known and allowed) then return 'denied ' .. commands[i][1] end
+  local name = commands[i][1]
+  if not tried[name] then
+    tried[name] = true
+    local known, allowed = pcall(redis.acl_check_cmd, unpack(commands[i]))
+    if not (known and allowed) then return 'denied ' .. name end
+  end
 end
 
 local function write_all()
