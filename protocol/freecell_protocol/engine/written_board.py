@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from .board import Board
-from .cards import Card, card_name, parse_card
+from .cards import card_name, parse_card
 from .deals import lay_out
 from .notation import is_move_word
 
@@ -24,20 +24,23 @@ class WrittenBoard(NamedTuple):
     start: int
     end: int
     """It takes up `lines[start:end]`."""
-    groups: list[list[Card]]
+    groups: list[list[str]]
     """Its columns, or its rows."""
 
     def position(self) -> Board:
         """Raises ValueError, with what is wrong, unless it is a whole pack as it is dealt."""
-        cards = list(chain(*self.groups))
+        if strays := [name for name in chain(*self.groups) if not _CARD.fullmatch(name)]:
+            raise ValueError(f"the board has {strays[0][:20]!r}, which is not a card")
+        groups = [list(map(parse_card, group)) for group in self.groups]
+        cards = list(chain(*groups))
         if missing := sorted(set(range(52)) - set(cards)):
             more = " and more" if missing[4:] else ""
             raise ValueError(f"the board lacks {', '.join(map(card_name, missing[:4]))}{more}")
         if len(cards) > 52:
             raise ValueError(f"the board has {card_name(max(cards, key=cards.count))} twice")
-        lengths = list(map(len, self.groups))
+        lengths = list(map(len, groups))
         if lengths == _COLUMN_LENGTHS:
-            return Board(tuple(map(bytes, self.groups)) + (b"",) * 8)
+            return Board(tuple(map(bytes, groups)) + (b"",) * 8)
         if lengths in (_ROW_LENGTHS, [52]):
             return lay_out(cards)
         raise ValueError(
@@ -46,7 +49,7 @@ class WrittenBoard(NamedTuple):
 
 
 def find_board(lines: list[str]) -> WrittenBoard | None:
-    """The first run of lines that hold only cards."""
+    """The first run of lines that hold cards."""
     start = next((at for at, line in enumerate(lines[:_WITHIN]) if len(_card_names(line)) >= 6), None)
     if start is None:
         return None
@@ -59,12 +62,14 @@ def find_board(lines: list[str]) -> WrittenBoard | None:
     # Many cards, such as 4C and AH, are moves too.
     if sum(not is_move_word(name) for name in chain(*groups)) < 13:
         return None
-    return WrittenBoard(start, end, [list(map(parse_card, group)) for group in groups])
+    return WrittenBoard(start, end, groups)
 
 
 def _card_names(line: str) -> list[str]:
-    """Empty, unless the line has nothing else."""
+    """Empty, unless the line is plainly of cards. A slip among them is kept, to be named."""
     if len(line) > _LONGEST_LINE:
         return []
     words = _WORD.findall(_LABEL.sub("", line).translate(_SUITS))
-    return words if all(map(_CARD.fullmatch, words)) else []
+    cards = list(filter(_CARD.fullmatch, words))
+    is_plain = len(cards) >= max(5, len(words) - 4) and not all(map(is_move_word, cards))
+    return words if cards == words or is_plain else []

@@ -73,15 +73,7 @@ class Columns:
         found = self._usual_names() or self._asked_names()
         if len(found) == 1:
             return found[0]
-        private = [
-            each for column, each in self._headings.items() if column in self._contacts and each.is_name
-        ]
-        if found:
-            why = f"the columns {_both(found)} could both be the name"
-        elif private:
-            why = _is_private(private[0].text)
-        else:
-            why = "no header plainly asks for a name"
+        why = f"the columns {_both(found)} could both be the name" if found else self._why_no_names()
         raise _unclear_names(f"row {self._table.header.number}: {why}")
 
     def for_seeds(self, wanted: str | None, names: Column) -> Column | None:
@@ -113,6 +105,14 @@ class Columns:
         if columns[0] in self._contacts:
             raise unclear(_is_private(wanted))
         return self._column(columns[0])
+
+    def _why_no_names(self) -> str:
+        for column, heading in self._headings.items():
+            if heading.is_name and column in self._contacts:
+                return _is_private(heading.text)
+            if heading.is_name and column not in self._cells:
+                return f"the column {quoted(heading.text)} is empty"
+        return "no header plainly asks for a name"
 
     def _usual_names(self) -> list[Column]:
         """Two usual headers leave it open which is meant. A nickname beside one does not."""

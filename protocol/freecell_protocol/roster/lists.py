@@ -19,6 +19,7 @@ from .rows import (
 
 ADD_HEADER = "put a header above the names, such as name or name,seed"
 
+_OPENING_QUOTE = re.compile(r'(?:^|[,;\t])"[^"]*+$')
 _BULLET = re.compile(r"[-*+\u2013\u2014]\s+(?:\[[ xX]?\]\s+)?|[•◦▪‣·●\uf0b7]\s*")
 _NUMBERED = re.compile(r"[#(]?(\d{1,4})(?:\s*[.):](?!\d)|\s+[-\u2013\u2014]\s|\t)\s*(.*)")
 _BARELY_NUMBERED = re.compile(r"#?(\d{1,4})\s+(.+)")
@@ -43,7 +44,12 @@ def is_like_title(text: str) -> bool:
 def written_lines(lines: Sequence[str], notes: Notes) -> list[Entry]:
     """Those that say something, without what a spreadsheet puts round a lone cell."""
     found = []
+    unclosed = None
     for row, line in enumerate(lines, 1):
+        if line.count('"') % 2:
+            if unclosed is not None:
+                raise bad_row(unclosed, "a cell runs over several lines")
+            unclosed = row if _OPENING_QUOTE.search(line) else None
         text = line.strip().strip(",;\t ")
         if re.fullmatch(r'"(?:[^"]++|"")*+"', text):
             text = text[1:-1].replace('""', '"').strip()

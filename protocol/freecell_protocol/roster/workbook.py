@@ -74,4 +74,4 @@ def _calamine_errors() -> Iterator[None]:
 def _text(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.15g}"  # As a spreadsheet shows it: 1984, not 1984.0.
-    return " ".join(str(cell)[:_LONGEST_CELL].split())
+    return str(cell)[:_LONGEST_CELL].replace("\r", "").strip()

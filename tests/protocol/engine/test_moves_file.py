@@ -125,6 +125,7 @@ def test_a_board_of_any_range_is_recognised(number):
     [
         (BOARD.replace("QS", "QH"), "line 1: the board lacks QS"),
         (BOARD.replace(" QS", ""), "the board lacks QS"),
+        (BOARD.replace("KD", "KX"), "the board has 'KX', which is not a card"),
         (BOARD + " QS", "the board has QS twice"),
         (BOARD.replace(" 2H\n", "\n2H "), "no opening position"),
     ],

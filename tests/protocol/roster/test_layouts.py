@@ -87,6 +87,7 @@ def test_odd_names_are_kept_whole(names, header):
         ("Wren\n" + "x" * 33, "row 2: .* at most 32"),
         ("Wren\n\x1b[31mRook", r"row 2: .*U\+001B"),
         ("name,seed\n", "no names"),
+        ("name,club\n,Leeds", "row 1: the column 'name' is empty"),
         ("Wren\nPlayer\nRook", "row 2: .* a header or a name"),
         ("PK\x03\x04", "Excel"),
     ],

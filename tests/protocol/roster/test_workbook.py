@@ -30,7 +30,15 @@ def test_a_workbook_reads_as_its_csv_does():
 
 def test_a_lone_column_of_shared_strings_is_a_list():
     rows = [[None, b' t="s"><v>%d</v>' % number] for number in (1, 0)]
-    assert read_roster(workbook(rows, strings=['"Ace" Rook', "Owl,\nBarn"])) == ["Owl, Barn", '"Ace" Rook']
+    assert read_roster(workbook(rows, strings=['"Ace" Rook', "Owl, Barn\n"])) == ["Owl, Barn", '"Ace" Rook']
+
+
+@pytest.mark.parametrize(
+    "rows", [[["Lark"], ["Wren\nRook"]], [["Name", "Club\nor town"], ["Wren\nRook", "Leeds"]]]
+)
+def test_two_lines_in_a_cell_do_not_become_one_name(rows):
+    with pytest.raises(Refusal, match=r"row 2: .* runs over several lines"):
+        read_roster(workbook(rows))
 
 
 def test_cells_need_not_say_where_they_are():
