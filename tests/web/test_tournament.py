@@ -203,6 +203,12 @@ async def test_a_correction_shows_what_it_voids_and_looks_again_if_play_has_move
         "had W1-1 replayed, which voided W2-1",
         "disqualified Kite",
     ]
+    await swift.press("Reinstate…")
+    await swift.press("Reinstate Kite")
+    await swift.sees("Kite is back in and plays next in Semi-final (W1-1).")
+    await swift.press("Reinstate")
+    await desk.until(lambda: desk.info.audit[-1].act == "reinstate" and desk.match("W1-1").race)
+    await kite.page.wait_for_url(f"**/r/{desk.match('W1-1').race}")
 
 
 async def test_a_replay_after_the_finish_calls_the_finalists_also_after_a_page_load(visit, club):
@@ -218,7 +224,7 @@ async def test_a_replay_after_the_finish_calls_the_finalists_also_after_a_page_l
     await rook.follow("Rules")
     await swift.press("More about W1-1")
     await swift.press("Have it replayed")
-    await swift.sees("This reopens the tournament, and Wren is no longer champion.")
+    await swift.sees("Wren is no longer champion.")
     await swift.press("Replay the match")
     await swift.sees("The tournament is open again")
     for finalist in wren, rook:
@@ -252,6 +258,41 @@ async def test_a_claim_link_makes_a_player_even_if_the_name_is_taken(visit, club
     await late.press("Register")
     await late.sees("You are registered")
     await expect(late.page.get_by_text("already been used")).to_have_count(0)
+
+
+async def test_slips_before_the_start_are_mended_and_a_late_link_tells_the_truth(visit, club):
+    desk = await organised(club, BIRDS[:3], name="Clbu", no_show=77)
+    links = [f"/t/{desk.code}#claim={claim.key}" for claim in await desk.claims()]
+    rook, swift = await visit(links[0], "Rook", viewport=PHONE), await visit(f"/t/{desk.code}", "Swift")
+    await rook.press("Claim your place as Wren")
+    await rook.sees("You are registered as Wren")
+    await rook.open(links[1])
+    await rook.press("Switch to Rook")
+    await rook.sees("You are registered as Rook")
+
+    await swift.press("Edit settings")
+    await dialog(swift).get_by_label("Name", exact=True).fill("Club")
+    await dialog(swift).get_by_role("radio", name="Swiss").check()
+    await dialog(swift).get_by_label("Rounds").select_option("9")
+    problems = await problems_of(swift.page, "settings")
+    await swift.press("Save the settings")
+    await expect(rook.page.get_by_role("heading", level=1)).to_have_text("Club")
+    await rook.sees("3 players cannot play 9 rounds")
+    await desk.edit(format="single")
+    assert (desk.info.settings.no_show, desk.info.standings[0].player) == (77, None)
+
+    await swift.press("Co-organisers")
+    await swift.page.get_by_label("One of the players").select_option("Rook")
+    await swift.press("Appoint")
+    await expect(rook.button("Start")).to_be_visible()
+
+    await desk.open_check_in()
+    for entrant in 0, 1:
+        await desk.check_in(entrant)
+    await desk.start()
+    late = await visit(links[2], viewport=PHONE)
+    await late.sees("Lark, who was not checked in, so it started without them")
+    assert problems == []
 
 
 async def test_join_a_friend_takes_a_tournaments_code_or_link(visit, club):
@@ -316,8 +357,9 @@ async def test_an_organiser_prepares_a_roster_and_hands_out_its_links(visit, clu
 
     await swift.press("Close")
     await swift.press("Co-organisers")
-    await swift.page.get_by_label("Their name on this site").fill("Rook")
-    await swift.press("Appoint")
+    await swift.page.get_by_label("Someone else").fill("Rook")
+    await swift.press("Appoint…")
+    await swift.press("Appoint them")
     await rook.press("Postpone")
     await rook.press("1 h")
     await desk.until(lambda: desk.info.starts_at == (start.timestamp() + 3600) * 1000)

@@ -4,6 +4,7 @@ import time
 
 from freecell_protocol.tournaments import Match, Slot, Standing, TournamentInfo, TournamentPhase
 
+from ..sdk.tournament import holding_up
 from ..taming import tame
 from ..wording import clock, ordinal
 from .phrases import count
@@ -91,6 +92,11 @@ def vacancy(slot: Slot, match: Match) -> str:
 
 def outlook(t: TournamentInfo, me: Standing | None, now: int) -> list[str]:
     """Where someone stands and what happens next, the most important first."""
+    told = [*t.notices, *([me.notice] if me and me.notice else [])]
+    return [*_prospects(t, me, now), *map(tame, told)]
+
+
+def _prospects(t: TournamentInfo, me: Standing | None, now: int) -> list[str]:
     if t.phase in ("finished", "cancelled"):
         return [verdict(t), *([f"You came {ordinal(me.place)}."] if me and me.place else [])]
     if t.phase != "running":
@@ -109,11 +115,16 @@ def outlook(t: TournamentInfo, me: Standing | None, now: int) -> list[str]:
             lines.append(f"Your room is open. No-show deadline in {time_left(own.no_show_at, now)}.")
     elif me.waiting_for:
         lines.append("The next round is paired when this one ends.")
-    if awaited := [matches[each] for each in me.waiting_for if each in matches]:
-        named = (f"{versus(each)} ({each.id})" if len(each.players) > 1 else each.id for each in awaited[:2])
+    if awaited := holding_up(t, me):
+        named = (f"{versus(each)} ({each.id})" for each in awaited[:2])
         more = f" and {len(awaited) - 2} more" if len(awaited) > 2 else ""
         lines.append(f"Waiting for {' and '.join(named)}{more}.")
     return paused + (lines or ["You have no game to play at present."])
+
+
+def entry_state(me: Standing) -> str:
+    """What entering has come to."""
+    return _OUT.get(me.status) or f"{'Checked in' if me.checked_in else 'Entered'} as {tame(me.name)}."
 
 
 def _games(t: TournamentInfo) -> str:

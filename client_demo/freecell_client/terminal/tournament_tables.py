@@ -21,6 +21,7 @@ _FIGURES: dict[str, Callable[[Standing], float | None]] = {
     "LOST": lambda each: each.losses,
     "PTS": lambda each: each.points,
     "BUCH": lambda each: each.buchholz,
+    "GAMES": lambda each: each.game_difference,
     "S-B": lambda each: each.sonneborn_berger,
 }
 _NARROWEST_NAME = 8
@@ -62,7 +63,7 @@ def _note(t: TournamentInfo, each: Standing) -> str:
     if each.status == "eliminated":
         return "out" if t.phase == "running" else ""
     if each.status != "in":
-        return each.status
+        return each.status + ", not counted" * each.annulled
     if each.race is not None:
         return f"in {each.match}"
     checked_in = ["✓ checked in"] * (t.phase == "check_in" and each.checked_in)

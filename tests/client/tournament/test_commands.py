@@ -39,6 +39,7 @@ async def by_name(code):
         ("rehearse --format round-robin --players 33", "at most 32"),
         ("show http://127.0.0.1/r/K7QX4M", "not a tournament's"),
         ("extend K7QX4M ages", "not a length of time"),
+        ("edit K7QX4M", "give a setting"),
         ("correct K7QX4M W1-1", "name the winner"),
     ],
 )
@@ -126,7 +127,7 @@ async def test_a_correction_says_that_it_undoes_a_walkover_and_reopens_the_tourn
     await (await (await club.player(None)).follow(code)).finished()
     preview = (await run("correct", code, "W1-2", "Lark")).stdout
     assert "W2-1  Final: Wren, Rook (won by Wren, walkover)" in preview
-    assert "It reopens the tournament, and Wren is no longer champion." in preview
+    assert "It reopens the tournament.\nWren is no longer champion." in preview
     assert json.loads((await run("replay", code, "W1-2", "--json")).stdout)["reopens"]
     done = (await run("correct", code, "W1-2", "Lark", "--yes")).stdout
     assert done.endswith("Done. It voided W2-1. The tournament is open again.\n")
@@ -216,6 +217,7 @@ async def test_a_correction_is_previewed_and_waits_for_a_yes(made, server, monke
             "match": "W1-1",
             "voids": [],
             "reopens": False,
+            "effects": ["Wren plays next in Final (W2-1).", "Zoë Finch is out."],
             "done": True,
         }
         await t.until(lambda: t.match("W2-1").race)
@@ -269,3 +271,24 @@ async def test_verify_notices_another_seed_and_another_deal(made, club, monkeypa
     monkeypatch.setattr(Client, "race", rigged)
     wrong = await run("verify", code)
     assert (wrong.exit_code, f"{rooms[0].code} had deal" in wrong.stdout) == (1, True)
+
+
+async def test_slips_are_mended_by_edit_reinstate_and_release(made, club):
+    code, links = made["tournament"], [each["link"] for each in made["claims"]]
+    edited = await one("edit", code, "--title", "Friday", "--format", "swiss", "--rounds", 9, "--no-undo")
+    assert "4 players cannot play 9 rounds" in edited["message"]
+    await one("edit", code, "--rounds", 0, "--format", "single")
+    settings = (await one("show", code))["settings"]
+    assert [settings[key] for key in ("name", "rounds", "undo", "countdown")] == ["Friday", None, False, 0]
+
+    await one("remove", code, "Rook")
+    assert "Rook is back in as seed 2." in (await run("reinstate", code, "rook")).stdout
+    assert (await one("reinstate", code, "rook", "--yes"))["done"]
+
+    await club.player("Rook")
+    for link in links[:2]:
+        await one("join", link, "--name", "Phone")
+    await one("appoint", code, "Rook")
+    assert [each["name"] for each in (await one("show", code))["organisers"]][1:] == ["Phone"]
+    await one("release", code, "--name", "Phone")
+    assert [each["name"] for each in await objects("links", code)] == BIRDS

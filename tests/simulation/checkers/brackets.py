@@ -1,11 +1,14 @@
-"""A tournament ends, with each of its games played once and counted as it was played."""
+"""A tournament ends, with each game played once and counted as it was played, and its followers agree."""
 
 from collections import Counter
 from functools import reduce
 
+from msgspec.structs import replace
+
 from freecell_server.race import events as race_ev
 from freecell_server.services.tournament_machine import TournamentMachine
 from freecell_server.tournament import events as ev
+from freecell_server.tournament.views import describe
 from tests.simulation.history import tournament_logs
 
 
@@ -22,10 +25,44 @@ def brackets_end(world, races):
             yield f"the matches {list(tournament.matches)} were decided {dict(decided)} times"
         voided = {event.race for event in events if isinstance(event, ev.Overruled) and event.places is None}
         yield from _games(tournament, {code: race for code, race in races.items() if code not in voided})
+        view = describe(tournament, {})
+        yield from _walkovers(tournament)
+        yield from _table(tournament, view)
         for copy in world.followed:
             places = {each.entrant: each.place for each in copy.info.standings if each.place}
             if copy.phase != "finished" or places != tournament.places:
                 yield f"a follower ends {copy.phase} with {places}, not {tournament.places}"
+            elif _figures(copy.info) != _figures(view):
+                yield f"a follower's patches add up to {_figures(copy.info)}, not {_figures(view)}"
+
+
+def _figures(view):
+    """All but the names, which are not in the log."""
+    rows = [replace(each, name="", notice=None) for each in view.standings]
+    return rows, [replace(each, players=(), winner=None) for each in view.matches]
+
+
+def _walkovers(tournament):
+    """A reinstated player's walkovers are played after all, but for a Swiss's earlier rounds."""
+    for match in tournament.matches.values():
+        stands = tournament.settings.format == "swiss" and match.pairing.round < tournament.rounds_drawn
+        if match.how == "walkover" and all(map(tournament.is_in, match.seated)) and not stands:
+            yield f"{match.id} is a walkover, and none of its players is out"
+
+
+def _table(tournament, view):
+    if not tournament.is_league:
+        return
+    stayed = [each for each in view.standings if each.status == "in"]
+    if len(stayed) < 2 and any(each.place == 1 and each.status != "in" for each in view.standings):
+        yield "someone who left won a league that ran out of players"
+    if any(each.annulled and each.points for each in view.standings):
+        yield "a leaver whose matches count for nobody has points"
+    # Whoever came to no game is placed last whatever their points, so only those who played are compared.
+    came = {entrant for m in tournament.matches.values() for game in m.games for entrant in game.places or ()}
+    points = [each.points for each in stayed if each.entrant in came]
+    if points != sorted(points, reverse=True):
+        yield f"the places are not in the order of the points {points}"
 
 
 def _decisions(events):

@@ -2,7 +2,7 @@
 
 import typer
 
-from . import amending, creating, organising, playing, reading, rehearsing, rosters
+from . import amending, creating, editing, organising, playing, reading, rehearsing, rosters
 
 app = typer.Typer(help="Run, enter or follow a tournament.", no_args_is_help=True, rich_markup_mode=None)
 app.command()(creating.create)
@@ -11,9 +11,11 @@ for command in (
     playing.join,
     playing.check_in,
     playing.withdraw,
+    playing.release,
     reading.show,
     reading.export,
     reading.verify,
+    editing.edit,
     rosters.add,
     organising.links,
     organising.reissue,
@@ -25,6 +27,7 @@ for command in (
     organising.resume,
     organising.extend,
     organising.disqualify,
+    amending.reinstate,
     amending.replay,
     amending.correct,
     organising.appoint,

@@ -168,7 +168,10 @@ async def _create(
         try:
             _remember_creator(code, name)
             with pointing_to_links(client.url, code, "the tournament was created"):
-                keys = await (await client.follow(code)).claims() if names else []
+                tournament = await client.follow(code) if names else None
+                keys = await tournament.claims() if tournament else []
+            for notice in tournament.info.notices if tournament else ():
+                print_error(notice)
             claims = claim_links(share_url, code, keys)
         finally:  # The server tells the caster key only once.
             if as_json:

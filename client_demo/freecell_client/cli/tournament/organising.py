@@ -5,16 +5,21 @@ from typing import Annotated
 import typer
 
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.text import name_key
+from freecell_protocol.tournaments import Standing, TournamentInfo
 
 from ...sdk.address import DEFAULT_URL
+from ...sdk.client import Client
 from ...sdk.tournament import Tournament
 from ..arguments import Name
 from ..online import AsJson, Url, run
 from ..output import print_error
-from .arguments import Code, Entrant, Yes, entrant_named, seconds_in
+from .arguments import Code, Entrant, Yes, entrant_named, seconds_in, tournament_at
 from .desk import act, attending, claim_links, make_sure, pointing_to_links, print_links
 
-Player = Annotated[str, typer.Argument(metavar="PLAYER", help="A player's name on this server.")]
+Player = Annotated[
+    str, typer.Argument(metavar="PLAYER", help="An entrant's name, or else a player's on this server.")
+]
 
 
 def links(code: Code, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False) -> None:
@@ -57,7 +62,7 @@ def open_check_in(code: Code, url: Url = DEFAULT_URL, name: Name = None, as_json
 def remove(
     code: Code, entrant: Entrant, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False
 ) -> None:
-    """Take an entrant out before the start. They cannot enter again."""
+    """Take an entrant out before the start. Only `reinstate` lets them in again."""
 
     async def deed(t: Tournament) -> str:
         who = entrant_named(t.info, entrant)
@@ -127,8 +132,8 @@ def disqualify(
     name: Name = None,
     as_json: AsJson = False,
 ) -> None:
-    """Put an entrant out for good. Their opponents get walkovers."""
-    make_sure(f"Disqualify {entrant}? It cannot be undone.", yes)
+    """Put an entrant out. Their opponents get walkovers."""
+    make_sure(f"Disqualify {entrant}?", yes)
 
     async def deed(t: Tournament) -> str:
         who, done = entrant_named(t.info, entrant), "Disqualified" if t.phase == "running" else "Removed"
@@ -139,12 +144,23 @@ def disqualify(
 
 
 def appoint(
-    code: Code, player: Player, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False
+    code: Code,
+    player: Player,
+    outsider: Annotated[
+        bool, typer.Option("--outsider", help="Mean the server's player of that name, and not an entrant.")
+    ] = False,
+    url: Url = DEFAULT_URL,
+    name: Name = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Make a player a co-organiser."""
+    """Make an entrant, or another player of this server, a co-organiser."""
+    link = tournament_at(code)
+    entrant = None if outsider else _entry(run(Client(link.url or url).tournament(link.code)), player)
+    if entrant is None:
+        make_sure(f"{player} is not an entrant. Give this server's {player} the controls?", outsider)
 
     async def deed(t: Tournament) -> str:
-        await t.appoint(player)
+        await t.appoint(player if entrant is None else entrant.entrant, outsider=outsider)
         return f"{player} is a co-organiser."
 
     act(code, url, name, as_json, deed)
@@ -156,10 +172,16 @@ def dismiss(
     """Take a co-organiser's powers back."""
 
     async def deed(t: Tournament) -> str:
-        await t.dismiss(player)
+        is_listed = any(name_key(each.name) == name_key(player) for each in t.info.organisers)
+        entrant = None if is_listed else _entry(t.info, player)
+        await t.dismiss(player if entrant is None else entrant.entrant)
         return f"{player} is no longer a co-organiser."
 
     act(code, url, name, as_json, deed)
+
+
+def _entry(t: TournamentInfo, name: str) -> Standing | None:
+    return next((each for each in t.standings if name_key(each.name) == name_key(name)), None)
 
 
 def cancel(

@@ -9,6 +9,7 @@ from ...entering import take_part
 from ...links import TournamentLink
 from ...sdk.address import DEFAULT_URL
 from ...sdk.tournament import Tournament
+from ...terminal.tournament_phrases import entry_state
 from ..arguments import Name
 from ..claiming import name_for_claim
 from ..launching import has_terminal, open_app
@@ -38,7 +39,7 @@ async def _enter(code: str, link: TournamentLink, url: str, name: str | None, as
     if as_json:
         print_json({"tournament": t.code} | msgspec.to_builtins(t.me))
     else:
-        print(printable(f"{'Checked in' if t.me.checked_in else 'Entered'} as {t.me.name}."), flush=True)
+        print(printable(entry_state(t.me)), flush=True)
 
 
 def check_in(
@@ -67,11 +68,21 @@ def check_in(
 def withdraw(
     code: Code, yes: Yes = False, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False
 ) -> None:
-    """Leave a tournament. After its start, that is final."""
+    """Leave a tournament. After its start, only an organiser can undo that."""
     make_sure("Withdraw from the tournament?", yes)
 
     async def deed(t: Tournament) -> str:
         await t.withdraw()
         return "You have withdrawn."
+
+    act(code, url, name, as_json, deed, role="entrant")
+
+
+def release(code: Code, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False) -> None:
+    """Give back a roster name that you claimed by mistake."""
+
+    async def deed(t: Tournament) -> str:
+        await t.release()
+        return "The name is free again, and its link works."
 
     act(code, url, name, as_json, deed, role="entrant")

@@ -72,6 +72,7 @@ def show(code: Code, url: Url = DEFAULT_URL, as_json: AsJson = False) -> None:
         about.append(Text(verdict(t), "bold"))
     elif t.phase != "running" and t.starts_at is not None:
         about.append(Text(f"It starts at {local_time(t.starts_at)}."))
+    about += [Text(tame(notice)) for notice in t.notices]
     if t.settings.seeding == "rating":
         about.append(Text("Seeding is by rating, with the unrated last."))
     draw = [Text(tame(f"Seed's hash: {t.seed_hash}")), *([Text(tame(f"Seed: {t.seed}"))] if t.seed else [])]

@@ -139,11 +139,15 @@ class TournamentPage(Page):
 
     def _outlook(self, width: int, _: int) -> list[Text]:
         t = self.tournament
-        first, *rest = (clip(line, width) for line in outlook(t.info, t.me, t.now()))
+        first, *rest = outlook(t.info, t.me, t.now())
         if t.me is not None:
             self._notice = ""
         refusal = wrap(Text(tame(self._notice), "bold"), width) if self._notice else []
-        return [*refusal, Text(first, f"bold {GOLD}"), *map(Text, rest)]
+        return [
+            *refusal,
+            Text(clip(first, width), f"bold {GOLD}"),
+            *(row for line in rest for row in wrap(Text(line), width)),
+        ]
 
     def _lines(self, width: int) -> list[Text]:
         """Drawn again only when something changes, since a large bracket is a thousand lines."""

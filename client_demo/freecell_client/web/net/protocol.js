@@ -4,7 +4,7 @@
  * @import { Move } from "../engine/board.js"
  * @import { Action } from "../engine/game.js"
  * @import { Rules } from "../engine/rules.js"
- * @import { Claims, Fixture, Roster, TournamentUpdate, Voids } from "./tournaments.js"
+ * @import { Claims, Dropped, Fixture, Roster, TournamentPatch, TournamentUpdate, Voids } from "./tournaments.js"
  *
  * @typedef {"open" | "countdown" | "running" | "finished" | "cancelled"} Phase
  * @typedef {"waiting" | "racing" | "finished" | "unfinished" | "forfeited" | "disqualified"} Status
@@ -59,7 +59,7 @@
  * @typedef {{ t: "created", id: number, code: string, caster_key: string | null, warning: string | null }}
  *   Created
  * @typedef {{ t: "hint", id: number, after: number, outcome: string, move: Move | null }} Hint
- * @typedef {Welcome | Created | Hint | Roster | Claims | Voids
+ * @typedef {Welcome | Created | Hint | Roster | Claims | Dropped | Voids
  *   | { t: "ok", id: number }
  *   | { t: "error", id: number, code: string, message: string }
  *   | { t: "pong", id: number, now: number, stalled: boolean }} Answer
@@ -78,7 +78,7 @@
  * @typedef {{
  *   t: "analysis", verdicts: Verdict[], splits: SeatSplits[], lead_changes: LeadChange[], whole: boolean
  *   }} Analysis
- * @typedef {Answer | Snapshot | Diff | Seat | TournamentUpdate | Queue | Ratings | Analysis
+ * @typedef {Answer | Snapshot | Diff | Seat | TournamentUpdate | TournamentPatch | Queue | Ratings | Analysis
  *   | { t: "matched", code: string }
  *   | ({ t: "delayed" } & CardsMoved)
  *   | { t: "ack", n: number }

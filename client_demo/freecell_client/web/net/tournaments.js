@@ -19,7 +19,8 @@ import { read } from "./api.js";
  *   checked_in: boolean, seed: number | null, rating: number | null,
  *   status: "in" | "eliminated" | "absent" | "withdrawn" | "disqualified", place: number | null,
  *   wins: number, draws: number, losses: number, points: number | null, buchholz: number | null,
- *   sonneborn_berger: number | null, match: string | null, race: string | null, waiting_for: string[]
+ *   sonneborn_berger: number | null, match: string | null, race: string | null, waiting_for: string[],
+ *   game_difference: number | null, annulled: boolean, awaits_round: boolean, notice: string | null
  *   }} Standing
  * @typedef {{
  *   entrant: number | null, bye: boolean, source: string | null, source_place: number | null,
@@ -36,7 +37,7 @@ import { read } from "./api.js";
  *   tournament: string, name: string, phase: TournamentPhase, paused: boolean,
  *   settings: TournamentSettings, organisers: Player[], created_at: number, starts_at: number | null,
  *   ended_at: number | null, accepts_entries: boolean, rounds: number | null, seed_hash: string,
- *   earlier_seeds: string[],
+ *   earlier_seeds: string[], notices: string[],
  *   seed: string | null, champion: string | null, standings: Standing[], matches: Match[],
  *   audit: AuditEntry[] }} TournamentInfo
  * @typedef {{
@@ -52,7 +53,14 @@ import { read } from "./api.js";
  *   name_column: string | null, seed_column: string | null, notes: string[] }} Roster
  * @typedef {{ name_column?: string, seed_column?: string, encoding?: string }} RosterChoices
  * @typedef {{ t: "claims", id: number, claims: Claim[] }} Claims
- * @typedef {{ t: "voids", id: number, matches: string[], reopens: boolean }} Voids
+ * @typedef {{ t: "voids", id: number, matches: string[], reopens: boolean, effects: string[] }} Voids
+ * @typedef {{ entrant: number, name: string, why: "removed" | "absent" | "withdrawn" | "disqualified" }}
+ *   DroppedEntrant
+ * @typedef {{ t: "dropped", id: number, entrants: DroppedEntrant[] }} Dropped
+ * @typedef {{
+ *   t: "tournament_patch", fields?: Partial<TournamentInfo>, standings?: Standing[], matches?: Match[],
+ *   audit?: AuditEntry[], order?: number[], gone?: string[] }} TournamentPatch
+ *   A row that is known already has only its key and the fields that changed.
  */
 
 export const LISTINGS_PAGE = 20;

@@ -8,7 +8,7 @@ import { desk } from "../tournament/desk.js";
 import { escort, ownTournaments } from "../tournament/escort.js";
 import { head } from "../tournament/head.js";
 import { tabs } from "../tournament/tabs.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, h, redrawing } from "../ui/dom.js";
 import { loading, showFailure } from "../ui/layout.js";
 import { setTitle, takeSecret } from "../ui/router.js";
 
@@ -54,12 +54,14 @@ export async function tournamentPage({ el, params, signal }) {
 function show(el, t, signal) {
   const { chosen, tab, top } = bookmark?.code === t.code ? bookmark : { chosen: {}, tab: null, top: 0 };
   const context = { t, signal, chosen, tab: new URLSearchParams(location.search).get("tab") ?? tab };
-  const panes = [head, desk, tabs].map((pane) => pane(context));
-  const page = h(
-    "div",
-    "page tournament",
-    panes.map((pane) => pane.el),
-  );
+  const page = h("div", "page tournament");
+  /** @type {import("../tournament/rounds.js").Pane[]} */
+  let panes = [];
+  const layOut = redrawing(page, () => {
+    setTitle(t.info.name);
+    panes = [head, desk, tabs].map((pane) => pane(context));
+    return panes.map((pane) => pane.el);
+  });
   let frame = 0;
 
   function draw() {
@@ -69,6 +71,13 @@ function show(el, t, signal) {
     const key = page.querySelector(":focus")?.getAttribute("data-key");
     const isLarge = t.info.settings.format === "double" || t.info.standings.length > SMALL_FIELD;
     page.classList.toggle("wide", t.info.matches.length > 0 && isLarge);
+    const { settings, standings } = t.info;
+    layOut([
+      settings.name,
+      settings.format,
+      settings.seeding,
+      standings.some((each) => each.game_difference !== null),
+    ]);
     for (const pane of panes) pane.update();
     // A row that moves to another place in a table loses the focus on the way.
     const twin = key && document.activeElement === document.body && page.querySelector(`[data-key="${key}"]`);
@@ -81,7 +90,6 @@ function show(el, t, signal) {
     frame ||= requestAnimationFrame(draw);
   }
 
-  setTitle(t.info.name);
   fill(el, page);
   draw();
   changed();

@@ -5,7 +5,7 @@ import { greet, identityEvents } from "./identity.js";
 
 /**
  * @import { Message, Player, Request } from "../net/protocol.js"
- * @import { Match, Standing, TournamentInfo, TournamentUpdate } from "../net/tournaments.js"
+ * @import { Match, Standing, TournamentInfo, TournamentPatch } from "../net/tournaments.js"
  */
 
 export class Tournament {
@@ -26,7 +26,7 @@ export class Tournament {
     this.link = new Link(`/ws/tournaments/${code}`, {
       enter: async (wire) => {
         this.player = await greet(wire);
-        await wire.request({ t: "follow" });
+        await wire.request({ t: "follow", compact: true });
       },
       receive: (message) => this.#receive(message),
       changed: () => this.#changes.dispatchEvent(new Event("change")),
@@ -75,6 +75,22 @@ export class Tournament {
     return this.#entrants.get(number ?? -1) ?? null;
   }
 
+  /** The matches being played that must end before this entrant's next can begin. @param {Standing} entrant */
+  holdingUp(entrant) {
+    const ahead = new Set(entrant.waiting_for);
+    // A set's loop also visits what is added to it on the way.
+    for (const id of ahead) {
+      const match = this.match(id);
+      for (const slot of match?.status === "waiting" ? match.slots : []) {
+        const earlier = slot.entrant === null ? slot.source : this.entrant(slot.entrant)?.match;
+        if (earlier) ahead.add(earlier);
+      }
+    }
+    return this.info.matches.filter(
+      ({ id, status }) => status === "playing" && (entrant.awaits_round || ahead.has(id)),
+    );
+  }
+
   /** @param {() => void} listener @param {AbortSignal} signal */
   listen(listener, signal) {
     this.#changes.addEventListener("change", () => listener(), { signal });
@@ -92,30 +108,29 @@ export class Tournament {
 
   /** @param {Message} message */
   #receive(message) {
-    if (message.t !== "tournament") return;
-    const info = (this.#info = updated(this.#info, message));
+    if (message.t !== "tournament" && message.t !== "tournament_patch") return;
+    const info = (this.#info = message.t === "tournament" ? message.tournament : this.#patched(message));
     this.#matches = new Map(info.matches.map((match) => [match.id, match]));
     this.#entrants = new Map(info.standings.map((standing) => [standing.entrant, standing]));
     this.#changes.dispatchEvent(new Event("change"));
   }
-}
 
-/**
- * @param {TournamentInfo | null} before
- * @param {TournamentUpdate} update
- * @returns {TournamentInfo}
- */
-function updated(before, { tournament: changes, whole, order, gone }) {
-  if (whole || !before) return changes;
-  const standings = new Map([...before.standings, ...changes.standings].map((each) => [each.entrant, each]));
-  const matches = new Map([...before.matches, ...changes.matches].map((each) => [each.id, each]));
-  for (const id of gone) matches.delete(id);
-  return {
-    ...changes,
-    standings: order.flatMap((entrant) => standings.get(entrant) ?? []),
-    matches: [...matches.values()].sort((a, b) => a.number - b.number),
-    audit: [...before.audit, ...changes.audit],
-  };
+  /** @param {TournamentPatch} patch @returns {TournamentInfo} */
+  #patched({ fields, standings = [], matches = [], audit = [], order, gone = [] }) {
+    const [before, entrants, drawn] = [this.info, this.#entrants, this.#matches];
+    for (const row of standings) entrants.set(row.entrant, { ...entrants.get(row.entrant), ...row });
+    for (const row of matches) drawn.set(row.id, { ...drawn.get(row.id), ...row });
+    for (const id of gone) drawn.delete(id);
+    return {
+      ...before,
+      ...fields,
+      standings: (order ?? before.standings.map((each) => each.entrant)).flatMap(
+        (entrant) => entrants.get(entrant) ?? [],
+      ),
+      matches: [...drawn.values()].sort((a, b) => a.number - b.number),
+      audit: [...before.audit, ...audit],
+    };
+  }
 }
 
 /** @type {Map<string, { tournament: Tournament, users: number }>} */

@@ -1,15 +1,17 @@
-/** Correcting a result or having a match replayed, after a preview of what that voids. */
+/** Correcting a result, having a match replayed or reinstating a player, after a preview of what that changes. */
 
 import { Refusal, refusedAs } from "../net/protocol.js";
 import { attempt, button, form, newId } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
+import { tag } from "../ui/people.js";
 import { toast } from "../ui/toast.js";
 import { ordering } from "./ordering.js";
 import { pairing, verdict } from "./wording.js";
 
 /**
- * @import { Match, Voids } from "../net/tournaments.js"
+ * @import { Request } from "../net/protocol.js"
+ * @import { Dropped, Match, Voids } from "../net/tournaments.js"
  * @import { Tournament } from "../state/tournament.js"
  * @typedef {{ order?: number[], draw?: boolean }} Change With neither, the match is replayed.
  */
@@ -22,7 +24,42 @@ export function openReplayOrder(t, match) {
     pairing(t, match),
     " starts again, on new deals. Its games so far are struck out.",
   );
-  amendment(t, match, `Replay ${match.id}?`, detail, "Replay the match")({});
+  const request = { t: "amend", match: match.id };
+  amendment(t, request, `Replay ${match.id}?`, detail, "Replay the match", `${match.id} starts again.`)({});
+}
+
+const WHY = {
+  removed: "Left the list",
+  absent: "Absent",
+  withdrawn: "Withdrew",
+  disqualified: "Disqualified",
+};
+
+/** @param {Tournament} t */
+export async function openDropped(t) {
+  const { entrants } = /** @type {Dropped} */ (await t.ask({ t: "dropped" }));
+  const rows = entrants.map(({ entrant, name, why }) => {
+    const choose = () => {
+      dialog.close();
+      openReinstating(t, entrant, name);
+    };
+    const act = button("Reinstate", choose, { kind: "small" });
+    act.setAttribute("aria-label", `Reinstate ${name}`);
+    return h("li", null, h("span", "who", h("bdi", "name", name), tag(WHY[why])), act);
+  });
+  const dialog = openDialog(
+    "Reinstate a player",
+    rows.length ? h("ul", "rows", rows) : h("p", "muted", "Nobody has been removed or has withdrawn."),
+  );
+}
+
+/** @param {Tournament} t @param {number} entrant @param {string} name */
+export function openReinstating(t, entrant, name) {
+  const words = t.isSigningUp
+    ? "They get their place on the list back."
+    : "What they lost by being out is played after all.";
+  const request = { t: "reinstate", entrant };
+  amendment(t, request, `Reinstate ${name}?`, h("p", "muted", words), "Reinstate", `${name} is back in.`)({});
 }
 
 /** @param {Tournament} t @param {Match} match */
@@ -31,7 +68,14 @@ export function openCorrection(t, match) {
     .sort((a, b) => (a.place ?? 1e6) - (b.place ?? 1e6))
     .flatMap((slot) => t.entrant(slot.entrant) ?? []);
   const choice = h("div", "stack");
-  const propose = amendment(t, match, `Result of ${match.id}`, choice, "Save the result");
+  const propose = amendment(
+    t,
+    { t: "amend", match: match.id },
+    `Result of ${match.id}`,
+    choice,
+    "Save the result",
+    `The result of ${match.id} is saved.`,
+  );
   if (match.stage === "heat") {
     const rule = match.advance === 1 ? "The first wins." : `The first ${match.advance} go on.`;
     const list = ordering(players, "Place", (order) => propose({ order }));
@@ -58,19 +102,20 @@ export function openCorrection(t, match) {
 /**
  * Opens the dialog, and gives the function that previews a change in it.
  * @param {Tournament} t
- * @param {Match} match
+ * @param {Request} request
  * @param {string} title
  * @param {HTMLElement} content
  * @param {string} verb
+ * @param {string} outcome What is said once it is done.
  */
-function amendment(t, match, title, content, verb) {
+function amendment(t, request, title, content, verb, outcome) {
   const preview = h("div", { class: "preview", role: "status" });
   const save = Object.assign(button(verb, null, { kind: "danger" }), { disabled: true });
   /** @type {{ change: Change, voids: Voids | null }} */
   let proposal = { change: {}, voids: null };
   /** @param {Change} change @param {string[] | null} confirm */
   const ask = async (change, confirm) =>
-    /** @type {Voids} */ (await t.ask({ t: "amend", match: match.id, ...change, confirm }));
+    /** @type {Voids} */ (await t.ask({ ...request, ...change, confirm }));
 
   /** @param {Change} change */
   function propose(change) {
@@ -95,8 +140,8 @@ function amendment(t, match, title, content, verb) {
     });
     dialog.close();
     const said = [
-      change.order || change.draw ? `The result of ${match.id} is saved.` : `${match.id} starts again.`,
-      done.matches.length > 0 && `It voided ${otherMatches(done.matches)}.`,
+      outcome,
+      done.matches.length > 0 && `It voided ${howMany(done.matches)}.`,
       done.reopens && "The tournament is open again.",
     ];
     toast(said.filter(Boolean).join(" "));
@@ -113,7 +158,7 @@ function amendment(t, match, title, content, verb) {
 }
 
 /** @param {string[]} ids */
-const otherMatches = (ids) => (ids.length === 1 ? "1 other match" : `${ids.length} other matches`);
+const howMany = (ids) => (ids.length === 1 ? "1 match" : `${ids.length} matches`);
 
 /** @param {Match} match */
 function stateOf(match) {
@@ -122,8 +167,17 @@ function stateOf(match) {
 }
 
 /** @param {Tournament} t @param {Voids} voids */
-function consequences(t, { matches, reopens }) {
-  if (!matches.length && !reopens) return h("p", "callout", "No other match is voided.");
+function consequences(t, { matches, reopens, effects }) {
+  const seen =
+    effects.length > 0 &&
+    h(
+      "ul",
+      "effects",
+      effects.map((effect) => h("li", null, effect)),
+    );
+  if (!matches.length && !reopens) {
+    return [seen, !t.isSigningUp && h("p", "callout", "No other match is voided.")];
+  }
   const rows = matches
     .flatMap((id) => t.match(id) ?? [])
     .map((match) =>
@@ -134,12 +188,11 @@ function consequences(t, { matches, reopens }) {
         h("span", null, pairing(t, match), `, ${stateOf(match)}`),
       ),
     );
-  const { champion } = t.info;
-  const dethroned = champion !== null && [", and ", h("bdi", null, champion), " is no longer champion"];
-  return h(
+  const voids = h(
     "div",
     "voids",
-    reopens && h("p", null, "This reopens the tournament", dethroned, "."),
-    rows.length > 0 && [h("p", null, `This voids ${otherMatches(matches)}:`), h("ul", null, rows)],
+    reopens && h("p", null, "This reopens the tournament."),
+    rows.length > 0 && [h("p", null, `This voids ${howMany(matches)}:`), h("ul", null, rows)],
   );
+  return [seen, voids];
 }

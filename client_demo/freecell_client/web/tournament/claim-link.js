@@ -6,13 +6,14 @@ import { claimKeys } from "../state/organising.js";
 import { sentence } from "../ui/wording.js";
 
 /**
+ * @import { Standing } from "../net/tournaments.js"
  * @import { Tournament } from "../state/tournament.js"
- * @typedef {{ name: string | null, problem: string, isPending: boolean }} ClaimState
- *   `name` is the roster's, while the link can be used. `problem` says why it cannot.
+ * @typedef {{ entrant: Standing | null, problem: string, isPending: boolean }} ClaimState
+ *   `entrant` is whose it is, while the link can be used. `problem` says why it cannot.
  */
 
 /** @type {ClaimState} */
-const NO_LINK = { name: null, problem: "", isPending: false };
+const NO_LINK = { entrant: null, problem: "", isPending: false };
 
 /** @param {Tournament} t @param {() => void} changed */
 export function claimLink(t, changed) {
@@ -39,12 +40,16 @@ export function claimLink(t, changed) {
   /** @returns {ClaimState} */
   function state() {
     const key = claimKeys.get(t.code);
-    if (!key || t.me || t.isOver) return NO_LINK;
+    if (!key || t.isOver) return NO_LINK;
     const entrant = entrantOf(key);
+    if (entrant && entrant === t.me) {
+      forget();
+      return NO_LINK;
+    }
     const holder = entrant ? (entrant.player ?? "nobody") : "gone";
     if (key !== check.key || holder !== check.holder) look(key, holder);
     const { problem, isPending } = check;
-    return { name: problem || isPending ? null : (entrant?.name ?? null), problem, isPending };
+    return { entrant: problem || isPending ? null : entrant, problem, isPending };
   }
 
   /** Makes a player only for a key that still works. @param {string} name */

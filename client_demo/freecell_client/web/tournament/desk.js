@@ -1,15 +1,18 @@
 /** The organiser's controls for a tournament as a whole. Nobody else's page has them. */
 
+import { about } from "../net/api.js";
 import { Refusal } from "../net/protocol.js";
-import { button, field, form } from "../ui/controls.js";
+import { button, form } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
-import { fill, h, redrawing } from "../ui/dom.js";
-import { tag } from "../ui/people.js";
+import { h, redrawing } from "../ui/dom.js";
 import { toast } from "../ui/toast.js";
 import { counted, span } from "../ui/wording.js";
+import { openDropped } from "./amending.js";
 import { openClaims } from "./claims.js";
 import { ordering } from "./ordering.js";
+import { openOrganisers } from "./organisers.js";
 import { rosterField } from "./roster.js";
+import { tournamentFields } from "./settings.js";
 
 /**
  * @import { Match } from "../net/tournaments.js"
@@ -20,8 +23,9 @@ import { rosterField } from "./roster.js";
 
 /** @param {Tournament} t */
 function viewOf(t) {
-  if (!t.isOrganiser || t.isOver) return null;
   const { phase, paused, standings, starts_at, accepts_entries, organisers } = t.info;
+  const anyDropped = standings.some(({ status }) => status === "disqualified" || status === "withdrawn");
+  if (!t.isOrganiser || phase === "cancelled" || (t.isOver && !anyDropped)) return null;
   return {
     phase,
     paused,
@@ -42,17 +46,21 @@ export function desk({ t }) {
   const draw = redrawing(el, (/** @type {ReturnType<typeof viewOf>} */ view) => {
     if (!view) return null;
     const { phase, paused } = view;
+    const [heading, reinstate] = [h("h2", null, "Organiser"), act("Reinstate…", openDropped)];
+    if (phase === "finished") return [heading, reinstate];
     const pause = () => t.ask({ t: "pause", paused: !paused });
     return [
-      h("h2", null, "Organiser"),
+      heading,
       phase === "running"
         ? act(paused ? "Resume" : "Pause", pause, paused ? "play" : "pause", paused ? "primary" : "", "pause")
         : act("Start", start, "play", "primary"),
       phase === "registration" && act("Open check-in", openCheckIn),
+      phase !== "running" && act("Edit settings", openSettings),
       view.canPutOff && act("Postpone", openExtension),
       view.canAdd && act("Add names", openAdding),
       view.hasRoster && act("Claim links", openClaims),
       view.canReseed && act("Reseed", openSeeding),
+      reinstate,
       view.isCreator && act("Co-organisers", openOrganisers),
       act("Cancel the tournament", cancel, undefined, "quiet last"),
     ];
@@ -156,47 +164,20 @@ function openSeeding(t) {
   );
 }
 
-/** @param {Tournament} t */
-function openOrganisers(t) {
-  const [list, input] = [
-    h("ul", "rows"),
-    h("input", { autocomplete: "off", spellcheck: "false", maxlength: 200 }),
-  ];
-  /** @param {string} name @param {boolean} organiser */
-  async function appoint(name, organiser) {
-    if (!name.trim()) throw new Refusal("bad_name", "type the name that they have on this site");
-    await t.ask({ t: "appoint", name, organiser });
-    input.value = "";
-    input.focus();
-    draw();
+/** Only what was changed is sent, so that a co-organiser's edit stands. @param {Tournament} t */
+async function openSettings(t) {
+  const { settings, starts_at } = t.info;
+  const fields = tournamentFields((await about()).limits.max_racers, { ...settings, starts_at });
+  const before = new Map(Object.entries(fields.read()));
+  async function submit() {
+    const changed = Object.entries(fields.read()).filter(([name, value]) => before.get(name) !== value);
+    await t.ask({ t: "edit", changes: Object.fromEntries(changed) });
+    dialog.close();
   }
-  const draw = () =>
-    fill(
-      list,
-      t.info.organisers.map(({ name }, i) =>
-        h(
-          "li",
-          null,
-          h("span", "who", h("bdi", "name", name)),
-          i
-            ? button(`Dismiss ${name}`, () => appoint(name, false), {
-                icon: "close",
-                bare: true,
-                kind: "quiet small",
-              })
-            : tag("Creator"),
-        ),
-      ),
-    );
-  draw();
-  openDialog(
-    "Co-organisers",
-    h("p", "muted", "They can do all that you can, except name others."),
-    list,
-    form(
-      "",
-      () => appoint(input.value, true),
-      h("div", "joined at-end", field("Their name on this site", input), button("Appoint", null)),
-    ),
+  const more = h("details", null, h("summary", null, "More settings"), fields.rest);
+  const save = button("Save the settings", null, { kind: "primary" });
+  const dialog = openDialog(
+    "Settings",
+    form("stack new-tournament", submit, ...fields.basics, fields.entry, ...fields.timing, more, save),
   );
 }

@@ -9,10 +9,11 @@ import { claimName, nameInput } from "../ui/naming.js";
 import { claimLink } from "./claim-link.js";
 
 /**
+ * @import { Standing } from "../net/tournaments.js"
  * @import { Tournament } from "../state/tournament.js"
  * @import { ClaimState } from "./claim-link.js"
  * @import { Context, Pane } from "./rounds.js"
- * @typedef {{ words: string, step: "claim" | "enter" | "check in" | null }} Offer
+ * @typedef {{ words: string, step: "claim" | "follow" | "switch" | "enter" | "check in" | null }} Offer
  */
 
 /**
@@ -31,14 +32,40 @@ function requireFreeName(t, typed) {
   throw new Refusal("name_taken", `${holder.name} is in this tournament already: ${advice}`);
 }
 
+/** @param {Tournament} t @param {Standing} entrant Whose link it is. @returns {Offer} */
+function claimOffer(t, { name, status }) {
+  if (status !== "in" && !(status === "absent" && t.info.accepts_entries)) {
+    const why = {
+      absent: "was not checked in, so it started without them",
+      eliminated: "has been knocked out",
+      withdrawn: "has withdrawn",
+      disqualified: "was disqualified",
+    }[status];
+    return {
+      words: `This link is for ${name}, who ${why}. You can only watch.`,
+      step: t.me ? null : "follow",
+    };
+  }
+  if (t.me) {
+    const freed = t.me.roster ? `, and the name ${t.me.name} is free again` : "";
+    return {
+      words: `This link is for ${name}, and you are in as ${t.me.name}. If you switch, you play as ${name}${freed}.`,
+      step: "switch",
+    };
+  }
+  const words =
+    status === "absent"
+      ? `It started without ${name}, who was not checked in. There is still time to join from the next round.`
+      : "A place on the roster is yours. You will play under the roster's name.";
+  return { words, step: "claim" };
+}
+
 /** @param {Tournament} t @param {ClaimState} claim @returns {Offer} */
 function offer(t, claim) {
   const { me, info } = t;
   if (t.isOver) return { words: "", step: null };
   if (claim.isPending) return { words: "Checking your link…", step: null };
-  if (claim.name) {
-    return { words: "A place on the roster is yours. You will play under the roster's name.", step: "claim" };
-  }
+  if (claim.entrant) return claimOffer(t, claim.entrant);
   if (!t.isSigningUp) {
     const canEnter = info.accepts_entries && (me ? me.status === "absent" : info.settings.open);
     return canEnter
@@ -86,14 +113,29 @@ export function entering({ t }) {
     update();
   }
 
+  function keepName() {
+    link.forget();
+    update();
+  }
+
   const drawActions = redrawing(
     actions,
-    (/** @type {[Offer["step"], boolean, boolean, string | null]} */ [step, isOrganiser, , name]) => {
-      if (!step) return null;
-      if (step === "claim" && name) {
-        const look = { kind: "primary large claim", key: "enter" };
-        return button(`Claim your place as ${name}`, () => link.claim(name), look);
+    (
+      /** @type {[Offer["step"], boolean, boolean, string | undefined, string | false]} */ [
+        step,
+        isOrganiser,
+        ,
+        name,
+        own,
+      ],
+    ) => {
+      const stay = own && button(`Stay as ${own}`, keepName, { kind: "large claim", key: "stay" });
+      if (name && step) {
+        const verb = step === "claim" ? "Claim your place as" : step === "switch" ? "Switch to" : "Watch as";
+        const look = { kind: `large claim${step === "follow" ? "" : " primary"}`, key: "enter" };
+        return [button(`${verb} ${name}`, () => link.claim(name), look), stay];
       }
+      if (!step) return stay;
       if (step === "check in") {
         return button("Check in", () => t.ask({ t: "check_in" }), {
           kind: "primary large",
@@ -125,7 +167,14 @@ export function entering({ t }) {
     drawNotice(problem);
     drawWords(offered.words);
     // The claim button stays as it is, and busy, while its player is made.
-    drawActions([offered.step, t.isOrganiser, offered.step === "enter" && identity() !== null, claim.name]);
+    const own = Boolean(claim.entrant || claim.problem) && (t.me?.name ?? false);
+    drawActions([
+      offered.step,
+      t.isOrganiser,
+      offered.step === "enter" && identity() !== null,
+      claim.entrant?.name,
+      own,
+    ]);
   }
   return { el, update };
 }
@@ -133,9 +182,17 @@ export function entering({ t }) {
 /** @param {Tournament} t */
 export async function withdraw(t) {
   const detail = !t.isSigningUp
-    ? "Your opponents get walkovers, and you cannot come back in."
+    ? "Your opponents get walkovers, and only an organiser can bring you back."
     : t.me?.roster
-      ? "Your name leaves the roster."
+      ? `The name ${t.me.name} leaves the roster. If it is not yours, go back and choose "Not my name".`
       : "You can register again until the start.";
   if (await confirmed("Withdraw from this tournament?", detail, "Withdraw")) await t.ask({ t: "withdraw" });
+}
+
+/** @param {Tournament} t */
+export async function giveNameBack(t) {
+  const detail = "It stays on the roster, and its link works again for its owner. Then open your own link.";
+  if (await confirmed(`Give back the name ${t.me?.name}?`, detail, "Give it back")) {
+    await t.ask({ t: "release" });
+  }
 }

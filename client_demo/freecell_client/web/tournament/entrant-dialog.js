@@ -3,6 +3,7 @@
 import { attempt, button, copyField } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
+import { openReinstating } from "./amending.js";
 import { claimLinks } from "./claims.js";
 
 /** @import { Tournament } from "../state/tournament.js" */
@@ -32,11 +33,16 @@ export function openEntrant(t, entrant) {
   const verb = t.isSigningUp ? "Remove" : "Disqualify";
   async function drop() {
     const detail = t.isSigningUp
-      ? `${name} leaves the list and cannot enter again.`
-      : `${name} is ranked last, and their opponents get walkovers. It cannot be undone.`;
+      ? `${name} leaves the list and cannot enter again, unless you reinstate them.`
+      : `${name} is ranked last, and their opponents get walkovers. You can reinstate them.`;
     if (!(await confirmed(`${verb} this player?`, detail, verb))) return;
     await t.ask({ t: "drop", entrant });
     dialog.close();
+  }
+
+  function reinstate() {
+    dialog.close();
+    openReinstating(t, entrant, name);
   }
 
   const checkIn = () => t.ask({ t: "check_in", entrant }).then(dialog.close);
@@ -51,6 +57,7 @@ export function openEntrant(t, entrant) {
         !checked_in &&
         button("Check in", checkIn, { kind: "primary", icon: "check" }),
       roster && button("Issue a new link", reissue, { icon: "link" }),
+      status !== "in" && status !== "eliminated" && button("Reinstate", reinstate),
       status !== "disqualified" && button(verb, drop, { icon: "close" }),
     ),
   );

@@ -52,8 +52,8 @@ export function escort(code) {
     clearTimeout(timer);
     if (t.link.failure) return stop(refusedAs(t.link.failure, "not_found"));
     if (t.link.state !== "online") return;
-    // Someone who is knocked out stays, because a correction can bring them back.
-    if (!(t.me?.status === "in" || t.me?.status === "eliminated")) return stop(true);
+    // Someone who is knocked out or disqualified stays, because an organiser can bring them back.
+    if (!t.me || t.me.status === "absent" || t.me.status === "withdrawn") return stop(true);
     const left = t.isOver ? (t.info.ended_at ?? 0) + REOPENING_MS - t.link.now() : Infinity;
     if (t.info.phase === "cancelled" || left <= 0) return stop(true);
     if (!playingIn.get(code)) playingIn.set(code, true);

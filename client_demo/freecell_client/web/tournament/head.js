@@ -10,7 +10,7 @@ import { h, redrawing } from "../ui/dom.js";
 import { avatar, tag } from "../ui/people.js";
 import { counted, day, ordinal } from "../ui/wording.js";
 import { deadline } from "./deadline.js";
-import { entering, withdraw } from "./entering.js";
+import { entering, giveNameBack, withdraw } from "./entering.js";
 import { outlook } from "./outlook.js";
 import { formatName, moment, phaseTag, points } from "./wording.js";
 
@@ -41,7 +41,7 @@ export function head(context) {
   ]);
   const drawActions = redrawing(
     actions,
-    (/** @type {boolean[]} */ [isLive, canShare, canStream, canWithdraw]) => [
+    (/** @type {boolean[]} */ [isLive, canShare, canStream, canWithdraw, canGiveBack]) => [
       isLive &&
         linkButton("Follow the closest match", `/t/${t.code}/live`, {
           kind: "small",
@@ -56,6 +56,7 @@ export function head(context) {
         }),
       canStream && overlayButton(t.code, "small"),
       canWithdraw && button("Withdraw", () => withdraw(t), { kind: "small", icon: "flag", key: "withdraw" }),
+      canGiveBack && button("Not my name", () => giveNameBack(t), { kind: "small", key: "give-back" }),
     ],
   );
   const drawSide = redrawing(side, (/** @type {ReturnType<typeof sideOf>} */ view) => {
@@ -68,11 +69,17 @@ export function head(context) {
     (/** @type {string[] | null} */ winners) => winners && crowning(winners),
   );
 
+  const notices = h("div", { class: "stack", role: "status" });
+  const drawNotices = redrawing(notices, (/** @type {string[]} */ texts) =>
+    texts.map((text) => h("p", "callout", text)),
+  );
+
   const main = h(
     "div",
     "stack",
     h("div", "title", eyebrow, h("h1", null, name), facts),
     crown,
+    notices,
     entry.el,
     actions,
   );
@@ -89,7 +96,10 @@ export function head(context) {
       !t.isSigningUp,
       phase === "running" || (t.isSigningUp && t.isOrganiser),
       !t.isOver && t.me?.status === "in",
+      !t.isOver && t.me?.status === "in" && t.me.roster && !(t.me.wins + t.me.draws + t.me.losses),
     ]);
+    notices.hidden = !t.info.notices.length;
+    drawNotices(t.info.notices);
     drawCrown(
       phase === "finished" ? standings.filter(({ place }) => place === 1).map((each) => each.name) : null,
     );

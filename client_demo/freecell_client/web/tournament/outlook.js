@@ -1,6 +1,6 @@
 /** Where a player stands once a tournament has begun, and whom they are waiting for. */
 
-import { linkButton } from "../ui/controls.js";
+import { button, linkButton } from "../ui/controls.js";
 import { h, redrawing } from "../ui/dom.js";
 import { counted, ordinal } from "../ui/wording.js";
 import { gameLink } from "./match-card.js";
@@ -11,7 +11,7 @@ import { pairing } from "./wording.js";
  * @import { Tournament } from "../state/tournament.js"
  */
 
-const AWAITED_SHOWN = 2;
+const AWAITED_SHOWN = 4;
 const OUT = {
   eliminated: "You are out. Stay and watch the rest.",
   absent: "You did not check in, so it started without you.",
@@ -31,7 +31,7 @@ function headline(t, me, next) {
   if (me.status !== "in") return OUT[me.status];
   if (me.race) return `Your room is open: ${next?.title}`;
   if (next) return `Next for you: ${next.title}`;
-  return me.waiting_for.length || paused ? "Waiting for the next round" : "You have played all your matches.";
+  return me.awaits_round || paused ? "Waiting for the next round" : "You have played all your matches.";
 }
 
 /**
@@ -41,6 +41,11 @@ function headline(t, me, next) {
  */
 export function outlook(t, here = null) {
   const el = h("div", { class: "outlook", role: "status", hidden: true });
+  let shown = AWAITED_SHOWN;
+  function showAll() {
+    shown = Infinity;
+    update();
+  }
 
   /** @param {Match} match */
   function awaitedRow(match) {
@@ -51,7 +56,7 @@ export function outlook(t, here = null) {
       pairing(t, match),
       link
         ? linkButton("Watch", link.href, { kind: "small", icon: "eye", key: `awaited-${match.id}` })
-        : h("span", "muted", "Not begun"),
+        : h("span", "muted", "Between games"),
     );
   }
 
@@ -59,16 +64,18 @@ export function outlook(t, here = null) {
     el,
     (/** @type {[Standing, Match | null, Match[], ...unknown[]]} */ [me, next, awaited]) => {
       const isDue = me.status === "in" && !t.isOver && (next !== null || awaited.length > 0);
-      const more = awaited.length - AWAITED_SHOWN;
+      const more = awaited.length - shown;
       const promise = t.info.paused
         ? "Play is paused. No game begins until an organiser resumes it."
         : "You will be taken to your room when it opens.";
       return [
         h("h2", null, headline(t, me, next)),
+        me.notice && h("p", null, me.notice),
+        me.annulled && h("p", null, "You played under half of your matches, so none of them counts."),
         next && next.stage !== "heat" && !awaited.length && h("p", null, pairing(t, next)),
-        awaited.length > 0 &&
-          h("p", "muted", `Waiting for${more > 0 ? ` these and ${counted(more, "other")}` : ""}`),
-        awaited.length > 0 && h("ul", null, awaited.slice(0, AWAITED_SHOWN).map(awaitedRow)),
+        awaited.length > 0 && h("p", "muted", "Waiting for"),
+        awaited.length > 0 && h("ul", null, awaited.slice(0, shown).map(awaitedRow)),
+        more > 0 && button(`Show ${counted(more, "other")}`, showAll, { kind: "small", key: "all-awaited" }),
         me.race
           ? linkButton("Go to your match", `/r/${me.race}`, { kind: "primary", icon: "arrow", key: "go" })
           : isDue && h("p", "muted fine", promise),
@@ -81,8 +88,7 @@ export function outlook(t, here = null) {
     // The tournament hears of a game's end a moment after its room does.
     el.hidden = !me || (here !== null && me.race === here);
     if (!me || el.hidden) return;
-    const awaited = me.waiting_for.flatMap((id) => t.match(id) ?? []);
-    draw([me, t.match(me.match), awaited, t.info.phase, t.info.paused]);
+    draw([me, t.match(me.match), t.holdingUp(me), t.info.phase, t.info.paused, shown]);
   }
   return { el, update };
 }

@@ -18,10 +18,20 @@ const PITCHES = [
   ["heats", "Several race at once, and the best go on."],
 ];
 
-/** @param {number} mostRacers */
-export function tournamentFields(mostRacers) {
+/** What a `datetime-local` field holds for this time. @param {number} at */
+const localInput = (at) =>
+  new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+
+/**
+ * @param {number} mostRacers
+ * @param {TournamentSettings} [current] The settings to begin from, if the tournament exists.
+ */
+export function tournamentFields(mostRacers, current) {
+  /** @template T @param {string} name @param {T} usual */
+  const initial = (name, usual) =>
+    /** @type {T} */ (current ? current[/** @type {keyof TournamentSettings} */ (name)] : usual);
   /** @type {Format} */
-  let format = "single";
+  let format = current?.format ?? "single";
   /** @type {{ name: string, el: HTMLElement, value(): unknown, applies(): boolean }[]} */
   const settings = [];
 
@@ -40,26 +50,31 @@ export function tournamentFields(mostRacers) {
    * @template T
    * @param {string} name
    * @param {string} label
-   * @param {T[]} values
+   * @param {T[]} offered
    * @param {T} usual
    * @param {(value: T) => string} words
    * @param {() => boolean} [applies]
    */
-  function pick(name, label, values, usual, words, applies) {
-    const options = values.map((value) => h("option", { selected: value === usual }, words(value)));
+  function pick(name, label, offered, usual, words, applies) {
+    const chosen = initial(name, usual);
+    const values = [...new Set([...offered, chosen])];
+    const options = values.map((value) => h("option", { selected: value === chosen }, words(value)));
     const select = h("select", null, options);
     return setting(name, field(label, select), () => values[select.selectedIndex], applies);
   }
 
   /** @param {string} name @param {string} label @param {boolean} checked @param {() => boolean} [applies] */
   function toggle(name, label, checked, applies) {
-    const box = h("input", { type: "checkbox", checked });
+    const box = h("input", { type: "checkbox", checked: initial(name, checked) });
     return setting(name, h("label", "check", box, label), () => box.checked, applies);
   }
 
   const title = h("input", { maxlength: 80, placeholder: "Club night", autocomplete: "off" });
   const start = h("input", { type: "datetime-local", oninput: showWhatApplies });
   const size = h("input", { inputmode: "numeric", autocomplete: "off", placeholder: "No limit" });
+  title.value = current?.name ?? "";
+  start.value = current?.starts_at ? localInput(current.starts_at) : "";
+  size.value = String(current?.size ?? "");
 
   function startsAt() {
     if (start.validity.badInput) {
@@ -94,7 +109,7 @@ export function tournamentFields(mostRacers) {
   const heatSizes = [2, 3, 4, 5, 6, 8, 12, 16].filter((each) => each <= mostRacers);
 
   const basics = [
-    setting("name", field("Name", title), () => title.value.trim() || undefined),
+    setting("name", field("Name", title), () => title.value.trim()),
     setting("format", h("fieldset", "choice formats", h("legend", null, "Format"), formats), () => format),
     h(
       "div",
@@ -163,7 +178,7 @@ export function tournamentFields(mostRacers) {
       toggle("undo", "Allow undo", true),
       toggle("hints", "Allow hints", false),
       toggle("autoplay", "Autoplay", true),
-      toggle("caster", "Make a caster link", false),
+      toggle("caster", "Make a caster link", false, () => !current),
     ),
   );
 

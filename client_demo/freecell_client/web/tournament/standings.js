@@ -112,21 +112,32 @@ function columnsOf(t) {
     ],
     points: ["Pts", "Points", "number total", (each) => points(each.points)],
     buchholz: ["Buch", "Buchholz", "number muted", (each) => points(each.buchholz)],
+    games: [
+      "GD",
+      "Game difference",
+      "number muted",
+      ({ game_difference: lead }) => (lead && lead > 0 ? `+${lead}` : (lead ?? "")),
+    ],
     berger: ["SB", "Sonneborn-Berger", "number muted", (each) => each.sonneborn_berger ?? ""],
   };
   const rating = t.info.settings.seeding === "rating" ? [all.rating] : [];
   if (!t.isLeague) return [all.seed, ...rating, all.won, all.lost];
-  if (t.info.settings.format !== "swiss") return [...rating, all.record, all.points, all.berger];
-  all.berger[2] += " extra";
-  return [...rating, all.record, all.points, all.buchholz, all.berger];
+  const first = t.info.settings.format === "swiss" ? [all.buchholz] : countsGames(t) ? [all.games] : [];
+  return [...rating, all.record, all.points, ...first, all.berger];
 }
 
-const TIE_BREAKS = {
-  swiss:
-    "Ties are settled by Buchholz (your opponents' points), then Sonneborn-Berger (the points of those you beat, and half of those you drew with).",
-  "round-robin":
-    "Ties are settled by the matches among those tied, then Sonneborn-Berger (the points of those you beat, and half of those you drew with).",
-};
+/** @param {Tournament} t */
+const countsGames = (t) => t.info.standings.some((each) => each.game_difference !== null);
+
+/** @param {Tournament} t */
+function tieBreaks(t) {
+  const steps = [
+    t.info.settings.format === "swiss" ? "Buchholz (your opponents' points)" : "the matches among those tied",
+    countsGames(t) && "game difference (games won less games lost)",
+    "Sonneborn-Berger (the points of those you beat, and half of those you drew with)",
+  ];
+  return `Ties are settled by ${steps.filter(Boolean).join(", then ")}.`;
+}
 
 /** @param {Context} context @returns {Pane} */
 export function standingsTable({ t }) {
@@ -139,6 +150,7 @@ export function standingsTable({ t }) {
     const name = who(t, standing);
     const out = t.isOver && standing.status === "eliminated" ? "" : OUT[standing.status];
     if (out) name.append(tag(out, standing.status === "disqualified" ? "warn" : ""));
+    if (standing.annulled) name.append(tag("Not counted"));
     if (standing.place === 1) name.append(icon("trophy"));
     const match = t.match(standing.match);
     const live = match && standing.race && gameLink(t, match, standing.race);
@@ -174,13 +186,12 @@ export function standingsTable({ t }) {
     columns.map(([short, meaning, kind]) => fill(heading("", kind), h("abbr", { title: meaning }, short))),
     fill(heading("", "acts"), h("span", "unseen", "Actions")),
   );
-  const { format } = t.info.settings;
   const el = h(
     "section",
     "panel ranking",
     title,
     h("table", "data", h("thead", null, head), body),
-    (format === "swiss" || format === "round-robin") && h("p", "muted fine", TIE_BREAKS[format]),
+    t.isLeague && h("p", "muted fine", tieBreaks(t)),
   );
   function update() {
     setText(title, t.info.phase === "finished" ? "Final standings" : "Standings");

@@ -10,6 +10,8 @@ import { ordinal } from "../ui/wording.js";
  * @import { Tournament } from "../state/tournament.js"
  */
 
+const RACERS_NAMED = 4;
+
 /** @type {Record<Format, string>} */
 const FORMATS = {
   single: "Single elimination",
@@ -68,13 +70,18 @@ export function awaited(t, slot) {
   return `${slot.source_place === 1 ? "Winner" : "Loser"} of ${source.id}`;
 }
 
-/** `Rook v Lark`, with each name isolated, or a heat's id. @param {Tournament} t @param {Match} match */
+/** `Rook v Lark`, or a heat's racers, with each name isolated. @param {Tournament} t @param {Match} match */
 export function pairing(t, match) {
-  if (match.stage === "heat") return h("span", null, `Heat ${match.id}`);
-  const [one, other] = match.slots.map((slot) =>
-    h("bdi", null, t.entrant(slot.entrant)?.name ?? awaited(t, slot)),
-  );
-  return h("span", null, one, h("span", "versus", " v "), other);
+  const isHeat = match.stage === "heat";
+  const slots = match.slots.filter((slot) => !(isHeat && slot.bye));
+  const names = slots
+    .slice(0, RACERS_NAMED)
+    .flatMap((slot, i) => [
+      i > 0 && h("span", "versus", isHeat ? ", " : " v "),
+      h("bdi", null, t.entrant(slot.entrant)?.name ?? awaited(t, slot)),
+    ]);
+  const more = slots.length - RACERS_NAMED;
+  return h("span", null, names, more > 0 && h("span", "versus", ` and ${more} more`));
 }
 
 /** How a match was settled, where the score does not say. @param {Match} match */
