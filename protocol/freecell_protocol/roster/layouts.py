@@ -116,14 +116,16 @@ def _is_title(above: list[Entry], header: Header) -> bool:
     is_set_apart = above[-1].row < header.row.number - 1
     if is_like_title(above[0].name):
         return is_set_apart or len(above) <= 3
-    return is_set_apart and len(above) == 1 and (header.is_certain or " " in above[0].name)
+    is_nobody = header.is_certain or header.row.filled[0].lower().endswith("s")
+    signs = [is_set_apart, is_nobody, " " in above[0].name]
+    return len(above) == 1 and sum(signs) >= 2
 
 
 def _without_header(text: Sequence[str], notes: Notes) -> Table | list[Entry]:
     lines = without_total(written_lines(text, notes), notes)
     if (entries := marked_entries(lines, notes)) is not None:
         return entries
-    if lines and not _has_cells(lines[:1]):
+    if not _starts_with_cells(lines):
         lines = without_title(lines, notes)
     if entries := counted_entries(lines):
         return entries
@@ -148,6 +150,13 @@ def _split(lines: list[Entry], text: Sequence[str]) -> Table:
         if (row := Row(line.row, cells, "" if "\t" in line.name else line.name)).filled:
             rows.append(row)
     return Table(None, [], rows)
+
+
+def _starts_with_cells(lines: list[Entry]) -> bool:
+    """Whether the first line is a row like the next, and so no title."""
+    if len(lines) < 2 or has_contact(lines[0].name):
+        return True
+    return lines[1].row == lines[0].row + 1 and _has_cells(lines[:1]) and _has_cells(lines[1:2])
 
 
 def _has_cells(lines: list[Entry]) -> bool:

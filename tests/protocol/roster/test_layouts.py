@@ -19,6 +19,8 @@ LAYOUTS = {
     "a blank row after the first name": "Wren\n\nZoë Finch\nRook",
     "lone cells": '"Wren",,\nZoë Finch,,\nRook,,',
     "a title": "Friday club night\n\nWren\nZoë Finch\nRook",
+    "a title with separators": "Club night; Friday, 7pm | upstairs\n\nWren\nZoë Finch\nRook",
+    "any title over a header": "Mill Lane Classic\nPlayers\nWren\nZoë Finch\nRook",
     "a plain title": "Roster\nWren\nZoë Finch\nRook",
     "a title with no gap": "Friday club night\nWren\nZoë Finch\nRook",
     "a title with a colon": "Coming on Friday:\nWren\nZoë Finch\nRook",
