@@ -15,6 +15,8 @@ T = TypeVar("T")
 _DATA_DIR = platformdirs.user_data_path("freecell-race")
 _LARGEST = 2**63 - 1
 _LONGEST_SECONDS = 2**31
+_MAY_HAVE_FRACTIONS = ("host_grace_seconds", "quick_offer_seconds")
+"""Released programs may rely on it. These two are only waited for, and never stored."""
 
 CHOICES = {"log_level": ("debug", "info", "warning", "error"), "log_format": ("text", "json")}
 
@@ -84,6 +86,8 @@ class Config:
 
 def checked(option: Field[Any], value: object) -> object:
     """The value in the option's own type. Raises TypeError or ValueError, worded to follow its name."""
+    if option.name in _MAY_HAVE_FRACTIONS and isinstance(value, float) and 0 < value < _LONGEST_SECONDS:
+        return value
     if option.type is int:
         return _whole_number(value, option.metadata["least"], option.metadata["most"])
     if option.type is Path:

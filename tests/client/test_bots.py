@@ -66,10 +66,10 @@ async def test_bots_that_do_not_all_fit_give_their_seats_back(club):
 
 
 @pytest.mark.parametrize("store_options", ["embedded"], indirect=True)
-async def test_bots_forfeit_a_deal_that_cannot_be_won(club):
+async def test_bots_give_up_a_deal_that_cannot_be_won(club):
     ran = await freecell_race("bots", "--url", club.url, "--count", 2, "--deal", 11982, "--json")
     assert "cannot be won" in ran.err
-    assert [racer["status"] for racer in ran.objects[-1]["standings"]] == ["forfeited"] * 2
+    assert [racer["status"] for racer in ran.objects[-1]["standings"]] == ["unfinished", "forfeited"]
 
 
 @pytest.mark.parametrize("store_options", ["embedded"], indirect=True)

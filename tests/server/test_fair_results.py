@@ -153,7 +153,7 @@ async def test_a_rematch_that_was_closed_can_be_opened_anew(club):
     assert (second.phase, (await wren.rematch()).code) == ("open", second.code)
 
 
-@pytest.mark.config(host_grace_seconds=1)
+@pytest.mark.config(host_grace_seconds=0.3)
 async def test_a_passer_by_loses_their_seat_so_that_the_race_starts_and_is_not_barred(club):
     wren, rook, passer = await club.room("Wren", "Rook", "Lark")
     await passer.close()

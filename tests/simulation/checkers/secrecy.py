@@ -36,7 +36,8 @@ def _done_at(race, player):
         done = isinstance(each.event, ev.Won | ev.Forfeited | ev.Stopped | ev.Disqualified | ev.Left)
         if done and sitters.get(each.event.seat) == player:
             return each.at
-    return _NEVER
+    # Someone whose seat the store lost, and who got no other, is a spectator from then on.
+    return max(each.lost_at for each in race.ever if player in dict(race.seats([each])).values())
 
 
 class _Viewer:

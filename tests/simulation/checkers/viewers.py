@@ -28,11 +28,12 @@ def viewers_have_the_servers_boards(world, races):
 
 
 def _was_sent_away(failure, race):
-    """Another device took the seat, or the store lost the seat or the whole room."""
+    """Another device took the seat, or the store lost the seat, its freeing or the whole room."""
     lost = {type(each.event) for each in race.ever if each not in race.kept}
     code = getattr(failure, "code", None)
     return (
         code == ErrorCode.REPLACED
         or (code == ErrorCode.WRONG_PHASE and ev.Joined in lost)
+        or (code == ErrorCode.STILL_RACING and ev.Left in lost)
         or (code in (ErrorCode.NOT_FOUND, ErrorCode.NOT_ALLOWED) and ev.Opened in lost)
     )
