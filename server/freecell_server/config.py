@@ -70,7 +70,9 @@ class Config:
     quick_offer_seconds: int = _option(
         5, "how long a quick race's wait lasts before a bot is offered", least=0, most=_LONGEST_SECONDS
     )
-    solver_processes: int = _option(1, "processes that find hints and bots' moves", most=64)
+    solver_processes: int = _option(
+        1, "processes that find hints and bots' moves; as many again take the hard positions", most=64
+    )
     analysis_processes: int = _option(
         1, "processes that judge watched boards; 0 judges none", least=0, most=64
     )

@@ -21,9 +21,11 @@ from .services.race_machine import RaceMachine
 from .services.referee import Referee
 from .services.reviews import Reviews
 from .services.rooms import Rooms
-from .services.solver_pool import SolverPool
+from .services.roster_reader import RosterReader
+from .services.solver import Solver
 from .services.tournament_machine import TournamentMachine
 from .services.tournaments import Tournaments
+from .services.workers import Workers
 from .store import Store
 
 _LAST_WRITES_SECONDS = 1.0
@@ -40,13 +42,14 @@ class Node:
             store, clock, writer, Pulse(store, clock, writer), wakes, Tasks(), self.players.names
         )
         self.health = Health(self.host)
-        self.solver = SolverPool(config.solver_processes)
+        self.solver = Solver(config.solver_processes)
+        self.rosters = RosterReader(config.max_name_length)
         self.analyst = Analyst(self.host.tasks, config.analysis_processes)
         self.reviews = Reviews(self.analyst, clock)
-        self.rooms = Rooms(self.host, self.solver, config)
+        self.rooms = Rooms(self.host, config)
         self.tournaments = Tournaments(self.host, config)
         # A pool of its own, so that no queue of hints can hold up a Swiss round.
-        self._pairing = SolverPool(1)
+        self._pairing = Workers(1)
         self.referee = Referee(self.host, self.rooms, self.tournaments, self._pairing)
         self.results = results.Pages(self.host)
         self.fold = results.Fold(self.host, self.players)
@@ -83,6 +86,5 @@ class Node:
             async with asyncio.timeout(_LAST_WRITES_SECONDS):
                 await self.host.writer.drain()
         await self.host.tasks.close()
-        self.solver.close()
-        self.analyst.close()
-        self._pairing.close()
+        for processes in self.solver, self.analyst, self.rosters.workers, self._pairing:
+            await processes.close()

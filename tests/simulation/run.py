@@ -8,7 +8,7 @@ import traceback
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
-from unittest.mock import Mock, patch
+from unittest.mock import patch
 
 import structlog
 
@@ -107,8 +107,8 @@ def _surroundings(world):
         for target, stand_in in {
             "random._urandom": world.dice("secrets").randbytes,
             "freecell_server.server.open_store": world.open_store,
-            "freecell_server.services.solver_pool.ProcessPoolExecutor": lambda *_: Mock(),
-            "freecell_server.services.solver_pool.solve": solve_once,
+            "freecell_server.services.workers.Worker.run": _work_here,
+            "freecell_server.services.solver.solve": solve_once,
             "freecell_client.sdk.route.get_proxy": lambda _: None,
             "freecell_protocol.engine.deals.DRAWN_DEALS": _DEALS,
         }.items():
@@ -116,6 +116,10 @@ def _surroundings(world):
         for module, name, cached in _READ_ONCE:
             stack.enter_context(patch.object(module, name, cached))
         yield
+
+
+async def _work_here(_, work, argument):
+    return await asyncio.get_running_loop().run_in_executor(None, work, argument)
 
 
 def _describe(error):

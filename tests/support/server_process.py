@@ -65,6 +65,11 @@ class ServerProcess:
     def kill(self) -> None:
         self._end(signal.SIGKILL)
 
+    def children(self) -> list[int]:
+        """The ids of its worker processes."""
+        pid = self.process.pid
+        return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+
     def freeze(self) -> None:
         self.process.send_signal(signal.SIGSTOP)
 

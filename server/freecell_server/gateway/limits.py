@@ -12,6 +12,7 @@ from ..config import Config
 
 _MOST_ADDRESSES = 50_000
 _OWN_MISSES = 5
+_ROSTER_SECONDS = 300
 _FLOOD_REMEMBERED = 30.0
 _PAUSE_AFTER_FLOOD = 1.0
 
@@ -46,20 +47,31 @@ class Bucket:
 class Allowance:
     """So many of something from each address in a period, all of which may come at once."""
 
-    def __init__(self, what: str, most: int, seconds: int = 3600) -> None:
-        self._refusal = f"one address can make {most} {what}"
+    def __init__(self, what: str, most: int, seconds: int = 3600, *, verb: str = "make") -> None:
+        self._refusal = f"one address can {verb} {most} {what}"
         self._rate, self._most = most / seconds, most
         self._buckets: dict[str, Bucket] = {}
 
-    def spend(self, address: str) -> None:
+    def spend(self, address: str, cost: float = 1) -> None:
         """Raises a Refusal that names the limit."""
         now = asyncio.get_running_loop().time()
+        if not self._bucket(address, now).take(now, cost):
+            raise Refusal(ErrorCode.LIMIT, self._refusal)
+
+    def require(self, address: str) -> None:
+        """Before work whose cost is known only afterwards. Raises a Refusal while the address is in debt."""
+        self.spend(address, 0)
+
+    def owe(self, address: str, cost: float) -> None:
+        now = asyncio.get_running_loop().time()
+        self._bucket(address, now).borrow(now, cost)
+
+    def _bucket(self, address: str, now: float) -> Bucket:
         bucket = self._buckets.pop(address, None) or Bucket(self._rate, self._most, now)
         self._buckets[address] = bucket
         if len(self._buckets) > _MOST_ADDRESSES:
             del self._buckets[next(iter(self._buckets))]
-        if not bucket.take(now):
-            raise Refusal(ErrorCode.LIMIT, self._refusal)
+        return bucket
 
     def refund(self, address: str) -> None:
         if (bucket := self._buckets.get(address)) is not None:
@@ -72,6 +84,7 @@ class AddressLimits:
         self.rooms = Allowance("new rooms an hour", config.address_rooms)
         self.solves = Allowance("searches for hints, bots and reviews an hour", config.address_solves)
         self.reads = Allowance("API requests a minute", config.address_reads, 60)
+        self.roster_seconds = Allowance("seconds of reading rosters an hour", _ROSTER_SECONDS, verb="have")
         self._misses = Allowance("wrong guesses at a code an hour", config.address_misses)
         self._own_misses = Allowance("more wrong guesses at a code an hour for each player", _OWN_MISSES)
         self.most_connections = config.address_connections

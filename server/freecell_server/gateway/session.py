@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from freecell_protocol import to_client as out
 from freecell_protocol import to_server as msg
@@ -13,7 +14,7 @@ from freecell_protocol.rooms import Player
 
 from ..node import Node
 from ..runtime.failures import refusal_for
-from ..services import rosters
+from ..runtime.turns import Asker
 from ..services.players import new_secret
 from .channel import Channel
 from .connection import Connection
@@ -91,6 +92,10 @@ class Session:
         self._end_visit()
         self._leave_desk()
 
+    @property
+    def _asker(self) -> Asker:
+        return Asker(self._connection.address, self.player.id if self.player else str(id(self)))
+
     def _within_rate(self, cost: int = 1) -> bool:
         if self._others.take(self._loop.time(), cost):
             return True
@@ -156,8 +161,9 @@ class Session:
                 new = await self._node.tournaments.create(player, request.settings, request.roster)
                 return out.Created(request.id, *new)
             case msg.ReadRoster():
-                longest = self._node.config.max_name_length
-                return await asyncio.to_thread(rosters.answer, request, longest)
+                allowance, address = self._shared.limits.roster_seconds, self._connection.address
+                allowance.require(address)
+                return await self._node.rosters.read(request, self._asker, partial(allowance.owe, address))
             case msg.ListRooms():
                 self._shared.room_list.subscribe(self._connection)
             case _ if self._tournament_code is not None:

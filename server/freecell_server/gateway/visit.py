@@ -1,10 +1,11 @@
 """One connection's stay in one room: its seat, its actions and its other requests to that room."""
 
 import asyncio
+from functools import partial
 
 from freecell_protocol import to_client as out
 from freecell_protocol import to_server as msg
-from freecell_protocol.engine import Board, Move
+from freecell_protocol.engine import Board, Move, Rules, Solution
 from freecell_protocol.errors import CloseCode, ErrorCode, Refusal
 from freecell_protocol.rooms import Player
 
@@ -14,6 +15,7 @@ from ..race.decide import check_hint
 from ..race.sight import require_not_racing
 from ..race.state import Race
 from ..runtime.hosted import Outcome
+from ..runtime.turns import Asker
 from ..runtime.writer import unavailable
 from ..services import chat
 from ..services.rooms import is_caster
@@ -138,11 +140,10 @@ class Visit:
             case msg.AskHint():
                 return await self._hint(by, request.id)
             case msg.AddBot():
-                self._spend_solve()
-                await self._node.rooms.add_bot(self._room, by, request.strength)
+                await self._node.rooms.add_bot(self._room, by, request.strength, self._solve)
             case msg.Rematch():
                 online = await self.channel.online()
-                room = await self._node.rooms.rematch(self._room, by, online, self._spend_room)
+                room = await self._node.rooms.rematch(self._room, by, online, self._spend_room, self._solve)
                 return out.Created(request.id, *room)
             case _:
                 command = _command(request, by)
@@ -150,13 +151,13 @@ class Visit:
                 await self._room.ask(command)
         return None
 
-    def _spend_solve(self) -> None:
-        self._limits.solves.spend(self._connection.address)
+    async def _solve(self, board: Board, rules: Rules) -> Solution:
+        address = self._connection.address
+        pay = partial(self._limits.solves.spend, address)
+        return await self._node.solver.solve(Asker(address, self.player.id), pay, board, rules)
 
-    def _spend_room(self, bots: int) -> None:
+    def _spend_room(self) -> None:
         self._limits.rooms.spend(self._connection.address)
-        for _ in range(bots):
-            self._spend_solve()
 
     async def _say(self, by: str, text: str) -> None:
         config, now = self._node.config, asyncio.get_running_loop().time()
@@ -174,8 +175,7 @@ class Visit:
         game, outcome = entrant.game, "solved"
         # Hints stay on one line of play: two searches could each advise undoing the other's move.
         if game.board not in self._hinted:
-            self._spend_solve()
-            solution = await self._node.solver.solve(game.board, game.rules)
+            solution = await self._solve(game.board, game.rules)
             self._hinted, outcome = {}, solution.outcome
             for move in solution.moves:
                 self._hinted[game.board] = move

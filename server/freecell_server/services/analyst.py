@@ -17,7 +17,7 @@ from ..race.analysis.agenda import Item
 from ..race.analysis.examine import Question, examine
 from ..race.analysis.track import Track
 from ..runtime.tasks import Tasks
-from .solver_pool import SolverPool
+from .workers import Workers
 
 _ANSWERS_KEPT = 4096
 _LEAST_COST = 200
@@ -38,7 +38,7 @@ class Analyst:
         """Questions that went to a process."""
         self._tasks = tasks
         self._idle = processes
-        self._pool = SolverPool(processes)
+        self._pool = Workers(processes)
         self._spent: dict[Client, int] = {}
         """For each client that may have work, the positions searched for it. The least goes next."""
         self._level = 0
@@ -56,8 +56,8 @@ class Analyst:
     def withdraw(self, client: Client) -> None:
         self._spent.pop(client, None)
 
-    def close(self) -> None:
-        self._pool.close()
+    async def close(self) -> None:
+        await self._pool.close()
 
     async def _work(self) -> None:
         try:

@@ -12,15 +12,15 @@ from ..tournament import bookings, progress, swiss
 from ..tournament.commands import PairRound, Report, RoomHasBegun, RoomIsOpen
 from .race_machine import BEGUN_JOB, REPORT_JOB
 from .rooms import Rooms
-from .solver_pool import SolverPool
 from .tournament_machine import PAIR_JOB, PAUSE_JOB, STEER_JOB
 from .tournaments import TournamentLog, Tournaments
+from .workers import Workers
 
 _ROOMS_AT_ONCE = 8
 
 
 class Referee:
-    def __init__(self, host: Host, rooms: Rooms, tournaments: Tournaments, pool: SolverPool) -> None:
+    def __init__(self, host: Host, rooms: Rooms, tournaments: Tournaments, pool: Workers) -> None:
         self._host = host
         self._races = rooms.logs
         self._tournaments = tournaments.logs

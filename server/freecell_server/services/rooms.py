@@ -24,7 +24,7 @@ from ..store import Commit
 from .codes import ByCode, new_code
 from .players import hash_secret, new_secret
 from .race_machine import RaceMachine
-from .solver_pool import SolverPool
+from .solver import Solve
 
 RaceLog: TypeAlias = HostedLog[Race, commands.Command, Event]
 
@@ -50,10 +50,9 @@ def is_caster(race: Race, key: str | None) -> bool:
 
 
 class Rooms(ByCode[Race, commands.Command, Event]):
-    def __init__(self, host: Host, solver: SolverPool, config: Config) -> None:
+    def __init__(self, host: Host, config: Config) -> None:
         super().__init__(Logs(host, RaceMachine()), "room")
         self._clock = host.clock
-        self._solver = solver
         self._config = config
 
     async def create(self, host: str, settings: Settings) -> NewRoom:
@@ -111,28 +110,27 @@ class Rooms(ByCode[Race, commands.Command, Event]):
                 warning = f"deal {opened.deal} cannot be won" if opened.deal in UNWINNABLE else None
                 return NewRoom(opened.code, None, warning)
 
-    async def add_bot(self, room: RaceLog, by: str, strength: Strength) -> None:
+    async def add_bot(self, room: RaceLog, by: str, strength: Strength, solve: Solve) -> None:
         race = await room.ask(None)
         decide.check_bot(race, by)
-        solution = await self._solver.solve(race.opening.board, race.opening.rules)
+        solution = await solve(race.opening.board, race.opening.rules)
         if solution.outcome != "solved":
             raise Refusal(ErrorCode.NO_SOLUTION, "a bot cannot play this deal: the solver found no win")
         await room.ask(commands.SeatBot(by, strength, bots.script(solution.moves, strength, SystemRandom())))
 
     async def rematch(
-        self, room: RaceLog, by: str, online: Collection[str], spend: Callable[[int], None]
+        self, room: RaceLog, by: str, online: Collection[str], spend: Callable[[], None], solve: Solve
     ) -> NewRoom:
         """Open the room that follows a finished one, with its host, removals, bots, ghosts and caster key.
 
-        `online` is who is still in the finished one. `spend` is told of a new room and its number of bots,
-        and may refuse.
+        `online` is who is still in the finished one. `spend` is told of a new room, and may refuse.
         """
         race = await room.ask(None)
         decide.check_rematch(race, by)
         if race.rematch is not None and not await self._is_closed(race.rematch):
             return NewRoom(race.rematch)
         strengths = [entrant.strength for entrant in race.entrants.values() if entrant.strength is not None]
-        spend(len(strengths))
+        spend()
         host = decide.rematch_host(race, by, online)
         settings = replace(race.settings, min_racers=len(race.entrants))
         runs = [entrant.recording for entrant in race.entrants.values() if entrant.recording is not None]
@@ -143,7 +141,7 @@ class Rooms(ByCode[Race, commands.Command, Event]):
         async with self.open(new.code) as following:
             try:
                 for strength in strengths:
-                    await self.add_bot(following, host, strength)
+                    await self.add_bot(following, host, strength, solve)
                 chosen = (await room.ask(commands.Rematch(by, new.code, race.rematch))).rematch
             except Refusal:
                 await following.ask(commands.Cancel(host))
