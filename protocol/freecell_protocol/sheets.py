@@ -10,7 +10,7 @@ from .tournaments import Match, TournamentInfo
 
 def standings_csv(tournament: TournamentInfo) -> bytes:
     columns = ["place", "name", "seed", "status", "wins", "draws", "losses"]
-    tie_breaks = ("points", "buchholz", "sonneborn_berger")
+    tie_breaks = ("points", "buchholz", "sonneborn_berger", "game_difference")
     columns += [
         name for name in tie_breaks if any(getattr(row, name) is not None for row in tournament.standings)
     ]

@@ -176,6 +176,21 @@ class Person:
             await insist(tournament.start if len(tournament.info.standings) > 1 else tournament.cancel)
             await asyncio.sleep(0.3)
 
+    async def slip(self, client, code, random):
+        """Pauses and resumes, or disqualifies someone and then reinstates them."""
+        tournament = await self.follow(client, code)
+        await tournament.until(lambda: tournament.phase != "registration")
+        entrant = random.choice(tournament.info.standings).entrant
+        await asyncio.sleep(random.uniform(0, 3))
+        pausing = random.random() < 0.4
+        await insist(tournament.pause if pausing else partial(tournament.drop, entrant))
+        await asyncio.sleep(random.uniform(0, 2))
+        if pausing:
+            await tournament.until(lambda: tournament.info.paused or tournament.is_over)
+            await insist(tournament.resume)
+        elif (voids := await insist(partial(tournament.reinstate, entrant))) is not None:
+            await insist(partial(tournament.reinstate, entrant, confirm=voids))
+
     async def overrule(self, client, code):
         """Corrects a match or has it replayed, early on or when later games have been rated after it."""
         tournament, random = await self.follow(client, code), self.random

@@ -97,6 +97,8 @@ async def _set_up_tournament(world, random):
         player.on_new_device(player.compete, code)
     if random.random() < 0.5:
         world.errands.append(organiser.on_new_device(organiser.overrule, code))
+    elif (slips := world.dice("slips")).random() < 0.6:
+        world.errands.append(organiser.on_new_device(organiser.slip, code, slips))
 
 
 async def _play_quick_races(world, random, strike):

@@ -12,7 +12,7 @@ from ..runtime.tasks import Refresher, Tasks
 from ..services.tournaments import TournamentLog
 from ..tournament.events import Event
 from ..tournament.state import Tournament
-from ..tournament.views import describe
+from ..tournament.views import Described, describe
 from .connection import Connection
 from .frames import frame
 from .limits import Bucket
@@ -37,9 +37,9 @@ class Followers:
     def __init__(self, log: TournamentLog, tasks: Tasks) -> None:
         self._log = log
         self._followers: dict[Connection, _Follower] = {}
-        self._seq = 0
+        self._described: Described | None = None
         self._views: dict[bool, TournamentInfo] = {}
-        """The tournament at `_seq`, by whether it is compact."""
+        """The latest description, by whether it is compact."""
         self._wholes: dict[bool, bytes] = {}
         self._work = Bucket(_ROWS_A_SECOND, _ROWS_AT_ONCE, asyncio.get_running_loop().time())
         self._describing = asyncio.Lock()
@@ -78,20 +78,25 @@ class Followers:
             self._send([connection])
 
     async def pay(self, passes: int = 1) -> None:
-        """Wait until the tournament can afford to go through all its rows this many times."""
-        t = self._log.state
-        rows = len(t.entrants) + len(t.matches) + len(t.audit)
-        if wait := self._work.borrow(asyncio.get_running_loop().time(), passes * rows):
+        """Wait until the tournament has paid for its earlier work, and charge it for passes over its rows.
+
+        The charge comes last, so that someone who leaves while they wait runs up no debt.
+        """
+        now = asyncio.get_running_loop().time
+        while (wait := self._work.borrow(now(), 0)) > 0.001:  # noqa: ASYNC110
             await asyncio.sleep(wait)
+        t = self._log.state
+        self._work.borrow(now(), passes * (len(t.entrants) + len(t.matches) + len(t.audit)))
 
     async def _describe(self) -> None:
         wanted = self._log.state.seq
         async with self._describing:
-            if self._seq < wanted:
+            if self._described is None or self._described[0].seq < wanted:
                 await self.pay()
                 state = self._log.state
-                view = describe(state, self._log.names)
-                self._seq, self._views, self._wholes = state.seq, {False: view, True: compacted(view)}, {}
+                view = describe(state, self._log.names, self._described)
+                self._described = state, view
+                self._views, self._wholes = {False: view, True: compacted(view)}, {}
 
     async def _refresh(self, compact: bool) -> None:
         if not any(follower.compact == compact for follower in self._followers.values()):

@@ -11,7 +11,8 @@ _MOST_LINES = 12
 
 def effects(before: Tournament, amendment: Amendment, player_names: Mapping[str, str]) -> list[str]:
     """Sentences, the weightiest first."""
-    was, now = describe(before, player_names), describe(amendment.after, player_names)
+    was = describe(before, player_names)
+    now = describe(amendment.after, player_names, (before, was))
     rows, matches = {row.entrant: row for row in was.standings}, {match.id: match for match in now.matches}
     lines = list(_title(was.champion, now.champion))
     for row in now.standings:

@@ -1,6 +1,7 @@
 """A tournament as everyone sees it. It holds no cards, no deal and no secret that is still in use."""
 
 from collections.abc import Iterator, Mapping
+from typing import TypeAlias
 
 from freecell_protocol import tournaments as view
 from freecell_protocol.draw import seed_hash
@@ -15,9 +16,15 @@ from .standings import ranked
 from .state import Entrant, Match, Tournament
 from .swiss import default_rounds
 
+Described: TypeAlias = tuple[Tournament, view.TournamentInfo]
 
-def describe(t: Tournament, player_names: Mapping[str, str]) -> view.TournamentInfo:
+
+def describe(
+    t: Tournament, player_names: Mapping[str, str], earlier: Described | None = None
+) -> view.TournamentInfo:
+    """An `earlier` description saves most of the work late in a large tournament."""
     names = {each.id: _name_of(each, player_names) for each in t.entrants.values()}
+    done = {} if earlier is None else _still_done(t, names, *earlier)
     return view.TournamentInfo(
         tournament=t.code,
         name=t.settings.name,
@@ -37,7 +44,7 @@ def describe(t: Tournament, player_names: Mapping[str, str]) -> view.TournamentI
         notices=tuple(_notices(t)),
         standings=list(_standings(t, names, player_names)),
         matches=[
-            _match(t, number, match, names)
+            done.get(number) or _match(t, number, match, names)
             for number, match in enumerate(t.matches.values(), 1)
             if match.placing is None or match.how is not None
         ],
@@ -70,6 +77,16 @@ def listing(t: Tournament) -> view.TournamentListing:
         created_at=t.created_at,
         starts_at=t.starts_at,
     )
+
+
+def _still_done(
+    t: Tournament, names: Mapping[int, str], before: Tournament, shown: view.TournamentInfo
+) -> dict[int, view.Match]:
+    """By number, the matches of `shown` that were decided and have not changed."""
+    if any(names[each.entrant] != each.name for each in shown.standings):
+        return {}
+    same = [was is now for was, now in zip(before.matches.values(), t.matches.values(), strict=False)]
+    return {each.number: each for each in shown.matches if each.status == "done" and same[each.number - 1]}
 
 
 def _match(t: Tournament, number: int, match: Match, names: Mapping[int, str]) -> view.Match:

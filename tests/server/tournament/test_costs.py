@@ -13,6 +13,7 @@ from freecell_protocol.tournament_diffs import compacted, tournament_patch
 from freecell_server.store import Commit, Expire, Schedule
 from freecell_server.tournament import commands as cmd
 from freecell_server.tournament import entries
+from freecell_server.tournament.views import describe
 from tests.server.tournament.hall import MACHINE, ORGANISER, Hall, player
 
 
@@ -44,11 +45,12 @@ def swiss():
 
 def test_a_round_of_a_large_swiss_costs_a_follower_under_half_a_megabyte(swiss):
     """Each result is sent by itself, and so is each countdown, which costs the same for every room."""
-    shown, sizes = compacted(swiss.view), []
+    state, shown, sizes = swiss.t, compacted(swiss.view), []
 
     def send():
-        nonlocal shown
-        before, shown = shown, compacted(swiss.view)
+        nonlocal state, shown
+        before, shown = shown, compacted(describe(swiss.t, swiss.names, (state, shown)))
+        state = swiss.t
         sizes.append(len(encode(tournament_patch(before, shown))))
 
     races = [game.race for game in swiss.live.values()]
@@ -58,7 +60,7 @@ def test_a_round_of_a_large_swiss_costs_a_follower_under_half_a_megabyte(swiss):
         sizes[-1] *= len(races)
         for race in races:
             swiss.command(news(race))
-        shown = compacted(swiss.view)
+        state, shown = swiss.t, compacted(swiss.view)
     swiss.play_round(Random(0), send)
     assert (swiss.t.rounds_drawn, len(sizes)) == (8, 130)
     assert sum(sizes) < 500_000, sum(sizes)

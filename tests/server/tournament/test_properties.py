@@ -16,6 +16,7 @@ from freecell_protocol.tournament_diffs import (
     tournament_update,
     updated_tournament,
 )
+from freecell_server.tournament.views import describe
 from tests.server.tournament.hall import MACHINE, Hall, player
 
 FORMATS = ["single", "double", "round-robin", "swiss", "heats"]
@@ -114,16 +115,17 @@ def test_it_finishes_with_a_consistent_result(form, size):
 @pytest.mark.parametrize("form", FORMATS)
 @pytest.mark.parametrize("seed", range(3))
 def test_updates_and_patches_keep_a_followers_copy_whole(form, seed):
-    sent, copy = None, None
+    sent, copy, state = None, None, None
 
     def follow(hall):
-        nonlocal sent, copy
+        nonlocal sent, copy, state
         view = hall.view
         copy = updated_tournament(copy, decode_to_client(encode(tournament_update(sent, view))))
         if sent is not None:
             patch = decode_to_client(encode(tournament_patch(compacted(sent), compacted(view))))
             assert patched_tournament(sent, patch) == view
-        sent = view
+            assert describe(hall.t, hall.names, (state, sent)) == view
+        sent, state = view, hall.t
         assert copy == view
 
     random_evening(form, 7, seed, follow)

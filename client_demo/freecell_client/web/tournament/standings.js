@@ -142,7 +142,7 @@ function tieBreaks(t) {
 /** @param {Context} context @returns {Pane} */
 export function standingsTable({ t }) {
   const columns = columnsOf(t);
-  const [title, body] = [h("h2"), h("tbody")];
+  const [title, body, uncounted] = [h("h2"), h("tbody"), h("p", "muted fine")];
 
   /** @param {Standing} standing */
   function cells(standing) {
@@ -150,7 +150,6 @@ export function standingsTable({ t }) {
     const name = who(t, standing);
     const out = t.isOver && standing.status === "eliminated" ? "" : OUT[standing.status];
     if (out) name.append(tag(out, standing.status === "disqualified" ? "warn" : ""));
-    if (standing.annulled) name.append(tag("Not counted"));
     if (standing.place === 1) name.append(icon("trophy"));
     const match = t.match(standing.match);
     const live = match && standing.race && gameLink(t, match, standing.race);
@@ -192,9 +191,13 @@ export function standingsTable({ t }) {
     title,
     h("table", "data", h("thead", null, head), body),
     t.isLeague && h("p", "muted fine", tieBreaks(t)),
+    uncounted,
   );
   function update() {
     setText(title, t.info.phase === "finished" ? "Final standings" : "Standings");
+    const leavers = t.info.standings.filter((each) => each.annulled).map((each) => each.name);
+    uncounted.hidden = !leavers.length;
+    setText(uncounted, `${leavers.join(", ")} left before playing half, so their matches count for nobody.`);
     el.classList.toggle("unplaced", !t.isLeague && t.info.phase !== "finished");
     draw(t.info.standings);
   }
