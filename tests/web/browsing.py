@@ -152,9 +152,13 @@ class Visitor:
         to_empty_column = move.target < 8 and not board.piles[move.target]
         await self.page.keyboard.type(f"{word} " if to_empty_column else word)
 
+    async def confirm(self, name: str) -> None:
+        """Press a button, and then its namesake in the question that it asks."""
+        await self.press(name)
+        await self.page.get_by_role("dialog").last.get_by_role("button", name=name).click()
+
     async def forfeit(self) -> None:
-        await self.press("Forfeit")
-        await self.page.get_by_role("dialog").get_by_role("button", name="Forfeit").click()
+        await self.confirm("Forfeit")
 
     async def win(self, deal: int) -> None:
         """Wait for a race on this deal to start, and type a whole solution."""

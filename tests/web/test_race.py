@@ -70,17 +70,18 @@ async def test_two_racers_play_a_deal_by_drags_taps_and_keys_while_a_spectator_w
     await wren.sees("You win!")
 
 
-async def test_one_person_on_an_empty_server_races_a_bot_in_one_click_and_can_forfeit(visit):
+async def test_one_person_on_an_empty_server_races_a_bot_in_one_click_and_can_stop(visit):
     wren = await visit("/")
     await wren.page.get_by_label("Your name").fill("Wren")
     await wren.press("Race")
     standings = wren.page.get_by_role("list", name="Standings")
     await expect(standings.get_by_text("Bot", exact=True)).to_be_visible()
-    await wren.press("Forfeit")
+    await wren.press("Stop")
     await wren.press("Go back")
     await wren.page.keyboard.type("1a")
-    await expect(wren.button("Undo")).to_be_enabled()
-    await wren.forfeit()
+    # The move may have sent an ace home, and to stop while ahead would win.
+    await wren.press("Undo")
+    await wren.confirm("Stop")
     await wren.sees("Easy bot wins")
 
 
@@ -91,7 +92,8 @@ async def test_host_who_does_not_play_removes_starts_disqualifies_and_closes(vis
     await host.press("Give up your seat")
     await expect(host.button("Join the race")).to_be_visible()
     kestrel = await (await club.player("Kestrel")).join(host.code)
-    await (await club.player("Puffin")).join(host.code)
+    for name in "Puffin", "Avocet":
+        await (await club.player(name)).join(host.code)
     heron = await visit("/", "Heron")
     await heron.page.get_by_label("Room code").fill(f" {host.code.lower()} ")
     await heron.press("Join")

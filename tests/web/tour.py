@@ -134,7 +134,7 @@ async def sport_tour(visitor: Visitor, club: Club) -> AsyncIterator[str]:
     yield "challenge"
     await visitor.press("Race the ghost")
     await expect(page.locator(".side .score.won")).to_be_visible()
-    await visitor.forfeit()
+    await visitor.confirm("Stop")
     await visitor.sees("The time to beat is")
     yield "results-ghost"
 

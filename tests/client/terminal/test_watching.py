@@ -46,3 +46,17 @@ async def test_a_host_who_does_not_race_can_disqualify(club):
         screen.type("xy")
         await screen.shows("DQ")
         await racers[0].until(lambda: racers[0].me.status == "disqualified")
+        await screen.shows("Wren has won as the last racer left.")
+        await screen.hides("x disqualify")
+
+
+async def test_the_host_of_a_rated_race_is_offered_no_way_to_decide_it(club):
+    created = await (await club.player("Heron")).create(Settings(countdown=0, spectator_delay=60))
+    for name in "Magpie", "Wren":
+        await (await club.player(name)).join(created.code)
+    async with terminal(club.url, watch=created.code) as screen:
+        await screen.shows("RACERS 2/8")
+        assert "k" in [key.name for key in screen.app.screen.keys()]  # noqa: SIM118
+        screen.type("s")
+        await screen.shows("Magpie: 0 home")
+        assert not {"k", "x"} & {key.name for key in screen.app.screen.keys()}  # noqa: SIM118

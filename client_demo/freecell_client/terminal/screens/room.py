@@ -14,6 +14,7 @@ from ...entering import against_ghost
 from ...sdk.live import Update
 from ...sdk.room import Room
 from ...taming import tame
+from ..hosting import can_cancel
 from ..keys import Key
 from ..lettering import clip, sentence
 from ..palette import BAD
@@ -101,7 +102,7 @@ class RoomPage(Page):
             Key("?", "help", lambda: self.app.push_screen(HelpPage())),
             Key("q", "back" if self.room.info.fixture else "leave", self._ask_to_leave),
         ]
-        if self.room.is_host and not self.room.is_over:
+        if can_cancel(self.room):
             keys.append(Key("k", "", partial(self.confirm, "Cancel this room for everyone?", self._cancel)))
         return keys + [key for key in shared if key.name not in {own.name for own in keys}]
 

@@ -10,6 +10,7 @@ from freecell_protocol.rooms import Racer
 
 from ...sdk.room import Room
 from ...wording import clock
+from ..hosting import can_disqualify
 from ..keys import Key
 from ..palette import BAD, MUTED
 from ..phrases import named
@@ -60,7 +61,7 @@ class Stage(Container):
 
     def disqualify_keys(self, racer: Racer | None, label: str = "") -> list[Key]:
         room = self.room
-        if racer is None or not room.is_host or room.is_over or racer.seat == room.seat:
+        if racer is None or not can_disqualify(room, racer):
             return []
         disqualify = partial(self.page.attempt, partial(room.disqualify, racer.seat))
         return [Key("x", label, partial(self.page.confirm, f"Disqualify {named(racer, 40)}?", disqualify))]

@@ -62,6 +62,9 @@ class Watching(Stage):
     def status(self) -> Text:
         me, racer = self.room.me, self._standings.chosen
         line = Text() if me is None else Text(f"{phrases.own_result(self.room.info, me)}  ", f"bold {GOLD}")
+        if (seat := self.room.info.last_left) is not None and seat != self.room.seat:
+            winner = phrases.named(self.room.racers[seat], 24)
+            return line.append(f"{winner} has won as the last racer left.", f"bold {GOLD}")
         if racer is None or racer is me:
             return Text.assemble(line)
         if me is not None:

@@ -1,5 +1,6 @@
 /** The host's controls once a race is under way. */
 
+import { isScripted } from "../state/rated.js";
 import { button } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { h, redrawing } from "../ui/dom.js";
@@ -11,60 +12,78 @@ import { outcome } from "../ui/wording.js";
  * @import { Room } from "../state/room.js"
  */
 
-/** @param {Room} room */
-export async function cancelRoom(room) {
-  if (await confirmed("Close this room?", "It ends for everyone, with no result.", "Close the room")) {
+/** @param {Room} room @param {AbortSignal} signal Withdraws the question. */
+export async function cancelRoom(room, signal) {
+  const detail = "It ends for everyone, with no result.";
+  if (await confirmed("Close this room?", detail, "Close the room", "danger", signal)) {
     await room.ask({ t: "cancel" });
   }
 }
 
 /**
- * A button that shows only to the host. Call `update` when the room changes.
+ * A button that shows only while the host can do something. Call `update` when the room changes.
  * @param {Room} room
  * @param {AbortSignal} signal
  */
 export function hostButton(room, signal) {
-  const el = button("Host", () => openHostControls(room, signal), { icon: "crown", kind: "small" });
-  return { el, update: () => (el.hidden = !canIntervene(room)) };
+  /** @type {ReturnType<typeof openHostControls> | null} */
+  let controls = null;
+  const el = button("Host", () => (controls = openHostControls(room)), { icon: "crown", kind: "small" });
+  signal.addEventListener("abort", () => controls?.close());
+  function update() {
+    el.hidden = !canIntervene(room);
+    if (el.hidden) controls?.close();
+    else controls?.update();
+  }
+  return { el, update };
 }
 
 /**
  * The server lets no host decide a rated race, or take away a win.
  * @param {Room} room
  */
-function canIntervene({ isHost, info }) {
-  const isSettled = (info.phase === "running" && !info.unrated) || info.last_left !== null;
+function canIntervene({ isHost, isOver, info }) {
+  const isSettled = isOver || (info.phase === "running" && !info.unrated) || info.last_left !== null;
   return isHost && info.settings.size > 1 && !isSettled;
 }
 
-/** @param {Room} room @param {AbortSignal} signal */
-function openHostControls(room, signal) {
+/** @param {Room} room */
+function openHostControls(room) {
+  const life = new AbortController();
   /** @param {Racer} racer */
   async function disqualify(racer) {
-    const [seat, name] = [racer.seat, racerWords(racer)];
-    if (
-      !(await confirmed("Disqualify this racer?", `${name} stops racing and is ranked last.`, "Disqualify"))
-    ) {
-      return;
+    const detail = `${racerWords(racer)} stops racing and is ranked last.`;
+    if (await confirmed("Disqualify this racer?", detail, "Disqualify", "danger", life.signal)) {
+      await room.ask({ t: "disqualify", seat: racer.seat });
     }
-    await room.ask({ t: "disqualify", seat });
-    draw(room.racers);
+  }
+  /** @param {Racer} racer */
+  function actionFor(racer) {
+    const look = { kind: "small", key: `seat-${racer.seat}` };
+    if (racer.status === "disqualified" || racer.status === "finished") {
+      return h("span", "muted", outcome(racer));
+    }
+    return racer.status === "waiting"
+      ? button("Remove", () => room.ask({ t: "remove", seat: racer.seat }), look)
+      : button("Disqualify", () => disqualify(racer), look);
   }
   const list = h("ul", "rows");
-  const draw = redrawing(list, (/** @type {Racer[]} */ racers) =>
-    racers.map((racer) => {
-      const isDone = racer.status === "disqualified" || racer.status === "finished";
-      const action = isDone
-        ? h("span", "muted", outcome(racer))
-        : button("Disqualify", () => disqualify(racer), { kind: "small" });
-      return h("li", null, racerName(racer, { you: racer.seat === room.seat }), action);
-    }),
+  const draw = redrawing(list, () =>
+    room.racers.map((racer) =>
+      h("li", null, racerName(racer, { you: racer.seat === room.seat }), actionFor(racer)),
+    ),
   );
-  draw(room.racers);
-  const dialog = openDialog(
-    "Host controls",
-    list,
-    button("Close the room", () => cancelRoom(room), { kind: "danger" }),
-  );
-  signal.addEventListener("abort", dialog.close);
+  const cancel = button("Close the room", () => cancelRoom(room, life.signal), { kind: "danger" });
+  const stands = h("p", "muted", "Someone has finished, so the room can no longer be closed.");
+
+  function update() {
+    // Not on every move, which would replace a button between its press and its release.
+    draw(room.racers.map(({ seat, status }) => [seat, status]));
+    cancel.hidden = room.racers.some((racer) => racer.status === "finished" && !isScripted(racer));
+    stands.hidden = !cancel.hidden;
+  }
+  update();
+  const { close, closed } = openDialog("Host controls", list, cancel, stands);
+  closed.then(() => life.abort());
+  return { close, update };
 }

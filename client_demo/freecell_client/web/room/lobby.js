@@ -32,7 +32,7 @@ export function lobbyStage(room, chat, signal) {
     h("ul", "rows seats"),
     h("div", "row add-bots"),
   ];
-  const close = button("Close the room", () => cancelRoom(room), { kind: "quiet small" });
+  const close = button("Close the room", () => cancelRoom(room, signal), { kind: "quiet small" });
   const [rated, overlay] = [ratedNote(room), overlayButton(room.code, "small")];
   const drawActions = redrawing(actions, (/** @type {Standing} */ standing) => actionsFor(room, standing));
   const drawSeats = redrawing(seats, (/** @type {SeatView[]} */ views) =>

@@ -53,13 +53,15 @@ export function raceStage(room, chat, signal) {
         "Restart this deal?",
         "The cards go back to the deal. The clock keeps running.",
         "Restart",
+        "danger",
+        signal,
       )
     ) {
       table.act("restart");
     }
   }
   async function askToForfeit() {
-    if (await confirmed(...forfeitWords(room))) await room.ask({ t: "forfeit" });
+    if (await confirmed(...forfeitWords(room), "danger", signal)) await room.ask({ t: "forfeit" });
   }
   const forfeit = button(forfeitWords(room)[2], askToForfeit, { icon: "flag", kind: "small" });
 
@@ -208,8 +210,9 @@ function forfeitWords({ info, racers, seat }) {
   const rivals = racers.filter((racer) => racer.seat !== seat);
   if (!rivals.length) return ["Give up this deal?", "You can try it again afterwards.", "Give up"];
   if (rivals.every(isScripted)) {
-    const against = rivals.some((racer) => racer.ghost) ? ", against the ghost's whole run" : "";
-    return ["Stop here?", `The race ends now. You are placed by your cards home${against}.`, "Stop"];
+    const rival = rivals.some((racer) => racer.ghost) ? "the ghost's whole run" : "a bot";
+    const detail = `The race ends now. If you are ahead of ${rival}, you keep your place. If not, you forfeit.`;
+    return ["Stop here?", detail, "Stop"];
   }
   const cost = info.unrated ? "" : " The race is rated, so it still counts.";
   return ["Forfeit this race?", `You cannot come back in, but you can watch the others.${cost}`, "Forfeit"];

@@ -4,7 +4,7 @@ import { livePanel } from "../analysis/live-panel.js";
 import { liveAnalysis } from "../analysis/live.js";
 import { h, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { tag } from "../ui/people.js";
+import { racerWords, tag } from "../ui/people.js";
 import { ordinal, raceTime, span } from "../ui/wording.js";
 import { boardGrid } from "./board-grid.js";
 import { connectionBadge, countdown, raceClock } from "./gauges.js";
@@ -13,7 +13,11 @@ import { quickLink } from "./quick.js";
 import { standingsList, steadyStandings } from "./standings.js";
 import { tournamentLink } from "./way-back.js";
 
-/** @import { Stage } from "../pages/room.js" */
+/**
+ * @import { Racer } from "../net/protocol.js"
+ * @import { Stage } from "../pages/room.js"
+ * @import { Room } from "../state/room.js"
+ */
 
 /** @type {Stage} */
 export function watchStage(room, chat, signal) {
@@ -63,21 +67,9 @@ export function watchStage(room, chat, signal) {
     sight.className = `tag ${room.isOver ? "" : mirror.sight === "live" ? "live" : "warn"}`;
     setText(watching, `${room.spectators} watching`);
     audience.hidden = !room.spectators;
-    const me = order.find((racer) => racer.seat === room.seat);
-    callout.hidden = !me;
-    if (me?.time_ms) {
-      setText(
-        own,
-        `You finished ${ordinal(me.place)} in ${raceTime(me.time_ms)}. The results follow when the race ends.`,
-      );
-    } else if (me) {
-      setText(
-        own,
-        me.status === "forfeited"
-          ? "You forfeited this race."
-          : `${info.fixture ? "An organiser" : "The host"} disqualified you.`,
-      );
-    }
+    const news = [ownResult(room, order), lastLeft(room)].filter(Boolean);
+    callout.hidden = !news.length;
+    setText(own, news.join(" "));
     const now = performance.now();
     grid.update(
       order.map((racer) => ({
@@ -92,4 +84,20 @@ export function watchStage(room, chat, signal) {
     host.update();
   }
   return { el, update };
+}
+
+/** @param {Room} room @param {Racer[]} order */
+function ownResult({ seat, info }, order) {
+  const me = order.find((racer) => racer.seat === seat);
+  if (me?.status === "forfeited") return "You forfeited this race.";
+  if (me?.status === "disqualified") return `${info.fixture ? "An organiser" : "The host"} disqualified you.`;
+  if (!me?.time_ms) return "";
+  return `You finished ${ordinal(me.place ?? 0)} in ${raceTime(me.time_ms)}. The results follow when the race ends.`;
+}
+
+/** @param {Room} room */
+function lastLeft({ info, racers, isOver }) {
+  const winner = racers.find((racer) => racer.seat === info.last_left);
+  if (!winner) return "";
+  return `${racerWords(winner)} has won as the last racer left${isOver ? "" : ", and can play on for a time"}.`;
 }

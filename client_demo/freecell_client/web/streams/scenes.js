@@ -58,18 +58,23 @@ function clockOf({ phase, starts_at, ends_at }, now) {
 }
 
 /** @param {RoomInfo} info @param {Racer} racer @returns {Line} */
-function racerLine({ code, phase }, racer) {
+function racerLine({ code, phase, last_left }, racer) {
   const { status } = racer;
+  const isLastLeft = racer.seat === last_left;
   const waits = status === "waiting";
   return {
     key: `${code} ${racer.seat}`,
     place: waits || phase === "cancelled" ? null : racer.place,
     name: racer.name,
-    label: racer.ghost ? "Ghost" : racer.bot ? "Bot" : "",
+    label: isLastLeft ? "Winner" : racer.ghost ? "Ghost" : racer.bot ? "Bot" : "",
     score: !waits ? outcome(racer) : phase === "open" && racer.ready ? "Ready" : "",
     home: racer.cards_home,
     standing:
-      status === "finished" ? "won" : status === "forfeited" || status === "disqualified" ? "out" : "",
+      status === "finished" || isLastLeft
+        ? "won"
+        : status === "forfeited" || status === "disqualified"
+          ? "out"
+          : "",
   };
 }
 

@@ -40,8 +40,9 @@ export function openDialog(title, ...content) {
  * @param {string} detail
  * @param {string} verb
  * @param {string} kind The look of the button that agrees.
+ * @param {AbortSignal} [signal] Withdraws the question.
  */
-export async function confirmed(question, detail, verb, kind = "danger") {
+export async function confirmed(question, detail, verb, kind = "danger", signal) {
   let agreed = false;
   const answer = (/** @type {boolean} */ yes) => () => {
     agreed = yes;
@@ -54,6 +55,8 @@ export async function confirmed(question, detail, verb, kind = "danger") {
     h("p", "muted", detail),
     h("div", "row end", no, button(verb, answer(true), { kind })),
   );
+  signal?.addEventListener("abort", dialog.close);
   await dialog.closed;
+  signal?.removeEventListener("abort", dialog.close);
   return agreed;
 }
