@@ -3,6 +3,7 @@
 import { followAnalysis } from "../analysis/recorded.js";
 import { timeline } from "../analysis/timeline.js";
 import { readReplay } from "../net/api.js";
+import { refusedAs } from "../net/protocol.js";
 import { boardGrid } from "../room/board-grid.js";
 import { movesLink } from "../room/results.js";
 import { tournamentLink } from "../room/way-back.js";
@@ -11,7 +12,7 @@ import { Playback } from "../state/playback.js";
 import { heldSeats } from "../state/room.js";
 import { attempt, button, linkButton, segmented } from "../ui/controls.js";
 import { fill, h, redrawing, setText } from "../ui/dom.js";
-import { loading } from "../ui/layout.js";
+import { loading, notice } from "../ui/layout.js";
 import { racerName } from "../ui/people.js";
 import { setTitle } from "../ui/router.js";
 import { clock, outcome } from "../ui/wording.js";
@@ -28,8 +29,15 @@ const ADDRESS_DELAY_MS = 400;
 /** @param {Visit} visit */
 export async function replayPage({ el, params, signal }) {
   fill(el, loading("Loading the replay…"));
-  const playback = new Playback(await readReplay(params.code, identity()?.token));
+  const replay = await readReplay(params.code, identity()?.token).catch((error) => {
+    if (!refusedAs(error, "still_racing")) throw error;
+  });
   if (signal.aborted) return;
+  if (!replay) {
+    const back = linkButton("Back to your race", `/r/${params.code}`, { kind: "primary" });
+    return void fill(el, notice("You are still racing", "The replay opens once you are done.", back));
+  }
+  const playback = new Playback(replay);
   const { race, duration } = playback;
   setTitle(`Replay ${race.race}`);
   const query = new URLSearchParams(location.search);

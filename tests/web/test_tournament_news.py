@@ -1,0 +1,148 @@
+"""What a tournament's pages tell people: deadlines, whom they wait for, and why they stand where they do."""
+
+import time
+
+import pytest
+from playwright.async_api import expect
+
+from tests.web.access import problems_of
+from tests.web.browsing import PHONE
+from tests.web.organising import BIRDS, award, claimed, dialog, organised
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def beat(desk, winner, loser):
+    def live():
+        playing = (each for each in desk.info.matches if each.status == "playing")
+        return next((each for each in playing if {*each.players} == {winner, loser}), None)
+
+    await desk.until(live)
+    await desk.correct(live().id, [BIRDS.index(winner)], confirm=[])
+
+
+async def test_each_deadline_is_on_screen_and_someone_who_is_connected_has_come(visit, club):
+    desk = await organised(club, BIRDS[:2], best_of=3, no_show=600)
+    entries = [await claimed(club, desk, name) for name in BIRDS[:2]]
+    await desk.start()
+    await entries[1].until(lambda: entries[1].me.race)
+    wren = await visit(f"/r/{entries[1].me.race}", "Wren")
+    await expect(wren.page.locator(".roll-call")).to_contain_text("to get ready, or you are a no-show")
+    await expect(wren.page.locator(".roll-call").get_by_role("timer")).to_be_visible()
+    await wren.press("I'm ready")
+    await wren.sees("to be away for the first 10 min of the game is a no-show")
+
+    rook = await club.clients["Rook"].join(entries[1].me.race)
+    await rook.ready()
+    await rook.started()
+    await wren.sees_board(rook.game.board)
+    await wren.forfeit()
+    # She made no move. As a no-show she would have lost the match, and not just this game.
+    await wren.sees("to get ready, or you are a no-show")
+    assert "-G2-" in wren.page.url
+
+
+@pytest.mark.parametrize(
+    ("form", "count", "played", "name", "awaited"),
+    [
+        ("double", 7, "W1-2", "Heron", ["Rook v Avocet", "Lark v Puffin"]),
+        ("heats", 8, "H1-1", "Wren", ["Rook, Lark, Puffin, Avocet"]),
+    ],
+)
+async def test_whoever_waits_sees_the_live_games_that_hold_them_up(
+    visit, club, form, count, played, name, awaited
+):
+    desk = await organised(club, BIRDS[:count], format=form)
+    await claimed(club, desk, name)
+    await desk.start()
+    await award(desk, played)
+    visitor = await visit(f"/t/{desk.code}", name, viewport=PHONE)
+    await visitor.sees("Waiting for")
+    await expect(visitor.page.locator(".outlook li")).to_have_text([f"{each}Watch" for each in awaited])
+    await visitor.page.locator(".outlook").get_by_role("link", name="Watch").last.click()
+    await expect(visitor.page.locator(".seats")).to_contain_text("Puffin")
+
+
+async def test_an_entrant_is_appointed_and_not_their_namesake_on_the_site(visit, club):
+    await club.player("Dev")
+    desk = await organised(club, ["Dev", "Wren"])
+    entry = await (await club.player("Dev 417")).follow(desk.code)
+    await entry.enter((await desk.claims())[0].key)
+    swift = await visit(f"/t/{desk.code}", "Swift")
+    await swift.press("Co-organisers")
+    await swift.page.get_by_label("Someone else").fill("Dev")
+    await swift.press("Appoint…")
+    await swift.sees("That need not be the entrant of the same name")
+    await swift.press("Go back")
+    await swift.page.get_by_label("One of the players").select_option("Dev")
+    await swift.press("Appoint")
+    await swift.sees("Plays as Dev")
+    await desk.until(lambda: len(desk.info.organisers) > 1)
+    assert [each.name for each in desk.info.organisers] == ["Swift", "Dev 417"]
+
+
+async def test_a_correction_says_what_will_change_and_tells_those_whom_it_affects(visit, club):
+    desk = await organised(club, BIRDS, format="heats")
+    await claimed(club, desk, "Wren")
+    await desk.start()
+    await award(desk, "H1-1", "H1-2", "H2-1")
+    swift, wren = [await visit(f"/t/{desk.code}", name) for name in ("Swift", "Wren")]
+    await swift.press("More about H1-1")
+    await swift.press("Correct the result")
+    await swift.press("Move Wren down")
+    await swift.sees("No other match is voided")
+    await swift.press("Save the result")
+    await desk.until(lambda: desk.match("H1-1").winner == "Kite")
+    assert desk.info.champion == "Wren"
+
+    await swift.press("More about H2-1")
+    await swift.press("Correct the result")
+    await swift.press("Move Wren down")
+    await swift.sees("becomes champion in place of Wren")
+    await dialog(swift).get_by_role("button", name="Save the result").click()
+    await wren.sees("You finished 2nd of 8")
+    await expect(wren.page.locator(".outlook")).to_contain_text("Swift gave H2-1 to")
+
+
+async def test_a_round_robin_explains_a_leaver_and_the_games_that_break_its_tie(visit, club):
+    desk = await organised(club, BIRDS[:4], format="round-robin", best_of=3)
+    kite = await claimed(club, desk, "Kite")
+    await desk.start()
+    await beat(desk, "Kite", "Wren")
+    await kite.withdraw()
+    for winner, loser in ("Rook", "Lark"), ("Lark", "Wren"), ("Wren", "Rook"):
+        await beat(desk, winner, loser)
+    visitor = await visit(f"/t/{desk.code}", "Kite", viewport=PHONE)
+    await visitor.sees("You played under half of your matches, so none of them counts")
+    await visitor.sees("Kite left before playing half")
+    await expect(visitor.page.locator(".ranking tbody .place-column")).to_have_text(["1", "1", "1", "4"])
+    await expect(visitor.page.get_by_title("Game difference")).to_be_visible()
+    assert await problems_of(visitor.page, "round robin") == []
+
+
+async def test_a_swiss_that_everyone_leaves_has_no_champion(visit, club):
+    desk = await organised(club, BIRDS[:4], format="swiss", rounds=3)
+    entries = [await claimed(club, desk, name) for name in BIRDS[:4]]
+    await desk.start()
+    await desk.until(lambda: all(match.race for match in desk.info.matches) and desk.info.matches)
+    await desk.pause()
+    await award(desk, "R1-1", "R1-2")
+    for entry in entries:
+        await entry.withdraw()
+    await desk.resume()
+    visitor = await visit(f"/t/{desk.code}", viewport=PHONE)
+    await visitor.sees("It ended with no champion")
+    await expect(visitor.page.locator(".podium .place-1")).to_have_count(0)
+    await expect(visitor.page.get_by_title("Buchholz")).to_be_visible()
+
+
+async def test_everyone_is_told_what_follows_a_set_start_that_too_few_came_to(visit, club):
+    desk = await organised(club, BIRDS[:3])
+    entry = await claimed(club, desk, "Wren")
+    await desk.open_check_in()
+    await entry.check_in()
+    wren = await visit(f"/t/{desk.code}", "Wren")
+    await wren.sees("You are checked in")
+    await desk.edit(starts_at=int(time.time() * 1000) + 3000)
+    await wren.sees("fewer than two players checked in")
+    await expect(wren.page.get_by_text("Starts in")).to_have_count(0)
