@@ -1,6 +1,7 @@
 """A room as its viewers see it."""
 
 import re
+from collections.abc import Iterable
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
@@ -245,3 +246,8 @@ class ChatLine(Struct, frozen=True, kw_only=True):
     name: str
     text: str
     at: int
+
+
+def in_list_order(rooms: Iterable[Listing]) -> list[Listing]:
+    """Open rooms, then races under way, newest first."""
+    return sorted(rooms, key=lambda room: (room.phase != "open", -room.created_at, room.code))

@@ -3,12 +3,20 @@
 import csv
 import io
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from .tournaments import Match, TournamentInfo
 
 
 def standings_csv(tournament: TournamentInfo) -> bytes:
+    return b"".join(standings_lines(tournament))
+
+
+def matches_csv(tournament: TournamentInfo) -> bytes:
+    return b"".join(matches_lines(tournament))
+
+
+def standings_lines(tournament: TournamentInfo) -> Iterator[bytes]:
     columns = ["place", "name", "seed", "status", "wins", "draws", "losses"]
     tie_breaks = ("points", "buchholz", "sonneborn_berger", "game_difference")
     columns += [
@@ -21,7 +29,7 @@ def standings_csv(tournament: TournamentInfo) -> bytes:
     return _sheet(columns, rows)
 
 
-def matches_csv(tournament: TournamentInfo) -> bytes:
+def matches_lines(tournament: TournamentInfo) -> Iterator[bytes]:
     """A row for each match, with a column for each of its places."""
     names = {standing.entrant: _as_text(standing.name) for standing in tournament.standings}
     width = max((len(match.slots) for match in tournament.matches), default=2)
@@ -63,10 +71,10 @@ def from_cell(cell: str) -> str:
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 
 
-def _sheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    text = io.StringIO()
-    # Text is quoted, so that a semicolon in a name starts no cell where that is the separator.
-    csv.writer(text).writerow(header)
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+def _sheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
     # Excel reads UTF-8 only with a byte-order mark.
-    return text.getvalue().encode("utf-8-sig")
+    yield f"{','.join(header)}\r\n".encode("utf-8-sig")
+    for row in rows:
+        # Text is quoted, so that a semicolon in a name starts no cell where that is the separator.
+        csv.writer(line := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerow(row)
+        yield line.getvalue().encode()

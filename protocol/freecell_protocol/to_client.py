@@ -299,6 +299,13 @@ class TournamentUpdate(Message, frozen=True, tag="tournament"):
     """Matches to forget."""
 
 
+class Part(Message, frozen=True, tag="part"):
+    """A piece of a long message to a `compact` follower. Join the pieces, and read them as one message."""
+
+    data: bytes
+    last: bool
+
+
 class TournamentPatch(Message, frozen=True, omit_defaults=True, tag="tournament_patch"):
     """What has changed in a tournament that you follow with `compact`. What is empty is left out."""
 

@@ -243,7 +243,8 @@ class Follow(Request, frozen=True, tag="follow"):
     """Asks for `tournament` now and whenever it changes."""
 
     compact: bool = False
-    """Changes come as `tournament_patch`, and `waiting_for` is left empty where `awaits_round` is true."""
+    """Changes come as `tournament_patch`, a long message comes as `part`s, and `waiting_for` is left empty
+    where `awaits_round` is true."""
 
 
 class Enter(Request, frozen=True, tag="enter"):

@@ -45,7 +45,9 @@ class Config:
     log_level: str = _option("info", "debug, info, warning or error")
 
     max_message_bytes: int = _option(64 * 1024, "largest incoming message", least=1024)
-    max_unsent_bytes: int = _option(1024 * 1024, "unsent bytes at which a reader is cut off", least=16 * 1024)
+    max_unsent_bytes: int = _option(
+        1024 * 1024, "bytes that a reader may fall behind, besides one large message", least=16 * 1024
+    )
     max_racers: int = _option(64, "racers in a room", most=1024)
     max_entrants: int = _option(256, "entrants in a tournament", least=2, most=4096)
     max_actions: int = _option(5000, "actions and hints by one player in one race")

@@ -9,6 +9,7 @@ from .runtime.due import DueWork
 from .runtime.health import Health
 from .runtime.hosted import Host
 from .runtime.pulse import Pulse
+from .runtime.slicer import Slicer
 from .runtime.tasks import Tasks
 from .runtime.wakes import Wakes
 from .runtime.writer import Writer
@@ -39,13 +40,13 @@ class Node:
         self.players = Players(store, writer, config.max_name_length)
         clock = Clock()
         self.host = Host(
-            store, clock, writer, Pulse(store, clock, writer), wakes, Tasks(), self.players.names
+            store, clock, writer, Pulse(store, clock, writer), wakes, Tasks(), Slicer(), self.players.names
         )
         self.health = Health(self.host)
         self.solver = Solver(config.solver_processes)
         self.rosters = RosterReader(config.max_name_length)
         self.analyst = Analyst(self.host.tasks, config.analysis_processes)
-        self.reviews = Reviews(self.analyst, clock)
+        self.reviews = Reviews(self.analyst, self.host)
         self.rooms = Rooms(self.host, config)
         self.tournaments = Tournaments(self.host, config)
         # A pool of its own, so that no queue of hints can hold up a Swiss round.

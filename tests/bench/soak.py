@@ -1,25 +1,21 @@
 """The soak: real nodes on loopback, under faults, judged from the clients' own records. Run it alone.
 
-Each part is bounded in count and time, and prints one JSON line. The exit status is 1 if anything was lost.
+Each part is bounded in count and time, and prints one JSON line. The exit status is 1 if anything was lost, or
+if `noise` is over a bound.
 """
 
 import argparse
 import asyncio
-import contextlib
 import json
 import random
-import socket
-import statistics
 import sys
 import time
 from collections import Counter
 from functools import cache
-from pathlib import Path
-
-import msgpack
 
 from freecell_client import Refusal, Settings, TournamentSettings, Unreachable, solve
 from freecell_protocol.engine import deal
+from tests.bench.noise import noise, shuffling
 from tests.support.cluster import Cluster, Witness
 from tests.support.racing import play, solution
 from tests.support.raw import Raw
@@ -110,32 +106,6 @@ async def kills(redis, scale):
         return figures | {"ok": whole and played == 2 * entrants - 2 + reset}
 
 
-async def shuffle(room, trips, until):
-    """Move a card to and fro, and note when each move was made and how long its acknowledgement took."""
-    while not until.is_set():
-        began = time.monotonic()
-        await play(room, ["undo" if room.game.can_undo else "1a"])
-        trips.append((began, time.monotonic() - began))
-        await asyncio.sleep(0.05)
-
-
-@contextlib.asynccontextmanager
-async def shuffling(cluster, name, count=8):
-    """Racers on node 0, one to a room."""
-    trips, until, rooms = [], asyncio.Event(), []
-    for n in range(count):
-        client = await cluster.player(f"{name} {n}")
-        rooms.append(
-            room := await client.join((await client.create(Settings(deal=1, size=1, countdown=0))).code)
-        )
-        await room.ready()
-    async with asyncio.TaskGroup() as group:
-        for room in rooms:
-            group.create_task(shuffle(room, trips, until))
-        yield rooms, trips
-        until.set()
-
-
 async def failover(redis, scale):
     """The longest that any of eight racers waits for an acknowledgement when their node fails."""
     rounds, waits, drains = max(1, round(5 * scale)), Counter(), []
@@ -162,64 +132,6 @@ async def failover(redis, scale):
     return figures | {"drain_s": round(max(drains), 2), "rounds": rounds}
 
 
-def misbehave(kind, port, code, token, seconds):
-    """One client, in a process of its own, that reconnects as soon as it is thrown out."""
-
-    def frame(**fields):
-        data = msgpack.packb(fields)
-        return bytes([0x82, 0x80 | len(data), 0, 0, 0, 0]) + data
-
-    upgrade = f"GET /ws/rooms/{code} HTTP/1.1\r\nHost: x\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-    upgrade += "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n"
-    opening = (upgrade + "Sec-WebSocket-Protocol: freecell.v1\r\n\r\n").encode() + frame(
-        t="hello", token=token
-    )
-    flood = {
-        "malformed": frame(t="nonsense"),
-        "hints": frame(t="hint"),
-        "moves": frame(t="act", epoch=1, n=1, action=[0, 1, 1]),
-        "snapshots": frame(t="join"),
-        "rooms": frame(t="create"),
-    }[kind] * 1000
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=3) as peer:
-            peer.sendall(opening + frame(t="join") + flood)
-            while time.monotonic() < deadline and peer.recv(1 << 20):
-                pass
-
-
-async def noise(redis, scale):
-    """Eight racers' acknowledgement times while one client misbehaves, over those with none."""
-    seconds, figures = max(0.5, 10 * scale), {}
-    async with Cluster(redis.url, 1) as cluster:
-        rogue, node = await cluster.player("Rogue"), cluster.nodes[0]
-        kinds = ("malformed", "hints", "moves", "snapshots", "rooms")
-        codes = {}
-        for kind in kinds:
-            async with await rogue.join(
-                (await rogue.create(Settings(size=1, countdown=0, hints=True))).code
-            ) as room:
-                await room.ready()
-                codes[kind] = room.code
-        async with shuffling(cluster, "Racer") as (_, trips):
-            for kind in ("quiet", *kinds):
-                began = time.monotonic()
-                if kind == "quiet":
-                    await asyncio.sleep(seconds)
-                else:
-                    call = f"misbehave({kind!r}, {node.port}, {codes[kind]!r}, {rogue.token!r}, {seconds})"
-                    script = f"from tests.bench.soak import misbehave; {call}"
-                    status = await (await asyncio.create_subprocess_exec(sys.executable, "-c", script)).wait()
-                    assert status == 0
-                    began = time.monotonic() - seconds
-                cuts = statistics.quantiles([trip * 1000 for at, trip in trips if at >= began], n=100)
-                figures[kind] = {"p50_ms": round(cuts[49], 1), "p99_ms": round(cuts[98], 1)}
-    for kind in kinds:
-        figures[kind]["p99_ratio"] = round(figures[kind]["p99_ms"] / figures["quiet"]["p99_ms"], 2)
-    return figures
-
-
 async def memory(redis, scale):
     """A node's resident memory after ten times as many finished races."""
     first, sizes = max(10, round(1000 * scale)), []
@@ -237,8 +149,7 @@ async def memory(redis, scale):
 
         for count in (first, 9 * first):
             await asyncio.gather(*(races(client, count // len(players)) for client in players))
-            status = await asyncio.to_thread(Path(f"/proc/{cluster.nodes[0].process.pid}/status").read_text)
-            sizes.append(int(status.split("VmRSS:")[1].split()[0]) / 1024)
+            sizes.append(cluster.nodes[0].memory_mib())
         finished = len(await cluster.results())
     figures = {"races": finished, "first_tenth_mib": round(sizes[0], 1), "all_mib": round(sizes[1], 1)}
     return figures | {"ratio": round(sizes[1] / sizes[0], 3), "ok": finished == 10 * first}

@@ -8,6 +8,7 @@ import traceback
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
 from unittest.mock import patch
 
 import structlog
@@ -108,6 +109,8 @@ def _surroundings(world):
             "random._urandom": world.dice("secrets").randbytes,
             "freecell_server.server.open_store": world.open_store,
             "freecell_server.services.workers.Worker.run": _work_here,
+            # Each step of long work takes a twentieth of a slice, on any machine.
+            "freecell_server.runtime.slicer.perf_counter": count(step=0.00005).__next__,
             "freecell_server.services.solver.solve": solve_once,
             "freecell_client.sdk.route.get_proxy": lambda _: None,
             "freecell_protocol.engine.deals.DRAWN_DEALS": _DEALS,

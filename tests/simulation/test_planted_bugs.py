@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from freecell_client.sdk.ledger import Ledger
-from freecell_server.gateway import audience
+from freecell_server.gateway import delayed
 from freecell_server.race import deadlines, decide, fixtures, ghosts, sight, standings, views
 from freecell_server.race import events as ev
 from freecell_server.runtime import pulse
@@ -82,7 +82,7 @@ def show_rivals_moves(patch):
 
 
 def release_delayed_moves_a_second_early(patch):
-    patch(audience, "released", lambda race, now, after: sight.released(race, now + 1000, after))
+    patch(delayed, "seen_until", lambda race, seen, now: sight.seen_until(race, seen, now + 1000))
 
 
 def swap_the_places_of_a_game(patch):

@@ -16,12 +16,12 @@ from tests.support.server_process import ServerProcess
 class Cluster(AsyncExitStack):
     def __init__(self, redis_url: str, count: int, *args: str) -> None:
         super().__init__()
-        self._store = {
+        self.store = {
             "redis_url": redis_url,
             "data_dir": Path("unused"),
             "prefix": f"{uuid.uuid4().hex[:12]}:",
         }
-        self.nodes = [ServerProcess(*args, **self._store) for _ in range(count)]
+        self.nodes = [ServerProcess(*args, **self.store) for _ in range(count)]
 
     async def __aenter__(self):
         await super().__aenter__()
@@ -38,7 +38,7 @@ class Cluster(AsyncExitStack):
 
     async def results(self) -> list[str]:
         """The race of each entry in the results log."""
-        store, races = await open_store(**self._store), []
+        store, races = await open_store(**self.store), []
         try:
             while page := await store.read_log(results.LOG, len(races) + 1):
                 races += [results.decode_entry(entry.data).race for entry in page]

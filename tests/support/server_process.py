@@ -70,6 +70,10 @@ class ServerProcess:
         pid = self.process.pid
         return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
 
+    def memory_mib(self, *, peak: bool = False) -> float:
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.split("VmHWM:" if peak else "VmRSS:")[1].split()[0]) / 1024
+
     def freeze(self) -> None:
         self.process.send_signal(signal.SIGSTOP)
 

@@ -24,7 +24,7 @@ from freecell_protocol.reports import (
     Rivalries,
     TournamentPage,
 )
-from freecell_protocol.rooms import Listing, Player, Settings
+from freecell_protocol.rooms import Listing, Player, Settings, in_list_order
 from freecell_protocol.tournaments import TournamentInfo, TournamentSettings
 
 from . import keyring
@@ -149,15 +149,19 @@ class Client:
 
     async def rooms(self) -> AsyncIterator[list[Listing]]:
         """The public rooms, now and whenever they change."""
+        rooms: dict[str, Listing] = {}
         latest: list[list[Listing]] = []
         woken = asyncio.Event()
 
         async def enter(wire: Wire) -> None:
-            await wire.request(to_server.ListRooms())
+            await wire.request(to_server.ListRooms(changes=True))
 
         def receive(message: to_client.Message) -> None:
-            if isinstance(message, to_client.Rooms):
-                latest[:] = [message.rooms]
+            if isinstance(message, to_client.Rooms | to_client.RoomsChanged):
+                for code in list(rooms) if isinstance(message, to_client.Rooms) else message.gone:
+                    del rooms[code]
+                rooms.update((room.code, room) for room in message.rooms)
+                latest[:] = [in_list_order(rooms.values())]
                 woken.set()
 
         hello = to_server.Hello()

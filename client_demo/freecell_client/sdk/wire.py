@@ -32,7 +32,7 @@ QUIET_SECONDS = 2.0
 PONG_SECONDS = 3.0
 """After this much longer with none, the connection is dead."""
 _STALLED_BEATS = 4
-_LARGEST_MESSAGE = 8 * 1024 * 1024
+_LARGEST_MESSAGE = 64 * 1024 * 1024
 
 
 class Wire:
@@ -50,6 +50,7 @@ class Wire:
         # Bounded by its callers: each request is awaited, and a race has a limit on actions.
         self._unsent: asyncio.Queue[bytes] = asyncio.Queue()
         self._heard = False
+        self._parts = bytearray()
         self._offset = 0.0
         self._best_trip = float("inf")
         self._reader = asyncio.create_task(self._read())
@@ -153,6 +154,14 @@ class Wire:
                     answer.set_exception(_lost())
 
     def _take(self, message: to_client.Message) -> None:
+        if isinstance(message, to_client.Part):
+            self._parts += message.data
+            if len(self._parts) > _LARGEST_MESSAGE:
+                raise Malformed("the message is too long")
+            if message.last:
+                whole, self._parts = bytes(self._parts), bytearray()
+                self._take(decode_to_client(whole))
+            return
         if not isinstance(message, to_client.Answer):
             self._receive(message)
             return

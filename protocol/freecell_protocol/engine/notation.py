@@ -1,7 +1,8 @@
 """Moves as text: source then destination, with columns `1`-`8`, cells `a`-`d` and `h` for home."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Literal, TypeAlias
 
 from .board import COLUMNS, HOME, Board, Move, step_of
@@ -77,11 +78,13 @@ def format_move(move: Move, board: Board) -> str:
 
 def format_moves(moves: Sequence[Move], board: Board) -> list[str]:
     """A line of play from `board` as words. `moves` has the automatic moves written out."""
-    words = []
+    return list(_as_words(moves, board))
+
+
+def _as_words(moves: Sequence[Move], board: Board) -> Iterator[str]:
     for move in moves:
-        words.append(format_move(move, board))
+        yield format_move(move, board)
         board = board.after(step_of(board, move))
-    return words
 
 
 def format_game(deal_number: int, moves: Sequence[Move], title: str = "") -> str:
@@ -90,8 +93,14 @@ def format_game(deal_number: int, moves: Sequence[Move], title: str = "") -> str
     `moves` has the automatic moves written out, as `Game.line` gives them. Line breaks and other
     unprintable characters in `title` become spaces, so a title cannot add moves or games.
     """
-    words = format_moves(moves, deal(deal_number))
+    return "".join(game_lines(deal_number, moves, title))
+
+
+def game_lines(deal_number: int, moves: Sequence[Move], title: str) -> Iterator[str]:
+    """As `format_game`, a line at a time."""
+    words = _as_words(moves, deal(deal_number))
     printable = "".join(character if character.isprintable() else " " for character in title)
-    lines = [[f"#{deal_number}", *printable.split()]]
-    lines += [words[i : i + MOVES_PER_LINE] for i in range(0, len(words), MOVES_PER_LINE)]
-    return "".join(" ".join(line) + "\n" for line in lines)
+    line = [f"#{deal_number}", *printable.split()]
+    while line:
+        yield " ".join(line) + "\n"
+        line = list(islice(words, MOVES_PER_LINE))

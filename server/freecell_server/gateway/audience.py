@@ -1,6 +1,5 @@
 """Streaming one race to this node's viewers of it, each as far as they may see."""
 
-import asyncio
 import secrets
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -11,21 +10,21 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from freecell_protocol import to_client as out
-from freecell_protocol.engine import Game
 from freecell_protocol.errors import CloseCode
 from freecell_protocol.to_server import Since
 
 from ..race import events as ev
 from ..race import views
-from ..race.sight import Sight, released, replayed, sight
+from ..race.sight import Sight, sight
 from ..race.state import Race
+from ..runtime.hosted import Host
 from ..services.rooms import RaceLog
 from .connection import Connection
+from .delayed import DelayedBoards
 from .feed import Couriers, Feed
 from .frames import frame
 
 _DIFFS_KEPT = 256
-_DELAY_TICK = 0.1
 
 
 @dataclass(eq=False, slots=True)
@@ -50,10 +49,11 @@ class _Group(NamedTuple):
 
 
 class Audience:
-    def __init__(self, room: RaceLog, couriers: Couriers, follow_up: Callable[[ev.Event], None]) -> None:
+    def __init__(
+        self, host: Host, room: RaceLog, couriers: Couriers, follow_up: Callable[[ev.Event], None]
+    ) -> None:
         """`follow_up` is told of each event that is not an action."""
-        self.horizon = 0
-        """The `seq` of the last action that delayed viewers have been sent."""
+        self.delayed = DelayedBoards(host, room, self)
         self._room = room
         self._couriers = couriers
         self._follow_up = follow_up
@@ -62,8 +62,6 @@ class Audience:
         """For each of the latest events its diff, or if it has none its stamp."""
         self._stream = secrets.randbits(32)
         self._snapshots: dict[Sight, bytes] = {}
-        self._delayed: dict[int, Game] = {}
-        self._delay_timer: asyncio.TimerHandle | None = None
 
     def __iter__(self) -> Iterator[Viewer]:
         return chain.from_iterable(group.viewers for group in self._groups.values())
@@ -115,8 +113,8 @@ class Audience:
 
     def _place(self, viewer: Viewer, seen: Sight, since: Since | None = None) -> None:
         self.leave(viewer)
-        if seen.boards == "delayed" and self._delay_timer is None:
-            self._release_delayed()
+        if seen.boards == "delayed":
+            self.delayed.follow()
         if (missed := self._missed(since, seen)) is None:
             viewer.connection.send_later(self._snapshots.get(seen) or self._snapshot(seen))
         else:
@@ -129,7 +127,7 @@ class Audience:
         group.feed.admit(viewer.connection)
 
     def _snapshot(self, seen: Sight) -> bytes:
-        snapshot = views.snapshot(self._room.state, self._room.names, seen, self._delayed)
+        snapshot = views.snapshot(self._room.state, self._room.names, seen, self.delayed.games)
         data = self._snapshots[seen] = frame(replace(snapshot, stream=self._stream))
         return data
 
@@ -170,18 +168,18 @@ class Audience:
             return None
         return [diff for diff in missed if not isinstance(diff, int)]
 
-    def _release_delayed(self) -> None:
-        actions = released(self._room.state, self._room.now(), self.horizon)
-        self._delayed = replayed(self._room.state, self._delayed, actions)
-        for self.horizon, acted in actions:
-            self._snapshots.clear()
-            data = frame(views.delayed(acted))
-            for seen, _, feed, _ in self._groups.values():
-                if seen.boards == "delayed" and not seen.is_live(acted.seat):
-                    feed.add(data)
-        self._delay_timer = asyncio.get_running_loop().call_later(_DELAY_TICK, self._tick)
+    def has_delayed(self) -> bool:
+        return any(seen.boards == "delayed" for seen, _ in self._groups)
 
-    def _tick(self) -> None:
-        self._delay_timer = None
-        if any(seen.boards == "delayed" for seen, _ in self._groups):
-            self._release_delayed()
+    def show_delayed(self, acted: ev.Acted) -> None:
+        self._snapshots.clear()
+        data = frame(views.delayed(acted))
+        for seen, _, feed, _ in self._groups.values():
+            if seen.boards == "delayed" and not seen.is_live(acted.seat):
+                feed.add(data)
+
+    def delayed_jumped(self) -> None:
+        self._snapshots.clear()
+        for viewer in list(self):
+            if viewer.group is not None and viewer.group.sight.boards == "delayed":
+                self._place(viewer, viewer.group.sight)

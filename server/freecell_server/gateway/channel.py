@@ -11,6 +11,7 @@ from ..node import Node
 from ..race import events as ev
 from ..race.commands import Arrive, Interrupt
 from ..race.decide import may_lose_seat
+from ..race.sight import sight
 from ..race.standings import unrated
 from ..runtime.pulse import Outage
 from ..runtime.tasks import Refresher
@@ -30,8 +31,8 @@ class Channel:
         self.log = room
         self._host = host = node.host
         self._code = room.state.code
-        self._audience = Audience(room, couriers, self._follow_up)
-        self.commentary = Commentary(node, room, lambda: self._audience.horizon)
+        self._audience = Audience(host, room, couriers, self._follow_up)
+        self.commentary = Commentary(node, room, lambda: self._audience.delayed.horizon)
         self._lines: deque[ChatLine] = deque(maxlen=chat.LINES_KEPT)
         self._chat_head = EMPTY
         self._presence = Presence(host, self._code)
@@ -62,6 +63,13 @@ class Channel:
             self._host.wakes.forget(topic, refresher.poke)
             refresher.stop()
         self._presence.withdraw()
+        self._audience.delayed.stop()
+
+    async def prepare_for(self, player: str | None, *, caster: bool = False) -> None:
+        """Wait until the boards that they may see are up to date."""
+        if sight(self.log.state, player, caster=caster).boards == "delayed":
+            self._audience.delayed.follow()
+            await self._audience.delayed.caught_up.wait()
 
     def enter(self, viewer: Viewer, since: Since | None) -> None:
         self._audience.enter(viewer, since)

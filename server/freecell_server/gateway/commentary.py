@@ -4,7 +4,7 @@ It looks at the room a few times a second while it has subscribers, so it adds n
 """
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -17,15 +17,14 @@ from ..race.analysis.agenda import Item, for_spectators
 from ..race.analysis.bulletin import Bulletin
 from ..race.analysis.track import Track
 from ..race.sight import Sight, analysis_sight, is_contending
-from ..services.analyst import in_slices
 from ..services.rooms import RaceLog
+from ..steps import Steps
 from .audience import Viewer
 from .frames import frame
 
 _TICK = 0.25
 _FRAMES_A_SECOND = 10_000
 """A larger crowd is told less often."""
-_FRAMES_AT_ONCE = 100
 
 
 class _Kind(NamedTuple):
@@ -50,6 +49,7 @@ class Commentary:
         """`delayed_horizon` gives the `seq` of the last action that delayed viewers have been sent."""
         self._analyst = node.analyst
         self._tasks = node.host.tasks
+        self._slicer = node.host.slicer
         self._room = room
         self._delayed_horizon = delayed_horizon
         self._kinds: dict[Viewer, _Kind] = {}
@@ -122,15 +122,13 @@ class Commentary:
             for boards in watched
         }
         for boards, bulletin in self._bulletins.items():
-            await in_slices(bulletin.update(race, horizons[boards]))
+            await self._slicer.run(bulletin.update(race, horizons[boards]))
         tracks = {self._bulletins[boards].track(seat): None for boards in watched for seat in watched[boards]}
         kept = {track: need for track, need in self._watched.items() if track in tracks}
         self._watched = {track: (-1, None) for track in tracks if track not in kept} | kept
         if any(version != track.version for track, (version, _) in self._watched.items()):
             self._analyst.offer(self)
-        for sent, _ in enumerate(self._send(sights), 1):
-            if sent % _FRAMES_AT_ONCE == 0:
-                await asyncio.sleep(0)
+        await self._slicer.run(self._send(sights))
 
     def _reseat(self) -> bool:
         """Sort the viewers again if the seats are in other hands, and say whether they are."""
@@ -159,7 +157,7 @@ class Commentary:
                     watched.setdefault("live", set()).update(seats & {seen.own_seat})
         return watched
 
-    def _send(self, sights: dict[_Kind, Sight]) -> Iterator[None]:
+    def _send(self, sights: dict[_Kind, Sight]) -> Steps[None]:
         """Yields after each frame. Anything may happen meanwhile, such as a viewer being given a seat."""
         frames: dict[tuple[Sight, frozenset[int] | None, bool], bytes | None] = {}
         checked = None
@@ -181,7 +179,7 @@ class Commentary:
                 if (key := (seen, kind.seats, anew or is_new)) not in frames:
                     frames[key] = self._frame(*key)
                 if (data := frames[key]) is not None:
-                    viewer.connection.send(data)
+                    viewer.connection.send_now(data)
                     yield
 
     def _frame(self, seen: Sight, seats: frozenset[int] | None, whole: bool) -> bytes | None:

@@ -21,6 +21,7 @@ from freecell_protocol.errors import CloseCode, ErrorCode
 from ..config import Config
 from .frames import PING, frame_size, is_pong, short_length, unmask
 from .http import Response, error_response
+from .outbox import PIECE, Outbox, Outboxes
 from .prompt import Prompt
 from .tally import Tally
 
@@ -52,6 +53,7 @@ class Backlog(Protocol):
 
 class Listener(Protocol):
     config: Config
+    outboxes: Outboxes
     prompt: Prompt
     tally: Tally
 
@@ -64,7 +66,7 @@ class Listener(Protocol):
 
 class Connection(asyncio.Protocol):
     __slots__ = (
-        *("backlog", "_unsent", "_deadline", "_transport"),
+        *("backlog", "outbox", "_is_full", "_unsent", "_deadline", "_transport"),
         *("address", "tally", "peer", "sweeps", "silent_sweeps", "_listener", "_wire", "_will_flush"),
         *("_unread", "_request_bytes", "_owed", "_fragments", "_direct", "_holds", "_paused", "_ended"),
     )
@@ -75,6 +77,7 @@ class Connection(asyncio.Protocol):
         self.tally = listener.tally
         self.peer: Peer | None = None
         self.backlog: Backlog | None = None
+        self.outbox: Outbox | None = None
         self.sweeps = 0
         """How many of the listener's sweeps it has lived through."""
         self.silent_sweeps = 0
@@ -92,6 +95,7 @@ class Connection(asyncio.Protocol):
         """The peer, while the WebSocket layer is between messages, so that a short one can go past it."""
         self._unsent = b""
         self._will_flush = False
+        self._is_full = False
         self._holds = 0
         self._paused = False
         self._ended = False
@@ -100,10 +104,15 @@ class Connection(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         self.address = (transport.get_extra_info("peername") or ("",))[0]
+        self._transport.set_write_buffer_limits(PIECE // 2)
+        with contextlib.suppress(OSError):
+            # Left alone, the kernel would hold megabytes for a reader that has stalled.
+            transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER)
         self._listener.opened(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._end()
+        self._drop_outbox()
         if self._deadline is not None:
             self._deadline.cancel()
         self._wire.parser.close()  # It refers to its owner, which would otherwise wait for the collector.
@@ -121,9 +130,17 @@ class Connection(asyncio.Protocol):
             self._pump()
 
     def pause_writing(self) -> None:
-        """The reader has stalled, or is too slow to keep up."""
-        if self.peer is not None:
-            self.abort("stalled")
+        self._is_full = True
+        self.outbox = self.outbox or Outbox(self._listener.outboxes, self)
+
+    def resume_writing(self) -> None:
+        self._is_full, self.silent_sweeps = False, 0
+        self._write_outbox()
+
+    async def drained(self) -> None:
+        """Wait until the socket has taken all that was written, or the connection has ended."""
+        if self.outbox is not None:
+            await self.outbox.closed.wait()
 
     def hold(self) -> None:
         """Deliver nothing more until `release`. The sender is slowed down, and nothing is dropped."""
@@ -142,20 +159,25 @@ class Connection(asyncio.Protocol):
         self._wire.send_response(self._wire.accept(request))
         if self._wire.state is State.OPEN:
             self.peer = peer
-            self._transport.set_write_buffer_limits(self._listener.config.max_unsent_bytes)
-            with contextlib.suppress(OSError):
-                # Left alone, the kernel would hold megabytes for a reader that has stalled.
-                raw = self._transport.get_extra_info("socket")
-                raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER)
         self._write_wire()
 
-    def respond(
-        self, response: Response, *, with_body: bool = True, patience: float = _RESPONSE_SECONDS
-    ) -> None:
-        """Answer over plain HTTP, and close."""
+    def refuse(self, response: Response, patience: float = _RESPONSE_SECONDS) -> None:
+        """Give a short answer over plain HTTP, and close."""
         if not self._ended:
-            self._transport.write(response.serialize(with_body=with_body))
+            self.flush(response.head() + response.body)
             self._finish(patience)
+
+    async def respond(self, response: Response, *, with_body: bool) -> None:
+        """Answer over plain HTTP, no faster than it is read, and close."""
+        self.flush(response.head())
+        if with_body:
+            self.flush(response.body)
+        await self.drained()
+        if with_body and response.rest is not None:
+            async for piece in response.rest:
+                self.flush(piece)
+                await self.drained()
+        self._finish(_RESPONSE_SECONDS)
 
     def send(self, data: bytes) -> None:
         """Queue a frame, to go out when this turn of the event loop ends."""
@@ -167,6 +189,11 @@ class Connection(asyncio.Protocol):
                 self._will_flush = True
                 self._listener.prompt.want(self)
 
+    def send_now(self, data: bytes) -> None:
+        """For frames that may be large and shared, which joining to others would copy."""
+        self.flush(b"" if self.backlog is None else self.backlog.take(self))
+        self.flush(data)
+
     def send_later(self, data: bytes) -> None:
         """Queue a frame, to go out with the next `flush` or `send`."""
         if not self._ended:
@@ -177,7 +204,24 @@ class Connection(asyncio.Protocol):
         if self._unsent:
             more, self._unsent, self._will_flush = self._unsent + more, b"", False
         if more and self._deadline is None and not self._transport.is_closing():
-            self._transport.write(more)
+            if self.outbox is None and len(more) <= PIECE:
+                self._transport.write(more)
+            else:
+                self.outbox = self.outbox or Outbox(self._listener.outboxes, self)
+                self.outbox.add(more)
+                self._write_outbox()
+
+    def _write_outbox(self) -> None:
+        while self.outbox is not None and not self._is_full:
+            if self.outbox.size and not self._transport.is_closing():
+                self._transport.write(self.outbox.take())
+            else:
+                self._drop_outbox()
+
+    def _drop_outbox(self) -> None:
+        outbox, self.outbox = self.outbox, None
+        if outbox is not None:
+            outbox.close()
 
     def ping(self, *, at_once: bool) -> None:
         """If not at once, it shares the next write."""
@@ -194,6 +238,7 @@ class Connection(asyncio.Protocol):
     def abort(self, why: str) -> None:
         self.tally.disconnects[why] += 1
         self._end()
+        self._drop_outbox()
         self._transport.abort()
 
     @property
@@ -232,7 +277,7 @@ class Connection(asyncio.Protocol):
             self._wire.receive_data(data)
         if is_request and (self._wire.handshake_exc is not None or self._request_bytes > _LONGEST_REQUEST):
             advice = "send a short HTTP GET or HEAD with no body; changes go over the WebSocket"
-            self.respond(error_response(ErrorCode.MALFORMED, advice))
+            self.refuse(error_response(ErrorCode.MALFORMED, advice))
             return False
         for event in self._wire.events_received():
             self._deliver(event)
@@ -270,8 +315,9 @@ class Connection(asyncio.Protocol):
         if self._transport.is_closing() or self._deadline is not None:
             return
         self._deadline = asyncio.get_running_loop().call_later(patience, self._transport.abort)
-        with contextlib.suppress(OSError):
-            self._transport.write_eof()
+        if self.outbox is None:
+            with contextlib.suppress(OSError):
+                self._transport.write_eof()
 
     def _end(self) -> None:
         self._ended = True

@@ -15,6 +15,7 @@ _MASKED = 0x80
 _LONG = 126
 """From this length on, a frame's header has more bytes."""
 _HEADERS = [bytes((_WHOLE_BINARY, length)) for length in range(_LONG)]
+_PART = 16 * 1024
 PING = b"\x89\x00"
 _PONG = b"\x8a\x80"
 _LENGTH_BYTES = {126: 2, 127: 8}
@@ -25,6 +26,15 @@ def frame(message: to_client.Message) -> bytes:
     if len(data) < _LONG:
         return _HEADERS[len(data)] + data
     return Frame(Opcode.BINARY, data).serialize(mask=False)
+
+
+def in_parts(message: to_client.Message) -> bytes:
+    """A long message as several, so that a client on a slow line can tell that it is still alive."""
+    data = encode(message)
+    if len(data) <= _PART:
+        return frame(message)
+    starts = range(0, len(data), _PART)
+    return b"".join(frame(to_client.Part(data[at : at + _PART], at == starts[-1])) for at in starts)
 
 
 def short_length(data: bytes) -> int:

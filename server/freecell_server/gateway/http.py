@@ -1,6 +1,6 @@
 """HTTP requests and responses, as far as this server needs them: GET and HEAD, one to a connection."""
 
-from collections.abc import Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from urllib.parse import parse_qsl, unquote
@@ -20,6 +20,7 @@ _STATUS: dict[str, HTTPStatus] = {
     ErrorCode.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,
     ErrorCode.INTERNAL: HTTPStatus.INTERNAL_SERVER_ERROR,
 }
+_MOST_GATHERED = 256 * 1024
 _EVERY_RESPONSE = {
     "Connection": "close",
     "Cache-Control": "no-store",
@@ -59,13 +60,36 @@ class Response:
     content_type: str = "text/plain; charset=utf-8"
     status: HTTPStatus = HTTPStatus.OK
     headers: Mapping[str, str] = field(default_factory=dict)
+    rest: AsyncGenerator[bytes] | None = None
+    """What follows `body`. Whoever sends the response closes it."""
 
-    def serialize(self, *, with_body: bool = True) -> bytes:
-        described = {"Content-Type": self.content_type, "Content-Length": str(len(self.body))}
-        headers = {**_EVERY_RESPONSE, **described, **self.headers}
+    def head(self) -> bytes:
+        length = {"Content-Length": str(len(self.body))} if self.rest is None else {}
+        headers = {**_EVERY_RESPONSE, "Content-Type": self.content_type, **length, **self.headers}
         lines = [f"HTTP/1.1 {self.status.value} {self.status.phrase}"]
         lines += [f"{name}: {value}" for name, value in headers.items()]
-        return "\r\n".join([*lines, "", ""]).encode() + (self.body if with_body else b"")
+        return "\r\n".join([*lines, "", ""]).encode()
+
+
+async def streamed(pieces: AsyncGenerator[bytes], content_type: str) -> Response:
+    """A short body is gathered whole. A long one is made as it is read."""
+    body = b""
+    async for piece in pieces:
+        body += piece
+        if len(body) > _MOST_GATHERED:
+            return Response(body, content_type, rest=pieces)
+    return Response(body, content_type)
+
+
+async def json_pieces(document: object, items: AsyncIterator[object]) -> AsyncIterator[bytes]:
+    """`document` ends in an empty list, which is filled with `items`."""
+    yield msgspec.json.encode(document).removesuffix(b"]}")
+    comma = b""
+    async for item in items:
+        piece, item = comma + msgspec.json.encode(item), None
+        yield piece
+        comma = b","
+    yield b"]}\n"
 
 
 def json_response(document: object, status: HTTPStatus = HTTPStatus.OK) -> Response:

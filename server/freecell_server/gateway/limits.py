@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Player
@@ -15,6 +16,12 @@ _OWN_MISSES = 5
 _ROSTER_SECONDS = 300
 _FLOOD_REMEMBERED = 30.0
 _PAUSE_AFTER_FLOOD = 1.0
+_MOST_SHARES = 10_000
+_MS_A_SECOND, _MS_AT_ONCE = 300, 10
+_FRAMES_A_SECOND = 3000
+_LONG_EXPORTS = 4
+_CHATTERS = 10
+_DEFAULTS = Config()
 
 
 class Bucket:
@@ -78,6 +85,35 @@ class Allowance:
             bucket.give_back()
 
 
+class Share:
+    """One address's part of the node's time. Past it the address is slowed down, and never refused."""
+
+    def __init__(self, config: Config) -> None:
+        self._time = asyncio.get_running_loop().time
+        # An operator who allows an address more messages than the defaults do gives it more time too.
+        scale = max(1, _most_messages(config) / _most_messages(_DEFAULTS))
+        self.frames = Bucket(_FRAMES_A_SECOND * scale, _FRAMES_A_SECOND * scale / 30, self._time())
+        """For actions, pings and whatever else is dealt with as it arrives."""
+        self.short_exports = asyncio.Semaphore(1)
+        self.long_exports = asyncio.Semaphore(_LONG_EXPORTS)
+        self._ms = Bucket(_MS_A_SECOND * scale, _MS_AT_ONCE * scale, self._time())
+        self._line = asyncio.Lock()
+
+    async def spend(self, ms: float) -> None:
+        """Wait until earlier requests are paid for. The charge comes last, so a leaver runs up no debt."""
+        async with self._line:
+            if wait := self._ms.borrow(self._time(), 0):
+                await asyncio.sleep(wait)
+            self._ms.borrow(self._time(), ms)
+
+    def owe(self, ms: float) -> None:
+        self._ms.borrow(self._time(), ms)
+
+
+def _most_messages(config: Config) -> int:
+    return config.message_rate * config.address_connections
+
+
 class AddressLimits:
     def __init__(self, config: Config) -> None:
         self.players = Allowance("new players an hour", config.address_players)
@@ -85,11 +121,15 @@ class AddressLimits:
         self.solves = Allowance("searches for hints, bots and reviews an hour", config.address_solves)
         self.reads = Allowance("API requests a minute", config.address_reads, 60)
         self.roster_seconds = Allowance("seconds of reading rosters an hour", _ROSTER_SECONDS, verb="have")
+        self.chat = Allowance(
+            "chat lines a minute in one room", _CHATTERS * config.chat_rate, 60, verb="send"
+        )
         self._misses = Allowance("wrong guesses at a code an hour", config.address_misses)
         self._own_misses = Allowance("more wrong guesses at a code an hour for each player", _OWN_MISSES)
         self.most_connections = config.address_connections
         self._connections: Counter[str] = Counter()
         self._flooded_at: dict[str, float] = {}
+        self.share = lru_cache(_MOST_SHARES)(lambda address: Share(config))
 
     @contextmanager
     def guessing(self, address: str, player: Player | None = None) -> Iterator[None]:

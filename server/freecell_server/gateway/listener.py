@@ -15,6 +15,7 @@ from ..runtime.failures import refusal_for
 from ..runtime.pulse import Outage
 from ..runtime.writer import unavailable
 from ..services.players import PlayerChanges
+from . import costs
 from .addresses import Addresses, Clients
 from .api import Api
 from .channel import Channel
@@ -23,6 +24,7 @@ from .feed import WRITES_AT_ONCE, Couriers, Ticker
 from .http import Response, Target, error_response
 from .limits import AddressLimits
 from .metrics import Metrics
+from .outbox import Outboxes
 from .pages import Pages
 from .prompt import Prompt
 from .quick_desk import QuickDesk
@@ -37,7 +39,7 @@ SWEEP_SECONDS = 5.0
 _SWEEPS_TO_GREET = 3
 _SWEEPS_TO_PING = 3
 _SWEEPS_TO_ABORT = 8
-_READ_SECONDS = 8.0
+_SWEEPS_TO_STALL = 4
 _GOODBYE_SECONDS = 1.0
 
 
@@ -45,7 +47,9 @@ class Gateway:
     def __init__(self, node: Node) -> None:
         self.config = node.config
         self.addresses: Addresses
-        self.connections: dict[Connection, None] = {}
+        self.connections: dict[Connection, asyncio.Task[None] | None] = {}
+        """Each with the task that answers its request."""
+        self.outboxes = Outboxes(node.config.max_unsent_bytes)
         self._node = node
         self.prompt = Prompt()
         couriers = Couriers(self.prompt, Ticker(node.host.tasks, node.config.spectator_tick_ms))
@@ -100,10 +104,11 @@ class Gateway:
             self._counted.add(connection)
         else:
             message = f"one address can have {limits.most_connections} connections open"
-            connection.respond(error_response(ErrorCode.LIMIT, message), patience=_GOODBYE_SECONDS)
+            connection.refuse(error_response(ErrorCode.LIMIT, message), patience=_GOODBYE_SECONDS)
 
     def lost(self, connection: Connection) -> None:
-        del self.connections[connection]
+        if (task := self.connections.pop(connection)) is not None:
+            task.cancel()
         if connection in self._counted:
             self._counted.remove(connection)
             self._shared.limits.disconnect(connection.address)
@@ -114,16 +119,24 @@ class Gateway:
         if connection not in self._counted:
             hops = request.headers.get_all("X-Forwarded-For")
             self._count(connection, self._clients.address(connection.address, hops))
+        if not connection.is_ending:
+            connection.hold()
+            self.connections[connection] = self._node.host.tasks.spawn(self._answer(connection, request))
+
+    async def _answer(self, connection: Connection, request: Request) -> None:
+        target = Target(request, connection.address)
+        if target.parts not in (["healthz"], ["readyz"]):
+            await self._shared.limits.share(connection.address).spend(costs.of_path(target.parts))
         if connection.is_ending:
             return
-        target = Target(request, connection.address)
         if target.parts[:1] != ["ws"]:
-            connection.hold()
-            self._node.host.tasks.spawn(self._respond(connection, request.method, target))
+            await self._respond(connection, request.method, target)
         elif (refusal := self._refuse_socket(target)) is not None:
-            connection.respond(refusal)
+            connection.refuse(refusal)
         else:
+            self.connections[connection], connection.sweeps = None, 0
             connection.accept(request, Session(self._shared, connection, target.parts[1:]))
+            connection.release()
 
     def _refuse_socket(self, target: Target) -> Response | None:
         if target.parts != ["ws"] and target.parts[1:-1] not in (["rooms"], ["tournaments"]):
@@ -139,12 +152,19 @@ class Gateway:
 
     async def _respond(self, connection: Connection, method: str, target: Target) -> None:
         try:
-            async with asyncio.timeout(_READ_SECONDS):
-                response = await self._read(method, target, connection.address)
+            response = await self._read(method, target, connection.address)
         except Exception as error:
             refusal = refusal_for(error, "an HTTP request failed")
             response = error_response(refusal.code, str(refusal))
-        connection.respond(response, with_body=method != "HEAD")
+        self._shared.limits.share(connection.address).owe(costs.of_sent(len(response.body)))
+        try:
+            await connection.respond(response, with_body=method != "HEAD")
+        except Exception as error:
+            refusal_for(error, "an HTTP answer broke off")
+            connection.abort("failed")
+        finally:
+            if response.rest is not None:
+                await response.rest.aclose()
 
     async def _read(self, method: str, target: Target, address: str) -> Response:
         if method not in ("GET", "HEAD"):
@@ -163,7 +183,7 @@ class Gateway:
             limits.reads.spend(address)
             by_code = len(target.parts) > 2 and target.parts[1] in ("races", "tournaments")
             with limits.guessing(address) if by_code else contextlib.nullcontext():
-                return await self._api.get(target, address)
+                return await self._api.get(target)
         return self._pages.get(target) or error_response(ErrorCode.NOT_FOUND, "there is no such page")
 
     def _interrupt(self, outage: Outage) -> None:
@@ -196,8 +216,15 @@ class Gateway:
                 continue
             connection.sweeps += 1
             connection.silent_sweeps += 1
-            peer = connection.peer
-            if connection.sweeps >= _SWEEPS_TO_GREET and peer is None:
+            peer, outbox = connection.peer, connection.outbox
+            if outbox is not None:
+                outbox.idle_sweeps += 1
+                is_large = outbox.size > self.config.max_unsent_bytes
+                if outbox.idle_sweeps >= (_SWEEPS_TO_STALL if is_large else _SWEEPS_TO_ABORT):
+                    connection.abort("stalled")
+            elif (task := self.connections[connection]) is not None and not task.done():
+                pass  # It is waiting for us.
+            elif connection.sweeps >= _SWEEPS_TO_GREET and peer is None:
                 connection.abort("no_request")
             elif connection.sweeps >= _SWEEPS_TO_GREET and isinstance(peer, Session) and not peer.greeted:
                 connection.close(CloseCode.NO_HELLO, "the first message must be hello")

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -16,6 +16,7 @@ from ..node import Node
 from ..runtime.failures import refusal_for
 from ..runtime.turns import Asker
 from ..services.players import new_secret
+from . import costs
 from .channel import Channel
 from .connection import Connection
 from .frames import frame
@@ -33,6 +34,7 @@ _MOST_SLOW = 4
 # These have large answers, so each counts as many messages.
 _WITH_SNAPSHOT = (msg.Join, msg.Watch, msg.Follow, msg.ListRooms, msg.ReadRoster)
 _SNAPSHOT_COST = 25
+_BYTES_A_FRAME = 256
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Session:
         self.player: Player | None = None
         self._visit: Visit | None = None
         self._requests: dict[asyncio.Task[None], None] = {}
+        self._slow = 0
+        self._share = shared.limits.share(connection.address)
         self._loop = asyncio.get_running_loop()
         config, now = shared.node.config, self._loop.time()
         self._actions = Bucket(config.message_rate, config.message_burst, now)
@@ -67,21 +71,31 @@ class Session:
         if pause := shared.limits.pause_for(connection.address):
             connection.hold_for(pause)
 
-    def receive(self, data: bytes) -> None:
+    def receive(self, data: bytes, *, is_paid: bool = False) -> None:
+        if len(data) > costs.SMALL_MESSAGE and not is_paid:
+            self._spawn(self._receive_large(data), in_order=True)
+            return
+        wait = self._share.frames.borrow(now := self._loop.time(), 1 + len(data) // _BYTES_A_FRAME)
         try:
             message = decode_to_server(data)
         except Malformed as malformed:
             if self._within_rate():
                 self._send(out.Error(malformed.id, ErrorCode.MALFORMED, str(malformed)))
-            return
-        if type(message) is msg.Act and self._visit is not None and self._visit.act(message):
-            if wait := self._actions.borrow(self._loop.time()):
-                self._connection.hold_for(wait)
-        elif self._within_rate(_SNAPSHOT_COST if isinstance(message, _WITH_SNAPSHOT) else 1):
-            self._dispatch(message)
+        else:
+            if type(message) is msg.Act and self._visit is not None and self._visit.act(message):
+                wait = max(wait, self._actions.borrow(now))
+            elif self._within_rate(_SNAPSHOT_COST if isinstance(message, _WITH_SNAPSHOT) else 1):
+                self._dispatch(message)
+        if wait:
+            self._connection.hold_for(wait)
+
+    async def _receive_large(self, data: bytes) -> None:
+        await self._share.spend(costs.of_received(data))
+        self.receive(data, is_paid=True)
 
     def noise(self) -> None:
-        self._within_rate()
+        if self._within_rate() and (wait := self._share.frames.borrow(self._loop.time())):
+            self._connection.hold_for(wait)
 
     def closed(self) -> None:
         for request in self._requests:
@@ -110,27 +124,37 @@ class Session:
         self._connection.send(frame(message))
 
     def _dispatch(self, message: msg.Message) -> None:
-        host = self._node.host
         if not isinstance(message, msg.Request):
             self._send(out.Error(0, ErrorCode.NOT_SEATED, "join the room before you act"))
         elif isinstance(message, msg.Ping):
             self._send(out.Pong(message.id, self._now(), self._node.is_stalled))
-        elif (slow := isinstance(message, _SLOW) and self._visit is not None) and len(
-            self._requests
-        ) >= _MOST_SLOW:
-            self._send(
-                out.Error(message.id, ErrorCode.LIMIT, "wait for the answers to your earlier requests")
-            )
+        elif not isinstance(message, _SLOW) or self._visit is None:
+            self._spawn(self._answer(message), in_order=True)
+        elif self._slow < _MOST_SLOW:
+            self._slow += 1
+            self._spawn(self._answer(message), in_order=False).add_done_callback(self._slow_one_ended)
         else:
-            task = host.tasks.spawn(self._answer(message))
-            self._requests[task] = None
-            task.add_done_callback(self._requests.pop)
-            if not slow:
-                self._connection.hold()
-                task.add_done_callback(lambda _: self._connection.release())
+            advice = "wait for the answers to your earlier requests"
+            self._send(out.Error(message.id, ErrorCode.LIMIT, advice))
+
+    def _slow_one_ended(self, _: object) -> None:
+        self._slow -= 1
+
+    def _spawn(self, work: Coroutine[None, None, None], *, in_order: bool) -> asyncio.Task[None]:
+        """It is cancelled if the connection closes. With `in_order`, later messages wait for it."""
+        task = self._node.host.tasks.spawn(work)
+        self._requests[task] = None
+        task.add_done_callback(self._requests.pop)
+        if in_order:
+            self._connection.hold()
+            task.add_done_callback(lambda _: self._connection.release())
+        return task
 
     async def _answer(self, request: msg.Request) -> None:
         try:
+            if isinstance(request, _WITH_SNAPSHOT):
+                await self._connection.drained()
+            await self._share.spend(costs.of_message(request))
             self._send(await self._handle(request) or out.Ok(request.id))
         except Exception as error:
             refusal = refusal_for(error, "a request failed", request=type(request).__name__)
@@ -165,10 +189,10 @@ class Session:
                 allowance.require(address)
                 return await self._node.rosters.read(request, self._asker, partial(allowance.owe, address))
             case msg.ListRooms():
-                self._shared.room_list.subscribe(self._connection)
+                self._shared.room_list.subscribe(self._connection, changes=request.changes)
             case _ if self._tournament_code is not None:
                 desk = await self._go_to_desk(self._tournament_code)
-                return await desk.handle(self._connection, self.player, request)
+                return await desk.handle(self._connection, self._share, self.player, request)
             case msg.Join():
                 await (await self._arrive()).join(request)
             case msg.Watch():

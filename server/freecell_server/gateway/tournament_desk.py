@@ -17,8 +17,10 @@ from ..tournament.decide import require_organiser
 from ..tournament.effects import effects
 from ..tournament.state import Tournament
 from ..tournament.views import dropped
+from . import costs
 from .connection import Connection
 from .followers import Followers
+from .limits import Share
 from .visit import require_player
 
 _AMENDING_PASSES = 3
@@ -31,7 +33,7 @@ class TournamentDesk:
     def __init__(self, node: Node, log: TournamentLog) -> None:
         self.log = log
         self._node = node
-        self._followers = Followers(log, node.host.tasks)
+        self._followers = Followers(node, log)
 
     def close(self) -> None:
         self._followers.close()
@@ -40,13 +42,13 @@ class TournamentDesk:
         self._followers.remove(connection)
 
     async def handle(
-        self, connection: Connection, player: Player | None, request: msg.Request
+        self, connection: Connection, share: Share, player: Player | None, request: msg.Request
     ) -> out.Answer | None:
         """Raises Refusal."""
         answer: out.Answer | None = None
         if isinstance(request, msg.Follow):
             await self.log.ask(None)
-            await self._followers.add(connection, compact=request.compact)
+            share.owe(costs.of_sent(await self._followers.add(connection, compact=request.compact)))
             if self.log.broken:
                 self.forget(connection)
                 raise unavailable()
@@ -57,7 +59,7 @@ class TournamentDesk:
             await self._take_part(require_player(player), request)
         else:
             answer = await self._organise(require_player(player), request)
-        await self._followers.catch_up(connection)
+        share.owe(costs.of_sent(await self._followers.catch_up(connection)))
         return answer
 
     async def _take_part(
@@ -111,7 +113,7 @@ class TournamentDesk:
         before = self.log.state
         if request.confirm is None:
             amendment = amend(before, request, before.at)
-            seen = effects(before, amendment, self.log.names)
+            seen = await self._node.host.slicer.run(effects(before, amendment, self.log.names))
             return out.Voids(request.id, amendment.voids, amendment.reopens, seen)
         after = await self._ask(by, cmd.Asked(by, request))
         return out.Voids(request.id, list(request.confirm), after.earlier_seeds != before.earlier_seeds)

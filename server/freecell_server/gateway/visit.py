@@ -26,6 +26,7 @@ from .frames import frame
 from .limits import AddressLimits, Bucket
 
 _MOST_IN_FLIGHT = 128
+_BYTES_A_LINE = 200
 
 
 class Visit:
@@ -62,15 +63,15 @@ class Visit:
         return require_player(self._player)
 
     async def watch(self, request: msg.Watch) -> None:
-        await self._room.ask(None)
-        race = self._current()
-        caster = is_caster(race, request.caster_key)
-        require_not_racing(race, self._viewer.player)
+        caster = is_caster(await self._room.ask(None), request.caster_key)
+        await self.channel.prepare_for(self._viewer.player, caster=caster)
+        require_not_racing(self._current(), self._viewer.player)
         self._viewer.seat, self._viewer.caster = None, caster
         self.channel.enter(self._viewer, request.since)
 
     async def join(self, request: msg.Join) -> None:
         player, viewer = self.player, self._viewer
+        await self.channel.prepare_for(player.id)
         self._room.names[player.id] = player.name
         # Let go of the seat first, or a second join on this connection would take it for a rival's.
         held, viewer.seat = viewer.seat, None
@@ -167,6 +168,8 @@ class Visit:
         self._chat = self._chat or Bucket(config.chat_rate / 60, max(1, config.chat_rate / 3), now)
         if not self._chat.take(now):
             raise Refusal(ErrorCode.LIMIT, f"you can send {config.chat_rate} chat lines a minute")
+        lines = 1 + len(text[: config.max_chat_length].encode(errors="replace")) // _BYTES_A_LINE
+        self._limits.chat.spend(f"{self._connection.address} {race.code}", lines)
         await chat.say(self._node.host, race.code, by, text, config.max_chat_length)
 
     async def _hint(self, by: str, request_id: int) -> out.Hint:

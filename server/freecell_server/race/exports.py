@@ -1,16 +1,17 @@
 """A race as documents: its report, its replay and its moves file."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from freecell_protocol.engine import format_game
 from freecell_protocol.engine.game import advance
-from freecell_protocol.reports import RaceReport, Replay, Run, TimedAction, report_of
+from freecell_protocol.engine.notation import game_lines
+from freecell_protocol.reports import RaceReport, Run, TimedAction, report_of
 from freecell_protocol.rooms import Racer
 
+from ..steps import Steps
 from .events import Acted
-from .sight import Sight, horizon, released, replayed, require_moves, visible_actions, visible_game
+from .sight import Sight, visible_actions
 from .standings import places, racer
 from .state import Race
 from .views import room
@@ -29,38 +30,38 @@ def standings(race: Race, names: Mapping[str, str]) -> list[Racer]:
     return sorted(racers, key=lambda each: (each.place or 0, each.seat))
 
 
-def replay(race: Race, names: Mapping[str, str], seen: Sight, now: int) -> Replay:
-    """Raises a Refusal if the reader may see no moves."""
-    require_moves(race, seen)
-    until = horizon(race, seen, now)
-    runs = [
-        Run(seat, list(_timed(race, actions)))
-        for seat, entrant in race.entrants.items()
-        if (actions := visible_actions(entrant, seen, until)) is not None
-    ]
-    return Replay(report(race, names), seen.boards, runs)
+def runs(race: Race, seen: Sight, now: int) -> Iterator[Steps[Run]]:
+    """The runs of the replay that this reader may see."""
+    for seat, entrant in race.entrants.items():
+        if (actions := visible_actions(race, entrant, seen, now)) is not None:
+            yield _run(race, seat, actions)
 
 
-def moves_file(race: Race, names: Mapping[str, str], seen: Sight, now: int) -> str:
-    """Each racer's line of play, best first. Raises a Refusal if the reader may see no moves."""
-    require_moves(race, seen)
-    delayed = replayed(race, {}, released(race, now) if seen.boards == "delayed" else [])
-    games = [
-        format_game(race.deal, game.line(), each.name)
-        for each in standings(race, names)
-        if (game := visible_game(race, race.entrants[each.seat], seen, delayed)) is not None
-    ]
-    return "\n".join(games)
+def written_games(race: Race, names: Mapping[str, str], seen: Sight, now: int) -> Iterator[Steps[str]]:
+    """Each racer's line of play as a moves file has it, best first."""
+    for each in standings(race, names):
+        if (actions := visible_actions(race, race.entrants[each.seat], seen, now)) is not None:
+            yield _written(race, each.name, actions)
 
 
-def _timed(race: Race, actions: Iterable[Acted]) -> Iterator[TimedAction]:
-    game = race.opening
+def _written(race: Race, name: str, actions: list[Acted]) -> Steps[str]:
+    game, lines = race.opening, []
+    for acted in actions:
+        game = advance(game, acted.action, acted.steps)
+        yield
+    for line in game_lines(race.deal, game.line(), name):
+        lines.append(line)
+        yield
+    return "".join(lines)
+
+
+def _run(race: Race, seat: int, actions: list[Acted]) -> Steps[Run]:
+    game, timed = race.opening, []
     for acted in actions:
         game = advance(game, acted.action, acted.steps)
         pairs = zip(acted.steps[::2], acted.steps[1::2], strict=True)
-        yield TimedAction(
-            time_ms=race.since_start(acted.at),
-            action=acted.action,
-            steps=[(places >> 4, places & 15, cards) for places, cards in pairs],
-            cards_home=game.board.cards_home,
-        )
+        steps = [(places >> 4, places & 15, cards) for places, cards in pairs]
+        time_ms, home = race.since_start(acted.at), game.board.cards_home
+        timed.append(TimedAction(time_ms=time_ms, action=acted.action, steps=steps, cards_home=home))
+        yield
+    return Run(seat, timed)

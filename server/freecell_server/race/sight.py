@@ -3,14 +3,14 @@
 Everyone plays the same deal, so a rival's moves are the answer key.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from freecell_protocol.engine import Game
-from freecell_protocol.engine.game import advance
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Boards
 
+from ..steps import Steps
 from .events import Acted
 from .state import Entrant, Race
 
@@ -72,54 +72,33 @@ def seen_until(race: Race, seen: Sight, now: int) -> int:
     return now - (race.settings.spectator_delay or 0) * 1000 if seen.boards == "delayed" else now
 
 
-def horizon(race: Race, seen: Sight, now: int) -> int:
+def horizon(race: Race, seen: Sight, now: int) -> Steps[int]:
     """The `seq` up to which this viewer may see others' actions."""
     if seen.boards != "delayed":
         return race.seq if seen.boards == "live" else 0
-    cutoff = seen_until(race, seen, now)
-    timelines = (entrant.newest_first() for entrant in race.entrants.values())
-    return max((next((seq for seq, acted in each if acted.at <= cutoff), 0) for each in timelines), default=0)
+    latest, cutoff = 0, seen_until(race, seen, now)
+    for entrant in race.entrants.values():
+        latest = max(latest, next((seq for seq, acted in entrant.newest_first() if acted.at <= cutoff), 0))
+        yield
+    return latest
 
 
 def visible_deal(race: Race) -> int | None:
     return race.deal if race.started else race.settings.deal
 
 
-def released(race: Race, now: int, after: int = 0) -> list[tuple[int, Acted]]:
-    """The actions that the spectator delay has let go by `now`, in order, from those with `seq` > `after`."""
-    cutoff = now - (race.settings.spectator_delay or 0) * 1000
-    actions = []
-    for entrant in race.entrants.values():
-        for seq, acted in entrant.newest_first():
-            if seq <= after:
-                break
-            if acted.at <= cutoff:
-                actions.append((seq, acted))
-    return sorted(actions, key=lambda action: action[0])
-
-
-def visible_actions(entrant: Entrant, seen: Sight, until: int) -> list[Acted] | None:
-    """The entrant's actions that may be shown, or None if their board may not be shown at all.
-
-    `until` is from `horizon`.
-    """
+def visible_actions(race: Race, entrant: Entrant, seen: Sight, now: int) -> list[Acted] | None:
+    """The entrant's actions that may be shown, or None if their board may not be shown at all."""
     if seen.is_live(entrant.seat):
         return [acted for _, acted in entrant.history()]
     if seen.boards == "delayed":
-        return [acted for seq, acted in entrant.history() if seq <= until]
+        cutoff = seen_until(race, seen, now)
+        return [acted for _, acted in entrant.history() if acted.at <= cutoff]
     return None
 
 
-def replayed(race: Race, games: Mapping[int, Game], actions: Iterable[tuple[int, Acted]]) -> dict[int, Game]:
-    """By seat, the delayed `games` once more actions have been released."""
-    later = dict(games)
-    for _, acted in actions:
-        later[acted.seat] = advance(later.get(acted.seat, race.opening), acted.action, acted.steps)
-    return later
-
-
 def visible_game(race: Race, entrant: Entrant, seen: Sight, delayed: Mapping[int, Game]) -> Game | None:
-    """The entrant's game as far as it may be shown. `delayed` is from `replayed`."""
+    """The entrant's game as far as it may be shown. `delayed` has the games that delayed viewers see."""
     if seen.is_live(entrant.seat):
         return entrant.game
     return delayed.get(entrant.seat, race.opening) if seen.boards == "delayed" else None

@@ -13,11 +13,13 @@ import structlog
 
 from freecell_protocol.errors import ErrorCode, Refusal
 
+from ..steps import Steps
 from ..store import PAGE, Append, Commit, Conflict, Entry, Head, Store, StoreError
 from .clock import Clock
 from .failures import report_bug
 from .machine import C, Draft, E, Machine, S, schedule, to_service_time
 from .pulse import Pulse
+from .slicer import Slicer
 from .tasks import Tasks
 from .wakes import Wakes
 from .writer import Writer, unavailable
@@ -36,8 +38,6 @@ Basis: TypeAlias = "HostedLog[Any, Any, Any] | None"
 _Done: TypeAlias = Callable[[Outcome, S], None]
 
 _MOST_QUEUED = 10_000
-_EVENTS_A_TURN = 16
-"""A long log is folded so many at a time, with the event loop's other work in between."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class Host:
     pulse: Pulse
     wakes: Wakes
     tasks: Tasks
+    slicer: Slicer
     names: Callable[[Collection[str]], Awaitable[dict[str, str]]]
 
 
@@ -69,6 +70,8 @@ class HostedLog(Generic[S, C, E]):
         """By player id, for everyone in `state`. Add a player's name before a command brings them in."""
         self.observers: list[Observer[S, E]] = []
         self.broken = False
+        self.size = 0
+        """How many events it has folded, which is what its memory goes by."""
         self._host = host
         self._machine = machine
         self._head = head
@@ -245,6 +248,7 @@ class HostedLog(Generic[S, C, E]):
         self._proceed(conflict.missed.get(self.key))
 
     def _publish(self, steps: Sequence[tuple[E, S]]) -> None:
+        self.size += len(steps)
         try:
             for event, self.state in steps:
                 for observer in self.observers:
@@ -253,8 +257,11 @@ class HostedLog(Generic[S, C, E]):
             log.exception("a change could not be shown", log=self.key)
             self.discard()
 
-    async def read(self, entries: list[Entry] | None = None) -> None:
-        """Fold what the store has past the head. `entries` is its first page, if that is at hand."""
+    async def read(self, entries: list[Entry] | None, admit: Callable[[int], None] = lambda _: None) -> None:
+        """Fold what the store has past the head. `entries` is its first page, if that is at hand.
+
+        `admit` is told how many events are about to be folded, and may raise a Refusal.
+        """
         while True:
             if entries is None:
                 entries = await self._host.store.read_log(self.key, self._head.position)
@@ -262,30 +269,40 @@ class HostedLog(Generic[S, C, E]):
                 log.warning("a log lost its tail or expired, and will be read anew", log=self.key)
                 self.discard()
                 return
-            await self._fold(entries[1:])
+            decoded, people = await self._host.slicer.run(self._decode(entries[1:], admit))
+            await self.learn_names(people)
+            await self._host.slicer.run(self._fold(entries[1:], decoded))
             if len(entries) < PAGE:
                 return
             entries = None
 
-    async def _fold(self, entries: list[Entry]) -> None:
-        decoded = [self._machine.decode(entry.data) for entry in entries]
-        await self.learn_names([event for events in decoded for event in events])
-        folded = 0
+    def _decode(
+        self, entries: list[Entry], admit: Callable[[int], None]
+    ) -> Steps[tuple[list[Sequence[E]], set[str]]]:
+        """Each entry's events, and the players whom they bring in."""
+        decoded, people = [], set[str]()
+        for entry in entries:
+            decoded.append(events := self._machine.decode(entry.data))
+            admit(len(events))
+            for event in events:
+                people.update(self._machine.people(event))
+                yield
+        return decoded, people
+
+    def _fold(self, entries: list[Entry], decoded: list[Sequence[E]]) -> Steps[None]:
         for entry, events in zip(entries, decoded, strict=True):
             state, steps = self.state, []
             for event in events:
                 state = self._machine.evolve(state, event)
                 steps.append((event, state))
-                if (folded := folded + 1) % _EVENTS_A_TURN == 0:
-                    await asyncio.sleep(0)
+                yield
             self._head = Head(entry.position, entry.token)
             self._publish(steps)
         if entries:
             self._due_at = self._machine.due_at(self.state)
             self._set_timer()
 
-    async def learn_names(self, events: Sequence[E]) -> None:
-        people = {player for event in events for player in self._machine.people(event)}
+    async def learn_names(self, people: set[str]) -> None:
         if strangers := people - self.names.keys():
             self.names |= await self._host.names(strangers)
 

@@ -4,8 +4,10 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import reduce
+from functools import partial, reduce
 from typing import Generic
+
+from freecell_protocol.errors import ErrorCode, Refusal
 
 from ..store import EMPTY, Append, Commit, Head, Schedule
 from .hosted import Host, HostedLog
@@ -14,6 +16,10 @@ from .writer import unavailable
 
 _LINGER = 15.0
 _MOST_UNUSED = 256
+_UNUSED_EVENTS = 100_000
+HUGE_EVENTS = 50_000
+"""A log of more events is huge. A race of 64 people usually has about 8,000."""
+_MOST_HUGE = 2
 
 
 class NoSuchLog(LookupError):
@@ -28,6 +34,8 @@ class Logs(Generic[S, C, E]):
         self._machine = machine
         self._loaded: dict[str, HostedLog[S, C, E]] = {}
         self._loading: dict[str, asyncio.Event] = {}
+        self._decoded: Counter[str] = Counter()
+        """The events so far of each log that is loading."""
         self._users: Counter[HostedLog[S, C, E]] = Counter()
         self._unused: dict[HostedLog[S, C, E], asyncio.TimerHandle] = {}
         host.pulse.on_step.append(self._look_at_all)
@@ -61,7 +69,7 @@ class Logs(Generic[S, C, E]):
         return await self._host.writer.commit(commit)
 
     async def acquire(self, log_id: str) -> HostedLog[S, C, E]:
-        """The log, kept in memory and followed until `release`. Raises NoSuchLog or StoreError."""
+        """The log, kept in memory and followed until `release`. Raises NoSuchLog, Refusal or StoreError."""
         key = self._key(log_id)
         while (loading := self._loading.get(key)) is not None:
             await loading.wait()
@@ -71,6 +79,7 @@ class Logs(Generic[S, C, E]):
             try:
                 hosted = self._loaded[key] = await self._load(key)
             finally:
+                del self._decoded[key]
                 self._loading.pop(key).set()
         self._users[hosted] += 1
         if timer := self._unused.pop(hosted, None):
@@ -83,7 +92,11 @@ class Logs(Generic[S, C, E]):
             return
         del self._users[hosted]
         self._unused[hosted] = asyncio.get_running_loop().call_later(_LINGER, self._unload, hosted)
-        if len(self._unused) > _MOST_UNUSED:
+        # The latest stays whatever its size, since its reader is the likeliest to ask again.
+        while (
+            len(self._unused) > _MOST_UNUSED
+            or sum(each.size for each in self._unused) - hosted.size > _UNUSED_EVENTS
+        ):
             self._unload(next(iter(self._unused)))
 
     @asynccontextmanager
@@ -110,14 +123,27 @@ class Logs(Generic[S, C, E]):
         state = reduce(self._machine.evolve, events[1:], self._machine.begin(events[0]))
         head = Head(entries[0].position, entries[0].token)
         hosted = HostedLog(self._host, self._machine, key, state, head)
-        await hosted.learn_names(events)
-        await hosted.read(entries)
+        await hosted.learn_names({player for event in events for player in self._machine.people(event)})
+        await hosted.read(entries, partial(self._admit, key))
         if hosted.broken:
             raise unavailable()
         # What another node wrote during this load is found by the first commit, which checks the head.
         self._host.wakes.listen(key, hosted.wake)
         hosted.keep_time(wanted=True)
         return hosted
+
+    def _admit(self, key: str, events: int) -> None:
+        """Raises a Refusal if a log that is loading turns out to be one huge log too many."""
+        before = self._decoded[key]
+        if before <= HUGE_EVENTS < before + events:
+            for idle in [each for each in self._unused if each.size > HUGE_EVENTS]:
+                self._unload(idle)
+            sizes = [*self._decoded.values(), *(each.size for each in self._users)]
+            if sum(size > HUGE_EVENTS for size in sizes) >= _MOST_HUGE:
+                kind = self._machine.kind
+                advice = f"the server is busy with other very long {kind}s; try this one again shortly"
+                raise Refusal(ErrorCode.UNAVAILABLE, advice)
+        self._decoded[key] += events
 
     def _unload(self, hosted: HostedLog[S, C, E]) -> None:
         self._unused.pop(hosted).cancel()

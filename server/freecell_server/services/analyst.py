@@ -6,8 +6,6 @@ stale when it begins.
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Iterator
-from time import perf_counter
 from typing import Protocol
 
 from freecell_protocol.engine import Solution
@@ -23,7 +21,6 @@ _ANSWERS_KEPT = 4096
 _LEAST_COST = 200
 """What a turn counts as, in positions, however little it searched."""
 _RETRY_SECONDS = 1.0
-_SLICE_SECONDS = 0.001
 
 
 class Client(Protocol):
@@ -101,12 +98,3 @@ class Analyst:
         if len(self._answers) > _ANSWERS_KEPT:
             self._answers.popitem(last=False)
         return found
-
-
-async def in_slices(steps: Iterator[object]) -> None:
-    """Run pure work a millisecond at a time, so that racers' moves pass in between."""
-    began = perf_counter()
-    for _ in steps:
-        if perf_counter() - began > _SLICE_SECONDS:
-            await asyncio.sleep(_SLICE_SECONDS)
-            began = perf_counter()

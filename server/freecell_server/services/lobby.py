@@ -6,7 +6,7 @@ an open room for as long as someone is in it. A dead room therefore drops out by
 
 import msgspec
 
-from freecell_protocol.rooms import Listing, Phase, Settings
+from freecell_protocol.rooms import Listing, Phase, Settings, in_list_order
 
 from ..race.standings import unrated
 from ..race.state import Race
@@ -80,4 +80,4 @@ async def read_listings(host: Host) -> list[Listing]:
         )
         for code, room in rooms.items()
     ]
-    return sorted(listings, key=lambda room: (room.phase != "open", -room.created_at, room.code))
+    return in_list_order(listings)

@@ -3,20 +3,22 @@
 import asyncio
 import contextlib
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from weakref import WeakValueDictionary
 
 from freecell_protocol.analysis import PlayerAnalysis, RaceAnalysis, Verdict
-from freecell_protocol.rooms import Boards
+from freecell_protocol.rooms import Boards, Racer
 
 from ..race.analysis.agenda import Item, for_review
 from ..race.analysis.review import dead_ends
 from ..race.analysis.study import Study
 from ..race.analysis.track import Track
 from ..race.exports import standings
-from ..race.sight import Sight, horizon, require_moves, seen_until
+from ..race.sight import Sight, horizon, seen_until
 from ..race.state import Race
-from ..runtime.clock import Clock
-from .analyst import Analyst, in_slices
+from ..runtime.hosted import Host
+from ..steps import Steps
+from .analyst import Analyst
 
 _WAIT_SECONDS = 5.0
 _LINGER_SECONDS = 15.0
@@ -65,32 +67,27 @@ class _Review:
             self.done.set()
         return track, None
 
-    def write(
-        self, race: Race, names: Mapping[str, str], until: int, players: list[PlayerAnalysis]
-    ) -> Iterator[None]:
-        """Fills `players`, in small steps."""
-        for racer in standings(race, names):
-            track, told = self.study.tracks[racer.seat], []
-            for dead_end in dead_ends(race, track, until):
-                told.append(dead_end)
+    def write(self, race: Race, racer: Racer, until: int) -> Steps[PlayerAnalysis]:
+        track, told = self.study.tracks[racer.seat], []
+        for dead_end in dead_ends(race, track, until):
+            told.append(dead_end)
+            yield
+        version, verdicts = self._verdicts.get(track, (-1, []))
+        if version != track.version:
+            version, verdicts = track.version, []
+            for after in range(len(track.visited)):
+                verdicts += filter(None, [track.verdict(after)])
                 yield
-            version, verdicts = self._verdicts.get(track, (-1, []))
-            if version != track.version:
-                version, verdicts = track.version, []
-                for after in range(len(track.visited)):
-                    verdicts += filter(None, [track.verdict(after)])
-                    yield
+            if self.size <= _ACTIONS_KEPT:
                 self._verdicts[track] = version, verdicts
-            players.append(
-                PlayerAnalysis(
-                    seat=racer.seat,
-                    name=racer.name,
-                    splits=self.study.pace.splits(racer.seat),
-                    losing_move=max(told, key=lambda each: each.stayed_ms, default=None),
-                    dead_ends=told,
-                    verdicts=verdicts,
-                )
-            )
+        return PlayerAnalysis(
+            seat=racer.seat,
+            name=racer.name,
+            splits=self.study.pace.splits(racer.seat),
+            losing_move=max(told, key=lambda each: each.stayed_ms, default=None),
+            dead_ends=told,
+            verdicts=verdicts,
+        )
 
 
 def _before(item: Item, agenda: Iterator[Item | None]) -> Iterator[Item | None]:
@@ -99,26 +96,30 @@ def _before(item: Item, agenda: Iterator[Item | None]) -> Iterator[Item | None]:
 
 
 class Reviews:
-    def __init__(self, analyst: Analyst, clock: Clock) -> None:
+    def __init__(self, analyst: Analyst, host: Host) -> None:
         self._analyst = analyst
-        self._clock = clock
+        self._clock = host.clock
+        self._slicer = host.slicer
         self._kept: OrderedDict[tuple[str, int, Boards], _Review] = OrderedDict()
+        self._in_use: WeakValueDictionary[tuple[str, int, Boards], _Review] = WeakValueDictionary()
+        """Also those that are no longer kept but are still being sent, so that none is made twice."""
 
     def __len__(self) -> int:
         return len(self._kept)
 
     async def read(
         self, race: Race, names: Mapping[str, str], seen: Sight, pay: Callable[[], None]
-    ) -> RaceAnalysis:
-        """Waits a few seconds for the solver. Raises a Refusal if the reader may see no moves.
+    ) -> tuple[RaceAnalysis, AsyncIterator[PlayerAnalysis]]:
+        """The analysis without its players, and then each of those, written when it is asked for.
 
+        Waits a few seconds for the solver.
         `pay` is called at most once a minute for a race, and only if it needs the solver. It may refuse.
         """
-        require_moves(race, seen)
         began, now = asyncio.get_running_loop().time(), self._clock.now() + race.stepped
         review = self._review(race, seen)
         async with review.lock:
-            await in_slices(review.study.catch_up(race, horizon(race, seen, now)))
+            until = await self._slicer.run(horizon(race, seen, now))
+            await self._slicer.run(review.study.catch_up(race, until))
             review.plan()
         if not review.done.is_set():
             if began >= review.paid_until:
@@ -129,18 +130,22 @@ class Reviews:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout_at(began + _WAIT_SECONDS):
                     await review.done.wait()
-        players: list[PlayerAnalysis] = []
-        async with review.lock:
-            complete = review.done.is_set()
-            await in_slices(review.write(race, names, seen_until(race, seen, now), players))
-            lead_changes = list(review.study.pace.lead_changes)
-        return RaceAnalysis(
-            race=race.code, boards=seen.boards, complete=complete, lead_changes=lead_changes, players=players
+
+        async def players() -> AsyncIterator[PlayerAnalysis]:
+            for racer in standings(race, names):
+                async with review.lock:
+                    player = await self._slicer.run(review.write(race, racer, seen_until(race, seen, now)))
+                yield player
+
+        complete, leads = review.done.is_set(), list(review.study.pace.lead_changes)
+        head = RaceAnalysis(
+            race=race.code, boards=seen.boards, complete=complete, lead_changes=leads, players=[]
         )
+        return head, players()
 
     def _review(self, race: Race, seen: Sight) -> _Review:
         key = race.code, race.created_at, seen.boards
-        review = self._kept.pop(key, None)
+        review = self._kept.pop(key, None) or self._in_use.get(key)
         if review is None or not review.study.fits(race):
             review = _Review(race, judged=self._analyst.is_on)
         review.size = sum(entrant.moves for entrant in race.entrants.values())
@@ -149,5 +154,5 @@ class Reviews:
             _, dropped = self._kept.popitem(last=False)
             dropped.wanted_until = 0
             room += dropped.size
-        self._kept[key] = review
+        self._kept[key] = self._in_use[key] = review
         return review

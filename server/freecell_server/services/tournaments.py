@@ -1,8 +1,11 @@
-"""Creating and listing tournaments."""
+"""Creating, describing and listing tournaments."""
 
+import asyncio
 import secrets
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import TypeAlias
+from weakref import WeakKeyDictionary
 
 import msgspec
 
@@ -17,6 +20,7 @@ from ..tournament import checks, entries, evolve
 from ..tournament.commands import Command
 from ..tournament.events import EDITION, Created, Event
 from ..tournament.state import Tournament
+from ..tournament.views import Described, describe
 from .codes import ByCode, new_code
 from .players import hash_secret, new_secret
 from .rooms import NewRoom
@@ -27,11 +31,27 @@ TournamentLog: TypeAlias = HostedLog[Tournament, Command, Event]
 _decode_listing = msgspec.msgpack.Decoder(TournamentListing).decode
 
 
+@dataclass
+class _Description:
+    latest: Described | None = None
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
 class Tournaments(ByCode[Tournament, Command, Event]):
     def __init__(self, host: Host, config: Config) -> None:
         super().__init__(Logs(host, TournamentMachine()), "tournament")
         self._host = host
         self._config = config
+        self._descriptions: WeakKeyDictionary[TournamentLog, _Description] = WeakKeyDictionary()
+
+    async def describe(self, log: TournamentLog) -> Described:
+        """At least as it is now. All who ask share one description."""
+        wanted, kept = log.state.seq, self._descriptions.setdefault(log, _Description())
+        async with kept.lock:
+            if kept.latest is None or kept.latest[0].seq < wanted:
+                state = log.state
+                kept.latest = state, await self._host.slicer.run(describe(state, log.names, kept.latest))
+            return kept.latest
 
     async def create(self, by: Player, settings: TournamentSettings, roster: Sequence[str]) -> NewRoom:
         now, names = self._host.clock.wall(), checks.clean_names(roster, self._config.max_name_length)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from ..steps import Steps
 from .amend import Amendment
 from .state import Match, Tournament
 from .views import describe
@@ -9,10 +10,10 @@ from .views import describe
 _MOST_LINES = 12
 
 
-def effects(before: Tournament, amendment: Amendment, player_names: Mapping[str, str]) -> list[str]:
+def effects(before: Tournament, amendment: Amendment, player_names: Mapping[str, str]) -> Steps[list[str]]:
     """Sentences, the weightiest first."""
-    was = describe(before, player_names)
-    now = describe(amendment.after, player_names, (before, was))
+    was = yield from describe(before, player_names)
+    now = yield from describe(amendment.after, player_names, (before, was))
     rows, matches = {row.entrant: row for row in was.standings}, {match.id: match for match in now.matches}
     lines = list(_title(was.champion, now.champion))
     for row in now.standings:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from freecell_protocol.draw import lot
 
+from ..steps import at_once
 from . import brackets, swiss
 from . import events as ev
 from .judge import Decision, NextGame, judge
@@ -126,7 +127,7 @@ def awaits_pairing(t: Tournament) -> bool:
 
 
 def swiss_field(t: Tournament) -> swiss.Field:
-    table = records(t)
+    table = at_once(records(t))
     met = {
         frozenset(swiss.BYE if each is None else each for each in m.players or ()) for m in t.matches.values()
     }

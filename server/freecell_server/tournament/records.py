@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..steps import Steps
 from .judge import score
 from .state import Match, Tournament
 
@@ -37,11 +38,12 @@ class Record:
     sonneborn_berger: float = 0
 
 
-def records(t: Tournament) -> dict[int, Record]:
+def records(t: Tournament) -> Steps[dict[int, Record]]:
     table: dict[int, Record] = defaultdict(Record)
     is_league, by_games = t.is_league, counts_games(t)
-    absent, leavers = _absences(t) if is_league else set(), annulled(t)
+    absent, leavers = (yield from _absences(t)) if is_league else set(), annulled(t)
     for match in t.matches.values():
+        yield
         if match.placing is None or match.how is None or not leavers.isdisjoint(seated := match.seated):
             continue
         through, played = match.placing[: match.pairing.advance], _was_played(match)
@@ -59,11 +61,12 @@ def records(t: Tournament) -> dict[int, Record]:
             if by_games and not match.draw:
                 record.game_difference += _margin(t, match) * (1 if points else -1)
     if t.settings.format == "swiss" and t.edition >= 2:
-        _add_swiss_tie_breaks(t, table)
+        yield from _add_swiss_tie_breaks(t, table)
     else:  # In a round robin a forfeit counts as any other match (15.2).
         for record in table.values():
             met = [each for each in record.rounds.values() if each.opponent is not None]
             _add_tie_breaks(record, [(each.points, table[each.opponent or 0].points) for each in met])
+            yield
     return table
 
 
@@ -96,7 +99,7 @@ def _margin(t: Tournament, match: Match) -> int:
     return won - lost if match.how == "played" else needed - min(lost, needed - 1)
 
 
-def _add_swiss_tie_breaks(t: Tournament, table: dict[int, Record]) -> None:
+def _add_swiss_tie_breaks(t: Tournament, table: dict[int, Record]) -> Steps[None]:
     """An unplayed round counts as one against a dummy with the player's own points, up to a cap (16.4)."""
     pending = {(source.entrant, m.pairing.round) for m in t.undecided() for source in m.pairing.sources}
     drawn = range(1, t.rounds_drawn + 1)
@@ -120,6 +123,7 @@ def _add_swiss_tie_breaks(t: Tournament, table: dict[int, Record]) -> None:
     for each in t.seeds:
         record = table[each]
         _add_tie_breaks(record, [(result.points, strength(record.points, result)) for result in rounds[each]])
+        yield
 
 
 def _closing_byes(rounds: list[Result]) -> int:
@@ -138,7 +142,7 @@ def _add_tie_breaks(record: Record, opposition: list[tuple[float, float]]) -> No
     record.sonneborn_berger = sum(points * worth for points, worth in opposition)
 
 
-def _absences(t: Tournament) -> set[tuple[str, int]]:
+def _absences(t: Tournament) -> Steps[set[tuple[str, int]]]:
     """The byes and walkovers that score nothing, because their player was away.
 
     That is so if they were a no-show in their match before it or, having had none, in the one after.
@@ -154,4 +158,5 @@ def _absences(t: Tournament) -> set[tuple[str, int]]:
                 away[player] = match.how == "no_show" and player not in (match.placing or ())[:1]
             if player in away:
                 absences |= {(free, player) for free in untested.pop(player, ()) if away[player]}
+        yield
     return absences

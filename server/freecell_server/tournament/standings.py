@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping
 
+from ..steps import at_once
 from .records import Record, annulled, records
 from .state import Tournament
 
@@ -27,7 +28,7 @@ def ranked(t: Tournament, table: Mapping[int, Record]) -> list[int]:
 
 def final_places(t: Tournament) -> dict[int, int]:
     """A tie shares a place. First place stays empty if nobody who came won the final, or scored at all."""
-    table, absentees = records(t), _absentees(t)
+    table, absentees = at_once(records(t)), _absentees(t)
     merit = {
         each: _ABSENT if each in absentees and own != _DISQUALIFIED else own
         for each, own in merits(t, table).items()

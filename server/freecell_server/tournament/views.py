@@ -7,11 +7,12 @@ from freecell_protocol import tournaments as view
 from freecell_protocol.draw import seed_hash
 from freecell_protocol.rooms import Player
 
+from ..steps import Steps
 from .entries import accepts_entries
 from .events import Audited
 from .judge import score
 from .progress import seed_order
-from .records import annulled, counts_games, records
+from .records import Record, annulled, counts_games, records
 from .standings import ranked
 from .state import Entrant, Match, Tournament
 from .swiss import default_rounds
@@ -21,10 +22,22 @@ Described: TypeAlias = tuple[Tournament, view.TournamentInfo]
 
 def describe(
     t: Tournament, player_names: Mapping[str, str], earlier: Described | None = None
-) -> view.TournamentInfo:
+) -> Steps[view.TournamentInfo]:
     """An `earlier` description saves most of the work late in a large tournament."""
     names = {each.id: _name_of(each, player_names) for each in t.entrants.values()}
     done = {} if earlier is None else _still_done(t, names, *earlier)
+    table = yield from records(t)
+    standings, matches, audit = [], [], []
+    for standing in _standings(t, table, names, player_names):
+        standings.append(standing)
+        yield
+    for number, match in enumerate(t.matches.values(), 1):
+        if match.placing is None or match.how is not None:
+            matches.append(done.get(number) or _match(t, number, match, names))
+            yield
+    for act in t.audit:
+        audit.append(_audit_entry(act, names, player_names))
+        yield
     return view.TournamentInfo(
         tournament=t.code,
         name=t.settings.name,
@@ -42,13 +55,9 @@ def describe(
         earlier_seeds=t.earlier_seeds,
         champion=None if t.champion is None else names[t.champion],
         notices=tuple(_notices(t)),
-        standings=list(_standings(t, names, player_names)),
-        matches=[
-            done.get(number) or _match(t, number, match, names)
-            for number, match in enumerate(t.matches.values(), 1)
-            if match.placing is None or match.how is not None
-        ],
-        audit=[_audit_entry(act, names, player_names) for act in t.audit],
+        standings=standings,
+        matches=matches,
+        audit=audit,
     )
 
 
@@ -150,9 +159,9 @@ def _notices(t: Tournament) -> Iterator[str]:
 
 
 def _standings(
-    t: Tournament, names: Mapping[int, str], player_names: Mapping[str, str]
+    t: Tournament, table: Mapping[int, Record], names: Mapping[int, str], player_names: Mapping[str, str]
 ) -> Iterator[view.Standing]:
-    table, began, leavers = records(t), t.has_begun, annulled(t)
+    began, leavers = t.has_begun, annulled(t)
     is_seeded = began or t.reseeded or t.settings.seeding != "random"
     order = seed_order(t)
     seeds = {entrant: seed for seed, entrant in enumerate(order, 1)}

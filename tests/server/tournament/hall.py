@@ -8,6 +8,7 @@ from freecell_protocol.rooms import Player
 from freecell_protocol.tournaments import TournamentSettings
 from freecell_server.runtime.machine import Draft
 from freecell_server.services.tournament_machine import TournamentMachine
+from freecell_server.steps import at_once
 from freecell_server.tournament import commands as cmd
 from freecell_server.tournament import progress, swiss
 from freecell_server.tournament.amend import amend
@@ -101,7 +102,7 @@ class Hall:
         return voids
 
     def effects(self, request):
-        return effects(self.t, amend(self.t, request, self.now), self.names)
+        return at_once(effects(self.t, amend(self.t, request, self.now), self.names))
 
     def reinstate(self, entrant):
         voids = amend(self.t, msg.Reinstate(entrant), self.now).voids
@@ -122,7 +123,7 @@ class Hall:
 
     @property
     def view(self):
-        return describe(self.t, self.names)
+        return at_once(describe(self.t, self.names))
 
     def match(self, match_id):
         return next(match for match in self.view.matches if match.id == match_id)
@@ -137,3 +138,21 @@ class Hall:
     @property
     def played(self):
         return [match for match in self.view.matches if match.races]
+
+
+class LargeSwiss(Hall):
+    """256 long names, paired by the circle method, which is quicker than the real thing."""
+
+    def __init__(self):
+        super().__init__(0, "swiss", rounds=20, start=False)
+        self.ask(msg.AddEntrants(tuple("\u9e6a" * 29 + f"{n:03}" for n in range(256))))
+        self.ask(msg.Start())
+
+    def pair_next_round(self):
+        turn = self.t.rounds_drawn
+        self.command(cmd.PairRound(self.t.seq, [(n, 128 + (n + turn) % 128) for n in range(128)]))
+
+    def play_round(self, random, after_each=lambda: None):
+        for match, game in self.live.items():
+            self.win(match, random.choice(game.players))
+            after_each()

@@ -10,29 +10,12 @@ from freecell_protocol import to_server as msg
 from freecell_protocol.codec import encode
 from freecell_protocol.errors import Refusal
 from freecell_protocol.tournament_diffs import compacted, tournament_patch
+from freecell_server.steps import at_once
 from freecell_server.store import Commit, Expire, Schedule
 from freecell_server.tournament import commands as cmd
 from freecell_server.tournament import entries
 from freecell_server.tournament.views import describe
-from tests.server.tournament.hall import MACHINE, ORGANISER, Hall, player
-
-
-class LargeSwiss(Hall):
-    """256 long names, paired by the circle method, which is quicker than the real thing."""
-
-    def __init__(self):
-        super().__init__(0, "swiss", rounds=20, start=False)
-        self.ask(msg.AddEntrants(tuple("\u9e6a" * 29 + f"{n:03}" for n in range(256))))
-        self.ask(msg.Start())
-
-    def pair_next_round(self):
-        turn = self.t.rounds_drawn
-        self.command(cmd.PairRound(self.t.seq, [(n, 128 + (n + turn) % 128) for n in range(128)]))
-
-    def play_round(self, random, after_each=lambda: None):
-        for match, game in self.live.items():
-            self.win(match, random.choice(game.players))
-            after_each()
+from tests.server.tournament.hall import MACHINE, ORGANISER, Hall, LargeSwiss, player
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +32,7 @@ def test_a_round_of_a_large_swiss_costs_a_follower_under_half_a_megabyte(swiss):
 
     def send():
         nonlocal state, shown
-        before, shown = shown, compacted(describe(swiss.t, swiss.names, (state, shown)))
+        before, shown = shown, compacted(at_once(describe(swiss.t, swiss.names, (state, shown))))
         state = swiss.t
         sizes.append(len(encode(tournament_patch(before, shown))))
 

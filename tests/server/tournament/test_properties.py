@@ -16,6 +16,7 @@ from freecell_protocol.tournament_diffs import (
     tournament_update,
     updated_tournament,
 )
+from freecell_server.steps import at_once
 from freecell_server.tournament.views import describe
 from tests.server.tournament.hall import MACHINE, Hall, player
 
@@ -124,7 +125,7 @@ def test_updates_and_patches_keep_a_followers_copy_whole(form, seed):
         if sent is not None:
             patch = decode_to_client(encode(tournament_patch(compacted(sent), compacted(view))))
             assert patched_tournament(sent, patch) == view
-            assert describe(hall.t, hall.names, (state, sent)) == view
+            assert at_once(describe(hall.t, hall.names, (state, sent))) == view
         sent, state = view, hall.t
         assert copy == view
 

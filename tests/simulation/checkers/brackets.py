@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from freecell_server.race import events as race_ev
 from freecell_server.services.tournament_machine import TournamentMachine
+from freecell_server.steps import at_once
 from freecell_server.tournament import events as ev
 from freecell_server.tournament.views import describe
 from tests.simulation.history import tournament_logs
@@ -25,7 +26,7 @@ def brackets_end(world, races):
             yield f"the matches {list(tournament.matches)} were decided {dict(decided)} times"
         voided = {event.race for event in events if isinstance(event, ev.Overruled) and event.places is None}
         yield from _games(tournament, {code: race for code, race in races.items() if code not in voided})
-        view = describe(tournament, {})
+        view = at_once(describe(tournament, {}))
         yield from _walkovers(tournament)
         yield from _table(tournament, view)
         for copy in world.followed:

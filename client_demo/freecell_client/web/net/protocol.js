@@ -85,6 +85,7 @@
  *   | { t: "refused", n: number, epoch: number, code: string, message: string }
  *   | { t: "presence", online: string[], spectators: number }
  *   | { t: "chat", lines: ChatLine[] }
+ *   | { t: "part", data: Uint8Array, last: boolean }
  *   | { t: "rooms", rooms: Listing[] }
  *   | { t: "rooms_changed", rooms: Listing[], gone: string[] }} Message
  */

@@ -6,8 +6,8 @@ import { Refusal, SUBPROTOCOL, unreachable } from "./protocol.js";
 /** @import { Answer, Message, Request } from "./protocol.js" */
 
 const CONNECT_MS = 8000;
-/** After this long with no message, ping. */
 const STALLED_BEATS = 4;
+/** After this long with no message, ping. */
 const QUIET_MS = 2000;
 /** After this much longer with none, the connection is dead. */
 const PONG_MS = 3000;
@@ -20,6 +20,8 @@ export class Wire {
   isOpen = true;
   /** @type {Map<number, { sentAt: number, resolve(answer: Answer): void, reject(error: Error): void }>} */
   #waiting = new Map();
+  /** Of a long message. @type {Uint8Array[]} */
+  #parts = [];
   #lastId = 0;
   #heard = false;
   #offset = Date.now() - performance.now();
@@ -106,10 +108,11 @@ export class Wire {
     this.#timer = setTimeout(() => (this.#heard && !this.stalled ? this.#rest() : this.probe()), QUIET_MS);
   }
 
-  /** @param {Uint8Array} bytes */
+  /** @param {Uint8Array} bytes @returns {void} */
   #read(bytes) {
     this.#heard = true;
     const message = /** @type {Message} */ (decode(bytes));
+    if (message.t === "part") return this.#gather(message.data, message.last);
     if (!("id" in message)) return this.#receive(message);
     if (message.t === "pong" && message.stalled !== this.stalled) {
       this.stalled = message.stalled;
@@ -124,6 +127,19 @@ export class Wire {
     if ("now" in message) this.#setClock(message.now, asked.sentAt);
     if (message.t === "error") asked.reject(new Refusal(message.code, message.message));
     else asked.resolve(message);
+  }
+
+  /** @param {Uint8Array} part @param {boolean} last */
+  #gather(part, last) {
+    this.#parts.push(part);
+    if (!last) return;
+    const whole = new Uint8Array(this.#parts.reduce((size, each) => size + each.length, 0));
+    let at = 0;
+    for (const each of this.#parts.splice(0)) {
+      whole.set(each, at);
+      at += each.length;
+    }
+    this.#read(whole);
   }
 
   /** @param {number} serverNow @param {number} sentAt */

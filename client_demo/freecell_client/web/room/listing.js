@@ -21,13 +21,25 @@ export function roomList(signal) {
       ? rooms.map(roomRow)
       : h("li", "empty", h("b", null, "No rooms are open"), "Create one and it appears here for everyone."),
   );
+  /** @type {Map<string, Listing>} */
+  const rooms = new Map();
   const link = new Link("/ws", {
-    enter: (wire) => wire.request({ t: "hello" }).then(() => wire.request({ t: "list" })),
-    receive: (message) => message.t === "rooms" && draw(message.rooms),
+    enter: (wire) => wire.request({ t: "hello" }).then(() => wire.request({ t: "list", changes: true })),
+    receive(message) {
+      if (message.t !== "rooms" && message.t !== "rooms_changed") return;
+      for (const code of message.t === "rooms" ? [...rooms.keys()] : message.gone) rooms.delete(code);
+      for (const room of message.rooms) rooms.set(room.code, room);
+      draw([...rooms.values()].sort(inListOrder));
+    },
     changed: () => setText(state, link.state === "online" ? "" : "Reconnecting…"),
   });
   signal.addEventListener("abort", () => link.close());
   return h("section", "panel", h("div", "panel-head", h("h2", null, "Rooms"), state), list);
+}
+
+/** Open rooms, then races under way, newest first. @param {Listing} a @param {Listing} b */
+function inListOrder(a, b) {
+  return Number(a.phase !== "open") - Number(b.phase !== "open") || b.created_at - a.created_at;
 }
 
 /** @param {Listing} room */

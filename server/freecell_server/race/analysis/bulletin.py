@@ -1,10 +1,9 @@
 """What spectators have been told of a study, and what is new since they were last told."""
 
-from collections.abc import Iterator
-
 from freecell_protocol.analysis import SeatSplits, Verdict
 from freecell_protocol.to_client import Analysis
 
+from ...steps import Steps
 from ..state import Race
 from .study import Study
 from .track import Track
@@ -33,7 +32,7 @@ class Bulletin:
         lead_changes = list(self._study.pace.lead_changes)
         return Analysis(list(self._verdicts.values()), list(self._splits.values()), lead_changes, whole)
 
-    def update(self, race: Race, horizon: int) -> Iterator[None]:
+    def update(self, race: Race, horizon: int) -> Steps[None]:
         """Take in the actions up to the `seq` given, and what the solver has found, in small steps."""
         yield from self._study.catch_up(race, horizon)
         pace = self._study.pace

@@ -5,10 +5,10 @@ share a study.
 """
 
 from collections import deque
-from collections.abc import Iterator
 from heapq import heapify, heappop, heapreplace
 from itertools import takewhile
 
+from ...steps import Steps
 from ..events import Acted
 from ..state import Entrant, Race
 from .pace import Pace
@@ -32,7 +32,7 @@ class Study:
             for seat, newest in self._newest.items()
         )
 
-    def catch_up(self, race: Race, horizon: int) -> Iterator[None]:
+    def catch_up(self, race: Race, horizon: int) -> Steps[None]:
         """Take in the actions up to the `seq` given, in small steps. It may be dropped after any of them."""
         for entrant in race.entrants.values():
             self._collect(entrant)
