@@ -157,3 +157,57 @@ def test_a_leader_who_left_does_not_win_a_swiss_that_ran_out_of_players():
     hall.withdraw(0, 1, 2)
     hall.round()
     assert (hall.t.phase, hall.view.champion) == ("finished", None)
+
+
+def test_a_swiss_with_every_kind_of_unplayed_round():
+    hall = Arbiter(7, "swiss", rounds=4)
+    hall.round("0>4", "1+5", "2=3", "6")
+    hall.withdraw(4)
+    hall.ask(msg.Enter(), by=player(7))
+    hall.round("0>6", "1>2", "3-5", "7")
+    hall.ask(msg.Drop(5))
+    hall.round("0=1", "2>6", "7>3")
+    hall.withdraw(3)
+    hall.round("0+7", "1>6", "2")
+    # Worth as an opponent (16.3): 4 has three closing byes, 5 has two, and 3 has one. 7's missed first round
+    # is followed by play, so it stays a loss. The others are worth their points.
+    worth = [3.5, 3.5, 2.5, 0.5 + 0.5, 0 + 1.5, 0 + 1, 1, 2]
+    rounds = [
+        [(1, worth[4]), (1, worth[6]), (0.5, worth[1]), (1, worth[7])],  # The forfeit is capped by 7's worth.
+        [(1, worth[5]), (1, worth[2]), (0.5, worth[0]), (1, worth[6])],
+        [(0.5, worth[3]), (0, worth[1]), (1, worth[6]), (1, 2)],  # The bye is capped at half of four rounds.
+        [(0.5, worth[2]), (0, 0.5), (0, worth[7]), (0, 0.5)],  # The dummies have 3's points, not 3's worth.
+        [(0, worth[0]), (0, 0), (0, 0), (0, 0)],
+        [(0, 0), (0, 0), (0, 0), (0, 0)],
+        [(1, 1), (0, worth[0]), (0, worth[2]), (0, worth[1])],
+        [(0, 2), (1, 2), (1, worth[3]), (0, 2)],
+    ]
+    assert figures(hall) == [
+        (sum(won for won, _ in each), sum(met for _, met in each), sum(won * met for won, met in each))
+        for each in rounds
+    ]
+    # 0 and 1 both have 3.5 points and a Buchholz of 8. Sonneborn-Berger is 6.25 each, so they share first.
+    assert hall.places[:2] == [(1, 0), (1, 1)]
+
+
+def test_a_bye_that_scores_nothing_is_a_round_that_was_asked_off():
+    hall = Arbiter(3, "swiss", rounds=3)
+    hall.round("0>2", "1")
+    hall.round("1+2", "0")
+    hall.round("0>1", "2")
+    # 2 was a no-show before the bye, so it gives no point. As a last round it is worth a half to others.
+    assert figures(hall) == [(3, 0.5 + 1.5 + 2, 4), (2, 1.5 + 0.5 + 3, 2), (0, 3, 0)]
+
+
+@pytest.mark.parametrize(("has_begun", "buchholz"), [(False, 2 + 0.5 + 0.5), (True, 2 + 0.5 + 3)])
+def test_leaving_a_match_is_a_forfeit_only_until_its_first_game_begins(has_begun, buchholz):
+    hall = Arbiter(4, "swiss", rounds=3)
+    hall.round("0>2", "1>3")
+    hall.round("0>1", "2=3")
+    hall.command(cmd.PairRound(hall.t.seq, [(0, 3), (1, 2)]))
+    if has_begun:
+        hall.command(cmd.RoomHasBegun(hall.live["R3-1"].race))
+    hall.withdraw(3)
+    hall.win("R3-2", 1)
+    # 3 met 1 and 2, and then either 0, who ends on 3 points, or a dummy with 3's own half point.
+    assert figures(hall)[3][1] == buchholz
