@@ -59,22 +59,23 @@ def _change_result(t: Tournament, request: to_server.Amend, now: int) -> tuple[l
         raise Refusal(ErrorCode.WRONG_PHASE, f"{match.id} has no result to change: {why}")
     if (placing := _placing(t, match, request)) is None:
         reset = _downstream(t, {match.id: None})
-        return _void([match, *reset], now), reset
+        return _void([match, *reset], now, {}), reset
     onward = _onward(t, match, placing)
     reset = _downstream(t, {match.id: onward or placing})
     decided = ev.MatchDecided(now, match.id, placing, "organiser", request.draw, onward)
-    return [*_void(reset, now), *_corrections(match, placing, request.draw, now), decided], reset
+    return [*_void(reset, now, {}), *_corrections(match, placing, request.draw, now), decided], reset
 
 
 def _reinstate(t: Tournament, entrant: int, now: int) -> tuple[list[ev.Event], list[Match]]:
     events = entries.reinstate(t, entrant, now)
     missed = [match for match in t.matches.values() if _cost_by_being_out(t, match, entrant)]
-    voided = list(
-        {each.id: each for each in (*missed, *_downstream(t, dict.fromkeys(m.id for m in missed)))}.values()
-    )
+    later = {each.id: each for each in _downstream(t, dict.fromkeys(match.id for match in missed))}
+    voided = list(({each.id: each for each in missed} | later).values())
+    # Or a player who is behind in a match could withdraw, plead a slip, and start it again level.
+    kept = {each.id: each.games_over for each in missed if each.how == "walkover" and each.id not in later}
     if t.rounds_planned is not None and t.rounds != t.rounds_planned:
         events.append(ev.RoundsSet(now, t.rounds_planned))
-    return [*events, *_void(voided, now)], voided
+    return [*events, *_void(voided, now, kept)], voided
 
 
 def _cost_by_being_out(t: Tournament, match: Match, entrant: int) -> bool:
@@ -85,12 +86,14 @@ def _cost_by_being_out(t: Tournament, match: Match, entrant: int) -> bool:
     return entrant in match.without and match.how != "organiser" and not is_past
 
 
-def _void(matches: list[Match], now: int) -> list[ev.Event]:
+def _void(matches: list[Match], now: int, kept: dict[str, int]) -> list[ev.Event]:
+    """`kept` has, by match, how many of its first games stand."""
     if not matches:
         return []
     live = tuple(game.race for each in matches for game in each.games if game.places is None)
-    struck = [ev.Overruled(now, game.race, None) for each in matches for game in each.games]
-    return [ev.Voided(now, tuple(each.id for each in matches), live), *struck]
+    struck = (game for each in matches for game in each.games[kept.get(each.id, 0) :])
+    voided = ev.Voided(now, tuple(each.id for each in matches), live, kept)
+    return [voided, *(ev.Overruled(now, game.race, None) for game in struck)]
 
 
 def _shows_a_result(match: Match) -> bool:

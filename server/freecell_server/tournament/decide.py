@@ -15,6 +15,8 @@ from .entries import require_not_over, require_phase
 from .state import Tournament
 
 _MOST_AUDITED = 2000
+_KEPT_FOR_CREATOR = 200
+"""Or a co-organiser could use up the acts, and leave the creator unable even to start."""
 _MOST_ORGANISERS = 16
 _MOST_NAMED = 8
 """Players, and likewise matches, in one line of the audit list."""
@@ -78,7 +80,7 @@ def _asked(t: Tournament, by: Player, request: msg.Request, now: int) -> list[ev
             return entries.give_up_name(t, own, now)
     require_organiser(t, by)
     if not isinstance(request, msg.Cancel):
-        _require_audit_room(t)
+        _require_audit_room(t, by)
     if isinstance(request, msg.Amend | msg.Reinstate):
         return _amend(t, by, request, now)
     events, text, named = _organise(t, request, now)
@@ -175,7 +177,7 @@ def _amend(t: Tournament, by: Player, request: msg.Amend | msg.Reinstate, now: i
 def _edit(t: Tournament, command: cmd.Edit, now: int) -> list[ev.Event]:
     require_organiser(t, command.by)
     require_phase(t, "registration", "check_in")
-    _require_audit_room(t)
+    _require_audit_room(t, command.by)
     before = replace(t.settings, starts_at=t.starts_at)
     settings = checks.edited(before, command.changes)
     checks.check_settings(settings, now, command.most_racers)
@@ -193,8 +195,10 @@ def _edit(t: Tournament, command: cmd.Edit, now: int) -> list[ev.Event]:
 def _appoint(t: Tournament, command: cmd.Appoint, now: int) -> list[ev.Event]:
     if command.by.id != t.organisers[0]:
         raise Refusal(ErrorCode.NOT_ORGANISER, "only the tournament's creator can name co-organisers")
-    require_not_over(t)
-    _require_audit_room(t)
+    # A finished tournament can still be corrected, so who may do that can still change.
+    require_phase(t, "registration", "check_in", "running", "finished")
+    if command.organiser:
+        _require_audit_room(t, command.by)
     if command.player == command.by.id:
         raise Refusal(ErrorCode.NOT_ALLOWED, "the creator is always an organiser")
     if (command.player in t.organisers) == command.organiser:
@@ -206,7 +210,9 @@ def _appoint(t: Tournament, command: cmd.Appoint, now: int) -> list[ev.Event]:
     return [audited, ev.Appointed(now, command.player, command.organiser)]
 
 
-def _require_audit_room(t: Tournament) -> None:
+def _require_audit_room(t: Tournament, by: Player) -> None:
+    if by.id != t.organisers[0] and len(t.audit) >= _MOST_AUDITED - _KEPT_FOR_CREATOR:
+        raise Refusal(ErrorCode.LIMIT, "this tournament has few acts left, and they are kept for its creator")
     if len(t.audit) >= _MOST_AUDITED:
         raise Refusal(ErrorCode.LIMIT, f"a tournament's organisers have {_MOST_AUDITED} acts between them")
 

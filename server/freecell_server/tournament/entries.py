@@ -22,7 +22,7 @@ _PHASE_SAYS: dict[TournamentPhase, str] = {
 _TURNOVER = 4
 """How many times its capacity may come and go, and likewise give a name back, which bounds its log."""
 _MOST_ENTRIES = 5
-"""For one player, so that nobody uses up the turnover alone."""
+"""For one player, and likewise names given back, so that nobody uses up the turnover alone."""
 
 
 def require_phase(t: Tournament, *phases: TournamentPhase) -> None:
@@ -144,14 +144,16 @@ def withdraw(t: Tournament, by: Player, now: int) -> list[ev.Event]:
 def give_up_name(t: Tournament, own: Entrant, now: int) -> list[ev.Event]:
     """A roster name is free again for its link. An entry under a player's own name goes."""
     require_not_over(t)
+    if own.player in t.barred:
+        raise Refusal(ErrorCode.REMOVED, "an organiser removed you from this tournament")
     if own.label is None:
         if own.id in t.seeds and not t.is_signing_up:
             raise Refusal(ErrorCode.NOT_ALLOWED, "you are in the draw already, under your own name")
         return [ev.Dropped(now, own.id, "removed")]
-    if own.status not in ("in", "absent") or _has_played(t, own.id):
+    if _has_played(t, own.id):
         advice = "ask the organiser to issue a new link for it"
         raise Refusal(ErrorCode.NOT_ALLOWED, f"it is too late to give back the name {own.label}: {advice}")
-    if t.releases >= _turnover(t):
+    if t.releases.get(own.player, 0) >= _MOST_ENTRIES or sum(t.releases.values()) >= _turnover(t):
         raise Refusal(
             ErrorCode.LIMIT, "too many names have been given back: ask the organiser for a new link"
         )
@@ -175,9 +177,11 @@ def reinstate(t: Tournament, entrant: int, now: int) -> list[ev.Event]:
     if entry.status == "removed":
         if entry.name_digest in _names_in_use(t):
             raise Refusal(ErrorCode.NAME_TAKEN, "that name is in the tournament again already")
-        if entry.player is not None and _entry_of(t, entry.player) is not None:
+        is_barred_elsewhere = entry.player in t.barred and not entry.barred
+        if entry.player is not None and (is_barred_elsewhere or _entry_of(t, entry.player) is not None):
             if entry.label is None:
-                raise Refusal(ErrorCode.NOT_ALLOWED, "that player is in the tournament under another name")
+                where = "was removed" if is_barred_elsewhere else "is in the tournament"
+                raise Refusal(ErrorCode.NOT_ALLOWED, f"that player {where} under another name")
             events.append(ev.Released(now, entrant))
     return events
 
@@ -198,7 +202,14 @@ def _turnover(t: Tournament) -> int:
 
 def _claim(t: Tournament, by: Player, own: Entrant | None, key: str, now: int) -> list[ev.Event]:
     entrant = claimable(t, by, key)
-    given_up = [] if own is None or own.id == entrant.id else give_up_name(t, own, now)
+    given_up: list[ev.Event] = []
+    if own is not None and own.id != entrant.id:
+        if entrant.status != "in" and not (entrant.status == "absent" and accepts_entries(t)):
+            raise Refusal(
+                ErrorCode.NOT_ALLOWED,
+                f"{entrant.label} is out of this tournament, so you keep the name you have",
+            )
+        given_up = give_up_name(t, own, now)
     claimed = [] if entrant.key_used else [ev.Claimed(now, entrant.id, by.id, by.bot)]
     return [*given_up, *claimed, *_arrive(t, entrant.id, now)]
 

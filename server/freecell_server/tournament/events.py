@@ -186,6 +186,8 @@ class MatchDecided(_Event, frozen=True, tag="decided"):
 class Voided(_Event, frozen=True, tag="voided"):
     matches: tuple[str, ...]
     live_races: tuple[str, ...]
+    kept: dict[str, int] = {}
+    """By match, how many of its first games stand."""
 
 
 class Overruled(_Event, frozen=True, tag="overruled"):

@@ -69,8 +69,13 @@ def evolve(t: Tournament, event: ev.Event) -> Tournament:
         case ev.Drawn():
             return replace(t, matches=t.matches | {pairing.id: Match(pairing) for pairing in event.pairings})
         case ev.Voided():
-            voided = (t.matches[each] for each in event.matches)
-            return replace(t, matches=t.matches | {m.id: Match(m.pairing, m.attempt + 1) for m in voided})
+            fresh = {
+                match.id: Match(
+                    match.pairing, match.attempt + 1, kept=match.games[: event.kept.get(match.id, 0)]
+                )
+                for match in (t.matches[each] for each in event.matches)
+            }
+            return replace(t, matches=t.matches | fresh)
         case ev.Paused():
             return _pause(replace(t, paused=event.paused, pause_seq=t.seq))
         case ev.Appointed():
@@ -100,8 +105,8 @@ def _change_entrant(t: Tournament, entrant: Entrant, event: ev.EntrantEvent) -> 
         case ev.Claimed():
             entrant = replace(entrant, player=event.player, bot=event.bot, key_used=True)
         case ev.Released():
+            t = replace(t, releases=t.releases | {entrant.player: t.releases.get(entrant.player, 0) + 1})
             entrant = replace(entrant, player=None, bot=False, key_used=False, checked_in=False, rating=None)
-            t = replace(t, releases=t.releases + 1)
         case ev.Reissued():
             entrant = replace(entrant, issue=entrant.issue + 1, key_used=False)
         case ev.CheckedIn():
@@ -112,23 +117,24 @@ def _change_entrant(t: Tournament, entrant: Entrant, event: ev.EntrantEvent) -> 
         case ev.Dropped():
             if event.barred and entrant.player is not None:
                 t = replace(t, barred=t.barred | {entrant.player})
-            entrant = replace(entrant, status=event.why)
+            entrant = replace(entrant, status=event.why, barred=event.barred)
             if event.why == "removed":
                 entrant = replace(entrant, listed_at=(*t.seeds, entrant.id).index(entrant.id))
                 t = replace(t, seeds=tuple(each for each in t.seeds if each != entrant.id))
         case ev.Reinstated():
-            t = replace(t, barred=t.barred - {entrant.player})
+            if entrant.barred:
+                t = replace(t, barred=t.barred - {entrant.player})
             if entrant.id not in t.seeds:
                 at = entrant.listed_at if t.is_signing_up else len(t.seeds)
                 t = replace(t, seeds=(*t.seeds[:at], entrant.id, *t.seeds[at:]))
-            entrant = replace(entrant, status="in")
+            entrant = replace(entrant, status="in", barred=False)
     return replace(t, entrants=t.entrants | {entrant.id: entrant})
 
 
 def _change_match(t: Tournament, match: Match, event: ev.MatchEvent) -> Match:
     match event:
         case ev.MatchFilled():
-            return replace(match, players=event.players)
+            return replace(match, players=event.players, games=match.kept, kept=())
         case ev.GameBooked():
             return replace(match, games=(*match.games, Game(event.race, event.players)))
         case ev.RoomOpened():
@@ -149,6 +155,7 @@ def _change_match(t: Tournament, match: Match, event: ev.MatchEvent) -> Match:
                 draw=event.draw,
                 onward=event.onward or event.placing,
                 without=frozenset(player for player in match.seated if not t.is_in(player)),
+                games_over=sum(game.places is not None for game in match.games),
             )
 
 

@@ -19,6 +19,8 @@ class Entrant(Struct, frozen=True, kw_only=True):
     label: str | None
     """Their name on the roster, if they came from it."""
     status: Literal["in"] | Out = "in"
+    barred: bool = False
+    """An organiser put this entry out, which bars its player until it is reinstated."""
     checked_in: bool = False
     issue: int = 1
     """Which of their claim keys is the current one."""
@@ -57,6 +59,10 @@ class Match(Struct, frozen=True):
     """Who fills the places that it feeds."""
     without: frozenset[int] = frozenset()
     """Its players who had withdrawn or been disqualified when it was decided."""
+    games_over: int = 0
+    """How many of its games had ended by then."""
+    kept: tuple[Game, ...] = ()
+    """The games that it goes on from once it is filled again, after a walkover was undone."""
 
     @property
     def id(self) -> str:
@@ -97,8 +103,8 @@ class Tournament(Struct, frozen=True, kw_only=True):
     """The set start came with too few to play."""
     entrants: dict[int, Entrant] = {}
     barred: frozenset[str] = frozenset()
-    releases: int = 0
-    """How often a roster name has been given back."""
+    releases: dict[str | None, int] = {}
+    """By player, how often they have given a roster name back."""
     seeds: tuple[int, ...] = ()
     """Best first. Before the start it is the list, in its present order."""
     reseeded: bool = False

@@ -7,7 +7,8 @@ from freecell_protocol import to_server as msg
 from freecell_protocol.errors import Refusal
 from freecell_server.tournament import bookings, entries, views
 from freecell_server.tournament import commands as cmd
-from tests.server.tournament.hall import Hall, player
+from freecell_server.tournament import events as ev
+from tests.server.tournament.hall import ORGANISER, Hall, player
 
 
 def test_a_player_removed_before_the_start_gets_their_seed_back():
@@ -213,3 +214,81 @@ def test_whoever_waits_is_held_up_by_games_that_are_being_played():
     waiting = {each.name: [m.id for m in holding_up(hall.view, each)] for each in hall.view.standings}
     assert hall.standing(4).waiting_for == ("W2-2",)
     assert (waiting["P4"], waiting["P0"]) == (["W1-3", "W1-4"], [])
+
+
+@pytest.mark.parametrize("form", ["single", "double", "swiss", "round-robin"])
+def test_the_games_that_had_ended_before_a_withdrawal_stand_when_it_is_undone(form):
+    hall = Hall(4, form, best_of=3)
+    match, first = next((match, game) for match, game in hall.live.items() if 0 in game.players)
+    rival = sum(first.players)
+    hall.win(match, rival)
+    second = hall.live[match].race
+    hall.withdraw(0)
+    hall.command(cmd.Report(second, True, {0: 2, 1: 1}))
+    hall.reinstate(0)
+    while match not in hall.live:  # In a round robin the rival may have begun their next match.
+        hall.win(next(iter(hall.live)))
+    assert {slot.entrant: slot.score for slot in hall.match(match).slots} == {0: 0, rival: 1}
+    assert [event.race for event in hall.events if isinstance(event, ev.Overruled)][:1] == [second]
+    hall.win(match, rival)
+    assert (hall.match(match).winner, hall.match(match).races[0]) == (f"P{rival}", first.race)
+
+
+def test_reinstating_a_name_does_not_let_in_its_holder_who_was_removed_under_another():
+    hall, keys = with_a_roster()
+    for request in msg.Enter(), msg.Enter(keys[0]), msg.Withdraw(), msg.Enter(keys[1]):
+        hall.ask(request, by=player(5))
+    hall.ask(msg.Drop(1))
+    hall.reinstate(0)
+    assert (hall.standing(0).player, hall.refused(msg.Enter(keys[0]), by=player(5))) == (None, "removed")
+    assert hall.refused(msg.Reinstate(4, ())) == "not_allowed"
+    hall.reinstate(1)
+    assert hall.ask(msg.Enter(keys[2]), by=player(5))
+
+
+def test_nobody_gives_up_their_name_for_one_that_is_out_or_is_stuck_with_such_a_name():
+    hall, keys = with_a_roster(start=True)
+    hall.ask(msg.Drop(1))
+    for key in keys[1], keys[0]:
+        hall.ask(msg.Enter(key), by=player(5))
+    assert hall.refused(msg.Enter(keys[1]), by=player(5)) == "not_allowed"
+    assert (hall.standing(0).player, hall.standing(1).player) == ("p5", None)
+
+
+def test_the_holder_of_a_disqualified_name_cannot_switch_to_another():
+    hall, keys = with_a_roster(start=True)
+    hall.ask(msg.Enter(keys[0]), by=player(5))
+    hall.ask(msg.Drop(0))
+    assert [hall.refused(each, by=player(5)) for each in (msg.Release(), msg.Enter(keys[1]))] == [
+        "removed"
+    ] * 2
+
+
+def test_one_player_cannot_use_up_everyones_switches():
+    hall, keys = with_a_roster()
+    for request in [msg.Enter(keys[0]), msg.Release()] * 5 + [msg.Enter(keys[0])]:
+        hall.ask(request, by=player(5))
+    assert hall.refused(msg.Release(), by=player(5)) == "limit"
+    for key in keys[1:3]:
+        hall.ask(msg.Enter(key), by=player(6))
+    assert [each.player for each in hall.view.standings] == ["p5", None, "p6", None]
+
+
+def test_a_co_organiser_can_be_dismissed_after_the_finish():
+    hall = Hall(2)
+    hall.command(cmd.Appoint(ORGANISER, "p1", True))
+    hall.play_out()
+    hall.command(cmd.Appoint(ORGANISER, "p1", False))
+    assert hall.refused(msg.Amend("W1-1", (1,), confirm=()), by=player(1)) == "not_organiser"
+
+
+def test_a_co_organiser_cannot_use_up_the_creators_acts():
+    hall = Hall(2, start=False)
+    hall.command(cmd.Appoint(ORGANISER, "p1", True))
+    for _ in range(1799):
+        hall.ask(msg.Reseed((1,)), by=player(1))
+    assert hall.refused(msg.Reseed((1,)), by=player(1)) == "limit"
+    for _ in range(200):
+        hall.ask(msg.Reseed((0,)))
+    assert hall.refused(msg.Start()) == "limit"
+    assert hall.command(cmd.Appoint(ORGANISER, "p1", False))

@@ -25,7 +25,10 @@ import { tournamentFields } from "./settings.js";
 function viewOf(t) {
   const { phase, paused, standings, starts_at, accepts_entries, organisers } = t.info;
   const anyDropped = standings.some(({ status }) => status === "disqualified" || status === "withdrawn");
-  if (!t.isOrganiser || phase === "cancelled" || (t.isOver && !anyDropped)) return null;
+  const isCreator = organisers[0].id === t.player?.id;
+  const canName = isCreator && (!t.isOver || organisers.length > 1);
+  const canReinstate = !t.isOver || anyDropped;
+  if (!t.isOrganiser || phase === "cancelled" || !(canReinstate || canName)) return null;
   return {
     phase,
     paused,
@@ -33,7 +36,8 @@ function viewOf(t) {
     canReseed: t.isSigningUp && standings.length > 1,
     canPutOff: t.isSigningUp && starts_at !== null,
     hasRoster: standings.some((each) => each.roster),
-    isCreator: organisers[0].id === t.player?.id,
+    canReinstate,
+    canName,
   };
 }
 
@@ -46,8 +50,10 @@ export function desk({ t }) {
   const draw = redrawing(el, (/** @type {ReturnType<typeof viewOf>} */ view) => {
     if (!view) return null;
     const { phase, paused } = view;
-    const [heading, reinstate] = [h("h2", null, "Organiser"), act("Reinstate…", openDropped)];
-    if (phase === "finished") return [heading, reinstate];
+    const heading = h("h2", null, "Organiser");
+    const reinstate = view.canReinstate && act("Reinstate…", openDropped);
+    const naming = view.canName && act("Co-organisers", openOrganisers);
+    if (phase === "finished") return [heading, reinstate, naming];
     const pause = () => t.ask({ t: "pause", paused: !paused });
     return [
       heading,
@@ -61,7 +67,7 @@ export function desk({ t }) {
       view.hasRoster && act("Claim links", openClaims),
       view.canReseed && act("Reseed", openSeeding),
       reinstate,
-      view.isCreator && act("Co-organisers", openOrganisers),
+      naming,
       act("Cancel the tournament", cancel, undefined, "quiet last"),
     ];
   });
