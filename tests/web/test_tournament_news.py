@@ -30,7 +30,7 @@ async def test_each_deadline_is_on_screen_and_someone_who_is_connected_has_come(
     await expect(wren.page.locator(".roll-call")).to_contain_text("to get ready, or you are a no-show")
     await expect(wren.page.locator(".roll-call").get_by_role("timer")).to_be_visible()
     await wren.press("I'm ready")
-    await wren.sees("to be away for the first 10 min of the game is a no-show")
+    await wren.sees("If you miss the first 10 min of the game, you lose the match")
 
     rook = await club.clients["Rook"].join(entries[1].me.race)
     await rook.ready()
@@ -79,6 +79,14 @@ async def test_an_entrant_is_appointed_and_not_their_namesake_on_the_site(visit,
     await swift.sees("Plays as Dev")
     await desk.until(lambda: len(desk.info.organisers) > 1)
     assert [each.name for each in desk.info.organisers] == ["Swift", "Dev 417"]
+
+    await swift.press("Close")
+    await desk.start()
+    await award(desk, "W1-1")
+    await swift.sees("Champion")
+    await swift.press("Co-organisers")
+    await swift.press("Dismiss Dev 417")
+    await desk.until(lambda: len(desk.info.organisers) == 1)
 
 
 async def test_a_correction_says_what_will_change_and_tells_those_whom_it_affects(visit, club):

@@ -99,5 +99,5 @@ function ownResult({ seat, info }, order) {
 function lastLeft({ info, racers, isOver }) {
   const winner = racers.find((racer) => racer.seat === info.last_left);
   if (!winner) return "";
-  return `${racerWords(winner)} has won as the last racer left${isOver ? "" : ", and can play on for a time"}.`;
+  return `${racerWords(winner)} has won as the last racer left${isOver ? "" : ", and can still finish the deal"}.`;
 }

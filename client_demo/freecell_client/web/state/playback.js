@@ -9,6 +9,9 @@ import { ranked } from "./standings.js";
  * @import { Racer, Replay, TimedAction } from "../net/protocol.js"
  */
 
+/** A merit behind every finisher's. The one in a report is for how that racer's race ended. */
+const STILL_RACING = Number.MAX_SAFE_INTEGER;
+
 export class Playback {
   /**
    * By seat, the position after each number of actions, as far as it has been needed.
@@ -75,6 +78,7 @@ export class Playback {
       cards_home,
       home_ms,
       status,
+      merit: cards_home === 52 ? racer.merit : STILL_RACING,
       place: null,
       time_ms: cards_home === 52 ? racer.time_ms : null,
     };

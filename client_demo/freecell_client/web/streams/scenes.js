@@ -1,6 +1,6 @@
 /** What an overlay says of a race or of a tournament, as plain data. */
 
-import { points } from "../tournament/wording.js";
+import { pointsWords } from "../tournament/wording.js";
 import { clock, counted, outcome } from "../ui/wording.js";
 
 /**
@@ -106,7 +106,7 @@ function entrantLine(t, { entrant, name, bot, place, status, wins, losses, point
     place: t.isSigningUp ? null : place,
     name,
     label: bot ? "Bot" : "",
-    score: t.isSigningUp ? "" : t.isLeague ? `${points(earned ?? 0)} ${earned === 1 ? "pt" : "pts"}` : record,
+    score: t.isSigningUp ? "" : t.isLeague ? pointsWords(earned ?? 0) : record,
     home: null,
     standing: t.info.phase === "finished" && place === 1 ? "won" : isOut ? "out" : "",
   };

@@ -62,7 +62,7 @@ export function fixtureLobby(room, chat, signal) {
   const stay = h(
     "p",
     "muted",
-    `Keep this page open: to be away for the first ${away} of the game is a no-show.`,
+    `Keep this page open. If you miss the first ${away} of the game, you lose the match.`,
   );
   const drawActions = redrawing(actions, (/** @type {boolean | null} */ ready) => {
     const toggle = () => room.ask({ t: "ready", ready: !ready });

@@ -12,7 +12,7 @@ import { counted, day, ordinal } from "../ui/wording.js";
 import { deadline } from "./deadline.js";
 import { entering, giveNameBack, withdraw } from "./entering.js";
 import { outlook } from "./outlook.js";
-import { formatName, moment, phaseTag, points } from "./wording.js";
+import { formatName, moment, phaseTag, pointsWords } from "./wording.js";
 
 /**
  * @import { Standing } from "../net/tournaments.js"
@@ -182,7 +182,7 @@ function podium(top) {
         "div",
         "step",
         h("b", null, ordinal(each.place ?? 0)),
-        each.points === null ? `${each.wins}–${each.losses}` : `${points(each.points)} pts`,
+        each.points === null ? `${each.wins}–${each.losses}` : pointsWords(each.points),
       ),
     );
   return h("ol", { class: "podium", "aria-label": "Podium" }, top.map(step));

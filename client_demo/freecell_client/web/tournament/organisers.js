@@ -48,7 +48,7 @@ export function openOrganisers(t) {
     fill(list, organisers.map(row));
     fill(
       select,
-      h("option", { value: "" }, others.length ? "Choose a player" : "Nobody else has entered"),
+      h("option", { value: "" }, others.length ? "Choose a player" : "Nobody to choose"),
       others.map(({ entrant, name }) => h("option", { value: String(entrant) }, name)),
     );
   }

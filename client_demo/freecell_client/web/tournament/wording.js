@@ -55,6 +55,9 @@ export function points(value) {
   return value % 1 === 0.5 ? `${Math.floor(value) || ""}½` : String(value);
 }
 
+/** `1 pt` or `2½ pts`. @param {number} value */
+export const pointsWords = (value) => `${points(value)} ${value === 1 ? "pt" : "pts"}`;
+
 /**
  * Who will fill a slot that is still empty.
  * @param {Tournament} t
