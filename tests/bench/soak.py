@@ -1,7 +1,7 @@
 """The soak: real nodes on loopback, under faults, judged from the clients' own records. Run it alone.
 
-Each part is bounded in count and time, and prints one JSON line. The exit status is 1 if anything was lost, or
-if `noise` is over a bound.
+Each part is bounded in count and time, and prints one JSON line. The exit status is 1 if anything was lost,
+or if `noise` is over a bound.
 """
 
 import argparse

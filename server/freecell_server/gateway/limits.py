@@ -18,7 +18,7 @@ _FLOOD_REMEMBERED = 30.0
 _PAUSE_AFTER_FLOOD = 1.0
 _MOST_SHARES = 10_000
 _MS_A_SECOND, _MS_AT_ONCE = 300, 10
-_FRAMES_A_SECOND = 3000
+_FRAMES_A_SECOND, _FRAMES_AT_ONCE = 3000, 100
 _LONG_EXPORTS = 4
 _CHATTERS = 10
 _DEFAULTS = Config()
@@ -92,8 +92,9 @@ class Share:
         self._time = asyncio.get_running_loop().time
         # An operator who allows an address more messages than the defaults do gives it more time too.
         scale = max(1, _most_messages(config) / _most_messages(_DEFAULTS))
-        self.frames = Bucket(_FRAMES_A_SECOND * scale, _FRAMES_A_SECOND * scale / 30, self._time())
-        """For actions, pings and whatever else is dealt with as it arrives."""
+        self.actions = Bucket(_FRAMES_A_SECOND * scale, _FRAMES_AT_ONCE * scale, self._time())
+        self.frames = Bucket(_FRAMES_A_SECOND * scale, _FRAMES_AT_ONCE * scale, self._time())
+        """All others. They are counted apart, so that a flood of them holds up no neighbour's moves."""
         self.short_exports = asyncio.Semaphore(1)
         self.long_exports = asyncio.Semaphore(_LONG_EXPORTS)
         self._ms = Bucket(_MS_A_SECOND * scale, _MS_AT_ONCE * scale, self._time())

@@ -75,26 +75,32 @@ class Session:
         if len(data) > costs.SMALL_MESSAGE and not is_paid:
             self._spawn(self._receive_large(data), in_order=True)
             return
-        wait = self._share.frames.borrow(now := self._loop.time(), 1 + len(data) // _BYTES_A_FRAME)
         try:
             message = decode_to_server(data)
         except Malformed as malformed:
             if self._within_rate():
                 self._send(out.Error(malformed.id, ErrorCode.MALFORMED, str(malformed)))
-        else:
-            if type(message) is msg.Act and self._visit is not None and self._visit.act(message):
-                wait = max(wait, self._actions.borrow(now))
-            elif self._within_rate(_SNAPSHOT_COST if isinstance(message, _WITH_SNAPSHOT) else 1):
-                self._dispatch(message)
-        if wait:
-            self._connection.hold_for(wait)
+            self._charge_frame(len(data))
+            return
+        if type(message) is msg.Act and self._visit is not None and self._visit.act(message):
+            now, frames = self._loop.time(), 1 + len(data) // _BYTES_A_FRAME
+            if wait := max(self._actions.borrow(now), self._share.actions.borrow(now, frames)):
+                self._connection.hold_for(wait)
+        elif self._within_rate(_SNAPSHOT_COST if isinstance(message, _WITH_SNAPSHOT) else 1):
+            self._dispatch(message)
+            self._charge_frame(len(data))
 
     async def _receive_large(self, data: bytes) -> None:
         await self._share.spend(costs.of_received(data))
         self.receive(data, is_paid=True)
 
     def noise(self) -> None:
-        if self._within_rate() and (wait := self._share.frames.borrow(self._loop.time())):
+        if self._within_rate():
+            self._charge_frame(0)
+
+    def _charge_frame(self, size: int) -> None:
+        frames = 1 if size > costs.SMALL_MESSAGE else 1 + size // _BYTES_A_FRAME
+        if wait := self._share.frames.borrow(self._loop.time(), frames):
             self._connection.hold_for(wait)
 
     def closed(self) -> None:
