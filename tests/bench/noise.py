@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import json
-import os
 import statistics
 import sys
 import time
@@ -91,10 +90,10 @@ async def case(redis, trouble, seconds):
         }
 
 
-async def noise(redis, scale):
+async def noise(redis, scale, troubles=()):
     """Eight racers' acknowledgement times under each trouble, over those with none."""
     figures, seconds = {}, max(1, round(15 * scale))
-    for trouble in ("quiet", *(os.environ.get("TROUBLES", "").split() or list(TROUBLES)[1:])):
+    for trouble in ("quiet", *(troubles or list(TROUBLES)[1:])):
         figures[trouble] = found = await case(redis, trouble, seconds)
         found["p99_ratio"] = round(found["p99_ms"] / figures["quiet"]["p99_ms"], 2)
         print(trouble, found, file=sys.stderr)

@@ -11,11 +11,12 @@ import random
 import sys
 import time
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 
 from freecell_client import Refusal, Settings, TournamentSettings, Unreachable, solve
 from freecell_protocol.engine import deal
 from tests.bench.noise import noise, shuffling
+from tests.bench.troubles import TROUBLES
 from tests.support.cluster import Cluster, Witness
 from tests.support.racing import play, solution
 from tests.support.raw import Raw
@@ -162,13 +163,15 @@ async def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; all by default")
     parser.add_argument("--scale", type=float, default=1, help="a fraction of the full size")
+    parser.add_argument("--trouble", action="append", choices=TROUBLES, help="run only these cases of noise")
     options = parser.parse_args()
+    parts = PARTS | {"noise": partial(noise, troubles=options.trouble)}
     if unknown := set(options.parts) - PARTS.keys():
         parser.error(f"there is no part {unknown.pop()}")
     held = True
     for name in options.parts or PARTS:
         with RedisServer() as redis:
-            figures = await asyncio.wait_for(PARTS[name](redis, options.scale), PART_SECONDS)
+            figures = await asyncio.wait_for(parts[name](redis, options.scale), PART_SECONDS)
         print(json.dumps({"part": name} | figures), flush=True)
         held &= figures.get("ok", True)
     return 0 if held else 1

@@ -33,7 +33,7 @@ def _words(pattern, before):
     return _words(pattern.pattern, before)
 
 
-def _api_routes():
+def api_routes():
     """From the cases that the API matches a path against."""
     for node in ast.walk(ast.parse(inspect.getsource(api))):
         if isinstance(node, ast.MatchSequence):
@@ -58,7 +58,7 @@ async def http_surface(folder: Path) -> list[str]:
         tournament = await club.clients["Wren"].create_tournament()
         examples = {"RACE": room.code, "TOURNAMENT": tournament.code, "NAME": "Wren", "DEAL": "1"}
 
-        for route in ("/healthz", "/readyz", "/metrics", *_api_routes(), *_pages()):
+        for route in ("/healthz", "/readyz", "/metrics", *api_routes(), *_pages()):
             path = "/".join(examples.get(word, word) for word in route.split("/"))
             if (await http(server.url, path))[0] == 200:
                 lines.append(f"GET {route}")

@@ -1,5 +1,6 @@
 """Races and tournaments as large as the default limits allow, put straight into a store."""
 
+import asyncio
 from functools import cache
 from random import Random
 
@@ -47,9 +48,9 @@ async def store_log(store_options, code, events):
     node = Node(store, Config())
     try:
         await node.start_writing()
-        for at in range(0, len(events), _EVENTS_AN_ENTRY):
-            entry = Append(f"{machine.kind}:{code}", machine.encode(events[at : at + _EVENTS_AN_ENTRY]))
-            await node.host.writer.commit(Commit([entry]))
+        entries = [events[at : at + _EVENTS_AN_ENTRY] for at in range(0, len(events), _EVENTS_AN_ENTRY)]
+        commits = [Commit([Append(f"{machine.kind}:{code}", machine.encode(each))]) for each in entries]
+        await asyncio.gather(*map(node.host.writer.commit, commits))
     finally:
         await node.stop()
         await store.close()

@@ -126,3 +126,16 @@ async def test_only_files_of_the_present_edition_may_be_kept(visit):
         [edition, "/static/@older/app.js", "/static/app.js", "/rules"],
     )
     assert kept == ["max-age=31536000, immutable", "no-cache", "no-cache", "no-cache"]
+
+
+async def test_the_room_list_follows_rooms_as_they_open_start_and_close(visit, club):
+    [wren] = await club.room("Wren", public=True)
+    visitor = await visit("/")
+    hosts = visitor.page.locator(".room-list .name")
+    await expect(hosts).to_have_text(["Wren"])
+    [rook] = await club.room("Rook", public=True)
+    await expect(hosts).to_have_text(["Rook", "Wren"])
+    await rook.start()
+    await expect(hosts).to_have_text(["Wren", "Rook"])
+    await wren.cancel()
+    await expect(hosts).to_have_text(["Rook"])

@@ -46,7 +46,7 @@ async def test_double_tap_undo_and_restart_on_a_phone(visit, club):
     await wren.page.get_by_role("dialog").get_by_role("button", name="Restart").click()
     await wren.sees_board(START.board)
     await wren.press("More")
-    await expect(wren.button("Forfeit")).to_be_visible()
+    await expect(wren.button("Give up")).to_be_visible()
 
 
 async def test_arrows_and_enter_play_and_chat_keeps_its_keys(visit, club):

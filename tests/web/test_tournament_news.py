@@ -154,3 +154,10 @@ async def test_everyone_is_told_what_follows_a_set_start_that_too_few_came_to(vi
     await desk.edit(starts_at=int(time.time() * 1000) + 3000)
     await wren.sees("fewer than two players checked in")
     await expect(wren.page.get_by_text("Starts in")).to_have_count(0)
+
+
+async def test_a_tournament_that_comes_in_parts_is_shown_whole(visit, club):
+    names = ["\u9e6a" * 29 + f"{n:03}" for n in range(256)]
+    visitor = await visit(f"/t/{(await organised(club, names)).code}")
+    await visitor.sees("256")
+    await visitor.sees(names[0])
