@@ -66,7 +66,7 @@ def report_of(room: RoomInfo, standings: list[Racer]) -> RaceReport:
     return RaceReport(race=fields.pop("code"), standings=standings, **fields)
 
 
-class TimedAction(Struct, frozen=True, kw_only=True):
+class TimedAction(Struct, frozen=True, kw_only=True, gc=False):
     """One action in a replay."""
 
     time_ms: int

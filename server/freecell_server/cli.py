@@ -93,10 +93,10 @@ def _allow_many_connections() -> None:
 
 
 def _calm_the_collector() -> None:
-    """A move makes no cycles, so looking for them as often as Python does by default only pauses racers."""
+    """A move makes no cycles, and looking for them pauses racers. Keep passes short, and full ones rare."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(50_000, 2, 10)
+    gc.set_threshold(4000, 1, 300)
 
 
 def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:

@@ -90,7 +90,7 @@ class Visit:
         # To someone whose seat was freed while they were away, the diffs would say that they have none.
         is_seated_anew = request.claim is not None and entrant.claim == 1
         self.channel.enter(viewer, None if is_seated_anew else request.since)
-        actions = [acted.action for _, acted in entrant.history()]
+        actions = [acted.action for acted in entrant.history()]
         self._connection.send(frame(out.Seat(entrant.seat, entrant.claim, self._epoch, actions)))
 
     def _current(self) -> Race:

@@ -1,6 +1,7 @@
 """A race as documents: its report, its replay and its moves file."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -59,9 +60,13 @@ def _run(race: Race, seat: int, actions: list[Acted]) -> Steps[Run]:
     game, timed = race.opening, []
     for acted in actions:
         game = advance(game, acted.action, acted.steps)
-        pairs = zip(acted.steps[::2], acted.steps[1::2], strict=True)
-        steps = [(places >> 4, places & 15, cards) for places, cards in pairs]
-        time_ms, home = race.since_start(acted.at), game.board.cards_home
+        time_ms, steps, home = race.since_start(acted.at), _unpacked(acted.steps), game.board.cards_home
         timed.append(TimedAction(time_ms=time_ms, action=acted.action, steps=steps, cards_home=home))
         yield
     return Run(seat, timed)
+
+
+@lru_cache(4096)
+def _unpacked(steps: bytes) -> list[tuple[int, int, int]]:
+    """Shared, since a new list for each action of a long replay sets off the garbage collector."""
+    return [(places >> 4, places & 15, cards) for places, cards in zip(steps[::2], steps[1::2], strict=True)]

@@ -21,7 +21,7 @@ def recording(race: Race, seat: int) -> Recording:
         return entrant.recording
     if not entrant.moves:
         raise Refusal(ErrorCode.NOT_FOUND, "that racer made no move, so has no ghost")
-    script = tuple((race.since_start(acted.at), acted.action) for _, acted in entrant.history())
+    script = tuple((race.since_start(acted.at), acted.action) for acted in entrant.history())
     maker = None if entrant.is_scripted else entrant.player
     return Recording(Ghost(race.code, seat), maker, entrant.label, entrant.hints, script, entrant.cards_home)
 

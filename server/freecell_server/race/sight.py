@@ -90,10 +90,10 @@ def visible_deal(race: Race) -> int | None:
 def visible_actions(race: Race, entrant: Entrant, seen: Sight, now: int) -> list[Acted] | None:
     """The entrant's actions that may be shown, or None if their board may not be shown at all."""
     if seen.is_live(entrant.seat):
-        return [acted for _, acted in entrant.history()]
+        return entrant.history()
     if seen.boards == "delayed":
         cutoff = seen_until(race, seen, now)
-        return [acted for _, acted in entrant.history() if acted.at <= cutoff]
+        return [acted for acted in entrant.history() if acted.at <= cutoff]
     return None
 
 

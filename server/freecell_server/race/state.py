@@ -62,9 +62,9 @@ class Entrant(Struct, frozen=True, kw_only=True, gc=False):
             seq, acted, link = link
             yield seq, acted
 
-    def history(self) -> list[tuple[int, Acted]]:
-        """Their actions with the `seq` of each, oldest first."""
-        return list(self.newest_first())[::-1]
+    def history(self) -> list[Acted]:
+        """Their actions, oldest first."""
+        return [acted for _, acted in self.newest_first()][::-1]
 
 
 class Race(Struct, frozen=True, kw_only=True, gc=False):
