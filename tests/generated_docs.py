@@ -58,7 +58,7 @@ def _type(info: shape.Type) -> str:
         case shape.LiteralType():
             return ", ".join(f'`"{value}"`' for value in info.values)
         case shape.Metadata():
-            return f"string (so far {_type(shape.LiteralType(info.extra['so_far']))})"
+            return f"string (so far {_type(shape.LiteralType(info.extra['open_enum']))})"
         case shape.UnionType():
             return " or ".join(map(_type, info.types))
         case shape.ListType() | shape.VarTupleType():

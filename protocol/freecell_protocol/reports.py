@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from .engine import Action
-from .open_lists import so_far
+from .open_enum import open_enum
 from .ratings import Rating, RatingChange, Ruling
 from .rooms import Boards, EndReason, Fixture, Phase, Player, Racer, RoomInfo, Settings, Unrated
 from .tournaments import TournamentListing
@@ -44,12 +44,12 @@ class RaceReport(Struct, frozen=True, kw_only=True):
     created_at: int
     starts_at: int | None
     ends_at: int | None
-    end_reason: Annotated[str, so_far(EndReason)] | None
+    end_reason: Annotated[str, open_enum(EndReason)] | None
     rematch: str | None
     has_rematch: bool = False
     fixture: Fixture | None = None
     interrupted: bool = False
-    unrated: Annotated[str, so_far(Unrated)] | None = None
+    unrated: Annotated[str, open_enum(Unrated)] | None = None
     """Why it is not rated, or null if it is."""
     quick: bool = False
     last_left: int | None = None

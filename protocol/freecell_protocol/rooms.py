@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from .engine import MAX_DEAL, Rules, Supermove
-from .open_lists import so_far
+from .open_enum import open_enum
 
 __all__ = [
     "Boards",
@@ -121,7 +121,7 @@ class Racer(Struct, frozen=True, kw_only=True):
     """The player's id."""
     name: str
     bot: bool = False
-    strength: Annotated[str, so_far(Strength)] | None = None
+    strength: Annotated[str, open_enum(Strength)] | None = None
     """Set for a bot that the server plays."""
     ghost: Ghost | None = None
     """Set for a recorded run that the server plays back. `name` is then its maker's."""
@@ -189,7 +189,7 @@ class RoomInfo(Struct, frozen=True, kw_only=True):
     """Known from the countdown on."""
     ends_at: int | None
     """The deadline while running, which the first finish can bring forward. Afterwards, when it ended."""
-    end_reason: Annotated[str, so_far(EndReason)] | None
+    end_reason: Annotated[str, open_enum(EndReason)] | None
     """`all_done`, `time_limit` or `grace` for a finished room; the others for a cancelled one."""
     rematch: str | None
     """The code of the room that follows this one. Nil in an unlisted room, whose racers must ask for it."""
@@ -197,7 +197,7 @@ class RoomInfo(Struct, frozen=True, kw_only=True):
     fixture: Fixture | None = None
     interrupted: bool = False
     """The server was out for more than five seconds of the race, whose clock ran on."""
-    unrated: Annotated[str, so_far(Unrated)] | None = None
+    unrated: Annotated[str, open_enum(Unrated)] | None = None
     """Why the race is not rated, or nil if it is. Before the start, that is as its seats stand."""
     quick: bool = False
     """The quick-race queue made it. It has no host, and its seats are taken."""
@@ -231,7 +231,7 @@ class GhostOffer(Struct, frozen=True, kw_only=True):
 class Offer(Struct, frozen=True, kw_only=True):
     """What someone who is alone in the quick-race queue could race at once."""
 
-    bot: Annotated[str, so_far(Strength)]
+    bot: Annotated[str, open_enum(Strength)]
     """The strength that suits their rating."""
     ghost: GhostOffer | None
     """A win by someone else of about their rating, if there is one."""

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from .analysis import LeadChange, SeatSplits, Verdict
 from .engine import Action, Move
-from .open_lists import so_far
+from .open_enum import open_enum
 from .ratings import RatingChange, Ruling
 from .rooms import Boards, ChatLine, Listing, Offer, Player, Racer, RoomInfo, Unrated
 from .tournaments import AuditEntry, Claim, DroppedEntrant, TournamentInfo
@@ -98,6 +98,8 @@ class Created(Answer, frozen=True, tag="created"):
     """For the creator of a room with `caster` set. It is given once."""
     warning: str | None = None
     """Something that the host should know, such as that the deal cannot be won."""
+    ignored: list[str] = []
+    """The first ten of the request's settings that this server does not know, such as a misspelt one."""
 
 
 class Hint(Answer, frozen=True, tag="hint"):
@@ -193,7 +195,7 @@ class RacerChanged(Diff, frozen=True, tag="racer"):
     racer: Racer
     ends_at: int | None
     """The room's `ends_at` from now on."""
-    unrated: Annotated[str, so_far(Unrated)] | None = None
+    unrated: Annotated[str, open_enum(Unrated)] | None = None
     """The room's `unrated` from now on."""
     last_left: int | None = None
     """The room's `last_left` from now on."""
@@ -205,7 +207,7 @@ class RacerGone(Diff, frozen=True, tag="gone"):
     seat: int
     removed: bool
     """By the host, not by choice."""
-    unrated: Annotated[str, so_far(Unrated)] | None = None
+    unrated: Annotated[str, open_enum(Unrated)] | None = None
     """The room's `unrated` from now on."""
 
 

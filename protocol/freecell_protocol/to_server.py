@@ -291,6 +291,9 @@ class AddEntrants(Request, frozen=True, tag="add_entrants"):
 class GetClaims(Request, frozen=True, tag="claims"):
     """Organiser only. Asks for the keys that have not been used, answered by `claims`."""
 
+    qr_site: Annotated[str, Meta(max_length=300)] | None = None
+    """The `url` from /api/server. With it, each claim comes with the QR code of its link."""
+
 
 class Reissue(Request, frozen=True, tag="reissue"):
     """Organiser only. Gives a roster name a new key. Whoever uses it takes the name from its holder."""

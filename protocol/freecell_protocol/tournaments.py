@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from .engine import Supermove
-from .open_lists import so_far
+from .open_enum import open_enum
 from .rooms import Player
 
 __all__ = [
@@ -38,7 +38,7 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
     """A tournament's rules. They are fixed at its start, and everyone can see them."""
 
     name: Annotated[str, Meta(max_length=80)] = "Tournament"
-    format: Annotated[str, so_far(Format)] = "single"
+    format: Annotated[str, open_enum(Format)] = "single"
     public: bool = True
     """Whether it is listed."""
     open: bool = True
@@ -150,7 +150,7 @@ class Match(Struct, frozen=True, kw_only=True):
     """Its order among all the matches."""
     title: str
     """Its round in words, such as `Semi-final`."""
-    stage: Annotated[str, so_far(Stage)]
+    stage: Annotated[str, open_enum(Stage)]
     """A `reset` is the second grand final. It disappears if it is not needed."""
     round: int
     """From 1 in each stage."""
@@ -164,7 +164,7 @@ class Match(Struct, frozen=True, kw_only=True):
     winner: str | None = None
     """A name. Nil until it is done, for a draw, and if nobody turned up."""
     draw: bool = False
-    how: Annotated[str, so_far(How)] | None = None
+    how: Annotated[str, open_enum(How)] | None = None
     """A `walkover` is against someone who withdrew or was disqualified. `seed` settled a second tie."""
     interrupted: bool = False
     """An outage overlapped one of its finished games, so an organiser may want it replayed."""
@@ -229,7 +229,7 @@ class TournamentListing(Struct, frozen=True, kw_only=True):
 
     tournament: str
     name: str
-    format: Annotated[str, so_far(Format)]
+    format: Annotated[str, open_enum(Format)]
     phase: TournamentPhase
     entrants: int
     open: bool
@@ -253,3 +253,5 @@ class Claim(Struct, frozen=True):
     name: str
     key: str
     """The entrant's number, a hyphen, and a secret."""
+    qr: list[str] | None = None
+    """If it was asked for, the rows of the link's QR code, in which 1 is dark and 0 is light."""

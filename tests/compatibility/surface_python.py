@@ -40,7 +40,7 @@ def _public_modules():
 def listed_values(path, annotation):
     """Those of each Literal in it, and those so far of an open list."""
     if isinstance(annotation, msgspec.Meta):
-        yield from (f"{path} can be {value}" for value in (annotation.extra or {}).get("so_far", ()))
+        yield from (f"{path} can be {value}" for value in (annotation.extra or {}).get("open_enum", ()))
     elif get_origin(annotation) is Literal:
         yield from (f"{path} can be {value}" for value in get_args(annotation))
     else:

@@ -9,7 +9,7 @@ import msgspec
 import typer
 from rich.cells import cell_len
 
-from ..taming import tame
+from ..sanitise import tame
 
 
 def printable(text: str) -> str:

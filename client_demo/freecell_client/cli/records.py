@@ -13,9 +13,9 @@ from freecell_protocol.ratings import PROVISIONAL_RACES
 from freecell_protocol.reports import BestTime, PastRace, PlayerPage, Rivalry
 
 from ..links import read_deal, read_player
+from ..sanitise import tame
 from ..sdk.address import DEFAULT_URL
 from ..sdk.client import Client
-from ..taming import tame
 from ..terminal.phrases import count
 from ..terminal.tournament_phrases import local_time
 from ..wording import clock, ordinal, outcome, rating, rating_change

@@ -13,9 +13,9 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.reports import RaceReport
 
 from ..links import ChallengeLink, RoomLink, read_link
+from ..sanitise import tame
 from ..sdk.address import DEFAULT_URL
 from ..sdk.client import Client
-from ..taming import tame
 from ..terminal.analysis_phrases import finding, split_time
 from ..wording import clock, ghost_mark, ordinal, outcome
 from .arguments import read

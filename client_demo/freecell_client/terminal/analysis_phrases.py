@@ -2,7 +2,7 @@
 
 from freecell_protocol.analysis import LosingMove, PlayerAnalysis, Split, Verdict
 
-from ..taming import tame
+from ..sanitise import tame
 from ..wording import clock
 
 

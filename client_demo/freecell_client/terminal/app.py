@@ -16,10 +16,10 @@ from freecell_protocol.to_client import Created
 from .. import identity
 from ..entering import take_part
 from ..links import ChallengeLink, PrivateLink, TournamentLink, read_link
+from ..sanitise import tame
 from ..sdk.client import Client
 from ..sdk.room import Room
 from ..sdk.tournament import Tournament
-from ..taming import tame
 from .lettering import sentence
 from .palette import THEME
 from .screens.lobby import Lobby

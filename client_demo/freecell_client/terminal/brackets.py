@@ -8,7 +8,7 @@ from rich.text import Text
 
 from freecell_protocol.tournaments import Match, Slot, TournamentInfo
 
-from ..taming import tame
+from ..sanitise import tame
 from .lettering import clip
 from .palette import FAINT, GOLD, GOOD, HEADING, MUTED
 from .tournament_phrases import match_state, vacancy

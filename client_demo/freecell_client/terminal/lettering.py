@@ -4,7 +4,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
-from ..taming import tame
+from ..sanitise import tame
 
 _WRAPPER = Console()
 

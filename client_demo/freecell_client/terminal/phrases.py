@@ -3,7 +3,7 @@
 from freecell_protocol.ratings import RatingChange
 from freecell_protocol.rooms import RATED_DELAY, Racer, RoomInfo, Settings
 
-from ..taming import tame
+from ..sanitise import tame
 from ..wording import clock, ghost_mark, ordinal, outcome
 from .lettering import clip
 

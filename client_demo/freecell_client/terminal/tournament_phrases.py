@@ -4,8 +4,8 @@ import time
 
 from freecell_protocol.tournaments import Match, Slot, Standing, TournamentInfo, TournamentPhase
 
+from ..sanitise import tame
 from ..sdk.tournament import holding_up
-from ..taming import tame
 from ..wording import clock, ordinal
 from .phrases import count
 

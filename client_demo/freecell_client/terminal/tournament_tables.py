@@ -7,7 +7,7 @@ from rich.text import Text
 
 from freecell_protocol.tournaments import Standing, TournamentInfo
 
-from ..taming import tame
+from ..sanitise import tame
 from .brackets import YOU
 from .lettering import fit, wrap
 from .palette import GOLD, HEADING, MEDALS, MUTED

@@ -16,7 +16,7 @@ import { roomPage } from "./pages/room.js";
 import { rulesPage } from "./pages/rules.js";
 import { tournamentPage } from "./pages/tournament.js";
 import { tournamentsPage } from "./pages/tournaments.js";
-import { resumeEscorts } from "./tournament/escort.js";
+import { resumeEscorts } from "./tournament/auto_join.js";
 import { followPreferences } from "./ui/appearance.js";
 import { fill } from "./ui/dom.js";
 import { notice, showFailure } from "./ui/layout.js";

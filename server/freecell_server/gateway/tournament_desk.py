@@ -1,15 +1,19 @@
 """Answering the requests of a tournament's connections."""
 
+import segno
 from msgspec.structs import replace
 
 from freecell_protocol import to_client as out
 from freecell_protocol import to_server as msg
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.links import tournament_link
 from freecell_protocol.rooms import Player
+from freecell_protocol.tournaments import Claim
 
 from ..node import Node
 from ..runtime.writer import unavailable
 from ..services.tournaments import TournamentLog
+from ..steps import Steps
 from ..tournament import checks, entries
 from ..tournament import commands as cmd
 from ..tournament.amend import amend
@@ -82,7 +86,8 @@ class TournamentDesk:
         match request:
             case msg.GetClaims():
                 await self._followers.pay()
-                return out.Claims(request.id, entries.claims(log.state))
+                claims = _with_qr_codes(entries.claims(log.state), request.qr_site, t.code)
+                return out.Claims(request.id, await self._node.host.slicer.run(claims))
             case msg.GetDropped():
                 await self._followers.pay()
                 return out.Dropped(request.id, dropped(log.state, log.names))
@@ -142,3 +147,12 @@ class TournamentDesk:
                 await self._followers.pay()
             ratings = [each.rating if each else None for each in await self._node.results.ratings_of(known)]
             await self.log.ask(cmd.NoteRatings(dict(zip(known, ratings, strict=True))))
+
+
+def _with_qr_codes(claims: list[Claim], site: str | None, code: str) -> Steps[list[Claim]]:
+    for index, claim in enumerate(claims if site else ()):
+        # Choosing the best of the eight masks would take ten times as long.
+        matrix = segno.make_qr(tournament_link(site or "", code, claim.key), mask=2).matrix
+        claims[index] = replace(claim, qr=["".join(map(str, row)) for row in matrix])
+        yield
+    return claims

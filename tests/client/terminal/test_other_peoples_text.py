@@ -3,7 +3,7 @@
 import pytest
 from rich.cells import cell_len
 
-from freecell_client.taming import tame
+from freecell_client.sanitise import tame
 from freecell_client.terminal.lettering import fit
 from tests.client.terminal.driving import terminal
 from tests.client.terminal.test_commands import run

@@ -13,9 +13,9 @@ from freecell_protocol.draw import deal_for, seed_hash
 from freecell_protocol.sheets import matches_csv, standings_csv
 from freecell_protocol.tournaments import TournamentInfo
 
+from ...sanitise import tame
 from ...sdk.address import DEFAULT_URL
 from ...sdk.client import Client
-from ...taming import tame
 from ...terminal.tournament_phrases import PHASES, format_name, local_time, summary, verdict
 from ..online import AsJson, Limit, Offset, Url, run
 from ..output import fail, print_json, print_records, print_table, printable

@@ -5,7 +5,7 @@ from textual.app import ComposeResult
 
 from freecell_protocol.links import private_link
 
-from ...taming import tame
+from ...sanitise import tame
 from ..keys import Key
 from ..lettering import wrap
 from ..palette import GOLD, HEADING, MUTED

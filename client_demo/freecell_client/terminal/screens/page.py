@@ -13,7 +13,7 @@ from textual.widgets import Input, Label
 
 from freecell_protocol.errors import Refusal
 
-from ...taming import tame
+from ...sanitise import tame
 from ..keys import Key
 from ..lettering import sentence, spread
 from ..palette import BAD, GOLD

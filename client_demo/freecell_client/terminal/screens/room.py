@@ -11,9 +11,9 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.links import room_link
 
 from ...entering import against_ghost
+from ...sanitise import tame
 from ...sdk.live import Update
 from ...sdk.room import Room
-from ...taming import tame
 from ..hosting import can_cancel
 from ..keys import Key
 from ..lettering import clip, sentence

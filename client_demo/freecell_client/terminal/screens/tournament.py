@@ -12,8 +12,8 @@ from freecell_protocol.links import tournament_link
 from freecell_protocol.text import name_key
 from freecell_protocol.tournaments import TournamentInfo
 
+from ...sanitise import tame
 from ...sdk.tournament import Tournament
-from ...taming import tame
 from ..brackets import YOU, Brackets
 from ..keys import Key
 from ..lettering import clip, sentence, wrap

@@ -9,7 +9,7 @@ from textual.widgets import Input
 
 from freecell_protocol.errors import Refusal
 
-from ...taming import tame
+from ...sanitise import tame
 from .. import palette
 from ..keys import Key
 from ..lettering import centre, sentence, wrap

@@ -12,8 +12,8 @@ from freecell_protocol.errors import Refusal
 from freecell_protocol.links import challenge_link
 from freecell_protocol.rooms import Racer
 
+from ...sanitise import tame
 from ...sdk.room import Room
-from ...taming import tame
 from ...wording import ordinal, outcome, rating_change
 from .. import phrases
 from ..keys import Key

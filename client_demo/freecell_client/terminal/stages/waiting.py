@@ -10,8 +10,8 @@ from textual.containers import Horizontal, Vertical
 from freecell_protocol.links import room_caster_link
 from freecell_protocol.rooms import Racer, Strength
 
+from ...sanitise import tame
 from ...sdk.room import Room
-from ...taming import tame
 from .. import phrases
 from ..keys import Key
 from ..large_digits import large

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ...taming import tame
+from ...sanitise import tame
 
 
 class Canvas(Widget):

@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
+from ...sanitise import tame
 from ...sdk.room import Room
-from ...taming import tame
 from ..lettering import clip, wrap
 from ..palette import GOOD, HEADING, MUTED
 from .canvas import Canvas

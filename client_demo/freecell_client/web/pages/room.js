@@ -11,7 +11,7 @@ import { watchStage } from "../room/watch.js";
 import { casterKeys } from "../state/hosting.js";
 import { Room } from "../state/room.js";
 import { isTournament } from "../state/tournament.js";
-import { attend } from "../tournament/escort.js";
+import { attend } from "../tournament/auto_join.js";
 import { fixtureCalledOff, fixtureLobby, fixtureResults } from "../tournament/fixture.js";
 import { motionIsReduced } from "../ui/appearance.js";
 import { attempt, button } from "../ui/controls.js";

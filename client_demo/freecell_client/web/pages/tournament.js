@@ -5,7 +5,7 @@ import { claimKeys, tournamentCasterKeys } from "../state/organising.js";
 import { follow } from "../state/tournament.js";
 import { tickDeadlines } from "../tournament/deadline.js";
 import { desk } from "../tournament/desk.js";
-import { escort, ownTournaments } from "../tournament/escort.js";
+import { escort, ownTournaments } from "../tournament/auto_join.js";
 import { head } from "../tournament/head.js";
 import { tabs } from "../tournament/tabs.js";
 import { fill, h, redrawing } from "../ui/dom.js";

@@ -6,7 +6,7 @@ import { every, fill, h, redrawing } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { panel } from "../ui/layout.js";
 import { counted, day } from "../ui/wording.js";
-import { ownTournaments } from "./escort.js";
+import { ownTournaments } from "./auto_join.js";
 import { formatName, moment, phaseTag } from "./wording.js";
 
 /** @import { TournamentListing } from "../net/tournaments.js" */

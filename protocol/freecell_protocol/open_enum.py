@@ -5,6 +5,6 @@ from typing import get_args
 from msgspec import Meta
 
 
-def so_far(values: object) -> Meta:
+def open_enum(values: object) -> Meta:
     """Notes on a string field the Literal of the values that this version sends."""
-    return Meta(extra={"so_far": get_args(values)})
+    return Meta(extra={"open_enum": get_args(values)})
