@@ -113,13 +113,12 @@ async def _show(app: "RaceApp") -> None:
     try:
         await app.run_async()
     finally:
-        await app.client.close()
+        await app.session.client.close()
     if app.return_code:
         raise typer.Exit(app.return_code)
     if (code := app.kept_entry) is not None:
-        link = tournament_link(app.client.url, code)
+        link = tournament_link(app.session.client.url, code)
         print(printable(f"You are still entered. To go back: freecell-race tournament join {link}"))
     elif (code := app.kept_seat) is not None:
-        print(
-            printable(f"Your seat is kept. To go back: freecell-race play {room_link(app.client.url, code)}")
-        )
+        link = room_link(app.session.client.url, code)
+        print(printable(f"Your seat is kept. To go back: freecell-race play {link}"))

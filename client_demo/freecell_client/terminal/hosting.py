@@ -6,7 +6,7 @@ from ..sdk.room import Room
 
 
 def can_cancel(room: Room) -> bool:
-    people = (racer for racer in room.racers.values() if racer.strength is None and racer.ghost is None)
+    people = (racer for racer in room.racers.values() if not racer.is_scripted)
     return _can_intervene(room) and all(racer.status != "finished" for racer in people)
 
 

@@ -99,7 +99,7 @@ async def terminal(url: str, name: str | None = "Heron", *, size=(80, 24), watch
         async with app.run_test(size=size) as pilot:
             yield Terminal(app, pilot)
     finally:
-        await app.client.close()
+        await app.session.client.close()
 
 
 @asynccontextmanager

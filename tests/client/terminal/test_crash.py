@@ -12,7 +12,7 @@ async def test_a_crash_shows_its_traceback_without_local_variables(server, capsy
 
     async def crash():
         async with app.run_test() as pilot:
-            app.call_later(fail, app.client.token)
+            app.call_later(fail, app.session.client.token)
             await pilot.pause()
 
     app = RaceApp(Client(server.url, token="hunter" + "2" * 30))

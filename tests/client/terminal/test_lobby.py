@@ -144,7 +144,7 @@ async def test_any_page_can_send_a_player_to_a_room_and_fetch_them_back(club):
             return Text(f"Back {len(returns)} times")
 
         async def play(self):
-            returns.append(await self.race_app.enter(host.code, seated=True))
+            returns.append(await self.navigator.enter(host.code, seated=True))
 
     async with terminal(club.url) as screen:
         await screen.app.push_screen(between := Between())
@@ -158,7 +158,7 @@ async def test_any_page_can_send_a_player_to_a_room_and_fetch_them_back(club):
 
 
 async def test_the_lobby_says_when_the_server_is_lost_and_recovers(club, monkeypatch):
-    monkeypatch.setattr("freecell_client.terminal.app._LIST_PATIENCE", 0)
+    monkeypatch.setattr("freecell_client.terminal.session._LIST_PATIENCE", 0)
     monkeypatch.setattr("freecell_client.terminal.screens.lobby._RETRY_SECONDS", 0.05)
     async with Relay(club.url) as relay, terminal(relay.url) as screen:
         await screen.shows("No rooms yet")

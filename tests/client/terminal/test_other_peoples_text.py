@@ -68,7 +68,7 @@ async def test_a_refusal_and_a_question_stay_text(club):
     await club.player(NAME, token="m" * 32)
     async with terminal(club.url) as screen:
         await screen.shows("Identity")
-        screen.app.screen.attempt(lambda: screen.app.become(NAME))
+        screen.app.screen.attempt(lambda: screen.app.session.become(NAME))
         await check(screen, "The name")
         screen.app.screen.confirm(NAME, screen.app.exit)
         await check(screen, "y yes")

@@ -22,12 +22,12 @@ class IdentityPage(Page):
         yield Canvas(self._explanation, classes="prose")
 
     def title_line(self) -> tuple[Text, Text]:
-        return Text("Your identity", "bold"), Text(self.race_app.client.url, MUTED)
+        return Text("Your identity", "bold"), Text(self.session.client.url, MUTED)
 
     def keys(self) -> list[Key]:
         return [
             Key("s", "hide link" if self._revealed else "show link", self._toggle),
-            Key("y", "copy link", lambda: self.race_app.copy(self._link)),
+            Key("y", "copy link", lambda: self.copy(self._link)),
             Key("p", "paste a link", lambda: self.ask("Private link:", self._become)),
             Key("n", "another name", lambda: self.ask("Name:", self._become)),
             Key("q", "back", self.dismiss),
@@ -36,23 +36,23 @@ class IdentityPage(Page):
 
     @property
     def _link(self) -> str:
-        return private_link(self.race_app.share_url, self.race_app.client.token or "")
+        return private_link(self.session.share_url, self.session.client.token or "")
 
     def _toggle(self) -> None:
         self._revealed = not self._revealed
 
     def _become(self, typed: str) -> None:
         async def become() -> None:
-            await self.race_app.become(typed)
+            await self.session.become(typed)
             self._revealed = False
-            self.tell(f"You are now {self.race_app.player_name}.")
+            self.tell(f"You are now {self.session.player_name}.")
 
         self.attempt(become, once="sign in")
 
     def _explanation(self, width: int, _: int) -> list[Text]:
-        link = self._link if self._revealed else private_link(self.race_app.share_url, "•" * 12)
+        link = self._link if self._revealed else private_link(self.session.share_url, "•" * 12)
         paragraphs = [
-            Text.assemble("You are ", (self.race_app.player_name, f"bold {GOLD}"), "."),
+            Text.assemble("You are ", (self.session.player_name, f"bold {GOLD}"), "."),
             Text(),
             Text("TO A BROWSER", HEADING),
             Text("Open your private link there. Anyone who has it can play as you."),

@@ -86,7 +86,7 @@ class Lobby(Page):
         yield self._rooms
 
     def title_line(self) -> tuple[Text, Text]:
-        where = Text(f"{clip(self.race_app.player_name, 24)} at {self.race_app.client.url}", MUTED)
+        where = Text(f"{clip(self.session.player_name, 24)} at {self.session.client.url}", MUTED)
         return Text.assemble(("♠ ", GOLD), ("FreeCell Race", "bold")), where
 
     def keys(self) -> list[Key]:
@@ -96,11 +96,11 @@ class Lobby(Page):
                 Key("enter", "join", partial(self._open, listing, join=True)),
                 Key("w", "watch", partial(self._open, listing, join=False)),
             ]
-        if (code := self.race_app.kept_entry) is not None:
+        if (code := self.navigator.kept_entry) is not None:
             keys.append(
                 Key("r", f"return to {code}", partial(self._attend, TournamentLink(code), enter=False))
             )
-        elif (code := self.race_app.kept_seat) is not None:
+        elif (code := self.navigator.kept_seat) is not None:
             keys.append(Key("r", f"return to {clip(code, 12)}", partial(self._enter, code, seated=True)))
         return [
             *keys,
@@ -125,7 +125,7 @@ class Lobby(Page):
             self._go(partial(self._follow_link, self._first))
         elif self._first is not None:
             self._enter(self._first, seated=True)
-        elif self.race_app.wants_quick_race:
+        elif self.navigator.wants_quick_race:
             self._quick_race()
 
     def on_screen_resume(self) -> None:
@@ -140,7 +140,7 @@ class Lobby(Page):
     async def _follow_rooms(self) -> None:
         while True:
             try:
-                async for listings in self.race_app.room_lists():
+                async for listings in self.session.room_lists():
                     self._listings, self._trouble = listings, ""
             except (Refusal, OSError):
                 self._listings, self._trouble = None, "The server cannot be reached. Trying again…"
@@ -149,7 +149,7 @@ class Lobby(Page):
     async def _poll_tournaments(self) -> None:
         while True:
             with contextlib.suppress(Refusal, OSError):  # The room list reports the trouble.
-                self._tournaments = (await self.race_app.client.tournaments()).tournaments
+                self._tournaments = (await self.session.client.tournaments()).tournaments
             await asyncio.sleep(_TOURNAMENTS_SECONDS)
 
     def _heading(self, width: int) -> Text:
@@ -163,21 +163,21 @@ class Lobby(Page):
             self._attend(TournamentLink(listing.tournament), enter=join)
 
     def _attend(self, link: TournamentLink, *, enter: bool) -> None:
-        self._go(partial(self.race_app.attend, link, enter=enter))
+        self._go(partial(self.navigator.show_tournament, link, enter=enter))
 
     def _go(self, work: Callable[[], Awaitable[object]]) -> None:
         async def go() -> None:
             await work()
-            if self.race_app.wants_quick_race:
-                await self.race_app.quick_races()
+            if self.navigator.wants_quick_race:
+                await self.navigator.quick_races()
 
         self.attempt(go, once="room")
 
     def _quick_race(self) -> None:
-        self._go(self.race_app.quick_races)
+        self._go(self.navigator.quick_races)
 
     def _enter(self, code: str, *, seated: bool) -> None:
-        self._go(partial(self.race_app.enter, code, seated=seated))
+        self._go(partial(self.navigator.enter, code, seated=seated))
 
     def _join_typed(self, typed: str) -> None:
         link = read_link(typed)
@@ -186,20 +186,20 @@ class Lobby(Page):
         self._go(partial(self._follow_link, link))
 
     async def _follow_link(self, link: Destination) -> None:
-        app = self.race_app
+        navigator, session = self.navigator, self.session
         try:
             if isinstance(link, RoomLink) and link.url is None:
-                link = await room_or_tournament(app.client, link.code)
+                link = await room_or_tournament(session.client, link.code)
             if isinstance(link, RoomLink):
                 # A caster key goes only to the server that its link names.
-                caster_key = link.caster_key if app.is_here(link.url or "") else None
-                await app.enter(link.code, seated=link.caster_key is None, caster_key=caster_key)
+                caster_key = link.caster_key if session.is_here(link.url or "") else None
+                await navigator.enter(link.code, seated=link.caster_key is None, caster_key=caster_key)
             elif isinstance(link, ChallengeLink):
-                await app.visit(await against_ghost(app.client, link.code, link.seat))
+                await navigator.show_room(await against_ghost(session.client, link.code, link.seat))
             else:
-                await app.attend(link, enter=True)
+                await navigator.show_tournament(link, enter=True)
         except Refusal:
-            if link.url is None or app.is_here(link.url):
+            if link.url is None or session.is_here(link.url):
                 raise
             self.tell("That link is for another server. Quit, and run: freecell-race play LINK", bad=True)
 
@@ -207,8 +207,8 @@ class Lobby(Page):
         self._settings = settings
 
         async def create() -> None:
-            created = await self.race_app.client.create(settings)
-            await self.race_app.enter(created.code, seated=seated, created=created)
+            created = await self.session.client.create(settings)
+            await self.navigator.enter(created.code, seated=seated, created=created)
 
         self._go(create)
 
@@ -222,17 +222,17 @@ class Lobby(Page):
         )
 
         async def practise() -> None:
-            client = self.race_app.client
+            client = self.session.client
             created = await client.create(settings)
-            await self.race_app.visit(await sit_ready(client, created.code), created=created)
+            await self.navigator.show_room(await sit_ready(client, created.code), created=created)
 
         self._go(practise)
 
     async def _race_bot(self, strength: Strength) -> None:
         self.tell("Dealing…")
-        room = await against_bot(self.race_app.client, strength)
-        self.hush()
-        await self.race_app.visit(room)
+        room = await against_bot(self.session.client, strength)
+        self.clear_message()
+        await self.navigator.show_room(room)
 
 
 def _columns(code: str, host: str, seats: str, state: str, width: int) -> str:

@@ -111,7 +111,7 @@ class NewRoom(Page):
         yield Canvas(self._rated, classes="rated")
 
     def title_line(self) -> tuple[Text, Text]:
-        return Text("New room", "bold"), Text(self.race_app.player_name, MUTED)
+        return Text("New room", "bold"), Text(self.session.player_name, MUTED)
 
     def keys(self) -> list[Key]:
         return [

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from rich.text import Text
 from textual import events
@@ -17,11 +17,10 @@ from ...sanitise import tame
 from ..keys import Key
 from ..lettering import sentence, spread
 from ..palette import BAD, GOLD
+from ..session import Session
 from ..widgets.canvas import Canvas
 from ..widgets.key_bar import KeyBar
-
-if TYPE_CHECKING:
-    from ..app import RaceApp
+from .navigator import Navigator
 
 _REDRAW_SECONDS = 0.1
 _MESSAGE_SECONDS = 8
@@ -64,8 +63,12 @@ class Page(Screen[None]):
         self._prompt, self._entry = Label(markup=False), _Entry(self.on_key)
 
     @property
-    def race_app(self) -> "RaceApp":
-        return cast("RaceApp", self.app)
+    def navigator(self) -> Navigator:
+        return cast(Navigator, self.app)
+
+    @property
+    def session(self) -> Session:
+        return self.navigator.session
 
     def body(self) -> ComposeResult:
         yield from ()
@@ -94,14 +97,18 @@ class Page(Screen[None]):
     def tell(self, message: str, *, bad: bool = False) -> None:
         """Show a line until the next key, or for a few seconds."""
         self._message = shown = Text(tame(message), BAD if bad else GOLD)
-        self.set_timer(_MESSAGE_SECONDS, lambda: self.hush() if self._message is shown else None)
+        self.set_timer(_MESSAGE_SECONDS, lambda: self.clear_message() if self._message is shown else None)
         self.redraw()
 
     def complain(self, error: Exception) -> None:
         self.tell(sentence(str(error)), bad=True)
 
-    def hush(self) -> None:
+    def clear_message(self) -> None:
         self._message = Text()
+
+    def copy(self, text: str) -> None:
+        self.app.copy_to_clipboard(text)
+        self.tell("Copied, if your terminal allows it. If not, hold shift and select it.")
 
     def confirm(self, question: str, yes: Callable[[], object]) -> None:
         self._question = _Question(tame(question), yes)
@@ -178,7 +185,7 @@ class Page(Screen[None]):
             event.input.value = "".join(character for character in value if character.isprintable())
 
     def _press(self, name: str) -> bool:
-        self.hush()
+        self.clear_message()
         if self._answered is None and self._question is None and self.typed(name):
             return True
         key = next((key for key in self._keys_now() if key.name == name), None)

@@ -70,11 +70,11 @@ class QuickPage(Page):
 
     async def _race_once(self) -> bool:
         """Wait, race, and say whether to queue again."""
-        app = self.race_app
-        app.wants_quick_race = False
+        navigator = self.navigator
+        navigator.wants_quick_race = False
         code = await self._wait_for_rivals()
         try:
-            room = await (sit_ready(app.client, code) if self._instead is None else self._instead())
+            room = await (sit_ready(self.session.client, code) if self._instead is None else self._instead())
         except Refusal as refusal:
             if self._instead is None and refusal.code not in _WENT_ON:
                 raise
@@ -82,15 +82,15 @@ class QuickPage(Page):
             self._news = f"{why} You are back in the queue."
             return True
         self._news = ""
-        await app.visit(room, from_queue=True)
+        await navigator.show_room(room, from_queue=True)
         if _is_stood_up(room):
             self._news = "Your rivals did not come, so you are back in the queue."
-        return _is_stood_up(room) or app.wants_quick_race
+        return _is_stood_up(room) or navigator.wants_quick_race
 
     async def _wait_for_rivals(self) -> str:
         """The room's code, or nothing if the player took an offer first."""
         self._instead = None
-        async with await self.race_app.client.queue() as queue:
+        async with await self.session.client.queue() as queue:
             self._queue = queue
             queue.listen(lambda _: self._woken.set())
             try:
@@ -106,7 +106,7 @@ class QuickPage(Page):
         return queue.code or ""
 
     def _fetch_back(self) -> None:
-        if (page := self.race_app.last_page) is not None and _is_stood_up(page.room):
+        if (page := self.navigator.last_page) is not None and _is_stood_up(page.room):
             page.close()
 
     def _offered(self) -> list[tuple[Key, str]]:
@@ -114,7 +114,7 @@ class QuickPage(Page):
         queue = self._queue
         if queue is None or queue.connection != "online" or (offer := queue.offer) is None:
             return []
-        client = self.race_app.client
+        client = self.session.client
         bot = Key("b", "bot", partial(self._take, partial(against_bot, client, offer.bot)))
         offered = [(bot, f"{'An' if offer.bot == 'easy' else 'A'} {offer.bot} bot")]
         if (run := offer.ghost) is not None:

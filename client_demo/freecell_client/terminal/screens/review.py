@@ -81,7 +81,7 @@ class ReviewPage(Page):
         self.attempt(self._read)
 
     async def _read(self) -> None:
-        client, code = self.race_app.client, self._room.code
+        client, code = self.session.client, self._room.code
         self._replay = await client.replay(code)
         while True:
             shown = self._losing_move

@@ -59,20 +59,24 @@ class RoomPage(Page):
 
     @property
     def link(self) -> str:
-        return tame(room_link(self.race_app.share_url, self.room.code))
+        return tame(room_link(self.session.share_url, self.room.code))
 
     @property
     def has_name(self) -> bool:
-        return self.race_app.client.player is not None
+        return self.session.client.player is not None
 
     @property
     def holds_seat(self) -> bool:
         """The player has a seat here, although this connection may only be watching."""
-        player = self.race_app.client.player
+        player = self.session.client.player
         return player is not None and any(
             racer.player == player.id and racer.status in ("waiting", "racing")
             for racer in self.room.racers.values()
         )
+
+    @property
+    def is_open(self) -> bool:
+        return self in self.app.screen_stack
 
     @property
     def is_in_use(self) -> bool:
@@ -98,7 +102,7 @@ class RoomPage(Page):
         keys = self.stage.keys() if self.stage else []
         shared = [
             *([Key("t", "talk", partial(self.ask, "Say:", self._say))] if self.has_name else []),
-            Key("y", "", lambda: self.race_app.copy(self.link)),
+            Key("y", "", lambda: self.copy(self.link)),
             Key("?", "help", lambda: self.app.push_screen(HelpPage())),
             Key("q", "back" if self.room.info.fixture else "leave", self._ask_to_leave),
         ]
@@ -136,7 +140,7 @@ class RoomPage(Page):
 
     def close(self) -> None:
         """Go back to the screen that led here. The seat is kept."""
-        if self in self.app.screen_stack:
+        if self.is_open:
             self._uncover()
             self.dismiss()
 
@@ -151,7 +155,7 @@ class RoomPage(Page):
             # Whoever may ask does, since the room that is named may have been closed.
             created = await room.rematch() if room.seat is not None or room.is_host else None
             code = created.code if created else room.info.rematch or ""
-            following = await self.race_app.open_room(
+            following = await self.session.open_room(
                 code, seated=room.seat is not None, caster_key=self._caster_key
             )
             await self._move_to(following)
@@ -165,7 +169,7 @@ class RoomPage(Page):
         """Go on to a room in which that seat's run is the rival."""
 
         async def follow() -> None:
-            await self._move_to(await against_ghost(self.race_app.client, self.room.code, seat))
+            await self._move_to(await against_ghost(self.session.client, self.room.code, seat))
             self.created = self._caster_key = None
 
         self.attempt(follow, once="move")
@@ -175,7 +179,7 @@ class RoomPage(Page):
         self.app.push_screen(ReviewPage(self.room, (self.room.me or self.room.standings[0]).seat))
 
     def queue_again(self) -> None:
-        self.race_app.wants_quick_race = True
+        self.navigator.wants_quick_race = True
         self.close()
 
     @property
@@ -228,7 +232,7 @@ class RoomPage(Page):
     def _reconnect(self) -> None:
         async def reconnect() -> None:
             seated = self.room.seat is not None
-            room = await self.race_app.open_room(self.room.code, seated=seated, caster_key=self._caster_key)
+            room = await self.session.open_room(self.room.code, seated=seated, caster_key=self._caster_key)
             await self._move_to(room)
 
         self.attempt(reconnect, once="move")

@@ -25,7 +25,7 @@ from ..widgets.connection import connection_light
 from ..widgets.scroll import Scroll
 from .page import Page
 
-_ESCORT_SECONDS = 0.1
+_AUTO_JOIN_SECONDS = 0.1
 _RETRY_SECONDS = 2
 _RESULT_SECONDS = 4
 """How long a player sees the result of their game before they are taken on."""
@@ -48,7 +48,7 @@ class TournamentPage(Page):
 
     @property
     def link(self) -> str:
-        return tame(tournament_link(self.race_app.share_url, self.tournament.code))
+        return tame(tournament_link(self.session.share_url, self.tournament.code))
 
     @property
     def has_games_ahead(self) -> bool:
@@ -77,11 +77,11 @@ class TournamentPage(Page):
         keys.append(Key("tab", following, partial(self._turn_to, following)))
         if any(match.races for match in self.tournament.info.matches):
             keys.append(Key("w", "watch", partial(self.ask, "Match or player to watch:", self._watch)))
-        copy = Key("y", "", lambda: self.race_app.copy(self.link))
+        copy = Key("y", "", lambda: self.copy(self.link))
         return [*keys, *self._scroll.keys(), copy, Key("q", "leave", self._ask_to_leave)]
 
     def on_mount(self) -> None:
-        self.set_interval(_ESCORT_SECONDS, self._escort)
+        self.set_interval(_AUTO_JOIN_SECONDS, self._auto_join)
         if self._notice and self.tournament.me is not None:
             self.tell(self._notice, bad=True)
 
@@ -91,7 +91,7 @@ class TournamentPage(Page):
     def _player_keys(self) -> list[Key]:
         t, me = self.tournament, self.tournament.me
         if me is None or me.status == "absent":
-            may = t.info.accepts_entries and (t.info.settings.open or me) and self.race_app.client.player
+            may = t.info.accepts_entries and (t.info.settings.open or me) and self.session.client.player
             return [Key("e", "enter", partial(self.attempt, t.enter))] if may else []
         keys = []
         if me.race is not None:
@@ -113,9 +113,9 @@ class TournamentPage(Page):
             label, act = ("resume", t.resume) if t.info.paused else ("pause", t.pause)
             return [Key("p", label, partial(self.attempt, act))]
         start = Key("s", "start", partial(self.confirm, "Start now?", partial(self.attempt, t.start)))
-        return [Key("o", "open check-in", partial(self.attempt, t.open_check_in)), start][
-            t.phase == "check_in" :
-        ]
+        if t.phase == "check_in":
+            return [start]
+        return [Key("o", "open check-in", partial(self.attempt, t.open_check_in)), start]
 
     def _ask_to_leave(self) -> None:
         if self.has_games_ahead and self.tournament.phase == "running":
@@ -163,8 +163,8 @@ class TournamentPage(Page):
 
     # To the rooms and back.
 
-    def _escort(self) -> None:
-        t, me, page = self.tournament, self.tournament.me, self.race_app.last_page
+    def _auto_join(self) -> None:
+        t, me, page = self.tournament, self.tournament.me, self.navigator.last_page
         if me is not None and t.phase == "check_in" and not self._checked_in:
             self._checked_in = True  # Whoever has this screen open is here.
             self.attempt(t.check_in)
@@ -172,7 +172,7 @@ class TournamentPage(Page):
         if not self._away:
             if due is not None:
                 self._visit(due, seated=True)
-        elif page is not None and page in self.app.screen_stack:
+        elif page is not None and page.is_open:
             if page.room.code == self._taken_to and page.room.is_over:
                 self._result_until = self._result_until or time.monotonic() + _RESULT_SECONDS
                 if time.monotonic() >= self._result_until and (due or not page.is_in_use):
@@ -183,7 +183,7 @@ class TournamentPage(Page):
     def _visit(self, race: str, *, seated: bool) -> None:
         async def visit() -> None:
             try:
-                await self.race_app.enter(race, seated=seated)
+                await self.navigator.enter(race, seated=seated)
             except (Refusal, OSError) as error:
                 self.complain(error)
                 if seated:

@@ -34,7 +34,7 @@ class Welcome(Page):
             yield Canvas(self._advice, classes="advice")
 
     def title_line(self) -> tuple[Text, Text]:
-        return Text("FreeCell Race", "bold"), Text(self.race_app.client.url, palette.MUTED)
+        return Text("FreeCell Race", "bold"), Text(self.session.client.url, palette.MUTED)
 
     def keys(self) -> list[Key]:
         return [
@@ -46,7 +46,7 @@ class Welcome(Page):
         if not (typed := self._name_entry.value.strip()):
             return
         try:
-            await self.race_app.become(typed)
+            await self.session.become(typed)
         except (Refusal, OSError) as error:
             self._problem = str(error)
             self._name_entry.select_all()

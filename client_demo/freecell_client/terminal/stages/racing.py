@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -32,16 +31,13 @@ from ..widgets.board import BoardView, Scene
 from ..widgets.board_layout import Spot
 from ..widgets.chat import Chat
 from ..widgets.standings import Standings
-from .stage import Stage
-
-if TYPE_CHECKING:
-    from ..screens.room import RoomPage
+from .stage import Stage, StagePage
 
 _RIGHT_BUTTON = 3
 
 
 class Racing(Stage):
-    def __init__(self, page: "RoomPage", room: Room) -> None:
+    def __init__(self, page: StagePage, room: Room) -> None:
         super().__init__(page, room)
         self._hand = Hand()
         self._seen: Board = room.game.board
@@ -190,7 +186,7 @@ class Racing(Stage):
         self.page.tell("Thinking…")
         await room.settled()
         hint = await room.hint()
-        self.page.hush()
+        self.page.clear_message()
         if room.game.board != asked_at:
             return
         if hint.move is not None and hint.move in legal_moves(asked_at, room.game.rules.supermove):
@@ -203,7 +199,7 @@ class Racing(Stage):
             self.page.tell("The solver found no win from here in the time it had.", bad=True)
 
     def _pressed(self, spot: Spot | None, button: int) -> None:
-        self.page.hush()
+        self.page.clear_message()
         self.page.withdraw_question()
         self._catch_up()
         hand, game = self._hand, self.room.game

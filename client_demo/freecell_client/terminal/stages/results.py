@@ -2,7 +2,6 @@
 
 import contextlib
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -23,10 +22,7 @@ from ..widgets.canvas import Canvas
 from ..widgets.chat import Chat
 from ..widgets.rows import Rows
 from ..widgets.standings import racer_name
-from .stage import Stage
-
-if TYPE_CHECKING:
-    from ..screens.room import RoomPage
+from .stage import Stage, StagePage
 
 _SHORTEST_RUN = 10
 """The moves that a run needs to be offered as a ghost, unless it won."""
@@ -39,7 +35,7 @@ _RULINGS = {
 
 
 class Results(Stage):
-    def __init__(self, page: "RoomPage", room: Room) -> None:
+    def __init__(self, page: StagePage, room: Room) -> None:
         super().__init__(page, room)
         self._table = Rows(
             lambda: room.standings,
@@ -92,7 +88,7 @@ class Results(Stage):
                 Key("g", "ghost", partial(page.confirm, question, partial(page.race_ghost, racer.seat)))
             )
         if link := self._challenge:
-            keys.append(Key("c", "", partial(page.race_app.copy, link)))
+            keys.append(Key("c", "", partial(page.copy, link)))
         if room.boards:
             keys.append(Key("b", "boards", self._show_boards))
         return keys
@@ -105,12 +101,12 @@ class Results(Stage):
     def _challenge(self) -> str | None:
         if (me := self.room.me) is None or not self._has_run(me):
             return None
-        return tame(challenge_link(self.page.race_app.share_url, self.room.code, me.seat))
+        return tame(challenge_link(self.page.session.share_url, self.room.code, me.seat))
 
     async def _read_record(self) -> None:
         if ghost := next((racer.ghost for racer in self.room.standings if racer.ghost), None):
             with contextlib.suppress(Refusal, OSError):  # The results are whole without it.
-                report = await self.page.race_app.client.race(ghost.race)
+                report = await self.page.session.client.race(ghost.race)
                 self._recorded = next((each for each in report.standings if each.seat == ghost.seat), None)
 
     def _notes(self, width: int, height: int) -> list[Text]:

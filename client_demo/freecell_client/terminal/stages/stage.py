@@ -1,12 +1,14 @@
-"""What the room screen asks of a stage."""
+"""What the room screen and its stages ask of each other."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from rich.text import Text
 from textual.containers import Container
 
 from freecell_protocol.rooms import Racer
+from freecell_protocol.to_client import Created
 
 from ...sdk.room import Room
 from ...wording import clock
@@ -14,17 +16,49 @@ from ..hosting import can_disqualify
 from ..keys import Key
 from ..palette import BAD, MUTED
 from ..phrases import named
-
-if TYPE_CHECKING:
-    from ..screens.room import RoomPage
+from ..session import Session
 
 _HURRY_MS = 180_000
+
+
+class StagePage(Protocol):
+    """The room screen, as a stage sees it. `Page` and `RoomPage` say what each of these does."""
+
+    created: Created | None
+    from_queue: bool
+    reviewing: bool
+
+    @property
+    def session(self) -> Session: ...
+    @property
+    def link(self) -> str: ...
+    @property
+    def has_name(self) -> bool: ...
+    @property
+    def holds_seat(self) -> bool: ...
+    @property
+    def is_running(self) -> bool: ...
+
+    def tell(self, message: str, *, bad: bool = False) -> None: ...
+    def complain(self, error: Exception) -> None: ...
+    def clear_message(self) -> None: ...
+    def confirm(self, question: str, yes: Callable[[], object]) -> None: ...
+    def withdraw_question(self) -> None: ...
+    def copy(self, text: str) -> None: ...
+    def attempt(self, work: Callable[[], Awaitable[object]], *, once: str = "") -> None: ...
+    def redraw(self) -> None: ...
+
+    def take_seat(self) -> None: ...
+    def rematch(self) -> None: ...
+    def race_ghost(self, seat: int) -> None: ...
+    def review(self) -> None: ...
+    def queue_again(self) -> None: ...
 
 
 class Stage(Container):
     """The body of the room screen. Its methods stand in for those of `Page`."""
 
-    def __init__(self, page: "RoomPage", room: Room) -> None:
+    def __init__(self, page: StagePage, room: Room) -> None:
         super().__init__()
         self.page, self.room = page, room
 

@@ -1,7 +1,6 @@
 """Before the start: the link, who is here, the rules, and the countdown."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -22,16 +21,13 @@ from ..widgets.canvas import Canvas
 from ..widgets.chat import Chat
 from ..widgets.rows import Rows
 from ..widgets.standings import racer_name
-from .stage import Stage
-
-if TYPE_CHECKING:
-    from ..screens.room import RoomPage
+from .stage import Stage, StagePage
 
 _BOTS: dict[str, Strength] = {"1": "easy", "2": "medium", "3": "hard"}
 
 
 class Waiting(Stage):
-    def __init__(self, page: "RoomPage", room: Room) -> None:
+    def __init__(self, page: StagePage, room: Room) -> None:
         super().__init__(page, room)
         self._choosing_bot = False
         self._seats = Rows(
@@ -104,8 +100,8 @@ class Waiting(Stage):
                     Key("x", "remove", partial(page.confirm, f"Remove {phrases.named(racer, 40)}?", remove))
                 )
         if link := self._caster_link:
-            keys.append(Key("c", "", partial(page.race_app.copy, link)))
-        return [*keys, Key("y", "copy link", lambda: page.race_app.copy(page.link))]
+            keys.append(Key("c", "", partial(page.copy, link)))
+        return [*keys, Key("y", "copy link", lambda: page.copy(page.link))]
 
     def typed(self, key: str) -> bool:
         if key not in (*_BOTS, "escape"):
@@ -119,7 +115,7 @@ class Waiting(Stage):
 
     @property
     def _caster_link(self) -> str | None:
-        created, site = self.page.created, self.page.race_app.share_url
+        created, site = self.page.created, self.page.session.share_url
         if created is None or created.caster_key is None:
             return None
         return tame(room_caster_link(site, self.room.code, created.caster_key))

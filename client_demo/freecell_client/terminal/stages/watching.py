@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from typing import TYPE_CHECKING
+from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -19,10 +19,7 @@ from ..widgets.board import BoardView, Scene
 from ..widgets.chat import Chat
 from ..widgets.commentary import Commentary
 from ..widgets.standings import Standings
-from .stage import Stage
-
-if TYPE_CHECKING:
-    from ..screens.room import RoomPage
+from .stage import Stage, StagePage
 
 _ANALYSED = 8
 """The solver looks at this many of the leaders' boards, and at the chosen one."""
@@ -32,7 +29,7 @@ _ASK_SECONDS = 0.25
 class Watching(Stage):
     """It follows the leader until a racer is chosen."""
 
-    def __init__(self, page: "RoomPage", room: Room) -> None:
+    def __init__(self, page: StagePage, room: Room) -> None:
         super().__init__(page, room)
         self._standings = Standings(room)
         if room.seat is not None:
@@ -51,7 +48,7 @@ class Watching(Stage):
 
     def on_unmount(self) -> None:
         if self.page.is_running and self.room.connection == "online":
-            self.page.run_worker(self._analyse(set()))
+            self.page.attempt(partial(self._analyse, set()))
 
     def title(self) -> Text:
         room = self.room
@@ -91,7 +88,8 @@ class Watching(Stage):
             shown = [*self.room.standings[:_ANALYSED], self._standings.chosen]
             seats = set() if self.page.holds_seat else {racer.seat for racer in shown if racer is not None}
             if seats != asked:
-                await self._analyse(asked := seats)
+                asked = seats
+                await self._analyse(seats)
             await asyncio.sleep(_ASK_SECONDS)
 
     async def _analyse(self, seats: set[int]) -> None:

@@ -1,0 +1,65 @@
+"""What screens may ask of the app, which takes the player from one to another so that they need not."""
+
+from abc import abstractmethod
+from typing import Protocol
+
+from textual.app import App
+
+from freecell_protocol.to_client import Created
+
+from ...links import TournamentLink
+from ...sdk.room import Room
+from ..session import Session
+
+
+class ShownRoom(Protocol):
+    """A room's screen, as the screen that led to it sees it."""
+
+    room: Room
+
+    @property
+    def is_open(self) -> bool: ...
+
+    @property
+    def is_in_use(self) -> bool: ...
+
+    def close(self) -> None: ...
+
+
+class Navigator(App[None]):
+    """Each of its coroutines returns when the player is back. Call them in `Page.attempt`."""
+
+    session: Session
+    last_page: ShownRoom | None = None
+    wants_quick_race = False
+    """The lobby, or the queue's own screen, acts on this once the player is back there."""
+
+    @property
+    @abstractmethod
+    def kept_seat(self) -> str | None:
+        """The code of the last room, if the player left it with their race still to run."""
+
+    @property
+    @abstractmethod
+    def kept_entry(self) -> str | None:
+        """The code of the last tournament, if the player has games left in it and no other race."""
+
+    @abstractmethod
+    async def enter(
+        self, code: str, *, seated: bool, created: Created | None = None, caster_key: str | None = None
+    ) -> None:
+        """Open a room and show it."""
+
+    @abstractmethod
+    async def show_room(
+        self, room: Room, *, created: Created | None = None, from_queue: bool = False
+    ) -> None:
+        """Other work can fetch the player back with `last_page.close()`. Either way, `room` is closed."""
+
+    @abstractmethod
+    async def show_tournament(self, link: TournamentLink, *, enter: bool) -> None:
+        """Someone who cannot `enter` it watches."""
+
+    @abstractmethod
+    async def quick_races(self) -> None:
+        """Queue and race until the player has had enough."""
