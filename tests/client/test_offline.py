@@ -40,11 +40,18 @@ def test_deal_prints_one_column_a_line():
 
 
 @pytest.mark.parametrize("number", [0, 2**33, "one"])
-@pytest.mark.parametrize("command", [["deal"], ["solve", 1], ["verify", "-", "--deal"]])
-def test_a_number_that_is_no_deal_is_refused(command, number):
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        (["deal"], f" number from 1 to {2**33 - 1}\n"),
+        (["solve", 1], f" number from 1 to {2**33 - 1}\n"),
+        (["verify", "-", "--deal"], "'--deal'"),
+    ],
+)
+def test_a_number_that_is_no_deal_is_refused(command, said, number):
     result = run(*command, number)
     assert (result.exit_code, result.stdout) == (2, "")
-    assert result.stderr.endswith(f" number from 1 to {2**33 - 1}\n")
+    assert said in result.stderr
 
 
 @pytest.mark.parametrize("supermove", ["doubling", "linear"])

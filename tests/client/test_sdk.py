@@ -78,3 +78,14 @@ def test_a_token_is_kept_on_a_disk_that_has_no_links(monkeypatch):
     monkeypatch.setattr("os.link", refuse)
     addresses = [Address.parse("http://127.0.0.1:1")]
     assert keyring.token_for(addresses, "Wren") == keyring.token_for(addresses, "Wren")
+
+
+@on_one_store
+async def test_bytes_that_are_not_text_are_refused_wherever_they_are_given(club):
+    [room] = await club.room("Wren")
+    for given in {"name": "\udcff"}, {"token": "\udcff"}:
+        with pytest.raises(Refusal, match="cannot be sent"):
+            Client(club.url, **given)
+    for ask in room.say, club.clients["Wren"].player_page:
+        with pytest.raises(Refusal, match="cannot be sent"):
+            await ask("\udcff")

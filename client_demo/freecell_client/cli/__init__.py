@@ -10,7 +10,7 @@ import typer
 
 from . import bots, offline, play, records, review, rooms, tournament
 from .output import print_error
-from .usage import OneLineErrors
+from .usage import OneLineErrors, TextCommand
 
 app = typer.Typer(
     cls=OneLineErrors,
@@ -38,17 +38,20 @@ def _options(
     pass
 
 
-app.command()(play.play)
-app.command()(play.watch)
-app.command()(rooms.rooms)
-app.command()(review.review)
-app.command()(records.leaderboard)
-app.command()(records.player)
-app.command()(records.best_times)
-app.command()(offline.deal)
-app.command()(offline.solve)
-app.command()(offline.verify)
-app.command()(bots.bots)
+for command in (
+    play.play,
+    play.watch,
+    rooms.rooms,
+    review.review,
+    records.leaderboard,
+    records.player,
+    records.best_times,
+    offline.deal,
+    offline.solve,
+    offline.verify,
+    bots.bots,
+):
+    app.command(cls=TextCommand)(command)
 app.add_typer(tournament.app, name="tournament")
 
 

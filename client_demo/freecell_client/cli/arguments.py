@@ -9,17 +9,7 @@ from .output import fail
 
 T = TypeVar("T")
 
-
-def decoded(text: str | None) -> str | None:
-    if text is not None and text.encode(errors="replace").decode() != text:
-        fail(f"{text} is not text in this terminal's encoding", 2)
-    return text
-
-
-Name = Annotated[
-    str | None,
-    typer.Option("--name", metavar="NAME", callback=decoded, help="Your name, which is remembered."),
-]
+Name = Annotated[str | None, typer.Option("--name", metavar="NAME", help="Your name, which is remembered.")]
 
 
 def read(reader: Callable[[str], T], typed: str) -> T:

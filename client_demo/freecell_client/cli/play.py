@@ -6,7 +6,7 @@ import typer
 
 from ..links import ChallengeLink, PrivateLink, RoomLink, read_link
 from ..sdk.address import DEFAULT_URL
-from .arguments import Name, decoded, read
+from .arguments import Name, read
 from .launching import open_app, open_to_watch
 from .online import Url, run
 from .output import fail
@@ -46,7 +46,6 @@ def watch(
         typer.Option(
             metavar="KEY",
             envvar="FREECELL_CASTER_KEY",
-            callback=decoded,
             help="See every board with no delay.",
         ),
     ] = None,

@@ -19,7 +19,7 @@ from ..sdk.client import Client
 from ..terminal.phrases import count
 from ..terminal.tournament_phrases import local_time
 from ..wording import clock, ordinal, outcome, rating, rating_change
-from .arguments import decoded, read
+from .arguments import read
 from .chart import chart
 from .online import AsJson, Limit, Offset, Url, run
 from .output import fail, print_records, print_table
@@ -85,9 +85,7 @@ def best_times(
 
 
 def player(
-    typed: Annotated[
-        str, typer.Argument(metavar="NAME", callback=decoded, help="The player's name or link.")
-    ],
+    typed: Annotated[str, typer.Argument(metavar="NAME", help="The player's name or link.")],
     part: Annotated[
         Literal["races", "best", "rivals"] | None,
         typer.Argument(metavar="[races|best|rivals]", help="Only this list, a page at a time."),

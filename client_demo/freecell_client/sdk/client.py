@@ -29,7 +29,7 @@ from freecell_protocol.tournaments import TournamentInfo, TournamentSettings
 
 from . import keyring
 from .address import DEFAULT_URL, Address
-from .arguments import checked_code, checked_seat, player_path
+from .arguments import checked_code, checked_seat, checked_text, player_path
 from .link import Link
 from .live import Live
 from .nodes import Nodes
@@ -75,6 +75,8 @@ class Client:
         spread: bool = True,
     ) -> None:
         self._nodes = Nodes(url, spread=spread)
+        for text in filter(None, (name, token)):
+            checked_text(text)
         if name is not None and token is None:
             token = keyring.token_for(self._nodes.addresses, name)
         self.token = token
@@ -258,7 +260,7 @@ class Client:
 
     def _signature(self) -> dict[str, str]:
         """Says who reads, since a racer may not see rivals' moves while the race is on."""
-        return {} if self.token is None else {TOKEN_HEADER: quote(self.token, errors="replace")}
+        return {} if self.token is None else {TOKEN_HEADER: quote(self.token)}
 
     async def _ask(self, request: to_server.Request | None) -> to_client.Answer:
         wire, welcome = await self._nodes.first(self._greet)

@@ -78,5 +78,5 @@ def _read(path: Path) -> str:
 
 def _path(address: Address, name: str) -> Path:
     server = f"localhost:{address.port}" if address.is_loopback else str(address)
-    key = f"{server} {name_key(name)}".encode(errors="replace")
+    key = f"{server} {name_key(name)}".encode()
     return config_dir() / "tokens" / hashlib.sha256(key).hexdigest()[:32]

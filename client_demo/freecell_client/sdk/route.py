@@ -25,6 +25,7 @@ class Route:
 
     @classmethod
     def for_reads(cls, address: Address) -> "Route":
+        # Only the system's settings come from urllib. httpx reads the same, but will not say what it found.
         is_exempt = urllib.request.proxy_bypass(urlsplit(str(address)).netloc)
         return cls._through(address, None if is_exempt else urllib.request.getproxies().get(address.scheme))
 

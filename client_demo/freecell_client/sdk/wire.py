@@ -132,7 +132,8 @@ class Wire:
 
     def _set_clock(self, server_now: int, sent_at: float, answered_at: float) -> None:
         # The quickest round trip says most about when the server read its clock.
-        trip, offset = answered_at - sent_at, server_now - (sent_at + answered_at) * 500
+        trip = answered_at - sent_at
+        offset = server_now - (sent_at + trip / 2) * 1000
         was_set = abs(offset - self._offset) > (trip + self._best_trip) * 1000
         if trip < self._best_trip or was_set:
             self._best_trip, self._offset = trip, offset

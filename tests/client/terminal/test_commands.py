@@ -68,9 +68,24 @@ async def test_a_wrong_caster_key_gets_one_line(club):
     assert "not this room's caster key" in only_line(result)
 
 
-@pytest.mark.parametrize("option", ["--name", "--caster-key"])
-async def test_bytes_that_are_not_text_get_one_line(club, option):
-    assert "is not text" in only_line(await run("watch", "K7QX4M", "--url", club.url, option, "\udcff"))
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "play --name",
+        "watch K7QX4M --caster-key",
+        "player",
+        "tournament create --title",
+        "tournament add K7QX4M Wren",
+    ],
+)
+async def test_bytes_that_are_not_text_get_one_line(club, typed):
+    result = await run(*typed.split(), "\udcff", "--url", club.url)
+    assert (result.exit_code, "is not text" in only_line(result)) == (2, True)
+
+
+async def test_a_file_can_have_a_name_that_is_not_text(tmp_path):
+    (file := tmp_path / "caf\udce9").write_text((await run("solve", "1")).stdout)
+    assert (await run("verify", str(file))).exit_code == 0
 
 
 async def test_play_joins_by_link_in_a_real_terminal_and_says_how_to_come_back(club):

@@ -83,26 +83,13 @@ def test_a_chart_shows_the_last_values_that_fit():
 @pytest.mark.parametrize(
     ("typed", "said"),
     [
-        ("dael", "there is no command dael; did you mean deal?"),
-        ("http://host/link#token=secret", "begin with a command; see `freecell-race --help`"),
-        ("--url x rooms", "there is no option --url here; a command's options come after its name"),
-        ("rooms --nope", "there is no option --nope; see `freecell-race rooms --help`"),
-        ("deal", "give N, the deal"),
         ("deal 0", NO_DEAL),
         ("solve 1 8589934592", NO_DEAL),
         ("best-times 0", NO_DEAL),
         ("best-times 127.0.0.1/d/0", NO_DEAL),
         ("best-times http://127.0.0.1/p/Wren", "that is not a deal's link: one ends like /d/617"),
         ("player 127.0.0.1/link#token=secret", "that is not a player's link: one ends like /p/Wren"),
-        ("player Ann Lee Smith", "the last argument must be races, best or rivals"),
-        ("deal 1 2", "too many arguments; quote any that has spaces, or see `freecell-race deal --help`"),
-        ("play --quik", "there is no option --quik; did you mean --quick?"),
         ("play K7QX4M --quick", "--quick finds a room for you; leave out the code or link"),
-        ("bots --count", "give a value after --count"),
-        ("bots --pace x", "--pace must be a number from 0 to 3600"),
-        ("solve 1 --budget 0", "--budget must be a whole number, 1 or more"),
-        ("rooms --json=1", "--json takes no value; give it alone"),
-        ("tournament create --seeding elo", "--seeding must be list, random or rating"),
     ],
 )
 async def test_a_wrong_command_line_gets_one_line_that_says_what_to_do(typed, said):
@@ -110,5 +97,26 @@ async def test_a_wrong_command_line_gets_one_line_that_says_what_to_do(typed, sa
     assert (result.exit_code, only_line(result)) == (2, f"freecell-race: {said}")
 
 
+@pytest.mark.parametrize(
+    ("typed", "named"),
+    [
+        ("dael", ["dael", "'deal'", "`freecell-race --help`"]),
+        ("play --quik", ["--quik", "--quick", "`freecell-race play --help`"]),
+        ("deal", ["'N'"]),
+        ("bots --count", ["--count"]),
+        ("solve 1 --budget 0", ["--budget", "1"]),
+        ("tournament create --seeding elo", ["--seeding", "list", "random", "rating"]),
+        ("http://host/link#token=secret", ["http://host/link#..."]),
+        ("play K7QX4M http://host/link#token=secret", ["http://host/link#..."]),
+        ("deal 1 \x1b[2J\u202e", ["[2J"]),
+    ],
+)
+async def test_what_typer_cannot_read_gets_one_line_with_no_secret_or_escape_code(typed, named):
+    result = await run(*typed.split(), prog_name="freecell-race")
+    line = only_line(result)
+    assert [each for each in named if each not in line] == []
+    assert (result.exit_code, line.isprintable(), "secret" in line) == (2, True, False)
+
+
 async def test_a_group_with_no_command_shows_its_help():
-    assert "rehearse" in (await run("tournament")).stderr
+    assert "\n  rehearse" in (await run("tournament")).stderr

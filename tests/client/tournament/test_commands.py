@@ -98,7 +98,7 @@ async def test_a_claim_link_names_a_new_player_after_the_roster(made, club, newc
         await Client(club.url, "Wren", token="t" * 32).connect()
     assert (await run("join", made["claims"][0]["link"])).exit_code == 0
     assert re.fullmatch(named, identity.known_name(club.url))
-    assert all(re.fullmatch(named, each.player_name) for each in newcomer)
+    assert all(re.fullmatch(named, each.session.player_name) for each in newcomer)
 
 
 @pytest.mark.parametrize("naming", [(), ("--name", "Wren")])

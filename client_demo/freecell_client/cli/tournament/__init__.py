@@ -2,11 +2,12 @@
 
 import typer
 
+from ..usage import TextCommand
 from . import amending, creating, editing, organising, playing, reading, rehearsing, rosters
 
 app = typer.Typer(help="Run, enter or follow a tournament.", no_args_is_help=True, rich_markup_mode=None)
-app.command()(creating.create)
-app.command("list")(reading.list_tournaments)
+app.command(cls=TextCommand)(creating.create)
+app.command("list", cls=TextCommand)(reading.list_tournaments)
 for command in (
     playing.join,
     playing.check_in,
@@ -35,4 +36,4 @@ for command in (
     organising.cancel,
     rehearsing.rehearse,
 ):
-    app.command()(command)
+    app.command(cls=TextCommand)(command)

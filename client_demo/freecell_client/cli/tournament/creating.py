@@ -150,7 +150,7 @@ def check(settings: TournamentSettings, entrants: int) -> None:
             fail(why, 2)
     try:
         msgspec.convert(msgspec.to_builtins(settings), TournamentSettings)
-    except (msgspec.ValidationError, UnicodeError):
+    except msgspec.ValidationError:
         fail("--title takes text of at most 80 characters", 2)
 
 
