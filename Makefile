@@ -16,7 +16,7 @@ help:
 	@echo 'make test   Run the tests.                      Options: make test ARGS="-k store"'
 	@echo 'make lint   Check style, types and imports.'
 	@echo 'make tools  Install Valkey and docker-compose for the tests. Needs micromamba.'
-	@echo 'make docs   Rewrite the generated parts of the docs.'
+	@echo 'make docs   Rewrite the generated parts of the docs, and the message types of the browser client.'
 	@echo 'make screenshots   Take the picture in the README. Every screen: make screenshots ARGS=/some/folder'
 	@echo 'make soak   Break real nodes, and measure.      Options: make soak ARGS="failover"'
 	@echo 'make bench  Measure against Colyseus.           Options: make bench ARGS="--help"'
@@ -33,6 +33,7 @@ soak: .venv/has-dev programs
 
 docs: .venv/has-dev
 	$(BIN)/python -m tests.generated_docs
+	$(BIN)/python -m tests.generated_types
 
 run: .venv/has-runtime
 	@exec $(BIN)/freecell-server $(ARGS)

@@ -1,7 +1,7 @@
 /** What a spectator has been told of a race, and how much of it still holds. It does no I/O. */
 
 /**
- * @import { Analysis, LeadChange, Split, Verdict } from "../net/protocol.js"
+ * @import { Analysis, LeadChange, Split, Verdict } from "../net/types.js"
  * @typedef {({ kind: "lead" } & LeadChange)
  *   | { kind: "dead_end", seat: number, n: number, words: string }
  *   | { kind: "way_out", seat: number, n: number }} Happening

@@ -6,7 +6,7 @@ import { racerWords } from "../ui/people.js";
 import { clock } from "../ui/wording.js";
 
 /**
- * @import { Racer } from "../net/protocol.js"
+ * @import { Racer } from "../net/types.js"
  * @import { Happening } from "./commentary.js"
  */
 

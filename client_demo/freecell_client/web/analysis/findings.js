@@ -1,6 +1,6 @@
 /** What a racer's verdicts prove about their race. */
 
-/** @import { PlayerAnalysis } from "../net/analysis.js" */
+/** @import { PlayerAnalysis } from "../net/types.js" */
 
 /**
  * @param {PlayerAnalysis} player

@@ -12,7 +12,7 @@ import { cardWords, counted } from "../ui/wording.js";
 /**
  * @import { Board, Move } from "../engine/board.js"
  * @import { Rules } from "../engine/rules.js"
- * @import { LosingMove } from "../net/analysis.js"
+ * @import { LosingMove } from "../net/types.js"
  */
 
 /** @param {Board} board @param {Move} move */

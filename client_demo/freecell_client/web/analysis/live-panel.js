@@ -7,7 +7,7 @@ import { feedLine } from "./feed.js";
 import { splitRows, splitsTable } from "./splits.js";
 
 /**
- * @import { Racer } from "../net/protocol.js"
+ * @import { Racer } from "../net/types.js"
  * @import { Room } from "../state/room.js"
  * @import { Commentary, Happening } from "./commentary.js"
  */

@@ -5,7 +5,7 @@ import { every } from "../ui/dom.js";
 import { Commentary } from "./commentary.js";
 
 /**
- * @import { Message, Verdict } from "../net/protocol.js"
+ * @import { Message, Verdict } from "../net/types.js"
  * @import { Room } from "../state/room.js"
  */
 

@@ -3,7 +3,7 @@
 import { readAnalysis } from "../net/analysis.js";
 import { refusedAs } from "../net/protocol.js";
 
-/** @import { RaceAnalysis } from "../net/analysis.js" */
+/** @import { RaceAnalysis } from "../net/types.js" */
 
 const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 10_000;

@@ -13,8 +13,7 @@ import { followAnalysis } from "./recorded.js";
 import { splitRows, splitsTable } from "./splits.js";
 
 /**
- * @import { LosingMove, RaceAnalysis } from "../net/analysis.js"
- * @import { Racer } from "../net/protocol.js"
+ * @import { LosingMove, RaceAnalysis, Racer } from "../net/types.js"
  * @import { Room } from "../state/room.js"
  * @typedef {object} Story What is told of one racer.
  * @property {number} seat

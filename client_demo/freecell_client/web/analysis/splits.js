@@ -6,7 +6,7 @@ import { racerName } from "../ui/people.js";
 import { raceTime } from "../ui/wording.js";
 
 /**
- * @import { Racer, Split } from "../net/protocol.js"
+ * @import { Racer, Split } from "../net/types.js"
  * @typedef {{ racer: Racer, times: (number | null)[], best: boolean[] }} SplitRow
  */
 

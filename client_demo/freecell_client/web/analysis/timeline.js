@@ -6,8 +6,7 @@ import { clock } from "../ui/wording.js";
 import { feedLine } from "./feed.js";
 
 /**
- * @import { RaceAnalysis } from "../net/analysis.js"
- * @import { Racer } from "../net/protocol.js"
+ * @import { RaceAnalysis, Racer } from "../net/types.js"
  * @import { Playback } from "../state/playback.js"
  * @import { Happening } from "./commentary.js"
  * @typedef {{ happening: Happening, racer: Racer, from: number, to: number }} Moment

@@ -2,7 +2,7 @@
 
 import { h, setText } from "../ui/dom.js";
 
-/** @import { Verdict } from "../net/protocol.js" */
+/** @import { Verdict } from "../net/types.js" */
 
 /** A heading, a word that a small board can do without, and the rest. @param {Verdict | null} verdict */
 function wordsFor(verdict) {

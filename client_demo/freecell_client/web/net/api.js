@@ -3,8 +3,10 @@
 import { Refusal, unreachable } from "./protocol.js";
 
 /**
- * @import { About, BestTimes, DealPage, Leaderboard, PlayerPage, RaceReport, Replay, Rivalries }
- *   from "./protocol.js"
+ * @import { BestTimes, DealPage, Leaderboard, PlayerPage, RaceReport, Replay, Rivalries }
+ *   from "./types.js"
+ * @typedef {{ url: string, limits: { max_racers: number, max_name_length: number, max_chat_length: number }
+ *   }} About What the browser reads of `/api/server`.
  */
 
 /**

@@ -4,7 +4,7 @@ import { Refusal, refusedAs, unreachable } from "./protocol.js";
 import { Wire } from "./wire.js";
 
 /**
- * @import { Message, Request } from "./protocol.js"
+ * @import { Message, Request } from "./types.js"
  * @typedef {object} Handlers
  * @property {(wire: Wire) => Promise<unknown>} enter Says hello, and whatever follows, on each new
  *   connection.

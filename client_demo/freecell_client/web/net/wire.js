@@ -3,7 +3,7 @@
 import { decode, encode } from "./msgpack.js";
 import { Refusal, SUBPROTOCOL, unreachable } from "./protocol.js";
 
-/** @import { Answer, Message, Request } from "./protocol.js" */
+/** @import { Act, Answer, Message, Request } from "./types.js" */
 
 const CONNECT_MS = 8000;
 const STALLED_BEATS = 4;
@@ -58,7 +58,7 @@ export class Wire {
     return performance.now() + this.#offset;
   }
 
-  /** @param {Request} message */
+  /** @param {Request | Act} message */
   send(message) {
     if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(encode(message));
   }

@@ -15,7 +15,7 @@ import { setTitle } from "../ui/router.js";
 import { raceTime } from "../ui/wording.js";
 
 /**
- * @import { BestTime } from "../net/protocol.js"
+ * @import { BestTime } from "../net/types.js"
  * @import { Visit } from "../ui/router.js"
  */
 

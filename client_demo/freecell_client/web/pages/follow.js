@@ -16,7 +16,7 @@ import { setTitle, takeSecret } from "../ui/router.js";
 import { toast } from "../ui/toast.js";
 
 /**
- * @import { LiveGame } from "../net/analysis.js"
+ * @import { LiveGame } from "../net/types.js"
  * @import { Tournament } from "../state/tournament.js"
  * @import { Visit } from "../ui/router.js"
  */

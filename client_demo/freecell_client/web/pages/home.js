@@ -19,7 +19,7 @@ import { ownRating } from "../ui/ratings.js";
 import { navigate, setTitle } from "../ui/router.js";
 
 /**
- * @import { Strength } from "../net/protocol.js"
+ * @import { Strength } from "../net/types.js"
  * @import { Visit } from "../ui/router.js"
  */
 

@@ -13,7 +13,7 @@ import { setTitle } from "../ui/router.js";
 import { counted, day, ordinal, outcome, raceTime } from "../ui/wording.js";
 
 /**
- * @import { BestTime, PastRace, PlayerPage, Rivalry } from "../net/protocol.js"
+ * @import { BestTime, PastRace, PlayerPage, Rivalry } from "../net/types.js"
  * @import { Visit } from "../ui/router.js"
  */
 

@@ -15,7 +15,7 @@ import { navigate, reopen, setTitle } from "../ui/router.js";
 import { clock, raceTime } from "../ui/wording.js";
 
 /**
- * @import { Created, Offer } from "../net/protocol.js"
+ * @import { Created, Offer } from "../net/types.js"
  * @import { Arrival } from "../state/hosting.js"
  * @import { Child } from "../ui/dom.js"
  * @import { Visit } from "../ui/router.js"

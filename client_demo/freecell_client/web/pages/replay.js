@@ -18,8 +18,7 @@ import { setTitle } from "../ui/router.js";
 import { clock, outcome } from "../ui/wording.js";
 
 /**
- * @import { RaceAnalysis } from "../net/analysis.js"
- * @import { Racer, Verdict } from "../net/protocol.js"
+ * @import { RaceAnalysis, Racer, Verdict } from "../net/types.js"
  * @import { Visit } from "../ui/router.js"
  */
 

@@ -11,7 +11,7 @@ import { counted, outcome } from "../ui/wording.js";
 
 /**
  * @import { Board } from "../engine/board.js"
- * @import { Racer, Verdict } from "../net/protocol.js"
+ * @import { Racer, Verdict } from "../net/types.js"
  * @typedef {object} Entry
  * @property {Racer} racer
  * @property {Board | null} board

@@ -5,7 +5,7 @@ import { hueOf, HUES, racerWords } from "../ui/people.js";
 import { clock, outcome } from "../ui/wording.js";
 
 /**
- * @import { Racer } from "../net/protocol.js"
+ * @import { Racer } from "../net/types.js"
  * @import { Playback } from "../state/playback.js"
  */
 

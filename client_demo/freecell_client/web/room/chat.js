@@ -8,7 +8,7 @@ import { requireName } from "../ui/naming.js";
 import { hueOf } from "../ui/people.js";
 
 /**
- * @import { ChatLine } from "../net/protocol.js"
+ * @import { ChatLine } from "../net/types.js"
  * @import { Room } from "../state/room.js"
  */
 

@@ -7,7 +7,7 @@ import { fill, h } from "../ui/dom.js";
 import { raceTime } from "../ui/wording.js";
 
 /**
- * @import { Ghost, Racer } from "../net/protocol.js"
+ * @import { Ghost, Racer } from "../net/types.js"
  * @import { Room } from "../state/room.js"
  */
 

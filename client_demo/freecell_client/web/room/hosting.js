@@ -8,7 +8,7 @@ import { racerName, racerWords } from "../ui/people.js";
 import { outcome } from "../ui/wording.js";
 
 /**
- * @import { Racer } from "../net/protocol.js"
+ * @import { Racer } from "../net/types.js"
  * @import { Room } from "../state/room.js"
  */
 

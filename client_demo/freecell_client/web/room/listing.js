@@ -11,7 +11,7 @@ import { avatar, tag } from "../ui/people.js";
 import { counted, span } from "../ui/wording.js";
 import { ratedTag } from "./rated.js";
 
-/** @import { Listing } from "../net/protocol.js" */
+/** @import { Listing } from "../net/types.js" */
 
 /** @param {AbortSignal} signal */
 export function roomList(signal) {

@@ -19,7 +19,7 @@ import { settingsList } from "./settings.js";
 import { isAway } from "./standings.js";
 
 /**
- * @import { Racer } from "../net/protocol.js"
+ * @import { Racer } from "../net/types.js"
  * @import { Stage } from "../pages/room.js"
  * @import { Room } from "../state/room.js"
  */

@@ -7,7 +7,7 @@ import { toast } from "../ui/toast.js";
 import { sentence } from "../ui/wording.js";
 
 /**
- * @import { Created, Settings, Strength } from "../net/protocol.js"
+ * @import { Created, Settings, Strength } from "../net/types.js"
  * @import { Arrival } from "../state/hosting.js"
  */
 

@@ -6,7 +6,7 @@ import { racerAvatar, racerName } from "../ui/people.js";
 import { ratingFigure, ratingShift } from "../ui/ratings.js";
 import { ordinal, outcome } from "../ui/wording.js";
 
-/** @import { Racer, RatingChange } from "../net/protocol.js" */
+/** @import { Racer, RatingChange } from "../net/types.js" */
 
 /**
  * The ratings follow the end by a moment, so a rated race keeps room for them.

@@ -19,7 +19,7 @@ import { standingsList, steadyStandings } from "./standings.js";
 import { tournamentLink } from "./way-back.js";
 
 /**
- * @import { Hint, Racer } from "../net/protocol.js"
+ * @import { Hint, Racer } from "../net/types.js"
  * @import { Stage } from "../pages/room.js"
  * @import { Room } from "../state/room.js"
  */

@@ -5,7 +5,7 @@ import { h, redrawing } from "../ui/dom.js";
 import { tag } from "../ui/people.js";
 
 /**
- * @import { Ruling, Unrated } from "../net/protocol.js"
+ * @import { Ruling, Unrated } from "../net/types.js"
  * @import { Room } from "../state/room.js"
  */
 

@@ -8,7 +8,7 @@ import { counted, outcome } from "../ui/wording.js";
 import { ghostLink, runOf } from "./ghosts.js";
 
 /**
- * @import { RatingChange } from "../net/protocol.js"
+ * @import { RatingChange } from "../net/types.js"
  * @import { Room } from "../state/room.js"
  */
 

@@ -19,7 +19,7 @@ import { resultsTable } from "./results-table.js";
 import { tournamentLink } from "./way-back.js";
 
 /**
- * @import { Created, Ratings } from "../net/protocol.js"
+ * @import { Created, Ratings } from "../net/types.js"
  * @import { Stage } from "../pages/room.js"
  * @import { Room } from "../state/room.js"
  */

@@ -7,7 +7,7 @@ import { racerAvatar, racerName, tag } from "../ui/people.js";
 import { isAway } from "./standings.js";
 
 /**
- * @import { Racer } from "../net/protocol.js"
+ * @import { Racer } from "../net/types.js"
  * @import { Room } from "../state/room.js"
  */
 

@@ -7,7 +7,7 @@ import { field } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { span } from "../ui/wording.js";
 
-/** @import { Settings } from "../net/protocol.js" */
+/** @import { Settings } from "../net/types.js" */
 
 /** The deal in a field, or null if it is empty. Throws a Refusal. @param {HTMLInputElement} input */
 export function chosenDeal(input) {

@@ -6,7 +6,7 @@ import { progressBar, racerName, tag } from "../ui/people.js";
 import { counted, outcome } from "../ui/wording.js";
 
 /**
- * @import { Racer } from "../net/protocol.js"
+ * @import { Racer } from "../net/types.js"
  * @import { Room } from "../state/room.js"
  */
 

@@ -14,7 +14,7 @@ import { standingsList, steadyStandings } from "./standings.js";
 import { tournamentLink } from "./way-back.js";
 
 /**
- * @import { Racer } from "../net/protocol.js"
+ * @import { Racer } from "../net/types.js"
  * @import { Stage } from "../pages/room.js"
  * @import { Room } from "../state/room.js"
  */

@@ -4,7 +4,7 @@ import { linkButton } from "../ui/controls.js";
 
 /**
  * Null for a race that is not in a tournament.
- * @param {{ fixture: import("../net/tournaments.js").Fixture | null }} race
+ * @param {{ fixture: import("../net/types.js").Fixture | null }} race
  */
 export const tournamentLink = ({ fixture }, kind = "small", label = "Tournament") =>
   fixture && linkButton(label, `/t/${fixture.tournament}`, { icon: "trophy", kind, key: "tournament" });

@@ -1,7 +1,7 @@
 /** Arranging matches: into rounds, and a knockout's rounds into a tree. */
 
 /**
- * @import { Match } from "../net/tournaments.js"
+ * @import { Match } from "../net/types.js"
  * @typedef {{ key: string, title: string, matches: Match[] }} Round
  * @typedef {object} Spot Where a match is drawn.
  * @property {Match} match

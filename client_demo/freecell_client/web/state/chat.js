@@ -1,6 +1,6 @@
 /** A room's chat lines. Their numbers can begin again, so a line is known by its number and its time. */
 
-/** @import { ChatLine } from "../net/protocol.js" */
+/** @import { ChatLine } from "../net/types.js" */
 
 const KEPT = 200;
 

@@ -5,7 +5,7 @@ import { greet } from "./identity.js";
 import { Shelf } from "./storage.js";
 
 /**
- * @import { Created, Ghost, Request, Settings, Strength } from "../net/protocol.js"
+ * @import { Created, Ghost, Request, Settings, Strength } from "../net/types.js"
  * @typedef {object} Arrival What to do on entering a room, beyond taking a seat, or the queue.
  * @property {Strength} [bot]
  * @property {boolean} [ready]

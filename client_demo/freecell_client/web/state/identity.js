@@ -6,7 +6,7 @@ import { askOnce } from "../net/wire.js";
 import { load, save } from "./storage.js";
 
 /**
- * @import { Player, Welcome } from "../net/protocol.js"
+ * @import { Player, Welcome } from "../net/types.js"
  * @import { Wire } from "../net/wire.js"
  * @typedef {{ token: string, name: string }} Identity
  */

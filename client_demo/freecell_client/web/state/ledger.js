@@ -2,7 +2,10 @@
 
 import { IllegalMove } from "../engine/game.js";
 
-/** @import { Action, Game } from "../engine/game.js" */
+/**
+ * @import { Action, Game } from "../engine/game.js"
+ * @import { Act } from "../net/types.js"
+ */
 
 /** It keeps every action of the race, so that it can also mend a tail that the server's store lost. */
 export class Ledger {
@@ -35,6 +38,7 @@ export class Ledger {
     this.actions.push(action);
   }
 
+  /** @returns {Act[]} */
   takeUnsent() {
     const [first, epoch] = [this.#sent, this.#epoch];
     if (epoch === null) return [];

@@ -5,7 +5,7 @@ import { deal } from "../engine/deals.js";
 
 /**
  * @import { Board } from "../engine/board.js"
- * @import { CardsMoved, Diff, Snapshot } from "../net/protocol.js"
+ * @import { Delayed, Diff, Moved, Snapshot } from "../net/types.js"
  */
 
 export class Mirror {
@@ -40,7 +40,7 @@ export class Mirror {
     }
   }
 
-  /** @param {CardsMoved} moved */
+  /** @param {Moved | Delayed} moved */
   moveCards({ s: seat, m: steps, r: restart }) {
     const board = this.boards.get(seat);
     if (restart && this.info.deal) this.boards.set(seat, deal(this.info.deal));

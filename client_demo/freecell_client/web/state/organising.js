@@ -5,8 +5,8 @@ import { askAsPlayer } from "./hosting.js";
 import { Shelf } from "./storage.js";
 
 /**
- * @import { Created } from "../net/protocol.js"
- * @import { Roster, RosterChoices, TournamentSettings } from "../net/tournaments.js"
+ * @import { Created, ReadRoster, Roster, TournamentSettings } from "../net/types.js"
+ * @typedef {Pick<ReadRoster, "name_column" | "seed_column" | "encoding">} RosterChoices
  */
 
 /** A little under the largest message that a server takes by default. */
@@ -40,6 +40,6 @@ export async function readRoster(roster, choices) {
   const bytes = await roster.arrayBuffer().catch(() => {
     throw new Refusal("bad_roster", "that file cannot be read: choose it again");
   });
-  const request = { t: "read_roster", data: new Uint8Array(bytes), ask: true, ...choices };
-  return /** @type {Roster} */ (await askAsPlayer(request));
+  const data = new Uint8Array(bytes);
+  return /** @type {Roster} */ (await askAsPlayer({ t: "read_roster", data, ask: true, ...choices }));
 }

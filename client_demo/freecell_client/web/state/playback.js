@@ -6,7 +6,7 @@ import { ranked } from "./standings.js";
 
 /**
  * @import { Board } from "../engine/board.js"
- * @import { Racer, Replay, TimedAction } from "../net/protocol.js"
+ * @import { Racer, Replay, TimedAction } from "../net/types.js"
  */
 
 /** A merit behind every finisher's. The one in a report is for how that racer's race ended. */

@@ -3,7 +3,7 @@
 import { Link } from "../net/link.js";
 import { greet } from "./identity.js";
 
-/** @import { Message, Queue } from "../net/protocol.js" */
+/** @import { Message, Queue } from "../net/types.js" */
 
 export class QuickQueue {
   /** What the server last said of the wait. @type {Queue | null} */

@@ -1,6 +1,6 @@
 /** The figures behind ratings, for explaining them. The server says whether a race is rated. */
 
-/** @import { Racer } from "../net/protocol.js" */
+/** @import { Racer } from "../net/types.js" */
 
 /** The shortest spectator delay of a rated race, in seconds. */
 export const RATED_DELAY = 60;

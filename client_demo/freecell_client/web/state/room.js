@@ -15,7 +15,7 @@ import { Shelf } from "./storage.js";
 
 /**
  * @import { Action } from "../engine/game.js"
- * @import { ChatLine, Message, Player, Ratings, Request, Seat } from "../net/protocol.js"
+ * @import { ChatLine, Join, Message, Player, Ratings, Request, Seat } from "../net/types.js"
  * @import { Wire } from "../net/wire.js"
  * @typedef {(message: Message | null) => void} Listener Null is a change that no message caused.
  */
@@ -155,7 +155,10 @@ export class Room {
     return this.ask(this.#join());
   }
 
-  /** It asks for a snapshot. On a connection that is already watching, missed diffs could come twice. */
+  /**
+   * It asks for a snapshot. On a connection that is already watching, missed diffs could come twice.
+   * @returns {Join}
+   */
   #join() {
     return { t: "join", client: this.#client, claim: this.#claim };
   }

@@ -1,6 +1,6 @@
 /** The order of racers, by the merit that the server gives each. */
 
-/** @import { Racer } from "../net/protocol.js" */
+/** @import { Racer } from "../net/types.js" */
 
 /** @param {Racer} a @param {Racer} b */
 function compare(a, b) {

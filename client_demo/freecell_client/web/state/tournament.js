@@ -2,10 +2,11 @@
 
 import { Link } from "../net/link.js";
 import { greet, identityEvents } from "./identity.js";
+import { patched } from "./tournament-patch.js";
 
 /**
- * @import { Message, Player, Request } from "../net/protocol.js"
- * @import { Match, Standing, TournamentInfo, TournamentPatch } from "../net/tournaments.js"
+ * @import { Match, Message, Player, Request, Standing, TournamentInfo }
+ *   from "../net/types.js"
  */
 
 export class Tournament {
@@ -75,22 +76,6 @@ export class Tournament {
     return this.#entrants.get(number ?? -1) ?? null;
   }
 
-  /** The matches being played that must end before this entrant's next can begin. @param {Standing} entrant */
-  holdingUp(entrant) {
-    const ahead = new Set(entrant.waiting_for);
-    // A set's loop also visits what is added to it on the way.
-    for (const id of ahead) {
-      const match = this.match(id);
-      for (const slot of match?.status === "waiting" ? match.slots : []) {
-        const earlier = slot.entrant === null ? slot.source : this.entrant(slot.entrant)?.match;
-        if (earlier) ahead.add(earlier);
-      }
-    }
-    return this.info.matches.filter(
-      ({ id, status }) => status === "playing" && (entrant.awaits_round || ahead.has(id)),
-    );
-  }
-
   /** @param {() => void} listener @param {AbortSignal} signal */
   listen(listener, signal) {
     this.#changes.addEventListener("change", () => listener(), { signal });
@@ -109,27 +94,10 @@ export class Tournament {
   /** @param {Message} message */
   #receive(message) {
     if (message.t !== "tournament" && message.t !== "tournament_patch") return;
-    const info = (this.#info = message.t === "tournament" ? message.tournament : this.#patched(message));
+    const info = (this.#info = message.t === "tournament" ? message.tournament : patched(this.info, message));
     this.#matches = new Map(info.matches.map((match) => [match.id, match]));
     this.#entrants = new Map(info.standings.map((standing) => [standing.entrant, standing]));
     this.#changes.dispatchEvent(new Event("change"));
-  }
-
-  /** @param {TournamentPatch} patch @returns {TournamentInfo} */
-  #patched({ fields, standings = [], matches = [], audit = [], order, gone = [] }) {
-    const [before, entrants, drawn] = [this.info, this.#entrants, this.#matches];
-    for (const row of standings) entrants.set(row.entrant, { ...entrants.get(row.entrant), ...row });
-    for (const row of matches) drawn.set(row.id, { ...drawn.get(row.id), ...row });
-    for (const id of gone) drawn.delete(id);
-    return {
-      ...before,
-      ...fields,
-      standings: (order ?? before.standings.map((each) => each.entrant)).flatMap(
-        (entrant) => entrants.get(entrant) ?? [],
-      ),
-      matches: [...drawn.values()].sort((a, b) => a.number - b.number),
-      audit: [...before.audit, ...audit],
-    };
   }
 }
 

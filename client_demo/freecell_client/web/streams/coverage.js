@@ -6,7 +6,7 @@ import { every } from "../ui/dom.js";
 import { Director } from "./director.js";
 
 /**
- * @import { LiveGame } from "../net/analysis.js"
+ * @import { LiveGame } from "../net/types.js"
  * @import { Tournament } from "../state/tournament.js"
  */
 

@@ -1,6 +1,6 @@
 /** Which of a tournament's live games to show. It is told the games and the time, and does no I/O. */
 
-/** @import { LiveGame } from "../net/analysis.js" */
+/** @import { LiveGame } from "../net/types.js" */
 
 /** How long a game is shown before a closer one can take its place. */
 export const DWELL_MS = 30_000;

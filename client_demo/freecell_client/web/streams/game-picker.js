@@ -4,7 +4,7 @@ import { h, keyedList, redrawing } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
 /**
- * @import { LiveGame } from "../net/analysis.js"
+ * @import { LiveGame } from "../net/types.js"
  * @import { Coverage } from "./coverage.js"
  */
 

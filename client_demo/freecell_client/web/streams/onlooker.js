@@ -4,7 +4,7 @@ import { Link } from "../net/link.js";
 import { Mirror } from "../state/mirror.js";
 import { ranked } from "../state/standings.js";
 
-/** @import { Message } from "../net/protocol.js" */
+/** @import { Message } from "../net/types.js" */
 
 export class Onlooker {
   /** Null until the room is known. @type {Mirror | null} */

@@ -4,8 +4,7 @@ import { pointsWords } from "../tournament/wording.js";
 import { clock, counted, outcome } from "../ui/wording.js";
 
 /**
- * @import { Racer, RoomInfo } from "../net/protocol.js"
- * @import { Standing } from "../net/tournaments.js"
+ * @import { Racer, RoomInfo, Standing } from "../net/types.js"
  * @import { Tournament } from "../state/tournament.js"
  *
  * @typedef {object} Line

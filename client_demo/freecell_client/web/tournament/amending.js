@@ -10,8 +10,7 @@ import { ordering } from "./ordering.js";
 import { pairing, verdict } from "./wording.js";
 
 /**
- * @import { Request } from "../net/protocol.js"
- * @import { Dropped, Match, Voids } from "../net/tournaments.js"
+ * @import { Amend, Dropped, Match, Reinstate, Voids } from "../net/types.js"
  * @import { Tournament } from "../state/tournament.js"
  * @typedef {{ order?: number[], draw?: boolean }} Change With neither, the match is replayed.
  */
@@ -24,6 +23,7 @@ export function openReplayOrder(t, match) {
     pairing(t, match),
     " starts again, on new deals. Its games so far are struck out.",
   );
+  /** @type {Amend} */
   const request = { t: "amend", match: match.id };
   amendment(t, request, `Replay ${match.id}?`, detail, "Replay the match", `${match.id} starts again.`)({});
 }
@@ -58,6 +58,7 @@ export function openReinstating(t, entrant, name) {
   const words = t.isSigningUp
     ? "They get their place on the list back."
     : "What they lost by being out is played after all. Games that had ended before then stand.";
+  /** @type {Reinstate} */
   const request = { t: "reinstate", entrant };
   amendment(t, request, `Reinstate ${name}?`, h("p", "muted", words), "Reinstate", `${name} is back in.`)({});
 }
@@ -102,7 +103,7 @@ export function openCorrection(t, match) {
 /**
  * Opens the dialog, and gives the function that previews a change in it.
  * @param {Tournament} t
- * @param {Request} request
+ * @param {Amend | Reinstate} request
  * @param {string} title
  * @param {HTMLElement} content
  * @param {string} verb

@@ -6,7 +6,7 @@ import { claimKeys } from "../state/organising.js";
 import { sentence } from "../ui/wording.js";
 
 /**
- * @import { Standing } from "../net/tournaments.js"
+ * @import { Standing } from "../net/types.js"
  * @import { Tournament } from "../state/tournament.js"
  * @typedef {{ entrant: Standing | null, problem: string, isPending: boolean }} ClaimState
  *   `entrant` is whose it is, while the link can be used. `problem` says why it cannot.
@@ -54,7 +54,7 @@ export function claimLink(t, changed) {
 
   /** Makes a player only for a key that still works. @param {string} name */
   async function claim(name) {
-    const key = claimKeys.get(t.code);
+    const key = claimKeys.get(t.code) ?? "";
     try {
       await t.ask({ t: "check_key", key });
       if (!identity()) await registerLike(name);

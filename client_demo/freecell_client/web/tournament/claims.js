@@ -8,16 +8,25 @@ import { qrCode } from "../ui/qr.js";
 import { toast } from "../ui/toast.js";
 
 /**
- * @import { Claims } from "../net/tournaments.js"
+ * @import { Claims } from "../net/types.js"
  * @import { Tournament } from "../state/tournament.js"
- * @typedef {{ entrant: number, name: string, link: string }} ClaimLink
+ * @typedef {{ entrant: number, name: string, link: string, qr: string[] | null }} ClaimLink
  */
 
-/** The links that have not been used. @param {Tournament} t @returns {Promise<ClaimLink[]>} */
-export async function claimLinks(t) {
-  const [{ url }, answer] = await Promise.all([about(), t.ask({ t: "claims" })]);
-  const { claims } = /** @type {Claims} */ (answer);
-  return claims.map(({ entrant, name, key }) => ({ entrant, name, link: `${url}/t/${t.code}#claim=${key}` }));
+/**
+ * The links that have not been used. QR codes cost the server time, so they come only `withCodes`.
+ * @param {Tournament} t
+ * @returns {Promise<ClaimLink[]>}
+ */
+export async function claimLinks(t, { withCodes = false } = {}) {
+  const { url } = await about();
+  const { claims } = /** @type {Claims} */ (await t.ask({ t: "claims", qr_site: withCodes ? url : null }));
+  return claims.map(({ entrant, name, key, qr }) => ({
+    entrant,
+    name,
+    qr,
+    link: `${url}/t/${t.code}#claim=${key}`,
+  }));
 }
 
 /** @param {Tournament} t */
@@ -39,25 +48,16 @@ export async function openClaims(t) {
     "Download",
   );
   const copy = button("Copy all", () => copyAll(links, copy), { kind: "small" });
-  const paper = slips(t, links);
+  const life = new AbortController();
+  const printer = printButton(t, links, life.signal);
   const dialog = openDialog(
     "Claim links",
     h("p", "muted", "Give each player their own link. It works once, for whoever opens it first."),
-    h(
-      "div",
-      "row",
-      copy,
-      save,
-      button("Print", () => print(), { kind: "small" }),
-    ),
+    h("div", "row", copy, save, printer),
     h("ul", "rows claims", rows),
   );
-  // The codes are drawn only if they are wanted, however the printing is asked for.
-  const life = new AbortController();
-  addEventListener("beforeprint", () => document.body.append(paper()), { signal: life.signal, once: true });
   dialog.closed.then(() => {
     life.abort();
-    document.querySelector(".slips")?.remove();
     URL.revokeObjectURL(save.href);
   });
 }
@@ -82,17 +82,42 @@ function sheet(links) {
   return new Blob(["\ufeffname,link\r\n", ...rows], { type: "text/csv" });
 }
 
-/** A slip for each name, to cut out. @param {Tournament} t @param {ClaimLink[]} links */
-const slips = (t, links) => () =>
+/**
+ * Until `signal` aborts, the page prints as slips. The browser's own menu does not wait for a request, so
+ * there the slips have their links, but no QR codes until the button or Ctrl+P has fetched them.
+ * @param {Tournament} t
+ * @param {ClaimLink[]} links
+ * @param {AbortSignal} signal
+ */
+function printButton(t, links, signal) {
+  let printed = links;
+  const paper = h("div", "slips");
+  async function printWithCodes() {
+    printed = await claimLinks(t, { withCodes: true });
+    if (!signal.aborted) print();
+  }
+  const el = button("Print", printWithCodes, { kind: "small" });
+  function draw() {
+    paper.replaceChildren(...printed.map((link) => slip(t, link)));
+    document.body.append(paper);
+  }
+  /** @param {KeyboardEvent} event */
+  function takeShortcut(event) {
+    if (event.key !== "p" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    el.click();
+  }
+  addEventListener("beforeprint", draw, { signal });
+  addEventListener("keydown", takeShortcut, { signal });
+  signal.addEventListener("abort", () => paper.remove());
+  return el;
+}
+
+/** To cut out. @param {Tournament} t @param {ClaimLink} claim */
+const slip = (t, { name, link, qr }) =>
   h(
     "div",
-    "slips",
-    links.map(({ name, link }) =>
-      h(
-        "div",
-        null,
-        qrCode(link),
-        h("p", null, h("bdi", null, t.info.name), h("b", null, h("bdi", null, name)), h("small", null, link)),
-      ),
-    ),
+    null,
+    qr && qrCode(qr),
+    h("p", null, h("bdi", null, t.info.name), h("b", null, h("bdi", null, name)), h("small", null, link)),
   );

@@ -15,7 +15,7 @@ import { rosterField } from "./roster.js";
 import { tournamentFields } from "./settings.js";
 
 /**
- * @import { Match } from "../net/tournaments.js"
+ * @import { Match } from "../net/types.js"
  * @import { Tournament } from "../state/tournament.js"
  * @import { IconName } from "../ui/icons.js"
  * @import { Context, Pane } from "./rounds.js"

@@ -9,7 +9,7 @@ import { claimName, nameInput } from "../ui/naming.js";
 import { claimLink } from "./claim-link.js";
 
 /**
- * @import { Standing } from "../net/tournaments.js"
+ * @import { Standing } from "../net/types.js"
  * @import { Tournament } from "../state/tournament.js"
  * @import { ClaimState } from "./claim-link.js"
  * @import { Context, Pane } from "./rounds.js"

@@ -15,7 +15,7 @@ import { deadline, tickDeadlines } from "./deadline.js";
 import { outlook } from "./outlook.js";
 
 /**
- * @import { Fixture } from "../net/tournaments.js"
+ * @import { Fixture } from "../net/types.js"
  * @import { Stage } from "../pages/room.js"
  * @import { Room } from "../state/room.js"
  */

@@ -15,7 +15,7 @@ import { outlook } from "./outlook.js";
 import { formatName, moment, phaseTag, pointsWords } from "./wording.js";
 
 /**
- * @import { Standing } from "../net/tournaments.js"
+ * @import { Standing } from "../net/types.js"
  * @import { Tournament } from "../state/tournament.js"
  * @import { Context, Pane } from "./rounds.js"
  */

@@ -9,7 +9,7 @@ import { counted, day } from "../ui/wording.js";
 import { ownTournaments } from "./auto_join.js";
 import { formatName, moment, phaseTag } from "./wording.js";
 
-/** @import { TournamentListing } from "../net/tournaments.js" */
+/** @import { TournamentListing } from "../net/types.js" */
 
 const REFRESH_MS = 15_000;
 const ON_THE_FRONT_PAGE = 3;

@@ -9,7 +9,7 @@ import { ordinal } from "../ui/wording.js";
 import { awaited, verdict } from "./wording.js";
 
 /**
- * @import { Match, Slot } from "../net/tournaments.js"
+ * @import { Match, Slot } from "../net/types.js"
  * @import { Tournament } from "../state/tournament.js"
  * @typedef {{ name: string, seed: number | null, mark: string, kind: string }} Line
  */

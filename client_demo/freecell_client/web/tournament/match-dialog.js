@@ -10,7 +10,7 @@ import { drawLines, gameLink, linesOf } from "./match-card.js";
 import { verdict } from "./wording.js";
 
 /**
- * @import { Match } from "../net/tournaments.js"
+ * @import { Match } from "../net/types.js"
  * @import { Tournament } from "../state/tournament.js"
  */
 

@@ -3,7 +3,7 @@
 import { button } from "../ui/controls.js";
 import { h, keyedList, setText } from "../ui/dom.js";
 
-/** @import { Standing } from "../net/tournaments.js" */
+/** @import { Standing } from "../net/types.js" */
 
 /**
  * @param {Standing[]} entrants

@@ -28,7 +28,7 @@ export function openOrganisers(t) {
     input.value = "";
   }
 
-  /** @param {import("../net/protocol.js").Player} organiser @param {number} index */
+  /** @param {import("../net/types.js").Player} organiser @param {number} index */
   function row({ id, name }, index) {
     const entry = t.info.standings.find(({ player }) => player === id);
     const dismiss = () => appoint({ name, organiser: false });

@@ -1,5 +1,6 @@
 /** Where a player stands once a tournament has begun, and whom they are waiting for. */
 
+import { holdingUp } from "../state/waiting.js";
 import { button, linkButton } from "../ui/controls.js";
 import { h, redrawing } from "../ui/dom.js";
 import { counted, ordinal } from "../ui/wording.js";
@@ -7,7 +8,7 @@ import { gameLink } from "./match-card.js";
 import { pairing } from "./wording.js";
 
 /**
- * @import { Match, Standing } from "../net/tournaments.js"
+ * @import { Match, Standing } from "../net/types.js"
  * @import { Tournament } from "../state/tournament.js"
  */
 
@@ -88,7 +89,7 @@ export function outlook(t, here = null) {
     // The tournament hears of a game's end a moment after its room does.
     el.hidden = !me || (here !== null && me.race === here);
     if (!me || el.hidden) return;
-    draw([me, t.match(me.match), t.holdingUp(me), t.info.phase, t.info.paused, shown]);
+    draw([me, t.match(me.match), holdingUp(t.info, me), t.info.phase, t.info.paused, shown]);
   }
   return { el, update };
 }

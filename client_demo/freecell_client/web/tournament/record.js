@@ -9,7 +9,7 @@ import { span } from "../ui/wording.js";
 import { formatName, moment, SEEDINGS } from "./wording.js";
 
 /**
- * @import { AuditEntry, TournamentInfo } from "../net/tournaments.js"
+ * @import { AuditEntry, TournamentInfo } from "../net/types.js"
  * @import { Context, Pane } from "./rounds.js"
  */
 

@@ -4,7 +4,8 @@ import { field } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 
 /**
- * @import { Roster, RosterChoices } from "../net/tournaments.js"
+ * @import { Roster } from "../net/types.js"
+ * @import { RosterChoices } from "../state/organising.js"
  * @typedef {(choices: RosterChoices) => void} Choose
  */
 

@@ -7,7 +7,10 @@ import { fill, h, redrawing } from "../ui/dom.js";
 import { counted, sentence } from "../ui/wording.js";
 import { columnChoices, encodingChoice } from "./roster-choices.js";
 
-/** @import { Roster, RosterChoices } from "../net/tournaments.js" */
+/**
+ * @import { Roster } from "../net/types.js"
+ * @import { RosterChoices } from "../state/organising.js"
+ */
 
 const TYPING_MS = 500;
 /** @type {Roster} */

@@ -6,7 +6,7 @@ import { matchCard } from "./match-card.js";
 import { openMatch } from "./match-dialog.js";
 
 /**
- * @import { Match } from "../net/tournaments.js"
+ * @import { Match } from "../net/types.js"
  * @import { Round, Spot } from "../state/bracket.js"
  * @import { Tournament } from "../state/tournament.js"
  * @typedef {object} Context What the parts of a tournament's page share.

@@ -7,7 +7,7 @@ import { h } from "../ui/dom.js";
 import { span } from "../ui/wording.js";
 import { formatName, SEEDINGS } from "./wording.js";
 
-/** @import { Format, TournamentSettings } from "../net/tournaments.js" */
+/** @import { Format, TournamentSettings } from "../net/types.js" */
 
 /** @type {[Format, string][]} */
 const PITCHES = [

@@ -9,7 +9,7 @@ import { gameLink } from "./match-card.js";
 import { points } from "./wording.js";
 
 /**
- * @import { Standing } from "../net/tournaments.js"
+ * @import { Standing } from "../net/types.js"
  * @import { Tournament } from "../state/tournament.js"
  * @import { Context, Pane } from "./rounds.js"
  * @typedef {[heading: string, meaning: string, kind: string, value: (each: Standing) => string | number]} Column

@@ -6,7 +6,7 @@ import { tag } from "../ui/people.js";
 import { ordinal } from "../ui/wording.js";
 
 /**
- * @import { Format, Match, Slot, TournamentPhase, TournamentSettings } from "../net/tournaments.js"
+ * @import { Format, Match, Slot, TournamentPhase, TournamentSettings } from "../net/types.js"
  * @import { Tournament } from "../state/tournament.js"
  */
 

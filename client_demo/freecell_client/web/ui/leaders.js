@@ -8,7 +8,7 @@ import { dataTable } from "./layout.js";
 import { avatar, playerLink, tag } from "./people.js";
 import { ratingFigure } from "./ratings.js";
 
-/** @import { RankedPlayer } from "../net/protocol.js" */
+/** @import { RankedPlayer } from "../net/types.js" */
 
 const ON_THE_FRONT_PAGE = 3;
 

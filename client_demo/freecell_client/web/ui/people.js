@@ -4,7 +4,7 @@ import { isScripted } from "../state/rated.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
-/** @import { Racer } from "../net/protocol.js" */
+/** @import { Racer } from "../net/types.js" */
 
 export const HUES = 8;
 

@@ -1,16 +1,15 @@
 /** Drawing a QR code. */
 
-import { qrModules } from "../state/qr.js";
 import { svg } from "./dom.js";
 
 const MARGIN = 4;
 
-/** Null if the text is too long for one. @param {string} text */
-export function qrCode(text) {
-  const modules = qrModules(text);
-  if (!modules) return null;
-  const side = modules.length + 2 * MARGIN;
-  const squares = modules.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")));
+/** @param {string[]} rows As the server gives them: 1 is dark and 0 is light. */
+export function qrCode(rows) {
+  const side = rows.length + 2 * MARGIN;
+  const squares = rows.flatMap((row, y) =>
+    [...row].map((bit, x) => (bit === "1" ? `M${x} ${y}h1v1h-1z` : "")),
+  );
   return svg(
     "svg",
     {

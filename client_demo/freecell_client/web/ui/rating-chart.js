@@ -3,7 +3,7 @@
 import { fill, h, svg, watchSize } from "./dom.js";
 import { counted, day } from "./wording.js";
 
-/** @import { RatingPoint } from "../net/protocol.js" */
+/** @import { RatingPoint } from "../net/types.js" */
 
 const MARGIN = { top: 12, right: 10, bottom: 26, left: 42 };
 const STEPS = [10, 25, 50, 100, 200, 250, 500, 1000];

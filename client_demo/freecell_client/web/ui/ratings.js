@@ -7,7 +7,7 @@ import { attempt } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { playerPath } from "./people.js";
 
-/** @import { RatingChange } from "../net/protocol.js" */
+/** @import { RatingChange } from "../net/types.js" */
 
 export const PROVISIONAL = `A rating with ? is provisional: it rests on fewer than ${PROVISIONAL_RACES} races, and still moves fast.`;
 

@@ -2,7 +2,7 @@
 
 import { rank, suit } from "../engine/cards.js";
 
-/** @import { Racer } from "../net/protocol.js" */
+/** @import { Racer } from "../net/types.js" */
 
 export const SUIT_NAMES = ["clubs", "diamonds", "hearts", "spades"];
 

@@ -1,0 +1,962 @@
+// Written by `make docs` from `freecell_protocol`. Do not edit it. docs/messages.md explains each field.
+// Only `@import` comments name this file, so no browser downloads it.
+
+export type Supermove = "doubling" | "linear";
+export type Phase = "open" | "countdown" | "running" | "finished" | "cancelled";
+export type Status = "waiting" | "racing" | "finished" | "unfinished" | "forfeited" | "disqualified";
+export type Boards = "none" | "delayed" | "live";
+export type Strength = "easy" | "medium" | "hard";
+export type EndReason = "all_done" | "time_limit" | "grace" | "host" | "empty" | "abandoned" | "no_show";
+export type Unrated = "deal" | "hints" | "rivals" | "delay" | "caster" | "bots" | "alone" | "interrupted";
+export type Ruling = "corrected" | "voided";
+export type Outlook = "winnable" | "dead_end" | "unknown";
+export type Format = "single" | "double" | "round-robin" | "swiss" | "heats";
+export type TournamentPhase = "registration" | "check_in" | "running" | "finished" | "cancelled";
+export type Stage = "winners" | "losers" | "third" | "final" | "reset" | "league" | "heat";
+export type EntrantStatus = "in" | "eliminated" | "absent" | "withdrawn" | "disqualified";
+export type How = "played" | "bye" | "walkover" | "no_show" | "seed" | "organiser";
+
+export type Settings = {
+  public: boolean;
+  deal: number | null;
+  supermove: Supermove;
+  autoplay: boolean;
+  undo: boolean;
+  hints: boolean;
+  time_limit: number;
+  grace: number;
+  countdown: number;
+  size: number;
+  start: "host" | "ready";
+  min_racers: number;
+  rivals: "boards" | "progress";
+  spectator_delay: number | null;
+  caster: boolean;
+};
+
+export type Player = {
+  id: string;
+  name: string;
+  bot: boolean;
+};
+
+export type Ghost = {
+  race: string;
+  seat: number;
+};
+
+export type Racer = {
+  seat: number;
+  player: string;
+  name: string;
+  bot: boolean;
+  strength: Strength | null;
+  ghost: Ghost | null;
+  ready: boolean;
+  status: Status;
+  cards_home: number;
+  home_ms: number;
+  moves: number;
+  hints: number;
+  time_ms: number | null;
+  place: number | null;
+  merit: number;
+};
+
+export type Fixture = {
+  tournament: string;
+  name: string;
+  match: string;
+  title: string;
+  no_show_at: number | null;
+  arrive_within: number;
+};
+
+export type RoomInfo = {
+  code: string;
+  settings: Settings;
+  phase: Phase;
+  host: Player | null;
+  deal: number | null;
+  created_at: number;
+  starts_at: number | null;
+  ends_at: number | null;
+  end_reason: EndReason | null;
+  rematch: string | null;
+  has_rematch: boolean;
+  fixture: Fixture | null;
+  interrupted: boolean;
+  unrated: Unrated | null;
+  quick: boolean;
+  last_left: number | null;
+};
+
+export type Listing = {
+  code: string;
+  phase: Phase;
+  host: string | null;
+  racers: number;
+  settings: Settings;
+  created_at: number;
+  rated: boolean;
+  quick: boolean;
+};
+
+export type GhostOffer = {
+  ghost: Ghost;
+  name: string;
+  time_ms: number;
+};
+
+export type Offer = {
+  bot: Strength;
+  ghost: GhostOffer | null;
+};
+
+export type ChatLine = {
+  n: number;
+  player: string;
+  name: string;
+  text: string;
+  at: number;
+};
+
+export type Rating = {
+  rating: number;
+  uncertainty: number;
+  races: number;
+  provisional: boolean;
+};
+
+export type RatingChange = {
+  seat: number;
+  before: number;
+  after: number;
+  provisional: boolean;
+};
+
+export type Verdict = {
+  seat: number;
+  after: number;
+  outlook: Outlook;
+  to_go: number | null;
+  lost_n: number | null;
+  lost_by: string | null;
+};
+
+export type Split = {
+  cards: number;
+  time_ms: number | null;
+};
+
+export type SeatSplits = {
+  seat: number;
+  splits: Split[];
+};
+
+export type LeadChange = {
+  time_ms: number;
+  seat: number;
+  cards_home: number;
+};
+
+export type LosingMove = {
+  n: number;
+  move: [source: number, target: number, cards: number];
+  notation: string;
+  words: string;
+  time_ms: number;
+  stayed_ms: number;
+  left_n: number | null;
+  winning_line: [source: number, target: number, cards: number][];
+  winning_notation: string;
+};
+
+export type PlayerAnalysis = {
+  seat: number;
+  name: string;
+  splits: Split[];
+  losing_move: LosingMove | null;
+  dead_ends: LosingMove[];
+  verdicts: Verdict[];
+};
+
+export type RaceAnalysis = {
+  race: string;
+  boards: Boards;
+  complete: boolean;
+  lead_changes: LeadChange[];
+  players: PlayerAnalysis[];
+};
+
+export type TournamentSettings = {
+  name: string;
+  format: Format;
+  public: boolean;
+  open: boolean;
+  size: number | null;
+  seeding: "list" | "random" | "rating";
+  best_of: number;
+  third_place: boolean;
+  rounds: number | null;
+  heat_size: number;
+  advance: number;
+  starts_at: number | null;
+  check_in: number;
+  no_show: number;
+  supermove: Supermove;
+  autoplay: boolean;
+  undo: boolean;
+  hints: boolean;
+  time_limit: number;
+  grace: number;
+  countdown: number;
+  spectator_delay: number | null;
+  caster: boolean;
+};
+
+export type Standing = {
+  entrant: number;
+  name: string;
+  player: string | null;
+  bot: boolean;
+  roster: boolean;
+  checked_in: boolean;
+  seed: number | null;
+  rating: number | null;
+  status: EntrantStatus;
+  place: number | null;
+  wins: number;
+  draws: number;
+  losses: number;
+  points: number | null;
+  buchholz: number | null;
+  sonneborn_berger: number | null;
+  game_difference: number | null;
+  annulled: boolean;
+  match: string | null;
+  race: string | null;
+  waiting_for: string[];
+  awaits_round: boolean;
+  notice: string | null;
+};
+
+export type Slot = {
+  entrant: number | null;
+  bye: boolean;
+  source: string | null;
+  source_place: number | null;
+  score: number;
+  place: number | null;
+};
+
+export type Match = {
+  id: string;
+  number: number;
+  title: string;
+  stage: Stage;
+  round: number;
+  status: "done" | "playing" | "waiting";
+  slots: Slot[];
+  players: string[];
+  advance: number;
+  winner: string | null;
+  draw: boolean;
+  how: How | null;
+  interrupted: boolean;
+  races: string[];
+  race: string | null;
+  begun: boolean;
+  no_show_at: number | null;
+};
+
+export type AuditEntry = {
+  at: number;
+  by: string;
+  act: string;
+  text: string;
+};
+
+export type TournamentInfo = {
+  tournament: string;
+  name: string;
+  phase: TournamentPhase;
+  paused: boolean;
+  settings: TournamentSettings;
+  organisers: Player[];
+  created_at: number;
+  starts_at: number | null;
+  ended_at: number | null;
+  accepts_entries: boolean;
+  rounds: number | null;
+  seed_hash: string;
+  seed: string | null;
+  earlier_seeds: string[];
+  champion: string | null;
+  notices: string[];
+  standings: Standing[];
+  matches: Match[];
+  audit: AuditEntry[];
+};
+
+export type TournamentListing = {
+  tournament: string;
+  name: string;
+  format: Format;
+  phase: TournamentPhase;
+  entrants: number;
+  open: boolean;
+  created_at: number;
+  starts_at: number | null;
+};
+
+export type DroppedEntrant = {
+  entrant: number;
+  name: string;
+  why: "absent" | "disqualified" | "removed" | "withdrawn";
+};
+
+export type Claim = {
+  entrant: number;
+  name: string;
+  key: string;
+  qr: string[] | null;
+};
+
+export type RaceReport = {
+  race: string;
+  phase: Phase;
+  deal: number | null;
+  settings: Settings;
+  host: Player | null;
+  created_at: number;
+  starts_at: number | null;
+  ends_at: number | null;
+  end_reason: EndReason | null;
+  rematch: string | null;
+  has_rematch: boolean;
+  fixture: Fixture | null;
+  interrupted: boolean;
+  unrated: Unrated | null;
+  quick: boolean;
+  last_left: number | null;
+  standings: Racer[];
+  ratings: RatingChange[];
+  ruling: Ruling | null;
+};
+
+export type TimedAction = {
+  time_ms: number;
+  action: [source: number, target: number, cards: number] | "complete" | "restart" | "undo";
+  steps: [number, number, number][];
+  cards_home: number;
+};
+
+export type Run = {
+  seat: number;
+  actions: TimedAction[];
+};
+
+export type Replay = {
+  report: RaceReport;
+  boards: Boards;
+  runs: Run[];
+};
+
+export type PastRace = {
+  race: string;
+  deal: number;
+  ended_at: number;
+  racers: number;
+  result: Racer;
+  rating: RatingChange | null;
+};
+
+export type RatingPoint = {
+  race: string;
+  ended_at: number;
+  rating: number;
+  uncertainty: number;
+};
+
+export type BestTime = {
+  name: string;
+  deal: number;
+  time_ms: number;
+  moves: number;
+  race: string;
+  seat: number;
+  ended_at: number;
+};
+
+export type Rivalry = {
+  name: string;
+  wins: number;
+  losses: number;
+  draws: number;
+};
+
+export type BestTimes = {
+  total: number;
+  best: BestTime[];
+};
+
+export type Rivalries = {
+  total: number;
+  rivals: Rivalry[];
+};
+
+export type PlayerPage = {
+  id: string;
+  name: string;
+  bot: boolean;
+  rating: Rating | null;
+  chart: RatingPoint[];
+  best_times: BestTimes;
+  rivalries: Rivalries;
+  total: number;
+  races: PastRace[];
+};
+
+export type DealPage = {
+  deal: number;
+  winnable: boolean | null;
+  total: number;
+  best: BestTime[];
+};
+
+export type RankedPlayer = {
+  rating: number;
+  uncertainty: number;
+  races: number;
+  provisional: boolean;
+  rank: number;
+  name: string;
+};
+
+export type Leaderboard = {
+  total: number;
+  players: RankedPlayer[];
+};
+
+export type TournamentPage = {
+  total: number;
+  tournaments: TournamentListing[];
+};
+
+export type LiveGame = {
+  race: string;
+  match: string;
+  title: string;
+  phase: Phase;
+  gap: number;
+  standings: Racer[];
+};
+
+export type SeatBoard = {
+  seat: number;
+  piles: Uint8Array[];
+};
+
+export type RosterColumn = {
+  title: string;
+  examples: string[];
+};
+
+export type Since = {
+  seq: number;
+  stamp: number;
+  boards: Boards;
+  stream?: number | null;
+};
+
+export type Ok = {
+  t: "ok";
+  id: number;
+};
+
+export type Error = {
+  t: "error";
+  id: number;
+  code: string;
+  message: string;
+};
+
+export type Welcome = {
+  t: "welcome";
+  id: number;
+  now: number;
+  player: Player | null;
+  token: string | null;
+};
+
+export type Pong = {
+  t: "pong";
+  id: number;
+  now: number;
+  stalled: boolean;
+};
+
+export type Created = {
+  t: "created";
+  id: number;
+  code: string;
+  caster_key: string | null;
+  warning: string | null;
+  ignored: string[];
+};
+
+export type Hint = {
+  t: "hint";
+  id: number;
+  after: number;
+  outcome: string;
+  move: [source: number, target: number, cards: number] | null;
+};
+
+export type Rooms = {
+  t: "rooms";
+  rooms: Listing[];
+};
+
+export type RoomsChanged = {
+  t: "rooms_changed";
+  rooms: Listing[];
+  gone: string[];
+};
+
+export type Queue = {
+  t: "queue";
+  since: number;
+  waiting: number;
+  offer: Offer | null;
+};
+
+export type Matched = {
+  t: "matched";
+  code: string;
+};
+
+export type Snapshot = {
+  t: "snapshot";
+  seq: number;
+  stamp: number;
+  room: RoomInfo;
+  racers: Racer[];
+  boards: Boards;
+  cards: SeatBoard[];
+  stream: number | null;
+};
+
+export type Moved = {
+  t: "m";
+  q: number;
+  c: number;
+  s: number;
+  n: number;
+  h: number;
+  m?: Uint8Array;
+  r?: boolean;
+  a?: number | null;
+};
+
+export type RacerChanged = {
+  t: "racer";
+  q: number;
+  c: number;
+  racer: Racer;
+  ends_at: number | null;
+  unrated: Unrated | null;
+  last_left: number | null;
+};
+
+export type RacerGone = {
+  t: "gone";
+  q: number;
+  c: number;
+  seat: number;
+  removed: boolean;
+  unrated: Unrated | null;
+};
+
+export type RoomChanged = {
+  t: "room";
+  q: number;
+  c: number;
+  room: RoomInfo;
+};
+
+export type Delayed = {
+  t: "delayed";
+  s: number;
+  m?: Uint8Array;
+  r?: boolean;
+};
+
+export type Seat = {
+  t: "seat";
+  seat: number;
+  claim: number;
+  epoch: number;
+  actions: ([source: number, target: number, cards: number] | "complete" | "restart" | "undo")[];
+};
+
+export type Ack = {
+  t: "ack";
+  n: number;
+};
+
+export type Refused = {
+  t: "refused";
+  n: number;
+  epoch: number;
+  code: string;
+  message: string;
+};
+
+export type Presence = {
+  t: "presence";
+  online: string[];
+  spectators: number;
+};
+
+export type Chat = {
+  t: "chat";
+  lines: ChatLine[];
+};
+
+export type Ratings = {
+  t: "ratings";
+  changes: RatingChange[];
+  ruling: Ruling | null;
+};
+
+export type Analysis = {
+  t: "analysis";
+  verdicts: Verdict[];
+  splits: SeatSplits[];
+  lead_changes: LeadChange[];
+  whole: boolean;
+};
+
+export type TournamentUpdate = {
+  t: "tournament";
+  tournament: TournamentInfo;
+  whole: boolean;
+  order: number[];
+  gone: string[];
+};
+
+export type Part = {
+  t: "part";
+  data: Uint8Array;
+  last: boolean;
+};
+
+export type TournamentPatch = {
+  t: "tournament_patch";
+  fields?: Record<string, any>;
+  standings?: Record<string, any>[];
+  matches?: Record<string, any>[];
+  audit?: AuditEntry[];
+  order?: number[] | null;
+  gone?: string[];
+};
+
+export type Roster = {
+  t: "roster";
+  id: number;
+  names: string[];
+  columns: RosterColumn[];
+  name_column: string | null;
+  seed_column: string | null;
+  notes: string[];
+};
+
+export type Claims = {
+  t: "claims";
+  id: number;
+  claims: Claim[];
+};
+
+export type Dropped = {
+  t: "dropped";
+  id: number;
+  entrants: DroppedEntrant[];
+};
+
+export type Voids = {
+  t: "voids";
+  id: number;
+  matches: string[];
+  reopens: boolean;
+  effects: string[];
+};
+
+export type Hello = {
+  t: "hello";
+  name?: string | null;
+  token?: string | null;
+  bot?: boolean;
+  id?: number;
+};
+
+export type Ping = {
+  t: "ping";
+  id?: number;
+};
+
+export type Create = {
+  t: "create";
+  settings?: Partial<Settings>;
+  id?: number;
+};
+
+export type ListRooms = {
+  t: "list";
+  changes?: boolean;
+  id?: number;
+};
+
+export type Quick = {
+  t: "quick";
+  id?: number;
+};
+
+export type RaceGhost = {
+  t: "race_ghost";
+  race: string;
+  seat: number;
+  id?: number;
+};
+
+export type Join = {
+  t: "join";
+  client?: string;
+  claim?: number | null;
+  since?: Since | null;
+  id?: number;
+};
+
+export type Watch = {
+  t: "watch";
+  caster_key?: string | null;
+  since?: Since | null;
+  id?: number;
+};
+
+export type Analyse = {
+  t: "analyse";
+  seats?: number[] | null;
+  id?: number;
+};
+
+export type Ready = {
+  t: "ready";
+  ready?: boolean;
+  id?: number;
+};
+
+export type Act = {
+  t: "act";
+  epoch: number;
+  n: number;
+  action: [source: number, target: number, cards: number] | "complete" | "restart" | "undo";
+};
+
+export type AskHint = {
+  t: "hint";
+  id?: number;
+};
+
+export type Forfeit = {
+  t: "forfeit";
+  id?: number;
+};
+
+export type Leave = {
+  t: "leave";
+  id?: number;
+};
+
+export type Say = {
+  t: "say";
+  text: string;
+  id?: number;
+};
+
+export type Rematch = {
+  t: "rematch";
+  id?: number;
+};
+
+export type Start = {
+  t: "start";
+  id?: number;
+};
+
+export type AddBot = {
+  t: "add_bot";
+  strength?: Strength;
+  id?: number;
+};
+
+export type Remove = {
+  t: "remove";
+  seat: number;
+  id?: number;
+};
+
+export type Disqualify = {
+  t: "disqualify";
+  seat: number;
+  id?: number;
+};
+
+export type Cancel = {
+  t: "cancel";
+  id?: number;
+};
+
+export type CreateTournament = {
+  t: "create_tournament";
+  settings?: Partial<TournamentSettings>;
+  roster?: string[];
+  id?: number;
+};
+
+export type ReadRoster = {
+  t: "read_roster";
+  data: Uint8Array;
+  name_column?: string | null;
+  seed_column?: string | null;
+  encoding?: string | null;
+  ask?: boolean;
+  id?: number;
+};
+
+export type Follow = {
+  t: "follow";
+  compact?: boolean;
+  id?: number;
+};
+
+export type Enter = {
+  t: "enter";
+  key?: string | null;
+  id?: number;
+};
+
+export type Release = {
+  t: "release";
+  id?: number;
+};
+
+export type CheckKey = {
+  t: "check_key";
+  key: string;
+  id?: number;
+};
+
+export type CheckIn = {
+  t: "check_in";
+  entrant?: number | null;
+  id?: number;
+};
+
+export type Withdraw = {
+  t: "withdraw";
+  id?: number;
+};
+
+export type Edit = {
+  t: "edit";
+  changes: Record<string, string | number | boolean | null>;
+  id?: number;
+};
+
+export type AddEntrants = {
+  t: "add_entrants";
+  names: string[];
+  id?: number;
+};
+
+export type GetClaims = {
+  t: "claims";
+  qr_site?: string | null;
+  id?: number;
+};
+
+export type Reissue = {
+  t: "reissue";
+  entrant: number;
+  id?: number;
+};
+
+export type OpenCheckIn = {
+  t: "open_check_in";
+  id?: number;
+};
+
+export type Reseed = {
+  t: "reseed";
+  order: number[];
+  id?: number;
+};
+
+export type Pause = {
+  t: "pause";
+  paused?: boolean;
+  id?: number;
+};
+
+export type Extend = {
+  t: "extend";
+  seconds: number;
+  match?: string | null;
+  id?: number;
+};
+
+export type Drop = {
+  t: "drop";
+  entrant: number;
+  id?: number;
+};
+
+export type GetDropped = {
+  t: "dropped";
+  id?: number;
+};
+
+export type Reinstate = {
+  t: "reinstate";
+  entrant: number;
+  confirm?: string[] | null;
+  id?: number;
+};
+
+export type Amend = {
+  t: "amend";
+  match: string;
+  order?: number[] | null;
+  draw?: boolean;
+  confirm?: string[] | null;
+  id?: number;
+};
+
+export type Appoint = {
+  t: "appoint";
+  name?: string;
+  organiser?: boolean;
+  entrant?: number | null;
+  outsider?: boolean;
+  id?: number;
+};
+
+export type Message = Ok | Error | Welcome | Pong | Created | Hint | Rooms | RoomsChanged | Queue | Matched | Snapshot | Moved | RacerChanged | RacerGone | RoomChanged | Delayed | Seat | Ack | Refused | Presence | Chat | Ratings | Analysis | TournamentUpdate | Part | TournamentPatch | Roster | Claims | Dropped | Voids;
+
+export type Answer = Ok | Error | Welcome | Pong | Created | Hint | Roster | Claims | Dropped | Voids;
+
+export type Diff = Moved | RacerChanged | RacerGone | RoomChanged;
+
+export type Request = Hello | Ping | Create | ListRooms | Quick | RaceGhost | Join | Watch | Analyse | Ready | AskHint | Forfeit | Leave | Say | Rematch | Start | AddBot | Remove | Disqualify | Cancel | CreateTournament | ReadRoster | Follow | Enter | Release | CheckKey | CheckIn | Withdraw | Edit | AddEntrants | GetClaims | Reissue | OpenCheckIn | Reseed | Pause | Extend | Drop | GetDropped | Reinstate | Amend | Appoint;
