@@ -24,7 +24,7 @@ from freecell_protocol.reports import (
     Rivalries,
     TournamentPage,
 )
-from freecell_protocol.rooms import Listing, Player, Settings, in_list_order
+from freecell_protocol.rooms import Listing, Player, Settings
 from freecell_protocol.tournaments import TournamentInfo, TournamentSettings
 
 from . import keyring
@@ -36,6 +36,7 @@ from .nodes import Nodes
 from .queue import Queue
 from .reads import fetch_document, fetch_text
 from .room import Room
+from .room_list import updated_list
 from .tournament import Tournament
 from .wire import Wire
 
@@ -151,19 +152,17 @@ class Client:
 
     async def rooms(self) -> AsyncIterator[list[Listing]]:
         """The public rooms, now and whenever they change."""
-        rooms: dict[str, Listing] = {}
-        latest: list[list[Listing]] = []
+        rooms: list[Listing] = []
+        has_news = False
         woken = asyncio.Event()
 
         async def enter(wire: Wire) -> None:
             await wire.request(to_server.ListRooms(changes=True))
 
         def receive(message: to_client.Message) -> None:
+            nonlocal rooms, has_news
             if isinstance(message, to_client.Rooms | to_client.RoomsChanged):
-                for code in list(rooms) if isinstance(message, to_client.Rooms) else message.gone:
-                    del rooms[code]
-                rooms.update((room.code, room) for room in message.rooms)
-                latest[:] = [in_list_order(rooms.values())]
+                rooms, has_news = updated_list(rooms, message), True
                 woken.set()
 
         hello = to_server.Hello()
@@ -175,8 +174,9 @@ class Client:
             while link.failure is None:
                 await woken.wait()
                 woken.clear()
-                if latest:
-                    yield latest.pop()
+                if has_news:
+                    has_news = False
+                    yield list(rooms)
             raise link.failure
         finally:
             await link.close()

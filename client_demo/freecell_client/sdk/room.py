@@ -18,6 +18,7 @@ from freecell_protocol.reports import RaceReport, report_of
 from freecell_protocol.rooms import Boards, ChatLine, Phase, Player, Racer, RoomInfo, Strength
 
 from .arguments import checked_seat
+from .chat import unseen_lines
 from .commentary import Commentary
 from .errors import Cancelled
 from .ledger import Ledger
@@ -330,10 +331,7 @@ class Room(Live):
             case to_client.Ratings():
                 self.ratings = message
             case to_client.Chat():
-                seen = {
-                    (line.n, line.at) for line in self.chat
-                }  # A name can change, so it is no part of this.
-                message = to_client.Chat([line for line in message.lines if (line.n, line.at) not in seen])
+                message = to_client.Chat(unseen_lines(self.chat, message.lines))
                 self.chat += message.lines
         if self.seat is not None:
             self._keep_ledger(message)

@@ -31,6 +31,12 @@ def progress_bar(cards_home: int, width: int, colour: str) -> Text:
     return Text.assemble(("━" * done, colour), ("·" * (width - done), FAINT))
 
 
+def places_of(standings: list[Racer]) -> dict[int, int]:
+    """By seat. Until the end they are as things stand, and an exact tie shares one."""
+    order = [racer.live_order for racer in standings]
+    return {racer.seat: racer.place or order.index(racer.live_order) + 1 for racer in standings}
+
+
 class Standings(Rows[Racer]):
     def __init__(self, room: Room) -> None:
         super().__init__(
@@ -44,9 +50,7 @@ class Standings(Rows[Racer]):
         self._places: dict[int, int] = {}
 
     def redraw(self) -> None:
-        standings = self._room.standings
-        order = [racer.live_order for racer in standings]
-        self._places = {racer.seat: racer.place or order.index(racer.live_order) + 1 for racer in standings}
+        self._places = places_of(self._room.standings)
         super().redraw()
 
     def _title(self, width: int) -> Text:

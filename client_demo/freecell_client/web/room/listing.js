@@ -4,6 +4,7 @@ import { readRace } from "../net/api.js";
 import { Link } from "../net/link.js";
 import { refusedAs } from "../net/protocol.js";
 import { identity } from "../state/identity.js";
+import { updatedList } from "../state/room-list.js";
 import { heldSeats } from "../state/room.js";
 import { attempt, linkButton } from "../ui/controls.js";
 import { h, redrawing, setText } from "../ui/dom.js";
@@ -21,25 +22,19 @@ export function roomList(signal) {
       ? rooms.map(roomRow)
       : h("li", "empty", h("b", null, "No rooms are open"), "Create one and it appears here for everyone."),
   );
-  /** @type {Map<string, Listing>} */
-  const rooms = new Map();
+  /** @type {Listing[]} */
+  let rooms = [];
   const link = new Link("/ws", {
     enter: (wire) => wire.request({ t: "hello" }).then(() => wire.request({ t: "list", changes: true })),
     receive(message) {
       if (message.t !== "rooms" && message.t !== "rooms_changed") return;
-      for (const code of message.t === "rooms" ? [...rooms.keys()] : message.gone) rooms.delete(code);
-      for (const room of message.rooms) rooms.set(room.code, room);
-      draw([...rooms.values()].sort(inListOrder));
+      rooms = updatedList(rooms, message);
+      draw(rooms);
     },
     changed: () => setText(state, link.state === "online" ? "" : "Reconnecting…"),
   });
   signal.addEventListener("abort", () => link.close());
   return h("section", "panel", h("div", "panel-head", h("h2", null, "Rooms"), state), list);
-}
-
-/** Open rooms, then races under way, newest first. @param {Listing} a @param {Listing} b */
-function inListOrder(a, b) {
-  return Number(a.phase !== "open") - Number(b.phase !== "open") || b.created_at - a.created_at;
 }
 
 /** @param {Listing} room */

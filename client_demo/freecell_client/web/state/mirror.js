@@ -20,8 +20,9 @@ export class Mirror {
     this.since = { seq, stamp, boards, stream };
   }
 
-  /** @param {Diff} diff */
+  /** @param {Diff | Delayed} diff */
   apply(diff) {
+    if (diff.t === "delayed") return this.#moveCards(diff);
     this.since = { ...this.since, seq: diff.q, stamp: diff.c };
     if (diff.t === "room") this.info = diff.room;
     else if (diff.t === "gone") {
@@ -36,12 +37,12 @@ export class Mirror {
       const elapsed = this.info.created_at + diff.c - (this.info.starts_at ?? 0);
       const home_ms = diff.a ?? (diff.h === racer.cards_home ? racer.home_ms : elapsed);
       this.racers.set(diff.s, { ...racer, moves: diff.n, cards_home: diff.h, home_ms });
-      this.moveCards(diff);
+      this.#moveCards(diff);
     }
   }
 
   /** @param {Moved | Delayed} moved */
-  moveCards({ s: seat, m: steps, r: restart }) {
+  #moveCards({ s: seat, m: steps, r: restart }) {
     const board = this.boards.get(seat);
     if (restart && this.info.deal) this.boards.set(seat, deal(this.info.deal));
     else if (board && steps) this.boards.set(seat, after(board, unpackSteps(steps)));

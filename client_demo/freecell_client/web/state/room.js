@@ -218,8 +218,7 @@ export class Room {
   /** @param {Message} message */
   #receive(message) {
     if (message.t === "snapshot") this.#mirror = new Mirror(message);
-    else if (message.t === "delayed") this.mirror.moveCards(message);
-    else if ("q" in message) this.mirror.apply(message);
+    else if ("q" in message || message.t === "delayed") this.mirror.apply(message);
     else if (message.t === "ratings") this.ratings = message;
     else if (message.t === "seat") {
       [this.seat, this.#claim, this.#seated] = [message.seat, message.claim, message];
