@@ -25,7 +25,8 @@ from freecell_protocol import (
     to_server,
     tournaments,
 )
-from freecell_server import Config, options
+from freecell_server import Config
+from freecell_server.cli import options
 from tests.server.race.outcomes import EVERY, TABLE
 
 ROOT = Path(__file__).parents[1]

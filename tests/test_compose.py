@@ -9,12 +9,13 @@ import time
 import tomllib
 from dataclasses import fields
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 import redis
 
 from freecell_server import Config
-from freecell_server.options import read_options, variable
+from freecell_server.cli.options import read_options, variable
 from tests.support.programs import require
 from tests.support.redis_server import RedisServer, free_port
 
@@ -101,7 +102,8 @@ def test_the_proxy_names_the_nodes_which_wait_for_redis_and_trust_the_proxy(comp
     for node in nodes.values():
         assert set(node["networks"]) == {front, *services["redis"]["networks"]}
         assert node["depends_on"]["redis"]["condition"] == "service_healthy"
-        config, _ = read_options([], {name: value for name, value in node["environment"].items() if value})
+        with patch.dict(os.environ, {name: value for name, value in node["environment"].items() if value}):
+            config, _ = read_options([])
         assert (config.redis_url, config.trusted_proxies) == ("redis://redis:6379/0", (addresses["subnet"],))
     assert instructions("EXPOSE") == [port]
     assert image_environment()["FREECELL_HOST"] == "0.0.0.0"

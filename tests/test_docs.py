@@ -2,8 +2,9 @@ import re
 
 import pytest
 
-from freecell_protocol import to_server
-from freecell_server.gateway import costs
+from freecell_protocol.codec import decode_to_server
+from freecell_server import Config, serve
+from freecell_server.transport.limits import PLAIN_COST
 from tests.compatibility.surface_http import api_routes
 from tests.generated_docs import PARTS, ROOT, pages, refreshed
 
@@ -31,16 +32,13 @@ def _documented_charges():
     return {name: float(row[2].strip() or 0) for row in rows for name in re.findall("`(.+?)`", row[1])}
 
 
-def test_the_page_of_limits_gives_each_message_its_charge():
-    free = {"act": 0, "ping": 0}
-    charges = {
-        kind.__struct_config__.tag: costs.MESSAGES.get(kind, costs.PLAIN)
-        for kind in to_server.Request.__subclasses__()
-    }
-    assert {name: ms for name, ms in _documented_charges().items() if name[0] != "/"} == charges | free
-
-
-def test_the_page_of_limits_gives_each_route_its_charge():
-    routes = [re.sub("RACE|TOURNAMENT", "ID", route).replace("DEAL", "N") for route in api_routes()]
-    charges = {route: costs.of_path(route.split("/")[1:]) for route in routes}
-    assert {name: ms for name, ms in _documented_charges().items() if name.startswith("/api")} == charges
+async def test_the_page_of_limits_gives_each_message_and_route_its_charge(tmp_path):
+    async with serve(Config(port=0, data_dir=tmp_path)) as server:
+        sockets, routes = server._node.sockets, api_routes(server._node)
+    charges = {"hello": PLAIN_COST, "ping": 0, "act": 0}
+    for messages in sockets, *sockets.paths.values():
+        charges |= {kind.__struct_config__.tag: each.cost for kind, each in messages.registered.items()}
+    assert charges.keys() == decode_to_server.types.keys()
+    for path, cost in routes.items():
+        charges[re.sub("RACE|TOURNAMENT", "ID", path).replace("DEAL", "N")] = cost
+    assert _documented_charges() == charges | {"/healthz": 0.5, "/readyz": 0.5, "/metrics": 3}

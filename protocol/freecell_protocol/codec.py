@@ -70,6 +70,12 @@ class Decoder(Generic[_M]):
             raise Malformed(f"bad `{tag}`: {_shorten(str(error))}", _request_id(fields)) from None
 
 
+def unknown_settings(data: bytes, settings: msgspec.Struct) -> list[str]:
+    """The first few of a request's settings that reading it as `settings` left out."""
+    sent = msgpack.unpackb(data, strict_map_key=False).get("settings", {})
+    return [str(name)[:32] for name in sent if name not in settings.__struct_encode_fields__][:10]
+
+
 def _tagged(module: ModuleType, base: type[_M]) -> Iterator[tuple[str, type[_M]]]:
     for kind in vars(module).values():
         # A class that only groups messages keeps msgspec's default tag, its own name.

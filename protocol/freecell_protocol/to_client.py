@@ -59,7 +59,7 @@ class Answer(Message, frozen=True):
 
 
 class Ok(Answer, frozen=True, tag="ok"):
-    """The request was carried out and stored. What it changed has already been sent."""
+    """The request was carried out and stored. What it changed may be sent before this or after it."""
 
 
 class Error(Answer, frozen=True, tag="error"):

@@ -1,91 +1,63 @@
-"""One server's services, wired to a store. It has no sockets: the gateway brings those."""
+"""One server process, as a feature sees it."""
 
-import asyncio
-import contextlib
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, NamedTuple, TypeVar, cast
 
 from .config import Config
-from .runtime.clock import Clock
-from .runtime.due import DueWork
-from .runtime.health import Health
-from .runtime.hosted import Host
-from .runtime.pulse import Pulse
-from .runtime.slicer import Slicer
-from .runtime.tasks import Tasks
-from .runtime.wakes import Wakes
-from .runtime.writer import Writer
-from .services import presence, results
-from .services.analyst import Analyst
-from .services.operator import Operator
-from .services.players import Players
-from .services.quick import QuickQueue
-from .services.race_machine import RaceMachine
-from .services.referee import Referee
-from .services.reviews import Reviews
-from .services.rooms import Rooms
-from .services.roster_reader import RosterReader
-from .services.solver import Solver
-from .services.tournament_machine import TournamentMachine
-from .services.tournaments import Tournaments
-from .services.workers import Workers
+from .runtime.core import Runtime
 from .store import Store
+from .transport.gateway import Gateway
 
-_LAST_WRITES_SECONDS = 1.0
+T = TypeVar("T")
+
+
+class Command(NamedTuple):
+    """`freecell-server NAME ARGUMENTS`. It runs on the running server, or on a node that serves nobody."""
+
+    name: str
+    arguments: str
+    about: str
+    run: Callable[..., Awaitable[str]]
+    """Takes a Node and the arguments, and returns what to print. Raises Refusal or StoreError."""
+    is_final: bool = False
+    """It cannot be undone, so it needs --yes."""
+    gives_path: bool = False
+    """What it returns is printed after the server's address."""
+
+
+class Feature(NamedTuple):
+    install: Callable[["Node"], None] = lambda node: None
+    """Makes the feature's services, and registers its messages, routes, due jobs and folds."""
+    commands: Sequence[Command] = ()
 
 
 class Node:
-    def __init__(self, store: Store, config: Config) -> None:
+    def __init__(self, store: Store, config: Config, features: Sequence[Feature]) -> None:
         self.config = config
-        wakes = Wakes()
-        writer = Writer(store, wakes)
-        self.players = Players(store, writer, config.max_name_length)
-        clock = Clock()
-        self.host = Host(
-            store, clock, writer, Pulse(store, clock, writer), wakes, Tasks(), Slicer(), self.players.names
-        )
-        self.health = Health(self.host)
-        self.solver = Solver(config.solver_processes)
-        self.rosters = RosterReader(config.max_name_length)
-        self.analyst = Analyst(self.host.tasks, config.analysis_processes)
-        self.reviews = Reviews(self.analyst, self.host)
-        self.rooms = Rooms(self.host, config)
-        self.tournaments = Tournaments(self.host, config)
-        # A pool of its own, so that no queue of hints can hold up a Swiss round.
-        self._pairing = Workers(1)
-        self.referee = Referee(self.host, self.rooms, self.tournaments, self._pairing)
-        self.results = results.Pages(self.host)
-        self.fold = results.Fold(self.host, self.players)
-        self.quick = QuickQueue(self.host, self.rooms, self.results, config.max_racers)
-        self.operator = Operator(self.players, self.fold, store.description)
+        self.runtime = Runtime(store)
+        self.gateway = gateway = Gateway(self.runtime, config)
+        self.sockets, self.routes, self.metrics = gateway.sockets, gateway.routes, gateway.metrics
+        self.on_start: list[Callable[[], Awaitable[None]]] = []
+        """Called when the runtime has started, before anyone can connect."""
+        self._services: dict[type[Any], object] = {}
+        for feature in features:
+            feature.install(self)
 
-    @property
-    def is_stalled(self) -> bool:
-        """Whether the store is failing, so that nothing can be acknowledged."""
-        return self.host.writer.failing is not None or self.host.pulse.failing
+    def add(self, service: T) -> T:
+        """Offer a service to the features that come later."""
+        self._services[type(service)] = service
+        return service
 
-    async def start_writing(self) -> None:
-        """Enough for an operator's command. Raises StoreError."""
-        await self.host.pulse.set_clock()
-        self.host.tasks.spawn_core("writer", self.host.writer.run())
+    def get(self, kind: type[T]) -> T:
+        return cast(T, self._services[kind])
 
     async def start(self) -> None:
-        """Raises StoreError."""
-        host = self.host
-        await self.start_writing()
-        due = DueWork(host.store, host.clock, host.writer, host.tasks)
-        due.handle(RaceMachine.kind, self.rooms.logs.do_due_work)
-        due.handle(TournamentMachine.kind, self.tournaments.logs.do_due_work)
-        self.referee.take_jobs(due)
-        due.handle(results.JOB, self.fold.run)
-        host.tasks.spawn_core("pulse", host.pulse.run())
-        host.tasks.spawn_core("listener for other nodes", host.wakes.follow(host.store, host.writer.id))
-        host.tasks.spawn_core("timer of deadlines", due.run())
-        host.tasks.spawn_core("sign of life", presence.stay_alive(host))
-        host.tasks.spawn_core("health check", self.health.run())
+        """Raises StoreError, or OSError if it cannot listen."""
+        await self.runtime.start()
+        for start in self.on_start:
+            await start()
+        await self.gateway.start()
 
     async def stop(self) -> None:
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(_LAST_WRITES_SECONDS):
-                await self.host.writer.drain()
-        await self.host.tasks.close()
-        for processes in self.solver, self.analyst, self.rosters.workers, self._pairing:
-            await processes.close()
+        await self.gateway.stop()
+        await self.runtime.stop()

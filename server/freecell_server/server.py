@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import structlog
 
+from .app import FEATURES
 from .config import Config
-from .gateway.listener import Gateway
 from .logging_setup import configure_logging
 from .node import Node
 from .store import open_store
@@ -18,12 +18,11 @@ class Server:
     """What `serve` gives."""
 
     _node: Node
-    _gateway: Gateway
 
     @property
     def url(self) -> str:
         """Where to reach it from this machine."""
-        return self._gateway.addresses.local
+        return self._node.gateway.addresses.local
 
 
 @asynccontextmanager
@@ -39,11 +38,8 @@ async def serve(config: Config) -> AsyncIterator[Server]:
             redis_url=config.redis_url, data_dir=config.data_dir, prefix=config.redis_prefix
         )
         stack.push_async_callback(store.close)
-        node = Node(store, config)
-        await node.start()
+        node = Node(store, config, FEATURES)
         stack.push_async_callback(node.stop)
-        gateway = Gateway(node)
-        await gateway.start()
-        stack.push_async_callback(gateway.stop)
-        async with node.host.tasks.until_failure():
-            yield Server(node, gateway)
+        await node.start()
+        async with node.runtime.tasks.until_failure():
+            yield Server(node)

@@ -49,7 +49,7 @@ def upgrade(path, token=None):
 
 
 def get(path):
-    return f"GET {path} HTTP/1.1\r\nHost: x\r\n\r\n".encode()
+    return f"GET {path} HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n".encode()
 
 
 async def talk(url, data, *, reading=True, seconds=None):

@@ -9,10 +9,10 @@ import sys
 from collections import Counter
 
 from freecell_protocol.engine import Game, legal_moves, solve
-from freecell_server.race.analysis.agenda import for_review
-from freecell_server.race.analysis.examine import examine
-from freecell_server.race.analysis.track import Track
-from freecell_server.race.events import Acted
+from freecell_server.features.analysis.rules.examine import examine
+from freecell_server.features.analysis.rules.history import RacerHistory
+from freecell_server.features.analysis.rules.search_plan import for_review
+from freecell_server.features.rooms.rules.events import Acted
 from tests.support.fc_solve import fc_solve_outcome
 
 _RANDOM_ACTIONS = 12
@@ -25,7 +25,7 @@ def _reviewed(seed):
     """A few positions with their verdicts: part of a solution, then random moves and undos."""
     chance = random.Random(seed)
     game = Game.new(chance.randint(1, 1_000_000))
-    track, boards = Track(0, game, judged=True), [game.board]
+    track, boards = RacerHistory(0, game, judged=True), [game.board]
     opening = solve(game.board).moves[: chance.randint(0, 12)]
     for n in range(len(opening) + _RANDOM_ACTIONS):
         choices = [move for move in legal_moves(game.board) if not 8 <= move.source <= move.target < 12]

@@ -170,7 +170,7 @@ async def record(number: str, folder: Path) -> None:
         evening = await hold_evening(club, time_limit=5)
         # So that nobody becomes a no-show in the years before it is restored.
         await (await club.clients["Wren"].follow(evening.tournament)).pause()
-        await backup(server._node.host.store, FIXTURES / f"format-{number}.backup")
+        await backup(server._node.runtime.store, FIXTURES / f"format-{number}.backup")
         assert (await club.clients["Wren"].race(evening.running)).phase == "running", "too slow; record again"
 
 

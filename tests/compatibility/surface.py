@@ -12,8 +12,9 @@ import typer
 import freecell_client.cli
 from freecell_client.sdk import keyring
 from freecell_protocol import codec
-from freecell_server import Config, options
-from freecell_server.commands import COMMANDS
+from freecell_server import Config
+from freecell_server.cli import options
+from freecell_server.cli.commands import COMMANDS
 from freecell_server.config import CHOICES
 from tests.compatibility.surface_http import http_surface
 from tests.compatibility.surface_python import listed_values, python_surface
@@ -41,8 +42,10 @@ def _client_command(path, command):
 
 def _server_command():
     with contextlib.redirect_stdout(io.StringIO()) as told, contextlib.suppress(SystemExit):
-        options.read_options(["--help"], {})
-    yield from (f"freecell-server {flag}" for flag in re.findall(r"^  (--[\w-]+)", told.getvalue(), re.M))
+        options.read_options(["--help"])
+    yield from (
+        f"freecell-server {flag}" for flag in re.findall(r"^  (?:-h, )?(--[\w-]+)", told.getvalue(), re.M)
+    )
     for name, command in COMMANDS.items():
         yield f"freecell-server {name}"
         yield from (

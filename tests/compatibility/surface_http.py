@@ -1,44 +1,23 @@
 """The HTTP part of the surface: the routes that a running server answers, and its metrics."""
 
-import ast
-import inspect
-import itertools
 import re
 from pathlib import Path
 
 import freecell_client
 from freecell_server import Config, serve
-from freecell_server.gateway import api
 from tests.support.racing import Club
 from tests.support.raw import http
 
-_AFTER = {
-    "races": "RACE",
-    "tournaments": "TOURNAMENT",
-    "players": "NAME",
-    "deals": "DEAL",
-}
-"""What a route of the API takes after each of these words."""
 _NUMBERS = ("offset", "limit", "past")
 
 
-def _words(pattern, before):
-    match pattern:
-        case ast.MatchValue():
-            return [pattern.value.value]
-        case ast.MatchOr():
-            return [word for each in pattern.patterns for word in _words(each, before)]
-        case ast.MatchAs(pattern=None):
-            return [_AFTER[before.value.value]]
-    return _words(pattern.pattern, before)
-
-
-def api_routes():
-    """From the cases that the API matches a path against."""
-    for node in ast.walk(ast.parse(inspect.getsource(api))):
-        if isinstance(node, ast.MatchSequence):
-            choices = map(_words, node.patterns, [None, *node.patterns])
-            yield from ("/".join(("/api", *words)) for words in itertools.product(*choices))
+def api_routes(node):
+    """By path, the charge of each route that is registered under /api."""
+    return {
+        path.format(code="RACE" if "races" in path else "TOURNAMENT", name="NAME", deal="DEAL"): cost
+        for path, (_, cost) in node.routes.handlers.items()
+        if path.startswith("/api/") and ":path" not in path
+    }
 
 
 def _pages():
@@ -58,7 +37,7 @@ async def http_surface(folder: Path) -> list[str]:
         tournament = await club.clients["Wren"].create_tournament()
         examples = {"RACE": room.code, "TOURNAMENT": tournament.code, "NAME": "Wren", "DEAL": "1"}
 
-        for route in ("/healthz", "/readyz", "/metrics", *api_routes(), *_pages()):
+        for route in ("/healthz", "/readyz", "/metrics", *api_routes(server._node), *_pages()):
             path = "/".join(examples.get(word, word) for word in route.split("/"))
             if (await http(server.url, path))[0] == 200:
                 lines.append(f"GET {route}")

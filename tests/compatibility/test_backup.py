@@ -4,6 +4,7 @@ import pytest
 
 from freecell_server import serve
 from freecell_server.backup import restore
+from freecell_server.cli.commands import run_on
 from freecell_server.store import open_store
 from tests.compatibility.record import FIXTURES
 from tests.support.evening import TOKENS
@@ -62,4 +63,4 @@ async def test_its_players_races_and_tournament_are_all_there(config, store_opti
             ]
             assert (corrected.ruling, quick.quick, len(quick.ratings)) == ("corrected", True, 2)
             assert against_ghost.standings[0].ghost.race == corrected.race
-            await server._node.operator.rebuild()
+            await run_on(server._node, ["rebuild"])

@@ -5,7 +5,7 @@ import msgspec
 from freecell_client.terminal import phrases, tournament_phrases
 from freecell_client.terminal.brackets import Brackets
 from freecell_protocol.rooms import Offer
-from freecell_server.race import exports, views
+from freecell_server.features.rooms.rules import exports, views
 from tests.server.race.table import Table
 from tests.server.tournament.hall import Hall
 

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from freecell_server.services import results
+from freecell_server.features.results import entries as results
 from freecell_server.store import open_store
 from tests.server.store.proxy import Proxy
 from tests.support.commands import freecell_server

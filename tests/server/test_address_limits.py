@@ -6,7 +6,8 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from freecell_client import Refusal
-from freecell_server.gateway.addresses import Clients
+from freecell_server.features.rooms.service import Rooms
+from freecell_server.transport.addresses import Clients
 from tests.support.racing import eventually
 from tests.support.raw import Raw, http
 
@@ -23,6 +24,8 @@ def store_options(tmp_path):
         ("10.0.0.2", ["198.51.100.1"], "198.51.100.1"),
         ("10.0.0.2", ["192.0.2.7, 198.51.100.1", "10.0.0.3"], "198.51.100.1"),
         ("::ffff:10.0.0.2", ["198.51.100.1"], "198.51.100.1"),
+        ("10.0.0.2", ["198.51.100.1:4711"], "198.51.100.1"),
+        ("10.0.0.2", ["[2001:db8::1]:4711, 10.0.0.3:80"], "2001:db8::/64"),
         ("10.0.0.2", ["nonsense"], "10.0.0.2"),
         ("2001:db8::1:2", [], "2001:db8::/64"),
     ],
@@ -72,7 +75,7 @@ async def test_connections_that_were_refused_are_dropped_and_not_held_against_th
         refused = [await asyncio.open_connection("127.0.0.1", port) for _ in range(10)]
         for reader, _ in refused:
             assert b" 429 " in await reader.readline()
-    await eventually(lambda: not server._gateway.connections)
+    await eventually(lambda: not server._node.gateway.connections)
     assert (await http(server.url, "/healthz"))[0] == 200
     for _, writer in refused:
         writer.close()
@@ -94,16 +97,16 @@ async def test_a_flood_of_hints_reaches_the_solver_only_as_often_as_allowed(club
         for _ in range(100):
             await raw.send("hint")
         assert {(await raw.expect("error"))["code"] for _ in range(100)} == {"limit"}
-    assert server._node.solver.waiting == 0
+    assert server._node.get(Rooms).solver.waiting == 0
     assert b'freecell_refusals_total{code="limit"} 100.0' in (await http(club.url, "/metrics"))[2]
 
 
 async def test_a_connection_that_never_sends_a_request_is_dropped(server):
     _, writer = await asyncio.open_connection("127.0.0.1", int(server.url.rpartition(":")[2]))
     writer.write(b"GET / HT")
-    await eventually(lambda: server._gateway.connections)
+    await eventually(lambda: server._node.gateway.connections)
     for _ in range(3):
-        await server._gateway.sweep()
-    await eventually(lambda: not server._gateway.connections)
-    assert server._gateway.tally.disconnects == {"no_request": 1}
+        await server._node.gateway.connections.sweep()
+    await eventually(lambda: not server._node.gateway.connections)
+    assert server._node.gateway.connections.counters.disconnects == {"no_request": 1}
     writer.close()

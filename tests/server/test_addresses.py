@@ -8,8 +8,8 @@ import ifaddr
 import pytest
 
 from freecell_server import Config, serve
-from freecell_server.gateway import addresses
-from freecell_server.gateway.addresses import Addresses
+from freecell_server.transport import addresses
+from freecell_server.transport.addresses import Addresses
 from tests.support.raw import http
 
 WINDOWS = {"VirtualBox Host-Only Ethernet Adapter": "192.168.56.1", "Intel(R) Wi-Fi 6": "10.0.0.7"}
@@ -86,5 +86,5 @@ def test_only_someone_on_this_machine_is_given_another_address_than_they_used(
 
 async def test_the_api_knows_a_visitor_from_this_machine(tmp_path):
     async with serve(Config(port=0, data_dir=tmp_path)) as server:
-        server._gateway.addresses.network = "http://10.0.0.7:80"
+        server._node.gateway.addresses.network = "http://10.0.0.7:80"
         assert json.loads((await http(server.url, "/api/server"))[2])["url"] == "http://10.0.0.7:80"

@@ -9,7 +9,8 @@ from freecell_protocol.analysis import Split
 from freecell_protocol.engine import Rules
 from freecell_protocol.to_client import Analysis
 from freecell_server import serve
-from freecell_server.race.analysis.pace import Pace
+from freecell_server.features.analysis.analyst import Analyst
+from freecell_server.features.analysis.rules.pace import Pace
 from tests.support import dead_end
 from tests.support.racing import Club, eventually, play, solution
 
@@ -150,7 +151,7 @@ async def test_a_room_that_hides_its_boards_hides_its_analysis(club):
 
 @one_store
 async def test_the_solver_works_only_on_boards_that_are_watched(club, server):
-    analyst = server._node.analyst
+    analyst = server._node.get(Analyst)
     wren, rook = await club.race("Wren", "Rook")
     spectator = await club.spectator(wren.code)
     await play(wren, dead_end.MOVES)

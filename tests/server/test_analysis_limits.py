@@ -3,7 +3,9 @@
 import pytest
 
 from freecell_client import Refusal
-from freecell_server.services import reviews
+from freecell_server.features.analysis import reviews
+from freecell_server.features.analysis.analyst import Analyst
+from freecell_server.features.analysis.reviews import Reviews
 from tests.support import dead_end
 from tests.support.racing import play
 
@@ -18,9 +20,9 @@ async def test_a_race_is_paid_for_once_however_often_it_is_read(club, server):
         await play(wren, [move])
         review = await reader.analysis(wren.code)
     assert review.players[0].losing_move.n == dead_end.LOSING_N
-    searches = server._node.analyst.searches
+    searches = server._node.get(Analyst).searches
     assert (await reader.analysis(wren.code, wait=False)).complete
-    assert server._node.analyst.searches == searches
+    assert server._node.get(Analyst).searches == searches
     with pytest.raises(Refusal, match="one address can make 1 searches"):
         await reader.analysis(rook.code)
 
@@ -36,5 +38,5 @@ async def test_a_node_keeps_only_its_latest_reviews(club, server, monkeypatch, l
         [room] = await club.race(name)
         await play(room, dead_end.MOVES)
         await club.clients[name].analysis(room.code)
-        kept.append(len(server._node.reviews))
+        kept.append(len(server._node.get(Reviews)))
     assert kept == [1, 2, 2]

@@ -8,8 +8,9 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from freecell_protocol.engine import Game
-from freecell_server.gateway import api
-from freecell_server.services import results
+from freecell_server.features.results import entries as results
+from freecell_server.features.results.folds import Folds
+from freecell_server.features.tournaments import routes
 from tests.support.commands import freecell_race
 from tests.support.racing import eventually, play, solution
 from tests.support.raw import http
@@ -83,10 +84,10 @@ async def test_histories_are_paged_newest_first_and_hold_each_race_once(club, se
     await cancelled.cancel()
     path = f"/api/players/{quote('RED KITE/2', safe='')}"
     await total(club, path, 3)
-    await server._node.fold.run()
+    await server._node.get(Folds).run()
     pages = [await get(club, f"{path}?limit=2&offset={offset}") for offset in (0, 2)]
     assert [race["race"] for page in pages for race in page["races"]] == codes[::-1]
-    assert len(await server._node.host.store.read_log(results.LOG)) == 3
+    assert len(await server._node.runtime.store.read_log(results.LOG)) == 3
 
 
 async def test_best_times_keep_each_persons_best_and_leave_out_bots_and_hints(club):
@@ -132,13 +133,13 @@ async def test_a_static_path_cannot_leave_its_folder(server, path):
 
 async def test_store_batches_are_counted_in_a_histogram(server):
     def samples():
-        families = text_string_to_metric_families(server._gateway._metrics.response().body.decode())
+        families = text_string_to_metric_families(server._node.metrics.written("")[0].decode())
         [batches] = [family for family in families if family.name == "freecell_store_batch_seconds"]
         return {each.labels.get("le", each.name.rpartition("_")[2]): each.value for each in batches.samples}
 
     before = samples()
     for seconds in (0.001, 0.002, 60):
-        server._node.host.writer.on_batch(seconds)
+        server._node.runtime.writer.on_batch(seconds)
     added = {name: value - before[name] for name, value in samples().items()}
     assert [added[name] for name in ("0.0005", "0.001", "0.0025", "10.0", "+Inf", "count")] == [
         0,
@@ -159,7 +160,7 @@ async def test_polls_for_live_games_that_come_together_share_one_read(club, monk
         await asyncio.sleep(0.05)
         return []
 
-    monkeypatch.setattr(api, "live_games", slow_read)
+    monkeypatch.setattr(routes, "live_games", slow_read)
     code = (await (await club.player("Wren")).create_tournament()).code
     answers = await asyncio.gather(*(get(club, f"/api/tournaments/{code}/live") for _ in range(5)))
     assert (answers, reads) == ([{"games": []}] * 5, [code])

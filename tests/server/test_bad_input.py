@@ -108,7 +108,7 @@ async def test_a_reader_that_stalls_is_cut_off_while_the_race_goes_on(club, serv
         await stalled.enter("watch")
         await wren.until(lambda: wren.spectators == 1)
         stalled.socket.transport.pause_reading()
-        while len(server._gateway.connections) > 1:
+        while len(server._node.gateway.connections) > 1:
             await play(wren, ["1a", "undo"] * 100)
             # 30 bytes each: the cap, and what the kernel holds, are a small part of this.
             assert wren.me.moves < 20_000
@@ -142,7 +142,7 @@ async def test_connections_from_one_address_are_limited(server):
     async with Raw(server.url), Raw(server.url):
         with pytest.raises(Refusal, match="2 connections"):
             await Client(server.url).connect()
-    await eventually(lambda: not server._gateway.connections)
+    await eventually(lambda: not server._node.gateway.connections)
     await Client(server.url).connect()
 
 
@@ -168,10 +168,10 @@ async def test_a_socket_without_the_subprotocol_is_told_which_to_use(server):
     "request_bytes",
     [
         b"\x16\x03\x01 nonsense\r\n",
-        b"POST / HTTP/1.1\r\nContent-Length: 2\r\n\r\nhi",
+        b"GET / HTTP/1.1\r\nno header\r\n\r\n",
         b"GET /" + b"x" * 50_000,
     ],
-    ids=["not HTTP", "a body", "endless"],
+    ids=["not HTTP", "a bad line", "endless"],
 )
 async def test_a_request_that_cannot_be_read_gets_a_400(server, request_bytes):
     reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(server.url).port)

@@ -7,6 +7,7 @@ import pytest
 
 from freecell_client import TournamentSettings
 from freecell_server import serve
+from freecell_server.features.results.folds import Folds
 from freecell_server.runtime.clock import OUTAGE_MS, Reading, first_setting, next_setting
 from tests.support.racing import Club, eventually, play, solution
 
@@ -44,13 +45,13 @@ def test_a_node_that_starts_after_the_clock_went_back_goes_on_from_an_outage():
 
 @pytest.fixture
 def step_clock(monkeypatch):
-    monkeypatch.setattr("freecell_server.services.rooms.draw_deal", lambda _: 1)
+    monkeypatch.setattr("freecell_server.features.rooms.service.draw_deal", lambda _: 1)
 
     async def step(server, ms):
         true_time = time.time_ns
         monkeypatch.setattr(time, "time_ns", lambda: true_time() + ms * 1_000_000)
         if server is not None:
-            await eventually(lambda: server._node.host.clock.stepped)
+            await eventually(lambda: server._node.runtime.clock.stepped)
 
     return step
 
@@ -69,7 +70,7 @@ async def test_a_race_is_timed_truly_through_a_step(club, server, step_clock, st
     assert (first.name, watcher.info.unrated) == ("Wren", unrated)
     assert 0 < first.time_ms < second.time_ms < (time.monotonic() - began) * 1000
     assert abs(watcher.now() - watcher.info.ends_at) < 30_000
-    await server._node.fold.run()
+    await server._node.get(Folds).run()
     assert (await club.clients["Wren"].deal_page(1)).total == (0 if unrated else 2)
     [later] = await club.room("Lark")
     assert abs(later.info.created_at - time.time_ns() // 1_000_000) < 30_000
@@ -89,10 +90,10 @@ async def test_a_race_is_interrupted_if_the_clock_goes_back_while_the_server_is_
 
 @embedded
 async def test_a_set_start_follows_the_clock_and_its_check_in_is_not_lost(club, server, step_clock):
-    now = server._node.host.clock.wall()
+    now = server._node.runtime.clock.wall()
     organiser = await club.player("Wren")
     settings = TournamentSettings(starts_at=now + HOUR // 2, check_in=600)
     tournament = await organiser.follow((await organiser.create_tournament(settings)).code)
     await step_clock(server, HOUR)
     await tournament.until(lambda: tournament.phase == "check_in")
-    assert tournament.info.starts_at - server._node.host.clock.wall() == pytest.approx(600_000, abs=30_000)
+    assert tournament.info.starts_at - server._node.runtime.clock.wall() == pytest.approx(600_000, abs=30_000)

@@ -8,8 +8,8 @@ import pytest
 
 from freecell_protocol.errors import Refusal
 from freecell_server import Config
-from freecell_server.commands import COMMANDS
-from freecell_server.control import ask_running_server, taking_commands
+from freecell_server.cli.commands import run_command
+from freecell_server.cli.control import ask_running_server, taking_commands
 from freecell_server.store import StoreError
 from tests.support.commands import BIN, finish, freecell_server, start
 from tests.support.racing import Club
@@ -44,7 +44,7 @@ async def test_an_error_of_the_system_is_not_blamed_on_the_port(tmp_path):
 async def test_a_folder_of_other_files_is_not_made_a_store(tmp_path):
     (tmp_path / "notes.txt").touch()
     with pytest.raises(StoreError, match="there is no store in"):
-        await COMMANDS["ban"].run(Config(data_dir=tmp_path), "Wren")
+        await run_command(Config(data_dir=tmp_path), "ban", "Wren")
     assert os.listdir(tmp_path) == ["notes.txt"]
 
 
@@ -69,4 +69,4 @@ async def test_paths_need_not_be_utf8_and_a_running_server_is_not_restored_onto(
         ran = await freecell_server("backup", file, "--data-dir", folder)
         assert (ran.status, ran.err, file.exists()) == (0, "", True)
         with pytest.raises(Refusal, match=r"nothing was restored\. Stop it"):
-            await COMMANDS["restore"].run(Config(data_dir=folder), str(file))
+            await run_command(Config(data_dir=folder), "restore", str(file))

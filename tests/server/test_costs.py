@@ -6,9 +6,10 @@ import pytest
 
 from freecell_client import Refusal, Settings
 from freecell_server import Config
-from freecell_server.gateway import delayed
-from freecell_server.gateway.limits import Share
+from freecell_server.features.rooms import delayed
 from freecell_server.runtime import slicer
+from freecell_server.transport.limits import Share
+from freecell_server.transport import session
 from tests.simulation.loop import VirtualLoop
 from tests.support.racing import eventually, play
 from tests.support.raw import Raw
@@ -27,6 +28,29 @@ def test_an_address_gets_300_ms_a_second_however_many_requests_it_has_open():
         return time() - began
 
     assert run_simulated(spend()) == pytest.approx(10, abs=0.1)
+
+
+def test_a_cheap_request_passes_a_crowd_of_dear_ones_from_its_own_address():
+    async def spend():
+        share, time = Share(Config()), asyncio.get_running_loop().time
+        dear = asyncio.gather(*(share.spend(30) for _ in range(40)))
+        await asyncio.sleep(0.01)
+        began = time()
+        await share.spend(0.5)
+        waited = time() - began
+        await dear
+        return waited
+
+    assert run_simulated(spend()) < 0.1
+
+
+async def test_a_client_whose_request_waits_is_shown_that_the_node_lives(club, server, monkeypatch):
+    monkeypatch.setattr(session, "_REASSURE_SECONDS", 0.01)
+    async with Raw(club.url) as raw:
+        await raw.ask("hello", name="Wren")
+        await server._node.gateway.limits.share("127.0.0.1").spend(100)
+        assert (await raw.ask("create"))["t"] == "created"
+        assert len(raw.all("pong")) > 1
 
 
 def test_those_who_leave_the_line_run_up_no_debt():

@@ -7,7 +7,10 @@ import pytest
 from freecell_client import Refusal, Settings
 from freecell_protocol.codec import TOKEN_HEADER
 from freecell_protocol.errors import ErrorCode
-from freecell_server.race import matching
+from freecell_server.cli.commands import run_on
+from freecell_server.features.matchmaking import rules
+from freecell_server.features.results.folds import Folds
+from freecell_server.features.rooms.service import Rooms
 from tests.server.race.table import until_home
 from tests.support.racing import eventually, play, solution
 from tests.support.raw import http
@@ -19,7 +22,7 @@ RATED = {"deal": None, "spectator_delay": 60}
 
 @pytest.fixture(autouse=True)
 def every_draw_is_deal_1(monkeypatch):
-    monkeypatch.setattr("freecell_server.services.rooms.draw_deal", lambda _: 1)
+    monkeypatch.setattr("freecell_server.features.rooms.service.draw_deal", lambda _: 1)
 
 
 async def hosted_without_a_seat(club, *names, **settings):
@@ -82,8 +85,10 @@ async def test_clients_keep_the_servers_order_when_the_leader_undoes_and_replays
 
 
 async def test_quick_race_leads_back_to_a_quick_race_that_is_running(club, monkeypatch):
-    monkeypatch.setattr(matching, "_GATHER_MS", 0)
-    monkeypatch.setattr("freecell_server.services.rooms._QUICK", Settings(countdown=0, spectator_delay=60))
+    monkeypatch.setattr(rules, "_GATHER_MS", 0)
+    monkeypatch.setattr(
+        "freecell_server.features.matchmaking.service._SETTINGS", Settings(countdown=0, spectator_delay=60)
+    )
     players = [await club.player(name) for name in ("Wren", "Rook")]
     wren, _ = await asyncio.gather(*(player.quick_race() for player in players))
     await wren.started()
@@ -107,7 +112,7 @@ async def test_only_a_new_hint_that_was_delivered_counts(club, server, monkeypat
 
     [wren] = await club.race("Wren", hints=True)
     with monkeypatch.context() as patched:
-        patched.setattr(server._node.solver, "solve", busy)
+        patched.setattr(server._node.get(Rooms).solver, "solve", busy)
         with pytest.raises(Refusal, match="busy"):
             await wren.hint()
     assert (await club.clients["Wren"].race(wren.code)).standings[0].hints == 0
@@ -169,7 +174,7 @@ async def test_renaming_a_player_does_not_double_their_chat_lines(club, server):
     wren, rook = await club.room("Wren", "Rook")
     await wren.say("hello")
     await eventually(lambda: rook.chat)
-    await server._node.operator.rename("Wren", "Finch")
+    await run_on(server._node, ["rename", "Wren", "Finch"])
     await eventually(lambda: rook.racers[0].name == "Finch")
     await rook.say("welcome back")
     await eventually(lambda: rook.chat[-1].text == "welcome back")
@@ -180,5 +185,5 @@ async def test_renaming_a_player_does_not_double_their_chat_lines(club, server):
 async def test_a_crowd_makes_no_rivalries(club, server, racers, rivals):
     rooms = await club.race(*(f"Racer {n}" for n in range(racers)), size=racers)
     await give_up(*rooms)
-    await server._node.fold.run()
+    await server._node.get(Folds).run()
     assert (await club.clients["Racer 0"].rivals("Racer 0")).total == rivals

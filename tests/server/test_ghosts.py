@@ -6,6 +6,8 @@ import pytest
 
 from freecell_client import Refusal
 from freecell_protocol.rooms import Ghost
+from freecell_server.cli.commands import run_on
+from freecell_server.features.results.folds import Folds
 from tests.support.racing import play, solution
 
 
@@ -36,7 +38,7 @@ async def test_a_ghost_makes_every_action_at_its_time_and_enters_no_record(club,
 
     client = club.clients["Rook"]
     assert (await client.replay(rook.code)).runs[0] == (await client.replay(wren.code)).runs[0]
-    await server._node.fold.run()
+    await server._node.get(Folds).run()
     assert [(best.name, best.race) for best in (await client.deal_page(1)).best] == [
         ("Wren", wren.code),
         ("Rook", rook.code),
@@ -55,7 +57,7 @@ async def test_your_own_ghost_can_be_raced_and_follows_a_rename(club, server):
     await wren.forfeit()
     again = await against(club, "Wren", wren.code, 0)
     assert [racer.name for racer in again.racers.values()] == ["Wren", "Wren"]
-    await server._node.operator.rename("Wren", "Lark")
+    await run_on(server._node, ["rename", "Wren", "Lark"])
     await again.until(lambda: again.racers[0].name == "Lark")
 
 

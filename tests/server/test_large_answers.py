@@ -12,11 +12,11 @@ import pytest
 from freecell_client import TournamentSettings
 from freecell_protocol.reports import Replay
 from freecell_server import serve
-from freecell_server.gateway import outbox
 from freecell_server.runtime import logs
+from freecell_server.transport import outbox
 from tests.support.large_logs import large_swiss, long_race, store_log
 from tests.support.racing import Club, eventually
-from tests.support.raw import Raw, http
+from tests.support.raw import Raw, http, parsed
 
 RACE, SWISS = "RRRRRR", "WWWWWW"
 RACERS, ACTIONS = 8, 2000
@@ -45,10 +45,10 @@ def narrow(url):
 
 async def ask_and_wait(server, path):
     """Ask for a path, and read nothing until the server has filled the socket."""
-    waiting = len(server._gateway.outboxes.open)
+    waiting = len(server._node.gateway.connections.outboxes.open)
     reader, writer = await asyncio.open_connection(sock=narrow(server.url), limit=4096)
-    writer.write(f"GET {path} HTTP/1.0\r\nHost: x\r\n\r\n".encode())
-    await eventually(lambda: len(server._gateway.outboxes.open) > waiting)
+    writer.write(f"GET {path} HTTP/1.1\r\nConnection: close\r\nHost: x\r\n\r\n".encode())
+    await eventually(lambda: len(server._node.gateway.connections.outboxes.open) > waiting)
     return reader, writer
 
 
@@ -59,14 +59,14 @@ async def test_a_follower_who_reads_slowly_gets_a_tournament_far_over_the_unsent
         await raw.ask("hello")
         raw.socket.transport.pause_reading()
         await raw.send("follow", id=9, compact=compact)
-        await eventually(lambda: stocked._gateway.outboxes.size > 100_000)
+        await eventually(lambda: stocked._node.gateway.connections.outboxes.size > 100_000)
         raw.socket.transport.resume_reading()
         await raw.expect("ok", id=9)
     parts = raw.all("part")
     assert bool(parts) == compact
     whole = msgpack.unpackb(b"".join(part["data"] for part in parts)) if compact else raw.all("tournament")[0]
     assert len(whole["tournament"]["standings"]) == 256
-    assert stocked._gateway.outboxes.size == 0
+    assert stocked._node.gateway.connections.outboxes.size == 0
 
 
 @pytest.mark.config(max_entrants=2048, max_unsent_bytes=65_536)
@@ -90,10 +90,13 @@ async def test_a_long_race_is_streamed_whole(stocked):
 async def test_an_answer_is_made_only_as_it_is_read_and_who_reads_nothing_is_cut_off(stocked):
     _, _, whole = await http(stocked.url, f"/api/races/{RACE}/replay")
     _, writer = await ask_and_wait(stocked, f"/api/races/{RACE}/replay")
-    assert stocked._gateway.outboxes.size < len(whole) / 2
+    assert stocked._node.gateway.connections.outboxes.size < len(whole) / 2
     for _ in range(8):
-        await stocked._gateway.sweep()
-    assert (stocked._gateway.outboxes.size, stocked._gateway.tally.disconnects["stalled"]) == (0, 1)
+        await stocked._node.gateway.connections.sweep()
+    assert (
+        stocked._node.gateway.connections.outboxes.size,
+        stocked._node.gateway.connections.counters.disconnects["stalled"],
+    ) == (0, 1)
     writer.close()
 
 
@@ -104,18 +107,18 @@ async def test_a_reader_who_drains_outlasts_any_number_of_sweeps(stocked):
         enough = len(answer) + 50_000
         while len(answer) < enough and not reader.at_eof():
             answer += await reader.read(4096)
-        await stocked._gateway.sweep()
+        await stocked._node.gateway.connections.sweep()
         sweeps += 1
     writer.close()
     assert sweeps > 8
-    assert len(json.loads(answer.partition(b"\r\n\r\n")[2])["runs"]) == RACERS
+    assert len(json.loads(parsed(answer)[2])["runs"]) == RACERS
 
 
 async def test_readers_of_one_answer_share_one_copy_of_it(stocked):
     writers = [(await ask_and_wait(stocked, f"/api/tournaments/{SWISS}"))[1]]
-    held = stocked._gateway.outboxes.size
+    held = stocked._node.gateway.connections.outboxes.size
     writers += [(await ask_and_wait(stocked, f"/api/tournaments/{SWISS}"))[1] for _ in range(5)]
-    assert stocked._gateway.outboxes.size == held > 100_000
+    assert stocked._node.gateway.connections.outboxes.size == held > 100_000
     for writer in writers:
         writer.close()
 

@@ -8,7 +8,7 @@ import redis.asyncio as redis
 
 from freecell_client import Refusal
 from freecell_server import serve
-from freecell_server.services import results
+from freecell_server.features.results import entries as results
 from tests.support.racing import Club, eventually, play, solution
 from tests.support.redis_server import RedisServer
 
@@ -36,7 +36,7 @@ async def test_racers_on_two_nodes_share_one_race_and_one_result(other, club):
         await asyncio.gather(play(wren, [move]), play(rook, [move]))
     assert await wren.finished() == await rook.finished()
     assert [racer.moves for racer in wren.standings] == [len(solution())] * 2
-    assert len(await other._node.host.store.read_log(results.LOG)) == 1
+    assert len(await other._node.runtime.store.read_log(results.LOG)) == 1
 
 
 async def test_a_seat_is_taken_over_across_nodes(other, club):

@@ -13,11 +13,11 @@ import structlog
 
 from freecell_protocol.errors import Refusal
 from freecell_server import Config, serve
-from freecell_server.commands import COMMANDS
-from freecell_server.gateway import sockets
-from freecell_server.runtime import health, pulse
-from freecell_server.services.race_machine import RaceMachine
+from freecell_server.cli.commands import run_command
+from freecell_server.features.rooms.machine import RaceMachine
+from freecell_server.runtime import core, outages
 from freecell_server.store import Commit, Expire, Put, Rank, StoreError
+from freecell_server.transport import listening
 from tests.support.commands import freecell_server, start
 from tests.support.racing import PATIENCE_S, Club, eventually, play, solution
 from tests.support.raw import http
@@ -34,7 +34,7 @@ def redis():
 
 @pytest.fixture
 def logged(monkeypatch):
-    monkeypatch.setattr(health, "_SECONDS_WHEN_WELL", 0.05)
+    monkeypatch.setattr(core, "_CHECK_SECONDS_WHEN_WELL", 0.05)
     with structlog.testing.capture_logs() as entries:
         yield entries
 
@@ -82,7 +82,7 @@ def test_a_value_that_means_the_same_is_taken():
 @pytest.mark.parametrize("write", [Expire("key", 1.5), Put("\udce9", b""), Rank("key", "member", 10**400)])
 async def test_a_commit_that_cannot_be_stored_fails_alone(config, logged, write):
     async with serve(config) as server:
-        host = server._node.host
+        host = server._node.runtime
         writes = [Put("before", b"1")], [Put("beside", b"2"), write], [Put("after", b"3")]
         before, bad, after = await asyncio.gather(
             *(host.writer.commit(Commit(each)) for each in writes), return_exceptions=True
@@ -112,7 +112,7 @@ async def test_a_bug_in_the_writer_ends_the_block_that_serves(config, logged):
 
     async def run():
         async with serve(config) as server:
-            server._node.host.store.commit = commit
+            server._node.runtime.store.commit = commit
             await asyncio.sleep(PATIENCE_S)
 
     with pytest.raises(RuntimeError, match="its writer failed: ValueError: a bug"):
@@ -123,7 +123,7 @@ async def test_a_bug_in_the_writer_ends_the_block_that_serves(config, logged):
 async def test_a_server_whose_block_is_out_of_reach_is_not_ready_once_a_core_task_has_ended(config, logged):
     stack = AsyncExitStack()
     server = await asyncio.create_task(stack.enter_async_context(serve(config)))
-    server._node.host.tasks.spawn_core("chore", asyncio.sleep(0))
+    server._node.runtime.tasks.spawn_core("chore", asyncio.sleep(0))
     await until_readyz_is(503, server)
     with pytest.raises(RuntimeError, match="its chore ended"):
         await stack.aclose()
@@ -174,10 +174,10 @@ async def test_a_deleted_store_fails_readyz(config, logged):
 
 @on_one_store
 async def test_a_store_too_slow_for_any_race_to_go_on_fails_readyz(config, logged, monkeypatch):
-    monkeypatch.setattr(pulse, "OUTAGE_MS", 200)
-    monkeypatch.setattr(pulse, "_BEAT_MS", 40)
+    monkeypatch.setattr(outages, "OUTAGE_MS", 200)
+    monkeypatch.setattr(outages, "_BEAT_MS", 40)
     async with serve(config) as server:
-        store = server._node.host.store
+        store = server._node.runtime.store
         commit = store.commit
 
         async def slowly(*batch):
@@ -203,7 +203,7 @@ async def test_commands_on_a_full_redis_fail_and_say_why(redis):
     ]
     ran, *failures = await asyncio.gather(
         freecell_server("ban", "Wren", "--redis-url", redis.url),
-        *(COMMANDS[word].run(config, *arguments) for word, *arguments in commands),
+        *(run_command(config, word, *arguments) for word, *arguments in commands),
         return_exceptions=True,
     )
     assert (ran.status, "is full" in ran.err.splitlines()[-1]) == (1, True)
@@ -212,9 +212,9 @@ async def test_commands_on_a_full_redis_fail_and_say_why(redis):
 
 @on_one_store
 async def test_a_socket_that_asyncio_closed_listens_again(config, logged, monkeypatch):
-    monkeypatch.setattr(sockets, "_LOOK_SECONDS", 0.01)
+    monkeypatch.setattr(listening, "_LOOK_SECONDS", 0.01)
     async with serve(config) as server:
-        servers = server._gateway._sockets._servers.values()
+        servers = server._node.gateway._listening._servers.values()
         for _ in range(2):
             [old] = servers
             # What the event loop of Windows does after one aborted accept.
@@ -234,7 +234,7 @@ async def chore(token):
 
 async def main():
     async with serve(Config(port=0, data_dir={os.fspath(tmp_path)!r})) as server:
-        await asyncio.wait([server._node.host.tasks.spawn(chore("hunter" + str(2)))])
+        await asyncio.wait([server._node.runtime.tasks.spawn(chore("hunter" + str(2)))])
 
 asyncio.run(main())
 """

@@ -1,13 +1,15 @@
 """The server as a process: starting, failing to start, stopping and being killed."""
 
+import os
 from dataclasses import fields
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from freecell_server import Config
-from freecell_server.gateway.addresses import Addresses
-from freecell_server.options import flag, read_options, variable
+from freecell_server.cli.options import flag, read_options, variable
+from freecell_server.transport.addresses import Addresses
 from tests.support.commands import freecell_server
 from tests.support.racing import Club, eventually, play, solution
 from tests.support.raw import Raw
@@ -94,7 +96,8 @@ async def test_a_port_or_a_folder_in_use_is_a_clear_error(tmp_path):
 
 
 def read_config(arguments, environment):
-    return read_options(arguments, environment)[0]
+    with patch.dict(os.environ, environment):
+        return read_options(arguments)[0]
 
 
 def test_the_server_listens_on_loopback_by_default():

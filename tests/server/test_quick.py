@@ -8,17 +8,18 @@ from freecell_client import Refusal
 from freecell_protocol.errors import ErrorCode
 from freecell_protocol.rooms import Ghost
 from freecell_server import serve
-from freecell_server.race import matching
-from freecell_server.race.matching import Waiting, groups
-from freecell_server.runtime.hosted import HostedLog
+from freecell_server.features.matchmaking import rules
+from freecell_server.features.matchmaking.rules import Waiting, groups
+from freecell_server.features.results.folds import Folds
+from freecell_server.features.matchmaking import service
+from freecell_server.runtime.cached_log import CachedLog
 from freecell_server.runtime.writer import unavailable
-from freecell_server.services import rooms
 from tests.support.racing import Club, play, solution
 
 
 @pytest.fixture
 def no_gathering(monkeypatch):
-    monkeypatch.setattr(matching, "_GATHER_MS", 0)
+    monkeypatch.setattr(rules, "_GATHER_MS", 0)
 
 
 def grouped(now, *waiting):
@@ -89,12 +90,12 @@ async def test_a_crowd_on_two_nodes_is_seated_once_each(club, config):
 async def test_someone_alone_is_offered_a_bot_and_another_players_ghost_of_a_drawn_deal(
     club, server, monkeypatch
 ):
-    monkeypatch.setattr(rooms, "draw_deal", lambda _: 1)
+    monkeypatch.setattr(service, "draw_deal", lambda _: 1)
     [wren] = await club.race("Wren", deal=None)
     await play(wren, solution())
     [practice] = await club.race("Wren", deal=1)
     await play(practice, solution())
-    await server._node.fold.run()
+    await server._node.get(Folds).run()
     async with await club.clients["Wren"].queue() as queue:
         await queue.until(lambda: queue.offer)
         assert (queue.waiting, queue.offer.bot, queue.offer.ghost) == (1, "medium", None)
@@ -114,7 +115,7 @@ async def test_asking_again_while_the_room_cannot_be_read_keeps_the_room(club, m
         raise unavailable()
 
     with monkeypatch.context() as outage:
-        outage.setattr(HostedLog, "ask", refuse)
+        outage.setattr(CachedLog, "ask", refuse)
         with pytest.raises(Refusal) as refused:
             await wren.queue()
     assert refused.value.code == ErrorCode.UNAVAILABLE
@@ -137,7 +138,7 @@ async def test_a_reconnect_keeps_the_wait_and_the_room(club):
 async def test_whoever_is_stood_up_goes_back_to_the_queue(club, monkeypatch):
     wren, absent, rook = [await club.player(name) for name in ("Wren", "Finch", "Rook")]
     with monkeypatch.context() as hurried:
-        hurried.setattr(rooms, "_QUICK_ROLL_CALL_MS", 300)
+        hurried.setattr(service, "_ROLL_CALL_MS", 300)
         racing = asyncio.create_task(wren.quick_race())
         first = await club.spectator(await (await absent.queue()).matched())
     await first.finished()

@@ -10,8 +10,12 @@ import pytest
 from freecell_client import Refusal, Settings, TournamentSettings
 from freecell_protocol.rooms import Racer
 from freecell_server import serve
-from freecell_server.race.skill import Skill, after_race
-from freecell_server.services import results
+from freecell_server.cli.commands import run_on
+from freecell_server.features.players.service import Players
+from freecell_server.features.results import entries as results
+from freecell_server.features.results.folds import Folds
+from freecell_server.features.results.reader import ResultReader
+from freecell_server.features.results.rules import Skill, after_race
 from freecell_server.store import Append, Commit, Schedule
 from tests.support.racing import Club, eventually, play, solution
 
@@ -20,8 +24,8 @@ RATED = {"deal": None, "spectator_delay": 60}
 
 @pytest.fixture(autouse=True)
 def every_draw_is_deal_1(monkeypatch):
-    monkeypatch.setattr("freecell_server.services.rooms.draw_deal", lambda _: 1)
-    monkeypatch.setattr("freecell_server.tournament.bookings.deal_for", lambda *_: 1)
+    monkeypatch.setattr("freecell_server.features.rooms.service.draw_deal", lambda _: 1)
+    monkeypatch.setattr("freecell_server.features.tournaments.rules.fixtures.deal_for", lambda *_: 1)
 
 
 async def win(room):
@@ -80,7 +84,7 @@ async def test_each_thing_that_keeps_a_race_unrated(club, server):
     assert await reason("Wren", "Rook", bot=True) == "bots"
     assert await reason("Wren", "Rook", "Program") == "bots"
     assert await reason("Wren") == "alone"
-    await server._node.fold.run()
+    await server._node.get(Folds).run()
     assert (await club.clients["Wren"].leaderboard()).total == 0
 
 
@@ -102,18 +106,18 @@ async def test_someone_whose_host_started_without_them_is_not_rated(club):
 
 async def test_a_new_result_is_folded_without_reading_the_old_ones(club, server, monkeypatch):
     node, read = server._node, []
-    assert "(0 entries)" in await node.operator.rebuild()
+    assert "(0 entries)" in await run_on(node, ["rebuild"])
     old = [Append(results.LOG, msgspec.msgpack.encode(each)) for each in made_up_log(1, list("abcd"))[1]]
-    await node.host.writer.commit(Commit(old))
-    await node.fold.run()
-    read_log = node.host.store.read_log
+    await node.runtime.writer.commit(Commit(old))
+    await node.get(Folds).run()
+    read_log = node.runtime.store.read_log
 
     async def counted(key, *where):
         entries = await read_log(key, *where)
         read.extend(entry.position for entry in entries if key == results.LOG)
         return entries
 
-    monkeypatch.setattr(node.host.store, "read_log", counted)
+    monkeypatch.setattr(node.runtime.store, "read_log", counted)
     wren, rook = await club.race("Wren", "Rook", **RATED)
     await asyncio.gather(wren.forfeit(), rook.forfeit(), wren.rated())
     assert set(read) == {len(old), len(old) + 1}
@@ -220,22 +224,25 @@ async def test_the_banned_leave_the_leaderboard_and_the_erased_every_list(club, 
     await rook.forfeit()
     await win(wren)
     await wren.rated()
-    reader, operator = await club.player(None), server._node.operator
+    reader = await club.player(None)
 
     async def listed():
         return [row.name for row in (await reader.leaderboard()).players]
 
-    await operator.ban("Wren")
-    assert (await listed(), await server._node.results.ghost_for("anyone", 1500)) == (["Rook"], None)
-    await operator.unban("Wren")
+    await run_on(server._node, ["ban", "Wren"])
+    assert (await listed(), await server._node.get(ResultReader).ghost_for("anyone", 1500)) == (
+        ["Rook"],
+        None,
+    )
+    await run_on(server._node, ["unban", "Wren"])
     assert await listed() == ["Wren", "Rook"]
-    await operator.erase("Wren")
+    await run_on(server._node, ["erase", "Wren"])
     for _ in ("erased", "and rebuilt"):
         page = await reader.player_page("Rook")
         assert (await listed(), page.rating.rating, page.rivalries.rivals) == (["Rook"], 1395, [])
         assert (await reader.deal_page(wren.info.deal)).total == 0
-        assert await server._node.results.ghost_for("anyone", 1500) is None
-        await operator.rebuild()
+        assert await server._node.get(ResultReader).ghost_for("anyone", 1500) is None
+        await run_on(server._node, ["rebuild"])
 
 
 def made_up_log(seed, players):
@@ -261,7 +268,7 @@ def made_up_log(seed, players):
         places = (
             {racer.seat: draw.randint(1, 3) for racer in result.standings} if draw.random() < 0.5 else None
         )
-        log.insert(draw.randint(0, len(log)), results.entries.Overruled(result.race, places))
+        log.insert(draw.randint(0, len(log)), results.Overruled(result.race, places))
         if places is None:
             del truth[result.race]
         else:
@@ -275,12 +282,12 @@ async def test_rulings_and_a_rebuild_end_where_the_right_results_would_have(serv
     names = ["Wren", "Rook", "Finch", "Lark", "Swift", "Tern"]
 
     async def fold(node, pick):
-        players = [await node.players.register(name, name * 16, bot=False) for name in names]
+        players = [await node.get(Players).register(name, name * 16, bot=False) for name in names]
         log = pick(made_up_log(seed, [player.id for player in players]))
         for start in range(0, len(log), 7):
             entries = [Append(results.LOG, msgspec.msgpack.encode(each)) for each in log[start : start + 7]]
-            await node.host.writer.commit(Commit([*entries, Schedule(results.JOB, 0)]))
-        await node.fold.run()
+            await node.runtime.writer.commit(Commit([*entries, Schedule(results.JOB, 0)]))
+        await node.get(Folds).run()
         return players, log
 
     def told(race):
@@ -289,8 +296,8 @@ async def test_rulings_and_a_rebuild_end_where_the_right_results_would_have(serv
     async def pages(node, players):
         return [
             (page.rating, page.chart, page.best_times, set(page.rivalries.rivals), *map(told, page.races))
-            for page in [await node.results.player(player, 0, 100) for player in players]
-        ] + [await node.results.leaderboard(0, 100)]
+            for page in [await node.get(ResultReader).player(player, 0, 100) for player in players]
+        ] + [await node.get(ResultReader).leaderboard(0, 100)]
 
     async with serve(replace(config, redis_url=None, data_dir=tmp_path / "right")) as right:
         players, truth = await fold(right._node, lambda logs: logs[1])
@@ -303,5 +310,5 @@ async def test_rulings_and_a_rebuild_end_where_the_right_results_would_have(serv
 
     players, _ = await fold(server._node, lambda logs: logs[0])
     assert await pages(server._node, players) == expected
-    await server._node.operator.rebuild()
+    await run_on(server._node, ["rebuild"])
     assert await pages(server._node, players) == expected

@@ -243,14 +243,14 @@ async def test_a_resume_gets_the_missed_diffs_or_else_a_snapshot(club):
 
 async def test_a_silent_spectator_who_answers_pings_is_kept(club, server):
     [wren] = await club.room("Wren")
-    others = set(server._gateway.connections)
+    others = set(server._node.gateway.connections)
     async with Raw(club.url, wren.code, ping_interval=None) as quiet:
         await quiet.enter("watch")
-        [connection] = server._gateway.connections.keys() - others
+        [connection] = set(server._node.gateway.connections) - others
         await eventually(lambda: wren.spectators == 1)
         for sweeps, is_sent_something in (4, False), (3, True):
             for _ in range(sweeps):
-                await server._gateway.sweep()
+                await server._node.gateway.connections.sweep()
             if is_sent_something:
                 await wren.say("hello")
             await eventually(lambda: connection.silent_sweeps == 0)
@@ -265,7 +265,7 @@ async def test_dead_and_nameless_connections_are_dropped(club, server, wifi):
         await rook.until(lambda: len(rook.online) == 2)
         wifi.silence()
         for _ in range(8):
-            await server._gateway.sweep()
+            await server._node.gateway.connections.sweep()
             await rook.ready(False)
             await asyncio.sleep(0)
         assert await nameless.close_code() == CloseCode.NO_HELLO

@@ -3,11 +3,14 @@
 import asyncio
 import contextlib
 
+from types import SimpleNamespace
+
 import pytest
 
 from freecell_client import Cancelled, Client, IllegalMove, Move, Refusal, Settings
 from freecell_protocol.engine import MAX_DEAL, UNWINNABLE, Game, can_complete, deal
-from freecell_server.services import lobby
+from freecell_server.features.lobby import service
+from freecell_server.features.rooms.service import Rooms
 from freecell_server.store import Append, Commit, Delete, Rank
 from tests.support.racing import eventually, play, solution
 
@@ -196,7 +199,7 @@ async def test_chat_reaches_everyone_as_plain_text_and_waits_for_latecomers(club
 @pytest.mark.parametrize("kept", [0, 1], ids=["expired", "lost its tail"])
 async def test_chat_goes_on_after_its_log_has_shrunk(club, server, kept):
     [wren] = await club.room("Wren")
-    host, key = server._node.host, f"chat:{wren.code}"
+    host, key = server._node.runtime, f"chat:{wren.code}"
     for text in ("one", "two"):
         await wren.say(text)
     await wren.until(lambda: len(wren.chat) == 2)
@@ -213,7 +216,7 @@ async def test_chat_goes_on_after_its_log_has_shrunk(club, server, kept):
 @pytest.mark.config(host_grace_seconds=1)
 async def test_a_dead_nodes_people_vanish(club, server):
     [wren] = await club.race("Wren")
-    host, topic = server._node.host, f"presence:{wren.code}"
+    host, topic = server._node.runtime, f"presence:{wren.code}"
     briefly_alive = [Rank("nodes", "other", host.clock.now() + 1500), Rank(topic, "other 3 someone", 0)]
     await host.writer.commit(Commit(briefly_alive, wakes=[topic]))
     await wren.until(lambda: (wren.spectators, wren.online) == (3, {wren.me.player, "someone"}))
@@ -249,15 +252,15 @@ async def test_the_room_list_is_pushed_and_leaves_out_unlisted_rooms(club):
 
 async def test_a_late_sign_of_life_does_not_rank_a_race_among_the_open_rooms(club, server):
     wren, _ = await club.room("Wren", "Rook")
-    host = server._node.host
+    host = server._node.runtime
 
     async def ranked_after(race, guard):
         await host.writer.commit(Commit([Delete("lobby:open")]))
-        lobby.keep_listed(host, race, guard)
+        service.KeepListed(host, SimpleNamespace(log=SimpleNamespace(state=race, guard=guard))).is_in_use()
         await host.writer.commit(Commit())
         return [ranked.member for ranked in await host.store.ranking("lobby:open")]
 
-    async with server._node.rooms.logs.open(wren.code) as room:
+    async with server._node.get(Rooms).logs.open(wren.code) as room:
         while_open = room.state, room.guard
         assert await ranked_after(*while_open) == [wren.code]
         await wren.start()
@@ -281,7 +284,7 @@ async def test_of_two_who_take_a_name_at_once_one_gets_it(club):
 async def test_the_store_holds_no_token_or_caster_key_and_no_name_in_a_race(club, server):
     [wren] = await club.race("Wren", caster=True)
     await play(wren, [Move(0, 8)])
-    stored = {item[0]: repr(item) async for item in server._node.host.store.scan() if len(item) == 3}
+    stored = {item[0]: repr(item) async for item in server._node.runtime.store.scan() if len(item) == 3}
     everything = " ".join(stored.values())
     assert "Wren" in everything
     assert club.clients["Wren"].token not in everything

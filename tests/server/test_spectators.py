@@ -83,7 +83,7 @@ async def test_delayed_boards_follow_once_the_delay_has_passed(club, server):
     await play(rook, ["1a", "restart", "2b"])
     final = {wren.seat: wren.game.board, rook.seat: rook.game.board}
     await early.until(lambda: early.boards == final)
-    shown_at = server._node.host.clock.wall()
+    shown_at = server._node.runtime.clock.wall()
     last = (await club.clients[None].replay(wren.code)).runs[1].actions[-1]
     assert shown_at >= wren.info.starts_at + last.time_ms + 1000
     assert (await club.spectator(wren.code)).boards == final

@@ -11,9 +11,10 @@ import pytest
 
 from freecell_client import Refusal, Settings
 from freecell_protocol.engine import Rules, deal
+from freecell_server.features.rooms.service import Rooms
+from freecell_server.features.rosters import RosterReader
 from freecell_server.runtime.turns import Asker, Turns
-from freecell_server.services.solver import Solver
-from freecell_server.services.workers import Workers, WorkerStopped
+from freecell_server.runtime.workers import Workers, WorkerStopped
 from tests.support.commands import finish, start
 from tests.support.racing import Club, eventually
 from tests.support.raw import Raw
@@ -89,14 +90,13 @@ async def test_work_that_is_cancelled_or_over_a_limit_ends_its_process_and_the_n
         assert await workers.run(abs, -1) == 1
 
 
-async def test_an_answer_is_searched_for_and_paid_for_once():
-    solver, paid = Solver(1), []
-    try:
-        asked = [solver.solve(ANN, lambda: paid.append(1), deal(1), Rules()) for _ in range(8)]
-        answers = await asyncio.gather(*asked)
-    finally:
-        await solver.close()
-    assert ({answer.outcome for answer in answers}, solver.searches, paid) == ({"solved"}, 1, [1])
+@pytest.mark.config(address_solves=1)
+async def test_an_answer_is_searched_for_and_paid_for_once(server):
+    solver = server._node.get(Rooms).solver
+    answers = await asyncio.gather(*(solver.solve(ANN, deal(1), Rules()) for _ in range(8)))
+    assert ({answer.outcome for answer in answers}, solver.searches) == ({"solved"}, 1)
+    with pytest.raises(Refusal, match="1 searches"):
+        await solver.solve(ANN, deal(2), Rules())
 
 
 async def ask_for_hard_bots(stack, club, connections):
@@ -111,7 +111,7 @@ async def ask_for_hard_bots(stack, club, connections):
 
 
 async def test_a_hint_passes_32_bots_on_an_unwinnable_deal_whose_search_ends_when_they_leave(club, server):
-    [wren], solver = await club.race("Wren", hints=True), server._node.solver
+    [wren], solver = await club.race("Wren", hints=True), server._node.get(Rooms).solver
     async with contextlib.AsyncExitStack() as stack:
         await ask_for_hard_bots(stack, club, 8)
         await eventually(lambda: solver.searches == 2)
@@ -164,7 +164,7 @@ async def test_a_script_with_no_main_guard_runs_once(tmp_path):
 async def test_reading_rosters_is_paid_for_by_the_time_that_it_takes(server):
     async with Raw(server.url) as raw:
         await raw.ask("hello")
-        allowance = server._gateway._shared.limits.roster_seconds
+        allowance = server._node.get(RosterReader).allowance
         allowance.owe("127.0.0.1", 299.999)
         assert (await raw.ask("read_roster", data=b"Wren\nRook"))["names"] == ["Wren", "Rook"]
         assert "300 seconds of reading rosters" in (await raw.ask("read_roster", data=b"Wren"))["message"]

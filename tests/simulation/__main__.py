@@ -7,8 +7,8 @@ import sys
 import time
 from collections import Counter
 
-from freecell_server.race import events as ev
-from freecell_server.services.results.entries import Overruled, Result
+from freecell_server.features.results.entries import Overruled, Result
+from freecell_server.features.rooms.rules import events as ev
 from tests.simulation.checkers.moves import acknowledgements
 from tests.simulation.history import results_log
 from tests.simulation.run import simulate
@@ -45,7 +45,7 @@ def _figures(run):
         "seeds that failed": bool(run.violations),
         "tournaments": sum(key.startswith("tournament:") for key in world.store.logs),
         "races": len(races),
-        "quick races": sum(race.opened.quick_until is not None for race in races.values()),
+        "quick races": sum(race.opened.roll_call_at is not None for race in races.values()),
         "races against a ghost": sum(race.first(ev.GhostSeated) < math.inf for race in races.values()),
         "seeds with a rated race": bool(rated),
         "seeds with one overruled": any(isinstance(each, Overruled) and each.race in rated for each in log),

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import msgspec
 
 from freecell_protocol.engine import Board, deal
-from freecell_server.race import events as ev
-from freecell_server.runtime import pulse
-from freecell_server.services.results import decode_entry
-from freecell_server.services.tournament_machine import TournamentMachine
+from freecell_server.features.results.entries import decode_entry
+from freecell_server.features.rooms.rules import events as ev
+from freecell_server.features.tournaments.machine import TournamentMachine
+from freecell_server.runtime import outages
 from freecell_server.store import Append, Put
 
 _decode = msgspec.msgpack.Decoder(list[ev.Event]).decode
@@ -70,8 +70,8 @@ class RaceHistory:
         for event, *_ in among:
             if isinstance(event, ev.Joined):
                 yield event.seat, event.player
-            elif isinstance(event, ev.Opened) and event.booking:
-                yield from enumerate(reserved.player for reserved in event.booking.seats)
+            elif isinstance(event, ev.Opened) and event.fixture:
+                yield from enumerate(reserved.player for reserved in event.fixture.seats)
 
     @property
     def ends(self):
@@ -92,7 +92,7 @@ def beats(store):
     """When each node wrote the service's time down, and what it wrote."""
     for batch in store.journal:
         for write in (write for commit in batch.applied for write in commit.writes):
-            if isinstance(write, Put) and write.key == pulse.KEY:
+            if isinstance(write, Put) and write.key == outages.KEY:
                 yield batch.at, msgspec.msgpack.decode(write.value)[0]
 
 

@@ -106,6 +106,9 @@ class End(asyncio.Transport):
         self.protocol = protocol
         protocol.connection_made(self)
 
+    def set_protocol(self, protocol):
+        self.protocol = protocol
+
     def write(self, data):
         if not self.closing:
             if self is self._link.client:

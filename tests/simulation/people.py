@@ -150,7 +150,7 @@ class Person:
         with contextlib.suppress(OSError):
             reader, writer = await asyncio.open_connection("127.0.0.1", 8765)
             with contextlib.closing(writer):
-                writer.write(f"GET /api/races/{code}/replay HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
+                writer.write(f"GET /api/races/{code}/replay HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n".encode())
                 head, _, body = (await reader.read()).partition(b"\r\n\r\n")
             if head.startswith(b"HTTP/1.1 200"):
                 self._world.replays.append((self._world.loop.now, msgspec.json.decode(body, type=Replay)))
@@ -186,8 +186,10 @@ class Person:
         await insist(tournament.pause if pausing else partial(tournament.drop, entrant))
         await asyncio.sleep(random.uniform(0, 2))
         if pausing:
-            await tournament.until(lambda: tournament.info.paused or tournament.is_over)
-            await insist(tournament.resume)
+            while not (tournament.is_over or tournament.failure):  # The store can lose a resume.
+                await insist(tournament.resume)
+                await asyncio.sleep(1)
+                await tournament.until(lambda: tournament.info.paused or tournament.is_over)
         elif (voids := await insist(partial(tournament.reinstate, entrant))) is not None:
             await insist(partial(tournament.reinstate, entrant, confirm=voids))
 

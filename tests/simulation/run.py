@@ -7,13 +7,11 @@ import sys
 import traceback
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache
 from itertools import count
 from unittest.mock import patch
 
 import structlog
 
-from freecell_server.gateway import api, listener
 from tests.simulation.checkers import CHECKERS
 from tests.simulation.history import race_histories
 from tests.simulation.loop import Stuck, VirtualLoop, current_process
@@ -23,7 +21,6 @@ from tests.simulation.world import World
 
 _DEALS = 4
 """Deals are drawn from so few that each is solved once for all seeds."""
-_READ_ONCE = [(listener, "Pages", cache(listener.Pages)), (api, "version", cache(api.version))]
 
 
 @dataclass
@@ -108,16 +105,14 @@ def _surroundings(world):
         for target, stand_in in {
             "random._urandom": world.dice("secrets").randbytes,
             "freecell_server.server.open_store": world.open_store,
-            "freecell_server.services.workers.Worker.run": _work_here,
+            "freecell_server.runtime.workers.Worker.run": _work_here,
             # Each step of long work takes a twentieth of a slice, on any machine.
             "freecell_server.runtime.slicer.perf_counter": count(step=0.00005).__next__,
-            "freecell_server.services.solver.solve": solve_once,
+            "freecell_server.features.rooms.solver.solve": solve_once,
             "freecell_client.sdk.route.get_proxy": lambda _: None,
             "freecell_protocol.engine.deals.DRAWN_DEALS": _DEALS,
         }.items():
             stack.enter_context(patch(target, stand_in))
-        for module, name, cached in _READ_ONCE:
-            stack.enter_context(patch.object(module, name, cached))
         yield
 
 

@@ -6,17 +6,18 @@ import pytest
 from msgspec.structs import replace
 
 from freecell_client.sdk.ledger import Ledger
-from freecell_server.gateway import delayed
-from freecell_server.race import deadlines, decide, fixtures, ghosts, sight, standings, views
-from freecell_server.race import events as ev
-from freecell_server.runtime import pulse
-from freecell_server.runtime.hosted import HostedLog
+from freecell_server.features.chat import service as chat
+from freecell_server.features.matchmaking.service import QuickQueue
+from freecell_server.features.results.folds import Folds
+from freecell_server.features.results.ratings import TO_RATE_AGAIN, RatingsFold
+from freecell_server.features.rooms import delayed
+from freecell_server.features.rooms.rules import deadlines, decide, ghosts, roll_call, sight, standings, views
+from freecell_server.features.rooms.rules import events as ev
+from freecell_server.features.tournaments import referee
+from freecell_server.runtime import outages
+from freecell_server.runtime.cached_log import CachedLog
+from freecell_server.runtime.logs import Logs
 from freecell_server.runtime.writer import Writer
-from freecell_server.services import chat, referee
-from freecell_server.services.quick import QuickQueue
-from freecell_server.services.results import Fold
-from freecell_server.services.results.ratings import TO_RATE_AGAIN
-from freecell_server.services.rooms import Rooms
 from tests.simulation.checkers import CHECKERS
 from tests.simulation.run import simulate
 from tests.simulation.test_seeds import SEEDS
@@ -58,14 +59,14 @@ def take_a_resent_move_for_a_new_one(patch):
 
 
 def end_a_race_without_checking_the_head(patch):
-    fill = HostedLog._fill
+    fill = CachedLog._fill
 
     def unguarded(self, commit, draft):
         fill(self, commit, draft)
         if draft.events and draft.state.is_over:
             commit.heads.clear()
 
-    patch(HostedLog, "_fill", unguarded)
+    patch(CachedLog, "_fill", unguarded)
 
 
 def send_no_diff_for_an_undo(patch):
@@ -104,34 +105,36 @@ def fail_to_read_chat(patch):
 
 
 def fold_results_without_checking_the_log(patch):
-    finish = Fold._finish
+    finish = Folds._finish
 
     async def unguarded(self, batch, commit, cursor):
         commit.heads.clear()
         return await finish(self, batch, commit, cursor)
 
-    patch(Fold, "_finish", unguarded)
+    patch(Folds, "_finish", unguarded)
 
 
 def leave_later_races_as_rated_after_a_ruling(patch):
-    rate_again = Fold._rate_again
+    work_off = RatingsFold.work_off
 
-    async def only_that_race(self, batch, commit, race):
+    async def only_that_race(self, batch, race):
         rank = batch.rank
         batch.rank = lambda key, member, score: rank(key, member, None if key == TO_RATE_AGAIN else score)
-        await rate_again(self, batch, commit, race)
+        await work_off(self, batch, race)
+        batch.rank = rank
 
-    patch(Fold, "_rate_again", only_that_race)
+    patch(RatingsFold, "work_off", only_that_race)
 
 
 def open_a_quick_race_without_checking_the_tickets(patch):
-    open_quick = Rooms.open_quick
+    create = Logs.create
 
-    async def unguarded(self, code, players, along):
-        along.versions.clear()
-        return await open_quick(self, code, players, along)
+    async def unguarded(self, code, *events, along=None):
+        if along is not None:
+            along.versions.clear()
+        return await create(self, code, *events, along=along)
 
-    patch(Rooms, "open_quick", unguarded)
+    patch(Logs, "create", unguarded)
 
 
 def match_only_those_on_one_node(patch):
@@ -194,12 +197,12 @@ def keep_the_grace_period_secret(patch):
 
 
 def take_a_thinker_for_a_no_show(patch):
-    patch(fixtures, "_showed", lambda race, entrant: entrant.moves > 0)
+    patch(roll_call, "_showed", lambda race, entrant: entrant.moves > 0)
 
 
 def follow_the_stores_clock_wherever_it_goes(patch):
-    patch(pulse, "next_setting", lambda own, reading, *_: own._replace(offset=reading.wall - reading.at))
-    patch(pulse, "has_jumped", lambda *_: False)
+    patch(outages, "next_setting", lambda own, reading, *_: own._replace(offset=reading.wall - reading.at))
+    patch(outages, "has_jumped", lambda *_: False)
 
 
 PLANTED = [

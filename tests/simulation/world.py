@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import math
 from random import Random
 
 from freecell_server import Config, serve
@@ -28,6 +29,8 @@ class World:
         self.clock_steps = []
         """When the store's clock jumped, and by how many milliseconds."""
         self.nodes = []
+        self.lives = []
+        """When each node began to serve, and when it was stopped or killed."""
         self.processes = []
         self.diary = []
         self.exceptions = []
@@ -84,21 +87,26 @@ class SimulatedNode:
         self.link.down_until = min((node.link.down_until for node in world.nodes), default=0.0)
         self._world = world
         self._stopping = asyncio.Event()
+        self._life = [math.inf, math.inf]
+        world.lives.append(self._life)
         self.process.spawn(self._serve())
 
     async def _serve(self):
         while not self._stopping.is_set():
             try:
                 async with serve(_CONFIG):
+                    self._life[0] = self._world.loop.now
                     await self._stopping.wait()
             except StoreError:
                 await asyncio.sleep(0.5)
 
     def stop(self):
         self._world.nodes.remove(self)
+        self._life[1] = self._world.loop.now
         self._stopping.set()
 
     def kill(self, *, reset):
         self._world.nodes.remove(self)
+        self._life[1] = self._world.loop.now
         self.process.freeze()
         self._world.network.unplug(self.process, reset=reset)

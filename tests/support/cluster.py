@@ -8,7 +8,7 @@ from pathlib import Path
 
 from freecell_client import Client, Room
 from freecell_protocol.engine import Move
-from freecell_server.services import results
+from freecell_server.features.results import entries as results
 from freecell_server.store import open_store
 from tests.support.server_process import ServerProcess
 

@@ -7,8 +7,7 @@ from random import Random
 from msgspec.structs import replace
 
 from freecell_protocol.engine import Move
-from freecell_server import Config
-from freecell_server.node import Node
+from freecell_server.runtime.core import Runtime
 from freecell_server.store import Append, Commit, open_store
 from tests.server.race import table
 from tests.server.tournament import hall
@@ -45,12 +44,12 @@ async def store_log(store_options, code, events):
     machine = hall.MACHINE if isinstance(events[0], hall.Created) else table.MACHINE
     events = [replace(events[0], code=code), *events[1:]]
     store = await open_store(**store_options)
-    node = Node(store, Config())
+    runtime = Runtime(store)
     try:
-        await node.start_writing()
+        await runtime.start_writing()
         entries = [events[at : at + _EVENTS_AN_ENTRY] for at in range(0, len(events), _EVENTS_AN_ENTRY)]
         commits = [Commit([Append(f"{machine.kind}:{code}", machine.encode(each))]) for each in entries]
-        await asyncio.gather(*map(node.host.writer.commit, commits))
+        await asyncio.gather(*map(runtime.writer.commit, commits))
     finally:
-        await node.stop()
+        await runtime.stop()
         await store.close()

@@ -1,7 +1,10 @@
 """A client with nothing of ours in it: websockets and msgpack, as docs/protocol.md describes them."""
 
 import asyncio
+import io
 import itertools
+from http.client import HTTPResponse
+from types import SimpleNamespace
 from typing import Self
 
 import msgpack
@@ -73,9 +76,16 @@ async def http(url: str, path: str, method: str = "GET", **headers: str) -> tupl
     """One request, with the path sent exactly as it is given."""
     host = url.removeprefix("http://")
     reader, writer = await asyncio.open_connection(*host.split(":"))
-    lines = [f"{name.replace('_', '-')}: {value}" for name, value in ({"Host": host} | headers).items()]
+    headers = {"Host": host, "Connection": "close"} | headers
+    lines = [f"{name.replace('_', '-')}: {value}" for name, value in headers.items()]
     writer.write("\r\n".join([f"{method} {path} HTTP/1.1", *lines, "", ""]).encode())
-    head, _, body = (await asyncio.wait_for(reader.read(), PATIENCE_S)).partition(b"\r\n\r\n")
+    answer = await asyncio.wait_for(reader.read(), PATIENCE_S)
     writer.close()
-    status, *fields = head.decode().split("\r\n")
-    return int(status.split()[1]), dict(field.split(": ", 1) for field in fields), body
+    return parsed(answer, method)
+
+
+def parsed(answer: bytes, method: str = "GET") -> tuple[int, dict[str, str], bytes]:
+    """Its status, headers and body."""
+    response = HTTPResponse(SimpleNamespace(makefile=lambda _: io.BytesIO(answer)), method=method)
+    response.begin()
+    return response.status, {name.title(): value for name, value in response.getheaders()}, response.read()

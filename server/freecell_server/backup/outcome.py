@@ -2,13 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ..store.backup_file import (
-    JobPart,
-    LogPart,
-    Part,
-    RankingPart,
-    RecordPart,
-)
+from freecell_server.store.backup_file import JobPart, LogPart, Part, RankingPart, RecordPart
 
 
 class BackupError(Exception):

@@ -7,9 +7,9 @@ from contextlib import aclosing
 from pathlib import Path
 from typing import BinaryIO
 
-from ..runtime import pulse
-from ..services import presence
-from ..store import (
+from freecell_server.features.rooms import presence
+from freecell_server.runtime import outages
+from freecell_server.store import (
     PAGE,
     RESTORING,
     Append,
@@ -24,7 +24,7 @@ from ..store import (
     StoreError,
     Write,
 )
-from ..store.backup_file import (
+from freecell_server.store.backup_file import (
     BadFile,
     JobPart,
     LogPart,
@@ -33,6 +33,7 @@ from ..store.backup_file import (
     RecordPart,
     read_parts,
 )
+
 from .outcome import BackupError, Counts
 
 
@@ -84,7 +85,7 @@ class _Loader:
             async with aclosing(self._store.scan()) as things:
                 # A server that nobody has used leaves only its signs of life.
                 if await anext(
-                    (thing async for thing in things if thing[0] not in (pulse.KEY, presence.NODES)), None
+                    (thing async for thing in things if thing[0] not in (outages.KEY, presence.NODES)), None
                 ):
                     raise BackupError(
                         f"The store, {self._store.description}, is not empty, so nothing was restored. "

@@ -8,14 +8,9 @@ from contextlib import aclosing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from ..store import (
-    Store,
-    StoreError,
-)
-from ..store.backup_file import (
-    PartWriter,
-    parts_of,
-)
+from freecell_server.store import Store, StoreError
+from freecell_server.store.backup_file import PartWriter, parts_of
+
 from .outcome import BackupError, Counts
 
 

@@ -1,4 +1,1 @@
-"""Hosts logs on a store: it commits to them, follows them and does their due work.
-
-It knows nothing of races. A `Machine` brings the rules.
-"""
+"""Keeps logs in memory, commits to the store and does due work. It knows no game and no player."""

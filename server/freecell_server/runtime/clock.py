@@ -76,7 +76,7 @@ def _within(value: float, limit: float) -> float:
 
 
 class Clock:
-    """Tells the time by its setting, which the pulse keeps right."""
+    """Tells the time by its setting, which the outage detector keeps right."""
 
     def __init__(self) -> None:
         self.setting = Setting(0, 0, 0, 0)

@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable
 import structlog
 
 from freecell_protocol.errors import Refusal
+from freecell_server.store import Commit, Head, Schedule, Store, StoreError
 
-from ..store import Commit, Schedule, Store, StoreError
 from .clock import Clock
 from .tasks import Tasks
 from .writer import Writer
@@ -39,6 +39,10 @@ class DueWork:
 
     def handle(self, kind: str, handler: Handler) -> None:
         self._handlers[kind] = handler
+
+    async def finish(self, job: str, guard: dict[str, Head]) -> None:
+        """If a log in `guard` ends elsewhere, the store may have lost the job's work, so the job stays."""
+        await self._writer.commit(Commit([Schedule(job, None)], heads=guard))
 
     def _look_by(self, at: int) -> None:
         if at < self._look_at:

@@ -3,8 +3,8 @@
 import structlog
 
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_server.store import StoreError
 
-from ..store import StoreError
 from .writer import unavailable
 
 log = structlog.get_logger()

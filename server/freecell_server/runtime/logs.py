@@ -2,17 +2,20 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager
 from functools import partial, reduce
-from typing import Generic
+from typing import Any, Generic, TypeVar
 
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_server.store import EMPTY, Append, Commit, Head
 
-from ..store import EMPTY, Append, Commit, Head, Schedule
-from .hosted import Host, HostedLog
-from .machine import C, E, Machine, S, schedule, to_service_time
+from .cached_log import CachedLog
+from .core import Runtime
+from .machine import Machine, schedule, to_service_time
 from .writer import unavailable
+
+L = TypeVar("L", bound=CachedLog[Any, Any, Any])
 
 _LINGER = 15.0
 _MOST_UNUSED = 256
@@ -26,37 +29,37 @@ class NoSuchLog(LookupError):
     pass
 
 
-class Logs(Generic[S, C, E]):
+class Logs(Generic[L]):
     """Loads a log for its first user, and lets it go soon after its last."""
 
-    def __init__(self, host: Host, machine: Machine[S, C, E]) -> None:
-        self._host = host
+    def __init__(self, runtime: Runtime, machine: Machine[Any, Any, Any], make: Callable[..., L]) -> None:
+        """`make` is CachedLog or a subclass."""
+        self._make = make
+        self._runtime = runtime
         self._machine = machine
-        self._loaded: dict[str, HostedLog[S, C, E]] = {}
+        self._loaded: dict[str, L] = {}
         self._loading: dict[str, asyncio.Event] = {}
         self._decoded: Counter[str] = Counter()
         """The events so far of each log that is loading."""
-        self._users: Counter[HostedLog[S, C, E]] = Counter()
-        self._unused: dict[HostedLog[S, C, E], asyncio.TimerHandle] = {}
-        host.pulse.on_step.append(self._look_at_all)
+        self._users: Counter[L] = Counter()
+        self._unused: dict[L, asyncio.TimerHandle] = {}
+        runtime.outages.on_step.append(self._look_at_all)
+        runtime.due.handle(machine.kind, self._do_due_work)
 
     def __len__(self) -> int:
         return len(self._loaded)
 
-    def forget_player(self, player: str) -> None:
-        """Have every log that shows this player read anew."""
-        for hosted in list(self._loaded.values()):
-            if player in hosted.names:
-                hosted.discard()
+    def __iter__(self) -> Iterator[L]:
+        return iter(list(self._loaded.values()))
 
     def _look_at_all(self) -> None:
-        for hosted in self._loaded.values():
-            hosted.look()
+        for log in self:
+            log.look()
 
     def _key(self, log_id: str) -> str:
         return f"{self._machine.kind}:{log_id}"
 
-    async def create(self, log_id: str, first: E, *more: E, along: Commit | None = None) -> bool:
+    async def create(self, log_id: str, first: object, *more: object, along: Commit | None = None) -> bool:
         """Begin a log, in one commit with `along`. False if it exists, or if a guard of `along` fails."""
         key, machine, commit = self._key(log_id), self._machine, along or Commit()
         commit.writes.append(Append(key, machine.encode([first, *more])))
@@ -66,71 +69,71 @@ class Logs(Generic[S, C, E]):
             machine.add_effects(commit, event, state := machine.evolve(state, event))
         schedule(commit, key, machine.due_at(state))
         to_service_time(commit, machine.stepped(state))
-        return await self._host.writer.commit(commit)
+        return await self._runtime.writer.commit(commit)
 
-    async def acquire(self, log_id: str) -> HostedLog[S, C, E]:
+    async def acquire(self, log_id: str) -> L:
         """The log, kept in memory and followed until `release`. Raises NoSuchLog, Refusal or StoreError."""
         key = self._key(log_id)
         while (loading := self._loading.get(key)) is not None:
             await loading.wait()
-        hosted = self._loaded.get(key)
-        if hosted is None or hosted.broken:
+        log = self._loaded.get(key)
+        if log is None or log.broken:
             self._loading[key] = asyncio.Event()
             try:
-                hosted = self._loaded[key] = await self._load(key)
+                log = self._loaded[key] = await self._load(key)
             finally:
                 del self._decoded[key]
                 self._loading.pop(key).set()
-        self._users[hosted] += 1
-        if timer := self._unused.pop(hosted, None):
+        self._users[log] += 1
+        if timer := self._unused.pop(log, None):
             timer.cancel()
-        return hosted
+        return log
 
-    def release(self, hosted: HostedLog[S, C, E]) -> None:
-        self._users[hosted] -= 1
-        if self._users[hosted]:
+    def release(self, log: L) -> None:
+        self._users[log] -= 1
+        if self._users[log]:
             return
-        del self._users[hosted]
-        self._unused[hosted] = asyncio.get_running_loop().call_later(_LINGER, self._unload, hosted)
+        del self._users[log]
+        self._unused[log] = asyncio.get_running_loop().call_later(_LINGER, self._unload, log)
         # The latest stays whatever its size, since its reader is the likeliest to ask again.
         while (
             len(self._unused) > _MOST_UNUSED
-            or sum(each.size for each in self._unused) - hosted.size > _UNUSED_EVENTS
+            or sum(each.size for each in self._unused) - log.size > _UNUSED_EVENTS
         ):
             self._unload(next(iter(self._unused)))
 
     @asynccontextmanager
-    async def open(self, log_id: str) -> AsyncIterator[HostedLog[S, C, E]]:
-        hosted = await self.acquire(log_id)
+    async def open(self, log_id: str) -> AsyncIterator[L]:
+        log = await self.acquire(log_id)
         try:
-            yield hosted
+            yield log
         finally:
-            self.release(hosted)
+            self.release(log)
 
-    async def do_due_work(self, log_id: str) -> None:
+    async def _do_due_work(self, log_id: str) -> None:
         try:
-            async with self.open(log_id) as hosted:
-                await hosted.do_due_work()
+            async with self.open(log_id) as log:
+                await log.do_due_work()
         except NoSuchLog:
             key = self._key(log_id)
-            await self._host.writer.commit(Commit([Schedule(key, None)], heads={key: EMPTY}))
+            await self._runtime.due.finish(key, {key: EMPTY})
 
-    async def _load(self, key: str) -> HostedLog[S, C, E]:
-        entries = await self._host.store.read_log(key)
+    async def _load(self, key: str) -> L:
+        entries = await self._runtime.store.read_log(key)
         if not entries:
             raise NoSuchLog(key)
         events = self._machine.decode(entries[0].data)
         state = reduce(self._machine.evolve, events[1:], self._machine.begin(events[0]))
         head = Head(entries[0].position, entries[0].token)
-        hosted = HostedLog(self._host, self._machine, key, state, head)
-        await hosted.learn_names({player for event in events for player in self._machine.people(event)})
-        await hosted.read(entries, partial(self._admit, key))
-        if hosted.broken:
+        log = self._make(self._runtime, self._machine, key, state, head)
+        await log.before_folding(events)
+        await log.read(entries, partial(self._admit, key))
+        if log.broken:
             raise unavailable()
         # What another node wrote during this load is found by the first commit, which checks the head.
-        self._host.wakes.listen(key, hosted.wake)
-        hosted.keep_time(wanted=True)
-        return hosted
+        self._runtime.wakes.listen(key, log.wake)
+        log.keep_time(wanted=True)
+        return log
 
     def _admit(self, key: str, events: int) -> None:
         """Raises a Refusal if a log that is loading turns out to be one huge log too many."""
@@ -145,9 +148,9 @@ class Logs(Generic[S, C, E]):
                 raise Refusal(ErrorCode.UNAVAILABLE, advice)
         self._decoded[key] += events
 
-    def _unload(self, hosted: HostedLog[S, C, E]) -> None:
-        self._unused.pop(hosted).cancel()
-        self._host.wakes.forget(hosted.key, hosted.wake)
-        hosted.keep_time(wanted=False)
-        if self._loaded.get(hosted.key) is hosted:
-            del self._loaded[hosted.key]
+    def _unload(self, log: L) -> None:
+        self._unused.pop(log).cancel()
+        self._runtime.wakes.forget(log.key, log.wake)
+        log.keep_time(wanted=False)
+        if self._loaded.get(log.key) is log:
+            del self._loaded[log.key]

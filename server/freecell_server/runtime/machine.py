@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Generic, Protocol, TypeVar
 
-from ..store import Commit, Schedule
+from freecell_server.store import Commit, Schedule
 
 S = TypeVar("S")
 C = TypeVar("C")
@@ -39,15 +39,12 @@ class Machine(Protocol[S, C_contra, E]):
     def due_at(self, state: S, /) -> int | None: ...
 
     def is_routine(self, state: S, event: E, /) -> bool:
-        """Whether `event`, which led to `state`, surely has no effects and leaves `due_at` as it was."""
+        """True skips `due_at` and `add_effects`, for speed. Say it only of events that are known to be so."""
 
     def due_events(self, state: S, /) -> Sequence[E]: ...
 
     def after_outage(self, state: S, began: int, ended: int, /) -> Sequence[E]:
         """What an outage means to a log that has had no event since. It comes before any deadline."""
-
-    def people(self, event: E, /) -> Iterable[str]:
-        """The ids of the players whom this event brings in."""
 
     def add_effects(self, commit: Commit, event: E, state: S, /) -> None:
         """Add what else must be written with `event`, which led to `state`."""

@@ -3,7 +3,7 @@
 import asyncio
 from time import perf_counter
 
-from ..steps import Steps, T
+from freecell_server.steps import Steps, T
 
 _SLICE_SECONDS = 0.001
 

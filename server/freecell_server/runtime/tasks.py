@@ -9,8 +9,7 @@ from typing import Any
 import structlog
 
 from freecell_protocol.errors import Refusal
-
-from ..store import StoreError
+from freecell_server.store import StoreError
 
 log = structlog.get_logger()
 

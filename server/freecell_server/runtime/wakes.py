@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from ..store import Store
+from freecell_server.store import Store
 
 Listener = Callable[[], None]
 

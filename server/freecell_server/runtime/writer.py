@@ -10,9 +10,9 @@ from typing import Protocol
 import structlog
 
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_server.store import Commit, Conflict, Schedule, Store, StoreError, TornBatch
+from freecell_server.store.contract import check_commit
 
-from ..store import Commit, Conflict, Schedule, Store, StoreError, TornBatch
-from ..store.contract import check_commit
 from .wakes import Wakes
 
 log = structlog.get_logger()

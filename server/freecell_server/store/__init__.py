@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from freecell_server.store.interface import (
+from .interface import (
     EMPTY,
     FORMAT,
     PAGE,
@@ -77,11 +77,11 @@ async def open_store(
     store: Store
     # Imported here so that a server loads only the store that it uses.
     if redis_url is not None:
-        from freecell_server.store.redis import RedisStore
+        from .redis import RedisStore
 
         store = await RedisStore.open(redis_url, prefix, alone=to_restore)
     else:
-        from freecell_server.store.sqlite import SqliteStore
+        from .sqlite import SqliteStore
 
         store = await SqliteStore.open(data_dir)
     try:

@@ -11,7 +11,7 @@ from typing import Annotated, BinaryIO, TypeAlias
 import msgspec
 from msgspec import Meta, Struct
 
-from freecell_server.store.interface import FORMAT, PAGE, Entry, Item, Job, Ranked, Record
+from .interface import FORMAT, PAGE, Entry, Item, Job, Ranked, Record
 
 VERSION = 1
 """Of the file's layout. FORMAT is the version of the data in it."""

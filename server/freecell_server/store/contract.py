@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from freecell_server.store.interface import (
+from .interface import (
     FORMAT,
     Append,
     Commit,

@@ -10,8 +10,8 @@ import msgpack
 import msgspec
 from redis.asyncio.connection import AbstractConnection
 
-from freecell_server.store.contract import PATIENCE_S, RECEIPT_MS, check_batch, check_format, stale_batch
-from freecell_server.store.interface import (
+from .contract import PATIENCE_S, RECEIPT_MS, check_batch, check_format, stale_batch
+from .interface import (
     FORMAT,
     PAGE,
     Append,
@@ -34,20 +34,13 @@ from freecell_server.store.interface import (
     Unrank,
     Write,
 )
-from freecell_server.store.redis_address import Address, Denied
-from freecell_server.store.redis_fitness import (
-    TO_BACK_UP,
-    TO_SERVE,
-    TO_UPGRADE,
-    Needs,
-    require_primary,
-    require_rights,
-)
-from freecell_server.store.redis_link import FAILURES, Link, Script
-from freecell_server.store.redis_replies import entries, members
-from freecell_server.store.redis_sentinel import Sentinels
-from freecell_server.store.redis_settings import settings_warnings
-from freecell_server.store.redis_snapshot import Snapshot, names_from
+from .redis_address import Address, Denied
+from .redis_fitness import TO_BACK_UP, TO_SERVE, TO_UPGRADE, Needs, require_primary, require_rights
+from .redis_pool import FAILURES, Pool, Script
+from .redis_replies import entries, members
+from .redis_sentinel import Sentinels
+from .redis_settings import settings_warnings
+from .redis_snapshot import Snapshot, names_from
 
 _COMMIT = Script("commit.lua")
 _CLAIM = Script("claim.lua")
@@ -73,8 +66,8 @@ class RedisStore:
         self._sentinels = Sentinels(address.sentinels, address.service, address.description)
         find_primary = self._sentinels.primary if address.sentinels else None
         # Two links, so that a commit never queues behind a crowd of reads.
-        self._reads = Link(address, find_primary)
-        self._writes = Link(address, find_primary)
+        self._reads = Pool(address, find_primary)
+        self._writes = Pool(address, find_primary)
         self._subscriptions: set[AbstractConnection] = set()
         self._listening: set[str] = set()
         """The writers whose subscriptions are thought to be up."""

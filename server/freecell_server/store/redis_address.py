@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 from redis import exceptions
 from redis.asyncio.connection import AbstractConnection, Connection, parse_url
 
-from freecell_server.store.contract import PATIENCE_S
-from freecell_server.store.interface import StoreError
+from .contract import PATIENCE_S
+from .interface import StoreError
 
 _URL_OPTIONS = {"connection_class", "host", "port", "path", "db", "username", "password", "client_name"}
 _IGNORED = (

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 import msgpack
 
-from freecell_server.store.interface import StoreError
-from freecell_server.store.redis_link import Link, Script
+from .interface import StoreError
+from .redis_pool import Pool, Script
 
 _RIGHTS = Script("rights.lua")
 
@@ -40,9 +40,9 @@ TO_BACK_UP: Needs = {
 }
 
 
-async def require_primary(link: Link) -> None:
+async def require_primary(pool: Pool) -> None:
     """Raises StoreError unless it is an ordinary primary that is new enough."""
-    reply = await link.call("HELLO", 2)  # Unlike INFO, every user may ask this.
+    reply = await pool.call("HELLO", 2)  # Unlike INFO, every user may ask this.
     about = dict(zip(reply[::2], reply[1::2], strict=True))
     if about[b"mode"] == b"cluster":
         problem = (
@@ -56,10 +56,10 @@ async def require_primary(link: Link) -> None:
         problem = f"is version {about[b'version'].decode()}. Use Redis 7 or newer, or Valkey."
     else:
         return
-    raise StoreError(f"{link.description} {problem}")
+    raise StoreError(f"{pool.description} {problem}")
 
 
-async def require_rights(link: Link, prefix: str, channel: str, needs: Needs) -> None:
+async def require_rights(pool: Pool, prefix: str, channel: str, needs: Needs) -> None:
     """Raises StoreError, which names all that is missing and how to grant it."""
     calls = []
     for name, commands in needs.items():
@@ -68,14 +68,14 @@ async def require_rights(link: Link, prefix: str, channel: str, needs: Needs) ->
             words = [word.format(key=target) for word in arguments]
             calls.append((name, [command, target, *words] if name else [command, *words]))
     packed = msgpack.packb([words for _, words in calls], use_bin_type=False)
-    reply = await link.run(_RIGHTS, [], f"{prefix}writer:", packed)
+    reply = await pool.run(_RIGHTS, [], f"{prefix}writer:", packed)
     missing = [(calls[index - 1][0], calls[index - 1][1][0], why) for index, why in reply]
     if unknown := sorted({command for _, command, why in missing if why == b"unknown"}):
         raise StoreError(
-            f"{link.description} has no command {', '.join(unknown)}. Take it out of rename-command."
+            f"{pool.description} has no command {', '.join(unknown)}. Take it out of rename-command."
         )
     if missing:
-        raise _denied(link.description, prefix, [(name, command) for name, command, _ in missing])
+        raise _denied(pool.description, prefix, [(name, command) for name, command, _ in missing])
 
 
 def pattern(prefix: str) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from freecell_server.store.interface import Entry, Ranked
+from .interface import Entry, Ranked
 
 
 def entries(rows: list[Any]) -> list[Entry]:

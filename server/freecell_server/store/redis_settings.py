@@ -2,23 +2,23 @@
 
 from contextlib import suppress
 
-from freecell_server.store.interface import StoreError
-from freecell_server.store.redis_link import Link
+from .interface import StoreError
+from .redis_pool import Pool
 
 
-async def settings_warnings(link: Link, description: str) -> list[str]:
+async def settings_warnings(pool: Pool, description: str) -> list[str]:
     """Reads INFO, because hosted services forbid CONFIG."""
     try:
-        lines = (await link.call("INFO")).decode(errors="replace").splitlines()
+        lines = (await pool.call("INFO")).decode(errors="replace").splitlines()
     except StoreError:
-        await link.call("TIME")  # Raises if Redis is away, and not just unwilling.
+        await pool.call("TIME")  # Raises if Redis is away, and not just unwilling.
         lines = []
     info = dict(line.split(":", 1) for line in lines if ":" in line)
     found = []
     if "aof_enabled" not in info:
         found.append("does not show its settings. Check for appendonly yes and maxmemory-policy noeviction.")
     if info.get("aof_enabled") == "0":
-        found.append(f"{await _without_append_only_file(link)}. Set appendonly yes.")
+        found.append(f"{await _without_append_only_file(pool)}. Set appendonly yes.")
     if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
         found.append(
             f"evicts keys when it is full ({policy}), which deletes live data. "
@@ -27,9 +27,9 @@ async def settings_warnings(link: Link, description: str) -> list[str]:
     return [f"{description} {problem}" for problem in found]
 
 
-async def _without_append_only_file(link: Link) -> str:
+async def _without_append_only_file(pool: Pool) -> str:
     with suppress(StoreError):
-        match await link.call("CONFIG", "GET", "save"):
+        match await pool.call("CONFIG", "GET", "save"):
             case [_, b""]:
                 return "keeps nothing on disk, so its restart loses every player, race and result"
             case [_, _]:

@@ -5,10 +5,10 @@ from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from contextlib import suppress
 from typing import Any
 
-from freecell_server.store.interface import PAGE, Item, Job, Record, StoreError
-from freecell_server.store.redis_fitness import pattern
-from freecell_server.store.redis_link import Argument, Link, Script
-from freecell_server.store.redis_replies import entries, members
+from .interface import PAGE, Item, Job, Record, StoreError
+from .redis_fitness import pattern
+from .redis_pool import Argument, Pool, Script
+from .redis_replies import entries, members
 
 _SNAPSHOT = Script("snapshot.lua")
 _LEASE_S = 30
@@ -17,17 +17,17 @@ _KEYS_PER_CALL = 16
 _KINDS = (b"log:", b"record:", b"ranking:")
 
 
-async def names_from(link: Link, start: str) -> AsyncIterator[list[bytes]]:
+async def names_from(pool: Pool, start: str) -> AsyncIterator[list[bytes]]:
     """The keys that begin so, some at a time."""
     cursor = None
     while cursor != b"0":
-        cursor, names = await link.call("SCAN", cursor or 0, "MATCH", pattern(start), "COUNT", PAGE)
+        cursor, names = await pool.call("SCAN", cursor or 0, "MATCH", pattern(start), "COUNT", PAGE)
         yield names
 
 
 class Snapshot:
-    def __init__(self, link: Link, prefix: str) -> None:
-        self._link = link
+    def __init__(self, pool: Pool, prefix: str) -> None:
+        self._pool = pool
         self._prefix = prefix
         self._id = secrets.token_hex(8)
         self._seen: set[bytes] = set()
@@ -36,12 +36,12 @@ class Snapshot:
         due = await self._run("begin")
         if due is None:
             raise StoreError(
-                f"{self._link.description} is being read by another backup. "
+                f"{self._pool.description} is being read by another backup. "
                 f"Wait for it to end or, if it was killed, for {_LEASE_S} seconds."
             )
         try:
             skip = len(self._prefix.encode())
-            async for names in names_from(self._link, self._prefix):
+            async for names in names_from(self._pool, self._prefix):
                 async for item in self._items(name[skip:] for name in names):
                     yield item
             # Among these are the keys that were deleted before SCAN came to them.
@@ -80,8 +80,8 @@ class Snapshot:
 
     async def _step(self, *arguments: Argument) -> Any:
         if (reply := await self._run(*arguments)) is None:
-            raise StoreError(f"{self._link.description} dropped the snapshot that was being read. Try again.")
+            raise StoreError(f"{self._pool.description} dropped the snapshot that was being read. Try again.")
         return reply
 
     async def _run(self, *arguments: Argument) -> Any:
-        return await self._link.run(_SNAPSHOT, [], self._prefix, self._id, _LEASE_S * 1000, *arguments)
+        return await self._pool.run(_SNAPSHOT, [], self._prefix, self._id, _LEASE_S * 1000, *arguments)

@@ -10,22 +10,11 @@ from functools import partial
 from pathlib import Path
 from typing import Self, TypeVar
 
-from freecell_server.store import sqlite_file
-from freecell_server.store.contract import PATIENCE_S, check_batch
-from freecell_server.store.interface import (
-    PAGE,
-    Commit,
-    Conflict,
-    Due,
-    Entry,
-    Item,
-    Job,
-    Ranked,
-    Record,
-    StoreError,
-)
-from freecell_server.store.sqlite_snapshot import Snapshot
-from freecell_server.store.sqlite_tables import Tables, clock
+from . import sqlite_file
+from .contract import PATIENCE_S, check_batch
+from .interface import PAGE, Commit, Conflict, Due, Entry, Item, Job, Ranked, Record, StoreError
+from .sqlite_snapshot import Snapshot
+from .sqlite_tables import Tables, clock
 
 T = TypeVar("T")
 

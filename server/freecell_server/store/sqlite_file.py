@@ -5,8 +5,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from freecell_server.store.contract import check_format
-from freecell_server.store.interface import FORMAT, StoreError
+from .contract import check_format
+from .interface import FORMAT, StoreError
 
 _APPLICATION_ID = int.from_bytes(b"FCel")
 _UNWRITABLE = "cannot be written ({}). Choose a data folder that this user can write to."

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from freecell_server.store.interface import Commit, Item, Schedule
-from freecell_server.store.sqlite_tables import Tables
+from .interface import Commit, Item, Schedule
+from .sqlite_tables import Tables
 
 _NAMES_PER_STEP = 16
 

@@ -14,8 +14,8 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
-from freecell_server.store.contract import RECEIPT_MS, stale_batch
-from freecell_server.store.interface import (
+from .contract import RECEIPT_MS, stale_batch
+from .interface import (
     EMPTY,
     FORMAT,
     PAGE,

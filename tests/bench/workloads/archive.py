@@ -8,7 +8,7 @@ import msgpack
 import msgspec
 
 from freecell_protocol.rooms import Racer, Settings
-from freecell_server.services.results import JOB, LOG, Result
+from freecell_server.features.results.entries import JOB, LOG, Result
 from freecell_server.store import Append, Commit, Schedule, open_store
 
 from ..dialects.ours import get, greet

@@ -29,4 +29,4 @@ def lasting_messages(monkeypatch):
 
 @pytest.fixture
 def every_draw_is_deal_1(monkeypatch):
-    monkeypatch.setattr("freecell_server.services.rooms.draw_deal", lambda _: 1)
+    monkeypatch.setattr("freecell_server.features.rooms.service.draw_deal", lambda _: 1)

@@ -15,8 +15,8 @@ SHOWN = "[/b][2J["
 
 @pytest.fixture(autouse=True)
 def careless_server(monkeypatch):
-    monkeypatch.setattr("freecell_server.services.players.clean_name", lambda name, _: name)
-    monkeypatch.setattr("freecell_server.services.chat.plain", lambda text: text)
+    monkeypatch.setattr("freecell_server.features.players.service.clean_name", lambda name, _: name)
+    monkeypatch.setattr("freecell_server.features.chat.service.plain", lambda text: text)
 
 
 async def check(screen, *words):

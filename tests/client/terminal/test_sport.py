@@ -7,6 +7,7 @@ import pytest
 from freecell_client import Settings
 from freecell_client.links import read_link
 from freecell_protocol.rooms import Ghost
+from freecell_server.features.results.folds import Folds
 from tests.client.terminal.driving import terminal
 from tests.support.network import Relay
 from tests.support.racing import play, solution
@@ -16,8 +17,8 @@ pytestmark = pytest.mark.usefixtures("every_draw_is_deal_1")
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
-    monkeypatch.setattr("freecell_server.race.matching._GATHER_MS", 0)
-    monkeypatch.setattr("freecell_server.services.rooms.Settings", partial(Settings, countdown=0))
+    monkeypatch.setattr("freecell_server.features.matchmaking.rules._GATHER_MS", 0)
+    monkeypatch.setattr("freecell_server.features.rooms.service.Settings", partial(Settings, countdown=0))
 
 
 async def test_a_quick_race_needs_no_key_changes_ratings_and_leads_to_another(club):
@@ -55,7 +56,7 @@ async def test_someone_who_is_stood_up_is_told_and_queued_again(club):
 async def test_someone_alone_takes_the_offered_ghost_and_then_the_bot(club, server):
     [wren] = await club.race("Wren", deal=None)
     await play(wren, solution())
-    await server._node.fold.run()
+    await server._node.get(Folds).run()
     async with terminal(club.url, quick=True) as screen:
         await screen.shows("A medium bot", "The ghost of Wren, who won in")
         screen.type("g")

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import RATED_DELAY, Ghost
-from freecell_server.gateway.absences import Absences
-from freecell_server.race import bots
-from freecell_server.race import commands as cmd
-from freecell_server.race import events as ev
+from freecell_server.features.rooms.absences import Absences
+from freecell_server.features.rooms.rules import bots
+from freecell_server.features.rooms.rules import commands as cmd
+from freecell_server.features.rooms.rules import events as ev
 from tests.server.race.table import IDLE_MS, MACHINE, Table, until_home
 from tests.support.racing import solution
 
@@ -32,12 +32,12 @@ class Room(Table):
         self.seats = tuple(ev.Reserved(player, None, False) for player in players)
         rated = {} if kind == "casual" else {"spectator_delay": RATED_DELAY}
         if kind == "tournament":
-            booking = ev.Booking("CUP", "Cup", "W1-1", "Final", len(players) == 2, NO_SHOW_MS, self.seats)
-            super().__init__(host=None, booking=booking, **rated)
+            fixture = ev.Fixture("CUP", "Cup", "W1-1", "Final", len(players) == 2, NO_SHOW_MS, self.seats)
+            super().__init__(host=None, fixture=fixture, **rated)
             self.ask(cmd.Steer(1, self.now + NO_SHOW_MS, self.seats))
         elif kind == "quick":
             super().__init__(host=None, **rated)
-            self.race = MACHINE.begin(replace(self.events[0], quick_until=self.now + 20_000))
+            self.race = MACHINE.begin(replace(self.events[0], roll_call_at=self.now + 20_000))
             for seat, player in enumerate(players):
                 self.race = MACHINE.evolve(self.race, ev.Joined(self.now, seat, player, False, ""))
         else:

@@ -5,11 +5,11 @@ import pytest
 from freecell_protocol.engine import Game
 from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import Settings
-from freecell_server.race import commands as cmd
-from freecell_server.race import exports
-from freecell_server.race.events import EDITION, Opened
+from freecell_server.features.rooms.machine import RaceMachine
+from freecell_server.features.rooms.rules import commands as cmd
+from freecell_server.features.rooms.rules import exports
+from freecell_server.features.rooms.rules.events import EDITION, Opened
 from freecell_server.runtime.machine import Draft
-from freecell_server.services.race_machine import RaceMachine
 from tests.support.racing import solution
 
 MACHINE = RaceMachine()
@@ -28,13 +28,13 @@ def until_home(cards):
 class Table:
     """Players' ids are their names, and `host` hosts without a seat unless they are among the players."""
 
-    def __init__(self, *players, host="host", action_limit=5000, booking=None, edition=EDITION, **settings):
+    def __init__(self, *players, host="host", action_limit=5000, fixture=None, edition=EDITION, **settings):
         self.now = 1_000_000
         chosen = Settings(**settings)
         deal = chosen.deal or 1
         self.events = [
             Opened(
-                self.now, "ROOM", host, chosen, deal, None, action_limit, IDLE_MS, booking, edition=edition
+                self.now, "ROOM", host, chosen, deal, None, action_limit, IDLE_MS, fixture, edition=edition
             )
         ]
         self.race = MACHINE.begin(self.events[0])

@@ -4,10 +4,10 @@ import pytest
 
 from freecell_protocol.engine import Move
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_server.race import commands as cmd
-from freecell_server.race.deadlines import ends_at
-from freecell_server.race.events import Booking, Reserved
-from freecell_server.race.fixtures import places_of_those_who_showed
+from freecell_server.features.rooms.rules import commands as cmd
+from freecell_server.features.rooms.rules.deadlines import ends_at
+from freecell_server.features.rooms.rules.events import Fixture, Reserved
+from freecell_server.features.rooms.rules.roll_call import places_of_those_who_showed
 from tests.server.race.table import Table
 from tests.support.racing import solution
 
@@ -16,8 +16,8 @@ TO_CELL = Move(0, 8)
 
 def booked(*players, ready=None, **settings):
     seats = tuple(Reserved(player, None, False) for player in players)
-    booking = Booking("CUP", "Cup", "W1-1", "Final", len(players) == 2, 180_000, seats)
-    table = Table(host=None, booking=booking, countdown=0, **settings)
+    fixture = Fixture("CUP", "Cup", "W1-1", "Final", len(players) == 2, 180_000, seats)
+    table = Table(host=None, fixture=fixture, countdown=0, **settings)
     table.ask(cmd.Steer(1, table.now + 180_000, seats))
     for player in players if ready is None else ready:
         table.ask(cmd.Ready(player))
@@ -85,13 +85,13 @@ def test_one_who_had_no_time_to_move_is_not_a_no_show():
 def test_an_organiser_who_disqualifies_the_only_finisher_gives_the_others_their_time_back():
     table = booked("wren", "rook", "lark", grace=30)
     table.play("wren", solution())
-    table.ask(cmd.Steer(2, None, (None, *table.race.booking.seats[1:])))
+    table.ask(cmd.Steer(2, None, (None, *table.race.fixture.seats[1:])))
     assert ends_at(table.race) == table.race.starts_at + 900_000
 
 
 def test_an_older_steer_does_not_undo_a_newer_one():
     table = booked("wren", "rook", ready=[])
-    seats = table.race.booking.seats
+    seats = table.race.fixture.seats
     table.ask(cmd.Steer(5, None, seats))
     assert not table.ask(cmd.Steer(4, table.now, seats))
     table.wait(10**8)
@@ -100,13 +100,13 @@ def test_an_older_steer_does_not_undo_a_newer_one():
 
 def test_someone_whom_an_organiser_puts_out_of_a_running_heat_is_disqualified_there():
     table = booked("wren", "rook", "lark")
-    table.ask(cmd.Steer(2, table.now, (None, *table.race.booking.seats[1:])))
+    table.ask(cmd.Steer(2, table.now, (None, *table.race.fixture.seats[1:])))
     assert (table.race.phase, table.race.entrants[0].status) == ("running", "disqualified")
 
 
 def test_someone_who_withdraws_from_a_running_heat_forfeits_once_and_can_still_be_disqualified():
     table = booked("wren", "rook", "lark")
-    seats = (None, *table.race.booking.seats[1:])
+    seats = (None, *table.race.fixture.seats[1:])
     for version in 2, 3:
         table.wait(1000)
         table.ask(cmd.Steer(version, None, seats, withdrawn=frozenset({0})))
@@ -119,13 +119,13 @@ def test_someone_who_withdraws_from_a_running_heat_forfeits_once_and_can_still_b
 def test_someone_who_withdraws_after_finishing_a_heat_keeps_their_finish():
     table = booked("wren", "rook", "lark")
     table.play("wren", solution())
-    table.ask(cmd.Steer(2, None, (None, *table.race.booking.seats[1:]), withdrawn=frozenset({0})))
+    table.ask(cmd.Steer(2, None, (None, *table.race.fixture.seats[1:]), withdrawn=frozenset({0})))
     assert table.race.entrants[0].status == "finished"
 
 
 def test_a_pause_lifts_the_deadline_to_connect_and_a_resume_sets_a_new_one():
     table = booked("wren", "rook")
-    seats = table.race.booking.seats
+    seats = table.race.fixture.seats
     table.ask(cmd.Steer(2, None, seats))
     table.wait(300_000)
     table.ask(cmd.Steer(3, table.now + 180_000, seats))

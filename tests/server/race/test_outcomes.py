@@ -7,11 +7,11 @@ import pytest
 
 from freecell_protocol.ratings import FIRST_RATING
 from freecell_protocol.rooms import EndReason
-from freecell_server.race import exports, views
-from freecell_server.services import results
-from freecell_server.services.results import ratings, records
-from freecell_server.services.results.batch import Batch
-from freecell_server.services.results.entries import Outcome, decode_entry
+from freecell_server.features.results import entries as results
+from freecell_server.features.results import ratings, records
+from freecell_server.features.results.batch import Batch
+from freecell_server.features.results.entries import Outcome, decode_entry
+from freecell_server.features.rooms.rules import exports, views
 from freecell_server.store import Commit
 from tests.server.race.outcomes import EVERY, TABLE, Room
 
@@ -44,13 +44,12 @@ def told(room):
     return f"refused; {text}" if room.was_refused else text
 
 
-async def folded(race):
-    results.record(commit := Commit(), race)
-    outcome, batch = Outcome(decode_entry(commit.writes[0].data), 1), Batch(EmptyStore())
-    await records.count(batch, outcome, (), 1)
-    if outcome.result.unrated is None:
-        await ratings.rate(batch, outcome, ())
-    return outcome, batch
+async def folded(room):
+    results.record(commit := Commit(), room.events[-1], room.race)
+    result, batch = decode_entry(commit.writes[0].data), Batch(EmptyStore())
+    for fold in records.RecordsFold(), ratings.RatingsFold():
+        await fold.apply(batch, 1, result)
+    return Outcome(result, 1), batch
 
 
 @pytest.mark.parametrize(("row", "kind"), CASES)
@@ -61,7 +60,7 @@ async def test_what_follows(row, kind):
     if room.race.phase != "finished":
         assert row.ratings == "none"
         return
-    outcome, batch = await folded(room.race)
+    outcome, batch = await folded(room)
     skills = {each.player: (await ratings.current(batch, each.player)).skill for each in outcome.racers}
     changes = [f"{who} {it.rating.rating - FIRST_RATING:+}" for who, it in skills.items() if it.races]
     assert (", ".join(changes) or "none") == ("none" if kind == "casual" else row.ratings)

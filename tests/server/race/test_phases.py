@@ -3,9 +3,9 @@ from random import Random
 import pytest
 
 from freecell_protocol.engine import Move
-from freecell_server.race import bots
-from freecell_server.race import commands as cmd
-from freecell_server.race.deadlines import due_at, ends_at
+from freecell_server.features.rooms.rules import bots
+from freecell_server.features.rooms.rules import commands as cmd
+from freecell_server.features.rooms.rules.deadlines import due_at, ends_at
 from tests.server.race.table import IDLE_MS, Table
 from tests.support.racing import solution
 

@@ -11,10 +11,10 @@ from freecell_protocol.codec import decode_to_client, encode
 from freecell_protocol.diffs import Mirror
 from freecell_protocol.engine import legal_moves
 from freecell_protocol.errors import Refusal
-from freecell_server.race import bots, views
-from freecell_server.race import commands as cmd
-from freecell_server.race.sight import sight
-from freecell_server.race.standings import places
+from freecell_server.features.rooms.rules import bots, views
+from freecell_server.features.rooms.rules import commands as cmd
+from freecell_server.features.rooms.rules.sight import sight
+from freecell_server.features.rooms.rules.standings import places
 from tests.server.race.table import MACHINE, Table
 from tests.support.racing import solution
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from freecell_server.race.skill import Skill, after_race
+from freecell_server.features.results.rules import Skill, after_race
 
 NEW, STRONG, WEAK = Skill(), Skill(30, 4), Skill(20, 6)
 

@@ -3,8 +3,8 @@ from functools import reduce
 import pytest
 
 from freecell_protocol.engine import Move
-from freecell_server.race import commands as cmd
-from freecell_server.race.standings import unrated
+from freecell_server.features.rooms.rules import commands as cmd
+from freecell_server.features.rooms.rules.standings import unrated
 from tests.server.race.table import MACHINE, Table, until_home
 from tests.support.racing import solution
 

@@ -9,7 +9,7 @@ import redis
 
 from freecell_protocol.errors import Refusal
 from freecell_server import Config, serve
-from freecell_server.commands import COMMANDS
+from freecell_server.cli.commands import run_command
 from freecell_server.store import FORMAT, Append, Commit, StoreError, backup_file, sqlite_file
 from tests.compatibility.record import FIXTURES
 from tests.server.store.driving import Writer, contents
@@ -31,7 +31,7 @@ def marker(config: Config, set_to: int | None = None) -> int | None:
 @pytest.fixture
 async def released(config):
     """A store as the first release left it."""
-    await COMMANDS["restore"].run(config, str(FIXTURES / "format-1.backup"))
+    await run_command(config, "restore", str(FIXTURES / "format-1.backup"))
     assert marker(config) == FORMAT
     marker(config, set_to=1)
     return config
@@ -44,20 +44,20 @@ async def test_a_server_raises_the_marker(released):
 
 
 async def test_a_command_raises_the_marker_only_when_it_writes(released, tmp_path):
-    await COMMANDS["backup"].run(released, str(tmp_path / "backup"))
+    await run_command(released, "backup", str(tmp_path / "backup"))
     assert msgspec.msgpack.encode(backup_file.Header(1, 1)) in (tmp_path / "backup").read_bytes()[:64]
     for words in (["ban", "Nobody"], ["rename", "Wren", "Rook"], ["restore", str(tmp_path / "backup")]):
         with pytest.raises(Refusal):
-            await COMMANDS[words[0]].run(released, *words[1:])
+            await run_command(released, words[0], *words[1:])
     assert marker(released) == 1
-    assert await COMMANDS["ban"].run(released, "Wren") == "Wren is banned"
+    assert await run_command(released, "ban", "Wren") == "Wren is banned"
     assert marker(released) == FORMAT
 
 
 async def test_a_command_leaves_nothing_in_the_wrong_redis(own_redis, tmp_path):
     for word, argument in [("ban", "Wren"), ("backup", tmp_path / "backup"), ("restore", tmp_path / "none")]:
         with pytest.raises(Refusal):
-            await COMMANDS[word].run(Config(redis_url=own_redis.url), str(argument))
+            await run_command(Config(redis_url=own_redis.url), word, str(argument))
     assert own_redis.tell("KEYS", "*") == []
 
 

@@ -6,15 +6,15 @@ from freecell_protocol import to_server as msg
 from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import Player
 from freecell_protocol.tournaments import TournamentSettings
+from freecell_server.features.tournaments.machine import TournamentMachine
+from freecell_server.features.tournaments.rules import commands as cmd
+from freecell_server.features.tournaments.rules import progress, swiss
+from freecell_server.features.tournaments.rules.amend import amend
+from freecell_server.features.tournaments.rules.effects import effects
+from freecell_server.features.tournaments.rules.events import EDITION, Created
+from freecell_server.features.tournaments.rules.views import describe
 from freecell_server.runtime.machine import Draft
-from freecell_server.services.tournament_machine import TournamentMachine
 from freecell_server.steps import at_once
-from freecell_server.tournament import commands as cmd
-from freecell_server.tournament import progress, swiss
-from freecell_server.tournament.amend import amend
-from freecell_server.tournament.effects import effects
-from freecell_server.tournament.events import EDITION, Created
-from freecell_server.tournament.views import describe
 
 MACHINE = TournamentMachine()
 ORGANISER = Player("organiser", "Organiser")

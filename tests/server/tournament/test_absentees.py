@@ -3,7 +3,7 @@
 import pytest
 
 from freecell_protocol import to_server as msg
-from freecell_server.tournament import commands as cmd
+from freecell_server.features.tournaments.rules import commands as cmd
 from tests.server.tournament.hall import Hall, player
 
 

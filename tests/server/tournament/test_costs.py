@@ -10,11 +10,11 @@ from freecell_protocol import to_server as msg
 from freecell_protocol.codec import encode
 from freecell_protocol.errors import Refusal
 from freecell_protocol.tournament_diffs import compacted, tournament_patch
+from freecell_server.features.tournaments.rules import commands as cmd
+from freecell_server.features.tournaments.rules import entries
+from freecell_server.features.tournaments.rules.views import describe
 from freecell_server.steps import at_once
 from freecell_server.store import Commit, Expire, Schedule
-from freecell_server.tournament import commands as cmd
-from freecell_server.tournament import entries
-from freecell_server.tournament.views import describe
 from tests.server.tournament.hall import MACHINE, ORGANISER, Hall, LargeSwiss, player
 
 

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from freecell_protocol import to_server as msg
-from freecell_server.tournament import brackets
+from freecell_server.features.tournaments.rules import brackets
 from tests.server.tournament.hall import Hall, player
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from freecell_protocol import to_server as msg
-from freecell_server.tournament.commands import Report
-from freecell_server.tournament.events import Overruled
+from freecell_server.features.tournaments.rules.commands import Report
+from freecell_server.features.tournaments.rules.events import Overruled
 from tests.server.tournament.hall import Hall, player
 
 

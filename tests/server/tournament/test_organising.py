@@ -5,10 +5,10 @@ from freecell_protocol.draw import deal_for, seed_hash
 from freecell_protocol.engine import UNWINNABLE
 from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import Player
+from freecell_server.features.tournaments.rules import commands as cmd
+from freecell_server.features.tournaments.rules import entries, fixtures
+from freecell_server.features.tournaments.rules.amend import amend
 from freecell_server.runtime.machine import Draft
-from freecell_server.tournament import bookings, entries
-from freecell_server.tournament import commands as cmd
-from freecell_server.tournament.amend import amend
 from tests.server.tournament.hall import MACHINE, ORGANISER, Hall, player
 
 ACTS = [
@@ -39,8 +39,8 @@ def test_a_cancelled_tournament_is_final_and_calls_off_its_rooms():
     hall = Hall(4)
     races = [game.race for game in hall.live.values()]
     hall.ask(msg.Cancel())
-    assert bookings.rooms_affected(hall.t, hall.events[-1]) == races
-    assert bookings.steer(hall.t, races[0]).seats is None
+    assert fixtures.rooms_affected(hall.t, hall.events[-1]) == races
+    assert fixtures.steer(hall.t, races[0]).seats is None
     assert {hall.refused(act) for act in ACTS} == {"wrong_phase"}
     assert not hall.command(cmd.Report(races[0], True, {0: 1, 1: 2}))
 
@@ -246,7 +246,7 @@ def test_replaying_the_final_reopens_the_tournament_under_a_new_secret_seed():
     hall.amend("W2-1")
     view, race = hall.view, hall.live["W2-1"].race
     assert (view.phase, view.champion, view.seed, view.earlier_seeds) == ("running", None, None, (published,))
-    assert bookings.opening(hall.t, race, 0).deal != deal_for(published, race)
+    assert fixtures.opening(hall.t, race, 0).deal != deal_for(published, race)
     hall.win("W2-1", 1)
     assert (hall.view.champion, seed_hash(hall.view.seed)) == ("P1", view.seed_hash)
 
@@ -268,7 +268,7 @@ def test_deciding_a_heat_by_hand_needs_everyone_who_goes_on():
 def test_the_seed_is_published_only_at_the_end_and_fixes_every_deal():
     hall = Hall(2)
     race = hall.live["W1-1"].race
-    deal, promised = bookings.opening(hall.t, race, 0).deal, hall.view.seed_hash
+    deal, promised = fixtures.opening(hall.t, race, 0).deal, hall.view.seed_hash
     assert hall.view.seed is None
     seed = hall.play_out().view.seed
     assert (seed_hash(seed), deal_for(seed, race)) == (promised, deal)

@@ -16,8 +16,8 @@ from freecell_protocol.tournament_diffs import (
     tournament_update,
     updated_tournament,
 )
+from freecell_server.features.tournaments.rules.views import describe
 from freecell_server.steps import at_once
-from freecell_server.tournament.views import describe
 from tests.server.tournament.hall import MACHINE, Hall, player
 
 FORMATS = ["single", "double", "round-robin", "swiss", "heats"]

@@ -5,9 +5,9 @@ import pytest
 from freecell_client.sdk.tournament import holding_up
 from freecell_protocol import to_server as msg
 from freecell_protocol.errors import Refusal
-from freecell_server.tournament import bookings, entries, views
-from freecell_server.tournament import commands as cmd
-from freecell_server.tournament import events as ev
+from freecell_server.features.tournaments.rules import commands as cmd
+from freecell_server.features.tournaments.rules import entries, fixtures, views
+from freecell_server.features.tournaments.rules import events as ev
 from tests.server.tournament.hall import ORGANISER, Hall, player
 
 
@@ -175,7 +175,7 @@ def test_opening_your_own_link_frees_the_name_that_you_claimed_by_mistake(start)
         hall.ask(msg.Enter(key), by=player(5))
     assert (hall.standing(0).player, hall.standing(1).player) == (None, "p5")
     if start:
-        assert bookings.steer(hall.t, hall.live["W1-1"].race).seats[0].player is None
+        assert fixtures.steer(hall.t, hall.live["W1-1"].race).seats[0].player is None
     hall.ask(msg.Enter(keys[0]), by=player(6))
     hall.ask(msg.Release(), by=player(5))
     assert [each.player for each in hall.view.standings] == ["p6", None, None, None]

@@ -5,11 +5,11 @@ from functools import reduce
 
 from msgspec.structs import replace
 
-from freecell_server.race import events as race_ev
-from freecell_server.services.tournament_machine import TournamentMachine
+from freecell_server.features.rooms.rules import events as race_ev
+from freecell_server.features.tournaments.machine import TournamentMachine
+from freecell_server.features.tournaments.rules import events as ev
+from freecell_server.features.tournaments.rules.views import describe
 from freecell_server.steps import at_once
-from freecell_server.tournament import events as ev
-from freecell_server.tournament.views import describe
 from tests.simulation.history import tournament_logs
 
 

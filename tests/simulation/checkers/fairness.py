@@ -4,10 +4,11 @@ import math
 from collections import defaultdict
 
 from freecell_protocol import to_client, to_server
-from freecell_server.race import events as ev
+from freecell_server.features.rooms.rules import events as ev
 
 _TIMING_ERROR_MS = 400
 """Two nodes each know the time to within a round trip, and a step too small to tell from one is taken up."""
+_UNSEEN_STEP_MS = 5000
 
 
 class _Field:
@@ -20,8 +21,8 @@ class _Field:
 
     def follow(self, stored):
         match event := stored.event:
-            case ev.Opened(booking=booking) if booking:
-                self.seats.update(range(len(booking.seats)))
+            case ev.Opened(fixture=fixture) if fixture:
+                self.seats.update(range(len(fixture.seats)))
             case ev.Joined():
                 self.seats.add(event.seat)
             case ev.BotSeated() | ev.GhostSeated():
@@ -117,7 +118,7 @@ def a_race_starts_as_its_settings_say(world, races):
 
 
 def a_host_decides_no_result(world, races):
-    for code, race in ((code, race) for code, race in races.items() if race.opened.booking is None):
+    for code, race in ((code, race) for code, race in races.items() if race.opened.fixture is None):
         is_running, is_rated, winners = False, race.opened.settings.unrated is None, set()
         for _, event, field in _replay(race):
             if isinstance(event, ev.Started):
@@ -169,8 +170,13 @@ def _gave_up(world, transcript):
 def a_step_of_the_clock_changes_no_time(world, races):
     """Unless it is marked as interrupted, a room's clock is one fixed distance from the true time.
 
-    No event is timed before the request that caused it was sent, or after it was stored.
+    No event is timed before the request that caused it was sent, or after it was stored. A short step that
+    no node lives to see cannot be told from time that passed while none was running.
     """
+    unseen = [
+        ms for at, ms in world.clock_steps if not any(born < at < died - 2 for born, died in world.lives)
+    ]
+    most = _TIMING_ERROR_MS + sum(abs(ms) for ms in unseen if abs(ms) <= _UNSEEN_STEP_MS)
     for code, race in races.items():
         if any(isinstance(each.event, ev.Interrupted) for each in race.kept) or not race.ends:
             continue
@@ -185,5 +191,5 @@ def a_step_of_the_clock_changes_no_time(world, races):
         least = max((each.event.at - each.at * 1000 for each in raced), default=-math.inf)
         for each in raced:
             at = sent.get((each.event.seat, each.number)) if each.board else None
-            if at is not None and (error := least - (each.event.at - at * 1000)) > _TIMING_ERROR_MS:
+            if at is not None and (error := least - (each.event.at - at * 1000)) > most:
                 yield f"action {each.number} of seat {each.event.seat} in {code} is {error:.0f} ms out"

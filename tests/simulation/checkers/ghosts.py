@@ -2,7 +2,7 @@
 
 import math
 
-from freecell_server.race import events as ev
+from freecell_server.features.rooms.rules import events as ev
 
 
 def a_ghost_repeats_its_run(world, races):

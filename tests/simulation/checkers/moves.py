@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from freecell_protocol import to_client, to_server
-from freecell_server.race import events as ev
+from freecell_server.features.rooms.rules import events as ev
 
 RECOVERY_SECONDS = 10
 """How long after the last fault a client may take to be back with its moves."""
@@ -73,16 +73,16 @@ def _beyond_mending(world, race, ack):
     if seatings[-1].lost_at < math.inf:
         return True
     stopped = min(
-        (each.at for each in race.kept if _stops(each.event, ack.seat, race.opened.booking)), default=math.inf
+        (each.at for each in race.kept if _stops(each.event, ack.seat, race.opened.fixture)), default=math.inf
     )
     gave_up = any(isinstance(each.event, _GIVING_UP) and each.event.seat == ack.seat for each in race.kept)
     too_soon = stopped < max(lost_at, world.calm_at) + RECOVERY_SECONDS
-    return too_soon and not (gave_up and race.opened.booking is None)
+    return too_soon and not (gave_up and race.opened.fixture is None)
 
 
-def _stops(event, seat, booking):
+def _stops(event, seat, fixture):
     """In a tournament's room, a racer whose arrival was not stored is forfeited as a no-show."""
-    own = (ev.Disqualified, ev.Left, ev.Forfeited) if booking else (ev.Disqualified, ev.Left)
+    own = (ev.Disqualified, ev.Left, ev.Forfeited) if fixture else (ev.Disqualified, ev.Left)
     return isinstance(event, ev.Finished | ev.Cancelled) or (isinstance(event, own) and event.seat == seat)
 
 

@@ -5,12 +5,12 @@ from itertools import combinations
 
 import msgspec
 
-from freecell_server.race import events as ev
-from freecell_server.race.skill import Skill, after_race
-from freecell_server.services.results.entries import Overruled, Result
-from freecell_server.services.results.ratings import Current, Step
-from freecell_server.services.results.records import Meetings
-from freecell_server.tournament import events as tournament_ev
+from freecell_server.features.results.entries import Overruled, Result
+from freecell_server.features.results.ratings import Current, Step
+from freecell_server.features.results.records import Meetings
+from freecell_server.features.results.rules import Skill, after_race
+from freecell_server.features.rooms.rules import events as ev
+from freecell_server.features.tournaments.rules import events as tournament_ev
 from tests.simulation.history import results_log, tournament_logs
 
 

@@ -5,8 +5,8 @@ import math
 import msgspec
 
 from freecell_protocol import to_client
-from freecell_server.race import events as ev
-from freecell_server.services.results.entries import Outcome, Result
+from freecell_server.features.results.entries import Outcome, Result
+from freecell_server.features.rooms.rules import events as ev
 from tests.simulation.history import results_log
 
 

@@ -4,7 +4,7 @@ import math
 
 from freecell_protocol import to_client, to_server
 from freecell_protocol.engine import Board, deal
-from freecell_server.race import events as ev
+from freecell_server.features.rooms.rules import events as ev
 from tests.simulation.history import beats
 
 _CLOCK_ERROR_MS = 150

@@ -2,7 +2,7 @@
 
 from freecell_protocol.engine import deal
 from freecell_protocol.errors import ErrorCode
-from freecell_server.race import events as ev
+from freecell_server.features.rooms.rules import events as ev
 
 
 def viewers_have_the_servers_boards(world, races):
@@ -34,6 +34,6 @@ def _was_sent_away(failure, race):
     return (
         code == ErrorCode.REPLACED
         or (code == ErrorCode.WRONG_PHASE and ev.Joined in lost)
-        or (code == ErrorCode.STILL_RACING and ev.Left in lost)
+        or (code == ErrorCode.STILL_RACING and bool(lost & {ev.Left, ev.Joined}))
         or (code in (ErrorCode.NOT_FOUND, ErrorCode.NOT_ALLOWED) and ev.Opened in lost)
     )

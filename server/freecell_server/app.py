@@ -1,0 +1,20 @@
+"""The features, each after those that it builds on. Nothing else names them all."""
+
+from importlib import import_module
+
+from .node import Feature
+
+_FOLDERS = (
+    "players",
+    "rooms",
+    "lobby",
+    "chat",
+    "analysis",
+    "results",
+    "matchmaking",
+    "tournaments",
+    "rosters",
+    "moderation",
+    "site",  # Last, since it takes every path that is left.
+)
+FEATURES: list[Feature] = [import_module(f"{__package__}.features.{name}").FEATURE for name in _FOLDERS]

@@ -1,0 +1,5 @@
+"""The `freecell-server` command."""
+
+from .running import main
+
+__all__ = ["main"]

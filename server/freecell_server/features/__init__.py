@@ -1,0 +1,1 @@
+"""One folder for each feature. Each has a FEATURE, which app.py lists."""

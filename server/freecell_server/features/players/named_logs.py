@@ -1,0 +1,85 @@
+"""Logs that have a short code and show players' names, as rooms and tournaments do."""
+
+import secrets
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Protocol
+
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.rooms import room_code
+from freecell_server.node import Node
+from freecell_server.runtime.cached_log import CachedLog
+from freecell_server.runtime.core import Runtime
+from freecell_server.runtime.logs import Logs, NoSuchLog
+from freecell_server.runtime.machine import C, C_contra, E, Machine, S
+from freecell_server.store import Head
+
+from .service import Players
+
+# No vowels, so that a code spells no word, and nothing that is misread: 0 O, 1 I L, 2 Z, 5 S.
+_LETTERS = "BCDFGHJKMNPQRTVWXY346789"
+_LENGTH = 6
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
+
+
+class NamedMachine(Machine[S, C_contra, E], Protocol):
+    def people(self, event: E, /) -> Iterable[str]:
+        """The ids of the players whom this event brings in. Events hold no names."""
+
+
+class NamedLog(CachedLog[S, C, E]):
+    def __init__(
+        self,
+        players: Players,
+        runtime: Runtime,
+        machine: NamedMachine[S, C, E],
+        key: str,
+        state: S,
+        head: Head,
+    ) -> None:
+        super().__init__(runtime, machine, key, state, head)
+        self.names: dict[str, str] = {}
+        """By player id, for everyone in `state`. Add a player's name before a command brings them in."""
+        self._players, self._people = players, machine.people
+
+    async def before_folding(self, events: Sequence[E]) -> None:
+        await self.learn_names({player for event in events for player in self._people(event)})
+
+    async def learn_names(self, people: set[str]) -> None:
+        if strangers := people - self.names.keys():
+            self.names |= await self._players.names(strangers)
+
+
+class NamedLogs(Logs[NamedLog[S, C, E]]):
+    def __init__(self, node: Node, machine: NamedMachine[S, C, E], noun: str) -> None:
+        players = node.get(Players)
+        super().__init__(node.runtime, machine, partial(NamedLog, players))
+        self._noun = noun
+        players.on_change.append(self._forget_player)
+        node.metrics.gauge(f"{noun}s", f"{noun.title()}s in memory.", self.__len__)
+
+    def _forget_player(self, player: str) -> None:
+        for log in self:
+            if player in log.names:
+                log.discard()
+
+    async def acquire_typed(self, typed_code: str) -> NamedLog[S, C, E]:
+        """As `acquire`, for a code as someone typed it. Raises a Refusal if there is no such log."""
+        if (code := room_code(typed_code)) is None:
+            raise Refusal(ErrorCode.NOT_FOUND, f"that is not a {self._noun} code: a code is like K7QX4M")
+        try:
+            return await self.acquire(code)
+        except NoSuchLog:
+            raise Refusal(ErrorCode.NOT_FOUND, f"there is no {self._noun} {code}; check the code") from None
+
+    @asynccontextmanager
+    async def open_typed(self, typed_code: str) -> AsyncIterator[NamedLog[S, C, E]]:
+        log = await self.acquire_typed(typed_code)
+        try:
+            yield log
+        finally:
+            self.release(log)

@@ -1,0 +1,117 @@
+"""What the results log holds. These are stored for good."""
+
+import msgspec
+from msgspec.structs import replace
+
+from freecell_protocol.ratings import Ruling
+from freecell_protocol.rooms import Racer, Settings, Unrated
+from freecell_server.features.rooms.rules import events as ev
+from freecell_server.features.rooms.rules.exports import standings
+from freecell_server.features.rooms.rules.standings import took_part, unrated
+from freecell_server.features.rooms.rules.state import Race
+from freecell_server.store import Append, Commit, Schedule
+
+JOB = "results"
+LOG = "results"
+
+
+class Result(msgspec.Struct, frozen=True, tag="result"):
+    race: str
+    deal: int
+    settings: Settings
+    ended_at: int
+    standings: list[Racer]
+    """Without people's names, which are kept with the player alone."""
+    unrated: Unrated | None
+    quick: bool = False
+    tournament: str | None = None
+    edition: int = 1
+    """Of the rules that it was raced under, which say how it counts."""
+    absent: tuple[int, ...] = ()
+    """From edition 2, the seats of those who took no part."""
+    interrupted: bool = False
+
+    @property
+    def players(self) -> list[str]:
+        return [racer.player for racer in self.standings if not racer.is_scripted]
+
+    def took_part(self, racer: Racer) -> bool:
+        if self.edition == 1:
+            return racer.ready or racer.moves > 0 or racer.status == "forfeited"
+        return racer.seat not in self.absent
+
+
+class Overruled(msgspec.Struct, frozen=True, tag="overruled"):
+    """It can come before its result, if the game ended just as it was being called off."""
+
+    race: str
+    places: dict[int, int] | None
+    """By seat. None voids the race."""
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    """All that the log has said of one race."""
+
+    result: Result | None = None
+    position: int = 0
+    """The result's, in the log."""
+    overruled: Overruled | None = None
+
+    @property
+    def racers(self) -> list[Racer]:
+        """The players whom it counts for, with the places that count."""
+        if self.result is None or (self.overruled is not None and self.overruled.places is None):
+            return []
+        places = (self.overruled and self.overruled.places) or {}
+        return [
+            replace(racer, place=places.get(racer.seat, racer.place))
+            for racer in self.result.standings
+            if not racer.is_scripted
+        ]
+
+    @property
+    def contenders(self) -> list[Racer]:
+        """Those of `racers` who took part. Ratings and rivalries both go by their places."""
+        return [racer for racer in self.racers if self.result and self.result.took_part(racer)]
+
+    @property
+    def ruling(self) -> Ruling | None:
+        if self.overruled is None or self.racers == replace(self, overruled=None).racers:
+            return None
+        return "corrected" if self.racers else "voided"
+
+
+decode_entry = msgspec.msgpack.Decoder[Result | Overruled](Result | Overruled).decode
+
+
+def outcome_key(race: str) -> str:
+    return f"result:{race}"
+
+
+def topic(race: str) -> str:
+    """Woken when a race's rating changes are written."""
+    return f"rated:{race}"
+
+
+def record(commit: Commit, event: ev.Event, race: Race) -> None:
+    if not isinstance(event, ev.Finished):
+        return
+    tournament = None if race.fixture is None else race.fixture.tournament
+    result = Result(
+        race.code,
+        race.deal,
+        race.settings,
+        race.at,
+        standings(race, {}),
+        unrated(race),
+        race.policy.seats == "matched",
+        tournament,
+        race.edition,
+        tuple(seat for seat, entrant in race.entrants.items() if not took_part(entrant)),
+        race.interrupted and race.edition > 1,
+    )
+    commit.writes += [Append(LOG, msgspec.msgpack.encode(result)), Schedule(JOB, race.at)]
+
+
+def record_ruling(commit: Commit, race: str, places: dict[int, int] | None, at: int) -> None:
+    commit.writes += [Append(LOG, msgspec.msgpack.encode(Overruled(race, places))), Schedule(JOB, at)]

@@ -1,0 +1,47 @@
+"""A race's result, the leaderboard, and players' and deals' pages."""
+
+from msgspec.structs import replace
+
+from freecell_protocol.engine import MAX_DEAL
+from freecell_protocol.reports import RaceReport
+from freecell_server.features.players.service import Players
+from freecell_server.features.rooms.rules import exports
+from freecell_server.features.rooms.service import Rooms
+from freecell_server.node import Node
+from freecell_server.transport.http import Request, whole_number
+
+from .reader import ResultReader
+
+
+def register(node: Node, reader: ResultReader) -> None:
+    get, by_name = node.routes.get, node.get(Players).by_name
+    node.routes.pages |= {"p", "d", "leaderboard"}
+
+    @get("/api/races/{code}")
+    async def race(_: Request, code: str) -> RaceReport:
+        async with node.get(Rooms).logs.open_typed(code) as room:
+            report = exports.report(await room.latest(), room.names)
+        if report.phase != "finished" or node.runtime.is_stalled:
+            return report
+        found = await reader.changes_in(report.race)
+        return report if found is None else replace(report, ratings=found.changes, ruling=found.ruling)
+
+    @get("/api/leaderboard")
+    async def leaderboard(request: Request) -> object:
+        return await reader.leaderboard(*request.page())
+
+    @get("/api/players/{name}")
+    async def player(request: Request, name: str) -> object:
+        return await reader.player(await by_name(name), *request.page())
+
+    @get("/api/players/{name}/best")
+    async def best_times(request: Request, name: str) -> object:
+        return await reader.best_times(await by_name(name), *request.page())
+
+    @get("/api/players/{name}/rivals")
+    async def rivalries(request: Request, name: str) -> object:
+        return await reader.rivalries(await by_name(name), *request.page())
+
+    @get("/api/deals/{deal}")
+    async def deal_page(request: Request, deal: str) -> object:
+        return await reader.deal(whole_number(deal, "a deal", 1, MAX_DEAL), *request.page())

@@ -1,0 +1,19 @@
+"""Rooms: one race each, with its racers, spectators and bots. Other features listen to them."""
+
+from freecell_server.node import Feature, Node
+
+from . import routes, socket
+from .parents import Parents
+from .routes import Exports
+from .served_room import ServedRooms
+from .service import Rooms
+
+
+def install(node: Node) -> None:
+    rooms = node.add(Rooms(node))
+    node.add(Parents(node.runtime, rooms))
+    socket.register(node, rooms, node.add(ServedRooms(node, rooms)))
+    routes.register(node, node.add(Exports(node, rooms)))
+
+
+FEATURE = Feature(install)

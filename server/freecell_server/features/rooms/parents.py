@@ -1,0 +1,59 @@
+"""The contract between a room and its parent, which is whatever opened it: a tournament, say, or the queue.
+
+A parent opens a room with `Rooms.logs.create`, and names itself in the room's policy. It is then told of the
+room by due work, so at least once, on some node.
+"""
+
+import contextlib
+from functools import partial
+from typing import Protocol, TypeAlias
+
+from freecell_server.runtime.core import Runtime
+from freecell_server.runtime.logs import NoSuchLog
+from freecell_server.store import Commit, Head, Schedule
+
+from .rules import events as ev
+from .rules.state import Race
+from .service import RaceLog, Rooms
+
+Guard: TypeAlias = dict[str, Head]
+"""Where the logs ended that a job wrote to. If the store loses any of that, the job is done again."""
+
+_BEGUN_JOB, _ENDED_JOB = "begun", "report"
+
+
+class RoomParent(Protocol):
+    async def room_began(self, parent: str, room: RaceLog) -> Guard:
+        """Its countdown has begun. `parent` is the id in its policy."""
+
+    async def room_ended(self, parent: str, room: RaceLog) -> Guard:
+        """It has finished or was cancelled. Its state has the whole result, times included."""
+
+
+class Parents:
+    def __init__(self, runtime: Runtime, rooms: Rooms) -> None:
+        self.by_kind: dict[str, RoomParent] = {}
+        self._runtime, self._rooms = runtime, rooms
+        rooms.on_event.append(_schedule)
+        for kind in _BEGUN_JOB, _ENDED_JOB:
+            runtime.due.handle(kind, partial(self._tell, kind))
+
+    async def _tell(self, kind: str, job: str) -> None:
+        guard: Guard = {}
+        with contextlib.suppress(NoSuchLog):
+            async with self._rooms.logs.open(job.rpartition(":")[2]) as room:
+                race = await room.ask(None)
+                guard |= room.guard
+                if (parent := race.policy.parent) is not None:
+                    if kind == _BEGUN_JOB:
+                        guard = await self.by_kind[parent.kind].room_began(parent.id, room)
+                    elif race.is_over:
+                        guard |= await self.by_kind[parent.kind].room_ended(parent.id, room)
+        await self._runtime.due.finish(f"{kind}:{job}", guard)
+
+
+def _schedule(commit: Commit, event: ev.Event, race: Race) -> None:
+    if race.policy.parent is not None and isinstance(event, ev.CountdownBegan):
+        commit.writes.append(Schedule(f"{_BEGUN_JOB}:{race.code}", race.at))
+    elif race.policy.parent is not None and isinstance(event, ev.Finished | ev.Cancelled):
+        commit.writes.append(Schedule(f"{_ENDED_JOB}:{race.code}", race.at))

@@ -1,0 +1,133 @@
+"""What happens without anyone asking: the countdown, the start, scripted moves and the end.
+
+    open <-> countdown -> running -> finished
+      \\----------\\-----------\\----> cancelled
+
+Each of these events carries the time at which it was due, not the time at which a node noticed.
+"""
+
+from typing import Literal, NamedTuple
+
+from freecell_protocol.engine import IllegalMove
+from freecell_protocol.rooms import EndReason
+
+from . import events as ev
+from . import roll_call
+from .decide import acted
+from .standings import judge_unrated, places
+from .state import Entrant, Race
+
+
+class _Next(NamedTuple):
+    at: int
+    what: EndReason | Literal["countdown", "too_few", "start", "roll_call", "arrival"] | Entrant
+
+
+def due_at(race: Race) -> int | None:
+    """When something next happens by itself, if anything will."""
+    return None if (due := _next(race)) is None else max(race.at, due.at)
+
+
+def is_routine(race: Race, event: ev.Event) -> bool:
+    """Whether this event, which led to `race`, is known to move no deadline. Any that is not named here may.
+
+    A first action ends the wait for a racer's arrival, and a scripted one makes the next one due.
+    """
+    if type(event) is not ev.Acted:
+        return False
+    entrant = race.entrants[event.seat]
+    return entrant.moves > 1 and not entrant.script
+
+
+def due_events(race: Race) -> list[ev.Event]:
+    """What happens at `due_at`."""
+    if (due := _next(race)) is None:
+        return []
+    at, what = max(race.at, due.at), due.what
+    match what:
+        case Entrant():
+            try:
+                return acted(what, what.script[what.moves][1], at)
+            except IllegalMove:
+                return [ev.Forfeited(at, what.seat)]
+        case "countdown":
+            return [ev.CountdownBegan(at, at + race.settings.countdown * 1000)]
+        case "roll_call":
+            return roll_call.roll_call(race, at)
+        case "too_few":
+            return [ev.Cancelled(at, "no_show") if race.policy.has_roll_call else ev.CountdownStopped(at)]
+        case "arrival":
+            return [ev.Forfeited(at, entrant.seat) for entrant in roll_call.yet_to_arrive(race)]
+        case "start":
+            return [ev.Started(at)]
+        case "host" | "empty" | "abandoned" | "no_show":
+            return [ev.Cancelled(at, what)]
+        case "all_done" | "time_limit" | "grace":
+            return [ev.Finished(at, what, places(race), judge_unrated(race, ended=True))]
+
+
+def ends_at(race: Race) -> int | None:
+    """The deadline of a running race, or when it ended."""
+    return _deadline(race).at if race.phase == "running" else race.ended_at
+
+
+def _next(race: Race) -> _Next | None:
+    if race.is_over:
+        return None
+    if race.phase == "running":
+        return _next_while_running(race)
+    if race.policy.has_roll_call and race.starts_at is None:
+        if race.roll_call_at is None:
+            return None
+        everyone = all(entrant.ready for entrant in race.entrants.values())
+        return _Next(race.at if everyone else race.roll_call_at, "roll_call")
+    if (race.host is None and not race.policy.has_roll_call) or (
+        race.phase == "countdown" and not race.entrants
+    ):
+        return _Next(race.at, "empty")
+    if race.starts_at is not None:
+        too_few = len(race.entrants) < race.quorum
+        return _Next(race.at, "too_few") if too_few else _Next(race.starts_at, "start")
+    if _everyone_is_ready(race):
+        return _Next(race.at, "countdown")
+    return _Next(race.at + race.idle_ms, "abandoned")
+
+
+def _everyone_is_ready(race: Race) -> bool:
+    settings, entrants = race.settings, race.entrants.values()
+    return (
+        settings.start == "ready"
+        and len(entrants) >= min(settings.min_racers, settings.size)
+        and all(entrant.ready for entrant in entrants)
+        and not all(entrant.is_scripted for entrant in entrants)
+    )
+
+
+def _next_while_running(race: Race) -> _Next:
+    entrants = race.entrants.values()
+    # Nobody waits for the server's bots and ghosts, unless they are all that there is to watch.
+    awaited = [entrant for entrant in entrants if not entrant.is_scripted] or entrants
+    if not any(entrant.status == "racing" for entrant in awaited):
+        return _Next(race.at, "all_done")
+    soonest = _deadline(race)
+    if race.policy.is_duel and sum(entrant.status == "racing" for entrant in entrants) < 2:
+        return _Next(race.at, "all_done")
+    if race.no_show_at is not None and roll_call.yet_to_arrive(race):
+        # A pause lifts this deadline too, and a resume or an extension puts it off.
+        at = max((race.starts_at or 0) + (race.policy.arrive_ms or 0), race.no_show_at) + race.lost_ms
+        if at < soonest.at:
+            return _Next(at, "arrival")
+    for bot in entrants:
+        if bot.moves < len(bot.script) and bot.status == "racing":
+            at = (race.starts_at or 0) + bot.script[bot.moves][0]
+            if at < soonest.at:
+                soonest = _Next(at, bot)
+    return soonest
+
+
+def _deadline(race: Race) -> _Next:
+    deadline = _Next((race.starts_at or 0) + race.settings.time_limit * 1000, "time_limit")
+    for entrant in race.entrants.values():
+        if entrant.won_at is not None and (at := entrant.won_at + race.settings.grace * 1000) < deadline.at:
+            deadline = _Next(at, "grace")
+    return deadline

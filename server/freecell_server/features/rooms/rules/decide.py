@@ -1,0 +1,335 @@
+"""Whether a command is allowed, and what happens if it is."""
+
+import hashlib
+from collections.abc import Collection, Iterable
+from functools import cache
+
+from freecell_protocol.engine import Action, Board, IllegalMove
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.rooms import Phase, Status
+
+from . import commands as cmd
+from . import events as ev
+from . import roll_call
+from .standings import has_won, keeps_progress, unrated
+from .state import Entrant, Race
+
+_MOST_CHANGES = 1000
+_MOST_SEATINGS = 10_000
+"""These two bound a room's log, as the limit on actions does once it runs."""
+_BEFORE_START: tuple[Phase, ...] = ("open", "countdown")
+_NOT_OVER: tuple[Phase, ...] = ("open", "countdown", "running")
+_PHASE_SAYS: dict[Phase, str] = {
+    "open": "the race has not started",
+    "countdown": "the countdown has begun",
+    "running": "the race has started",
+    "finished": "the race is over",
+    "cancelled": "the race was cancelled",
+}
+_STATUS_SAYS: dict[Status, str] = {
+    "finished": "you have finished",
+    "forfeited": "you forfeited this race",
+    "unfinished": "you have stopped",
+    "disqualified": "you were disqualified",
+}
+_NO_SEAT = {
+    "matched": (ErrorCode.ROOM_FULL, "the seats of a quick race are taken, but you can watch it"),
+    "reserved": (ErrorCode.NOT_ALLOWED, "this room's seats are reserved for the players of its match"),
+}
+_WITHDRAW = ErrorCode.NOT_ALLOWED, "your seat is reserved: withdraw from the event instead"
+_MUST_STAY = {
+    ("matched", "countdown"): (
+        ErrorCode.WRONG_PHASE,
+        "your rivals are ready and the race is starting; you can forfeit it",
+    ),
+    ("reserved", "open"): _WITHDRAW,
+    ("reserved", "countdown"): _WITHDRAW,
+}
+
+
+def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
+    """The events that `command` causes, or none if it has been done before. Raises Refusal.
+
+    Every deadline up to `now` must have been applied to `race`.
+    """
+    if isinstance(command, cmd.Act):
+        return _act(race, command, now)
+    match command:
+        case cmd.Join():
+            return _join(race, command, now)
+        case cmd.Ready():
+            entrant = _own_seat(race, command.by)
+            if command.ready and race.phase in ("countdown", "running"):
+                return []
+            _require_phase(race, ("open",))
+            _require_changes_left(race, command.by)
+            return [] if entrant.ready == command.ready else [ev.Readied(now, entrant.seat, command.ready)]
+        case cmd.Leave():
+            return _leave(race, command.by, now)
+        case cmd.Forfeit():
+            return _give_up(race, _racing(race, _own_seat(race, command.by)), now)
+        case cmd.TakeHint():
+            entrant, position = check_hint(race, command.by), _digest(command.board)
+            return [] if position in entrant.hinted else [ev.Hinted(now, entrant.seat, position)]
+        case cmd.Rematch():
+            check_rematch(race, command.by)
+            return [ev.RematchOpened(now, command.code)] if race.rematch == command.replaces else []
+        case cmd.ReplaceHost():
+            present = (entrant for entrant in race.entrants.values() if entrant.player in command.online)
+            heir = _heir(present, command.absent)
+            stands = race.host == command.absent and heir is not None and not race.is_over
+            return [ev.HostChanged(now, heir)] if stands else []
+        case cmd.FreeSeats():
+            away = (each for each in race.entrants.values() if command.claims.get(each.seat) == each.claim)
+            return [ev.Left(now, each.seat, removed=False) for each in away if may_lose_seat(race, each)]
+        case cmd.Arrive():
+            awaited = roll_call.yet_to_arrive(race) if race.edition > 1 else []
+            return [ev.Arrived(now, each.seat) for each in awaited if each.seat in command.seats]
+        case cmd.Interrupt():
+            return interrupt(race, command.began, command.ended)
+        case cmd.Steer():
+            return roll_call.steer(race, command, now)
+        case _:
+            return _as_host(race, command, now)
+
+
+def acted(entrant: Entrant, action: Action, now: int) -> list[ev.Event]:
+    """The events of one action that is in turn. Raises IllegalMove."""
+    game = entrant.game
+    steps = game.steps_for(action)
+    events: list[ev.Event] = [ev.Acted(now, entrant.seat, _shared(action), steps)]
+    # One step sends at most one card home, which spares most moves the look at the next board.
+    if entrant.cards_home + len(steps) // 2 >= 52 and game.board.after(steps).is_won:
+        events.append(ev.Won(now, entrant.seat))
+    return events
+
+
+@cache
+def _shared(legal: Action) -> Action:
+    """There are a thousand or so, and a node keeps millions."""
+    return legal
+
+
+def interrupt(race: Race, began: int, ended: int) -> list[ev.Event]:
+    """Note an outage, once, if it matters: to a race that has a start, or to a roll call."""
+    began = max(began, race.outage_ended, race.created_at)
+    matters = not race.is_over and (race.starts_at is not None or race.policy.has_roll_call)
+    return [ev.Interrupted(race.at, began, ended)] if matters and began < ended else []
+
+
+def may_lose_seat(race: Race, entrant: Entrant) -> bool:
+    """Whether staying away costs a seat: it blocks the start, or could be made to lose a rated race."""
+    if race.phase != "open" or race.policy.has_roll_call or entrant.is_scripted:
+        return False
+    return unrated(race) is None if entrant.ready else entrant.player != race.host
+
+
+def check_hint(race: Race, by: str) -> Entrant:
+    """Raises a Refusal unless `by` may have a hint, so that nobody else can set the solver to work."""
+    entrant = _racing(race, _own_seat(race, by))
+    if not race.settings.hints:
+        raise Refusal(ErrorCode.NOT_ALLOWED, "hints are off in this room")
+    _require_actions_left(race, entrant)
+    return entrant
+
+
+def _digest(board: Board) -> bytes:
+    return hashlib.blake2b(b"\xff".join(board.piles), digest_size=8).digest()
+
+
+def check_bot(race: Race, by: str) -> None:
+    """Raises a Refusal unless `by` may seat a bot, so that nobody else can set the solver to work."""
+    _require_host(race, by)
+    _require_free_seat(race)
+
+
+def check_rematch(race: Race, by: str) -> None:
+    """Raises a Refusal unless `by` may open a rematch."""
+    if not race.policy.has_rematch:
+        raise Refusal(ErrorCode.NOT_ALLOWED, "this game has no rematch")
+    if not race.is_over:
+        raise Refusal(ErrorCode.WRONG_PHASE, "a rematch opens once this race is over")
+    _require_phase(race, ("finished",))
+    if by != race.host:
+        _own_seat(race, by)
+
+
+def rematch_host(race: Race, by: str, online: Collection[str]) -> str:
+    """The host if they are still there, and otherwise whoever asked, unless that host disqualified them."""
+    asker = race.entrant_of(by)
+    is_disqualified = asker is not None and asker.status == "disqualified"
+    return race.host if race.host is not None and (race.host in online or is_disqualified) else by
+
+
+def _act(race: Race, command: cmd.Act, now: int) -> list[ev.Event]:
+    entrant = race.entrants.get(command.seat)
+    if entrant is None:
+        raise Refusal(ErrorCode.NOT_SEATED, "you have no seat in this room")
+    if entrant.claim != command.claim:
+        raise _replaced()
+    if command.n <= entrant.moves:
+        return []
+    _racing(race, entrant)
+    if command.n != entrant.moves + 1:
+        raise Refusal(
+            ErrorCode.OUT_OF_ORDER, f"the next action is number {entrant.moves + 1}, not {command.n}"
+        )
+    _require_actions_left(race, entrant)
+    try:
+        return acted(entrant, command.action, now)
+    except IllegalMove as illegal:
+        raise Refusal(ErrorCode.ILLEGAL_MOVE, str(illegal)) from None
+
+
+def _join(race: Race, command: cmd.Join, now: int) -> list[ev.Event]:
+    entrant = race.entrant_of(command.by)
+    if entrant is None:
+        is_free = race.policy.seats == "free"
+        if command.by in race.barred:
+            why = (
+                "the host removed you from this room"
+                if is_free
+                else "you are out of this game, but you can watch it"
+            )
+            raise Refusal(ErrorCode.REMOVED, why)
+        if not is_free:
+            raise Refusal(*_NO_SEAT[race.policy.seats])
+        _require_free_seat(race)
+        _require_changes_left(race, command.by)
+        return [ev.Joined(now, race.next_seat, command.by, command.bot, command.client)]
+    if race.is_over:
+        return []
+    if command.claim is not None and command.claim < entrant.claim and command.client != entrant.client:
+        raise _replaced()
+    _require_changes_left(race, command.by)
+    return [ev.Claimed(now, entrant.seat, command.client)]
+
+
+def _leave(race: Race, by: str, now: int) -> list[ev.Event]:
+    _require_phase(race, _NOT_OVER)
+    entrant = race.entrant_of(by) if by == race.host else _own_seat(race, by)
+    if (stay := _MUST_STAY.get((race.policy.seats, race.phase))) is not None:
+        raise Refusal(*stay)
+    events: list[ev.Event] = []
+    if entrant is not None and entrant.status == "waiting":
+        events.append(ev.Left(now, entrant.seat, removed=False))
+    elif entrant is not None and entrant.status == "racing":
+        events += _give_up(race, entrant, now)
+    if by == race.host:
+        events.append(ev.HostChanged(now, _heir(race.entrants.values(), by)))
+    return events
+
+
+def _give_up(race: Race, entrant: Entrant, now: int) -> list[ev.Event]:
+    arrival = decide(race, cmd.Arrive((entrant.seat,)), now)
+    return [*arrival, (ev.Stopped if keeps_progress(race, entrant) else ev.Forfeited)(now, entrant.seat)]
+
+
+def _heir(entrants: Iterable[Entrant], host: str) -> str | None:
+    """Who follows a host: the person who has sat longest, or failing that someone's program."""
+    able = [
+        entrant
+        for entrant in entrants
+        if entrant.player != host
+        and not entrant.is_scripted
+        and entrant.status not in ("forfeited", "disqualified")
+    ]
+    return min(able, key=lambda entrant: (entrant.bot, entrant.seat)).player if able else None
+
+
+def _as_host(
+    race: Race, command: cmd.Start | cmd.Cancel | cmd.Remove | cmd.Disqualify | cmd.SeatBot, now: int
+) -> list[ev.Event]:
+    _require_host(race, command.by)
+    match command:
+        case cmd.Start():
+            _require_phase(race, ("open",))
+            if not race.entrants:
+                raise Refusal(ErrorCode.WRONG_PHASE, "nobody has joined yet")
+            return [ev.CountdownBegan(now, now + race.settings.countdown * 1000)]
+        case cmd.Cancel():
+            _require_phase(race, _NOT_OVER)
+            _require_unsettled(race, [each for each in race.entrants.values() if not each.is_scripted])
+            return [ev.Cancelled(now, "host")]
+        case cmd.Remove():
+            _require_phase(race, _BEFORE_START)
+            entrant = _in_seat(race, command.seat)
+            return [ev.Left(now, entrant.seat, removed=entrant.player != race.host)]
+        case cmd.Disqualify():
+            _require_phase(race, ("running",))
+            entrant = _in_seat(race, command.seat)
+            _require_unsettled(race, [entrant])
+            return [] if entrant.status == "disqualified" else [ev.Disqualified(now, entrant.seat)]
+        case cmd.SeatBot():
+            _require_free_seat(race)
+            label = _bot_label(race, f"{command.strength.title()} bot")
+            return [ev.BotSeated(now, race.next_seat, label, command.strength, command.script)]
+
+
+def _bot_label(race: Race, stem: str) -> str:
+    taken = {entrant.label for entrant in race.entrants.values()}
+    labels = [stem, *(f"{stem} {number}" for number in range(2, len(taken) + 2))]
+    return next(label for label in labels if label not in taken)
+
+
+def _require_phase(race: Race, phases: tuple[Phase, ...]) -> None:
+    if race.phase not in phases:
+        raise Refusal(ErrorCode.WRONG_PHASE, _PHASE_SAYS[race.phase])
+
+
+def _require_host(race: Race, by: str) -> None:
+    if by != race.host:
+        raise Refusal(ErrorCode.NOT_HOST, "only the host can do that")
+
+
+def _require_unsettled(race: Race, affected: Iterable[Entrant]) -> None:
+    """Or a host, with or without a seat, could save a friend from a loss or take a win from a rival."""
+    if race.started and unrated(race) is None:
+        raise Refusal(ErrorCode.NOT_ALLOWED, "the race is rated, so its host cannot decide its result")
+    if any(has_won(race, entrant) for entrant in affected):
+        raise Refusal(ErrorCode.NOT_ALLOWED, "a racer has already won or finished, and that stands")
+
+
+def _require_free_seat(race: Race) -> None:
+    _require_phase(race, ("open",))
+    if race.next_seat >= _MOST_SEATINGS:
+        raise Refusal(ErrorCode.LIMIT, "too many have come and gone in this room; open another")
+    if len(race.entrants) >= race.settings.size:
+        raise Refusal(ErrorCode.ROOM_FULL, "every seat in this room is taken")
+
+
+def _require_actions_left(race: Race, entrant: Entrant) -> None:
+    if entrant.moves + entrant.hints >= race.action_limit:
+        raise Refusal(ErrorCode.LIMIT, f"a player has {race.action_limit} actions and hints in one race")
+
+
+def _require_changes_left(race: Race, by: str) -> None:
+    if race.changes.get(by, 0) >= _MOST_CHANGES:
+        raise Refusal(
+            ErrorCode.LIMIT, f"a player can join or change readiness {_MOST_CHANGES} times in one room"
+        )
+
+
+def _own_seat(race: Race, by: str) -> Entrant:
+    if (entrant := race.entrant_of(by)) is None:
+        raise Refusal(ErrorCode.NOT_SEATED, "you have no seat in this room")
+    return entrant
+
+
+def _in_seat(race: Race, seat: int) -> Entrant:
+    if seat not in race.entrants:
+        raise Refusal(ErrorCode.NOT_FOUND, f"nobody is in seat {seat}")
+    return race.entrants[seat]
+
+
+def _racing(race: Race, entrant: Entrant) -> Entrant:
+    if entrant.status == "racing":
+        return entrant
+    if race.phase == "countdown":
+        raise Refusal(ErrorCode.WRONG_PHASE, _PHASE_SAYS["open"])
+    _require_phase(race, ("running",))
+    raise Refusal(ErrorCode.WRONG_PHASE, _STATUS_SAYS[entrant.status])
+
+
+def _replaced() -> Refusal:
+    return Refusal(ErrorCode.REPLACED, "you are playing this race somewhere else")

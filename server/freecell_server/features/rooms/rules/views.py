@@ -1,0 +1,122 @@
+"""A race as messages: a snapshot of a state, and a diff for an event."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from freecell_protocol import to_client as out
+from freecell_protocol.engine import Game
+from freecell_protocol.rooms import Fixture, Player, RoomInfo
+
+from . import events as ev
+from .deadlines import ends_at
+from .sight import Sight, visible_deal, visible_game
+from .standings import home_ms, last_left, racer, unrated
+from .state import Race
+
+SNAPSHOT_EVENTS = (ev.Started, ev.Finished, ev.Cancelled, ev.Reassigned)
+"""These change what people may see, so they are sent as a snapshot."""
+
+
+def room(race: Race, names: Mapping[str, str]) -> RoomInfo:
+    hosting = race.entrant_of(race.host)
+    is_bot = hosting is not None and hosting.bot
+    return RoomInfo(
+        code=race.code,
+        settings=race.settings,
+        phase=race.phase,
+        host=None if race.host is None else Player(race.host, names.get(race.host, ""), is_bot),
+        deal=visible_deal(race),
+        created_at=race.created_at,
+        starts_at=race.starts_at,
+        ends_at=ends_at(race),
+        end_reason=race.end_reason,
+        # A finished race is on its players' pages, which must not lead strangers into their next room.
+        rematch=race.rematch if race.settings.public else None,
+        has_rematch=race.rematch is not None,
+        fixture=_fixture(race),
+        interrupted=race.interrupted,
+        unrated=unrated(race),
+        quick=race.policy.seats == "matched",
+        last_left=_last_left(race),
+    )
+
+
+def _last_left(race: Race) -> int | None:
+    return None if (entrant := last_left(race)) is None else entrant.seat
+
+
+def _fixture(race: Race) -> Fixture | None:
+    if (fixture := race.fixture) is None:
+        return None
+    return Fixture(
+        tournament=fixture.tournament,
+        name=fixture.name,
+        match=fixture.match,
+        title=fixture.title,
+        no_show_at=race.roll_call_at,
+        arrive_within=fixture.arrive_ms // 1000,
+    )
+
+
+def stamp(race: Race) -> int:
+    return race.at - race.created_at
+
+
+def snapshot(race: Race, names: Mapping[str, str], seen: Sight, delayed: Mapping[int, Game]) -> out.Snapshot:
+    entrants = race.entrants.values()
+    games = ((entrant.seat, visible_game(race, entrant, seen, delayed)) for entrant in entrants)
+    return out.Snapshot(
+        seq=race.seq,
+        stamp=stamp(race),
+        room=room(race, names),
+        racers=[racer(race, entrant, names) for entrant in entrants],
+        boards=seen.boards,
+        cards=[out.SeatBoard(seat, game.board.piles) for seat, game in games if game is not None],
+    )
+
+
+def diff(race: Race, names: Mapping[str, str], event: ev.Event) -> out.Diff | None:
+    """The diff for the event that led to `race`, with its cards. It must pass through `censor`."""
+    seq, when = race.seq, stamp(race)
+    if isinstance(event, ev.Acted):
+        entrant, restart = race.entrants[event.seat], event.action == "restart"
+        since = home_ms(race, entrant) if entrant.returned else None
+        return out.Moved(
+            seq, when, event.seat, entrant.moves, entrant.cards_home, event.steps, restart, since
+        )
+    match event:
+        case ev.Left():
+            return out.RacerGone(seq, when, event.seat, event.removed, unrated(race))
+        case (
+            ev.HostChanged()
+            | ev.CountdownBegan()
+            | ev.CountdownStopped()
+            | ev.RematchOpened()
+            | ev.Steered()
+            | ev.Interrupted()
+        ):
+            return out.RoomChanged(seq, when, room(race, names))
+        case ev.Claimed() | ev.Arrived() | ev.Opened():
+            return None
+        case ev.Started() | ev.Finished() | ev.Cancelled() | ev.Reassigned():
+            return None  # A snapshot follows.
+        case _:
+            changed = racer(race, race.entrants[event.seat], names)
+            return out.RacerChanged(seq, when, changed, ends_at(race), unrated(race), _last_left(race))
+
+
+def hides(seen: Sight, change: out.Diff) -> bool:
+    """Whether `censor` would take something out."""
+    return type(change) is out.Moved and not seen.is_live(change.seat)
+
+
+def censor(change: out.Diff, seen: Sight) -> out.Diff:
+    """The diff without the cards that this viewer may not see."""
+    if isinstance(change, out.Moved) and hides(seen, change):
+        return replace(change, steps=b"", restart=False)
+    return change
+
+
+def delayed(acted: ev.Acted) -> out.Delayed:
+    return out.Delayed(acted.seat, acted.steps, acted.action == "restart")

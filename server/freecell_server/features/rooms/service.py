@@ -1,0 +1,146 @@
+"""Opening rooms, and the requests to a room that need randomness or the solver."""
+
+import hmac
+import secrets
+from collections.abc import Collection, Sequence
+from random import SystemRandom
+from typing import TypeAlias
+
+from msgspec.structs import replace
+
+from freecell_protocol.engine import UNWINNABLE
+from freecell_protocol.engine.deals import draw_deal
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.rooms import Settings, Strength
+from freecell_protocol.to_client import Created
+from freecell_server.features.players.named_logs import NamedLog, NamedLogs, new_code
+from freecell_server.features.players.service import hash_secret, new_secret
+from freecell_server.node import Node
+from freecell_server.runtime.logs import NoSuchLog
+from freecell_server.runtime.turns import Asker
+from freecell_server.transport.limits import Allowance
+
+from .machine import RaceMachine
+from .rules import bots, commands, decide, ghosts
+from .rules.events import EDITION, Event, GhostSeated, Opened, Recording
+from .rules.state import Race
+from .solver import Solver
+
+RaceLog: TypeAlias = NamedLog[Race, commands.Command, Event]
+
+_MOST_BARRED = 256
+"""Carried into a rematch."""
+
+
+def is_caster(race: Race, key: str | None) -> bool:
+    """Whether a caster key was given. Raises a Refusal for a wrong one."""
+    if key is None:
+        return False
+    if race.caster_hash is None or not hmac.compare_digest(race.caster_hash, hash_secret(key)):
+        raise Refusal(ErrorCode.BAD_KEY, "that is not this room's caster key")
+    return True
+
+
+class Rooms:
+    def __init__(self, node: Node) -> None:
+        machine = RaceMachine()
+        self.on_event = machine.on_event
+        self.logs = NamedLogs[Race, commands.Command, Event](node, machine, "room")
+        self.solver = Solver(node)
+        self.allowance = Allowance("new rooms an hour", node.config.address_rooms)
+        self._clock = node.runtime.clock
+        self._config = node.config
+
+    async def create(self, host: str, settings: Settings) -> Created:
+        if settings.size > self._config.max_racers:
+            raise Refusal(ErrorCode.LIMIT, f"a room here seats at most {self._config.max_racers} racers")
+        if not settings.caster:
+            return await self._open(host, settings)
+        key = new_secret()
+        new = await self._open(host, settings, caster=host, caster_hash=hash_secret(key))
+        return replace(new, caster_key=key)
+
+    async def race_ghost(self, host: str, code: str, seat: int) -> Created:
+        """Open a room with that run in its first seat."""
+        async with self.logs.open_typed(code) as room:
+            race = await room.ask(None)
+        run = ghosts.recording(race, seat)
+        return await self._open(host, ghosts.settings_against(race, self._config.max_racers), [run])
+
+    def opening(self, code: str, host: str | None, settings: Settings) -> Opened:
+        return Opened(
+            at=self._clock.wall(),
+            code=code,
+            host=host,
+            settings=settings,
+            deal=settings.deal or draw_deal(secrets.randbelow),
+            caster_hash=None,
+            action_limit=self._config.max_actions,
+            idle_ms=self._config.idle_room_seconds * 1000,
+            edition=EDITION,
+            stepped=self._clock.stepped,
+        )
+
+    async def _open(
+        self,
+        host: str,
+        settings: Settings,
+        runs: Sequence[Recording] = (),
+        *,
+        caster: str | None = None,
+        caster_hash: bytes | None = None,
+        barred: tuple[str, ...] = (),
+    ) -> Created:
+        while True:
+            opened = self.opening(new_code(), host, settings)
+            opened = replace(opened, caster=caster, caster_hash=caster_hash, barred=barred)
+            seated = [GhostSeated(opened.at, seat, run) for seat, run in enumerate(runs)]
+            if await self.logs.create(opened.code, opened, *seated):
+                warning = f"deal {opened.deal} cannot be won" if opened.deal in UNWINNABLE else None
+                return Created(0, opened.code, None, warning)
+
+    async def add_bot(self, room: RaceLog, by: str, strength: Strength, asker: Asker) -> None:
+        race = await room.ask(None)
+        decide.check_bot(race, by)
+        solution = await self.solver.solve(asker, race.opening.board, race.opening.rules)
+        if solution.outcome != "solved":
+            raise Refusal(ErrorCode.NO_SOLUTION, "a bot cannot play this deal: the solver found no win")
+        await room.ask(commands.SeatBot(by, strength, bots.script(solution.moves, strength, SystemRandom())))
+
+    async def rematch(self, room: RaceLog, by: str, online: Collection[str], asker: Asker) -> Created:
+        """Open the room that follows a finished one, with its host, removals, bots, ghosts and caster key.
+
+        `online` is who is still in the finished one.
+        """
+        race = await room.ask(None)
+        decide.check_rematch(race, by)
+        if race.rematch is not None and not await self._is_closed(race.rematch):
+            return Created(0, race.rematch)
+        strengths = [entrant.strength for entrant in race.entrants.values() if entrant.strength is not None]
+        self.allowance.spend(asker.address)
+        host = decide.rematch_host(race, by, online)
+        settings = replace(race.settings, min_racers=len(race.entrants))
+        runs = [entrant.recording for entrant in race.entrants.values() if entrant.recording is not None]
+        barred = tuple(sorted(race.barred)[:_MOST_BARRED])
+        new = await self._open(
+            host, settings, runs, caster=race.caster, caster_hash=race.caster_hash, barred=barred
+        )
+        async with self.logs.open(new.code) as following:
+            try:
+                for strength in strengths:
+                    await self.add_bot(following, host, strength, asker)
+                chosen = (await room.ask(commands.Rematch(by, new.code, race.rematch))).rematch
+            except Refusal:
+                await following.ask(commands.Cancel(host))
+                raise
+            if chosen is None or chosen == new.code:
+                return new
+            await following.ask(commands.Cancel(host))  # Someone else asked at the same moment.
+            return Created(0, chosen)
+
+    async def _is_closed(self, code: str) -> bool:
+        try:
+            async with self.logs.open(code) as room:
+                return (await room.ask(None)).phase == "cancelled"
+        except NoSuchLog:  # A room that never started is deleted after a while.
+            return True

@@ -1,0 +1,97 @@
+"""The messages that open a room, and those of `/ws/rooms/CODE`."""
+
+from typing import TypeAlias, get_args
+
+from msgspec.structs import replace
+
+from freecell_protocol import to_client as out
+from freecell_protocol import to_server as msg
+from freecell_protocol.codec import unknown_settings
+from freecell_server.node import Node
+from freecell_server.transport.session import Session, SocketPath
+
+from .connection import RoomConnection
+from .rules import commands as cmd
+from .rules.decide import check_hint
+from .served_room import ServedRooms
+from .service import Rooms
+
+_Order: TypeAlias = msg.Ready | msg.Forfeit | msg.Leave | msg.Start | msg.Cancel | msg.Remove | msg.Disqualify
+
+
+class RoomMessages(SocketPath[RoomConnection]):
+    """Other features add theirs here."""
+
+
+def register(node: Node, rooms: Rooms, served: ServedRooms) -> None:
+    @node.sockets.on(msg.Create)
+    async def create(session: Session, request: msg.Create) -> out.Created:
+        player = session.require_player()
+        rooms.allowance.spend(session.socket.address)
+        created = await rooms.create(player.id, request.settings)
+        return replace(created, id=request.id, ignored=unknown_settings(session.received, request.settings))
+
+    @node.sockets.on(msg.RaceGhost, cost=10)
+    async def race_ghost(session: Session, request: msg.RaceGhost) -> out.Created:
+        player = session.require_player()
+        rooms.allowance.spend(session.socket.address)
+        with session.guessing():
+            return replace(await rooms.race_ghost(player.id, request.race, request.seat), id=request.id)
+
+    async def enter(session: Session, code: str) -> RoomConnection:
+        return RoomConnection(session, served, await rooms.logs.acquire_typed(code))
+
+    node.sockets.paths["rooms"] = messages = node.add(RoomMessages(enter))
+    messages.on(msg.Join, cost=2, is_large=True)(RoomConnection.join)
+    messages.on(msg.Watch, cost=2, is_large=True)(RoomConnection.watch)
+
+    @messages.on(*get_args(_Order))
+    async def order(connection: RoomConnection, request: _Order) -> None:
+        command = _command(request, connection.player())
+        await connection.room.free_stale_seats()
+        await connection.log.ask(command)
+
+    @messages.on(msg.AskHint, is_slow=True)
+    async def hint(connection: RoomConnection, request: msg.AskHint) -> out.Hint:
+        """It counts only once there is something to tell, and once for each position."""
+        by = connection.player()
+        entrant = check_hint(await connection.log.ask(None), by)
+        game, outcome = entrant.game, "solved"
+        if game.board not in connection.hinted:
+            solution = await rooms.solver.solve(connection.session.asker, game.board, game.rules)
+            connection.hinted, outcome = {}, solution.outcome
+            for move in solution.moves:
+                connection.hinted[game.board] = move
+                game = game.play(move)
+        answer = out.Hint(request.id, entrant.moves, outcome, connection.hinted.get(entrant.game.board))
+        if outcome != "unknown":
+            await connection.log.ask(cmd.TakeHint(by, entrant.game.board))
+        return answer
+
+    @messages.on(msg.AddBot, is_slow=True)
+    async def add_bot(connection: RoomConnection, request: msg.AddBot) -> None:
+        await rooms.add_bot(connection.log, connection.player(), request.strength, connection.session.asker)
+
+    @messages.on(msg.Rematch, cost=2, is_slow=True)
+    async def rematch(connection: RoomConnection, request: msg.Rematch) -> out.Created:
+        by, present = connection.player(), await connection.room.who_is_here()
+        created = await rooms.rematch(connection.log, by, present.online, connection.session.asker)
+        return replace(created, id=request.id)
+
+
+def _command(request: _Order, by: str) -> cmd.Command:
+    match request:
+        case msg.Ready():
+            return cmd.Ready(by, request.ready)
+        case msg.Forfeit():
+            return cmd.Forfeit(by)
+        case msg.Leave():
+            return cmd.Leave(by)
+        case msg.Start():
+            return cmd.Start(by)
+        case msg.Cancel():
+            return cmd.Cancel(by)
+        case msg.Remove():
+            return cmd.Remove(by, request.seat)
+        case msg.Disqualify():
+            return cmd.Disqualify(by, request.seat)

@@ -1,0 +1,42 @@
+"""The browser client's files, what the server says of itself, and every path that no feature has."""
+
+from importlib.metadata import version
+
+from starlette.responses import Response
+
+from freecell_protocol.codec import SUBPROTOCOL
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_server.node import Feature, Node
+from freecell_server.transport.http import Request
+
+from .files import web_files
+
+_LIMITS = ("max_racers", "max_entrants", "max_actions", "max_name_length", "max_chat_length")
+_VERSION = version("freecell-race")
+
+
+def install(node: Node) -> None:
+    node.routes.pages |= {"", "rules", "me", "link"}
+    files = web_files()
+
+    @node.routes.get("/api/server")
+    async def about(request: Request) -> object:
+        limits = {limit: getattr(node.config, limit) for limit in _LIMITS}
+        return {"version": _VERSION, "protocol": SUBPROTOCOL, "url": request.site, "limits": limits}
+
+    @node.routes.get("/api/{path:path}")
+    async def no_route(_: Request, path: str) -> None:
+        raise Refusal(ErrorCode.NOT_FOUND, "the API has no such route")
+
+    @node.routes.get("/{path:path}")
+    async def page(request: Request, path: str) -> Response:
+        first, _, rest = path.partition("/")
+        if first == "static":
+            if (response := files.static(request, rest)) is not None:
+                return response
+        elif first in node.routes.pages or "text/html" in request.headers.get("Accept", ""):
+            return files.index(request, is_known=first in node.routes.pages)
+        raise Refusal(ErrorCode.NOT_FOUND, "there is no such page")
+
+
+FEATURE = Feature(install)

@@ -1,0 +1,108 @@
+"""The due work between a tournament and its rooms. Doing a job twice does no harm."""
+
+import asyncio
+import contextlib
+
+from freecell_server.features.rooms.parents import Guard
+from freecell_server.features.rooms.rules.roll_call import places_of_those_who_showed
+from freecell_server.features.rooms.service import RaceLog, Rooms
+from freecell_server.runtime.core import Runtime
+from freecell_server.runtime.logs import NoSuchLog
+from freecell_server.runtime.workers import Workers
+from freecell_server.store import Commit
+
+from .machine import PAIR_JOB, PAUSE_JOB, STEER_JOB
+from .rules import fixtures, progress, swiss
+from .rules.commands import PairRound, Report, RoomHasBegun, RoomIsOpen
+from .service import TournamentLog, Tournaments
+
+_ROOMS_AT_ONCE = 8
+
+
+class Referee:
+    def __init__(self, runtime: Runtime, rooms: Rooms, tournaments: Tournaments) -> None:
+        self._races = rooms.logs
+        self._tournaments = tournaments.logs
+        # A process of its own, so that no queue of hints can hold up a Swiss round.
+        self._pool = runtime.own(Workers(1))
+        self._due = runtime.due
+        self._due.handle(STEER_JOB, self._steer)
+        self._due.handle(PAUSE_JOB, self._spread_pause)
+        self._due.handle(PAIR_JOB, self._pair)
+
+    async def _steer(self, job: str) -> None:
+        code, race, _ = job.split(":")
+        await self._due.finish(f"{STEER_JOB}:{job}", await self.steer(code, race))
+
+    async def steer(self, code: str, race: str) -> Guard:
+        """Open a room, change it or call it off, as its tournament now wants. Gives where the logs end."""
+        with contextlib.suppress(NoSuchLog):
+            async with self._tournaments.open(code) as tournament:
+                while True:
+                    t = await tournament.ask(None)
+                    if (opening := fixtures.opening(t, race, tournament.now())) is not None:
+                        await self._races.create(race, opening, along=Commit(heads=tournament.guard))
+                    try:
+                        return await self._steer_room(tournament, race)
+                    except NoSuchLog:
+                        if opening is None:  # It was called off before it opened.
+                            return tournament.guard
+        return {}
+
+    async def _steer_room(self, tournament: TournamentLog, race: str) -> Guard:
+        async with self._races.open(race) as room:
+            command = fixtures.steer(await tournament.ask(RoomIsOpen(race)), race)
+            players = {seat.player for seat in command.seats or () if seat and seat.player}
+            await room.learn_names(players)
+            await room.ask(command, basis=tournament)
+            return tournament.guard | room.guard
+
+    async def _spread_pause(self, code: str) -> None:
+        """A few rooms at a time, so that other people's commits pass in between."""
+        guard: Guard = {}
+        with contextlib.suppress(NoSuchLog):
+            async with self._tournaments.open(code) as tournament:
+                t = await tournament.ask(None)
+                races = [game.race for _, game in t.live_games() if game.opened]
+                for first in range(0, len(races), _ROOMS_AT_ONCE):
+                    some = races[first : first + _ROOMS_AT_ONCE]
+                    for heads in await asyncio.gather(*(self._update(tournament, race) for race in some)):
+                        guard |= heads
+                if tournament.state.pause_seq != t.pause_seq:
+                    return  # The later pause has made the job due again.
+                guard |= tournament.guard
+        await self._due.finish(f"{PAUSE_JOB}:{code}", guard)
+
+    async def _update(self, tournament: TournamentLog, race: str) -> Guard:
+        """Steer a room unless it has heard of the latest pause."""
+        with contextlib.suppress(NoSuchLog):
+            async with self._races.open(race) as room:
+                state = await room.ask(None)
+            if not state.is_over and state.steered < tournament.state.pause_seq:
+                return await self._steer_room(tournament, race)
+        return {}
+
+    async def room_began(self, parent: str, room: RaceLog) -> Guard:
+        async with self._tournaments.open(parent) as tournament:
+            await tournament.ask(RoomHasBegun(room.state.code))
+            return tournament.guard
+
+    async def room_ended(self, parent: str, room: RaceLog) -> Guard:
+        race, places = room.state, places_of_those_who_showed(room.state)
+        report = Report(race.code, race.started, places, race.interrupted, race.phase == "finished")
+        async with self._tournaments.open(parent) as tournament:
+            await tournament.ask(report, basis=room)
+            return tournament.guard
+
+    async def _pair(self, job: str) -> None:
+        code, seq = job.split(":")
+        guard: Guard = {}
+        with contextlib.suppress(NoSuchLog):
+            async with self._tournaments.open(code) as tournament:
+                t = await tournament.ask(None)
+                # Any later event that leaves a round to pair has scheduled a job of its own.
+                if t.seq == int(seq) and progress.awaits_pairing(t):
+                    pairs = await self._pool.run(swiss.pair, progress.swiss_field(t))
+                    await tournament.ask(PairRound(t.seq, pairs))
+                guard = tournament.guard
+        await self._due.finish(f"{PAIR_JOB}:{job}", guard)

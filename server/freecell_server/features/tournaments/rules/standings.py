@@ -1,0 +1,128 @@
+"""The order that their records put the entrants in."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Mapping
+
+from freecell_server.steps import at_once
+
+from .records import Record, annulled, records
+from .state import Tournament
+
+_ABSENT, _DISQUALIFIED = (1,), (2,)
+"""Merits that come after any that results give."""
+
+
+def merits(t: Tournament, table: Mapping[int, Record]) -> dict[int, tuple[float, ...]]:
+    """What the seeded entrants are ranked by, lowest first. `table` is their records."""
+    by_results = _league_merits(t, table) if t.is_league else _knockout_merits(t)
+    return {
+        entrant: _DISQUALIFIED if t.entrants[entrant].status == "disqualified" else (0, *by_results[entrant])
+        for entrant in t.seeds
+    }
+
+
+def ranked(t: Tournament, table: Mapping[int, Record]) -> list[int]:
+    """The seeded entrants, best first, with the better seed first in a tie."""
+    return sorted(t.seeds, key=(t.places or merits(t, table)).__getitem__)
+
+
+def final_places(t: Tournament) -> dict[int, int]:
+    """A tie shares a place. First place stays empty if nobody who came won the final, or scored at all."""
+    table, absentees = at_once(records(t)), _absentees(t)
+    merit = {
+        each: _ABSENT if each in absentees and own != _DISQUALIFIED else own
+        for each, own in merits(t, table).items()
+    }
+    if t.is_league:
+        leavers = annulled(t)
+        beat_leavers = (m.placing[0] for m in t.matches.values() if m.placing and m.placing[-1] in leavers)
+        winners = {entrant for entrant, record in table.items() if record.points}.union(beat_leavers)
+    else:
+        winners = set((t.matches.last.placing or ())[:1])
+    # The beaten keep their order below a title that its winner did not come to take.
+    first = 2 if winners and winners <= absentees else 1
+    if t.is_league and t.edition >= 2 and len(stayed := list(filter(t.is_in, t.seeds))) < 2:
+        # It ended because all the others left, which wins the title for none of them.
+        if stayed and merit[stayed[0]] == min(merit.values()) < _ABSENT:
+            merit[stayed[0]] = ()
+        else:
+            first = 2
+    order = sorted(merit.values())
+    highest = 1 if winners - absentees and order[0] < _ABSENT else 2
+    return {
+        entrant: max(highest, min(bisect_left(order, own) + first, len(order)))
+        for entrant, own in merit.items()
+    }
+
+
+def _absentees(t: Tournament) -> set[int]:
+    """Those who showed for no game, except a player who stayed in and had none to miss.
+
+    An organiser vouches for those to whom they give a match, a draw or a place in a heat.
+    """
+    showed: set[int] = set()
+    missed: set[int] = set()
+    for match in t.matches.values():
+        if match.how == "organiser":
+            everyone = match.draw or match.pairing.stage == "heat"
+            showed.update((match.placing or ())[: None if everyone else 1])
+        for game in match.games:
+            if game.places is not None:
+                showed.update(game.places)
+                missed.update(set(game.players) - set(game.places))
+            elif game.begun and match.pairing.stage != "heat":  # Its room's report is on its way.
+                showed.update(game.players)
+    away = {each for each in t.seeds if t.entrants[each].player is None or not t.is_in(each)}
+    return (missed | away) - showed
+
+
+def _league_merits(t: Tournament, table: Mapping[int, Record]) -> dict[int, tuple[float, ...]]:
+    if t.settings.format == "swiss":
+        return {e: (-table[e].points, -table[e].buchholz, -table[e].sonneborn_berger) for e in t.seeds}
+    leavers = annulled(t)
+    level = _grouped({each: table[each].points for each in t.seeds})
+    groups = [tied for group in level for tied in _head_to_head(group, table, again=t.edition >= 2)]
+    return {
+        each: (each in leavers, rank, -table[each].game_difference, -table[each].sonneborn_berger)
+        for rank, group in enumerate(groups)
+        for each in group
+    }
+
+
+def _head_to_head(tied: set[int], table: Mapping[int, Record], *, again: bool) -> list[set[int]]:
+    """Split them by the matches among them, and then `again` by those among any who are still level."""
+
+    def taken(entrant: int) -> float:
+        return sum(result.points for result in table[entrant].rounds.values() if result.opponent in tied)
+
+    groups = _grouped({each: taken(each) for each in tied})
+    if len(groups) == 1 or not again:
+        return groups
+    return [smaller for group in groups for smaller in _head_to_head(group, table, again=True)]
+
+
+def _grouped(points: Mapping[int, float]) -> list[set[int]]:
+    """Those on equal points, the most first."""
+    groups: dict[float, set[int]] = defaultdict(set)
+    for entrant, own in points.items():
+        groups[own].add(entrant)
+    return [groups[each] for each in sorted(groups, reverse=True)]
+
+
+def _knockout_merits(t: Tournament) -> dict[int, tuple[float, ...]]:
+    """Those still to play first. The rest by how far they got, then by their place in their last match."""
+    found: dict[int, tuple[float, ...]] = dict.fromkeys(t.seeds, (1, 0, 0))
+    for match in t.matches.values():
+        if match.placing is not None and match.how is None:
+            continue
+        for player in (t.occupant(source) for source in match.pairing.sources):
+            if player is None:
+                continue
+            if match.placing is None:
+                found[player] = (0, -match.pairing.tier, 0)
+            else:
+                unplaced = len(t.seeds) if match.pairing.stage == "heat" else 1
+                place = match.placing.index(player) if player in match.placing else unplaced
+                found[player] = (1, -match.pairing.tier, place)
+    return found

@@ -1,0 +1,239 @@
+"""A tournament as everyone sees it. It holds no cards, no deal and no secret that is still in use."""
+
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias
+
+from freecell_protocol import tournaments as view
+from freecell_protocol.draw import seed_hash
+from freecell_protocol.rooms import Player
+from freecell_server.steps import Steps
+
+from .entries import accepts_entries
+from .events import Audited
+from .judge import score
+from .progress import seed_order
+from .records import Record, annulled, counts_games, records
+from .standings import ranked
+from .state import Entrant, Match, Tournament
+from .swiss import default_rounds
+
+Described: TypeAlias = tuple[Tournament, view.TournamentInfo]
+
+
+def describe(
+    t: Tournament, player_names: Mapping[str, str], earlier: Described | None = None
+) -> Steps[view.TournamentInfo]:
+    """An `earlier` description saves most of the work late in a large tournament."""
+    names = {each.id: _name_of(each, player_names) for each in t.entrants.values()}
+    done = {} if earlier is None else _still_done(t, names, *earlier)
+    table = yield from records(t)
+    standings, matches, audit = [], [], []
+    for standing in _standings(t, table, names, player_names):
+        standings.append(standing)
+        yield
+    for number, match in enumerate(t.matches.values(), 1):
+        if match.placing is None or match.how is not None:
+            matches.append(done.get(number) or _match(t, number, match, names))
+            yield
+    for act in t.audit:
+        audit.append(_audit_entry(act, names, player_names))
+        yield
+    return view.TournamentInfo(
+        tournament=t.code,
+        name=t.settings.name,
+        phase=t.phase,
+        paused=t.paused,
+        settings=t.settings,
+        organisers=tuple(Player(each, player_names.get(each, "")) for each in t.organisers),
+        created_at=t.created_at,
+        starts_at=t.starts_at,
+        ended_at=t.ended_at,
+        accepts_entries=accepts_entries(t),
+        rounds=t.rounds,
+        seed_hash=seed_hash(t.seed),
+        seed=t.seed if t.is_over else None,
+        earlier_seeds=t.earlier_seeds,
+        champion=None if t.champion is None else names[t.champion],
+        notices=tuple(_notices(t)),
+        standings=standings,
+        matches=matches,
+        audit=audit,
+    )
+
+
+def dropped(t: Tournament, player_names: Mapping[str, str]) -> list[view.DroppedEntrant]:
+    """Each name once, by the entry that it has now or else by its last."""
+    latest = {e.name_digest: e for e in sorted(t.entrants.values(), key=lambda e: e.status != "removed")}
+    return [
+        view.DroppedEntrant(each.id, _name_of(each, player_names), each.status)
+        for each in latest.values()
+        if each.status != "in"
+    ]
+
+
+def _name_of(entrant: Entrant, player_names: Mapping[str, str]) -> str:
+    return entrant.label or player_names.get(entrant.player or "", "")
+
+
+def listing(t: Tournament) -> view.TournamentListing:
+    return view.TournamentListing(
+        tournament=t.code,
+        name=t.settings.name,
+        format=t.settings.format,
+        phase=t.phase,
+        entrants=len(t.seeds),
+        open=t.settings.open,
+        created_at=t.created_at,
+        starts_at=t.starts_at,
+    )
+
+
+def _still_done(
+    t: Tournament, names: Mapping[int, str], before: Tournament, shown: view.TournamentInfo
+) -> dict[int, view.Match]:
+    """By number, the matches of `shown` that were decided and have not changed."""
+    if any(names[each.entrant] != each.name for each in shown.standings):
+        return {}
+    same = [was is now for was, now in zip(before.matches.values(), t.matches.values(), strict=False)]
+    return {each.number: each for each in shown.matches if each.status == "done" and same[each.number - 1]}
+
+
+def _match(t: Tournament, number: int, match: Match, names: Mapping[int, str]) -> view.Match:
+    pairing, placing = match.pairing, match.placing or ()
+    wins = score(t, match).wins if pairing.stage != "heat" else {}
+    slots = []
+    for source in pairing.sources:
+        entrant = t.occupant(source)
+        slots.append(
+            view.Slot(
+                entrant=entrant,
+                bye=entrant is None and t.is_known(source),
+                source=source.match,
+                source_place=source.place + 1 if source.match else None,
+                score=0 if entrant is None else wins.get(entrant, 0),
+                place=None if entrant not in placing else 1 if match.draw else placing.index(entrant) + 1,
+            )
+        )
+    live = match.live_game if t.phase == "running" else None
+    room = live if live is not None and live.opened else None
+    return view.Match(
+        id=match.id,
+        number=number,
+        title=pairing.title,
+        stage=pairing.stage,
+        round=pairing.round,
+        status="done"
+        if match.placing is not None
+        else "playing"
+        if match.games and not t.is_over
+        else "waiting",
+        slots=tuple(slots),
+        players=tuple(names[slot.entrant] for slot in slots if slot.entrant is not None),
+        advance=pairing.advance,
+        winner=names[placing[0]] if placing and not match.draw else None,
+        draw=match.draw,
+        how=match.how,
+        interrupted=any(game.interrupted for game in match.games),
+        races=tuple(game.race for game in match.games if game.started or game is room),
+        race=room.race if room else None,
+        begun=room is not None and room.begun,
+        no_show_at=room.no_show_at if room else None,
+    )
+
+
+def _notices(t: Tournament) -> Iterator[str]:
+    if not t.is_signing_up:
+        return
+    if t.start_missed:
+        who = "checked in" if t.phase == "check_in" else "entered"
+        yield (
+            f"The set start came with fewer than two players {who}. Nobody has lost their place: "
+            "it now starts when an organiser starts it, or sets a new time."
+        )
+    wanted, count = t.settings.rounds or 0, len(t.seeds)
+    if t.settings.format == "swiss" and count > 1 and (most := default_rounds(count, wanted)) < wanted:
+        yield (
+            f"{count} players cannot play {wanted} rounds without meeting twice. "
+            f"Unless more enter, it ends after round {most}."
+        )
+
+
+def _standings(
+    t: Tournament, table: Mapping[int, Record], names: Mapping[int, str], player_names: Mapping[str, str]
+) -> Iterator[view.Standing]:
+    began, leavers = t.has_begun, annulled(t)
+    is_seeded = began or t.reseeded or t.settings.seeding != "random"
+    order = seed_order(t)
+    seeds = {entrant: seed for seed, entrant in enumerate(order, 1)}
+    unseeded = [each.id for each in t.entrants.values() if each.status != "removed" and each.id not in seeds]
+    upcoming = _next_matches(t)
+    more_rounds = t.rounds_drawn < (t.rounds or 0)
+    this_round = tuple(match.id for match in t.undecided()) if more_rounds else ()
+    for each in [*(ranked(t, table) if began else order), *unseeded]:
+        entrant, record, match = t.entrants[each], table[each], upcoming.get(each)
+        status: view.EntrantStatus = "in" if entrant.status == "removed" else entrant.status
+        if status == "in" and began and not t.is_league and match is None and not _won_it(t, each):
+            status = "eliminated"
+        playing = status == "in" and t.phase == "running"
+        game = match.live_game if match is not None and playing else None
+        league = t.is_league and each in seeds and began
+        act = _audit_entry(t.notices[each], names, player_names) if each in t.notices else None
+        yield view.Standing(
+            entrant=each,
+            name=names[each],
+            player=entrant.player,
+            bot=entrant.bot,
+            roster=entrant.label is not None,
+            checked_in=entrant.checked_in,
+            seed=seeds.get(each) if is_seeded else None,
+            rating=entrant.rating,
+            status=status,
+            place=t.places.get(each),
+            wins=record.wins,
+            draws=record.draws,
+            losses=record.losses,
+            points=record.points if league else None,
+            buchholz=record.buchholz if league and t.settings.format == "swiss" else None,
+            sonneborn_berger=record.sonneborn_berger if league else None,
+            game_difference=record.game_difference if league and counts_games(t) else None,
+            annulled=each in leavers,
+            match=match.id if match is not None and playing else None,
+            race=game.race if game is not None and game.opened and each in game.players else None,
+            waiting_for=()
+            if not playing
+            else this_round
+            if match is None
+            else _waiting_for(t, match, upcoming),
+            awaits_round=playing and match is None and more_rounds,
+            notice=None if act is None else f"{act.by} {act.text}.",
+        )
+
+
+def _won_it(t: Tournament, entrant: int) -> bool:
+    return (t.matches.last.placing or ())[:1] == (entrant,)
+
+
+def _next_matches(t: Tournament) -> dict[int, Match]:
+    """For each entrant, the match that they are in, or else the first that they are due in."""
+    upcoming: dict[int, Match] = {}
+    for match in sorted(t.undecided(), key=lambda match: match.players is None):
+        for entrant in map(t.occupant, match.pairing.sources):
+            if entrant is not None:
+                upcoming.setdefault(entrant, match)
+    return upcoming
+
+
+def _waiting_for(t: Tournament, match: Match, upcoming: Mapping[int, Match]) -> tuple[str, ...]:
+    if match.players is not None:
+        return ()
+    sources = match.pairing.sources
+    feeding = [source.match for source in sources if source.match and not t.is_known(source)]
+    rivals = (upcoming[entrant] for entrant in map(t.occupant, sources) if entrant is not None)
+    return tuple(dict.fromkeys([*feeding, *(each.id for each in rivals if each is not match)]))
+
+
+def _audit_entry(act: Audited, names: Mapping[int, str], player_names: Mapping[str, str]) -> view.AuditEntry:
+    named = [*(names[entrant] for entrant in act.entrants), player_names.get(act.player or "", "")]
+    return view.AuditEntry(
+        at=act.at, by=player_names.get(act.by, ""), act=act.act, text=act.text.format(*named)
+    )

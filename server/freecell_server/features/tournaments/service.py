@@ -1,0 +1,83 @@
+"""Creating, describing and listing tournaments."""
+
+import asyncio
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+from weakref import WeakKeyDictionary
+
+import msgspec
+
+from freecell_protocol import to_client as out
+from freecell_protocol.reports import TournamentPage
+from freecell_protocol.rooms import Player
+from freecell_protocol.tournaments import TournamentListing, TournamentSettings
+from freecell_server.features.players.named_logs import NamedLog, NamedLogs, new_code
+from freecell_server.features.players.service import hash_secret, new_secret
+from freecell_server.node import Node
+
+from .machine import CURRENT, PAST, TournamentMachine, listing_key
+from .rules import checks, entries, evolve
+from .rules.commands import Command
+from .rules.events import EDITION, Created, Event
+from .rules.state import Tournament
+from .rules.views import Described, describe
+
+TournamentLog: TypeAlias = NamedLog[Tournament, Command, Event]
+
+_decode_listing = msgspec.msgpack.Decoder(TournamentListing).decode
+
+
+@dataclass
+class _Description:
+    latest: Described | None = None
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class Tournaments:
+    def __init__(self, node: Node) -> None:
+        self.logs = NamedLogs[Tournament, Command, Event](node, TournamentMachine(), "tournament")
+        self._runtime = node.runtime
+        self._config = node.config
+        self._descriptions: WeakKeyDictionary[TournamentLog, _Description] = WeakKeyDictionary()
+
+    async def describe(self, log: TournamentLog) -> Described:
+        """At least as it is now. All who ask share one description."""
+        wanted, kept = log.state.seq, self._descriptions.setdefault(log, _Description())
+        async with kept.lock:
+            if kept.latest is None or kept.latest[0].seq < wanted:
+                state = log.state
+                kept.latest = state, await self._runtime.slicer.run(describe(state, log.names, kept.latest))
+            return kept.latest
+
+    async def create(self, by: Player, settings: TournamentSettings, roster: Sequence[str]) -> out.Created:
+        now, names = self._runtime.clock.wall(), checks.clean_names(roster, self._config.max_name_length)
+        checks.check_settings(settings, now, self._config.max_racers)
+        caster_key = new_secret() if settings.caster else None
+        while True:
+            created = Created(
+                at=now,
+                code=new_code(),
+                creator=by.id,
+                settings=checks.titled(settings),
+                capacity=checks.capacity(settings, self._config.max_entrants),
+                seed=secrets.token_hex(16),
+                claim_secret=secrets.token_hex(16),
+                caster_hash=None if caster_key is None else hash_secret(caster_key),
+                action_limit=self._config.max_actions,
+                stepped=self._runtime.clock.stepped,
+                edition=EDITION,
+            )
+            if await self.logs.create(
+                created.code, created, *entries.add_roster(evolve.begin(created), names, now)
+            ):
+                return out.Created(0, created.code, caster_key)
+
+    async def listings(self, *, past: bool, offset: int, limit: int) -> TournamentPage:
+        """Public tournaments, newest first: those to come or under way, or those that finished."""
+        store, listed = self._runtime.store, PAST if past else CURRENT
+        page = await store.ranking(listed, descending=True, offset=offset, limit=limit)
+        records = await store.get([listing_key(ranked.member) for ranked in page])
+        listings = [_decode_listing(record.value) for record in records if record]
+        return TournamentPage(total=await store.count(listed), tournaments=listings)

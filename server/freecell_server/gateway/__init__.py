@@ -1,1 +1,0 @@
-"""The edge: WebSocket connections, HTTP reads, and the limits on both."""

@@ -1,0 +1,86 @@
+"""All of a node's open connections: how many an address has, and sweeping out those that have gone quiet."""
+
+import asyncio
+import contextlib
+from collections import Counter
+from collections.abc import Iterator
+from typing import Protocol
+
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_server.config import Config
+from freecell_server.runtime.tasks import Tasks
+
+from .flushers import WRITES_AT_ONCE, Flushers, TickFlusher, TurnFlusher
+from .metrics import Counters
+from .outbox import Outbox, Outboxes, Reader
+
+SWEEP_SECONDS = 5.0
+_GOODBYE_SECONDS = 1.0
+
+
+class Connection(Reader, Protocol):
+    outbox: Outbox | None
+
+    def sweep(self) -> None: ...
+
+    def shutdown(self) -> None:
+        """Begin to close, since the node is stopping."""
+
+
+class Connections:
+    def __init__(self, tasks: Tasks, config: Config, counters: Counters) -> None:
+        self.counters = counters
+        self.outboxes = Outboxes(config.max_unsent_bytes)
+        self.flushers = Flushers(TurnFlusher(), TickFlusher(tasks, config.spectator_tick_ms))
+        self._most = config.address_connections
+        self._open: dict[Connection, str | None] = {}
+        """Each with the address that it is counted against."""
+        self._counts: Counter[str] = Counter()
+        self._all_gone = asyncio.Event()
+
+    def __len__(self) -> int:
+        return len(self._open)
+
+    def __iter__(self) -> Iterator[Connection]:
+        return iter(list(self._open))
+
+    def add(self, connection: Connection, address: str | None) -> None:
+        """Or count it anew. If the address has too many, it is added uncounted and a Refusal is raised."""
+        self.remove(connection)
+        self._all_gone.clear()
+        self._open[connection] = None
+        if address is not None:
+            if self._counts[address] >= self._most:
+                raise Refusal(ErrorCode.LIMIT, f"one address can have {self._most} connections open")
+            self._open[connection] = address
+            self._counts[address] += 1
+
+    def remove(self, connection: Connection) -> None:
+        if (address := self._open.pop(connection, None)) is not None:
+            self._counts[address] -= 1
+            if not self._counts[address]:
+                del self._counts[address]
+        if not self._open:
+            self._all_gone.set()
+
+    async def sweep_forever(self) -> None:
+        while True:
+            await asyncio.sleep(SWEEP_SECONDS)
+            await self.sweep()
+
+    async def sweep(self) -> None:
+        for count, connection in enumerate(self, 1):
+            if count % WRITES_AT_ONCE == 0:
+                await asyncio.sleep(0)
+            (connection.outbox or connection).sweep()
+
+    async def close(self) -> None:
+        """Tell every client to come back, and wait only briefly for those that do not answer."""
+        for connection in self:
+            connection.shutdown()
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_GOODBYE_SECONDS if self else 0):
+                await self._all_gone.wait()
+        for connection in self:
+            connection.abort("stopping")
+        await asyncio.sleep(0)

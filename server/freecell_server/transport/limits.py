@@ -1,0 +1,176 @@
+"""How fast a connection, and how much an address, may ask."""
+
+import asyncio
+import heapq
+import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_server.config import Config
+
+PLAIN_COST = 0.5
+"""What a request is charged unless it says otherwise. A charge is about the most milliseconds that it takes
+without a pause."""
+
+_MOST_ADDRESSES = 50_000
+_OWN_MISSES = 5
+_FLOOD_REMEMBERED = 30.0
+_PAUSE_AFTER_FLOOD = 1.0
+_MOST_SHARES = 10_000
+_MS_A_SECOND, _MS_AT_ONCE = 300, 10
+_FRAMES_A_SECOND, _FRAMES_AT_ONCE = 3000, 100
+_NEGLIGIBLE_SECONDS = 0.001
+_LONG_ANSWERS = 4
+_SENT_A_MS = 128 * 1024
+_DEFAULTS = Config()
+
+
+class Bucket:
+    """A token bucket: `rate` a second, and up to `burst` at once."""
+
+    __slots__ = ("_at", "_burst", "_rate", "_tokens")
+
+    def __init__(self, rate: float, burst: float, now: float) -> None:
+        self._rate, self._burst, self._tokens, self._at = rate, burst, burst, now
+
+    def borrow(self, now: float, cost: float = 1) -> float:
+        """Take a token even if there is none, and say how many seconds it takes to pay it back."""
+        tokens = self._tokens + (now - self._at) * self._rate
+        self._tokens = tokens = (tokens if tokens < self._burst else self._burst) - cost
+        self._at = now
+        return -tokens / self._rate if tokens < 0 else 0
+
+    def take(self, now: float, cost: float = 1) -> bool:
+        """Take a token if there is one."""
+        cost = min(cost, self._burst)
+        if self.borrow(now, cost):
+            self._tokens += cost
+            return False
+        return True
+
+    def give_back(self) -> None:
+        self._tokens += 1
+
+
+class Allowance:
+    """So many of something from each address in a period, all of which may come at once."""
+
+    def __init__(self, what: str, most: int, seconds: int = 3600, *, verb: str = "make") -> None:
+        self._refusal = f"one address can {verb} {most} {what}"
+        self._rate, self._most = most / seconds, most
+        self._buckets: dict[str, Bucket] = {}
+
+    def spend(self, address: str, cost: float = 1) -> None:
+        """Raises a Refusal that names the limit."""
+        now = asyncio.get_running_loop().time()
+        if not self._bucket(address, now).take(now, cost):
+            raise Refusal(ErrorCode.LIMIT, self._refusal)
+
+    def require(self, address: str) -> None:
+        """Before work whose cost is known only afterwards. Raises a Refusal while the address is in debt."""
+        self.spend(address, 0)
+
+    def owe(self, address: str, cost: float) -> None:
+        now = asyncio.get_running_loop().time()
+        self._bucket(address, now).borrow(now, cost)
+
+    def _bucket(self, address: str, now: float) -> Bucket:
+        bucket = self._buckets.pop(address, None) or Bucket(self._rate, self._most, now)
+        self._buckets[address] = bucket
+        if len(self._buckets) > _MOST_ADDRESSES:
+            del self._buckets[next(iter(self._buckets))]
+        return bucket
+
+    def refund(self, address: str) -> None:
+        if (bucket := self._buckets.get(address)) is not None:
+            bucket.give_back()
+
+
+class Share:
+    """One address's part of the node's time. Past it the address is slowed down, and never refused."""
+
+    def __init__(self, config: Config) -> None:
+        self._time = asyncio.get_running_loop().time
+        # An operator who allows an address more messages than the defaults do gives it more time too.
+        scale = max(1, _most_messages(config) / _most_messages(_DEFAULTS))
+        self.actions = Bucket(_FRAMES_A_SECOND * scale, _FRAMES_AT_ONCE * scale, self._time())
+        self.frames = Bucket(_FRAMES_A_SECOND * scale, _FRAMES_AT_ONCE * scale, self._time())
+        """All others. They are counted apart, so that a flood of them holds up no neighbour's moves."""
+        self.short_answers = asyncio.Semaphore(1)
+        self.long_answers = asyncio.Semaphore(_LONG_ANSWERS)
+        """Turns at being sent an answer that is made as it is read."""
+        self._ms = Bucket(_MS_A_SECOND * scale, _MS_AT_ONCE * scale, self._time())
+        self._line: list[tuple[float, int, float, asyncio.Future[None]]] = []
+        self._served, self._arrivals = 0.0, itertools.count()
+        self._timer: asyncio.TimerHandle | None = None
+
+    async def spend(self, ms: float) -> None:
+        """Wait for a turn. Cheap requests pass dear ones, so that all who wait get equal time."""
+        turn = asyncio.get_running_loop().create_future()
+        heapq.heappush(self._line, (self._served + ms, next(self._arrivals), ms, turn))
+        if self._timer is None:
+            self._serve()
+        await turn
+
+    def _serve(self) -> None:
+        """A request is charged only when its turn comes, so a leaver runs up no debt."""
+        while self._line and (wait := self._ms.borrow(self._time(), 0)) < _NEGLIGIBLE_SECONDS:
+            self._served, _, ms, turn = heapq.heappop(self._line)
+            if not turn.cancelled():
+                self._ms.borrow(self._time(), ms)
+                turn.set_result(None)
+        self._timer = asyncio.get_running_loop().call_later(wait, self._serve) if self._line else None
+
+    def owe_for_sending(self, size: int) -> None:
+        self._ms.borrow(self._time(), size / _SENT_A_MS)
+
+
+def _most_messages(config: Config) -> int:
+    return config.message_rate * config.address_connections
+
+
+class AddressLimits:
+    def __init__(self, config: Config) -> None:
+        self.reads = Allowance("API requests a minute", config.address_reads, 60)
+        self._misses = Allowance("wrong guesses at a code an hour", config.address_misses)
+        self._own_misses = Allowance("more wrong guesses at a code an hour for each player", _OWN_MISSES)
+        self._flooded_at: dict[str, float] = {}
+        self.share = lru_cache(_MOST_SHARES)(lambda address: Share(config))
+
+    @contextmanager
+    def guessing(self, address: str, player: str | None = None) -> Iterator[None]:
+        """Around a look-up by code. Past the limit a right code is refused too, or guessing would go on.
+
+        A player then has a few tries of their own, so that a guesser shuts out no racer on the same router.
+        """
+        allowance, key = self._misses, address
+        try:
+            allowance.spend(key)
+        except Refusal:
+            if player is None:
+                raise
+            allowance, key = self._own_misses, player
+            allowance.spend(key)
+        missed = False
+        try:
+            yield
+        except Refusal as refusal:
+            missed = refusal.code == ErrorCode.NOT_FOUND
+            raise
+        finally:
+            if not missed:
+                allowance.refund(key)
+
+    def flooded(self, address: str) -> None:
+        self._flooded_at.pop(address, None)
+        self._flooded_at[address] = asyncio.get_running_loop().time()
+        if len(self._flooded_at) > _MOST_ADDRESSES:
+            del self._flooded_at[next(iter(self._flooded_at))]
+
+    def pause_for(self, address: str) -> float:
+        """How long a new connection waits. It slows a flooder who reconnects, and shuts no neighbour out."""
+        flooded_at = self._flooded_at.get(address)
+        recent = flooded_at is not None and asyncio.get_running_loop().time() - flooded_at < _FLOOD_REMEMBERED
+        return _PAUSE_AFTER_FLOOD if recent else 0

@@ -1,0 +1,80 @@
+"""The HTTP routes that features register, as a Starlette application. They only read."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
+from http import HTTPStatus
+from typing import Any, TypeAlias, TypeVar
+from urllib.parse import unquote
+
+from starlette import requests
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.responses import Response
+from starlette.routing import Route
+
+from freecell_protocol.errors import ErrorCode
+from freecell_server.runtime.failures import refusal_for
+
+from .addresses import Addresses
+from .http import Request, error_response, json_response
+from .limits import PLAIN_COST, AddressLimits
+
+Handler: TypeAlias = Callable[..., Awaitable[object]]
+"""Takes a Request and the path's parameters, and gives a Response or a document. Raises Refusal."""
+H = TypeVar("H", bound=Handler)
+
+API_COST = 3
+
+
+class Routes:
+    def __init__(self, limits: AddressLimits) -> None:
+        self.handlers: dict[str, tuple[Handler, float]] = {}
+        """By path, each with its charge. The first that matches is used."""
+        self.pages: set[str] = set()
+        """The first words of the paths that the browser client draws."""
+        self._limits = limits
+
+    def get(self, path: str, *, cost: float | None = None) -> Callable[[H], H]:
+        """A wrong `{code}` counts as a guess, and a path under /api as one of the address's reads."""
+
+        def register(handler: H) -> H:
+            self.handlers[path] = handler, cost or (API_COST if path.startswith("/api/") else PLAIN_COST)
+            return handler
+
+        return register
+
+    def application(self, addresses: Addresses) -> Starlette:
+        routes = [Route(path, self._endpoint(path, addresses)) for path in self.handlers]
+        cors = Middleware(CORSMiddleware, allow_origins=list(addresses.origins), allow_headers=["*"])
+        refusals = {HTTPStatus.METHOD_NOT_ALLOWED.value: _only_reads}
+        return Starlette(routes=routes, middleware=[cors], exception_handlers=refusals)
+
+    def _endpoint(self, path: str, addresses: Addresses) -> Callable[[requests.Request], Awaitable[Response]]:
+        handler, cost = self.handlers[path]
+
+        async def endpoint(received: requests.Request) -> Response:
+            request, header = Request(received.scope), received.headers.get
+            request.address = address = received.scope["address"]
+            request.share = self._limits.share(address)
+            request.site = addresses.for_links(header("Host"), address, header("X-Forwarded-Proto"))
+            parameters = {name: unquote(value) for name, value in request.path_params.items()}
+            try:
+                if cost > PLAIN_COST:  # Its connection has charged that much.
+                    await request.share.spend(cost - PLAIN_COST)
+                if path.startswith("/api/"):
+                    self._limits.reads.spend(address)
+                with self._limits.guessing(address) if "code" in parameters else nullcontext():
+                    answer = await handler(request, **parameters)
+            except Exception as error:
+                return error_response(refusal_for(error, "an HTTP request failed"))
+            return answer if isinstance(answer, Response) else json_response(answer)
+
+        return endpoint
+
+
+async def _only_reads(_: requests.Request, error: Any) -> Response:
+    document = {"error": ErrorCode.NOT_ALLOWED, "message": "HTTP only reads; changes go over the WebSocket"}
+    response = json_response(document, error.status_code)
+    response.headers.update(error.headers)
+    return response
