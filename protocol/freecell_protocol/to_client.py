@@ -82,7 +82,7 @@ class Welcome(Answer, frozen=True, tag="welcome"):
 
 
 class Pong(Answer, frozen=True, tag="pong"):
-    """Answers `ping`."""
+    """Answers `ping`. One with `id` 0 also comes every 2 seconds while another request waits."""
 
     now: int
     """The server's clock."""

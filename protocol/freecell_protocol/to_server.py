@@ -309,7 +309,7 @@ class Reseed(Request, frozen=True, tag="reseed"):
     """Organiser only, before the start."""
 
     order: _Entrants
-    """The top seeds, best first. Anyone left out follows in their present order."""
+    """The top seeds' entrant numbers, best first. Anyone left out follows in their present order."""
 
 
 class Pause(Request, frozen=True, tag="pause"):
@@ -349,7 +349,7 @@ class Amend(Request, frozen=True, tag="amend"):
 
     match: _MatchId
     order: _Entrants | None = None
-    """The winner, or a heat's finishing order. Nil has the match replayed."""
+    """Entrant numbers: the winner, or a heat's finishing order. Nil has the match replayed."""
     draw: bool = False
     """In a round robin or a Swiss, in place of `order`."""
     confirm: _MatchIds | None = None

@@ -62,7 +62,7 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
     check_in: Annotated[int, Meta(ge=0, le=86_400)] = 900
     """Seconds before `starts_at` at which check-in opens. With 0 it does not open by itself."""
     no_show: Annotated[int, Meta(ge=1, le=86_400)] = 180
-    """Seconds that a player has to get ready for a game, and then again to make a first move."""
+    """Seconds that a player has to get ready for a game, and then again to connect once it starts."""
     supermove: Supermove = "doubling"
     autoplay: bool = True
     undo: bool = True

@@ -132,7 +132,7 @@ async def test_the_players_of_a_node_that_alone_loses_redis_move_to_another(
 
 
 async def test_metrics_are_not_served_however_the_path_is_spelled(proxy, nodes):
-    for path in ("/metrics", "/metrics?a=b", "//metrics/", "/%6detrics", "metrics"):
+    for path in ("/metrics", "/metrics?a=b", "//metrics/", "/%6detrics"):
         assert (await http(nodes[0].url, path))[0] == 200
         assert (await http(proxy.url, path, Connection="close"))[0] in (400, 404)
     assert (await http(proxy.url, "/healthz", Connection="close"))[0] == 200

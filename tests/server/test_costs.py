@@ -8,8 +8,8 @@ from freecell_client import Refusal, Settings
 from freecell_server import Config
 from freecell_server.features.rooms import delayed
 from freecell_server.runtime import slicer
-from freecell_server.transport.limits import Share
 from freecell_server.transport import session
+from freecell_server.transport.limits import Share
 from tests.simulation.loop import VirtualLoop
 from tests.support.racing import eventually, play
 from tests.support.raw import Raw

@@ -8,10 +8,9 @@ from freecell_client import Refusal
 from freecell_protocol.errors import ErrorCode
 from freecell_protocol.rooms import Ghost
 from freecell_server import serve
-from freecell_server.features.matchmaking import rules
+from freecell_server.features.matchmaking import rules, service
 from freecell_server.features.matchmaking.rules import Waiting, groups
 from freecell_server.features.results.folds import Folds
-from freecell_server.features.matchmaking import service
 from freecell_server.runtime.cached_log import CachedLog
 from freecell_server.runtime.writer import unavailable
 from tests.support.racing import Club, play, solution
@@ -90,7 +89,7 @@ async def test_a_crowd_on_two_nodes_is_seated_once_each(club, config):
 async def test_someone_alone_is_offered_a_bot_and_another_players_ghost_of_a_drawn_deal(
     club, server, monkeypatch
 ):
-    monkeypatch.setattr(service, "draw_deal", lambda _: 1)
+    monkeypatch.setattr("freecell_server.features.rooms.service.draw_deal", lambda _: 1)
     [wren] = await club.race("Wren", deal=None)
     await play(wren, solution())
     [practice] = await club.race("Wren", deal=1)

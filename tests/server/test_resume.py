@@ -253,7 +253,7 @@ async def test_a_silent_spectator_who_answers_pings_is_kept(club, server):
                 await server._node.gateway.connections.sweep()
             if is_sent_something:
                 await wren.say("hello")
-            await eventually(lambda: connection.silent_sweeps == 0)
+            await eventually(lambda: connection._silent_sweeps == 0)
         assert not connection.is_ending
 
 

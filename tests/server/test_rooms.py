@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-
 from types import SimpleNamespace
 
 import pytest

@@ -9,7 +9,11 @@ from tests.simulation.loop import current_process
 from tests.simulation.transcript import Transcript
 
 URL = "http://127.0.0.1:8765"
-_SOCKET = SimpleNamespace(setsockopt=lambda *_: None)
+_SOCKET = SimpleNamespace(
+    setsockopt=lambda *_: None,
+    getsockname=lambda: ("127.0.0.1", 8765),
+    getpeername=lambda: ("127.0.0.1", 50000),
+)
 
 
 class Network:
