@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
+from ..files.contacts import has_contact
 from .columns import is_only_column
-from .contacts import has_contact
 from .header_search import SEPARATORS, STRONG_SEPARATORS, Header, find_header
 from .lists import (
     ADD_HEADER,

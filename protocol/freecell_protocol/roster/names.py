@@ -4,9 +4,9 @@ import re
 from decimal import Decimal
 
 from ..errors import Refusal
+from ..files.contacts import without_contact
 from ..sheets import from_cell
 from ..text import clean_name, name_key
-from .contacts import has_contact, name_beside_contact
 from .rows import MOST_NAMES, PLACEHOLDERS, Entry, Notes, bad_roster, bad_row, quoted
 
 _SEED = re.compile(r"['#]?\s*\+?(\d{1,6}(?:[.,]\d{0,9})?(?:e\+?0?\d)?)(?:st|nd|rd|th)?", re.IGNORECASE)
@@ -41,16 +41,11 @@ def _name(entry: Entry, longest: int, notes: Notes) -> str:
         raise bad_row(entry.row, f"{quoted(written)} seems to be in another encoding; save the file as UTF-8")
     if _SPREADSHEET_ERROR.fullmatch(entry.name):
         raise bad_row(entry.row, f"{written} is a spreadsheet's error, not a name")
-    if has_contact(written):
-        beside = name_beside_contact(written)
-        if beside is None or has_contact(beside):
-            raise bad_row(
-                entry.row, "its name holds an e-mail address or a phone number, which everyone would see"
-            )
-        notes.about(entry.row, beside, "A contact detail was taken off the name")
-        written = beside
     try:
-        return clean_name(written, longest)
+        bare = without_contact(written)
+        if bare != written:
+            notes.about(entry.row, bare, "A contact detail was taken off the name")
+        return clean_name(bare, longest)
     except Refusal as refusal:
         raise bad_row(entry.row, f"{quoted(written)}: {refusal}") from None
 

@@ -109,6 +109,10 @@ CONTACTS = [
     "0770090012{}",
     "06.39.98.12.3{}",
     "555-010{} x12",
+    "555·010·012{}",
+    "07700_90012{}",
+    "t.me/bird{}",
+    "https://example.org/~bird{}?a=b",
 ]
 
 
@@ -153,6 +157,12 @@ def test_a_contact_detail_in_place_of_a_name_is_refused_and_not_quoted(text, col
     assert contact.format(1) not in str(refusal.value)
 
 
+@pytest.mark.parametrize("text", ["Ann_07700_900123", "Ann_555_010_0123", "Ann 555•010•0123", "Ann 20121985"])
+def test_a_phone_number_is_found_however_its_digits_are_grouped(text):
+    read = preview_roster(text.encode())
+    assert (read.names, read.notes) == (["Ann"], ["A contact detail was taken off the name: row 1 'Ann'."])
+
+
 def test_names_that_only_look_like_contact_details_are_kept():
     names = [
         "@wren",
@@ -163,5 +173,11 @@ def test_names_that_only_look_like_contact_details_are_kept():
         "1984",
         "Class 2030-2031",
         "Al at Home",
+        "Player 2024",
+        "R2-D2",
+        "Heron 12345678",
+        "cup_2031_05_01",
+        "chess.com",
+        "A.Li/B.Wu",
     ]
     assert read_roster("\n".join(["name", *names]).encode()) == names
