@@ -1,15 +1,17 @@
 """The benchmark: our server beside Colyseus and a bare relay, on loopback. Run it alone, on Linux.
 
-The exit status is 1 if a move went unacknowledged, undelivered or unstored. A missed target is only reported.
+The exit status is 1 if a move went unacknowledged, undelivered or unstored.
 """
 
-import argparse
 import json
 import os
 import signal
 import sys
+from types import SimpleNamespace
+from typing import Annotated
 
 import pytest
+import typer
 
 from .bench import Bench
 from .dialects import DIALECTS
@@ -22,47 +24,50 @@ from .workloads import QUICK, WORKLOADS
 _QUICK_KEYS = ("cpu_ratio", "throughput_ratio", "spectator_cpu_ratio", "ack_p99_ms")
 
 
-def _up_to(most, kind=float):
-    def number(text):
-        if not 0 < kind(text) <= most:
-            raise argparse.ArgumentTypeError(f"must be above 0 and at most {most}")
-        return kind(text)
-
-    return number
+def _number(about, least, most):
+    return typer.Option(help=about, min=least, max=most)
 
 
-def _read_options():
-    parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
-    add = parser.add_argument
-    add("workloads", nargs="*", help=f"of {', '.join(WORKLOADS)}; all by default")
-    add("--quick", action="store_true", help="one round of the first three against Colyseus; prints JSON")
-    add("--only", action="append", choices=DIALECTS, help="run just this contender; can be repeated")
-    add("--rounds", type=_up_to(20, int), help="default 3, or 1 where setting up is slow")
-    add("--seconds", type=_up_to(30), help="the measured window; default 5, or 3 with --quick")
-    add("--warm-up", type=_up_to(30), default=2, metavar="SECONDS", help="the load before it; default 2")
-    add(
-        "--window", type=_up_to(64, int), default=2, help="a racer's moves in flight at saturation; default 2"
-    )
-    add("--scale", type=_up_to(1), default=1, help="a fraction of the full size")
-    add("--no-pin", action="store_true", help="leave the choice of cores to the system")
-    add("--profile", choices=PROFILERS, help="profile our server over the measured window")
-    add("--server-args", default="", metavar="FLAGS", help="for our server, as --server-args='--flag 1'")
-    options = parser.parse_intermixed_args()
-    options.seconds = options.seconds or (3 if options.quick else 5)
-    if unknown := set(options.workloads) - WORKLOADS.keys():
-        parser.error(f"there is no workload {unknown.pop()}; there are {', '.join(WORKLOADS)}")
-    if options.profile == "py-spy" and not find_py_spy():
-        parser.error("py-spy is not installed. Run: .venv/bin/pip install py-spy")
+def main(
+    workloads: Annotated[
+        list[str] | None, typer.Argument(help=f"of {', '.join(WORKLOADS)}; all by default")
+    ] = None,
+    quick: Annotated[
+        bool, typer.Option(help="one round of the first three against Colyseus, as JSON")
+    ] = False,
+    only: Annotated[
+        list[str] | None, typer.Option(help=f"run just this one of {', '.join(DIALECTS)}")
+    ] = None,
+    rounds: Annotated[int | None, _number("default 3, or 1 where setting up is slow", 1, 20)] = None,
+    seconds: Annotated[
+        float | None, _number("the measured window; default 5, or 3 with --quick", 0.01, 30)
+    ] = None,
+    warm_up: Annotated[float, _number("seconds of load before it", 0.01, 30)] = 2,
+    window: Annotated[int, _number("a racer's moves in flight at saturation", 1, 64)] = 2,
+    scale: Annotated[float, _number("a fraction of the full size", 0.0001, 1)] = 1,
+    pin: Annotated[bool, typer.Option(help="choose the cores, and do not leave that to the system")] = True,
+    profile: Annotated[
+        str | None, typer.Option(help=f"profile our server with {' or '.join(PROFILERS)}")
+    ] = None,
+    server_args: Annotated[str, typer.Option(help="for our server, as --server-args='--flag 1'")] = "",
+):
+    """Our server beside Colyseus and a bare relay, on loopback. Run it alone, on Linux."""
+    options = SimpleNamespace(**locals() | {"seconds": seconds or (3 if quick else 5)})
+    for given, known in (workloads, WORKLOADS), (only, DIALECTS), (profile and [profile], PROFILERS):
+        if unknown := set(given or ()) - set(known):
+            raise typer.BadParameter(f"there is no {unknown.pop()}; there are {', '.join(known)}")
+    if profile == "py-spy" and not find_py_spy():
+        raise typer.BadParameter("py-spy is not installed. Run: .venv/bin/pip install py-spy")
     if sys.platform != "linux":
-        parser.error("the benchmark needs Linux, whose accounting of CPU and memory it reads")
-    return options
+        raise typer.BadParameter("the benchmark needs Linux, whose accounting of CPU and memory it reads")
+    _run_and_clean_up(options)
 
 
 def _run(options):
     brief = options.quick or options.profile
     usual = ["ours"] if options.profile else ["ours", "colyseus"] if options.quick else list(DIALECTS)
     bench = Bench(
-        cores=Cores(pin=not options.no_pin),
+        cores=Cores(pin=options.pin),
         contenders=list(dict.fromkeys(options.only or usual)),
         rounds=options.rounds or (1 if brief else None),
         out=sys.stderr if options.quick else sys.stdout,
@@ -87,8 +92,7 @@ def _run(options):
         print(json.dumps({key: figures.get(key) for key in _QUICK_KEYS}))
 
 
-def main():
-    options = _read_options()
+def _run_and_clean_up(options):
     # A server must not find the developer's own Redis or settings.
     for name in [name for name in os.environ if name == "REDIS_URL" or name.startswith("FREECELL_")]:
         del os.environ[name]
@@ -105,4 +109,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

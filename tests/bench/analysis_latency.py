@@ -4,7 +4,6 @@ Run it alone. One node serves the same race over and over to one spectator, who 
 other round. Each pair of rounds has a deal of its own, so the solver finds nothing in its cache.
 """
 
-import argparse
 import asyncio
 import json
 import random
@@ -14,6 +13,8 @@ import time
 import uuid
 from contextlib import AsyncExitStack
 from pathlib import Path
+
+import typer
 
 from freecell_client import Client, Game, Settings
 from freecell_protocol.engine import legal_moves
@@ -85,10 +86,11 @@ async def measure(url, racers, moves, pairs):
     return figures
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--racers", type=int, default=16)
-    parser.add_argument("--moves", type=int, default=40, help="by each racer in each round")
-    parser.add_argument("--pairs", type=int, default=4, help="of rounds")
+def main(racers: int = 16, moves: int = 40, pairs: int = 4):
+    """Each racer makes so many moves in each round, and the rounds come in pairs."""
     with tempfile.TemporaryDirectory() as folder, ServerProcess(data_dir=Path(folder)) as node:
-        print(json.dumps(asyncio.run(measure(node.url, **vars(parser.parse_args())))))
+        print(json.dumps(asyncio.run(measure(node.url, racers=racers, moves=moves, pairs=pairs))))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -4,14 +4,15 @@ Each part is bounded in count and time, and prints one JSON line. The exit statu
 or if `noise` is over a bound.
 """
 
-import argparse
 import asyncio
 import json
 import random
-import sys
 import time
 from collections import Counter
 from functools import cache, partial
+from typing import Annotated
+
+import typer
 
 from freecell_client import Refusal, Settings, TournamentSettings, Unreachable, solve
 from freecell_protocol.engine import deal
@@ -159,23 +160,22 @@ async def memory(redis, scale):
 PARTS = {part.__name__: part for part in (kills, failover, noise, memory)}
 
 
-async def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--scale", type=float, default=1, help="a fraction of the full size")
-    parser.add_argument("--trouble", action="append", choices=TROUBLES, help="run only these cases of noise")
-    options = parser.parse_args()
-    parts = PARTS | {"noise": partial(noise, troubles=options.trouble)}
-    if unknown := set(options.parts) - PARTS.keys():
-        parser.error(f"there is no part {unknown.pop()}")
-    held = True
-    for name in options.parts or PARTS:
+def main(
+    parts: Annotated[list[str] | None, typer.Argument(help=f"of {', '.join(PARTS)}; all by default")] = None,
+    scale: Annotated[float, typer.Option(help="a fraction of the full size")] = 1,
+    trouble: Annotated[list[str] | None, typer.Option(help="run only these cases of noise")] = None,
+):
+    """Break real nodes on loopback, and measure. Run it alone."""
+    if unknown := (set(parts or ()) - PARTS.keys()) | (set(trouble or ()) - TROUBLES.keys()):
+        raise typer.BadParameter(f"there is no {unknown.pop()}")
+    held, runs = True, PARTS | {"noise": partial(noise, troubles=trouble)}
+    for name in parts or PARTS:
         with RedisServer() as redis:
-            figures = await asyncio.wait_for(parts[name](redis, options.scale), PART_SECONDS)
+            figures = asyncio.run(asyncio.wait_for(runs[name](redis, scale), PART_SECONDS))
         print(json.dumps({"part": name} | figures), flush=True)
         held &= figures.get("ok", True)
-    return 0 if held else 1
+    raise typer.Exit(0 if held else 1)
 
 
 if __name__ == "__main__":
-    sys.exit(asyncio.run(main()))
+    typer.run(main)

@@ -1,11 +1,12 @@
 """python -m tests.simulation FIRST [LAST] [--trace]"""
 
-import argparse
 import gc
 import math
-import sys
 import time
 from collections import Counter
+from typing import Annotated
+
+import typer
 
 from freecell_server.features.results.entries import Overruled, Result
 from freecell_server.features.rooms.rules import events as ev
@@ -14,24 +15,20 @@ from tests.simulation.history import results_log
 from tests.simulation.run import simulate
 
 
-def main():
-    parser = argparse.ArgumentParser(prog="python -m tests.simulation", description="Run simulated seeds.")
-    parser.add_argument("first", type=int, help="the first seed")
-    parser.add_argument("last", type=int, nargs="?", help="the last seed, if there is more than one")
-    parser.add_argument("--trace", action="store_true", help="print every fault, stored event and message")
-    arguments = parser.parse_args()
+def main(first: int, last: Annotated[int, typer.Argument()] = 0, trace: bool = False):
+    """Run the seeds from FIRST to LAST. A trace has every fault, stored event and message."""
     gc.freeze()
     totals = Counter({"seeds": 0, "seeds that failed": 0})
-    for seed in range(arguments.first, max(arguments.first, arguments.last or 0) + 1):
+    for seed in range(first, max(first, last) + 1):
         run = simulate(seed)
-        if arguments.trace:
+        if trace:
             print(*run.trace(), sep="\n")
         for checker, text in dict(reversed(run.violations)).items():
             print(f"seed {seed}: {checker}: {text}", flush=True)
         totals.update(_figures(run))
     print(*(f"{round(count):>9,} {what}" for what, count in totals.items()), sep="\n")
     print(f"{time.process_time():9,.0f} seconds of CPU")
-    return 1 if totals["seeds that failed"] else 0
+    raise typer.Exit(1 if totals["seeds that failed"] else 0)
 
 
 def _figures(run):
@@ -57,4 +54,4 @@ def _figures(run):
     }
 
 
-sys.exit(main())
+typer.run(main)

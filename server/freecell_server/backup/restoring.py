@@ -84,9 +84,8 @@ class _Loader:
         if unfinished is None:
             async with aclosing(self._store.scan()) as things:
                 # A server that nobody has used leaves only its signs of life.
-                if await anext(
-                    (thing async for thing in things if thing[0] not in (outages.KEY, presence.NODES)), None
-                ):
+                signs = outages.KEY, presence.NODES
+                if await anext((thing async for thing in things if thing[0] not in signs), None):
                     raise BackupError(
                         f"The store, {self._store.description}, is not empty, so nothing was restored. "
                         "Restore to a new --data-dir, or to an unused Redis database or --redis-prefix."

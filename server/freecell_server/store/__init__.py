@@ -2,62 +2,8 @@
 
 from pathlib import Path
 
-from .interface import (
-    EMPTY,
-    FORMAT,
-    PAGE,
-    RESTORING,
-    Append,
-    Commit,
-    Conflict,
-    Delete,
-    Due,
-    Entry,
-    Expire,
-    Head,
-    Item,
-    Job,
-    Put,
-    Rank,
-    Ranked,
-    Record,
-    Schedule,
-    Store,
-    StoreError,
-    TornBatch,
-    Trim,
-    Unrank,
-    Write,
-)
-
-__all__ = [
-    "EMPTY",
-    "FORMAT",
-    "PAGE",
-    "RESTORING",
-    "Append",
-    "Commit",
-    "Conflict",
-    "Delete",
-    "Due",
-    "Entry",
-    "Expire",
-    "Head",
-    "Item",
-    "Job",
-    "Put",
-    "Rank",
-    "Ranked",
-    "Record",
-    "Schedule",
-    "Store",
-    "StoreError",
-    "TornBatch",
-    "Trim",
-    "Unrank",
-    "Write",
-    "open_store",
-]
+from .interface import *  # noqa: F403
+from .interface import RESTORING, Store, StoreError
 
 
 async def open_store(
