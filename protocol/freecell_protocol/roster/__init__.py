@@ -7,6 +7,7 @@ from ..errors import Refusal
 from ..to_client import RosterColumn
 from .columns import Column, Columns, UnclearColumn
 from .layouts import layout_of_text, layout_of_workbook
+from .lists import without_sections
 from .names import in_seed_order
 from .rows import Entry, Notes, Table, bad_roster, quoted
 from .tables import table_entries
@@ -62,7 +63,7 @@ def preview_roster(
     notes = Notes()
     layout = _layout(data, encoding, name_column, notes)
     if not isinstance(layout, Table):
-        entries = _chosen_from_list(layout, seed_column)
+        entries = _chosen_from_list(without_sections(layout, notes), seed_column)
         return RosterPreview(in_seed_order(entries, longest, notes), notes.sentences())
     columns = Columns(layout)
     name: Column | None = None

@@ -71,6 +71,9 @@ class Columns:
         if self._table.header is None:
             return self._names_without_header()
         found = self._usual_names() or self._asked_names()
+        if len(found) == 1:  # Those who were asked what to show may not want their real names shown.
+            others = (pair for pair in self._named if pair[0] not in found[0].parts)
+            found += [self._column(column) for column, each in others if each.asks_what_to_show]
         if len(found) == 1:
             return found[0]
         why = f"the columns {_both(found)} could both be the name" if found else self._why_no_names()

@@ -10,7 +10,7 @@ from ..errors import Refusal
 from ..files.contacts import is_contact
 from .headers import FIRST, LAST, PLAIN_NAME, Heading
 from .lists import is_like_title
-from .rows import MOST_COLUMNS, PLACEHOLDERS, SPACE, SPACES, Row, split_rows
+from .rows import MOST_COLUMNS, PLACEHOLDERS, SPACE, SPACES, Notes, Row, split_rows
 
 STRONG_SEPARATORS = ("\t", ";", ",", "|")
 """These split a table whatever its header says. The others need a usual header."""
@@ -140,7 +140,7 @@ def _first_full_row(samples: dict[str, list[Row]], wanted: str | None) -> Header
 def _first_rows(lines: Sequence[str], separator: str) -> list[Row]:
     rows = []
     with contextlib.suppress(Refusal):  # It is raised again if this turns out to be the separator.
-        for row in islice(split_rows(lines, separator), _SAMPLE):
+        for row in islice(split_rows(lines, separator, Notes()), _SAMPLE):
             rows.append(row)
     return rows
 

@@ -47,6 +47,11 @@ _CONTACT_WORDS = re.compile(
 _ONLY_NAME_WORDS = re.compile(
     rf"(({_OWN}|is|s|in|first|last) )+((user|nick)?name|handle|(gamer)?tag)|handle"
     r"|names? (and )?(e ?mail|phone)( address| number)?s?"
+    r"|(attendee|member|racer|student|guest)s?|person|people|attending|who(( is| s)? (in|coming|playing))?"
+)
+_SHOWN = r"\b(show|display|public|publish|appear|bracket|leaderboard|standings|prefer)"
+_SHOWN_NAME_WORDS = re.compile(
+    rf"^(?=.*{_SHOWN}).*(name|handle|alias|tag|\bas)\b|\b(call you|be called|known as|you appear)\b"
 )
 
 
@@ -97,6 +102,10 @@ class Heading:
     @property
     def asks_for_last(self) -> bool:
         return self._asks_for(_LAST_WORDS)
+
+    @property
+    def asks_what_to_show(self) -> bool:
+        return self._asks_for(_SHOWN_NAME_WORDS)
 
     @property
     def is_no_person(self) -> bool:

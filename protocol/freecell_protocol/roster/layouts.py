@@ -77,7 +77,7 @@ def _layout(lines: list[str], header: Header | None, wanted: str | None, notes: 
     if not header.is_certain:
         notes.about(header.row.number, ", ".join(header.row.filled), READ_AS_HEADER)
     if len(header.row.cells) > 1:
-        rows = list(split_rows(lines, header.separator))
+        rows = list(split_rows(lines, header.separator, notes))
         above = [row for row in rows if row.number < header.row.number]
         body = rows[len(above) + 1 :]
         if header.is_wide or any(len(row.filled) > 1 for row in body):

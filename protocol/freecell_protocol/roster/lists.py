@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 from .headers import Heading
 from .rows import (
+    A_SECTION,
     COMMENT,
     READ_AS_HEADER,
+    SECTION,
     TOTAL,
     Entry,
     Notes,
@@ -66,6 +68,16 @@ def without_total(lines: list[Entry], notes: Notes) -> list[Entry]:
         notes.left_out(lines[-1].row, lines[-1].name, "a total")
         return lines[:-1]
     return lines
+
+
+def without_sections(entries: list[Entry], notes: Notes) -> list[Entry]:
+    kept = []
+    for entry in entries:
+        if not entry.seed and SECTION.fullmatch(entry.name):
+            notes.left_out(entry.row, entry.name, A_SECTION)
+        else:
+            kept.append(entry)
+    return kept
 
 
 def marked_entries(lines: list[Entry], notes: Notes) -> list[Entry] | None:

@@ -17,9 +17,16 @@ MOST_COLUMNS = 1000
 
 COMMENT = re.compile(r"(#+|//)\s+(?!\d+\b)")
 TOTAL = re.compile(r"(grand |sub)?totals?\b[\s:]*(\d+( \w+)?)?|\(?\d+ (players|entrants|names|rows)\)?", re.I)
+SECTION = re.compile(
+    r"\W*(wait(ing)?[ -]?list|reserves|reserve list|substitutes|stand-?by|late entries|not (coming|playing))"
+    r"( \(\d+\))?\W*|\w.+\w:",
+    re.IGNORECASE,
+)
+"""A heading among the names."""
 PLACEHOLDERS = frozenset({"", "-", "--", "\u2013", "\u2014", "n/a", "na", "#n/a", "none", "null", "unseeded"})
 """What people write in a cell for which they have no value."""
 READ_AS_HEADER = "Read as the header"
+A_SECTION = "a heading, though any names below it are kept"
 
 _RULE = re.compile(r"[-|:\s]*|(?=.*([-=_*~]) ?\1)[-=_*~+|:\s]*|```\w*")
 _END = "\ufeff"
@@ -110,7 +117,7 @@ def is_blank(text: str) -> bool:
     return _RULE.fullmatch(text) is not None
 
 
-def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+def split_rows(lines: Iterable[str], separator: str, notes: Notes) -> Iterator[Row]:
     """Without the blank ones. Raises Refusal."""
     if separator == SPACES:
         lines, separator = (re.sub(r"\s{2,}", "\t", line.strip()) for line in lines), "\t"
@@ -123,11 +130,21 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
             if _END not in (whole := "".join(cells)) and not is_blank(whole):
                 written += 1
                 check_length(written, number)
+                if "\n" in whole and (rows := _swallowed_rows(cells, separator)):
+                    notes.about(number, rows, "Quote marks make one cell of what may be other people's rows")
                 yield Row(number, cells)
     except csv.Error:
         raise bad_row(number + 1, "a cell is too long, or a quote is never closed") from None
     if cells != [_END]:
         raise bad_row(number, "a quote is never closed")
+
+
+def _swallowed_rows(cells: list[str], separator: str) -> str | None:
+    """A cell of several lines that has a row's worth of separators, or that a ditto mark has opened."""
+    for cell in cells:
+        if "\n" in cell and (cell.count(separator) >= max(1, len(cells) - 1) or cell[0] in (separator, "\n")):
+            return cell.strip()
+    return None
 
 
 def counts_from_one(cells: list[str]) -> bool:

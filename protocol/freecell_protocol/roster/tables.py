@@ -3,7 +3,7 @@
 import re
 
 from .columns import Column
-from .rows import COMMENT, TOTAL, Entry, Notes, Row, Table, bad_row, quoted
+from .rows import A_SECTION, COMMENT, SECTION, TOTAL, Entry, Notes, Row, Table, bad_row, quoted
 
 # Survey sites write these under the questions.
 _SECOND_HEADER = re.compile(r'Open-Ended Response|\{"ImportId":.*')
@@ -48,6 +48,8 @@ def _other_kind(row: Row, name: str, table: Table) -> str | None:
         return "a total"
     if is_alone and COMMENT.match(first):
         return "a comment"
+    if is_alone and SECTION.fullmatch(first):
+        return A_SECTION
     if is_alone and not name and first.isdecimal():
         return "a place that nobody took"
     return None

@@ -71,6 +71,28 @@ def test_an_unclear_table_offers_its_columns_and_each_can_be_chosen(text, choice
         assert (chosen.name_column, chosen.columns) == (title, asked.columns)
 
 
+@pytest.mark.parametrize(
+    "shown",
+    [
+        "Nickname to show publicly",
+        "What name should we show on the bracket?",
+        "Alias (optional) for the leaderboard",
+        "What should we call you?",
+        "Show as",
+    ],
+)
+@pytest.mark.parametrize(("header", "real"), [("Name", "Ann Lee"), ("First name,Surname", "Ann,Lee")])
+def test_real_names_are_not_taken_unasked_beside_names_that_are_meant_to_be_shown(header, real, shown):
+    data = f"{header},{shown}\n{real},Wren".encode()
+    with pytest.raises(Refusal, match=r"could both be the name; choose the name column"):
+        read_roster(data)
+    assert read_roster(data, name_column=shown) == ["Wren"]
+
+
+def test_other_columns_about_what_is_shown_do_not_make_the_name_unclear():
+    assert read_roster(b"Name,Team name to show,Bracket,Public?\nWren,Nest,A,yes") == ["Wren"]
+
+
 def test_seeds_come_from_the_column_that_is_given():
     data = b"Name,Main seed,Side seed,Rank\nWren,2,1,3\nRook,1,3,2\nLark,3,2,1"
     with pytest.raises(Refusal, match="'Main seed' and 'Side seed' could both be the seed"):

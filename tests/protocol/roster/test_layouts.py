@@ -135,6 +135,15 @@ def test_what_is_no_encoding_of_files_is_refused(encoding):
         ("Friday\nName\nWren\nRook", "a title: row 1 'Friday'"),
         ("Player\nWren\nRook", "the header: row 1 'Player'"),
         ("Discord handle\nWren\nRook", "the header: row 1 'Discord handle'"),
+        ("Attendee\nWren\nRook", "the header: row 1 'Attendee'"),
+        ("Who\nWren\nRook", "the header: row 1 'Who'"),
+        ("Wren\nWaiting list\nRook", "below it are kept: row 2 'Waiting list'"),
+        ("name\nWren\n\nIf there is room:\nRook", "below it are kept: row 4 'If there is room:'"),
+        ("name,club\nWren,Hull\nRESERVES (1),\nRook,Bath", "below it are kept: row 3 'RESERVES (1)'"),
+        ('Name,Note\nWren,"\nLark,"\nRook,x', "other people's rows: row 2 'Lark,'"),
+        ('Name,Note,Paid\nWren,"\nLark,",y\nRook,x,y', "other people's rows: row 2 'Lark,'"),
+        ('Club,Name\n",Lark\n",Wren\nHull,Rook', "other people's rows: row 2 ',Lark'"),
+        ('Name;Note\nWren;"hi\nLark;x"\nRook;y', "other people's rows: row 2 'hi\\nLark;x'"),
         ("name\nWren\nname\nRook", "a second header: row 3 'name'"),
         ("name,club\nWren,\nname,club\nRook,", "a second header: row 3 'name, club'"),
         ("Id,Your name\n,Open-Ended Response\n1,Wren\n2,Rook", "a second header: row 2"),
@@ -151,6 +160,12 @@ def test_every_row_that_is_left_out_is_named(text, note):
     read = preview_roster(text.encode())
     assert read.names == ["Wren", "Rook"]
     assert [note in each for each in read.notes] == [True]
+
+
+def test_a_long_answer_is_no_lost_row_and_a_person_is_no_heading():
+    read = preview_roster(b'Name,Diet,Paid\nWren,"No nuts, please.\nThanks",y\nReserves,,y')
+    assert (read.names, read.notes) == (["Wren", "Reserves"], [])
+    assert read_roster(b"1. Wren\n2. Reserves") == ["Wren", "Reserves"]
 
 
 @pytest.mark.parametrize("word", ["Player", "Name", "Nickname", "Entrants", "Total", "Handle", "=_="])
