@@ -37,18 +37,18 @@ async def persist(work: Callable[[], Awaitable[T]]) -> T:
 
 
 class Rehearsal:
-    """`desk` is the organiser's copy of the tournament. All the bots learn of their rooms from it."""
+    """`tournament` is the organiser's copy of the tournament. All the bots learn of their rooms from it."""
 
-    def __init__(self, desk: Tournament, players: list[Client], pace: float) -> None:
-        self._desk, self._players, self._pace = desk, players, pace
+    def __init__(self, tournament: Tournament, players: list[Client], pace: float) -> None:
+        self._tournament, self._players, self._pace = tournament, players, pace
         self._rooms: dict[str | None, str | None] = {}
         self._thinking = asyncio.Lock()
-        self._door = asyncio.Semaphore(_AT_ONCE)
+        self._connecting = asyncio.Semaphore(_AT_ONCE)
 
     async def run(self) -> None:
         """Enter the bots, start, and play until it is over. Raises Refusal or Unreachable."""
-        desk = self._desk
-        stop = desk.listen(lambda _: self._look())
+        tournament = self._tournament
+        stop = tournament.listen(lambda _: self._look())
         try:
             await bots.together(persist(partial(self._enter, bot)) for bot in self._players)
             await persist(self._start)
@@ -58,27 +58,27 @@ class Rehearsal:
             stop()
 
     def _look(self) -> None:
-        self._rooms = {each.player: each.race for each in self._desk.info.standings}
+        self._rooms = {each.player: each.race for each in self._tournament.info.standings}
 
     def _room_of(self, bot: Client) -> str | None:
         return None if bot.player is None else self._rooms.get(bot.player.id)
 
     async def _enter(self, bot: Client) -> None:
-        async with self._door, await bot.follow(self._desk.code) as entry:
+        async with self._connecting, await bot.follow(self._tournament.code) as entry:
             await entry.enter()
 
     async def _start(self) -> None:
         try:
-            await self._desk.start()
+            await self._tournament.start()
         except Refusal as refusal:
             # The answer to an earlier try may have been lost.
-            if refusal.code != ErrorCode.WRONG_PHASE or self._desk.phase == "registration":
+            if refusal.code != ErrorCode.WRONG_PHASE or self._tournament.phase == "registration":
                 raise
 
     async def _play_every_game(self, bot: Client) -> None:
         played: set[str | None] = {None}
         while True:
-            await self._desk.until(lambda: self._room_of(bot) not in played or self._desk.is_over)
+            await self._tournament.until(lambda: self._room_of(bot) not in played or self._tournament.is_over)
             if (code := self._room_of(bot)) is None:
                 return
             await persist(partial(self._play, bot, code))
@@ -86,7 +86,7 @@ class Rehearsal:
 
     async def _play(self, bot: Client, code: str) -> None:
         try:
-            async with self._door:
+            async with self._connecting:
                 room = await bot.join(code)
             async with room:
                 with contextlib.suppress(Cancelled):

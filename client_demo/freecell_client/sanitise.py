@@ -9,7 +9,7 @@ _MOST_MARKS = 3
 _JOINING = dict.fromkeys([0x200C, 0x200D, 0x20E3, *range(0xFE00, 0xFE10), *range(0x1F3FB, 0x1F400)])
 
 
-def tame(text: str) -> str:
+def sanitise(text: str) -> str:
     """`text` on one line, with nothing that a terminal would obey, and no towers of accents."""
     kept, marks = [], 0
     for character in plain(text).translate(_JOINING):

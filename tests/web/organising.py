@@ -12,18 +12,20 @@ async def organised(club, roster, **settings):
     return await organiser.follow((await organiser.create_tournament(rules, roster)).code)
 
 
-async def claimed(club, desk, name):
+async def claimed(club, tournament, name):
     """A player's own copy, once they have claimed the roster's name that is the same as theirs."""
-    entry = await (await club.player(name)).follow(desk.code)
-    await entry.enter(next(claim.key for claim in await desk.claims() if claim.name == name))
+    entry = await (await club.player(name)).follow(tournament.code)
+    await entry.enter(next(claim.key for claim in await tournament.claims() if claim.name == name))
     return entry
 
 
-async def award(desk, *match_ids):
+async def award(tournament, *match_ids):
     """Give each match to whoever is first in it."""
     for match_id in match_ids:
-        await desk.until(lambda match_id=match_id: desk.match(match_id).status == "playing")
-        await desk.correct(match_id, [slot.entrant for slot in desk.match(match_id).slots], confirm=[])
+        await tournament.until(lambda match_id=match_id: tournament.match(match_id).status == "playing")
+        await tournament.correct(
+            match_id, [slot.entrant for slot in tournament.match(match_id).slots], confirm=[]
+        )
 
 
 def card(visitor, match_id):

@@ -32,8 +32,8 @@ async def first_round(club, *names, **settings):
     entries = [await (await club.player(name)).follow(created.code) for name in names]
     for entry in entries:
         await entry.enter()
-    desk = await organiser.follow(created.code)
-    await desk.start()
+    tournament = await organiser.follow(created.code)
+    await tournament.start()
     rooms = []
     for name, entry in zip(names, entries, strict=True):
         await entry.until(lambda entry=entry: entry.me.race)
@@ -41,7 +41,7 @@ async def first_round(club, *names, **settings):
         await rooms[-1].ready()
     for room in rooms:
         await room.started()
-    return desk, created.caster_key, rooms
+    return tournament, created.caster_key, rooms
 
 
 async def take_the_lead(room):
@@ -79,9 +79,9 @@ async def test_overlay_is_transparent_takes_no_seat_and_follows_a_race_into_its_
 
 async def test_follow_view_and_overlay_go_to_the_closest_match_and_end_on_the_champion(visit, club):
     names = "Wren", "Rook", MARKUP, "Kite"
-    desk, key, (wren, rook, _, _) = await first_round(club, *names, caster=True, spectator_delay=3600)
+    tournament, key, (wren, rook, _, _) = await first_round(club, *names, caster=True, spectator_delay=3600)
     await take_the_lead(wren)
-    caster = await visit(f"/t/{desk.code}/live#caster={key}")
+    caster = await visit(f"/t/{tournament.code}/live#caster={key}")
     page = caster.page
     await expect(page.locator(".tile .name")).to_have_text(["Rook", MARKUP])
     await expect(page.locator(".arena-head .tag")).to_have_text("Live")
@@ -92,9 +92,9 @@ async def test_follow_view_and_overlay_go_to_the_closest_match_and_end_on_the_ch
     await expect(page.locator(".tile .name")).to_have_text(["Wren", "Kite"])
     assert page.url.endswith(f"?match={wren.info.fixture.match}")
 
-    racer = await visit(f"/t/{desk.code}/live", "Rook")
+    racer = await visit(f"/t/{tournament.code}/live", "Rook")
     await racer.sees("You are racing")
-    await racer.go(f"/overlay/{desk.code}")
+    await racer.go(f"/overlay/{tournament.code}")
     await expect(racer.page.locator(".scoreboard .name")).to_have_text(["Rook", MARKUP])
     await racer.sees(rook.info.fixture.title)
     await take_the_lead(rook)
@@ -102,10 +102,12 @@ async def test_follow_view_and_overlay_go_to_the_closest_match_and_end_on_the_ch
     await racer.page.close()
 
     for match_id in "W1-1", "W1-2", "W2-1":
-        await desk.until(lambda match_id=match_id: desk.match(match_id).status == "playing")
-        await desk.correct(match_id, [slot.entrant for slot in desk.match(match_id).slots], confirm=[])
-    await caster.go(f"/overlay/{desk.code}")
+        await tournament.until(lambda match_id=match_id: tournament.match(match_id).status == "playing")
+        await tournament.correct(
+            match_id, [slot.entrant for slot in tournament.match(match_id).slots], confirm=[]
+        )
+    await caster.go(f"/overlay/{tournament.code}")
     await expect(page.locator(".crowned .name")).to_have_text("Wren")
-    await caster.go(f"/t/{desk.code}/live")
+    await caster.go(f"/t/{tournament.code}/live")
     await caster.sees("Wren is the champion")
     assert problems + await problems_of(page, "champion") == []

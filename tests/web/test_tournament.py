@@ -130,11 +130,11 @@ async def test_an_evening_from_creation_to_champion(visit, club):
 
 
 async def test_a_correction_shows_what_it_voids_and_looks_again_if_play_has_moved_on(visit, club):
-    desk = await organised(club, BIRDS[:4])
-    await claimed(club, desk, "Kite")
-    await desk.start()
-    await award(desk, "W1-1")
-    swift, kite = await visit(f"/t/{desk.code}", "Swift"), await visit(f"/t/{desk.code}", "Kite")
+    tournament = await organised(club, BIRDS[:4])
+    await claimed(club, tournament, "Kite")
+    await tournament.start()
+    await award(tournament, "W1-1")
+    swift, kite = await visit(f"/t/{tournament.code}", "Swift"), await visit(f"/t/{tournament.code}", "Kite")
     await kite.sees("You are out")
     await expect(kite.button("More about W1-1")).to_have_count(0)
     await swift.press("More about W1-1")
@@ -142,12 +142,12 @@ async def test_a_correction_shows_what_it_voids_and_looks_again_if_play_has_move
     await dialog(swift).get_by_label("Kite").check()
     await swift.sees("No other match is voided")
 
-    await award(desk, "W1-2")
-    await desk.until(lambda: desk.match("W2-1").race)
+    await award(tournament, "W1-2")
+    await tournament.until(lambda: tournament.match("W2-1").race)
     await swift.press("Save the result")
     await swift.sees("look again at what this voids")
     await expect(dialog(swift).locator(".voids li")).to_have_text(["Final · W2-1Wren v Rook, room open"])
-    assert desk.match("W1-1").winner == "Wren"
+    assert tournament.match("W1-1").winner == "Wren"
     assert await problems_of(swift.page, "correction") == []
     await swift.press("Save the result")
     await expect(card(swift, "W2-1").locator(".name")).to_have_text(["Kite", "Rook"])
@@ -165,8 +165,8 @@ async def test_a_correction_shows_what_it_voids_and_looks_again_if_play_has_move
     await swift.press("Disqualify")
     await dialog(swift).get_by_role("button", name="Disqualify").click()
     await kite.sees("An organiser disqualified you")
-    await desk.until(lambda: desk.info.audit[-1].act == "drop")
-    assert [entry.text for entry in desk.info.audit[-4:]] == [
+    await tournament.until(lambda: tournament.info.audit[-1].act == "drop")
+    assert [entry.text for entry in tournament.info.audit[-4:]] == [
         "gave W1-1 to Kite, which voided W2-1",
         "extended the deadline of W2-1 by 5 minutes",
         "had W1-1 replayed, which voided W2-1",
@@ -176,17 +176,19 @@ async def test_a_correction_shows_what_it_voids_and_looks_again_if_play_has_move
     await swift.press("Reinstate Kite")
     await swift.sees("Kite is back in and plays next in Semi-final (W1-1).")
     await swift.press("Reinstate")
-    await desk.until(lambda: desk.info.audit[-1].act == "reinstate" and desk.match("W1-1").race)
-    await kite.page.wait_for_url(f"**/r/{desk.match('W1-1').race}")
+    await tournament.until(
+        lambda: tournament.info.audit[-1].act == "reinstate" and tournament.match("W1-1").race
+    )
+    await kite.page.wait_for_url(f"**/r/{tournament.match('W1-1').race}")
 
 
 async def test_a_replay_after_the_finish_calls_the_finalists_also_after_a_page_load(visit, club):
-    desk = await organised(club, BIRDS[:2])
+    tournament = await organised(club, BIRDS[:2])
     for name in BIRDS[:2]:
-        await claimed(club, desk, name)
-    await desk.start()
-    await award(desk, "W1-1")
-    swift, wren, rook = [await visit(f"/t/{desk.code}", name) for name in ("Swift", "Wren", "Rook")]
+        await claimed(club, tournament, name)
+    await tournament.start()
+    await award(tournament, "W1-1")
+    swift, wren, rook = [await visit(f"/t/{tournament.code}", name) for name in ("Swift", "Wren", "Rook")]
     for finalist in wren, rook:
         await expect(finalist.page.locator(".champion")).to_have_text("Champion Wren")
     await wren.open("/")
@@ -203,18 +205,18 @@ async def test_a_replay_after_the_finish_calls_the_finalists_also_after_a_page_l
 async def test_a_claim_link_makes_a_player_even_if_the_name_is_taken(visit, club):
     name = "Wren of the Western Marshes Club"
     await club.player(name)
-    desk = await organised(club, [name])
-    [claim] = await desk.claims()
-    visitor = await visit(f"/t/{desk.code}#claim=7-00", viewport=PHONE)
+    tournament = await organised(club, [name])
+    [claim] = await tournament.claims()
+    visitor = await visit(f"/t/{tournament.code}#claim=7-00", viewport=PHONE)
     await visitor.sees("This link is wrong or has been replaced")
-    await visitor.open(f"/t/{desk.code}#claim={claim.key}")
+    await visitor.open(f"/t/{tournament.code}#claim={claim.key}")
     await visitor.sees(f"Claim your place as {name}")
     assert await problems_of(visitor.page, "claim") == []
     await visitor.press(f"Claim your place as {name}")
     await visitor.sees(f"You are registered as {name}")
     await expect(visitor.page.locator(".account .name")).to_have_text(re.compile(rf"^{name[:27]} \d{{3}}$"))
 
-    late = await visit(f"/t/{desk.code}#claim={claim.key}", viewport=PHONE)
+    late = await visit(f"/t/{tournament.code}#claim={claim.key}", viewport=PHONE)
     await late.sees("This link has already been used")
     await late.page.reload()
     await late.sees("This link has already been used")
@@ -230,9 +232,9 @@ async def test_a_claim_link_makes_a_player_even_if_the_name_is_taken(visit, club
 
 
 async def test_slips_before_the_start_are_mended_and_a_late_link_tells_the_truth(visit, club):
-    desk = await organised(club, BIRDS[:3], name="Clbu", no_show=77)
-    links = [f"/t/{desk.code}#claim={claim.key}" for claim in await desk.claims()]
-    rook, swift = await visit(links[0], "Rook", viewport=PHONE), await visit(f"/t/{desk.code}", "Swift")
+    tournament = await organised(club, BIRDS[:3], name="Clbu", no_show=77)
+    links = [f"/t/{tournament.code}#claim={claim.key}" for claim in await tournament.claims()]
+    rook, swift = await visit(links[0], "Rook", viewport=PHONE), await visit(f"/t/{tournament.code}", "Swift")
     await rook.press("Claim your place as Wren")
     await rook.sees("You are registered as Wren")
     await rook.open(links[1])
@@ -247,31 +249,31 @@ async def test_slips_before_the_start_are_mended_and_a_late_link_tells_the_truth
     await swift.press("Save the settings")
     await expect(rook.page.get_by_role("heading", level=1)).to_have_text("Club")
     await rook.sees("3 players cannot play 9 rounds")
-    await desk.edit(format="single")
-    assert (desk.info.settings.no_show, desk.info.standings[0].player) == (77, None)
+    await tournament.edit(format="single")
+    assert (tournament.info.settings.no_show, tournament.info.standings[0].player) == (77, None)
 
     await swift.press("Co-organisers")
     await swift.page.get_by_label("One of the players").select_option("Rook")
     await swift.press("Appoint")
     await expect(rook.button("Start")).to_be_visible()
 
-    await desk.open_check_in()
+    await tournament.open_check_in()
     for entrant in 0, 1:
-        await desk.check_in(entrant)
-    await desk.start()
+        await tournament.check_in(entrant)
+    await tournament.start()
     late = await visit(links[2], viewport=PHONE)
     await late.sees("Lark, who was not checked in, so it started without them")
     assert problems == []
 
 
 async def test_join_a_friend_takes_a_tournaments_code_or_link(visit, club):
-    desk = await organised(club, BIRDS[:2])
+    tournament = await organised(club, BIRDS[:2])
     visitor = await visit("/")
-    for typed in desk.code.lower(), f"{visitor.url}/t/{desk.code}":
+    for typed in tournament.code.lower(), f"{visitor.url}/t/{tournament.code}":
         await visitor.page.get_by_label("Room code").fill(typed)
         await visitor.press("Join")
         await visitor.sees("2 entered")
-        assert visitor.page.url == f"{visitor.url}/t/{desk.code}"
+        assert visitor.page.url == f"{visitor.url}/t/{tournament.code}"
         await visitor.page.go_back()
     await visitor.page.get_by_label("Room code").fill("K7QX4M")
     await visitor.press("Join")
@@ -288,8 +290,8 @@ async def test_an_organiser_prepares_a_roster_and_hands_out_its_links(visit, clu
     await swift.press("Add names")
     await dialog(swift).get_by_label("Names", exact=True).fill(formula)
     await swift.press("Add to the roster")
-    desk = await club.clients["Swift"].follow(swift.page.url[-6:])
-    assert desk.info.starts_at == start.timestamp() * 1000
+    tournament = await club.clients["Swift"].follow(swift.page.url[-6:])
+    assert tournament.info.starts_at == start.timestamp() * 1000
 
     await swift.sees("4 entered")
     await swift.press("Reseed")
@@ -331,7 +333,7 @@ async def test_an_organiser_prepares_a_roster_and_hands_out_its_links(visit, clu
     await swift.press("Appoint them")
     await rook.press("Postpone")
     await rook.press("1 h")
-    await desk.until(lambda: desk.info.starts_at == (start.timestamp() + 3600) * 1000)
+    await tournament.until(lambda: tournament.info.starts_at == (start.timestamp() + 3600) * 1000)
     await rook.press("Cancel the tournament")
     await rook.press("Cancel it")
     await swift.sees("Rook cancelled the tournament")
@@ -339,17 +341,17 @@ async def test_an_organiser_prepares_a_roster_and_hands_out_its_links(visit, clu
 
 
 async def test_a_large_bracket_keeps_its_scroll_and_focus_on_a_phone(visit, club):
-    desk = await organised(club, [f"{bird} of the Marshes {n}" for n in range(8) for bird in BIRDS])
-    await desk.start()
-    await desk.until(lambda: all(match.race for match in desk.info.matches[:32]))
-    visitor = await visit(f"/t/{desk.code}", viewport=PHONE)
+    tournament = await organised(club, [f"{bird} of the Marshes {n}" for n in range(8) for bird in BIRDS])
+    await tournament.start()
+    await tournament.until(lambda: all(match.race for match in tournament.info.matches[:32]))
+    visitor = await visit(f"/t/{tournament.code}", viewport=PHONE)
     await card(visitor, "W1-20").get_by_role("link").focus()
     position = "[scrollY, document.querySelector('.tree').scrollLeft]"
     before = await visitor.page.evaluate(position)
     assert before[0] > PHONE["height"]
 
-    await award(desk, "W1-1", "W1-2", "W1-19")
-    await desk.replay("W1-20", confirm=[])
+    await award(tournament, "W1-1", "W1-2", "W1-19")
+    await tournament.replay("W1-20", confirm=[])
     await expect(card(visitor, "W1-20").get_by_role("link")).to_have_attribute("href", re.compile("-A2"))
     assert await visitor.page.evaluate(position) == before
     await visitor.page.keyboard.press("Enter")
@@ -362,15 +364,15 @@ async def test_a_large_bracket_keeps_its_scroll_and_focus_on_a_phone(visit, club
 async def test_every_format_shows_its_matches_and_marks_your_own(visit, club):
     visitor, problems = await visit("/rules", "Wren"), []
     for name, drawn in {"double": 9, "heats": 3, "swiss": 3, "round-robin": 2}.items():
-        desk = await organised(club, BIRDS[:5], format=name)
-        entry = await claimed(club, desk, "Wren")
-        await desk.start()
+        tournament = await organised(club, BIRDS[:5], format=name)
+        entry = await claimed(club, tournament, "Wren")
+        await tournament.start()
         await entry.until(lambda entry=entry: entry.me.race or entry.me.waiting_for)
-        await visitor.go(f"/t/{desk.code}")
+        await visitor.go(f"/t/{tournament.code}")
         if entry.me.race:
             await visitor.follow("Back to the tournament")
         await expect(visitor.page.locator(".match")).to_have_count(drawn)
         await expect(visitor.page.locator(".match.is-yours .is-you .name")).to_have_text(["Wren"])
         problems += await problems_of(visitor.page, name)
-        await desk.cancel()
+        await tournament.cancel()
     assert problems == []

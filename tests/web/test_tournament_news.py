@@ -12,19 +12,19 @@ from tests.web.organising import BIRDS, award, claimed, dialog, organised
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
-async def beat(desk, winner, loser):
+async def beat(tournament, winner, loser):
     def live():
-        playing = (each for each in desk.info.matches if each.status == "playing")
+        playing = (each for each in tournament.info.matches if each.status == "playing")
         return next((each for each in playing if {*each.players} == {winner, loser}), None)
 
-    await desk.until(live)
-    await desk.correct(live().id, [BIRDS.index(winner)], confirm=[])
+    await tournament.until(live)
+    await tournament.correct(live().id, [BIRDS.index(winner)], confirm=[])
 
 
 async def test_each_deadline_is_on_screen_and_someone_who_is_connected_has_come(visit, club):
-    desk = await organised(club, BIRDS[:2], best_of=3, no_show=600)
-    entries = [await claimed(club, desk, name) for name in BIRDS[:2]]
-    await desk.start()
+    tournament = await organised(club, BIRDS[:2], best_of=3, no_show=600)
+    entries = [await claimed(club, tournament, name) for name in BIRDS[:2]]
+    await tournament.start()
     await entries[1].until(lambda: entries[1].me.race)
     wren = await visit(f"/r/{entries[1].me.race}", "Wren")
     await expect(wren.page.locator(".roll-call")).to_contain_text("to get ready, or you are a no-show")
@@ -52,11 +52,11 @@ async def test_each_deadline_is_on_screen_and_someone_who_is_connected_has_come(
 async def test_whoever_waits_sees_the_live_games_that_hold_them_up(
     visit, club, form, count, played, name, awaited
 ):
-    desk = await organised(club, BIRDS[:count], format=form)
-    await claimed(club, desk, name)
-    await desk.start()
-    await award(desk, played)
-    visitor = await visit(f"/t/{desk.code}", name, viewport=PHONE)
+    tournament = await organised(club, BIRDS[:count], format=form)
+    await claimed(club, tournament, name)
+    await tournament.start()
+    await award(tournament, played)
+    visitor = await visit(f"/t/{tournament.code}", name, viewport=PHONE)
     await visitor.sees("Waiting for")
     await expect(visitor.page.locator(".outlook li")).to_have_text([f"{each}Watch" for each in awaited])
     await visitor.page.locator(".outlook").get_by_role("link", name="Watch").last.click()
@@ -65,10 +65,10 @@ async def test_whoever_waits_sees_the_live_games_that_hold_them_up(
 
 async def test_an_entrant_is_appointed_and_not_their_namesake_on_the_site(visit, club):
     await club.player("Dev")
-    desk = await organised(club, ["Dev", "Wren"])
-    entry = await (await club.player("Dev 417")).follow(desk.code)
-    await entry.enter((await desk.claims())[0].key)
-    swift = await visit(f"/t/{desk.code}", "Swift")
+    tournament = await organised(club, ["Dev", "Wren"])
+    entry = await (await club.player("Dev 417")).follow(tournament.code)
+    await entry.enter((await tournament.claims())[0].key)
+    swift = await visit(f"/t/{tournament.code}", "Swift")
     await swift.press("Co-organisers")
     await swift.page.get_by_label("Someone else").fill("Dev")
     await swift.press("Appoint…")
@@ -77,31 +77,31 @@ async def test_an_entrant_is_appointed_and_not_their_namesake_on_the_site(visit,
     await swift.page.get_by_label("One of the players").select_option("Dev")
     await swift.press("Appoint")
     await swift.sees("Plays as Dev")
-    await desk.until(lambda: len(desk.info.organisers) > 1)
-    assert [each.name for each in desk.info.organisers] == ["Swift", "Dev 417"]
+    await tournament.until(lambda: len(tournament.info.organisers) > 1)
+    assert [each.name for each in tournament.info.organisers] == ["Swift", "Dev 417"]
 
     await swift.press("Close")
-    await desk.start()
-    await award(desk, "W1-1")
+    await tournament.start()
+    await award(tournament, "W1-1")
     await swift.sees("Champion")
     await swift.press("Co-organisers")
     await swift.press("Dismiss Dev 417")
-    await desk.until(lambda: len(desk.info.organisers) == 1)
+    await tournament.until(lambda: len(tournament.info.organisers) == 1)
 
 
 async def test_a_correction_says_what_will_change_and_tells_those_whom_it_affects(visit, club):
-    desk = await organised(club, BIRDS, format="heats")
-    await claimed(club, desk, "Wren")
-    await desk.start()
-    await award(desk, "H1-1", "H1-2", "H2-1")
-    swift, wren = [await visit(f"/t/{desk.code}", name) for name in ("Swift", "Wren")]
+    tournament = await organised(club, BIRDS, format="heats")
+    await claimed(club, tournament, "Wren")
+    await tournament.start()
+    await award(tournament, "H1-1", "H1-2", "H2-1")
+    swift, wren = [await visit(f"/t/{tournament.code}", name) for name in ("Swift", "Wren")]
     await swift.press("More about H1-1")
     await swift.press("Correct the result")
     await swift.press("Move Wren down")
     await swift.sees("No other match is voided")
     await swift.press("Save the result")
-    await desk.until(lambda: desk.match("H1-1").winner == "Kite")
-    assert desk.info.champion == "Wren"
+    await tournament.until(lambda: tournament.match("H1-1").winner == "Kite")
+    assert tournament.info.champion == "Wren"
 
     await swift.press("More about H2-1")
     await swift.press("Correct the result")
@@ -113,14 +113,14 @@ async def test_a_correction_says_what_will_change_and_tells_those_whom_it_affect
 
 
 async def test_a_round_robin_explains_a_leaver_and_the_games_that_break_its_tie(visit, club):
-    desk = await organised(club, BIRDS[:4], format="round-robin", best_of=3)
-    kite = await claimed(club, desk, "Kite")
-    await desk.start()
-    await beat(desk, "Kite", "Wren")
+    tournament = await organised(club, BIRDS[:4], format="round-robin", best_of=3)
+    kite = await claimed(club, tournament, "Kite")
+    await tournament.start()
+    await beat(tournament, "Kite", "Wren")
     await kite.withdraw()
     for winner, loser in ("Rook", "Lark"), ("Lark", "Wren"), ("Wren", "Rook"):
-        await beat(desk, winner, loser)
-    visitor = await visit(f"/t/{desk.code}", "Kite", viewport=PHONE)
+        await beat(tournament, winner, loser)
+    visitor = await visit(f"/t/{tournament.code}", "Kite", viewport=PHONE)
     await visitor.sees("You played under half of your matches, so none of them counts")
     await visitor.sees("Kite left before playing half")
     await expect(visitor.page.locator(".ranking tbody .place-column")).to_have_text(["1", "1", "1", "4"])
@@ -129,29 +129,31 @@ async def test_a_round_robin_explains_a_leaver_and_the_games_that_break_its_tie(
 
 
 async def test_a_swiss_that_everyone_leaves_has_no_champion(visit, club):
-    desk = await organised(club, BIRDS[:4], format="swiss", rounds=3)
-    entries = [await claimed(club, desk, name) for name in BIRDS[:4]]
-    await desk.start()
-    await desk.until(lambda: all(match.race for match in desk.info.matches) and desk.info.matches)
-    await desk.pause()
-    await award(desk, "R1-1", "R1-2")
+    tournament = await organised(club, BIRDS[:4], format="swiss", rounds=3)
+    entries = [await claimed(club, tournament, name) for name in BIRDS[:4]]
+    await tournament.start()
+    await tournament.until(
+        lambda: all(match.race for match in tournament.info.matches) and tournament.info.matches
+    )
+    await tournament.pause()
+    await award(tournament, "R1-1", "R1-2")
     for entry in entries:
         await entry.withdraw()
-    await desk.resume()
-    visitor = await visit(f"/t/{desk.code}", viewport=PHONE)
+    await tournament.resume()
+    visitor = await visit(f"/t/{tournament.code}", viewport=PHONE)
     await visitor.sees("It ended with no champion")
     await expect(visitor.page.locator(".podium .place-1")).to_have_count(0)
     await expect(visitor.page.get_by_title("Buchholz")).to_be_visible()
 
 
 async def test_everyone_is_told_what_follows_a_set_start_that_too_few_came_to(visit, club):
-    desk = await organised(club, BIRDS[:3])
-    entry = await claimed(club, desk, "Wren")
-    await desk.open_check_in()
+    tournament = await organised(club, BIRDS[:3])
+    entry = await claimed(club, tournament, "Wren")
+    await tournament.open_check_in()
     await entry.check_in()
-    wren = await visit(f"/t/{desk.code}", "Wren")
+    wren = await visit(f"/t/{tournament.code}", "Wren")
     await wren.sees("You are checked in")
-    await desk.edit(starts_at=int(time.time() * 1000) + 3000)
+    await tournament.edit(starts_at=int(time.time() * 1000) + 3000)
     await wren.sees("fewer than two players checked in")
     await expect(wren.page.get_by_text("Starts in")).to_have_count(0)
 

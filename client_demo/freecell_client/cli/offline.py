@@ -122,5 +122,5 @@ def _describe(game: engine.WrittenGame, verdict: engine.Judgement) -> str:
         which = f" ({word}, {verdict.dialect} dialect)" if is_move_word(word) else ""
         return f"illegal at move {verdict.at}{which}: {verdict.reason}"
     spare = len(game.words) - verdict.played
-    ignored = f" ({spare} word{'s' * (spare > 1)} after the win ignored)" if spare else ""
+    ignored = f" ({spare} word{'s' if spare > 1 else ''} after the win ignored)" if spare else ""
     return f"won in {verdict.played} moves{ignored}"

@@ -9,7 +9,7 @@ import msgspec
 import typer
 from rich.cells import cell_len
 
-from ..sanitise import tame
+from ..sanitise import sanitise
 
 
 def printable(text: str) -> str:
@@ -31,7 +31,10 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> No
     """A heading that begins with `>` is of a column set to the right. Nothing is cut, so links stay whole."""
     if not rows:
         return
-    cells = [[each.lstrip(">") for each in headings], *([tame(str(cell)) for cell in row] for row in rows)]
+    cells = [
+        [each.lstrip(">") for each in headings],
+        *([sanitise(str(cell)) for cell in row] for row in rows),
+    ]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         line = []

@@ -13,7 +13,7 @@ from freecell_protocol.ratings import PROVISIONAL_RACES
 from freecell_protocol.reports import BestTime, PastRace, PlayerPage, Rivalry
 
 from ..links import read_deal, read_player
-from ..sanitise import tame
+from ..sanitise import sanitise
 from ..sdk.address import DEFAULT_URL
 from ..sdk.client import Client
 from ..terminal.phrases import count
@@ -134,7 +134,7 @@ def _print_list(
 
 
 def _print_page(page: PlayerPage, client: Client) -> None:
-    print(f"{tame(page.name)}{' (bot)' * page.bot}: {count(page.total, 'race')}")
+    print(f"{sanitise(page.name)}{' (bot)' * page.bot}: {count(page.total, 'race')}")
     if (now := page.rating) is None:
         print("Programs are not rated." if page.bot else "No rating yet: it comes with the first rated race.")
     else:
@@ -156,7 +156,7 @@ def _print_page(page: PlayerPage, client: Client) -> None:
 
 
 def _glimpse(total: int, part: str) -> str:
-    return f" ({_GLIMPSE} of {total}; add `{part}` for the rest)" * (total > _GLIMPSE)
+    return f" ({_GLIMPSE} of {total}; add `{part}` for the rest)" if total > _GLIMPSE else ""
 
 
 def _run(best: BestTime, site: str) -> tuple[object, ...]:
@@ -193,5 +193,5 @@ def _print_rest(offset: int, shown: int, total: int) -> None:
     if total and not shown:
         print(f"The list ends at {total}; give a smaller --offset.")
     elif shown < total:
-        more = f" For more, add --offset {offset + shown}." * (offset + shown < total)
+        more = f" For more, add --offset {offset + shown}." if offset + shown < total else ""
         print(f"{offset + 1} to {offset + shown} of {total}.{more}")

@@ -13,7 +13,7 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.reports import RaceReport
 
 from ..links import ChallengeLink, RoomLink, read_link
-from ..sanitise import tame
+from ..sanitise import sanitise
 from ..sdk.address import DEFAULT_URL
 from ..sdk.client import Client
 from ..terminal.analysis_phrases import finding, split_time
@@ -61,8 +61,8 @@ async def _analyse(client: Client, code: str) -> tuple[RaceReport, RaceAnalysis]
 
 def _print_review(report: RaceReport, analysis: RaceAnalysis) -> None:
     racers = {racer.seat: racer for racer in report.standings}
-    names = {seat: tame(racer.name) + ghost_mark(racer) for seat, racer in racers.items()}
-    print(tame(f"Race {report.race}, deal {report.deal}"), end="\n\n")
+    names = {seat: sanitise(racer.name) + ghost_mark(racer) for seat, racer in racers.items()}
+    print(sanitise(f"Race {report.race}, deal {report.deal}"), end="\n\n")
     rows = []
     for each in analysis.players:
         racer = racers[each.seat]
@@ -77,7 +77,7 @@ def _print_review(report: RaceReport, analysis: RaceAnalysis) -> None:
         print(f"\n{names[each.seat]}")
         lines = finding(each, complete=analysis.complete)
         if each.losing_move is not None and each.losing_move.winning_notation:
-            lines += ["In its place, this wins:", tame(each.losing_move.winning_notation)]
+            lines += ["In its place, this wins:", sanitise(each.losing_move.winning_notation)]
         for line in lines:
             print(textwrap.fill(line, _WIDTH, initial_indent="  ", subsequent_indent="  "))
     if not analysis.complete:

@@ -30,7 +30,7 @@ from freecell_protocol.tournaments import TournamentInfo, TournamentSettings
 from . import keyring
 from .address import DEFAULT_URL, Address
 from .arguments import checked_code, checked_seat, checked_text, player_path
-from .link import Link
+from .connection import Connection
 from .live import Live
 from .nodes import Nodes
 from .queue import Queue
@@ -122,7 +122,7 @@ class Client:
     async def queue(self) -> Queue:
         """Start waiting for a quick race. `quick_race` does this and what follows."""
         queue = Queue(self._nodes, self._hello, self._patience)
-        await queue._link.open()
+        await queue._connection.open()
         self._keep(queue)
         return queue
 
@@ -166,20 +166,20 @@ class Client:
                 woken.set()
 
         hello = to_server.Hello()
-        link = Link(
+        connection = Connection(
             self._nodes, "/ws", hello, self._patience, enter=enter, receive=receive, changed=woken.set
         )
-        await link.open()
+        await connection.open()
         try:
-            while link.failure is None:
+            while connection.failure is None:
                 await woken.wait()
                 woken.clear()
                 if has_news:
                     has_news = False
                     yield list(rooms)
-            raise link.failure
+            raise connection.failure
         finally:
-            await link.close()
+            await connection.close()
 
     async def share_url(self) -> str:
         """The server's address for links that other people open, which `url` may not be."""
@@ -197,7 +197,7 @@ class Client:
         tournament = Tournament(
             self._nodes, checked_code(code), self._hello, await self._who(), self._patience
         )
-        await tournament._link.open()
+        await tournament._connection.open()
         self._keep(tournament)
         return tournament
 

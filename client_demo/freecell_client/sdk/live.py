@@ -7,8 +7,8 @@ from typing import Self, TypeAlias
 
 from freecell_protocol import to_client, to_server
 
+from .connection import Connection, ConnectionState
 from .errors import Unreachable
-from .link import ConnectionState, Link
 from .nodes import Nodes
 from .wire import Wire
 
@@ -29,7 +29,7 @@ class Live:
 
     def __init__(self, nodes: Nodes, path: str, hello: to_server.Hello, patience: float | None) -> None:
         self._listeners: list[Callable[[Update], None]] = []
-        self._link = Link(
+        self._connection = Connection(
             nodes,
             path,
             hello,
@@ -41,7 +41,7 @@ class Live:
 
     async def close(self) -> None:
         """Disconnect. That gives up no seat or entry, but moves that are not yet `settled` may be lost."""
-        await self._link.close()
+        await self._connection.close()
 
     async def __aenter__(self) -> Self:
         return self
@@ -51,21 +51,21 @@ class Live:
 
     @property
     def connection(self) -> ConnectionState:
-        return self._link.state
+        return self._connection.state
 
     @property
     def stalled(self) -> bool:
         """The server is there but cannot reach its store, so it confirms nothing."""
-        return self._link.wire.stalled
+        return self._connection.wire.stalled
 
     @property
     def failure(self) -> Exception | None:
         """Why the connection is `closed`."""
-        return self._link.failure
+        return self._connection.failure
 
     def now(self) -> int:
         """The server's clock in milliseconds, to compare with the times in `info`."""
-        return self._link.wire.now()
+        return self._connection.wire.now()
 
     def listen(self, listener: Callable[[Update], None]) -> Callable[[], None]:
         """Call `listener` after each update has been applied. Returns a function that stops this."""
@@ -85,14 +85,14 @@ class Live:
         finally:
             stop()
 
-    async def _insist(self, request: to_server.Request) -> None:
+    async def _request_until_answered(self, request: to_server.Request) -> None:
         """For a request that does no harm twice: ask again if the connection is lost meanwhile."""
         while True:
             try:
-                await self._link.request(request)
+                await self._connection.request(request)
                 return
             except Unreachable:
-                await self.until(lambda: self._link.wire.is_open and self.connection == "online")
+                await self.until(lambda: self._connection.wire.is_open and self.connection == "online")
 
     async def _enter(self, wire: Wire) -> None:
         raise NotImplementedError

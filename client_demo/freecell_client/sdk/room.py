@@ -66,7 +66,7 @@ class Room(Live):
 
     async def _open(self, *, seated: bool, caster_key: str | None) -> None:
         self._wants_seat, self._caster_key = seated, caster_key
-        await self._link.open()
+        await self._connection.open()
 
     # What is known of the room.
 
@@ -140,7 +140,7 @@ class Room(Live):
     async def analyse(self, seats: Iterable[int] | None = None) -> None:
         """Follow the analysis of these boards, or of all. An empty list stops it. Not for a racer."""
         request = to_server.Analyse(None if seats is None else tuple(map(checked_seat, seats)))
-        await self._insist(request)
+        await self._request_until_answered(request)
         self._analysing = request
 
     @property
@@ -186,47 +186,47 @@ class Room(Live):
         self.play("complete")
 
     async def hint(self) -> to_client.Hint:
-        return cast(to_client.Hint, await self._link.request(to_server.AskHint()))
+        return cast(to_client.Hint, await self._connection.request(to_server.AskHint()))
 
     async def sit(self) -> None:
         """Take a seat, if you came in as a spectator."""
-        await self._link.request(self._join())
+        await self._connection.request(self._join())
 
     async def ready(self, ready: bool = True) -> None:
-        await self._insist(to_server.Ready(ready))
+        await self._request_until_answered(to_server.Ready(ready))
 
     async def forfeit(self) -> None:
         """Give up. If you are `info.last_left`, this ends the race as your win."""
-        await self._link.request(to_server.Forfeit())
+        await self._connection.request(to_server.Forfeit())
 
     async def leave(self) -> None:
         """Give up your seat before the start, or forfeit after it, and stop being the host."""
-        await self._link.request(to_server.Leave())
+        await self._connection.request(to_server.Leave())
 
     async def say(self, text: str) -> None:
-        await self._link.request(to_server.Say(text))
+        await self._connection.request(to_server.Say(text))
 
     async def rematch(self) -> to_client.Created:
         """Open the room that follows this one, or find it. You still have to join it."""
-        return cast(to_client.Created, await self._link.request(to_server.Rematch()))
+        return cast(to_client.Created, await self._connection.request(to_server.Rematch()))
 
     # Hosting.
 
     async def start(self) -> None:
-        await self._link.request(to_server.Start())
+        await self._connection.request(to_server.Start())
 
     async def add_bot(self, strength: str = "medium") -> None:
         """Seat a bot: `easy`, `medium`, `hard`, or whatever strength the server's `Offer` names."""
-        await self._link.request(to_server.AddBot(cast(Strength, strength)))
+        await self._connection.request(to_server.AddBot(cast(Strength, strength)))
 
     async def remove(self, seat: int) -> None:
-        await self._link.request(to_server.Remove(checked_seat(seat)))
+        await self._connection.request(to_server.Remove(checked_seat(seat)))
 
     async def disqualify(self, seat: int) -> None:
-        await self._link.request(to_server.Disqualify(checked_seat(seat)))
+        await self._connection.request(to_server.Disqualify(checked_seat(seat)))
 
     async def cancel(self) -> None:
-        await self._link.request(to_server.Cancel())
+        await self._connection.request(to_server.Cancel())
 
     # Waiting.
 
@@ -357,4 +357,4 @@ class Room(Live):
 
     def _send_actions(self) -> None:
         for action in self._own_ledger().take_unsent():
-            self._link.wire.send(action)
+            self._connection.wire.send(action)

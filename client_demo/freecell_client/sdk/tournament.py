@@ -78,27 +78,27 @@ class Tournament(Live):
 
     async def enter(self, key: str | None = None) -> None:
         """Enter under your own name, or with a claim link's key under a roster's, in place of any other."""
-        await self._insist(to_server.Enter(key))
+        await self._request_until_answered(to_server.Enter(key))
 
     async def release(self) -> None:
         """Give back a roster name that you claimed by mistake. Its link then works again."""
-        await self._link.request(to_server.Release())
+        await self._connection.request(to_server.Release())
 
     async def check_key(self, key: str) -> Standing:
         """The roster name that a claim link's key is for. It needs no player, and changes nothing.
 
         Raises Refusal if the key is wrong, replaced or used by someone else.
         """
-        await self._insist(to_server.CheckKey(key))
+        await self._request_until_answered(to_server.CheckKey(key))
         entrant = int(key.partition("-")[0])
         return next(each for each in self.info.standings if each.entrant == entrant)
 
     async def check_in(self, entrant: int | None = None) -> None:
         """Check yourself in or, as an organiser, someone else."""
-        await self._insist(to_server.CheckIn(entrant))
+        await self._request_until_answered(to_server.CheckIn(entrant))
 
     async def withdraw(self) -> None:
-        await self._link.request(to_server.Withdraw())
+        await self._connection.request(to_server.Withdraw())
 
     async def games(self) -> AsyncIterator[str]:
         """The code of each room that you should join, as it opens, until the tournament is over."""
@@ -123,53 +123,55 @@ class Tournament(Live):
 
     async def edit(self, **changes: Plain) -> None:
         """Before the start, change the settings that are named, as in `edit(name="Club night", rounds=5)`."""
-        await self._insist(to_server.Edit(changes))
+        await self._request_until_answered(to_server.Edit(changes))
 
     async def add_entrants(self, names: Sequence[str]) -> None:
-        await self._link.request(to_server.AddEntrants(tuple(names)))
+        await self._connection.request(to_server.AddEntrants(tuple(names)))
 
     async def claims(self) -> list[Claim]:
         """The keys of the roster names that are waiting to be claimed."""
-        return cast(to_client.Claims, await self._link.request(to_server.GetClaims())).claims
+        return cast(to_client.Claims, await self._connection.request(to_server.GetClaims())).claims
 
     async def reissue(self, entrant: int) -> Claim:
         """A new key for a roster name. The old one stops working."""
-        await self._link.request(to_server.Reissue(entrant))
+        await self._connection.request(to_server.Reissue(entrant))
         return next(claim for claim in await self.claims() if claim.entrant == entrant)
 
     async def open_check_in(self) -> None:
-        await self._insist(to_server.OpenCheckIn())
+        await self._request_until_answered(to_server.OpenCheckIn())
 
     async def reseed(self, order: Sequence[int]) -> None:
         """Make these the top seeds. The others follow in their present order."""
-        await self._link.request(to_server.Reseed(tuple(order)))
+        await self._connection.request(to_server.Reseed(tuple(order)))
 
     async def start(self) -> None:
-        await self._link.request(to_server.Start())
+        await self._connection.request(to_server.Start())
 
     async def pause(self) -> None:
-        await self._insist(to_server.Pause())
+        await self._request_until_answered(to_server.Pause())
 
     async def resume(self) -> None:
-        await self._insist(to_server.Pause(paused=False))
+        await self._request_until_answered(to_server.Pause(paused=False))
 
     async def extend(self, seconds: int, match: str | None = None) -> None:
         """Put off a match's no-show deadline or, with no match, the set time of the start."""
-        await self._link.request(to_server.Extend(seconds, match))
+        await self._connection.request(to_server.Extend(seconds, match))
 
     async def drop(self, entrant: int) -> None:
         """Remove an entrant before the start, or disqualify one after it."""
-        await self._link.request(to_server.Drop(entrant))
+        await self._connection.request(to_server.Drop(entrant))
 
     async def dropped(self) -> list[DroppedEntrant]:
         """Those who were removed or disqualified, withdrew, or were left out at the start."""
-        return cast(to_client.Dropped, await self._link.request(to_server.GetDropped())).entrants
+        return cast(to_client.Dropped, await self._connection.request(to_server.GetDropped())).entrants
 
     async def reinstate(
         self, entrant: int, *, confirm: to_client.Voids | Sequence[str] | None = None
     ) -> to_client.Voids:
         """Put back one of the `dropped`. It previews and confirms as `correct` does."""
-        return cast(to_client.Voids, await self._link.request(to_server.Reinstate(entrant, _agreed(confirm))))
+        return cast(
+            to_client.Voids, await self._connection.request(to_server.Reinstate(entrant, _agreed(confirm)))
+        )
 
     async def correct(
         self,
@@ -198,13 +200,13 @@ class Tournament(Live):
 
         A name that a different entrant goes by is refused, unless you say that you mean the `outsider`.
         """
-        await self._insist(_appointment(name, organiser=True, outsider=outsider))
+        await self._request_until_answered(_appointment(name, organiser=True, outsider=outsider))
 
     async def dismiss(self, name: str | int) -> None:
-        await self._insist(_appointment(name, organiser=False, outsider=False))
+        await self._request_until_answered(_appointment(name, organiser=False, outsider=False))
 
     async def cancel(self) -> None:
-        await self._link.request(to_server.Cancel())
+        await self._connection.request(to_server.Cancel())
 
     async def _amend(
         self,
@@ -214,7 +216,7 @@ class Tournament(Live):
         confirm: to_client.Voids | Sequence[str] | None,
     ) -> to_client.Voids:
         request = to_server.Amend(match, order, draw, _agreed(confirm))
-        return cast(to_client.Voids, await self._link.request(request))
+        return cast(to_client.Voids, await self._connection.request(request))
 
     async def _enter(self, wire: Wire) -> None:
         await wire.request(to_server.Follow(compact=True))

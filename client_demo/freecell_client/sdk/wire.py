@@ -54,7 +54,7 @@ class Wire:
         self._offset = 0.0
         self._best_trip = float("inf")
         self._reader = asyncio.create_task(self._read())
-        self._chores = [asyncio.create_task(self._write()), asyncio.create_task(self._beat())]
+        self._tasks = [asyncio.create_task(self._write()), asyncio.create_task(self._beat())]
 
     @classmethod
     async def open(cls, address: Address, path: str, receive: Callable[[to_client.Message], None]) -> "Wire":
@@ -148,8 +148,8 @@ class Wire:
             pass
         finally:
             self.abort()
-            for chore in self._chores:
-                chore.cancel()
+            for task in self._tasks:
+                task.cancel()
             for answer in self._answers.values():
                 if not answer.done():
                     answer.set_exception(_lost())

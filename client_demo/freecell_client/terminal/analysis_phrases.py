@@ -2,7 +2,7 @@
 
 from freecell_protocol.analysis import LosingMove, PlayerAnalysis, Split, Verdict
 
-from ..sanitise import tame
+from ..sanitise import sanitise
 from ..wording import clock
 
 
@@ -15,7 +15,7 @@ def outlook(verdict: Verdict | None) -> str:
         return "Unknown: too hard to tell"
     if verdict.lost_n is None:
         return "Dead end"
-    return f"Dead end since move {verdict.lost_n}, {tame(verdict.lost_by or '')}".rstrip(", ")
+    return f"Dead end since move {verdict.lost_n}, {sanitise(verdict.lost_by or '')}".rstrip(", ")
 
 
 def split_time(split: Split) -> str:
@@ -25,8 +25,10 @@ def split_time(split: Split) -> str:
 def finding(player: PlayerAnalysis, *, complete: bool) -> list[str]:
     """Sentences on where a game was lost. They claim only what has been proved."""
     if (lost := player.losing_move) is not None:
-        longest = [f"It was the longest of {len(player.dead_ends)} dead ends."] * (len(player.dead_ends) > 1)
-        return [_losing_move(lost), _stay(lost), *longest]
+        sentences = [_losing_move(lost), _stay(lost)]
+        if len(player.dead_ends) > 1:
+            sentences.append(f"It was the longest of {len(player.dead_ends)} dead ends.")
+        return sentences
     if not complete:
         return ["The solver is still at it."]
     outlooks = [verdict.outlook for verdict in player.verdicts]
@@ -40,7 +42,9 @@ def finding(player: PlayerAnalysis, *, complete: bool) -> list[str]:
 
 
 def _losing_move(lost: LosingMove) -> str:
-    return f"Move {lost.n} at {clock(lost.time_ms, tenths=False)}, {tame(lost.words)}, made it unwinnable."
+    return (
+        f"Move {lost.n} at {clock(lost.time_ms, tenths=False)}, {sanitise(lost.words)}, made it unwinnable."
+    )
 
 
 def _stay(lost: LosingMove) -> str:

@@ -14,7 +14,6 @@ from ..links import ChallengeLink, TournamentLink
 from ..sdk.client import Client
 from ..sdk.room import Room
 from ..sdk.tournament import Tournament
-from .lettering import sentence
 from .palette import THEME
 from .screens.lobby import Lobby
 from .screens.navigator import Navigator
@@ -23,6 +22,7 @@ from .screens.room import RoomPage
 from .screens.tournament import TournamentPage
 from .screens.welcome import Welcome
 from .session import Session
+from .text_layout import sentence
 
 
 class RaceApp(Navigator):

@@ -8,9 +8,9 @@ from rich.text import Text
 
 from freecell_protocol.tournaments import Match, Slot, TournamentInfo
 
-from ..sanitise import tame
-from .lettering import clip
+from ..sanitise import sanitise
 from .palette import FAINT, GOLD, GOOD, HEADING, MUTED
+from .text_layout import clip
 from .tournament_phrases import match_state, vacancy
 
 YOU = "▸"
@@ -30,7 +30,7 @@ class Brackets:
     def __init__(self, t: TournamentInfo, width: int, me: int | None = None) -> None:
         self._t, self._width, self._me = t, max(width, _NARROWEST), me
         self._entrants = {each.entrant: each for each in t.standings}
-        longest = max((cell_len(tame(each.name)) for each in t.standings), default=0)
+        longest = max((cell_len(sanitise(each.name)) for each in t.standings), default=0)
         self._wanted = max(_NARROWEST, longest + _FITTINGS)
         self._across = max(1, self._width // min(self._wanted, _ENOUGH))
 
@@ -117,8 +117,13 @@ class Brackets:
             mine = entrant.entrant == self._me
             digits = len(str(len(self._entrants)))
             lead = f"{YOU if mine and entrant.match == match.id else ' '}{entrant.seed or '':>{digits}} "
-            name, result = entrant.name, "✓" * won + self._result(match, slot)
-            style = f"bold {GOLD}" if mine else "bold" if won else MUTED if match.status == "done" else ""
+            name, result = entrant.name, ("✓" if won else "") + self._result(match, slot)
+            if mine:
+                style = f"bold {GOLD}"
+            elif won:
+                style = "bold"
+            else:
+                style = MUTED if match.status == "done" else ""
         name = clip(name, width - len(lead) - len(result) - 1)
         line = Text.assemble((lead, GOLD if YOU in lead else MUTED), (name, style), " ")
         return line.append(rule * (width - line.cell_len - len(result)), FAINT).append(result, GOOD)

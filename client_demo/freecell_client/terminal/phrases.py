@@ -3,9 +3,9 @@
 from freecell_protocol.ratings import RatingChange
 from freecell_protocol.rooms import RATED_DELAY, Racer, RoomInfo, Settings
 
-from ..sanitise import tame
+from ..sanitise import sanitise
 from ..wording import clock, ghost_mark, ordinal, outcome
-from .lettering import clip
+from .text_layout import clip
 
 _ENDINGS = {
     "all_done": "Everyone is done.",
@@ -16,7 +16,7 @@ _ENDINGS = {
     "abandoned": "This room closed because nothing was happening.",
     "no_show": "Too few of the racers came.",
 }
-_FIXTURE_ENDINGS = {
+_TOURNAMENT_ENDINGS = {
     "host": "The tournament called this game off.",
     "no_show": "Too few were ready by the no-show deadline.",
     "grace": "The game is over.",
@@ -65,7 +65,7 @@ def rules(settings: Settings) -> list[str]:
 
 
 def ending(room: RoomInfo) -> str:
-    endings = _ENDINGS | _FIXTURE_ENDINGS if room.fixture else _ENDINGS
+    endings = _ENDINGS | _TOURNAMENT_ENDINGS if room.fixture else _ENDINGS
     return "" if room.end_reason is None else endings.get(room.end_reason, "It is over.")
 
 
@@ -87,7 +87,7 @@ def named(racer: Racer, width: int) -> str:
 
 
 def rated(why_not: str | None) -> str:
-    return "Rated" if why_not is None else f"Not rated: {_UNRATED.get(why_not) or tame(why_not)}"
+    return "Rated" if why_not is None else f"Not rated: {_UNRATED.get(why_not) or sanitise(why_not)}"
 
 
 def own_rating(change: RatingChange) -> str:

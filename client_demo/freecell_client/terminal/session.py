@@ -8,7 +8,7 @@ from freecell_protocol.rooms import Listing
 
 from .. import identity
 from ..links import PrivateLink, read_link
-from ..sanitise import tame
+from ..sanitise import sanitise
 from ..sdk.client import Client
 from ..sdk.room import Room
 
@@ -27,7 +27,7 @@ class Session:
 
     @property
     def player_name(self) -> str:
-        return "" if self.client.player is None else tame(self.client.player.name)
+        return "" if self.client.player is None else sanitise(self.client.player.name)
 
     def is_here(self, url: str) -> bool:
         return url in (self.client.url, self.share_url)

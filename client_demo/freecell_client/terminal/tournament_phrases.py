@@ -4,7 +4,7 @@ import time
 
 from freecell_protocol.tournaments import Match, Slot, Standing, TournamentInfo, TournamentPhase
 
-from ..sanitise import tame
+from ..sanitise import sanitise
 from ..sdk.tournament import holding_up
 from ..wording import clock, ordinal
 from .phrases import count
@@ -42,7 +42,7 @@ def time_left(until: int, now: int) -> str:
 
 
 def format_name(kind: str) -> str:
-    return _FORMATS.get(kind) or tame(kind)
+    return _FORMATS.get(kind) or sanitise(kind)
 
 
 def summary(t: TournamentInfo) -> str:
@@ -63,7 +63,7 @@ def verdict(t: TournamentInfo) -> str:
     """How it ended."""
     if t.phase == "cancelled":
         return "The tournament was cancelled."
-    if first := [tame(each.name) for each in t.standings if each.place == 1]:
+    if first := [sanitise(each.name) for each in t.standings if each.place == 1]:
         return f"Champion: {first[0]}" if len(first) == 1 else f"First place is shared: {', '.join(first)}"
     return "It ended with no champion."
 
@@ -73,12 +73,14 @@ def match_state(match: Match) -> str:
     if match.interrupted and match.status == "done" and match.how != "organiser":
         return "outage"
     if match.status == "playing":
-        return "" if match.race is None else "playing" if match.begun else "room open"
+        if match.race is None:
+            return ""
+        return "playing" if match.begun else "room open"
     return "draw" if match.draw else _HOWS.get(match.how or "", "")
 
 
 def versus(match: Match) -> str:
-    return (", " if match.stage == "heat" else " v ").join(map(tame, match.players))
+    return (", " if match.stage == "heat" else " v ").join(map(sanitise, match.players))
 
 
 def vacancy(slot: Slot, match: Match) -> str:
@@ -93,7 +95,7 @@ def vacancy(slot: Slot, match: Match) -> str:
 def outlook(t: TournamentInfo, me: Standing | None, now: int) -> list[str]:
     """Where someone stands and what happens next, the most important first."""
     told = [*t.notices, *([me.notice] if me and me.notice else [])]
-    return [*_prospects(t, me, now), *map(tame, told)]
+    return [*_prospects(t, me, now), *map(sanitise, told)]
 
 
 def _prospects(t: TournamentInfo, me: Standing | None, now: int) -> list[str]:
@@ -101,13 +103,13 @@ def _prospects(t: TournamentInfo, me: Standing | None, now: int) -> list[str]:
         return [verdict(t), *([f"You came {ordinal(me.place)}."] if me and me.place else [])]
     if t.phase != "running":
         return [_entry(t, me), _start(t, now)]
-    paused = ["Paused: no new game begins until an organiser resumes."] * t.paused
+    paused = ["Paused: no new game begins until an organiser resumes."] if t.paused else []
     if me is None or me.status != "in":
         return [*paused, "You are watching." if me is None else _OUT[me.status], _games(t)]
     matches = {match.id: match for match in t.matches}
     lines = []
     if (own := matches.get(me.match or "")) is not None:
-        rivals = ", ".join(tame(name) for name in own.players if name != me.name)
+        rivals = ", ".join(sanitise(name) for name in own.players if name != me.name)
         lines.append(
             f"{'Now' if me.race else 'Next'}: {own.title} ({own.id})" + f" against {rivals}" * bool(rivals)
         )
@@ -124,7 +126,7 @@ def _prospects(t: TournamentInfo, me: Standing | None, now: int) -> list[str]:
 
 def entry_state(me: Standing) -> str:
     """What entering has come to."""
-    return _OUT.get(me.status) or f"{'Checked in' if me.checked_in else 'Entered'} as {tame(me.name)}."
+    return _OUT.get(me.status) or f"{'Checked in' if me.checked_in else 'Entered'} as {sanitise(me.name)}."
 
 
 def _games(t: TournamentInfo) -> str:
@@ -140,7 +142,7 @@ def _entry(t: TournamentInfo, me: Standing | None) -> str:
         return "You have not entered." if t.accepts_entries else "It is full."
     if t.phase == "check_in" and not me.checked_in:
         return "Check-in is open: check in, or it starts without you."
-    return f"You are {'checked in' if me.checked_in else 'entered'} as {tame(me.name)}."
+    return f"You are {'checked in' if me.checked_in else 'entered'} as {sanitise(me.name)}."
 
 
 def _start(t: TournamentInfo, now: int) -> str:

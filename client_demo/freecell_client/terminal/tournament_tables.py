@@ -7,10 +7,10 @@ from rich.text import Text
 
 from freecell_protocol.tournaments import Standing, TournamentInfo
 
-from ..sanitise import tame
+from ..sanitise import sanitise
 from .brackets import YOU
-from .lettering import fit, wrap
 from .palette import GOLD, HEADING, MEDALS, MUTED
+from .text_layout import fit, wrap
 from .tournament_phrases import local_time
 
 _FIGURES: dict[str, Callable[[Standing], float | None]] = {
@@ -43,7 +43,7 @@ def standings_table(t: TournamentInfo, width: int, me: int | None = None) -> lis
             rows = [row + value.rjust(wide) for row, value in zip(rows, (heading, *values), strict=True)]
     notes = [_note(t, each) for each in t.standings]
     spare = width - 7 - len(rows[0]) - max(map(len, notes))
-    names = max(_NARROWEST_NAME, min(spare, max(cell_len(tame(each.name)) for each in t.standings)))
+    names = max(_NARROWEST_NAME, min(spare, max(cell_len(sanitise(each.name)) for each in t.standings)))
     lines = [Text(f"{'':5}{'NAME':{names}}{rows[0]}", HEADING)]
     for each, figures, note in zip(t.standings, rows[1:], notes, strict=True):
         mine = each.entrant == me
@@ -63,16 +63,18 @@ def _note(t: TournamentInfo, each: Standing) -> str:
     if each.status == "eliminated":
         return "out" if t.phase == "running" else ""
     if each.status != "in":
-        return each.status + ", not counted" * each.annulled
+        return f"{each.status}, not counted" if each.annulled else each.status
     if each.race is not None:
         return f"in {each.match}"
-    checked_in = ["✓ checked in"] * (t.phase == "check_in" and each.checked_in)
-    return ", ".join(checked_in + ["unclaimed"] * (each.player is None))
+    notes = ["✓ checked in"] if t.phase == "check_in" and each.checked_in else []
+    if each.player is None:
+        notes.append("unclaimed")
+    return ", ".join(notes)
 
 
 def audit_list(t: TournamentInfo, width: int) -> list[Text]:
     lines = [Text(" WHAT THE ORGANISERS DID", HEADING)]
     for act in t.audit:
-        for n, line in enumerate(wrap(Text(tame(f"{act.by} {act.text}")), width - 8)):
+        for n, line in enumerate(wrap(Text(sanitise(f"{act.by} {act.text}")), width - 8)):
             lines.append(Text.assemble((f" {'' if n else local_time(act.at, '%H:%M'):7}", MUTED), line))
     return lines if t.audit else [*lines, Text(" Nothing yet.", MUTED)]

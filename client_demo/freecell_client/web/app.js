@@ -5,7 +5,7 @@ import { followPage } from "./pages/follow.js";
 import { ghostPage } from "./pages/ghost.js";
 import { homePage } from "./pages/home.js";
 import { leaderboardPage } from "./pages/leaderboard.js";
-import { linkPage } from "./pages/link.js";
+import { privateLinkPage } from "./pages/private-link.js";
 import { mePage } from "./pages/me.js";
 import { newTournamentPage } from "./pages/new-tournament.js";
 import { overlayPage } from "./pages/overlay.js";
@@ -16,7 +16,7 @@ import { roomPage } from "./pages/room.js";
 import { rulesPage } from "./pages/rules.js";
 import { tournamentPage } from "./pages/tournament.js";
 import { tournamentsPage } from "./pages/tournaments.js";
-import { resumeEscorts } from "./tournament/auto_join.js";
+import { resumeAutoJoin } from "./tournament/auto_join.js";
 import { followPreferences } from "./ui/appearance.js";
 import { fill } from "./ui/dom.js";
 import { notice, showFailure } from "./ui/layout.js";
@@ -46,10 +46,10 @@ startRouter({
     "/d/:number": dealPage,
     "/rules": rulesPage,
     "/me": mePage,
-    "/link": linkPage,
+    "/link": privateLinkPage,
   },
   missing: ({ el }) => void fill(el, notice("Nothing here", "There is no page at this address.")),
   failed: showFailure,
 });
 // An overlay in a player's own browser must not be called to their match.
-if (!location.pathname.startsWith("/overlay/")) resumeEscorts();
+if (!location.pathname.startsWith("/overlay/")) resumeAutoJoin();

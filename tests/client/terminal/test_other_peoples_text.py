@@ -3,8 +3,8 @@
 import pytest
 from rich.cells import cell_len
 
-from freecell_client.sanitise import tame
-from freecell_client.terminal.lettering import fit
+from freecell_client.sanitise import sanitise
+from freecell_client.terminal.text_layout import fit
 from tests.client.terminal.driving import terminal
 from tests.client.terminal.test_commands import run
 from tests.support.racing import play, solution
@@ -84,4 +84,4 @@ def test_any_name_fits_its_column_exactly(text, width):
 
 
 def test_a_tower_of_accents_is_cut_down():
-    assert tame("e" + "\u0301" * 400) == "e\u0301\u0301\u0301"
+    assert sanitise("e" + "\u0301" * 400) == "e\u0301\u0301\u0301"

@@ -26,35 +26,37 @@ async def organise(club, roster=(), **settings):
     return await organiser.follow(created.code)
 
 
-async def give(desk, match, name):
-    order = [each.entrant for each in desk.info.standings if each.name == name]
-    await desk.correct(match, order, confirm=await desk.correct(match, order))
+async def give(tournament, match, name):
+    order = [each.entrant for each in tournament.info.standings if each.name == name]
+    await tournament.correct(match, order, confirm=await tournament.correct(match, order))
 
 
 async def test_a_player_is_taken_from_a_claim_link_through_each_game_to_the_title(club):
-    desk = await organise(club, ["Wren", "Rook", "Lark"])
-    wren, rook, _ = await desk.claims()
+    tournament = await organise(club, ["Wren", "Rook", "Lark"])
+    wren, rook, _ = await tournament.claims()
     rival = await club.player("Magpie")
-    await (await rival.follow(desk.code)).enter(rook.key)
-    async with terminal(club.url, code=read_link(tournament_link(club.url, desk.code, wren.key))) as screen:
+    await (await rival.follow(tournament.code)).enter(rook.key)
+    async with terminal(
+        club.url, code=read_link(tournament_link(club.url, tournament.code, wren.key))
+    ) as screen:
         await screen.shows("You are entered as Wren.", "unclaimed", "sign-up")
-        await desk.open_check_in()
+        await tournament.open_check_in()
         await screen.shows("You are checked in as Wren.")
-        for each in desk.info.standings:
-            await desk.check_in(each.entrant)
-        await desk.start()
+        for each in tournament.info.standings:
+            await tournament.check_in(each.entrant)
+        await tournament.start()
         await screen.shows(
             "Next: Final (W2-1)", "Waiting for Rook v Lark (W1-2).", "▸1 Wren", "winner of W1-2"
         )
-        await desk.pause()
+        await tournament.pause()
         await screen.shows("Paused")
-        await desk.resume()
+        await tournament.resume()
 
         screen.type("w")
         await screen.answer("to watch:", "lark")
         await screen.shows("Semi-final (W1-2)")
         assert "join" not in screen.lines[-1]
-        await give(desk, "W1-2", "Rook")
+        await give(tournament, "W1-2", "Rook")
         await screen.shows("Final (W2-1)", "is a no-show", "r ready", "q back")
         assert not any(word in screen.lines[-1] for word in ("leave", "start", "bot", "remove"))
 
@@ -64,7 +66,7 @@ async def test_a_player_is_taken_from_a_claim_link_through_each_game_to_the_titl
         screen.press("enter")
         await screen.shows("r ready")
         screen.type("r")
-        await (await rival.join(desk.match("W2-1").race)).ready()
+        await (await rival.join(tournament.match("W2-1").race)).ready()
         await screen.shows("can move 5")
         game = screen.room.game
         screen.type_moves((await asyncio.to_thread(solve, game.board, game.rules)).moves)
@@ -74,29 +76,29 @@ async def test_a_player_is_taken_from_a_claim_link_through_each_game_to_the_titl
 
 
 async def test_a_replayed_game_moves_its_player_to_the_new_room(club):
-    desk = await organise(club, ["Rook"])
-    async with terminal(club.url, code=TournamentLink(desk.code)) as screen:
+    tournament = await organise(club, ["Rook"])
+    async with terminal(club.url, code=TournamentLink(tournament.code)) as screen:
         await screen.shows("entered as Heron")
-        await desk.start()
+        await tournament.start()
         await screen.shows("r ready")
         first = screen.room.code
-        await desk.pause()
+        await tournament.pause()
         await screen.shows("On hold")
-        await desk.replay("W1-1", confirm=[])
+        await tournament.replay("W1-1", confirm=[])
         await screen.shows("Paused")
-        await desk.resume()
+        await tournament.resume()
         await screen.shows("r ready")
-        assert screen.room.code == desk.match("W1-1").race != first
+        assert screen.room.code == tournament.match("W1-1").race != first
 
 
 async def test_a_finished_game_offers_no_rematch(club, monkeypatch):
     monkeypatch.setattr("freecell_client.terminal.screens.tournament._RESULT_SECONDS", 600)
-    desk, rival = await organise(club), await club.player("Magpie")
-    entry = await rival.follow(desk.code)
+    tournament, rival = await organise(club), await club.player("Magpie")
+    entry = await rival.follow(tournament.code)
     await entry.enter()
-    async with terminal(club.url, code=TournamentLink(desk.code)) as screen:
+    async with terminal(club.url, code=TournamentLink(tournament.code)) as screen:
         await screen.shows("entered as Heron")
-        await desk.start()
+        await tournament.start()
         await screen.shows("r ready")
         screen.type("r")
         room = await rival.join(await anext(entry.games()))
@@ -108,9 +110,9 @@ async def test_a_finished_game_offers_no_rematch(club, monkeypatch):
 
 
 async def test_the_lobby_lists_tournaments_and_takes_their_codes(club):
-    desk = await organise(club)
+    tournament = await organise(club)
     async with terminal(club.url) as screen:
-        await screen.shows(desk.code, "Friday", "tournament open")
+        await screen.shows(tournament.code, "Friday", "tournament open")
         screen.type("w")
         await screen.shows("You have not entered.")
         screen.type("e")
@@ -120,22 +122,22 @@ async def test_the_lobby_lists_tournaments_and_takes_their_codes(club):
         screen.type("q")
         await screen.shows("RACE PEOPLE")
         screen.type("j")
-        await screen.answer("code or link", desk.code.lower())
+        await screen.answer("code or link", tournament.code.lower())
         await screen.shows("entered as Heron")
         screen.type("q")
-        await screen.shows(f"return to {desk.code}")
+        await screen.shows(f"return to {tournament.code}")
 
 
 async def test_someone_who_cannot_enter_is_told_why_and_watches(club):
-    desk = await organise(club, ["Wren", "Rook"], open=False)
-    async with terminal(club.url, code=TournamentLink(desk.code, key="stale")) as screen:
+    tournament = await organise(club, ["Wren", "Rook"], open=False)
+    async with terminal(club.url, code=TournamentLink(tournament.code, key="stale")) as screen:
         await screen.shows("This link is wrong or has been replaced", "Only the roster plays", "Rook")
         screen.press("tab")
         await screen.shows("tab table", "This link is wrong or has been replaced")
 
 
 async def test_an_organiser_starts_and_pauses_and_scrolls_a_large_bracket(club):
-    desk = await organise(club, [f"Tern {n}" for n in range(1, 65)])
+    tournament = await organise(club, [f"Tern {n}" for n in range(1, 65)])
     async with terminal(club.url, "Organiser") as screen:
         await screen.shows("Friday")
         screen.type("w")
@@ -145,23 +147,23 @@ async def test_an_organiser_starts_and_pauses_and_scrolls_a_large_bracket(club):
         screen.press("end")
         await screen.shows("W6-1", "↑")
         screen.type("p")
-        await eventually(lambda: desk.info.paused)
+        await eventually(lambda: tournament.info.paused)
 
 
 @pytest.mark.parametrize("kind", ["single", "double", "round-robin", "swiss", "heats"])
 async def test_wide_names_keep_every_line_in_its_columns(club, kind):
     count = 9 if kind == "round-robin" else 64
     names = [f"{n} " + ("鶴" * 20, "[red]Wren", "🦉 Zoë")[n % 3] for n in range(count)]
-    desk = await organise(club, names, format=kind, third_place=kind == "single")
-    await desk.start()
-    await desk.until(lambda: any(match.race for match in desk.info.matches))
+    tournament = await organise(club, names, format=kind, third_place=kind == "single")
+    await tournament.start()
+    await tournament.until(lambda: any(match.race for match in tournament.info.matches))
     for width in (40, 80, 200):
-        lines = [line.plain for line in Brackets(desk.info, width).lines()]
-        table = [line.plain for line in standings_table(desk.info, max(80, width))]
+        lines = [line.plain for line in Brackets(tournament.info, width).lines()]
+        table = [line.plain for line in standings_table(tournament.info, max(80, width))]
         assert max(map(cell_len, lines)) <= width
         assert max(map(cell_len, table)) <= max(80, width)
         words = " ".join(lines).split()
-        assert [match.id for match in desk.info.matches if words.count(match.id) == 0] == []
+        assert [match.id for match in tournament.info.matches if words.count(match.id) == 0] == []
         marks = [
             {cell_len(line[:n]): mark for n, mark in enumerate(line) if mark in "┐│├┘"} for line in lines
         ]
@@ -171,14 +173,16 @@ async def test_wide_names_keep_every_line_in_its_columns(club, kind):
 
 
 async def test_a_match_is_playing_only_once_its_racers_are_ready(club):
-    desk = await organise(club)
+    tournament = await organise(club)
     players = [await club.player(name) for name in ("Wren", "Rook")]
     for player in players:
-        await (await player.follow(desk.code)).enter()
-    await desk.start()
-    await desk.until(lambda: desk.match("W1-1").race)
-    async with terminal(club.url, None, watching=await (await club.player(None)).follow(desk.code)) as screen:
+        await (await player.follow(tournament.code)).enter()
+    await tournament.start()
+    await tournament.until(lambda: tournament.match("W1-1").race)
+    async with terminal(
+        club.url, None, watching=await (await club.player(None)).follow(tournament.code)
+    ) as screen:
         await screen.shows("W1-1 room open", "0 games on now, 1 getting ready.")
         for player in players:
-            await (await player.join(desk.match("W1-1").race)).ready()
+            await (await player.join(tournament.match("W1-1").race)).ready()
         await screen.shows("W1-1 playing", "1 game on now.")

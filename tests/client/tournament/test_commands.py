@@ -225,7 +225,7 @@ async def test_a_correction_is_previewed_and_waits_for_a_yes(made, server, monke
         preview = await run("correct", code, "W1-1", "Zoë Finch")
         assert (preview.exit_code, "add --yes" in preview.stderr) == (1, True)
         assert "W2-1  Final: Wren, Lark (room open)" in preview.stdout
-        for module in ("amending", "desk"):
+        for module in ("amending", "acting"):
             monkeypatch.setattr(f"freecell_client.cli.tournament.{module}.can_ask", lambda: True)
         assert (await run("replay", code, "W1-1", input="n\n")).exit_code == 1
         assert (await client.tournament(code)).matches[0].winner == "Wren"

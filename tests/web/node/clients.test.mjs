@@ -9,7 +9,7 @@ import { deal } from "../../../client_demo/freecell_client/web/engine/deals.js";
 import { Game } from "../../../client_demo/freecell_client/web/engine/game.js";
 import { PLACES } from "../../../client_demo/freecell_client/web/engine/notation.js";
 import { withLines } from "../../../client_demo/freecell_client/web/state/chat.js";
-import { Ledger } from "../../../client_demo/freecell_client/web/state/ledger.js";
+import { OwnActions } from "../../../client_demo/freecell_client/web/state/own-actions.js";
 import { Mirror } from "../../../client_demo/freecell_client/web/state/mirror.js";
 import { updatedList } from "../../../client_demo/freecell_client/web/state/room-list.js";
 import { ranked } from "../../../client_demo/freecell_client/web/state/standings.js";
@@ -59,7 +59,7 @@ const actions = (text) =>
 const wordOf = (action) => (action === "undo" ? action : PLACES[action[0]] + PLACES[action[1]]);
 
 cases("own_actions", ({ steps, left }) => {
-  const own = new Ledger(opening);
+  const own = new OwnActions(opening);
   for (const step of steps) {
     if ("play" in step) for (const action of actions(step.play)) own.play(action);
     if ("resume" in step) own.resume(step.resume[0], actions(step.resume[1]));
@@ -75,8 +75,8 @@ cases("own_actions", ({ steps, left }) => {
 });
 
 test("actions that were saved before a reload are kept, unless they do not fit the deal", () => {
-  assert.deepEqual(new Ledger(opening, actions("1a 2b")).actions, actions("1a 2b"));
-  assert.deepEqual(new Ledger(opening, actions("1a 2a")).actions, []);
+  assert.deepEqual(new OwnActions(opening, actions("1a 2b")).actions, actions("1a 2b"));
+  assert.deepEqual(new OwnActions(opening, actions("1a 2a")).actions, []);
 });
 
 cases("chat", ({ had, heard, then }) => {

@@ -17,8 +17,8 @@ from ...sdk.client import Client
 from ..arguments import Name
 from ..online import AsJson, Url, run
 from ..output import fail, print_error, print_json, printable
+from .acting import PATIENCE, claim_links, pointing_to_links, print_links
 from .arguments import moment
-from .desk import PATIENCE, claim_links, pointing_to_links, print_links
 from .roster_file import Encoding, NameColumn, Roster, SeedColumn, read_roster_file
 
 USUAL = TournamentSettings()

@@ -15,8 +15,8 @@ from ..claiming import name_for_claim
 from ..launching import has_terminal, open_app
 from ..online import AsJson, Url, run
 from ..output import print_json, printable
+from .acting import act, attending, make_sure
 from .arguments import Code, Yes, entrant_named, tournament_at
-from .desk import act, attending, make_sure
 
 
 def join(code: Code, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False) -> None:

@@ -13,7 +13,7 @@ from freecell_protocol.draw import deal_for, seed_hash
 from freecell_protocol.sheets import matches_csv, standings_csv
 from freecell_protocol.tournaments import TournamentInfo
 
-from ...sanitise import tame
+from ...sanitise import sanitise
 from ...sdk.address import DEFAULT_URL
 from ...sdk.client import Client
 from ...terminal.tournament_phrases import PHASES, format_name, local_time, summary, verdict
@@ -67,17 +67,20 @@ def show(code: Code, url: Url = DEFAULT_URL, as_json: AsJson = False) -> None:
     from ...terminal.tournament_tables import audit_list, standings_table
 
     console = Console(highlight=False)
-    about = [Text.assemble((tame(t.name), "bold"), " ", tame(f"({t.tournament}): {summary(t)}"))]
+    about = [Text.assemble((sanitise(t.name), "bold"), " ", sanitise(f"({t.tournament}): {summary(t)}"))]
     if t.phase in ("finished", "cancelled"):
         about.append(Text(verdict(t), "bold"))
     elif t.phase != "running" and t.starts_at is not None:
         about.append(Text(f"It starts at {local_time(t.starts_at)}."))
-    about += [Text(tame(notice)) for notice in t.notices]
+    about += [Text(sanitise(notice)) for notice in t.notices]
     if t.settings.seeding == "rating":
         about.append(Text("Seeding is by rating, with the unrated last."))
-    draw = [Text(tame(f"Seed's hash: {t.seed_hash}")), *([Text(tame(f"Seed: {t.seed}"))] if t.seed else [])]
+    draw = [
+        Text(sanitise(f"Seed's hash: {t.seed_hash}")),
+        *([Text(sanitise(f"Seed: {t.seed}"))] if t.seed else []),
+    ]
     draw += [
-        Text(tame(f"Seed before it was reopened: {seed} (hash {seed_hash(seed)})"))
+        Text(sanitise(f"Seed before it was reopened: {seed} (hash {seed_hash(seed)})"))
         for seed in t.earlier_seeds
     ]
     brackets = Brackets(t, console.width)

@@ -83,25 +83,25 @@ async def _rehearse(
         print_json({"tournament": code})
         if not as_json:
             print(f"Watch it at {tournament_link(organiser.url, code)}", flush=True)
-        desk = await persist(lambda: organiser.follow(code))
+        tournament = await persist(lambda: organiser.follow(code))
         told: set[str] = set()
-        desk.listen(lambda _: _tell_results(desk, told, as_json))
+        tournament.listen(lambda _: _tell_results(tournament, told, as_json))
         try:
-            await Rehearsal(desk, players, pace).run()
+            await Rehearsal(tournament, players, pace).run()
         finally:
-            if not desk.is_over:  # Nobody else could end it.
+            if not tournament.is_over:  # Nobody else could end it.
                 with contextlib.suppress(Refusal, OSError):
                     async with asyncio.timeout(_PARTING_SECONDS):
-                        await desk.cancel()
+                        await tournament.cancel()
     if as_json:
-        print_json(msgspec.to_builtins(desk.info))
+        print_json(msgspec.to_builtins(tournament.info))
     else:
-        print(verdict(desk.info), flush=True)
-    return desk.phase == "finished"
+        print(verdict(tournament.info), flush=True)
+    return tournament.phase == "finished"
 
 
-def _tell_results(desk: Tournament, told: set[str], as_json: bool) -> None:
-    for match in desk.info.matches:
+def _tell_results(tournament: Tournament, told: set[str], as_json: bool) -> None:
+    for match in tournament.info.matches:
         if match.status != "done" or match.how == "bye" or match.id in told:
             continue
         told.add(match.id)
@@ -110,5 +110,6 @@ def _tell_results(desk: Tournament, told: set[str], as_json: bool) -> None:
             if as_json:
                 print_json({"match": match.id, "players": match.players, "winner": match.winner})
             else:
-                result = f"{match.winner} wins" if match.winner else "a draw" if match.draw else "no winner"
+                no_winner = "a draw" if match.draw else "no winner"
+                result = f"{match.winner} wins" if match.winner else no_winner
                 print(printable(f"{match.id:7} {versus(match)}: {result}"), flush=True)

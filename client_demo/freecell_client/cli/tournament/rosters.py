@@ -11,8 +11,8 @@ from ...sdk.tournament import Tournament
 from ..arguments import Name
 from ..online import AsJson, Url, run
 from ..output import fail
+from .acting import act, attending, claim_links, pointing_to_links, print_links
 from .arguments import Code, entrant_named
-from .desk import act, attending, claim_links, pointing_to_links, print_links
 from .roster_file import Encoding, NameColumn, Roster, SeedColumn, read_roster_file
 
 Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Names, best seed first.")]

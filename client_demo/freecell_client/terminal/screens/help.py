@@ -4,8 +4,8 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from ..keys import Key
-from ..lettering import wrap
 from ..palette import GOLD, HEADING
+from ..text_layout import wrap
 from ..widgets.canvas import Canvas
 from .page import Page
 
@@ -42,7 +42,7 @@ class HelpPage(Page):
         return Text("How to play", "bold"), Text()
 
     def keys(self) -> list[Key]:
-        return [Key(name, "back" * (name == "escape"), self.dismiss) for name in ("escape", "q", "?")]
+        return [Key(name, "back" if name == "escape" else "", self.dismiss) for name in ("escape", "q", "?")]
 
     def _manual(self, width: int, _: int) -> list[Text]:
         lines = wrap(Text(_RULES), min(width, 100))

@@ -5,10 +5,10 @@ from textual.app import ComposeResult
 
 from freecell_protocol.links import private_link
 
-from ...sanitise import tame
+from ...sanitise import sanitise
 from ..keys import Key
-from ..lettering import wrap
 from ..palette import GOLD, HEADING, MUTED
+from ..text_layout import wrap
 from ..widgets.canvas import Canvas
 from .page import Page
 
@@ -56,7 +56,7 @@ class IdentityPage(Page):
             Text(),
             Text("TO A BROWSER", HEADING),
             Text("Open your private link there. Anyone who has it can play as you."),
-            Text(tame(link), GOLD),
+            Text(sanitise(link), GOLD),
             Text(),
             Text("FROM A BROWSER", HEADING),
             Text("Copy your private link there, then press p and paste it."),

@@ -16,8 +16,8 @@ from freecell_protocol.tournaments import TournamentListing
 from ...entering import against_bot, against_ghost, room_or_tournament, sit_ready
 from ...links import ChallengeLink, Destination, PrivateLink, RoomLink, TournamentLink, deal_number, read_link
 from ..keys import Key
-from ..lettering import clip, fit
 from ..palette import BAD, GOLD, GOOD, HEADING, MUTED
+from ..text_layout import clip, fit
 from ..widgets.canvas import Canvas
 from ..widgets.rows import Rows
 from .help import HelpPage
@@ -252,11 +252,9 @@ def _listing(listing: Listing, width: int) -> Text:
 
 def _event(listing: TournamentListing, width: int) -> Text:
     joinable = listing.open and listing.phase != "running"
+    why_not = "on" if listing.phase == "running" else "roster"
     return Text.assemble(
         _columns(listing.tournament, listing.name, str(listing.entrants), "", width),
         ("tournament ", GOLD),
-        (
-            "open" if joinable else "on" if listing.phase == "running" else "roster",
-            GOOD if joinable else MUTED,
-        ),
+        ("open", GOOD) if joinable else (why_not, MUTED),
     )

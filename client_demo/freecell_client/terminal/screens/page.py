@@ -13,11 +13,11 @@ from textual.widgets import Input, Label
 
 from freecell_protocol.errors import Refusal
 
-from ...sanitise import tame
+from ...sanitise import sanitise
 from ..keys import Key
-from ..lettering import sentence, spread
 from ..palette import BAD, GOLD
 from ..session import Session
+from ..text_layout import sentence, spread
 from ..widgets.canvas import Canvas
 from ..widgets.key_bar import KeyBar
 from .navigator import Navigator
@@ -96,7 +96,7 @@ class Page(Screen[None]):
 
     def tell(self, message: str, *, bad: bool = False) -> None:
         """Show a line until the next key, or for a few seconds."""
-        self._message = shown = Text(tame(message), BAD if bad else GOLD)
+        self._message = shown = Text(sanitise(message), BAD if bad else GOLD)
         self.set_timer(_MESSAGE_SECONDS, lambda: self.clear_message() if self._message is shown else None)
         self.redraw()
 
@@ -111,7 +111,7 @@ class Page(Screen[None]):
         self.tell("Copied, if your terminal allows it. If not, hold shift and select it.")
 
     def confirm(self, question: str, yes: Callable[[], object]) -> None:
-        self._question = _Question(tame(question), yes)
+        self._question = _Question(sanitise(question), yes)
 
     def withdraw_question(self) -> None:
         self._question = None
@@ -119,7 +119,7 @@ class Page(Screen[None]):
     def ask(self, prompt: str, answered: Callable[[str], object], *, value: str = "") -> None:
         """Read a line. `answered` is not called for an empty one, and may raise ValueError to refuse it."""
         self._answered = answered
-        self._prompt.update(tame(prompt))
+        self._prompt.update(sanitise(prompt))
         self._entry.value, self._entry.can_focus = value, True
         self._entry.cursor_position = len(value)
         self.add_class("asking")
@@ -176,7 +176,7 @@ class Page(Screen[None]):
 
     def on_paste(self, event: events.Paste) -> None:
         if self._answered is not None:
-            self._entry.insert_text_at_cursor(tame(event.text))
+            self._entry.insert_text_at_cursor(sanitise(event.text))
         elif self._question is None:
             self.pasted(event.text)
 

@@ -14,9 +14,9 @@ from ...sdk.queue import Queue
 from ...sdk.room import Room
 from ...wording import clock
 from ..keys import Key
-from ..lettering import centre, clip, sentence
 from ..palette import BAD, GOLD, HEADING, MUTED
 from ..phrases import count
+from ..text_layout import centre, clip, sentence
 from ..widgets.canvas import Canvas
 from ..widgets.connection import connection_light
 from .page import Page

@@ -15,9 +15,9 @@ from ...sdk.room import Room
 from ...wording import outcome
 from ..analysis_phrases import finding, split_time
 from ..keys import Key
-from ..lettering import clip, wrap
 from ..palette import BAD, GOLD, HEADING, HINTED_CARD, MUTED
 from ..phrases import count, named
+from ..text_layout import clip, wrap
 from ..widgets.board import BoardView, Scene
 from ..widgets.board_layout import Spot
 from ..widgets.canvas import Canvas

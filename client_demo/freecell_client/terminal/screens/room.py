@@ -11,18 +11,18 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.links import room_link
 
 from ...entering import against_ghost
-from ...sanitise import tame
+from ...sanitise import sanitise
 from ...sdk.live import Update
 from ...sdk.room import Room
 from ..hosting import can_cancel
 from ..keys import Key
-from ..lettering import clip, sentence
 from ..palette import BAD
 from ..stages.racing import Racing
 from ..stages.results import Results
 from ..stages.stage import Stage
 from ..stages.waiting import Waiting
 from ..stages.watching import Watching
+from ..text_layout import clip, sentence
 from ..widgets.connection import connection_light
 from .help import HelpPage
 from .page import Page
@@ -59,7 +59,7 @@ class RoomPage(Page):
 
     @property
     def link(self) -> str:
-        return tame(room_link(self.session.share_url, self.room.code))
+        return sanitise(room_link(self.session.share_url, self.room.code))
 
     @property
     def has_name(self) -> bool:

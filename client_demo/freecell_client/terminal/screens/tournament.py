@@ -12,12 +12,12 @@ from freecell_protocol.links import tournament_link
 from freecell_protocol.text import name_key
 from freecell_protocol.tournaments import TournamentInfo
 
-from ...sanitise import tame
+from ...sanitise import sanitise
 from ...sdk.tournament import Tournament
 from ..brackets import YOU, Brackets
 from ..keys import Key
-from ..lettering import clip, sentence, wrap
 from ..palette import BAD, GOLD, MUTED
+from ..text_layout import clip, sentence, wrap
 from ..tournament_phrases import outlook, summary
 from ..tournament_tables import audit_list, standings_table
 from ..widgets.canvas import Canvas
@@ -48,7 +48,7 @@ class TournamentPage(Page):
 
     @property
     def link(self) -> str:
-        return tame(tournament_link(self.session.share_url, self.tournament.code))
+        return sanitise(tournament_link(self.session.share_url, self.tournament.code))
 
     @property
     def has_games_ahead(self) -> bool:
@@ -142,7 +142,7 @@ class TournamentPage(Page):
         first, *rest = outlook(t.info, t.me, t.now())
         if t.me is not None:
             self._notice = ""
-        refusal = wrap(Text(tame(self._notice), "bold"), width) if self._notice else []
+        refusal = wrap(Text(sanitise(self._notice), "bold"), width) if self._notice else []
         return [
             *refusal,
             Text(clip(first, width), f"bold {GOLD}"),

@@ -9,10 +9,10 @@ from textual.widgets import Input
 
 from freecell_protocol.errors import Refusal
 
-from ...sanitise import tame
+from ...sanitise import sanitise
 from .. import palette
 from ..keys import Key
-from ..lettering import centre, sentence, wrap
+from ..text_layout import centre, sentence, wrap
 from ..widgets.canvas import Canvas
 from .page import Page
 
@@ -66,5 +66,5 @@ class Welcome(Page):
 
     def _advice(self, width: int, _: int) -> list[Text]:
         advice = Text("Already playing in a browser? Paste your private link.", palette.MUTED)
-        problem = Text(sentence(tame(self._problem)) if self._problem else "", palette.BAD)
+        problem = Text(sentence(sanitise(self._problem)) if self._problem else "", palette.BAD)
         return [centre(line, width) for text in (problem, advice) for line in wrap(text, width)]

@@ -11,13 +11,13 @@ from freecell_protocol.errors import Refusal
 from freecell_protocol.links import challenge_link
 from freecell_protocol.rooms import Racer
 
-from ...sanitise import tame
+from ...sanitise import sanitise
 from ...sdk.room import Room
 from ...wording import ordinal, outcome, rating_change
 from .. import phrases
 from ..keys import Key
-from ..lettering import centre, wrap
 from ..palette import BAD, BLACK_INK, GOLD, GOOD, HEADING, MEDALS, MUTED
+from ..text_layout import centre, wrap
 from ..widgets.canvas import Canvas
 from ..widgets.chat import Chat
 from ..widgets.rows import Rows
@@ -101,7 +101,7 @@ class Results(Stage):
     def _challenge(self) -> str | None:
         if (me := self.room.me) is None or not self._has_run(me):
             return None
-        return tame(challenge_link(self.page.session.share_url, self.room.code, me.seat))
+        return sanitise(challenge_link(self.page.session.share_url, self.room.code, me.seat))
 
     async def _read_record(self) -> None:
         if ghost := next((racer.ghost for racer in self.room.standings if racer.ghost), None):

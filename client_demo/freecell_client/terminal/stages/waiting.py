@@ -9,13 +9,13 @@ from textual.containers import Horizontal, Vertical
 from freecell_protocol.links import room_caster_link
 from freecell_protocol.rooms import Racer, Strength
 
-from ...sanitise import tame
+from ...sanitise import sanitise
 from ...sdk.room import Room
 from .. import phrases
 from ..keys import Key
 from ..large_digits import large
-from ..lettering import centre, clip, spread, wrap
 from ..palette import GOLD, GOOD, HEADING, MUTED
+from ..text_layout import centre, clip, spread, wrap
 from ..tournament_phrases import time_left
 from ..widgets.canvas import Canvas
 from ..widgets.chat import Chat
@@ -118,7 +118,7 @@ class Waiting(Stage):
         created, site = self.page.created, self.page.session.share_url
         if created is None or created.caster_key is None:
             return None
-        return tame(room_caster_link(site, self.room.code, created.caster_key))
+        return sanitise(room_caster_link(site, self.room.code, created.caster_key))
 
     def _choose_bot(self, choosing: bool) -> None:
         self._choosing_bot = choosing
@@ -138,7 +138,7 @@ class Waiting(Stage):
                 deadline = (
                     f"Whoever is not ready in {time_left(fixture.no_show_at, room.now())} is a no-show."
                 )
-            lines = [Text(tame(f"{fixture.title} ({fixture.match})"), f"bold {GOLD}"), Text(deadline)]
+            lines = [Text(sanitise(f"{fixture.title} ({fixture.match})"), f"bold {GOLD}"), Text(deadline)]
         elif room.info.quick:
             lines = [Text("Rivals found", f"bold {GOLD}"), Text("It starts as soon as they are here.")]
         else:
@@ -149,7 +149,8 @@ class Waiting(Stage):
             if link := self._caster_link:
                 lines.append(Text("The caster link shows every board live. It is only here: c copies it."))
                 lines += wrap(Text(link, GOLD), width)
-        return [Text()] * (len(lines) < height) + [centre(line, width) for line in lines]
+        margin = [Text()] if len(lines) < height else []
+        return margin + [centre(line, width) for line in lines]
 
     def _seats_heading(self, width: int) -> Text:
         room = self.room

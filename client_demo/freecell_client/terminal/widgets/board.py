@@ -10,7 +10,7 @@ from freecell_protocol.engine import CELLS, COLUMNS, FOUNDATIONS, HOME, Board, C
 from freecell_protocol.engine.notation import PLACES
 
 from .. import palette
-from ..lettering import centre, wrap
+from ..text_layout import centre, wrap
 from .board_layout import BoardLayout, Face, Spot
 from .canvas import Canvas
 
@@ -80,7 +80,7 @@ class _Painting:
 
     def lines(self, board: Board) -> list[Text]:
         for place in (*CELLS, *FOUNDATIONS):
-            self._shelf(place, board.piles[place])
+            self._top_pile(place, board.piles[place])
         for place in COLUMNS:
             self._column(place, board.piles[place])
         lines = []
@@ -106,8 +106,8 @@ class _Painting:
             return f"bold reverse {palette.HINTED_CARD}"
         return f"bold {palette.FELT_INK}"
 
-    def _shelf(self, place: int, pile: bytes) -> None:
-        face = self._layout.shelf
+    def _top_pile(self, place: int, pile: bytes) -> None:
+        face = self._layout.top_row
         if not self._layout.is_tight:
             self._label(place, face.top - 1)
         elif place <= HOME:
@@ -149,7 +149,10 @@ class _Painting:
             paper, mark = palette.HINTED_CARD, "?"
         pip = self._suits[suit(card)]
         name = f"{_RANKS[rank(card) - 1]:>2}{pip}"
-        rows = [f"{' ' * (width > 5)}{name}".ljust(width - 1) + mark, *[" " * width] * (face.height - 1)]
+        rows = [
+            f"{' ' if width > 5 else ''}{name}".ljust(width - 1) + mark,
+            *[" " * width] * (face.height - 1),
+        ]
         if depth == 1 and face.height >= 5:
             rows[face.height // 2] = pip.center(width)
         if depth == 1 and face.height >= 3 and width > 5:

@@ -33,7 +33,7 @@ class BoardLayout:
         self.pitch = max(6, min((width - 1) // 8, 12 if large else 10))
         self.card_width = self.pitch - (1 if self.pitch == 6 else 2)
         self.is_tight = max(map(len, board.columns)) > height - self.card_height - 3
-        self.shelf = Face(0, 1) if self.is_tight else Face(1, self.card_height)
+        self.top_row = Face(0, 1) if self.is_tight else Face(1, self.card_height)
         """The row of cells and foundations."""
         self.numbers = 1 if self.is_tight else self.card_height + 2
         self._board, self._height = board, height

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ...sanitise import tame
+from ...sanitise import sanitise
 
 
 class Canvas(Widget):
@@ -42,4 +42,4 @@ class Canvas(Widget):
 
 
 def _harmless(text: str) -> str:
-    return text if text.isprintable() else "".join(tame(character) or " " for character in text)
+    return text if text.isprintable() else "".join(sanitise(character) or " " for character in text)

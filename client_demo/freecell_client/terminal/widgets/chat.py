@@ -2,10 +2,10 @@
 
 from rich.text import Text
 
-from ...sanitise import tame
+from ...sanitise import sanitise
 from ...sdk.room import Room
-from ..lettering import clip, wrap
 from ..palette import GOOD, HEADING, MUTED
+from ..text_layout import clip, wrap
 from .canvas import Canvas
 
 
@@ -33,7 +33,7 @@ class Chat(Canvas):
             self._wrapped_for, self._wrapped, self._back = (width, chat[-1]), [], 0
             for line in chat:
                 name = f"{clip(line.name, max(8, width // 3))}: "
-                first, *rest = wrap(Text.assemble((name, f"bold {GOOD}"), tame(line.text)), width - 1)
+                first, *rest = wrap(Text.assemble((name, f"bold {GOOD}"), sanitise(line.text)), width - 1)
                 # Indented, so that the rest of a line cannot pass for someone else's.
                 self._wrapped += [first, *(Text.assemble(" ", each) for each in rest)]
         self._back = max(0, min(self._back, len(self._wrapped) - height + 1))

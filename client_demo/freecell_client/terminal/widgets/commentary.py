@@ -9,9 +9,9 @@ from freecell_protocol.rooms import Racer
 from ...sdk.room import Room
 from ...wording import clock
 from ..analysis_phrases import outlook, split_time
-from ..lettering import wrap
 from ..palette import BAD, GOOD, HEADING, MUTED
 from ..phrases import named
+from ..text_layout import wrap
 from .canvas import Canvas
 
 _COLOURS = {"winnable": GOOD, "dead_end": f"bold {BAD}", "unknown": MUTED}

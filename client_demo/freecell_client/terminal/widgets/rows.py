@@ -7,8 +7,8 @@ from rich.text import Text
 from textual import events
 
 from ..keys import Key
-from ..lettering import wrap
 from ..palette import CHOSEN, GOLD, MUTED
+from ..text_layout import wrap
 from .canvas import Canvas
 
 T = TypeVar("T")

@@ -6,8 +6,8 @@ from freecell_protocol.rooms import Racer
 
 from ...sdk.room import Room
 from ...wording import clock
-from ..lettering import clip, fit, spread
 from ..palette import BAD, FAINT, GOLD, GOOD, HEADING, MUTED
+from ..text_layout import clip, fit, spread
 from .rows import Rows
 
 _SHORT = {"forfeited": "out", "disqualified": "DQ"}

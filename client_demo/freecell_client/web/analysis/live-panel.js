@@ -37,10 +37,15 @@ export function livePanel(room, commentary) {
     const delay = room.mirror.sight === "delayed" && room.info.settings.spectator_delay;
     setText(lag, delay ? `${span(delay)} behind, like the boards` : "");
     const rows = splitRows(order, commentary.splits, MOST_SPLITS).filter(({ times }) => times[0] !== null);
-    if (table !== (table = rows.map(({ racer, times, best }) => [racer.seat, times, best]).join())) {
+    const wanted = rows.map(({ racer, times, best }) => [racer.seat, times, best]).join();
+    if (wanted !== table) {
+      table = wanted;
       fill(splits, rows.length > 0 && splitsTable(rows));
     }
-    if (happenings !== commentary.happenings) drawFeed([...(happenings = commentary.happenings)].reverse());
+    if (happenings !== commentary.happenings) {
+      happenings = commentary.happenings;
+      drawFeed([...happenings].reverse());
+    }
     el.toggleAttribute("hidden", !rows.length && !happenings.length);
   }
   return { el, update };

@@ -27,9 +27,9 @@ export function liveAnalysis(room, signal, seatsInView, changed) {
 
   /** @param {number[]} wanted */
   function ask(wanted) {
-    if (room.link.state !== "online" || wanted.join() === (asked ?? "")) return;
+    if (room.connection.state !== "online" || wanted.join() === (asked ?? "")) return;
     asked = wanted.join();
-    room.link.request({ t: "analyse", seats: wanted }).catch((error) => {
+    room.connection.request({ t: "analyse", seats: wanted }).catch((error) => {
       if (!(error instanceof Refusal)) throw error;
       if (refusedAs(error, "limit", "unavailable")) asked = null;
     });
@@ -51,7 +51,7 @@ export function liveAnalysis(room, signal, seatsInView, changed) {
   /** @param {Message | null} message */
   function hear(message) {
     const now = performance.now();
-    if (room.link.state !== "online") asked = null;
+    if (room.connection.state !== "online") asked = null;
     if (message?.t === "analysis") commentary.receive(message, now, isBehind);
     else if (message?.t === "delayed" || (message?.t === "m" && (message.m || message.r))) {
       commentary.boardMoved(message.s, now, message.r);

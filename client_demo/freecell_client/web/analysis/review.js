@@ -80,7 +80,9 @@ function reviewOf(room, playback, signal) {
    * @param {LosingMove | null} losing
    */
   function drawBoard(seat, losing) {
-    if (exhibited === (exhibited = `${seat} ${losing?.n}`)) return;
+    const wanted = `${seat} ${losing?.n}`;
+    if (wanted === exhibited) return;
+    exhibited = wanted;
     life.abort();
     life = within(signal);
     const { settings } = playback.race;

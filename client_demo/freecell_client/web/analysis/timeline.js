@@ -62,7 +62,9 @@ export function timeline({ race, duration }, jump) {
   /** @param {RaceAnalysis} analysis @param {Set<number>} seats */
   function update(analysis, seats) {
     const moments = momentsOf(analysis, race.standings, seats);
-    if (drawn === (drawn = JSON.stringify(moments))) return;
+    const wanted = JSON.stringify(moments);
+    if (wanted === drawn) return;
+    drawn = wanted;
     fill(marks, moments.map(mark));
     fill(list, moments.map(entry));
     panel.hidden = !moments.length;

@@ -9,7 +9,7 @@ import { Room } from "../state/room.js";
 import { follow } from "../state/tournament.js";
 import { Coverage } from "../streams/coverage.js";
 import { gamePicker } from "../streams/game-picker.js";
-import { interval } from "../streams/interval.js";
+import { interval } from "../streams/between-games.js";
 import { fill, h, redrawing, setText, within } from "../ui/dom.js";
 import { loading, showFailure } from "../ui/layout.js";
 import { setTitle, takeSecret } from "../ui/router.js";
@@ -33,14 +33,16 @@ export function followPage({ el, params, signal }) {
   setTitle(`Tournament ${code}`);
 
   function look() {
-    if (t.link.failure) {
+    if (t.connection.failure) {
       life.abort();
-      showFailure(el, t.link.failure);
+      showFailure(el, t.connection.failure);
     } else if (isShown) return;
     else if (t.isKnown) {
       isShown = true;
       show(el, t, life.signal);
-    } else if (t.link.state === "reconnecting") fill(el, loading("Cannot reach the server. Trying again…"));
+    } else if (t.connection.state === "reconnecting") {
+      fill(el, loading("Cannot reach the server. Trying again…"));
+    }
   }
   t.listen(look, life.signal);
   look();
@@ -68,16 +70,16 @@ function show(el, t, signal) {
     if (identity()?.token !== token) {
       // This browser has become another player, perhaps in another tab, and that player's seats are not known.
       token = identity()?.token;
-      t.link.renew();
+      t.connection.renew();
     }
     const { games } = coverage;
-    if (!games || t.link.state !== "online") return;
+    if (!games || t.connection.state !== "online") return;
     const own = games.find((game) => ["waiting", "racing"].includes(ownSeat(game)?.status ?? ""));
     const game = own || !coverage.game || !mayShow(coverage.game) ? null : coverage.game;
     picker.update(own ? [] : games.filter(mayShow), coverage);
     const search = coverage.pinned === null ? "" : `?${new URLSearchParams({ match: coverage.pinned })}`;
     if (search !== location.search) history.replaceState(null, "", location.pathname + search);
-    if (game?.race !== shown?.room.code || shown?.room.link.failure) {
+    if (game?.race !== shown?.room.code || shown?.room.connection.failure) {
       shown?.life.abort();
       const life = within(signal);
       shown = game && { room: watch(t.code, game.race, stage, life.signal), life };
@@ -125,6 +127,6 @@ function watch(tournament, race, el, signal) {
   }
 
   room.listen(() => (frame ||= requestAnimationFrame(draw)), signal);
-  signal.addEventListener("abort", () => room.link.close());
+  signal.addEventListener("abort", () => room.connection.close());
   return room;
 }

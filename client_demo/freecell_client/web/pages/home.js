@@ -97,7 +97,10 @@ async function openSettings(named) {
 /** @param {Named} named */
 function botWay(named) {
   let strength = load("bot", /** @type {Strength} */ ("easy"));
-  const choice = segmented("Strength", STRENGTHS, strength, (chosen) => save("bot", (strength = chosen)));
+  const choice = segmented("Strength", STRENGTHS, strength, (chosen) => {
+    strength = chosen;
+    save("bot", chosen);
+  });
   const race = form(
     "",
     named(() => raceBot(strength)),

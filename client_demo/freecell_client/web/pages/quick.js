@@ -74,19 +74,19 @@ export function quickPage({ el, signal, arrival }) {
   update();
 
   function update() {
-    const { link, wait, matched } = queue;
+    const { connection, wait, matched } = queue;
     if (matched) return leaveFor(`/r/${matched}`);
-    if (refusedAs(link.failure, "no_name")) return void reopen();
-    if (link.failure) return showFailure(el, link.failure);
+    if (refusedAs(connection.failure, "no_name")) return void reopen();
+    if (connection.failure) return showFailure(el, connection.failure);
     setText(status, statusOf(queue));
-    drawOffers(link.state === "online" ? (wait?.offer ?? null) : null);
+    drawOffers(connection.state === "online" ? (wait?.offer ?? null) : null);
     tick();
   }
 }
 
 /** @param {QuickQueue} queue */
-function statusOf({ link, wait }) {
-  if (link.state === "reconnecting") return "Cannot reach the server. Trying again…";
+function statusOf({ connection, wait }) {
+  if (connection.state === "reconnecting") return "Cannot reach the server. Trying again…";
   if (!wait) return "Joining the queue…";
   return wait.waiting > 1
     ? `${wait.waiting} are waiting, you included. The search widens as you wait.`

@@ -11,8 +11,8 @@ import { watchStage } from "../room/watch.js";
 import { casterKeys } from "../state/hosting.js";
 import { Room } from "../state/room.js";
 import { isTournament } from "../state/tournament.js";
-import { attend } from "../tournament/auto_join.js";
-import { fixtureCalledOff, fixtureLobby, fixtureResults } from "../tournament/fixture.js";
+import { noteShownRoom } from "../tournament/auto_join.js";
+import { gameCalledOff, gameLobby, gameResults } from "../tournament/game-room.js";
 import { motionIsReduced } from "../ui/appearance.js";
 import { attempt, button } from "../ui/controls.js";
 import { fill, within } from "../ui/dom.js";
@@ -44,15 +44,15 @@ export async function roomPage({ el, params, signal, arrival }) {
   const given = takeSecret("caster");
   if (given) casterKeys.set(code, given);
   const room = new Room(code, casterKeys.get(code));
-  signal.addEventListener("abort", () => room.link.close());
+  signal.addEventListener("abort", () => room.connection.close());
   fill(el, loading(`Opening room ${code}…`));
   setTitle(`Room ${code}`);
 
   const failure = await new Promise((resolve) => {
     room.listen(() => {
-      if (room.link.state === "online") resolve(null);
-      else if (room.link.state === "closed" && !signal.aborted) resolve(room.link.failure);
-      else if (room.link.state === "reconnecting" && !room.hasEntered) {
+      if (room.connection.state === "online") resolve(null);
+      else if (room.connection.state === "closed" && !signal.aborted) resolve(room.connection.failure);
+      else if (room.connection.state === "reconnecting" && !room.hasEntered) {
         fill(el, loading("Cannot reach the server. Trying again…"));
       }
     }, signal);
@@ -91,17 +91,17 @@ function titleOf({ info: { phase, fixture }, code, me }) {
 
 /** @param {Room} room @returns {Stage} */
 function stageOf({ info, me }) {
-  if (info.phase === "open") return info.fixture ? fixtureLobby : info.quick ? quickLobby : lobbyStage;
-  if (info.phase === "finished") return info.fixture ? fixtureResults : resultsStage;
+  if (info.phase === "open") return info.fixture ? gameLobby : info.quick ? quickLobby : lobbyStage;
+  if (info.phase === "finished") return info.fixture ? gameResults : resultsStage;
   if (info.phase === "cancelled") {
-    return info.fixture ? fixtureCalledOff : info.quick ? quickCalledOff : cancelledStage;
+    return info.fixture ? gameCalledOff : info.quick ? quickCalledOff : cancelledStage;
   }
   return me?.status === "waiting" || me?.status === "racing" ? raceStage : watchStage;
 }
 
 /** @param {HTMLElement} el @param {Room} room @param {AbortSignal} signal */
 function followStages(el, room, signal) {
-  attend(room, signal);
+  noteShownRoom(room, signal);
   const chat = chatPanel(room);
   /** @type {{ stage: Stage, life: AbortController, update(): void } | null} */
   let shown = null;
@@ -112,9 +112,9 @@ function followStages(el, room, signal) {
   function draw() {
     frame = 0;
     if (signal.aborted) return;
-    if (room.link.failure) {
+    if (room.connection.failure) {
       shown?.life.abort();
-      return showEnd(el, room.link.failure);
+      return showEnd(el, room.connection.failure);
     }
     if (
       celebration === "not yet" &&
@@ -148,7 +148,7 @@ function followStages(el, room, signal) {
   // However many messages arrive, the page is drawn once a frame. A hidden tab gets only its title.
   room.listen((message) => {
     if (message?.t === "gone" && !room.me) history.replaceState(null, "", `${location.pathname}?watch`);
-    if (!room.link.failure) setTitle(titleOf(room));
+    if (!room.connection.failure) setTitle(titleOf(room));
     frame ||= requestAnimationFrame(draw);
   }, signal);
   setTitle(titleOf(room));

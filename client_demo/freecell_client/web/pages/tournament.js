@@ -4,8 +4,8 @@ import { Refusal, roomCode } from "../net/protocol.js";
 import { claimKeys, tournamentCasterKeys } from "../state/organising.js";
 import { follow } from "../state/tournament.js";
 import { tickDeadlines } from "../tournament/deadline.js";
-import { desk } from "../tournament/desk.js";
-import { escort, ownTournaments } from "../tournament/auto_join.js";
+import { organiserControls } from "../tournament/organiser-controls.js";
+import { autoJoin, ownTournaments } from "../tournament/auto_join.js";
 import { head } from "../tournament/head.js";
 import { tabs } from "../tournament/tabs.js";
 import { fill, h, redrawing } from "../ui/dom.js";
@@ -40,9 +40,11 @@ export async function tournamentPage({ el, params, signal }) {
 
   await new Promise((resolve, reject) => {
     const look = () => {
-      if (t.link.state === "closed") reject(t.link.failure);
+      if (t.connection.state === "closed") reject(t.connection.failure);
       else if (t.isKnown) resolve(null);
-      else if (t.link.state === "reconnecting") fill(el, loading("Cannot reach the server. Trying again…"));
+      else if (t.connection.state === "reconnecting") {
+        fill(el, loading("Cannot reach the server. Trying again…"));
+      }
     };
     t.listen(look, signal);
     look();
@@ -59,7 +61,7 @@ function show(el, t, signal) {
   let panes = [];
   const layOut = redrawing(page, () => {
     setTitle(t.info.name);
-    panes = [head, desk, tabs].map((pane) => pane(context));
+    panes = [head, organiserControls, tabs].map((pane) => pane(context));
     return panes.map((pane) => pane.el);
   });
   let frame = 0;
@@ -67,7 +69,7 @@ function show(el, t, signal) {
   function draw() {
     frame = 0;
     if (signal.aborted) return;
-    if (t.link.failure) return showFailure(el, t.link.failure);
+    if (t.connection.failure) return showFailure(el, t.connection.failure);
     const key = page.querySelector(":focus")?.getAttribute("data-key");
     const isLarge = t.info.settings.format === "double" || t.info.standings.length > SMALL_FIELD;
     page.classList.toggle("wide", t.info.matches.length > 0 && isLarge);
@@ -85,7 +87,7 @@ function show(el, t, signal) {
   }
 
   function changed() {
-    if (t.me) escort(t.code);
+    if (t.me) autoJoin(t.code);
     if ((t.me || t.isOrganiser) && !ownTournaments.get(t.code)) ownTournaments.set(t.code, t.info.name);
     frame ||= requestAnimationFrame(draw);
   }
@@ -95,7 +97,7 @@ function show(el, t, signal) {
   changed();
   if (top) scrollTo(0, top);
   t.listen(changed, signal);
-  tickDeadlines(t.link, signal);
+  tickDeadlines(t.connection, signal);
   signal.addEventListener("abort", () => {
     const isLooking = location.pathname.startsWith("/r/") && location.pathname !== `/r/${t.me?.race}`;
     bookmark = isLooking ? { code: t.code, chosen, tab: context.tab, top: scrollY } : null;

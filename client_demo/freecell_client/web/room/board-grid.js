@@ -140,7 +140,8 @@ function tile(first, large, animated, signal, toggle) {
       view.show(board);
       line.update(verdict);
       el.classList.toggle("judged", verdict !== undefined);
-      if (view instanceof BoardView && marked !== (marked = blamed.join())) {
+      if (view instanceof BoardView && marked !== blamed.join()) {
+        marked = blamed.join();
         view.mark(
           "losing",
           blamed.map((card) => view.cards[card]),

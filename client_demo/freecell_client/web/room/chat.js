@@ -54,7 +54,8 @@ export function chatPanel(room) {
     follow,
     update() {
       if (room.chat === drawn) return;
-      draw((drawn = room.chat));
+      drawn = room.chat;
+      draw(drawn);
       follow();
     },
   };

@@ -1,7 +1,7 @@
 /** Rooms to go to: the public ones, live, and those where this browser still has a seat. */
 
 import { readRace } from "../net/api.js";
-import { Link } from "../net/link.js";
+import { Connection } from "../net/connection.js";
 import { refusedAs } from "../net/protocol.js";
 import { identity } from "../state/identity.js";
 import { updatedList } from "../state/room-list.js";
@@ -24,16 +24,16 @@ export function roomList(signal) {
   );
   /** @type {Listing[]} */
   let rooms = [];
-  const link = new Link("/ws", {
+  const connection = new Connection("/ws", {
     enter: (wire) => wire.request({ t: "hello" }).then(() => wire.request({ t: "list", changes: true })),
     receive(message) {
       if (message.t !== "rooms" && message.t !== "rooms_changed") return;
       rooms = updatedList(rooms, message);
       draw(rooms);
     },
-    changed: () => setText(state, link.state === "online" ? "" : "Reconnecting…"),
+    changed: () => setText(state, connection.state === "online" ? "" : "Reconnecting…"),
   });
-  signal.addEventListener("abort", () => link.close());
+  signal.addEventListener("abort", () => connection.close());
   return h("section", "panel", h("div", "panel-head", h("h2", null, "Rooms"), state), list);
 }
 

@@ -10,7 +10,7 @@ import { panel } from "../ui/layout.js";
 import { namedForm } from "../ui/naming.js";
 import { racerAvatar, racerName, racerWords, tag } from "../ui/people.js";
 import { counted } from "../ui/wording.js";
-import { connectionBadge } from "./gauges.js";
+import { connectionBadge } from "./indicators.js";
 import { cancelRoom } from "./hosting.js";
 import { STRENGTHS } from "./opening.js";
 import { overlayButton } from "./overlay-link.js";

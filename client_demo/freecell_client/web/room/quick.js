@@ -4,7 +4,7 @@ import { attempt, linkButton } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
 import { notice, panel } from "../ui/layout.js";
 import { navigate } from "../ui/router.js";
-import { connectionBadge } from "./gauges.js";
+import { connectionBadge } from "./indicators.js";
 import { ratedNote } from "./rated.js";
 import { rollCall } from "./roll-call.js";
 import { settingsList } from "./settings.js";
@@ -41,7 +41,7 @@ export function quickLobby(room, chat, signal) {
 
   /** To be here is to be ready, also after a reload or a lost connection. */
   function sayReady() {
-    if (room.link.state !== "online" || room.info.phase !== "open" || room.me?.ready !== false) return;
+    if (room.connection.state !== "online" || room.info.phase !== "open" || room.me?.ready !== false) return;
     attempt(
       () => room.ask({ t: "ready" }),
       () => {},

@@ -12,7 +12,7 @@ import { confirmed } from "../ui/dialog.js";
 import { h, keyedList, redrawing, setText } from "../ui/dom.js";
 import { racerName, racerWords } from "../ui/people.js";
 import { ordinal, raceTime } from "../ui/wording.js";
-import { connectionBadge, countdown, gauge, raceClock } from "./gauges.js";
+import { connectionBadge, countdown, gauge, raceClock } from "./indicators.js";
 import { hostButton } from "./hosting.js";
 import { ratedTag } from "./rated.js";
 import { standingsList, steadyStandings } from "./standings.js";
@@ -144,12 +144,12 @@ export function raceStage(room, chat, signal) {
     (open ? back : more).focus();
   }
 
-  let connection = room.link.state;
+  let lastState = room.connection.state;
   room.listen((message) => {
-    if (room.link.state === "reconnecting" && connection === "online" && room.game) {
+    if (room.connection.state === "reconnecting" && lastState === "online" && room.game) {
       table.say(["Connection lost. Play on: your moves are sent when it is back."]);
     }
-    connection = room.link.state;
+    lastState = room.connection.state;
     if (message?.t === "refused") {
       table.update();
       table.refuse(message.message);

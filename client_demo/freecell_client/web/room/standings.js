@@ -34,7 +34,10 @@ export function steadyStandings(room, signal, changed) {
     order = room.standings;
     changed();
   });
-  return () => (order.length > CROWD ? order : (order = room.standings));
+  return () => {
+    if (order.length <= CROWD) order = room.standings;
+    return order;
+  };
 }
 
 /** @param {Room} room @param {string} label */

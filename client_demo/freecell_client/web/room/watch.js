@@ -7,7 +7,7 @@ import { icon } from "../ui/icons.js";
 import { racerWords, tag } from "../ui/people.js";
 import { ordinal, raceTime, span } from "../ui/wording.js";
 import { boardGrid } from "./board-grid.js";
-import { connectionBadge, countdown, raceClock } from "./gauges.js";
+import { connectionBadge, countdown, raceClock } from "./indicators.js";
 import { hostButton } from "./hosting.js";
 import { quickLink } from "./quick.js";
 import { standingsList, steadyStandings } from "./standings.js";

@@ -2,7 +2,7 @@
 
 import { Wire } from "../net/wire.js";
 import { greet } from "./identity.js";
-import { Shelf } from "./storage.js";
+import { StoredMap } from "./storage.js";
 
 /**
  * @import { Created, Ghost, Request, Settings, Strength } from "../net/types.js"
@@ -12,8 +12,8 @@ import { Shelf } from "./storage.js";
  * @property {boolean} [stoodUp] Say that the last match came to nothing.
  */
 
-/** By room. @type {Shelf<string>} */
-export const casterKeys = new Shelf("caster-keys", 20);
+/** By room. @type {StoredMap<string>} */
+export const casterKeys = new StoredMap("caster-keys", 20);
 
 /** @type {Partial<Settings>} */
 export const BOT_RACE = { public: false, size: 2, countdown: 3, time_limit: 1800, grace: 1800 };

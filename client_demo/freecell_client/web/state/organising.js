@@ -2,7 +2,7 @@
 
 import { Refusal } from "../net/protocol.js";
 import { askAsPlayer } from "./hosting.js";
-import { Shelf } from "./storage.js";
+import { StoredMap } from "./storage.js";
 
 /**
  * @import { Created, ReadRoster, Roster, TournamentSettings } from "../net/types.js"
@@ -12,10 +12,10 @@ import { Shelf } from "./storage.js";
 /** A little under the largest message that a server takes by default. */
 const LARGEST_ROSTER_BYTES = 60_000;
 
-/** By tournament: the key that shows all of its boards live. @type {Shelf<string>} */
-export const tournamentCasterKeys = new Shelf("tournament-caster-keys", 10);
-/** By tournament: the key of a claim link that was opened here and is not used yet. @type {Shelf<string>} */
-export const claimKeys = new Shelf("claim-keys", 10);
+/** By tournament: the key that shows all of its boards live. @type {StoredMap<string>} */
+export const tournamentCasterKeys = new StoredMap("tournament-caster-keys", 10);
+/** By tournament: the key of a claim link that was opened here and is not used yet. @type {StoredMap<string>} */
+export const claimKeys = new StoredMap("claim-keys", 10);
 
 /**
  * Gives its code. Rejects with a Refusal.

@@ -1,6 +1,6 @@
 /** Waiting for a quick race. It keeps its place through a reconnect, and draws nothing. */
 
-import { Link } from "../net/link.js";
+import { Connection } from "../net/connection.js";
 import { greet } from "./identity.js";
 
 /** @import { Message, Queue } from "../net/types.js" */
@@ -18,7 +18,7 @@ export class QuickQueue {
    */
   constructor(signal, changed) {
     const notify = () => !signal.aborted && changed();
-    this.link = new Link("/ws", {
+    this.connection = new Connection("/ws", {
       enter: (wire) => greet(wire).then(() => wire.request({ t: "quick" })),
       receive: (/** @type {Message} */ message) => {
         if (message.t === "queue") this.wait = message;
@@ -27,10 +27,10 @@ export class QuickQueue {
       },
       changed: notify,
     });
-    signal.addEventListener("abort", () => this.link.close());
+    signal.addEventListener("abort", () => this.connection.close());
   }
 
   get waitedMs() {
-    return this.wait && this.link.wire ? this.link.now() - this.wait.since : 0;
+    return this.wait && this.connection.wire ? this.connection.now() - this.wait.since : 0;
   }
 }

@@ -4,14 +4,14 @@
 
 import { deal } from "../engine/deals.js";
 import { Game, IllegalMove } from "../engine/game.js";
-import { Link } from "../net/link.js";
+import { Connection } from "../net/connection.js";
 import { Refusal, refusedAs } from "../net/protocol.js";
 import { withLines } from "./chat.js";
 import { greet, identity, randomHex } from "./identity.js";
-import { Ledger } from "./ledger.js";
+import { OwnActions } from "./own-actions.js";
 import { Mirror } from "./mirror.js";
 import { ranked } from "./standings.js";
-import { Shelf } from "./storage.js";
+import { StoredMap } from "./storage.js";
 
 /**
  * @import { Action } from "../engine/game.js"
@@ -22,9 +22,9 @@ import { Shelf } from "./storage.js";
 
 /**
  * By room, the seats that this browser holds and what it has played there.
- * @type {Shelf<{ player: string, actions: Action[] }>}
+ * @type {StoredMap<{ player: string, actions: Action[] }>}
  */
-export const heldSeats = new Shelf("seats", 4);
+export const heldSeats = new StoredMap("seats", 4);
 
 export class Room {
   /** @type {Player | null} */
@@ -45,9 +45,9 @@ export class Room {
   removed = false;
   /** @type {Mirror | null} */
   #mirror = null;
-  /** @type {Ledger | null} */
-  #ledger = null;
-  /** The last `seat`, until the deal is known and the ledger can take it. @type {Seat | null} */
+  /** @type {OwnActions | null} */
+  #ownActions = null;
+  /** The last `seat`, until the deal is known and `#ownActions` can take it. @type {Seat | null} */
   #seated = null;
   /** @type {number | null} */
   #claim = null;
@@ -62,7 +62,7 @@ export class Room {
   constructor(code, casterKey) {
     this.code = code;
     this.casterKey = casterKey;
-    this.link = new Link(`/ws/rooms/${code}`, {
+    this.connection = new Connection(`/ws/rooms/${code}`, {
       enter: (wire) => this.#enter(wire),
       receive: (message) => this.#receive(message),
       changed: () => this.#connectionChanged(),
@@ -111,17 +111,17 @@ export class Room {
 
   /** Your game, unconfirmed moves included, or null before the start. */
   get game() {
-    return this.#ledger?.game ?? null;
+    return this.#ownActions?.game ?? null;
   }
 
   /** How many actions you have made. */
   get moves() {
-    return this.#ledger?.actions.length ?? 0;
+    return this.#ownActions?.actions.length ?? 0;
   }
 
   /** How many of them the server has yet to confirm. */
   get pending() {
-    return this.moves - (this.#ledger?.confirmed ?? 0);
+    return this.moves - (this.#ownActions?.confirmed ?? 0);
   }
 
   /** @param {Listener} listener @param {AbortSignal} signal */
@@ -135,10 +135,10 @@ export class Room {
    * @param {Action} action
    */
   play(action) {
-    if (this.link.failure) throw new IllegalMove(this.link.failure.message);
-    if (!this.#ledger) throw new IllegalMove("the race has not started");
+    if (this.connection.failure) throw new IllegalMove(this.connection.failure.message);
+    if (!this.#ownActions) throw new IllegalMove("the race has not started");
     if (this.me?.status !== "racing") throw new IllegalMove("your race is over");
-    this.#ledger.play(action);
+    this.#ownActions.play(action);
     this.#sendActions();
     this.#remember();
     this.#notify(null);
@@ -147,8 +147,8 @@ export class Room {
   /** Rejects with a Refusal. @param {Request} request */
   ask(request) {
     // A visitor who has just chosen a name is still nobody on this connection.
-    if (!this.player && identity()) this.link.renew();
-    return this.link.request(request);
+    if (!this.player && identity()) this.connection.renew();
+    return this.connection.request(request);
   }
 
   sit() {
@@ -202,15 +202,15 @@ export class Room {
 
   /** @param {boolean} removed */
   #loseSeat(removed) {
-    this.seat = this.#claim = this.#seated = this.#ledger = null;
+    this.seat = this.#claim = this.#seated = this.#ownActions = null;
     this.removed = removed;
     heldSeats.set(this.code, null);
   }
 
   #connectionChanged() {
-    if (this.link.state !== "online") {
+    if (this.connection.state !== "online") {
       this.#seated = null;
-      this.#ledger?.disconnect();
+      this.#ownActions?.disconnect();
     }
     this.#notify(null);
   }
@@ -228,34 +228,34 @@ export class Room {
       this.chat = withLines(this.chat, message.lines);
     }
     if (message.t === "gone" && message.seat === this.seat) this.#loseSeat(message.removed);
-    if (this.seat !== null) this.#keepLedger(message);
+    if (this.seat !== null) this.#updateOwnActions(message);
     this.#notify(message);
   }
 
   /** @param {Message} message */
-  #keepLedger(message) {
+  #updateOwnActions(message) {
     const { info, me } = this;
     if (me && me.status !== "waiting" && info.deal) {
-      const held = this.#ledger ? null : heldSeats.get(this.code);
+      const held = this.#ownActions ? null : heldSeats.get(this.code);
       const saved = held?.player === me.player ? held.actions : [];
-      const ledger = (this.#ledger ??= new Ledger(new Game(info.settings, deal(info.deal)), saved));
-      if (this.#seated) ledger.resume(this.#seated.epoch, this.#seated.actions);
+      const own = (this.#ownActions ??= new OwnActions(new Game(info.settings, deal(info.deal)), saved));
+      if (this.#seated) own.resume(this.#seated.epoch, this.#seated.actions);
       this.#seated = null;
-      if (message.t === "refused") ledger.refuse(message.n, message.epoch);
-      ledger.confirm(me.moves);
+      if (message.t === "refused") own.refuse(message.n, message.epoch);
+      own.confirm(me.moves);
       if (me.status === "racing") this.#sendActions();
-      else ledger.cut(me.moves);
+      else own.cut(me.moves);
     }
     if (["seat", "refused", "snapshot"].includes(message.t)) this.#remember();
   }
 
   #sendActions() {
-    for (const act of this.#ledger?.takeUnsent() ?? []) this.#wire?.send(act);
+    for (const act of this.#ownActions?.takeUnsent() ?? []) this.#wire?.send(act);
   }
 
   #remember() {
     const held =
-      this.me && !this.isOver ? { player: this.me.player, actions: this.#ledger?.actions ?? [] } : null;
+      this.me && !this.isOver ? { player: this.me.player, actions: this.#ownActions?.actions ?? [] } : null;
     heldSeats.set(this.code, held);
   }
 

@@ -25,7 +25,7 @@ export function save(key, value) {
 }
 
 /** Values by name, of which only the `most` newest are kept. @template T */
-export class Shelf {
+export class StoredMap {
   /** @param {string} key @param {number} most */
   constructor(key, most) {
     this.key = key;

@@ -1,6 +1,6 @@
 /** Following a tournament, to watch, play in or organise it. It reconnects by itself, and draws nothing. */
 
-import { Link } from "../net/link.js";
+import { Connection } from "../net/connection.js";
 import { greet, identityEvents } from "./identity.js";
 import { patched } from "./tournament-patch.js";
 
@@ -24,7 +24,7 @@ export class Tournament {
   /** @param {string} code */
   constructor(code) {
     this.code = code;
-    this.link = new Link(`/ws/tournaments/${code}`, {
+    this.connection = new Connection(`/ws/tournaments/${code}`, {
       enter: async (wire) => {
         this.player = await greet(wire);
         await wire.request({ t: "follow", compact: true });
@@ -32,7 +32,7 @@ export class Tournament {
       receive: (message) => this.#receive(message),
       changed: () => this.#changes.dispatchEvent(new Event("change")),
     });
-    identityEvents.addEventListener("change", () => this.link.renew(), { signal: this.#life.signal });
+    identityEvents.addEventListener("change", () => this.connection.renew(), { signal: this.#life.signal });
   }
 
   /** Whether the tournament has arrived. What follows from `info` can be read only then. */
@@ -83,18 +83,19 @@ export class Tournament {
 
   /** Rejects with a Refusal. @param {Request} request */
   ask(request) {
-    return this.link.request(request);
+    return this.connection.request(request);
   }
 
   close() {
     this.#life.abort();
-    this.link.close();
+    this.connection.close();
   }
 
   /** @param {Message} message */
   #receive(message) {
     if (message.t !== "tournament" && message.t !== "tournament_patch") return;
-    const info = (this.#info = message.t === "tournament" ? message.tournament : patched(this.info, message));
+    const info = message.t === "tournament" ? message.tournament : patched(this.info, message);
+    this.#info = info;
     this.#matches = new Map(info.matches.map((match) => [match.id, match]));
     this.#entrants = new Map(info.standings.map((standing) => [standing.entrant, standing]));
     this.#changes.dispatchEvent(new Event("change"));
@@ -112,7 +113,7 @@ const followed = new Map();
 export function follow(code, signal) {
   const known = followed.get(code);
   const shared =
-    known && !known.tournament.link.failure ? known : { tournament: new Tournament(code), users: 0 };
+    known && !known.tournament.connection.failure ? known : { tournament: new Tournament(code), users: 0 };
   followed.set(code, shared);
   shared.users++;
   signal.addEventListener("abort", () => {
@@ -137,7 +138,7 @@ export function isTournament(code, signal) {
       resolve(t.isKnown && !signal.aborted);
       life.abort();
     };
-    const look = () => (t.isKnown || t.link.state === "closed" || signal.aborted) && settle();
+    const look = () => (t.isKnown || t.connection.state === "closed" || signal.aborted) && settle();
     signal.addEventListener("abort", settle, { signal: life.signal });
     t.listen(look, life.signal);
     look();

@@ -79,7 +79,9 @@ function row(first) {
     el: h("li", null, plate),
     /** @param {Line} line */
     update(line) {
-      if (drawn === (drawn = JSON.stringify(line))) return;
+      const wanted = JSON.stringify(line);
+      if (wanted === drawn) return;
+      drawn = wanted;
       setText(place, line.place ?? "");
       fill(who, h("bdi", "name", line.name), line.label && h("span", "tag", line.label));
       setText(score, line.score);

@@ -5,7 +5,7 @@ import { follow } from "../state/tournament.js";
 import { within } from "../ui/dom.js";
 import { Coverage } from "./coverage.js";
 import { LINGER_MS } from "./director.js";
-import { Onlooker } from "./onlooker.js";
+import { WatchedRoom } from "./watched-room.js";
 import { plainScene, raceScene, tournamentScene } from "./scenes.js";
 
 /**
@@ -40,7 +40,10 @@ export function sourceOf(code, match, signal) {
 
   return () => {
     const failure = source.failure();
-    if (!failure) return (last = source.scene() ?? last);
+    if (!failure) {
+      last = source.scene() ?? last;
+      return last;
+    }
     const isUnknown = refusedAs(failure, "not_found");
     if (isRoom && isUnknown) begin(false);
     else if (!retryAt) {
@@ -54,11 +57,11 @@ export function sourceOf(code, match, signal) {
 /** A watched room with a lifetime of its own. @param {string} code @param {AbortSignal} signal */
 function look(code, signal) {
   const life = within(signal);
-  return { room: new Onlooker(code, life.signal), end: () => life.abort() };
+  return { room: new WatchedRoom(code, life.signal), end: () => life.abort() };
 }
 
-/** @param {Onlooker} room */
-const sceneOf = (room) => room.mirror && raceScene(room.mirror.info, room.standings, room.link.now());
+/** @param {WatchedRoom} room */
+const sceneOf = (room) => room.mirror && raceScene(room.mirror.info, room.standings, room.connection.now());
 
 /** @param {string} code @param {AbortSignal} signal */
 function roomSource(code, signal) {
@@ -66,12 +69,12 @@ function roomSource(code, signal) {
   /** @type {ReturnType<typeof look> | null} */
   let rematch = null;
   return {
-    failure: () => shown.room.link.failure,
+    failure: () => shown.room.connection.failure,
     scene() {
       const info = shown.room.mirror?.info;
       if (info?.rematch) rematch ??= look(info.rematch, signal);
       const phase = rematch?.room.mirror?.info.phase;
-      const isRead = shown.room.link.now() - (info?.ends_at ?? 0) > LINGER_MS;
+      const isRead = shown.room.connection.now() - (info?.ends_at ?? 0) > LINGER_MS;
       if (rematch && phase && phase !== "cancelled" && (phase !== "open" || isRead)) {
         shown.end();
         [shown, rematch] = [rematch, null];
@@ -91,13 +94,13 @@ function tournamentSource(code, pinned, signal) {
 
   function cut() {
     const race = coverage?.game?.race;
-    if (race === shown?.room.code && !shown?.room.link.failure) return;
+    if (race === shown?.room.code && !shown?.room.connection.failure) return;
     shown?.end();
     shown = race ? look(race, signal) : null;
   }
 
   return {
-    failure: () => t.link.failure,
+    failure: () => t.connection.failure,
     scene() {
       if (!t.isKnown) return null;
       coverage ??= new Coverage(t, signal, cut, { pinned });

@@ -5,7 +5,7 @@
  */
 
 import { refusedAs } from "../net/protocol.js";
-import { Shelf } from "../state/storage.js";
+import { StoredMap } from "../state/storage.js";
 import { follow } from "../state/tournament.js";
 import { navigate } from "../ui/router.js";
 import { toast } from "../ui/toast.js";
@@ -15,19 +15,19 @@ import { toast } from "../ui/toast.js";
 /** Long enough for the last cards to fly home and the result to be read. */
 const RESULT_MS = 4000;
 /** How long a tab that is not in use leaves for one that is to go first. */
-const DEFERENCE_MS = 600;
+const OTHER_TAB_MS = 600;
 /** How long after the finish a player is still called, if a replay or a correction reopens the tournament. */
 const REOPENING_MS = 3_600_000;
 
-/** By code, the names of the tournaments that this browser has a stake in. @type {Shelf<string>} */
-export const ownTournaments = new Shelf("tournaments", 8);
-/** The codes of those that it may still be called to play in. @type {Shelf<true>} */
-const playingIn = new Shelf("playing-in", 5);
-/** The paths that it has been called to and has reached. @type {Shelf<true>} */
-const visited = new Shelf("fixtures", 12);
+/** By code, the names of the tournaments that this browser has a stake in. @type {StoredMap<string>} */
+export const ownTournaments = new StoredMap("tournaments", 8);
+/** The codes of those that it may still be called to play in. @type {StoredMap<true>} */
+const playingIn = new StoredMap("playing-in", 5);
+/** The paths that it has been called to and has reached. @type {StoredMap<true>} */
+const visited = new StoredMap("fixtures", 12);
 
 /** By tournament, how to look again at whether it is time to go. @type {Map<string, () => void>} */
-const escorts = new Map();
+const followed = new Map();
 /**
  * The room on the page, and when your race in it last began or ended.
  * @type {{ room: Room, racedAt: number } | null}
@@ -35,13 +35,13 @@ const escorts = new Map();
 let present = null;
 
 /** Carry on after a reload. */
-export function resumeEscorts() {
-  for (const [code] of playingIn.entries()) escort(code);
+export function resumeAutoJoin() {
+  for (const [code] of playingIn.entries()) autoJoin(code);
 }
 
 /** Follow a tournament for as long as this browser's player can still play in it. @param {string} code */
-export function escort(code) {
-  if (escorts.has(code)) return;
+export function autoJoin(code) {
+  if (followed.has(code)) return;
   const life = new AbortController();
   const t = follow(code, life.signal);
   let timer = 0;
@@ -50,11 +50,11 @@ export function escort(code) {
 
   function look() {
     clearTimeout(timer);
-    if (t.link.failure) return stop(refusedAs(t.link.failure, "not_found"));
-    if (t.link.state !== "online") return;
+    if (t.connection.failure) return stop(refusedAs(t.connection.failure, "not_found"));
+    if (t.connection.state !== "online") return;
     // Someone who is knocked out or disqualified stays, because an organiser can bring them back.
     if (!t.me || t.me.status === "absent" || t.me.status === "withdrawn") return stop(true);
-    const left = t.isOver ? (t.info.ended_at ?? 0) + REOPENING_MS - t.link.now() : Infinity;
+    const left = t.isOver ? (t.info.ended_at ?? 0) + REOPENING_MS - t.connection.now() : Infinity;
     if (t.info.phase === "cancelled" || left <= 0) return stop(true);
     if (!playingIn.get(code)) playingIn.set(code, true);
     if (t.isOver) {
@@ -74,18 +74,18 @@ export function escort(code) {
       return;
     }
     const reading = present ? present.racedAt + RESULT_MS - performance.now() : 0;
-    const deference = document.hidden ? 2 * DEFERENCE_MS : document.hasFocus() ? 0 : DEFERENCE_MS;
-    timer = setTimeout(() => go(path), Math.max(0, reading) + deference);
+    const forOtherTabs = document.hidden ? 2 * OTHER_TAB_MS : document.hasFocus() ? 0 : OTHER_TAB_MS;
+    timer = setTimeout(() => go(path), Math.max(0, reading) + forOtherTabs);
   }
 
   /** @param {boolean} forGood */
   function stop(forGood) {
     if (forGood) playingIn.set(code, null);
-    escorts.delete(code);
+    followed.delete(code);
     life.abort();
   }
 
-  escorts.set(code, look);
+  followed.set(code, look);
   t.listen(look, life.signal);
   look();
 }
@@ -109,9 +109,9 @@ function isRacing({ info, me }) {
  * @param {Room} room
  * @param {AbortSignal} signal
  */
-export function attend(room, signal) {
+export function noteShownRoom(room, signal) {
   const here = (present = { room, racedAt: -Infinity });
-  const lookAgain = () => [...escorts.values()].forEach((look) => look());
+  const lookAgain = () => [...followed.values()].forEach((look) => look());
   const stage = () => (isRacing(room) ? "racing" : room.me && room.info.phase === "finished" ? "result" : "");
   let shown = stage();
   room.listen(() => {
@@ -125,5 +125,5 @@ export function attend(room, signal) {
     queueMicrotask(lookAgain);
   });
   if (room.info.fixture && room.me) visited.set(`/r/${room.code}`, true);
-  if (room.info.fixture && room.player) escort(room.info.fixture.tournament);
+  if (room.info.fixture && room.player) autoJoin(room.info.fixture.tournament);
 }

@@ -3,19 +3,23 @@
 import { every, h, setText } from "../ui/dom.js";
 import { clock } from "../ui/wording.js";
 
-/** @import { Link } from "../net/link.js" */
+/** @import { Connection } from "../net/connection.js" */
 
-/** @param {Link} link @param {number} at */
-const left = (link, at) => clock(at - link.now() + 999);
+/** @param {Connection} connection @param {number} at */
+const left = (connection, at) => clock(at - connection.now() + 999);
 
-/** It counts down wherever `tickDeadlines` runs. @param {Link} link @param {number} at */
-export const deadline = (link, at) => h("b", { role: "timer", "data-until": at }, left(link, at));
+/** It counts down wherever `tickDeadlines` runs. @param {Connection} connection @param {number} at */
+export const deadline = (connection, at) => h("b", { role: "timer", "data-until": at }, left(connection, at));
 
-/** Keep every deadline on the page, and in its dialogs, up to date. @param {Link} link @param {AbortSignal} signal */
-export function tickDeadlines(link, signal) {
+/**
+ * Keep every deadline on the page, and in its dialogs, up to date.
+ * @param {Connection} connection
+ * @param {AbortSignal} signal
+ */
+export function tickDeadlines(connection, signal) {
   every(250, signal, () => {
     for (const el of document.querySelectorAll("[data-until]")) {
-      setText(el, left(link, Number(el.getAttribute("data-until"))));
+      setText(el, left(connection, Number(el.getAttribute("data-until"))));
     }
   });
 }

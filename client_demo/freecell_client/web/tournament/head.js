@@ -33,11 +33,11 @@ export function head(context) {
   const drawEyebrow = redrawing(eyebrow, () => [
     phaseTag(t.info.phase, t.info.paused),
     formatName(settings.format),
-    t.link.state === "reconnecting" && tag("Reconnecting…", "warn"),
+    t.connection.state === "reconnecting" && tag("Reconnecting…", "warn"),
   ]);
   const drawFacts = redrawing(facts, (/** @type {[string[], number | null]} */ [texts, startsAt]) => [
     ...texts.map((text) => h("span", null, text)),
-    startsAt && h("span", null, "Starts in ", deadline(t.link, startsAt)),
+    startsAt && h("span", null, "Starts in ", deadline(t.connection, startsAt)),
   ]);
   const drawActions = redrawing(
     actions,
@@ -88,8 +88,8 @@ export function head(context) {
   function update() {
     const { phase, paused, starts_at, standings } = t.info;
     el.dataset.phase = t.isSigningUp ? "signing-up" : phase;
-    drawEyebrow([phase, paused, t.link.state]);
-    const isSoon = t.isSigningUp && starts_at !== null && starts_at - t.link.now() < COUNTED_DOWN_MS;
+    drawEyebrow([phase, paused, t.connection.state]);
+    const isSoon = t.isSigningUp && starts_at !== null && starts_at - t.connection.now() < COUNTED_DOWN_MS;
     drawFacts([factsOf(t), isSoon ? starts_at : null]);
     drawActions([
       phase === "running",

@@ -58,7 +58,8 @@ export async function publicTournaments(title, past, none, signal) {
   /** @param {number} offset */
   async function readFrom(offset) {
     const page = await readTournaments(past, offset);
-    draw((shown = [...shown.slice(0, offset), ...page]));
+    shown = [...shown.slice(0, offset), ...page];
+    draw(shown);
     more.hidden = page.length < LISTINGS_PAGE;
   }
   const more = button("Show more", () => readFrom(shown.length));

@@ -5,7 +5,7 @@ import { openDialog } from "../ui/dialog.js";
 import { h, redrawing, within } from "../ui/dom.js";
 import { openCorrection, openReplayOrder } from "./amending.js";
 import { deadline } from "./deadline.js";
-import { openExtension } from "./desk.js";
+import { openExtension } from "./organiser-controls.js";
 import { drawLines, gameLink, linesOf } from "./match-card.js";
 import { verdict } from "./wording.js";
 
@@ -53,7 +53,7 @@ function games(t, match) {
 /** @param {Tournament} t @param {Match} match @param {(open: () => void) => () => void} instead */
 function controls(t, match, instead) {
   const { no_show_at } = match;
-  const isAhead = !match.begun && no_show_at !== null && no_show_at > t.link.now();
+  const isAhead = !match.begun && no_show_at !== null && no_show_at > t.connection.now();
   /** @param {string} label @param {(t: Tournament, match: Match) => void} open */
   const act = (label, open) =>
     button(
@@ -66,7 +66,7 @@ function controls(t, match, instead) {
     "stack ruled",
     h("h3", null, "As an organiser"),
     isAhead &&
-      h("p", "muted", "The room is open, and ", deadline(t.link, no_show_at), " is left to get ready."),
+      h("p", "muted", "The room is open, and ", deadline(t.connection, no_show_at), " is left to get ready."),
     h(
       "div",
       "choices",

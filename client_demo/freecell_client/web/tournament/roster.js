@@ -72,7 +72,10 @@ export function rosterField(label) {
       if (!(error instanceof Refusal)) throw error;
       roster = { ...EMPTY, notes: [error.message] };
     }
-    if (own === latest) draw((shown = roster));
+    if (own === latest) {
+      shown = roster;
+      draw(shown);
+    }
     return roster;
   }
 

@@ -39,7 +39,7 @@ async function serverAnswers() {
   }
 }
 
-export class Link {
+export class Connection {
   /** @type {"connecting" | "online" | "reconnecting" | "closed"} */
   state = "connecting";
   /** Why it closed for good. @type {Refusal | null} */
@@ -147,7 +147,7 @@ export class Link {
     return wire.isOpen;
   }
 
-  /** @param {Link["state"]} state */
+  /** @param {Connection["state"]} state */
   #become(state) {
     this.state = state;
     this.#changes.dispatchEvent(new Event("change"));

@@ -24,7 +24,7 @@ export function raceClock(room, signal) {
   el.setAttribute("role", "timer");
   const tick = () => {
     const { starts_at, ends_at, settings, phase } = room.info;
-    const now = room.link.now();
+    const now = room.connection.now();
     const until = room.isOver ? (ends_at ?? now) : now;
     const left = phase === "countdown" ? settings.time_limit * 1000 : (ends_at ?? now) - now;
     const graced = phase === "running" && (ends_at ?? 0) < (starts_at ?? 0) + settings.time_limit * 1000;
@@ -47,7 +47,7 @@ export function countdown(room, signal) {
   let shown = 0;
   const tick = () => {
     el.hidden = room.info.phase !== "countdown";
-    const seconds = Math.max(1, Math.ceil(((room.info.starts_at ?? 0) - room.link.now()) / 1000));
+    const seconds = Math.max(1, Math.ceil(((room.info.starts_at ?? 0) - room.connection.now()) / 1000));
     if (el.hidden || seconds === shown) return;
     shown = seconds;
     el.replaceChildren(h("b", null, seconds));
@@ -64,7 +64,7 @@ export function connectionBadge(room, signal) {
   const el = h("div", { class: "connection", role: "status" }, h("span", null, words, detail));
   let [confirmed, confirmedAt] = [0, 0];
   const tick = () => {
-    const { state, wire } = room.link;
+    const { state, wire } = room.connection;
     if (!room.pending || room.moves - room.pending !== confirmed) {
       [confirmed, confirmedAt] = [room.moves - room.pending, performance.now()];
     }

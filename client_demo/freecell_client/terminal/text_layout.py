@@ -4,14 +4,14 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
-from ..sanitise import tame
+from ..sanitise import sanitise
 
 _WRAPPER = Console()
 
 
 def clip(text: str, width: int) -> str:
     """Tamed, and no wider than `width`."""
-    text = tame(text)
+    text = sanitise(text)
     if cell_len(text) <= width:
         return text
     return set_cell_size(text, width - 1).rstrip() + "…" if width > 0 else ""
@@ -24,7 +24,7 @@ def fit(text: str, width: int) -> str:
 
 def sentence(text: str) -> str:
     """An error's message as a sentence."""
-    text = tame(text)
+    text = sanitise(text)
     text = text if text.startswith("http") else text[:1].upper() + text[1:]
     return text if text.endswith((".", "?", "!")) else f"{text}."
 

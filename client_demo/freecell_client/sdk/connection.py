@@ -24,7 +24,7 @@ _FINAL: dict[int | None, tuple[str, str]] = {
 }
 
 
-class Link:
+class Connection:
     """Says hello and runs `enter` on each new connection, and calls `changed` when `state` does."""
 
     def __init__(
@@ -127,5 +127,8 @@ class Link:
 
     def _become(self, state: ConnectionState) -> None:
         self.state = state
-        (self._settled.clear if state == "reconnecting" else self._settled.set)()
+        if state == "reconnecting":
+            self._settled.clear()
+        else:
+            self._settled.set()
         self._changed()

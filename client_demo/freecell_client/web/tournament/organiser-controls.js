@@ -42,8 +42,8 @@ function viewOf(t) {
 }
 
 /** @param {Context} context @returns {Pane} */
-export function desk({ t }) {
-  const el = h("section", { class: "panel desk", "aria-label": "Organiser's controls" });
+export function organiserControls({ t }) {
+  const el = h("section", { class: "panel organiser-controls", "aria-label": "Organiser's controls" });
   /** @param {string} label @param {(t: Tournament) => unknown} work @param {IconName} [icon] */
   const act = (label, work, icon, kind = "", key = label) =>
     button(label, () => work(t), { icon, key, kind: `small ${kind}` });

@@ -1,6 +1,6 @@
 /** The stages of a room that is one of a tournament's games. */
 
-import { connectionBadge } from "../room/gauges.js";
+import { connectionBadge } from "../room/indicators.js";
 import { ratedNote } from "../room/rated.js";
 import { resultsStage } from "../room/results.js";
 import { rollCall } from "../room/roll-call.js";
@@ -21,11 +21,11 @@ import { outlook } from "./outlook.js";
  */
 
 /** @param {Room} room */
-const fixtureOf = (room) => /** @type {Fixture & { arrive_within: number }} */ (room.info.fixture);
+const gameOf = (room) => /** @type {Fixture} */ (room.info.fixture);
 
 /** @param {Room} room */
 function heading(room) {
-  const { tournament, name, title } = fixtureOf(room);
+  const { tournament, name, title } = gameOf(room);
   return h(
     "div",
     "title",
@@ -41,7 +41,7 @@ const wayBack = (room) => tournamentLink(room.info, "large", "Back to the tourna
 function statusOf(room) {
   const { me, racers } = room;
   const unready = racers.filter((racer) => !racer.ready);
-  if (fixtureOf(room).no_show_at === null) {
+  if (gameOf(room).no_show_at === null) {
     return "The tournament is paused. No game begins, and nobody is a no-show, until it resumes.";
   }
   if (room.removed) return "You no longer have a seat in this game.";
@@ -55,10 +55,10 @@ function statusOf(room) {
 }
 
 /** Before the start: who is ready, and how long the rest have. @type {Stage} */
-export function fixtureLobby(room, chat, signal) {
+export function gameLobby(room, chat, signal) {
   const [status, actions] = [h("p", { class: "lead", role: "status" }), h("div", "row lobby-actions")];
   const [clock, rated, seats] = [h("div", "roll-call"), ratedNote(room), rollCall(room)];
-  const away = span(fixtureOf(room).arrive_within);
+  const away = span(gameOf(room).arrive_within);
   const stay = h(
     "p",
     "muted",
@@ -77,7 +77,7 @@ export function fixtureLobby(room, chat, signal) {
     at === null
       ? [h("b", null, "Paused"), h("span", "muted", "The clock starts afresh when play resumes.")]
       : [
-          deadline(room.link, at),
+          deadline(room.connection, at),
           h(
             "span",
             "muted",
@@ -90,7 +90,7 @@ export function fixtureLobby(room, chat, signal) {
     "page lobby",
     h(
       "section",
-      "felt lobby-head fixture-head",
+      "felt lobby-head game-head",
       h("div", "stack", heading(room), status, rated.el, actions, stay),
       clock,
     ),
@@ -98,13 +98,13 @@ export function fixtureLobby(room, chat, signal) {
     chat,
     panel("Rules in force", settingsList(room.info.settings), connectionBadge(room, signal)),
   );
-  tickDeadlines(room.link, signal);
+  tickDeadlines(room.connection, signal);
 
   function update() {
     setText(status, statusOf(room));
     drawActions(room.me?.ready ?? null);
     stay.hidden = !room.me?.ready;
-    drawClock([fixtureOf(room).no_show_at, room.me?.ready === false]);
+    drawClock([gameOf(room).no_show_at, room.me?.ready === false]);
     rated.update();
     seats.update();
   }
@@ -114,7 +114,7 @@ export function fixtureLobby(room, chat, signal) {
 /** What comes next for this player, live. @param {Room} room @param {AbortSignal} signal */
 function whatNext(room, signal) {
   if (!room.player) return null;
-  const t = follow(fixtureOf(room).tournament, signal);
+  const t = follow(gameOf(room).tournament, signal);
   const { el, update } = outlook(t, room.code);
   t.listen(update, signal);
   update();
@@ -122,16 +122,16 @@ function whatNext(room, signal) {
 }
 
 /** @type {Stage} */
-export function fixtureResults(room, chat, signal) {
+export function gameResults(room, chat, signal) {
   const stage = resultsStage(room, chat, signal);
-  const { name, title } = fixtureOf(room);
+  const { name, title } = gameOf(room);
   stage.el.querySelector("h1")?.before(h("p", "eyebrow", h("bdi", null, name), ` · ${title}`));
   stage.el.firstElementChild?.after(whatNext(room, signal) ?? "");
   return stage;
 }
 
 /** @type {Stage} */
-export function fixtureCalledOff(room, _chat, signal) {
+export function gameCalledOff(room, _chat, signal) {
   const why =
     room.info.end_reason !== "no_show"
       ? "This game was called off, and does not count."
@@ -142,7 +142,7 @@ export function fixtureCalledOff(room, _chat, signal) {
   const el = h(
     "div",
     "page narrow",
-    h("section", "felt fixture-head called-off", words),
+    h("section", "felt game-head called-off", words),
     whatNext(room, signal),
   );
   return { el, update() {} };

@@ -1,19 +1,19 @@
 /** Watching a room as nobody. Whoever this browser is, it takes no seat and is never refused as a racer. */
 
-import { Link } from "../net/link.js";
+import { Connection } from "../net/connection.js";
 import { Mirror } from "../state/mirror.js";
 import { ranked } from "../state/standings.js";
 
 /** @import { Message } from "../net/types.js" */
 
-export class Onlooker {
+export class WatchedRoom {
   /** Null until the room is known. @type {Mirror | null} */
   mirror = null;
 
   /** @param {string} code @param {AbortSignal} signal */
   constructor(code, signal) {
     this.code = code;
-    this.link = new Link(`/ws/rooms/${code}`, {
+    this.connection = new Connection(`/ws/rooms/${code}`, {
       enter: async (wire) => {
         await wire.request({ t: "hello" });
         await wire.request({ t: "watch", since: this.mirror?.since });
@@ -21,7 +21,7 @@ export class Onlooker {
       receive: (message) => this.#receive(message),
       changed() {},
     });
-    signal.addEventListener("abort", () => this.link.close());
+    signal.addEventListener("abort", () => this.connection.close());
   }
 
   get standings() {

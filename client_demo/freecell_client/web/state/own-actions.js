@@ -8,7 +8,7 @@ import { IllegalMove } from "../engine/game.js";
  */
 
 /** It keeps every action of the race, so that it can also mend a tail that the server's store lost. */
-export class Ledger {
+export class OwnActions {
   /** @type {Action[]} */
   actions = [];
   confirmed = 0;

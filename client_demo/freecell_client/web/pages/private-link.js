@@ -14,7 +14,7 @@ import { toast } from "../ui/toast.js";
 let unchecked = null;
 
 /** @param {Visit} visit */
-export async function linkPage({ el, signal }) {
+export async function privateLinkPage({ el, signal }) {
   const token = (unchecked = takeSecret("token") ?? unchecked);
   const broken = new Refusal(
     "not_found",
