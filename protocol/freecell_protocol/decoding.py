@@ -1,15 +1,15 @@
 """Text as people save it: any usual encoding, byte-order mark and line ends."""
 
 import codecs
-from typing import NamedTuple
 
 # Nothing tells short files in other old code pages from Windows-1252, so those have to be named.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "cp1252")
 _WIDE_ENCODINGS = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 # Python has these too, but no file is saved in them, and some take quadratic time.
 _NOT_FOR_FILES = frozenset({"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape"})
+ZIP = b"PK\x03\x04"
 _OTHER_FORMATS = {
-    b"PK\x03\x04": "a zip archive, or a Word or Excel document",
+    ZIP: "a zip archive, or a Word or Excel document",
     b"\xd0\xcf\x11\xe0": "an old or password-protected Word or Excel document",
     b"%PDF-": "a PDF",
     b"{\\rtf": "rich text",
@@ -21,14 +21,11 @@ class UnreadableFile(ValueError):
     """The message says what is wrong with the file, without naming it."""
 
 
-class Decoded(NamedTuple):
-    text: str
-    """With `\\n` line ends and no byte-order mark. Bytes that the encoding lacks become U+FFFD."""
-    encoding: str
+def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text, with `\\n` line ends and no byte-order mark, and its encoding. Raises UnreadableFile.
 
-
-def decode(data: bytes, encoding: str | None = None) -> Decoded:
-    """With no `encoding`, `data` is in Unicode or Windows-1252. Raises UnreadableFile if it is not text."""
+    With no `encoding`, `data` is in Unicode or Windows-1252. Bytes that the encoding lacks become U+FFFD.
+    """
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise UnreadableFile(f"it is {kind}; save it as plain text")
@@ -47,11 +44,11 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         raise UnreadableFile("it is not plain text, or it mixes encodings; save it as UTF-8")
     # Files that were joined keep their marks in the middle, and DOS tools end a file with Ctrl-Z.
     text = text.replace("\ufeff", "").removesuffix("\x1a")
-    return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), encoding)
+    return text.replace("\r\n", "\n").replace("\r", "\n"), encoding
 
 
 def decode_text(data: bytes) -> str:
-    return decode(data).text
+    return decode(data)[0]
 
 
 def _detect(data: bytes) -> str:

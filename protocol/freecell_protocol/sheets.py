@@ -41,17 +41,13 @@ def matches_lines(tournament: TournamentInfo) -> Iterator[bytes]:
         # The games' score would contradict an organiser's ruling.
         shown = measure == "place" or match.how != "organiser"
         for slot in match.slots:
-            cells += (
-                [None, None]
-                if slot.entrant is None
-                else [names[slot.entrant], getattr(slot, measure) if shown else None]
-            )
+            name = None if slot.entrant is None else names[slot.entrant]
+            cells += [name, getattr(slot, measure) if name and shown else None]
         return cells + [None] * 2 * (width - len(match.slots))
 
     places = [f"{column}_{number}" for number in range(1, width + 1) for column in ("player", measure)]
-    return _sheet(
-        ["match", "round", "status", "how", "winner", "races", *places], map(row, tournament.matches)
-    )
+    header = ["match", "round", "status", "how", "winner", "races", *places]
+    return _sheet(header, map(row, tournament.matches))
 
 
 def _as_text(name: str) -> str:

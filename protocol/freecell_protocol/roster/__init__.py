@@ -2,16 +2,15 @@
 
 from msgspec import Struct
 
-from ..decoding import UnreadableFile, decode
+from ..decoding import ZIP, UnreadableFile, decode
 from ..errors import Refusal
 from ..to_client import RosterColumn
 from .columns import Column, Columns, UnclearColumn
 from .layouts import layout_of_text, layout_of_workbook
-from .lists import without_sections
 from .names import in_seed_order
-from .rows import Entry, Notes, Table, bad_roster, quoted
+from .rows import A_SECTION, SECTION, Entry, Notes, Table, bad_roster, quoted
 from .tables import table_entries
-from .workbook import is_workbook, read_sheets
+from .workbook import read_sheets
 
 __all__ = ["RosterPreview", "preview_roster", "read_roster"]
 
@@ -63,7 +62,11 @@ def preview_roster(
     notes = Notes()
     layout = _layout(data, encoding, name_column, notes)
     if not isinstance(layout, Table):
-        entries = _chosen_from_list(without_sections(layout, notes), seed_column)
+        if seed_column:
+            raise bad_roster(f"it is a list of names, with no column {quoted(seed_column)}")
+        entries = notes.without(layout, A_SECTION, lambda e: not e.seed and SECTION.fullmatch(e.name))
+        if seed_column == "":
+            entries = [entry._replace(seed="") for entry in entries]
         return RosterPreview(in_seed_order(entries, longest, notes), notes.sentences())
     columns = Columns(layout)
     name: Column | None = None
@@ -76,31 +79,23 @@ def preview_roster(
     except Refusal as refusal:
         if ask and columns.offered:
             names, sentences = [], [str(refusal)]
-        elif isinstance(refusal, UnclearColumn):
-            raise type(refusal)(refusal.code, f"{refusal} from {columns.listing()}") from None
         else:
+            if isinstance(refusal, UnclearColumn):  # The message is all that there is to choose from.
+                refusal.args = (f"{refusal} from {columns.listing()}",)
             raise
-    return RosterPreview(
-        names, sentences, columns.offered, name.title if name else None, seed.title if seed else None
-    )
+    return RosterPreview(names, sentences, columns.offered, name and name.title, seed and seed.title)
 
 
 def _layout(data: bytes, encoding: str | None, name_column: str | None, notes: Notes) -> Table | list[Entry]:
     try:
-        if is_workbook(data):
+        if data.startswith(ZIP):
             return layout_of_workbook(read_sheets(data, notes), name_column, notes)
-        decoded = decode(data, encoding)
+        text, used = decode(data, encoding)
     except UnreadableFile as error:
         raise bad_roster(str(error)) from None
-    if not encoding and decoded.encoding == "cp1252":
+    if not encoding and used == "cp1252":
         notes.add(
             "The file is not Unicode, so it was read as Windows-1252 (cp1252)."
             " If a name looks wrong, choose another encoding."
         )
-    return layout_of_text(decoded.text, name_column, notes)
-
-
-def _chosen_from_list(entries: list[Entry], seed_column: str | None) -> list[Entry]:
-    if seed_column:
-        raise bad_roster(f"it is a list of names, with no column {quoted(seed_column)}")
-    return entries if seed_column is None else [entry._replace(seed="") for entry in entries]
+    return layout_of_text(text, name_column, notes)

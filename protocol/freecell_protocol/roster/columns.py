@@ -1,7 +1,7 @@
 """Choosing the columns of a table that hold the names and the seeds."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ..errors import ErrorCode, Refusal
@@ -22,13 +22,18 @@ _LONGEST_TITLE = 100
 class UnclearColumn(Refusal):
     """A person has to choose a column."""
 
+    holding: str
+
+    def __init__(self, why: str) -> None:
+        super().__init__(ErrorCode.BAD_ROSTER, f"{why}; choose the {self.holding} column")
+
 
 class UnclearNames(UnclearColumn):
-    pass
+    holding = "name"
 
 
 class UnclearSeeds(UnclearColumn):
-    pass
+    holding = "seed"
 
 
 class Column(NamedTuple):
@@ -51,9 +56,7 @@ class Columns:
         self._titles = _titles(self._headings, sorted({*self._headings, *self._cells}))
         self._contacts = set(filter(self._holds_contacts, self._cells))
         self._usable = [column for column in sorted(self._cells) if column not in self._contacts]
-        self._named = [
-            (column, self._headings[column]) for column in self._usable if column in self._headings
-        ]
+        self._named = [(at, self._headings[at]) for at in self._usable if at in self._headings]
         self._choices = [self._column(column) for column in self._usable[:_MOST_OFFERED]] + self._joined()
         self.offered = [RosterColumn(each.title, self._examples(each)) for each in self._choices]
 
@@ -67,7 +70,7 @@ class Columns:
             contacts = ", only e-mail addresses or phone numbers" if self._contacts else ""
             raise bad_roster(f"there are no names in it{contacts}")
         if wanted:
-            return self._find(wanted, _unclear_names)
+            return self._find(wanted, UnclearNames)
         if self._table.header is None:
             return self._names_without_header()
         found = self._usual_names() or self._asked_names()
@@ -76,25 +79,23 @@ class Columns:
             found += [self._column(column) for column, each in others if each.asks_what_to_show]
         if len(found) == 1:
             return found[0]
-        why = f"the columns {_both(found)} could both be the name" if found else self._why_no_names()
-        raise _unclear_names(f"row {self._table.header.number}: {why}")
+        why = f"{_both(found)} be the name" if found else self._why_no_names()
+        raise UnclearNames(f"row {self._table.header.number}: {why}")
 
     def for_seeds(self, wanted: str | None, names: Column) -> Column | None:
         """An empty `wanted` says that there is none. Raises Refusal."""
         if wanted is not None:
-            return self._find(wanted, _unclear_seeds) if wanted else None
+            return self._find(wanted, UnclearSeeds) if wanted else None
         if self._table.header is None:
-            return next(
-                (self._column(each) for each in self._counting() if names.parts not in ((), (each,))), None
-            )
+            counting = self._counting()
+            return None if counting is None or names.parts in ((), (counting,)) else self._column(counting)
         filled = [(column, each) for column, each in self._headings.items() if column in self._cells]
         found = [self._column(each) for each in matching(filled, SEED) if each not in names.parts]
         if len(found) > 1:
-            why = f"the columns {_both(found)} could both be the seed"
-            raise _unclear_seeds(f"row {self._table.header.number}: {why}")
+            raise UnclearSeeds(f"row {self._table.header.number}: {_both(found)} be the seed")
         return found[0] if found else None
 
-    def _find(self, wanted: str, unclear: Callable[[str], Refusal]) -> Column:
+    def _find(self, wanted: str, unclear: type[UnclearColumn]) -> Column:
         key = name_key(wanted)
         by_title = [each for each in self._choices if each.title == wanted]
         if found := by_title or [each for each in self._choices if name_key(each.title) == key]:
@@ -134,27 +135,24 @@ class Columns:
         return [self._column(column) for column in names]
 
     def _asked_names(self) -> list[Column]:
-        halves = self._halves()
+        firsts = [column for column, each in self._named if each.asks_for_first and not each.asks_for_last]
+        lasts = [column for column, each in self._named if each.asks_for_last and not each.asks_for_first]
+        halves = firsts + lasts if len(firsts) == len(lasts) == 1 else []
         wholes = [column for column, each in self._named if each.asks_for_name and column not in halves]
         return [self._column(column) for column in wholes] + ([self._column(*halves)] if halves else [])
 
-    def _halves(self) -> list[int]:
-        firsts = [column for column, each in self._named if each.asks_for_first and not each.asks_for_last]
-        lasts = [column for column, each in self._named if each.asks_for_last and not each.asks_for_first]
-        return firsts + lasts if len(firsts) == len(lasts) == 1 else []
-
     def _names_without_header(self) -> Column:
         counting = self._counting()
-        others = [column for column in self._usable if column not in counting]
+        others = [column for column in self._usable if column != counting]
         if len(others) == 1:
             return self._column(others[0])
         first = max(self._table.body, key=lambda row: len(row.filled) > 1)
-        raise _unclear_names(f"row {first.number}: it has several columns and no header")
+        raise UnclearNames(f"row {first.number}: it has several columns and no header")
 
-    def _counting(self) -> list[int]:
+    def _counting(self) -> int | None:
         """The first column that numbers every row from 1 to N, if there is one."""
         full = (column for column in self._usable if len(self._cells[column]) == len(self._table.body))
-        return [column for column in full if counts_from_one(self._cells[column])][:1]
+        return next((column for column in full if counts_from_one(self._cells[column])), None)
 
     def _is_numbering(self, column: int) -> bool:
         """A column called `Player` can hold the players' numbers."""
@@ -178,13 +176,9 @@ class Columns:
         return Column(" + ".join(self._titles[column] for column in parts), parts)
 
     def _examples(self, column: Column) -> list[str]:
-        rows = self._table.body[:_SAMPLE]
-        cells = (
-            self._cells[column.parts[0]]
-            if len(column.parts) == 1
-            else [*filter(None, map(column.read, rows))]
-        )
-        return [plain(shortened(cell)) for cell in cells[:_EXAMPLES]]
+        is_single = len(column.parts) == 1
+        cells = self._cells[column.parts[0]] if is_single else map(column.read, self._table.body[:_SAMPLE])
+        return [plain(shortened(cell)) for cell in islice(filter(None, cells), _EXAMPLES)]
 
     def _listed(self, column: RosterColumn) -> str:
         """Without a header, only its cells tell one column from another."""
@@ -210,12 +204,10 @@ def _titles(headings: dict[int, Heading], columns: list[int]) -> dict[int, str]:
     """A different title for each column: its header's text, as far as that will do."""
     texts = {column: plain(shortened(each.text, _LONGEST_TITLE)) for column, each in headings.items()}
     uses = Counter(texts.values())
-    titles = {}
-    for column in columns:
-        text = texts.get(column, "")
-        is_unique = uses[text] == 1
-        numbered = f"{text} ({_numbered(column).lower()})" if text else _numbered(column)
-        titles[column] = text if text and is_unique else numbered
+    titles = {column: _numbered(column) for column in columns}
+    for column, text in texts.items():
+        if text:
+            titles[column] = text if uses[text] == 1 else f"{text} ({titles[column].lower()})"
     return titles
 
 
@@ -223,17 +215,9 @@ def _numbered(column: int) -> str:
     return f"Column {column + 1}"
 
 
-def _both(columns: Sequence[Column]) -> str:
-    return " and ".join(quoted(each.title) for each in columns[:2])
+def _both(columns: list[Column]) -> str:
+    return f"the columns {quoted(columns[0].title)} and {quoted(columns[1].title)} could both"
 
 
 def _is_private(title: str) -> str:
     return f"the column {quoted(title)} holds contact details, which everyone would see"
-
-
-def _unclear_names(why: str) -> Refusal:
-    return UnclearNames(ErrorCode.BAD_ROSTER, f"{why}; choose the name column")
-
-
-def _unclear_seeds(why: str) -> Refusal:
-    return UnclearSeeds(ErrorCode.BAD_ROSTER, f"{why}; choose the seed column")

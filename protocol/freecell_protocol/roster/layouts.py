@@ -6,17 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ..files.contacts import has_contact
+from . import lists
 from .columns import is_only_column
 from .header_search import SEPARATORS, STRONG_SEPARATORS, Header, find_header
-from .lists import (
-    ADD_HEADER,
-    counted_entries,
-    is_like_title,
-    marked_entries,
-    without_title,
-    without_total,
-    written_lines,
-)
 from .rows import READ_AS_HEADER, Entry, Notes, Row, Table, bad_roster, bad_row, quoted, split_rows
 from .workbook import Sheet
 
@@ -42,20 +34,19 @@ def layout_of_text(text: str, wanted: str | None, notes: Notes) -> Table | list[
 
 def layout_of_workbook(sheets: Iterable[Sheet], wanted: str | None, notes: Notes) -> Table | list[Entry]:
     """That of the first sheet with a name column, or else of the first. Raises Refusal."""
-    best: tuple[tuple[bool, bool], Sheet, list[str], Header | None] | None = None
+    searched = []
     for sheet in sheets:
         text = io.StringIO()
         csv.writer(text, delimiter="\t", lineterminator="\n").writerows(sheet.rows)
         lines = _lines(text.getvalue())
         header = find_header(lines, ["\t"], wanted)
         merit = (header.is_wanted, header.has_name()) if header else (False, False)
-        if best is None or merit > best[0]:
-            best = merit, sheet, lines, header
+        searched.append((merit, sheet, lines, header))
         if header and (header.is_wanted if wanted else header.has_name()):
             break
-    if best is None:
+    if not searched:
         return []
-    _, sheet, lines, header = best
+    _, sheet, lines, header = max(searched, key=lambda each: each[0])
     if sheet.others:
         others = ", ".join(map(quoted, sheet.others[:5])) + (" and more" if sheet.others[5:] else "")
         notes.add(f"Only the sheet {quoted(sheet.name)} was read, and not {others}.")
@@ -88,24 +79,19 @@ def _layout(lines: list[str], header: Header | None, wanted: str | None, notes: 
 
 
 def _under_lone_header(text: list[str], header: Header, notes: Notes) -> Table | list[Entry]:
-    lines = written_lines(text, notes)
+    lines = lists.written_lines(text, notes)
     number, title = header.row.number, header.row.filled[0]
     above = [line for line in lines if line.row < number]
     if above and not header.is_wanted and not _is_title(above, header):
         raise bad_row(
             number,
-            f"{quoted(title)} could be a header or a name; remove the rows above it, or {ADD_HEADER}",
+            f"{quoted(title)} could be a header or a name; remove the rows above it, or {lists.ADD_HEADER}",
         )
-    for line in above:
-        notes.left_out(line.row, line.name, "a title")
-    below = []
-    for line in lines[len(above) :]:
-        if line.row > number and line.name == title:
-            notes.left_out(line.row, line.name, "a second header")
-        elif line.row > number:
-            below.append(line)
-    below = without_total(below, notes)
-    entries = marked_entries(below, notes) or counted_entries(below)
+    notes.left_out("a title", *above)
+    below = [line for line in lines if line.row > number]
+    below = notes.without(below, "a second header", lambda line: line.name == title)
+    below = lists.without_total(below, notes)
+    entries = lists.marked_entries(below, notes) or lists.counted_entries(below)
     return entries or (_split(below, text) if any("\t" in line.name for line in below) else below)
 
 
@@ -114,7 +100,7 @@ def _is_title(above: list[Entry], header: Header) -> bool:
     if header.row.filled[0].endswith(":"):
         return True
     is_set_apart = above[-1].row < header.row.number - 1
-    if is_like_title(above[0].name):
+    if lists.is_like_title(above[0].name):
         return is_set_apart or len(above) <= 3
     is_nobody = header.is_certain or header.row.filled[0].lower().endswith("s")
     signs = [is_set_apart, is_nobody, " " in above[0].name]
@@ -122,18 +108,18 @@ def _is_title(above: list[Entry], header: Header) -> bool:
 
 
 def _without_header(text: Sequence[str], notes: Notes) -> Table | list[Entry]:
-    lines = without_total(written_lines(text, notes), notes)
-    if (entries := marked_entries(lines, notes)) is not None:
+    lines = lists.without_total(lists.written_lines(text, notes), notes)
+    if (entries := lists.marked_entries(lines, notes)) is not None:
         return entries
     if not _starts_with_cells(lines):
-        lines = without_title(lines, notes)
-    if entries := counted_entries(lines):
+        lines = lists.without_title(lines, notes)
+    if entries := lists.counted_entries(lines):
         return entries
     if not _has_cells(lines):
         return lines
     if len(lines) == 1 and not has_contact(lines[0].name) and not re.search(r"\d", lines[0].name):
         raise bad_row(
-            lines[0].row, f"it has several columns or names; give each name a line, or {ADD_HEADER}"
+            lines[0].row, f"it has several columns or names; give each name a line, or {lists.ADD_HEADER}"
         )
     return _split(lines, text)
 

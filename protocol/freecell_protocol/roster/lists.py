@@ -5,10 +5,8 @@ from collections.abc import Sequence
 
 from .headers import Heading
 from .rows import (
-    A_SECTION,
     COMMENT,
     READ_AS_HEADER,
-    SECTION,
     TOTAL,
     Entry,
     Notes,
@@ -23,8 +21,8 @@ ADD_HEADER = "put a header above the names, such as name or name,seed"
 
 _OPENING_QUOTE = re.compile(r'(?:^|[,;\t])"[^"]*+$')
 _BULLET = re.compile(r"[-*+\u2013\u2014]\s+(?:\[[ xX]?\]\s+)?|[•◦▪‣·●\uf0b7]\s*")
-_NUMBERED = re.compile(r"[#(]?(\d{1,4})(?:\s*[.):](?!\d)|\s+[-\u2013\u2014]\s|\t)\s*(.*)")
-_BARELY_NUMBERED = re.compile(r"#?(\d{1,4})\s+(.+)")
+_NUMBERED = re.compile(r"[#(]?(?P<seed>\d{1,4})(?:\s*[.):](?!\d)|\s+[-\u2013\u2014]\s|\t)\s*")
+_BARELY_NUMBERED = re.compile(r"#?(?P<seed>\d{1,4})\s+(?=.)")
 _TITLE_WORD = re.compile(
     r"\b(roster|players|entrants|entries|participants|names|sign-?ups?|list|tournament|championships?"
     r"|club|league|cup|open|night|evening|freecell|exported|report|20\d\d)\b",
@@ -56,7 +54,7 @@ def written_lines(lines: Sequence[str], notes: Notes) -> list[Entry]:
         if re.fullmatch(r'"(?:[^"]++|"")*+"', text):
             text = text[1:-1].replace('""', '"').strip()
         if COMMENT.match(text):
-            notes.left_out(row, text, "a comment")
+            notes.left_out("a comment", Entry(row, text))
         elif not is_blank(text.replace(",", "").replace('"', "")):
             found.append(Entry(row, text))
             check_length(len(found), row)
@@ -65,57 +63,45 @@ def written_lines(lines: Sequence[str], notes: Notes) -> list[Entry]:
 
 def without_total(lines: list[Entry], notes: Notes) -> list[Entry]:
     if len(lines) > 1 and TOTAL.fullmatch(lines[-1].name) and any(map(str.isdecimal, lines[-1].name)):
-        notes.left_out(lines[-1].row, lines[-1].name, "a total")
+        notes.left_out("a total", lines[-1])
         return lines[:-1]
     return lines
-
-
-def without_sections(entries: list[Entry], notes: Notes) -> list[Entry]:
-    kept = []
-    for entry in entries:
-        if not entry.seed and SECTION.fullmatch(entry.name):
-            notes.left_out(entry.row, entry.name, A_SECTION)
-        else:
-            kept.append(entry)
-    return kept
 
 
 def marked_entries(lines: list[Entry], notes: Notes) -> list[Entry] | None:
     """Those of a numbered or bulleted list, if it is one. What stands above its first item is its title."""
     for marker in _NUMBERED, _BULLET:
-        marks = [(index, mark) for index, line in enumerate(lines) if (mark := marker.match(line.name))]
-        if len(marks) > 1 or len(marks) == len(lines) == 1:
-            has_columns = any("\t" in _item(mark)[0] for _, mark in marks)
-            return None if has_columns else _marked(lines, marks[0][0], marker, notes)
-    return None
-
-
-def _item(mark: re.Match[str]) -> tuple[str, str]:
-    """Its name and its seed."""
-    return (mark[2], mark[1]) if mark.re is _NUMBERED else (mark.string[mark.end() :], "")
-
-
-def _marked(lines: list[Entry], start: int, marker: re.Pattern[str], notes: Notes) -> list[Entry]:
-    for line in lines[:start]:
-        notes.left_out(line.row, line.name, "a title")
-    found = []
-    for line in lines[start:]:
-        if (mark := marker.match(line.name)) is None:
+        items = [_item(line, marker) for line in lines]
+        marked = [item for item in items if item]
+        if len(marked) > 1 or len(marked) == len(lines) == 1:
+            break
+    else:
+        return None
+    if any("\t" in item.name for item in marked):
+        return None
+    start = items.index(marked[0])
+    notes.left_out("a title", *lines[:start])
+    for line, item in zip(lines[start:], items[start:], strict=True):
+        if item is None:
             raise bad_row(line.row, f"{quoted(line.name)} is not marked as the names above it are")
-        if (entry := Entry(line.row, *_item(mark))).name:
-            found.append(entry)
-        else:
-            notes.left_out(line.row, line.name, "a place that nobody took")
+        if not item.name:
+            notes.left_out("a place that nobody took", line)
+    found = [item for item in marked if item.name]
     if marker is _NUMBERED and start and all(int(each.seed) != 1 for each in found):
         raise bad_row(lines[0].row, f"{quoted(lines[0].name)} has no number, as the names below it have")
     # Markdown lets every item be number 1.
     return [each._replace(seed="") for each in found] if len({each.seed for each in found}) == 1 else found
 
 
+def _item(line: Entry, marker: re.Pattern[str]) -> Entry | None:
+    """The line without its marker, whose number is its seed."""
+    mark = marker.match(line.name)
+    return Entry(line.row, line.name[mark.end() :], mark.groupdict().get("seed", "")) if mark else None
+
+
 def counted_entries(lines: list[Entry]) -> list[Entry] | None:
     """Those of a list such as `1 Wren`, `2 Rook`, if it is one."""
-    numbered = [(line.row, _BARELY_NUMBERED.fullmatch(line.name)) for line in lines]
-    seeded = [Entry(row, parts[2], parts[1]) for row, parts in numbered if parts and "\t" not in parts[2]]
+    seeded = [item for line in lines if (item := _item(line, _BARELY_NUMBERED)) and "\t" not in item.name]
     is_counted = len(seeded) == len(lines) > 1 and counts_from_one([each.seed for each in seeded])
     return seeded if is_counted else None
 
@@ -123,8 +109,7 @@ def counted_entries(lines: list[Entry]) -> list[Entry] | None:
 def without_title(lines: list[Entry], notes: Notes) -> list[Entry]:
     """For a list with no usual header. Raises Refusal."""
     count = 0 if _starts_with_header(lines) else _title_length(lines)
-    for line in lines[:count]:
-        notes.left_out(line.row, line.name, "a title")
+    notes.left_out("a title", *lines[:count])
     lines = lines[count:]
     if _starts_with_header(lines):
         notes.about(lines[0].row, lines[0].name, READ_AS_HEADER)

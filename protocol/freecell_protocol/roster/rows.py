@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -76,8 +76,14 @@ class Notes:
     def about(self, row: int, text: str, what: str) -> None:
         self._rows.setdefault(what, []).append((row, text))
 
-    def left_out(self, row: int, text: str, kind: str) -> None:
-        self.about(row, text, f"Left out as {kind}")
+    def left_out(self, kind: str, *entries: Entry) -> None:
+        for entry in entries:
+            self.about(entry.row, entry.name, f"Left out as {kind}")
+
+    def without(self, entries: list[Entry], kind: str, is_such: Callable[[Entry], object]) -> list[Entry]:
+        """Leaves out the entries of this kind, with a note."""
+        self.left_out(kind, *filter(is_such, entries))
+        return [entry for entry in entries if not is_such(entry)]
 
     def sentences(self) -> list[str]:
         sentences = list(self._sentences)

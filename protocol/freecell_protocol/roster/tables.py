@@ -15,13 +15,13 @@ def table_entries(table: Table, names: Column, seeds: Column | None, notes: Note
     for row in table.above:
         if header and seeds and (name := names.read(row)) and seeds.read(row).isdecimal():
             raise bad_row(row.number, f"{quoted(name)} stands above the header in row {header.number}")
-        notes.left_out(row.number, ", ".join(row.filled), "a title")
+        notes.left_out("a title", Entry(row.number, ", ".join(row.filled)))
     width = max(column for column, cell in enumerate(header.cells, 1) if cell) if header else 0
     found = []
     for row in table.body:
         name = names.read(row)
         if kind := _other_kind(row, name, table):
-            notes.left_out(row.number, ", ".join(row.filled), kind)
+            notes.left_out(kind, Entry(row.number, ", ".join(row.filled)))
         elif header and len(row.cells) > len(header.cells) and any(row.cells[width:]):
             raise bad_row(
                 row.number, "it has more cells than the header; put quotes round a name with a comma"
@@ -40,11 +40,8 @@ def _other_kind(row: Row, name: str, table: Table) -> str | None:
     first, is_alone = row.filled[0], len(row.filled) == 1
     if (table.header and row.filled == table.header.filled) or _SECOND_HEADER.fullmatch(name):
         return "a second header"
-    if (
-        row is table.body[-1]
-        and TOTAL.fullmatch(first)
-        and (is_alone or re.search(r"\d", "".join(row.filled)))
-    ):
+    is_last = row is table.body[-1]
+    if is_last and TOTAL.fullmatch(first) and (is_alone or re.search(r"\d", "".join(row.filled))):
         return "a total"
     if is_alone and COMMENT.match(first):
         return "a comment"

@@ -1,6 +1,5 @@
 """The cells of an .xlsx workbook, as text."""
 
-import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -26,21 +25,11 @@ class Sheet(NamedTuple):
     """The names of the workbook's other sheets."""
 
 
-def is_workbook(data: bytes) -> bool:
-    """True for any zip archive, which `read_sheets` may then refuse."""
-    return data.startswith(b"PK\x03\x04")
-
-
 def read_sheets(data: bytes, notes: Notes) -> Iterator[Sheet]:
     """The first visible sheets that are not empty. Raises UnreadableFile."""
-    checked = checked_workbook(data)
-    if checked.unsaved_formula:
-        notes.add(
-            f"Some formulas, as in {checked.unsaved_formula}, have no saved value and were read as empty."
-            " Open the workbook in a spreadsheet program and save it again."
-        )
+    checked = checked_workbook(data, notes)
     with _calamine_errors():
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(checked.data))
+        workbook = CalamineWorkbook.from_filelike(checked)
     names = [
         each.name
         for each in workbook.sheets_metadata

@@ -10,10 +10,10 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from typing import NamedTuple
 from xml.parsers import expat
 
 from ..decoding import UnreadableFile
+from .rows import Notes
 
 DAMAGED = "it is a damaged Excel workbook or zip archive; save it again as .xlsx or CSV"
 TOO_LARGE = "the workbook is too large for a roster; copy the names and seeds to a new one"
@@ -37,15 +37,8 @@ _STRING_NUMBER = re.compile(rb"<(?:\w+:)?v>([0-9]{1,7})</")
 _EMPTY_VALUE = re.compile(rb"<(?:\w+:)?v ?(?:/>|></)")
 
 
-class CheckedWorkbook(NamedTuple):
-    data: bytes
-    """A workbook of only the parts that hold the cells."""
-    unsaved_formula: str | None
-    """A cell, such as `B2`, whose formula was never worked out."""
-
-
-def checked_workbook(data: bytes) -> CheckedWorkbook:
-    """Raises UnreadableFile."""
+def checked_workbook(data: bytes, notes: Notes) -> io.BytesIO:
+    """A workbook of only the parts that hold the cells. Raises UnreadableFile."""
     parts = _unpack(data)
     if _WORKBOOK not in parts:
         raise UnreadableFile(
@@ -62,7 +55,13 @@ def checked_workbook(data: bytes) -> CheckedWorkbook:
             archive.writestr(zipfile.ZipInfo(name), part)
     if meter.shared_bytes() > _MOST_BYTES:
         raise UnreadableFile(TOO_LARGE)
-    return CheckedWorkbook(packed.getvalue(), meter.unsaved_formula)
+    if meter.unsaved_formula:
+        notes.add(
+            f"Some formulas, as in {meter.unsaved_formula}, have no saved value and were read as empty."
+            " Open the workbook in a spreadsheet program and save it again."
+        )
+    packed.seek(0)
+    return packed
 
 
 def _unpack(data: bytes) -> dict[str, bytes]:
