@@ -4,7 +4,7 @@ import gzip
 import pytest
 
 from freecell_client.cli.textfile import MAX_FILE_BYTES, read_text
-from freecell_protocol.decoding import UnreadableFile, decode_text
+from freecell_protocol.files.decoding import UnreadableFile, decode_text
 
 TEXT = "#1 Zoë\n5a 5b\n"
 

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 import typer
 
 from freecell_protocol import engine
-from freecell_protocol.decoding import UnreadableFile
 from freecell_protocol.engine.notation import is_move_word
+from freecell_protocol.files.decoding import UnreadableFile
 
 from ..links import read_deal
 from .arguments import read

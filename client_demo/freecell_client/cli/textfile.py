@@ -2,7 +2,7 @@
 
 import sys
 
-from freecell_protocol.decoding import UnreadableFile, decode_text
+from freecell_protocol.files.decoding import UnreadableFile, decode_text
 
 MAX_FILE_BYTES = 16 * 2**20
 

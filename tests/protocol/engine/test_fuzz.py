@@ -5,8 +5,8 @@ from collections import Counter
 from random import Random
 
 from freecell_protocol import engine
-from freecell_protocol.decoding import UnreadableFile, decode_text
 from freecell_protocol.engine.notation import is_move_word
+from freecell_protocol.files.decoding import UnreadableFile, decode_text
 from tests.support.mangling import mangled
 
 GAME = engine.format_game(1, engine.solve(engine.deal(1), engine.Rules(autoplay=False)).moves, "Wren")

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from freecell_protocol.draw import deal_for, seed_hash
-from freecell_protocol.sheets import matches_csv, standings_csv
+from freecell_protocol.files.sheets import matches_csv, standings_csv
 from freecell_protocol.tournaments import TournamentInfo
 
 from ...sanitise import sanitise

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from freecell_protocol.decoding import UnreadableFile
 from freecell_protocol.errors import Refusal
+from freecell_protocol.files.columns import UnclearNames, UnclearSeeds
+from freecell_protocol.files.decoding import UnreadableFile
 from freecell_protocol.roster import RosterPreview, preview_roster
-from freecell_protocol.roster.columns import UnclearNames, UnclearSeeds
 
 from ..output import fail, print_error
 from ..textfile import read_bytes

@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary
 
 from starlette.responses import Response
 
+from freecell_protocol.files.sheets import matches_lines, standings_lines
 from freecell_protocol.links import tournament_link
 from freecell_protocol.reports import LiveGame
-from freecell_protocol.sheets import matches_lines, standings_lines
 from freecell_protocol.tournaments import TournamentInfo
 from freecell_server.features.rooms.service import Rooms
 from freecell_server.node import Node

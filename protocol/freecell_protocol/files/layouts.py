@@ -5,9 +5,9 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from ..files.contacts import has_contact
 from . import lists
 from .columns import is_only_column
+from .contacts import has_contact
 from .header_search import SEPARATORS, STRONG_SEPARATORS, Header, find_header
 from .rows import READ_AS_HEADER, Entry, Notes, Row, Table, bad_roster, bad_row, quoted, split_rows
 from .workbook import Sheet

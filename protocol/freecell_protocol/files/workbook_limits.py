@@ -12,7 +12,7 @@ import zlib
 from collections import Counter
 from xml.parsers import expat
 
-from ..decoding import UnreadableFile
+from .decoding import UnreadableFile
 from .rows import Notes
 
 DAMAGED = "it is a damaged Excel workbook or zip archive; save it again as .xlsx or CSV"

@@ -2,15 +2,15 @@
 
 from msgspec import Struct
 
-from ..decoding import ZIP, UnreadableFile, decode
-from ..errors import Refusal
-from ..to_client import RosterColumn
-from .columns import Column, Columns, UnclearColumn
-from .layouts import layout_of_text, layout_of_workbook
-from .names import in_seed_order
-from .rows import A_SECTION, SECTION, Entry, Notes, Table, bad_roster, quoted
-from .tables import table_entries
-from .workbook import read_sheets
+from .errors import Refusal
+from .files.columns import Column, Columns, UnclearColumn
+from .files.decoding import ZIP, UnreadableFile, decode
+from .files.layouts import layout_of_text, layout_of_workbook
+from .files.names import in_seed_order
+from .files.rows import A_SECTION, SECTION, Entry, Notes, Table, bad_roster, quoted
+from .files.tables import table_entries
+from .files.workbook import read_sheets
+from .to_client import RosterColumn
 
 __all__ = ["RosterPreview", "preview_roster", "read_roster"]
 

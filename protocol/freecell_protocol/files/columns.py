@@ -5,9 +5,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..errors import ErrorCode, Refusal
-from ..files.contacts import is_contact
 from ..text import name_key, plain
 from ..to_client import RosterColumn
+from .contacts import is_contact
 from .headers import BARE_NAME, FIRST, LAST, NAME, PLAIN_NAME, SEED, Heading, matching
 from .rows import MOST_COLUMNS, Row, Table, bad_roster, counts_from_one, quoted, shortened
 

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from freecell_protocol.errors import Refusal
+from freecell_protocol.files.sheets import standings_csv
 from freecell_protocol.roster import RosterPreview, preview_roster, read_roster
-from freecell_protocol.sheets import standings_csv
 from freecell_protocol.text import clean_name, name_key
 from freecell_protocol.tournaments import Standing
 from tests.support.mangling import mangled

@@ -4,10 +4,10 @@ import re
 from decimal import Decimal
 
 from ..errors import Refusal
-from ..files.contacts import without_contact
-from ..sheets import from_cell
 from ..text import clean_name, name_key
+from .contacts import without_contact
 from .rows import MOST_NAMES, PLACEHOLDERS, Entry, Notes, bad_roster, bad_row, quoted
+from .sheets import from_cell
 
 _SEED = re.compile(r"['#]?\s*\+?(\d{1,6}(?:[.,]\d{0,9})?(?:e\+?0?\d)?)(?:st|nd|rd|th)?", re.IGNORECASE)
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!|ERROR!|SPILL!|CALC!)")

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ..errors import ErrorCode, Refusal
-from ..files.contacts import masked
+from .contacts import masked
 
 SPACES, SPACE = "  ", " "
 """As separators: columns that are aligned, and words."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from ..decoding import UnreadableFile
+from .decoding import UnreadableFile
 from .rows import Notes
 from .workbook_limits import DAMAGED, TOO_LARGE, checked_workbook
 

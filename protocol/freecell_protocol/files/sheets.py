@@ -5,7 +5,7 @@ import io
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from .tournaments import Match, TournamentInfo
+from ..tournaments import Match, TournamentInfo
 
 
 def standings_csv(tournament: TournamentInfo) -> bytes:

@@ -7,7 +7,7 @@ from itertools import islice
 from statistics import median_low
 
 from ..errors import Refusal
-from ..files.contacts import is_contact
+from .contacts import is_contact
 from .headers import FIRST, LAST, PLAIN_NAME, Heading
 from .lists import is_like_title
 from .rows import MOST_COLUMNS, PLACEHOLDERS, SPACE, SPACES, Notes, Row, split_rows
