@@ -105,6 +105,7 @@ async def _backup(node: Node, file: str) -> str:
 
 
 async def _restore(config: Config, file: str) -> str:
+    """It alone takes no node, since none can run on a store that is half filled."""
     if config.redis_url is None and await ask_running_server(config.data_dir, ["site"]) is not None:
         raise Refusal(
             ErrorCode.NOT_ALLOWED,
@@ -121,9 +122,7 @@ async def _restore(config: Config, file: str) -> str:
 
 
 _OF_THE_STORE = (
-    Command(
-        "backup", "FILE", "write all that the store holds to a new file, while servers run or not", _backup
-    ),
+    Command("backup", "FILE", "write all that the store holds to a new file, even while serving", _backup),
     Command("restore", "FILE", "fill an empty store, of either kind, from a backup", _restore),
 )
 COMMANDS = {each.name: each for each in chain(_OF_THE_STORE, *(feature.commands for feature in FEATURES))}

@@ -32,7 +32,10 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # A path need not be UTF-8.
     try:
         with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
-            runner.run(_command(config, words) if words else _run(config))
+            if words:
+                print(runner.run(run_command(config, *words)))
+            else:
+                runner.run(_run(config))
     except KeyboardInterrupt:
         if words:
             advice = "It may be unfinished; run it again to be sure."
@@ -40,10 +43,6 @@ def main() -> None:
             sys.exit(128 + signal.SIGINT)
     except (StoreError, Refusal, OSError, CoreTaskFailed) as error:
         sys.exit(f"freecell-server: {error}")
-
-
-async def _command(config: Config, words: list[str]) -> None:
-    print(await run_command(config, *words))
 
 
 async def _run(config: Config) -> None:

@@ -1,7 +1,7 @@
 """Sharing a few places fairly between people, however many names and connections each of them has."""
 
 import asyncio
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Generic, NamedTuple, TypeVar
@@ -22,47 +22,14 @@ NODE = Asker("", "")
 """For work that the node does of its own accord, which is never refused."""
 
 
-class FairQueue(Generic[T]):
-    """Addresses take turns, and within an address's turns so do its players."""
-
-    def __init__(self) -> None:
-        self._waiting: dict[str, dict[str, deque[T]]] = {}
-
-    def __bool__(self) -> bool:
-        return bool(self._waiting)
-
-    def add(self, asker: Asker, item: T) -> None:
-        self._waiting.setdefault(asker.address, {}).setdefault(asker.player, deque()).append(item)
-
-    def pop(self) -> T:
-        address, players = next(iter(self._waiting.items()))
-        player, items = next(iter(players.items()))
-        item = items.popleft()
-        del players[player], self._waiting[address]
-        if items:
-            players[player] = items
-        if players:
-            self._waiting[address] = players
-        return item
-
-    def remove(self, asker: Asker, item: T) -> None:
-        """If it is still waiting."""
-        players = self._waiting.get(asker.address, {})
-        if item in (items := players.get(asker.player, deque())):
-            items.remove(item)
-            if not items:
-                del players[asker.player]
-            if not players:
-                del self._waiting[asker.address]
-
-
 class Turns(Generic[T]):
-    """Lends each of `places` to one asker at a time."""
+    """Lends each of `places` to one asker at a time. Addresses take turns, and within one so do players."""
 
     def __init__(self, places: list[T], most_for_an_address: int) -> None:
         self._free = places
         self._most_for_an_address = most_for_an_address
-        self._queue: FairQueue[asyncio.Future[T]] = FairQueue()
+        self._line: dict[str, dict[str, list[asyncio.Future[T]]]] = {}
+        """By address and then by player, whoever is next first."""
         self._by_address: Counter[str] = Counter()
         self._by_player: Counter[str] = Counter()
 
@@ -90,22 +57,33 @@ class Turns(Generic[T]):
 
     async def _wait(self, asker: Asker) -> T:
         turn: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._queue.add(asker, turn)
+        self._line.setdefault(asker.address, {}).setdefault(asker.player, []).append(turn)
         try:
             return await turn
         except asyncio.CancelledError:
-            if turn.cancelled():
-                self._queue.remove(asker, turn)
-            else:
+            if not turn.cancelled():
                 self._pass_on(turn.result())
+            elif turn in self._line.get(asker.address, {}).get(asker.player, ()):
+                self._take_out(asker, turn)
             raise
 
     def _pass_on(self, place: T) -> None:
-        while self._queue:
-            if not (turn := self._queue.pop()).cancelled():
+        while self._line:
+            address, players = next(iter(self._line.items()))
+            player, [turn, *_] = next(iter(players.items()))
+            self._take_out(Asker(address, player), turn)
+            if not turn.cancelled():
                 turn.set_result(place)
                 return
         self._free.append(place)
+
+    def _take_out(self, asker: Asker, turn: asyncio.Future[T]) -> None:
+        """Whatever else they have waiting goes to the back."""
+        players = self._line.pop(asker.address)
+        if others := [each for each in players.pop(asker.player) if each is not turn]:
+            players[asker.player] = others
+        if players:
+            self._line[asker.address] = players
 
     def _count(self, asker: Asker, change: int) -> None:
         for counts, key in (self._by_address, asker.address), (self._by_player, asker.player):

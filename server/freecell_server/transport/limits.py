@@ -50,9 +50,6 @@ class Bucket:
             return False
         return True
 
-    def give_back(self) -> None:
-        self._tokens += 1
-
 
 class Allowance:
     """So many of something from each address in a period, all of which may come at once."""
@@ -82,10 +79,6 @@ class Allowance:
         if len(self._buckets) > _MOST_ADDRESSES:
             del self._buckets[next(iter(self._buckets))]
         return bucket
-
-    def refund(self, address: str) -> None:
-        if (bucket := self._buckets.get(address)) is not None:
-            bucket.give_back()
 
 
 class Share:
@@ -161,7 +154,7 @@ class AddressLimits:
             raise
         finally:
             if not missed:
-                allowance.refund(key)
+                allowance.owe(key, -1)
 
     def flooded(self, address: str) -> None:
         self._flooded_at.pop(address, None)

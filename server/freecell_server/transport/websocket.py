@@ -227,11 +227,8 @@ class WebSocket(asyncio.Protocol):
                 break
             turn -= 1
             is_between_messages = not self._owed and self._wire.current_size is None
-            if (
-                self.peer
-                and is_between_messages
-                and 0 < (size := short_length(self._unread)) <= len(self._unread)
-            ):
+            size = short_length(self._unread) if is_between_messages else 0
+            if self.peer is not None and 0 < size <= len(self._unread):
                 data, self._unread = self._unread[:size], self._unread[size:]
                 self.peer.receive(unmask(data))
             elif not self._parse():

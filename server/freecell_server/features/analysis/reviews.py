@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from itertools import chain
 from weakref import WeakValueDictionary
 
 from freecell_protocol.analysis import PlayerAnalysis, RaceAnalysis, Verdict
@@ -58,7 +59,7 @@ class _Review:
         for skipped, search in enumerate(plan):
             if search is not None and search.urgency > urgency:
                 # Other racers may have something more urgent.
-                self._plans[history] = search.urgency, _before(search, plan)
+                self._plans[history] = search.urgency, chain([search], plan)
                 return history, None
             if search is not None or skipped == _SKIPS_A_TURN:
                 self._plans[history] = urgency, plan
@@ -88,11 +89,6 @@ class _Review:
             dead_ends=told,
             verdicts=verdicts,
         )
-
-
-def _before(search: Search, plan: Iterator[Search | None]) -> Iterator[Search | None]:
-    yield search
-    yield from plan
 
 
 class Reviews:

@@ -5,6 +5,7 @@ an open room for as long as someone is in it. A dead room therefore drops out by
 """
 
 import msgspec
+from msgspec.structs import asdict, replace
 
 from freecell_protocol.rooms import Listing, Phase, Settings, in_list_order
 from freecell_server.features.players.service import Players
@@ -80,17 +81,7 @@ async def read_listings(runtime: Runtime, players: Players) -> list[Listing]:
     records = await store.get([f"listing:{code}" for code in alive])
     rooms = {code: _decode(record.value) for code, record in zip(alive, records, strict=True) if record}
     names = await players.names({room.host for room in rooms.values() if room.host})
-    listings = [
-        Listing(
-            code=code,
-            phase=room.phase,
-            host=names.get(room.host or ""),
-            racers=room.racers,
-            settings=room.settings,
-            created_at=room.created_at,
-            rated=room.rated,
-            quick=room.quick,
-        )
+    return in_list_order(
+        Listing(code=code, **asdict(replace(room, host=names.get(room.host or ""))))
         for code, room in rooms.items()
-    ]
-    return in_list_order(listings)
+    )
