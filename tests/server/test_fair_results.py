@@ -54,6 +54,16 @@ async def test_a_host_with_no_seat_cannot_hand_a_winners_rating_to_an_accomplice
     assert (changes[wren.seat].after, changes[rook.seat].after) == (1605, 1395)
 
 
+async def test_a_ready_racer_who_has_just_gone_takes_no_part_in_a_rated_race(club):
+    wren, rook = await club.room("Wren", "Rook", start="host", **RATED)
+    await rook.ready()
+    await rook.close()
+    await eventually(lambda: wren.racers[rook.seat].player not in wren.online)
+    await wren.start()
+    await wren.started()
+    assert [racer.ready for racer in wren.racers.values()] == [True, False]
+
+
 async def test_the_last_racer_left_is_told_and_place_rating_and_rivalry_agree(club):
     wren, rook = await club.race("Wren", "Rook", **RATED)
     await play(wren, until_home(12))

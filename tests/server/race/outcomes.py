@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import RATED_DELAY, Ghost
-from freecell_server.features.rooms.absences import Absences
+from freecell_server.features.rooms.absences import Absences, noting_absent
 from freecell_server.features.rooms.rules import bots
 from freecell_server.features.rooms.rules import commands as cmd
 from freecell_server.features.rooms.rules import events as ev
@@ -73,6 +73,13 @@ class Room(Table):
         self.play(player, solution())
         return self.after(1000)
 
+    def move_and_undo(self, player):
+        self.play(player, [solution()[0], "undo"])
+        return self
+
+    def hosted_by(self, player):
+        return self.do(cmd.ReplaceHost("host", frozenset({player})))
+
     def give_up(self, player):
         return self.do(cmd.Forfeit(player)).after(1000)
 
@@ -88,6 +95,10 @@ class Room(Table):
                 self.ask(command)
         return self
 
+    def without(self, player, command):
+        online = frozenset(entrant.player for entrant in self.race.entrants.values()) - {player}
+        return self.do(noting_absent(self.race, online, command))
+
     def drop(self, seat, *, withdrawn):
         seats = tuple(None if each == seat else reserved for each, reserved in enumerate(self.seats))
         left = frozenset({seat} if withdrawn else ())
@@ -98,6 +109,13 @@ class Room(Table):
 
     def with_bot(self):
         return self.do(cmd.SeatBot("host", "easy", bots.script(solution(), "easy", Random(1))))
+
+    def with_program(self):
+        return self.do(cmd.Join("P", bot=True))
+
+    def with_caster(self, player):
+        self.race = replace(self.race, caster=player)
+        return self
 
     def with_ghost(self, cards):
         script = tuple((10 * MINUTE, move) for move in until_home(cards))
@@ -142,6 +160,22 @@ TABLE = {
             lambda r: r.ready("B").away("B", MINUTE), "open: A"),
         Row(("casual",), "AB", "B is ready, and is away for a minute",
             lambda r: r.ready("B").away("B", MINUTE), "open: A, B"),
+        Row(("rated",), "AB", "A is ready but not connected, and B gets ready. A is no longer ready.",
+            lambda r: r.ready("A").without("A", cmd.Ready("B")), "open: A, B"),
+        Row(("casual",), "AB", "A is ready but not connected, and B gets ready",
+            lambda r: r.ready("A").without("A", cmd.Ready("B")), "counting down: A, B"),
+        Row(("rated",), "ABC", "A is ready and not connected while B gets ready, but is back when C does",
+            lambda r: r.ready("A").without("A", cmd.Ready("B")).ready("C"), "counting down: A, B, C"),
+        Row(("rated",), "ABC", "A and B are ready, and A is not connected. C leaves.",
+            lambda r: r.ready("AB").without("A", cmd.Leave("C")), "open: A, B"),
+        Row(("rated",), "AB", "A and B get ready beside a program, which leaves. Neither is ready now.",
+            lambda r: r.with_program().ready("AB").do(cmd.Leave("P")), "open: A, B"),
+        Row(("rated",), "AB", "The same, but the program loses its seat by being away",
+            lambda r: r.with_program().ready("AB").away("P", 10_000), "open: A, B"),
+        Row(("rated",), "ABC", "The same, but it is C, who holds the caster key, that leaves",
+            lambda r: r.with_caster("C").ready("AB").do(cmd.Leave("C")), "open: A, B"),
+        Row(("casual",), "AB", "A and B get ready beside a program, which leaves",
+            lambda r: r.with_program().ready("AB").do(cmd.Leave("P")), "counting down: A, B"),
         Row(HOSTED, "AB", "The host removes B, who tries to join again",
             lambda r: r.do(cmd.Remove("host", 1)).do(cmd.Join("B")), "refused; open: A"),
         Row(("tournament",), "ABC", "C withdraws, or an organiser drops C",
@@ -162,6 +196,10 @@ TABLE = {
             lambda r: r.ready().do(cmd.Remove("host", 1)).count_down(), "open: A"),
         Row(HOSTED, "ABC", "C leaves, and `min_racers` is 2",
             lambda r: r.ready().do(cmd.Leave("C")).count_down(), "running: A, B"),
+        Row(("rated",), "AB", "The host removes the only bot. Nobody is ready now.",
+            lambda r: r.with_bot().ready("AB").do(cmd.Remove("host", 2)).count_down(), "open: A, B"),
+        Row(("casual",), "AB", "The host removes the only bot",
+            lambda r: r.with_bot().ready("AB").do(cmd.Remove("host", 2)).count_down(), "running: A, B"),
         Row(ARRANGED, "AB", "B tries to leave",
             lambda r: r.ready().do(cmd.Leave("B")), "refused; counting down: A, B"),
         Row(EVERY, "AB", "B tries to forfeit, or to stop being ready",
@@ -234,6 +272,18 @@ TABLE = {
         Row(HOSTED, "AB", "The same, but B plays",
             lambda r: r.ready("A").start().home("B", 1).finish("A").to_the_limit(),
             "`grace`: 1 A finished, 2 B", A_BEATS_B),
+        Row(HOSTED, "AB", "The same, but B moves, undoes it and forfeits",
+            lambda r: r.ready("A").start().move_and_undo("B").give_up("B").finish("A"),
+            "`all_done`: 1 A finished, 2 B forfeited", A_BEATS_B),
+        Row(HOSTED, "AB", "B has become the host, starts without getting ready, and never moves",
+            lambda r: r.hosted_by("B").ready("A").start().home("A", 1).to_the_limit(),
+            "`time_limit`: 1 A, 2 B", A_BEATS_B),
+        Row(HOSTED, "AB", "B gets ready beside a bot. The host removes it and starts. B never moves.",
+            lambda r: r.with_bot().ready("B").do(cmd.Remove("host", 2)).start().home("A", 1).to_the_limit(),
+            "`time_limit`: 1 A, 2 B"),
+        Row(HOSTED, "AB", "B is ready, but is not connected when the host starts, and never moves",
+            lambda r: r.ready("B").without("B", cmd.Start("host")).count_down().home("A", 1).to_the_limit(),
+            "`time_limit`: 1 A, 2 B"),
         Row(("tournament",), "AB", "An organiser drops B",
             lambda r: r.run().home("B", 12).drop(1, withdrawn=False),
             "`all_done`: 1 A, 2 B disqualified", A_BEATS_B),

@@ -64,3 +64,10 @@ def test_a_finished_race_stays_rated_or_not_when_the_rules_change(delay, verdict
     race = reduce(MACHINE.evolve, rest, MACHINE.begin(opened))
     assert race.settings.unrated != verdict
     assert (race.phase, unrated(race)) == ("finished", verdict)
+
+
+def test_in_edition_1_a_forfeit_is_taking_part_even_for_someone_who_was_never_ready():
+    table = Table("wren", "rook", spectator_delay=60, edition=1).start()
+    for player in "wren", "rook":
+        table.ask(cmd.Forfeit(player))
+    assert (table.race.phase, unrated(table.race)) == ("finished", None)

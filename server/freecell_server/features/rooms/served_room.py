@@ -1,6 +1,5 @@
 """A room as one node serves it while anyone is connected: its audience, and who is present."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import TypeAlias, TypeVar, cast
@@ -12,12 +11,12 @@ from freecell_server.runtime.outages import Outage
 from freecell_server.runtime.ref_counted import RefCounted
 from freecell_server.runtime.tasks import Refresher
 
-from .absences import Absences
+from .absences import Absences, noting_absent
 from .audience import Audience, Viewer
 from .presence import LOOK_SECONDS, RENEW_SECONDS, Presence, Present, announce_node
 from .rules import events as ev
-from .rules.commands import Arrive, Interrupt
-from .rules.decide import may_lose_seat
+from .rules.commands import Arrive, Command, Interrupt
+from .rules.decide import stakes_ratings
 from .rules.sight import sight
 from .service import RaceLog, Rooms
 
@@ -49,7 +48,6 @@ class ServedRoom:
         self._presence = Presence(node.runtime, log.state.code)
         self._present: out.Presence | None = None
         self._absences = Absences(node.config.host_grace_seconds * 1000)
-        self._has_looked = asyncio.Event()
         self._look_seconds = min(LOOK_SECONDS, node.config.host_grace_seconds)
         self._looker = self.follow(self._presence.topic, self._look_who_is_here, pause=0.25)
         self._extensions = {make: make(self) for make in extensions}
@@ -100,11 +98,11 @@ class ServedRoom:
         here = {player for player in players if player and (player in seated or player == race.host)}
         return await self._presence.exchange(here, sum(player not in seated for player in players))
 
-    async def free_stale_seats(self) -> None:
-        """Wait for the first look, so that no rated race starts with a racer who left long ago."""
-        race = self.log.state
-        if any(entrant.ready and may_lose_seat(race, entrant) for entrant in race.entrants.values()):
-            await self._has_looked.wait()
+    async def ask(self, command: Command) -> None:
+        """For a command that could begin a countdown. Looking also tells other nodes that we are here."""
+        if self.log.state.phase == "open" and stakes_ratings(race := await self.log.ask(None)):
+            command = noting_absent(race, (await self.who_is_here()).online, command)
+        await self.log.ask(command)
 
     def _follow_up(self, event: ev.Event) -> None:
         if isinstance(event, ev.Left | ev.HostChanged | ev.Reassigned | ev.CountdownStopped):
@@ -124,7 +122,6 @@ class ServedRoom:
             self.audience.broadcast(present)
         for command in self._absences.note(race, online, self.log.now()):
             await self.log.ask(command)
-        self._has_looked.set()
         # Only these change with time alone: another node's life, an absence, and an open room's listing.
         must_look = is_shared or self._absences or race.phase == "open"
         self._looker.every = self._look_seconds if must_look else RENEW_SECONDS

@@ -47,9 +47,7 @@ def register(node: Node, rooms: Rooms, served: ServedRooms) -> None:
 
     @messages.on(*get_args(_Order))
     async def order(connection: RoomConnection, request: _Order) -> None:
-        command = _command(request, connection.player())
-        await connection.room.free_stale_seats()
-        await connection.log.ask(command)
+        await connection.room.ask(_command(request, connection.player()))
 
     @messages.on(msg.AskHint, is_slow=True)
     async def hint(connection: RoomConnection, request: msg.AskHint) -> out.Hint:

@@ -89,6 +89,13 @@ class FreeSeats(Struct, frozen=True):
     """By seat. A racer who has come back since holds a later claim."""
 
 
+class Without(Struct, frozen=True):
+    """A command that could begin a countdown, with the seats whose racers are not connected."""
+
+    absent: frozenset[int]
+    command: "Command"
+
+
 class Arrive(Struct, frozen=True):
     """These seats' racers are connected."""
 
@@ -128,6 +135,7 @@ Command: TypeAlias = (
     | Rematch
     | ReplaceHost
     | FreeSeats
+    | Without
     | Arrive
     | Steer
     | Interrupt

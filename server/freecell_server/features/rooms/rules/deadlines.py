@@ -88,19 +88,9 @@ def _next(race: Race) -> _Next | None:
     if race.starts_at is not None:
         too_few = len(race.entrants) < race.quorum
         return _Next(race.at, "too_few") if too_few else _Next(race.starts_at, "start")
-    if _everyone_is_ready(race):
+    if race.starts_by_itself:
         return _Next(race.at, "countdown")
     return _Next(race.at + race.idle_ms, "abandoned")
-
-
-def _everyone_is_ready(race: Race) -> bool:
-    settings, entrants = race.settings, race.entrants.values()
-    return (
-        settings.start == "ready"
-        and len(entrants) >= min(settings.min_racers, settings.size)
-        and all(entrant.ready for entrant in entrants)
-        and not all(entrant.is_scripted for entrant in entrants)
-    )
 
 
 def _next_while_running(race: Race) -> _Next:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Iterable
-from functools import cache
+from functools import cache, reduce
 
 from freecell_protocol.engine import Action, Board, IllegalMove
 from freecell_protocol.errors import ErrorCode, Refusal
@@ -11,6 +11,7 @@ from freecell_protocol.rooms import Phase, Status
 from . import commands as cmd
 from . import events as ev
 from . import roll_call
+from .evolve import evolve
 from .standings import has_won, keeps_progress, unrated
 from .state import Entrant, Race
 
@@ -81,7 +82,9 @@ def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
             return [ev.HostChanged(now, heir)] if stands else []
         case cmd.FreeSeats():
             away = (each for each in race.entrants.values() if command.claims.get(each.seat) == each.claim)
-            return [ev.Left(now, each.seat, removed=False) for each in away if may_lose_seat(race, each)]
+            return _unseat(race, [each for each in away if may_lose_seat(race, each)], now)
+        case cmd.Without():
+            return _without(race, command, now)
         case cmd.Arrive():
             awaited = roll_call.yet_to_arrive(race) if race.edition > 1 else []
             return [ev.Arrived(now, each.seat) for each in awaited if each.seat in command.seats]
@@ -122,6 +125,39 @@ def may_lose_seat(race: Race, entrant: Entrant) -> bool:
     if race.phase != "open" or race.policy.has_roll_call or entrant.is_scripted:
         return False
     return unrated(race) is None if entrant.ready else entrant.player != race.host
+
+
+def stakes_ratings(race: Race) -> bool:
+    """Whether being ready here is consent to a rated race. In a room with a parent, entering that was."""
+    is_hosted = not race.policy.has_roll_call
+    return race.edition > 1 and is_hosted and not race.started and unrated(race) is None
+
+
+def _unseat(race: Race, leavers: list[Entrant], now: int, *, removed: bool = False) -> list[ev.Event]:
+    """If their going makes the room rated, those who stay have yet to agree to that."""
+    events: list[ev.Event] = [ev.Left(now, each.seat, removed) for each in leavers]
+    after = reduce(evolve, events, race)
+    if stakes_ratings(after) and not stakes_ratings(race):
+        if race.phase == "countdown":
+            events.append(ev.CountdownStopped(now))
+        events += _unready(after, after.entrants, now)
+    return events
+
+
+def _without(race: Race, command: cmd.Without, now: int) -> list[ev.Event]:
+    """Nobody is counted down into a rated race while they are away."""
+    events = decide(race, command.command, now)
+    after = reduce(evolve, events, race)
+    if race.phase != "open" or not (after.phase == "countdown" or after.starts_by_itself):
+        return events
+    unready = _unready(race, command.absent, now)
+    return [*unready, *decide(reduce(evolve, unready, race), command.command, now)]
+
+
+def _unready(race: Race, seats: Collection[int], now: int) -> list[ev.Event]:
+    return [
+        ev.Readied(now, seat, False) for seat, each in race.entrants.items() if each.ready and seat in seats
+    ]
 
 
 def check_hint(race: Race, by: str) -> Entrant:
@@ -212,7 +248,7 @@ def _leave(race: Race, by: str, now: int) -> list[ev.Event]:
         raise Refusal(*stay)
     events: list[ev.Event] = []
     if entrant is not None and entrant.status == "waiting":
-        events.append(ev.Left(now, entrant.seat, removed=False))
+        events += _unseat(race, [entrant], now)
     elif entrant is not None and entrant.status == "racing":
         events += _give_up(race, entrant, now)
     if by == race.host:
@@ -246,7 +282,11 @@ def _as_host(
             _require_phase(race, ("open",))
             if not race.entrants:
                 raise Refusal(ErrorCode.WRONG_PHASE, "nobody has joined yet")
-            return [ev.CountdownBegan(now, now + race.settings.countdown * 1000)]
+            countdown = ev.CountdownBegan(now, now + race.settings.countdown * 1000)
+            # Or a host could look at the deal and the rivals' progress, and only then choose to take part.
+            if stakes_ratings(race) and (own := race.entrant_of(race.host)) is not None and not own.ready:
+                return [ev.Readied(now, own.seat, True), countdown]
+            return [countdown]
         case cmd.Cancel():
             _require_phase(race, _NOT_OVER)
             _require_unsettled(race, [each for each in race.entrants.values() if not each.is_scripted])
@@ -254,7 +294,7 @@ def _as_host(
         case cmd.Remove():
             _require_phase(race, _BEFORE_START)
             entrant = _in_seat(race, command.seat)
-            return [ev.Left(now, entrant.seat, removed=entrant.player != race.host)]
+            return _unseat(race, [entrant], now, removed=entrant.player != race.host)
         case cmd.Disqualify():
             _require_phase(race, ("running",))
             entrant = _in_seat(race, command.seat)

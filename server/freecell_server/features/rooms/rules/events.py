@@ -154,7 +154,7 @@ class CountdownBegan(_Event, frozen=True, tag="countdown"):
 
 
 class CountdownStopped(_Event, frozen=True, tag="countdown_stopped"):
-    """Too few racers are left for it, so the room is open again."""
+    """Too few racers are left for it, or the race has become rated, so the room is open again."""
 
 
 class Started(_Event, frozen=True, tag="started"):

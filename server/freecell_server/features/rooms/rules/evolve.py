@@ -144,7 +144,7 @@ def _change_entrant(entrant: Entrant, event: ev.SeatEvent) -> Entrant:
         case ev.Reassigned():
             return replace(entrant, player=event.player, bot=event.bot, client="", claim=entrant.claim + 1)
         case ev.Readied():
-            return replace(entrant, ready=event.ready, readied_at=event.at)
+            return replace(entrant, ready=event.ready)
         case ev.Arrived():
             return replace(entrant, arrived=True)
         case ev.Hinted():

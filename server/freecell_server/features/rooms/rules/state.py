@@ -21,7 +21,6 @@ class Entrant(Struct, frozen=True, kw_only=True, gc=False):
     game: Game
     bot: bool = False
     ready: bool = False
-    readied_at: int = 0
     arrived: bool = False
     """They have been connected since the start. It is kept only where there is a limit to that."""
     status: Status = "waiting"
@@ -118,6 +117,17 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def roll_call_at(self) -> int | None:
         return None if self.no_show_at is None else self.no_show_at + self.lost_ms
+
+    @property
+    def starts_by_itself(self) -> bool:
+        """Whether enough are seated, and all are ready, in a room that does not wait for its host."""
+        entrants = self.entrants.values()
+        return (
+            self.settings.start == "ready"
+            and len(entrants) >= min(self.settings.min_racers, self.settings.size)
+            and all(entrant.ready for entrant in entrants)
+            and not all(entrant.is_scripted for entrant in entrants)
+        )
 
     def entrant_of(self, player: str | None) -> Entrant | None:
         return next((entrant for entrant in self.entrants.values() if entrant.player == player), None)
