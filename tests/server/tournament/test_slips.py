@@ -8,6 +8,7 @@ from freecell_protocol.errors import Refusal
 from freecell_server.features.tournaments.rules import commands as cmd
 from freecell_server.features.tournaments.rules import entries, fixtures, views
 from freecell_server.features.tournaments.rules import events as ev
+from freecell_server.steps import at_once
 from tests.server.tournament.hall import ORGANISER, Hall, player
 
 
@@ -55,6 +56,54 @@ def test_reinstating_previews_the_walkover_and_all_that_followed_from_it():
     assert [hall.standing(each).notice for each in range(4)] == [said, said, None, said]
     hall.win("W1-1")
     assert (hall.standing(0).notice, hall.standing(1).notice) == (None, said)
+
+
+def swiss_whose_round_a_disqualification_ended(**options):
+    hall = Hall(4, "swiss", rounds=3, **options)
+    hall.win("R1-2")
+    cut_short = hall.live["R1-1"].race
+    hall.command(cmd.RoomHasBegun(cut_short))
+    hall.ask(msg.Drop(0))
+    hall.command(cmd.Report(cut_short, True, {0: 2, 1: 1}, finished=True))
+    return hall, cut_short
+
+
+def test_reinstating_takes_back_a_swiss_round_in_which_no_game_has_begun():
+    hall, cut_short = swiss_whose_round_a_disqualification_ended()
+    called_off, earlier = hall.live["R2-1"].race, (hall.t, hall.view)
+    assert hall.effects(msg.Reinstate(0))[-1] == "Round 2 is paired again, since none of its games has begun."
+    assert hall.reinstate(0) == ["R1-1", "R2-1", "R2-2"]
+    assert ev.Overruled(hall.now, cut_short, None) in hall.events
+    assert (list(hall.live), [match.id for match in hall.view.matches]) == (["R1-1"], ["R1-1", "R1-2"])
+    assert at_once(views.describe(hall.t, hall.names, earlier)) == hall.view
+    assert all(hall.standing(each).notice for each in range(4))
+    hall.win("R1-1")
+    assert (hall.live["R2-1"].players, fixtures.steer(hall.t, called_off).seats) == ((0, 1), None)
+    assert hall.play_out().places == Hall(4, "swiss", rounds=3).play_out().places
+
+
+def test_a_swiss_round_is_paired_again_for_someone_who_was_out_only_between_games():
+    hall = Hall(4, "swiss", rounds=3)
+    hall.win("R1-1")
+    hall.withdraw(0)
+    hall.win("R1-2")
+    assert hall.reinstate(0) == ["R2-1", "R2-2"]
+    assert [game.players for game in hall.live.values()] == [(0, 1), (2, 3)]
+
+
+@pytest.mark.parametrize("why", ["begun", "ruled", "edition 1"])
+def test_where_a_swiss_round_cannot_be_taken_back_the_preview_says_what_stands(why):
+    hall, _ = swiss_whose_round_a_disqualification_ended(edition=1 if why == "edition 1" else 2)
+    if why == "begun":
+        hall.command(cmd.RoomHasBegun(hall.live["R2-1"].race))
+    elif why == "ruled":
+        hall.ask(msg.Pause())
+        hall.amend("R2-1", 1)
+    assert hall.effects(msg.Reinstate(0))[-2:] == [
+        "The result of R1-1, from while P0 was out, stands: a later round rests on it.",
+        "P0 misses round 2, already paired without them.",
+    ]
+    assert hall.reinstate(0) == []
 
 
 @pytest.mark.parametrize(("form", "can"), [("swiss", True), ("single", False)])

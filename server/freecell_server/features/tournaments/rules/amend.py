@@ -68,21 +68,39 @@ def _change_result(t: Tournament, request: to_server.Amend, now: int) -> tuple[l
 
 def _reinstate(t: Tournament, entrant: int, now: int) -> tuple[list[ev.Event], list[Match]]:
     events = entries.reinstate(t, entrant, now)
-    missed = [match for match in t.matches.values() if _cost_by_being_out(t, match, entrant)]
+    unpaired = _paired_without(t, entrant)
+    latest = unpaired[0].pairing.round - 1 if unpaired else t.rounds_drawn
+    missed = [match for match in t.matches.values() if _cost_by_being_out(t, match, entrant, latest)]
     later = {each.id: each for each in _downstream(t, dict.fromkeys(match.id for match in missed))}
-    voided = list(({each.id: each for each in missed} | later).values())
+    voided = [*({each.id: each for each in missed} | later).values(), *unpaired]
     # Or a player who is behind in a match could withdraw, plead a slip, and start it again level.
     kept = {each.id: each.games_over for each in missed if each.how == "walkover" and each.id not in later}
     if t.rounds_planned is not None and t.rounds != t.rounds_planned:
         events.append(ev.RoundsSet(now, t.rounds_planned))
-    return [*events, *_void(voided, now, kept)], voided
+    events += _void(voided, now, kept)
+    if unpaired:
+        events.append(ev.Unpaired(now, tuple(each.id for each in unpaired)))
+    return events, voided
 
 
-def _cost_by_being_out(t: Tournament, match: Match, entrant: int) -> bool:
-    """An organiser's ruling stands, and so does a round of a Swiss on which a later one was paired."""
+def _paired_without(t: Tournament, entrant: int) -> list[Match]:
+    """The last rounds of a Swiss that were paired while they were out, if nothing has happened in them."""
+    if t.settings.format != "swiss" or t.edition < 2 or entrant not in t.seeds:
+        return []
+
+    def stands(match: Match) -> bool:
+        has_begun = any(game.begun or game.places is not None for game in match.games)
+        return has_begun or match.how == "organiser" or entrant in match.seated
+
+    last = max((match.pairing.round for match in t.matches.values() if stands(match)), default=0)
+    return [match for match in t.matches.values() if match.pairing.round > last]
+
+
+def _cost_by_being_out(t: Tournament, match: Match, entrant: int, latest_round: int) -> bool:
+    """An organiser's ruling stands, and so does a round of a Swiss on which a later one rests."""
     if match.placing is None:
         return entrant in match.seated and bool(match.games)
-    is_past = t.settings.format == "swiss" and match.pairing.round < t.rounds_drawn
+    is_past = t.settings.format == "swiss" and match.pairing.round < latest_round
     return entrant in match.without and match.how != "organiser" and not is_past
 
 

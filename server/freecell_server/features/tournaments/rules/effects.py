@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from freecell_server.steps import Steps
 
 from .amend import Amendment
+from .events import Reinstated
 from .state import Match, Tournament
 from .views import describe
 
@@ -34,7 +35,25 @@ def effects(before: Tournament, amendment: Amendment, player_names: Mapping[str,
         if changes:
             lines.append(f"{row.name} {' and '.join(changes)}.")
     more = len(lines) - _MOST_LINES
-    return [*lines[:_MOST_LINES], f"It changes things for {more} others too."] if more > 1 else lines
+    if more > 1:
+        lines[_MOST_LINES:] = [f"It changes things for {more} others too."]
+    if isinstance(back := amendment.events[0], Reinstated):
+        name = next(row.name for row in now.standings if row.entrant == back.entrant)
+        lines += _what_stands(before, amendment.after, back.entrant, name)
+    return lines
+
+
+def _what_stands(before: Tournament, after: Tournament, entrant: int, name: str) -> Iterator[str]:
+    """What reinstating does to a Swiss's rounds, and what it does not give back."""
+    if after.rounds_drawn < before.rounds_drawn:
+        yield f"Round {after.rounds_drawn + 1} is paired again, since none of its games has begun."
+    for match in (match for match in after.matches.values() if entrant in match.without):
+        why = "an organiser gave it" if match.how == "organiser" else "a later round rests on it"
+        yield f"The result of {match.id}, from while {name} was out, stands: {why}."
+    last = max((each.pairing.round for each in after.matches.values() if entrant in each.seated), default=0)
+    if after.settings.format == "swiss" and last < (drawn := after.rounds_drawn):
+        missed = f"round {drawn}" if last + 1 == drawn else f"rounds {last + 1} to {drawn}"
+        yield f"{name} misses {missed}, already paired without them."
 
 
 def _title(was: str | None, now: str | None) -> Iterator[str]:
@@ -47,9 +66,9 @@ def _title(was: str | None, now: str | None) -> Iterator[str]:
 def affected(before: Tournament, after: Tournament) -> tuple[int, ...]:
     """Those who are, or were, in a match that has changed, and those whose final place has."""
     told = {each for each, place in before.places.items() if after.places.get(each, place) != place}
-    for was, now in zip(before.matches.values(), after.matches.values(), strict=True):
-        if was != now:
-            told.update(_known(before, was), _known(after, now))
+    for was in before.matches.values():
+        if (now := after.matches.get(was.id)) != was:
+            told.update(_known(before, was), _known(after, now) if now else ())
     return tuple(sorted(told))
 
 

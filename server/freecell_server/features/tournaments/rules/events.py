@@ -190,6 +190,12 @@ class Voided(_Event, frozen=True, tag="voided"):
     """By match, how many of its first games stand."""
 
 
+class Unpaired(_Event, frozen=True, tag="unpaired"):
+    """These voided matches, the latest rounds of a Swiss, leave the draw, to be paired again."""
+
+    matches: tuple[str, ...]
+
+
 class Overruled(_Event, frozen=True, tag="overruled"):
     """What an amendment means for one game's result, wherever else that counts."""
 
@@ -254,6 +260,7 @@ Event: TypeAlias = (
     | RoundsSet
     | Drawn
     | Voided
+    | Unpaired
     | Overruled
     | Paused
     | Appointed

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from . import events as ev
+from .shared_map import SharedMap
 from .state import Entrant, Game, Match, Tournament
 
 
@@ -67,7 +68,12 @@ def evolve(t: Tournament, event: ev.Event) -> Tournament:
         case ev.RoundsSet():
             return replace(t, rounds=event.rounds, rounds_planned=t.rounds_planned or event.rounds)
         case ev.Drawn():
-            return replace(t, matches=t.matches | {pairing.id: Match(pairing) for pairing in event.pairings})
+            drawn = {each.id: Match(each, t.next_attempts.get(each.id, 1)) for each in event.pairings}
+            return replace(t, matches=t.matches | drawn)
+        case ev.Unpaired():
+            attempts = {each: t.matches[each].attempt for each in event.matches}
+            left = {match.id: match for match in t.matches.values() if match.id not in attempts}
+            return replace(t, matches=SharedMap.of(left), next_attempts=t.next_attempts | attempts)
         case ev.Voided():
             fresh = {
                 match.id: Match(

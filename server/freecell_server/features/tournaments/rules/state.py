@@ -113,6 +113,8 @@ class Tournament(Struct, frozen=True, kw_only=True):
     """More than `rounds` if a Swiss ended early."""
     matches: SharedMap[Match] = field(default_factory=SharedMap)
     """Each after all that feed it."""
+    next_attempts: dict[str, int] = {}
+    """For the ids of matches that were unpaired, so that no race's id is used twice."""
     audit: tuple[Audited, ...] = ()
     notices: dict[int, Audited] = {}
     """By entrant, an organiser's act that changed their tournament, until their next game is over."""

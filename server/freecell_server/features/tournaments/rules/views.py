@@ -94,8 +94,8 @@ def _still_done(
     """By number, the matches of `shown` that were decided and have not changed."""
     if any(names[each.entrant] != each.name for each in shown.standings):
         return {}
-    same = [was is now for was, now in zip(before.matches.values(), t.matches.values(), strict=False)]
-    return {each.number: each for each in shown.matches if each.status == "done" and same[each.number - 1]}
+    same = {each.id for each in t.matches.values() if each is before.matches.get(each.id)}
+    return {each.number: each for each in shown.matches if each.status == "done" and each.id in same}
 
 
 def _match(t: Tournament, number: int, match: Match, names: Mapping[int, str]) -> view.Match:
