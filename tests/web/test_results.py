@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from freecell_client import Settings
 from freecell_protocol.engine import Game
+from tests.client.quick_races import start_at_once
 from tests.server.race.table import until_home
 from tests.support.racing import eventually, play, solution
 
@@ -108,7 +109,8 @@ async def test_the_order_stays_when_the_leader_undoes_and_replays(visit, club):
     await expect(spectator.page.locator(".standings .place")).to_have_text(["1", "2"])
 
 
-async def test_a_racer_gets_neither_a_second_quick_race_nor_the_replay_of_their_own(visit, club):
+async def test_a_racer_gets_neither_a_second_quick_race_nor_the_replay_of_their_own(visit, club, monkeypatch):
+    start_at_once(monkeypatch)
     wren = await visit("/quick", "Wren")
     rook = await (await club.player("Rook")).quick_race()
     await rook.started()

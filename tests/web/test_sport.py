@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from freecell_protocol.engine import Game
+from tests.client.quick_races import start_at_once
 from tests.support.network import Relay
 from tests.support.racing import eventually, play, solution
 from tests.web.browsing import PHONE, SHORT_DEAL
@@ -21,7 +22,8 @@ def row_of(visitor, name):
     return visitor.page.get_by_role("row").filter(has_text=name)
 
 
-async def test_two_people_go_from_the_quick_race_button_to_changed_ratings(visit, club):
+async def test_two_people_go_from_the_quick_race_button_to_changed_ratings(visit, club, monkeypatch):
+    start_at_once(monkeypatch)
     wren, rival = await visit("/", viewport=PHONE), await visit("/", MARKUP)
     await wren.press("Quick race")
     await wren.page.get_by_role("dialog").get_by_label("Your name").press_sequentially("Wren\n")

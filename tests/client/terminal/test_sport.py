@@ -8,6 +8,7 @@ from freecell_client import Settings
 from freecell_client.links import read_link
 from freecell_protocol.rooms import Ghost
 from freecell_server.features.results.folds import Folds
+from tests.client.quick_races import start_at_once
 from tests.client.terminal.driving import terminal
 from tests.support.network import Relay
 from tests.support.racing import play, solution
@@ -17,7 +18,7 @@ pytestmark = pytest.mark.usefixtures("every_draw_is_deal_1")
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
-    monkeypatch.setattr("freecell_server.features.matchmaking.rules._GATHER_MS", 0)
+    start_at_once(monkeypatch)
     monkeypatch.setattr("freecell_server.features.rooms.service.Settings", partial(Settings, countdown=0))
 
 
