@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from freecell_client.sdk.chat import unseen_lines
-from freecell_client.sdk.ledger import Ledger
+from freecell_client.sdk.own_actions import OwnActions
 from freecell_client.sdk.room_list import updated_list
 from freecell_client.sdk.tournament import holding_up
 from freecell_client.terminal.widgets.standings import places_of
@@ -83,7 +83,7 @@ def word_of(action):
 @cases("own_actions")
 def test_own_actions_are_squared_with_the_servers(case):
     game = Game.new(1, Rules())
-    own = Ledger(game)
+    own = OwnActions(game)
     for step in case["steps"]:
         match step:
             case {"play": words}:

@@ -100,8 +100,8 @@ class Person:
             return
         if roll < (0.08 if strays else 0.01):
             # The SDK sends no illegal move, so this plays a client whose rules are wrong.
-            room._ledger.actions.append(_ILLEGAL)
-            room._ledger._games.append(game)
+            room._own_actions.actions.append(_ILLEGAL)
+            room._own_actions._games.append(game)
             room._send_actions()
         elif not strays:
             room.play(_winning_line(room.info.deal, game.rules).get(game.board, "restart"))

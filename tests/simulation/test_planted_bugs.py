@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from msgspec.structs import replace
 
-from freecell_client.sdk.ledger import Ledger
+from freecell_client.sdk.own_actions import OwnActions
 from freecell_server.features.chat import service as chat
 from freecell_server.features.matchmaking.service import QuickQueue
 from freecell_server.features.results.folds import Folds
@@ -35,17 +35,17 @@ def acknowledge_without_waiting_for_the_store(patch):
 
 
 def forget_moves_that_the_server_lacks(patch):
-    resume = Ledger.resume
+    resume = OwnActions.resume
 
     def forgetful(self, epoch, stored):
         self.cut(len(stored))
         resume(self, epoch, stored)
 
-    patch(Ledger, "resume", forgetful)
+    patch(OwnActions, "resume", forgetful)
 
 
 def take_a_resent_move_for_a_new_one(patch):
-    act, resume = decide._act, Ledger.resume
+    act, resume = decide._act, OwnActions.resume
 
     def unnumbered(race, command, now):
         return act(race, replace(command, n=race.entrants[command.seat].moves + 1), now)
@@ -55,7 +55,7 @@ def take_a_resent_move_for_a_new_one(patch):
         self._sent = max(0, self._sent - 1)
 
     patch(decide, "_act", unnumbered)
-    patch(Ledger, "resume", resend_the_last)
+    patch(OwnActions, "resume", resend_the_last)
 
 
 def end_a_race_without_checking_the_head(patch):

@@ -21,9 +21,9 @@ from .arguments import checked_seat
 from .chat import unseen_lines
 from .commentary import Commentary
 from .errors import Cancelled
-from .ledger import Ledger
 from .live import Live, Update
 from .nodes import Nodes
+from .own_actions import OwnActions
 from .wire import Wire
 
 _UPDATES_KEPT = 10_000
@@ -60,9 +60,9 @@ class Room(Live):
         self._mirror: Mirror | None = None
         self._analysing: to_server.Analyse | None = None
         self._commentary = Commentary()
-        self._ledger: Ledger | None = None
+        self._own_actions: OwnActions | None = None
         self._seated: to_client.Seat | None = None
-        """The last `seat`, until the deal is known and the ledger can take it."""
+        """The last `seat`, until the deal is known and `_own_actions` can take it."""
 
     async def _open(self, *, seated: bool, caster_key: str | None) -> None:
         self._wants_seat, self._caster_key = seated, caster_key
@@ -128,12 +128,14 @@ class Room(Live):
     @property
     def game(self) -> Game:
         """Your game, unconfirmed moves included. Raises IllegalMove before the start."""
-        return self._own_ledger().game
+        return self._started_actions().game
 
     @property
     def pending(self) -> int:
         """How many of your actions the server has yet to confirm."""
-        return 0 if self._ledger is None else len(self._ledger.actions) - self._ledger.confirmed
+        return (
+            0 if self._own_actions is None else len(self._own_actions.actions) - self._own_actions.confirmed
+        )
 
     # Analysis.
 
@@ -163,7 +165,7 @@ class Room(Live):
 
         It shows in `game` at once and does not wait for the network. Raises IllegalMove or NotationError.
         """
-        ledger = self._own_ledger()
+        own = self._started_actions()
         if self.failure is not None:
             raise self.failure
         if self.me is None or self.me.status != "racing":
@@ -171,8 +173,8 @@ class Room(Live):
         if not isinstance(action, str):
             action = Move(*action)
         elif action not in ("undo", "restart", "complete"):
-            action = parse_move(action, ledger.game.board)
-        ledger.play(cast(Action, action))
+            action = parse_move(action, own.game.board)
+        own.play(cast(Action, action))
         self._send_actions()
 
     def undo(self) -> None:
@@ -276,10 +278,10 @@ class Room(Live):
 
     # The wire.
 
-    def _own_ledger(self) -> Ledger:
-        if self._ledger is None:
+    def _started_actions(self) -> OwnActions:
+        if self._own_actions is None:
             raise IllegalMove("you have no seat" if self.seat is None else "the race has not started")
-        return self._ledger
+        return self._own_actions
 
     def _since(self) -> to_server.Since | None:
         return None if self._mirror is None else self._mirror.since
@@ -305,14 +307,14 @@ class Room(Live):
         await wire.request(to_server.Watch(self._caster_key, self._since()))
 
     def _lose_seat(self) -> None:
-        self.seat = self._claim = self._seated = self._ledger = None
+        self.seat = self._claim = self._seated = self._own_actions = None
         self._wants_seat = False
 
     def _connection_changed(self) -> None:
         if self.connection != "online":
             self._seated = None
-            if self._ledger is not None:
-                self._ledger.disconnect()
+            if self._own_actions is not None:
+                self._own_actions.disconnect()
         super()._connection_changed()
 
     def _receive(self, message: to_client.Message) -> None:
@@ -334,27 +336,27 @@ class Room(Live):
                 message = to_client.Chat(unseen_lines(self.chat, message.lines))
                 self.chat += message.lines
         if self.seat is not None:
-            self._keep_ledger(message)
+            self._update_own_actions(message)
         super()._receive(message)
 
-    def _keep_ledger(self, message: to_client.Message) -> None:
+    def _update_own_actions(self, message: to_client.Message) -> None:
         if isinstance(message, to_client.RacerGone) and message.seat == self.seat:
             self._lose_seat()
         info, me = self.info, self.me
         if me is None or me.status == "waiting" or info.deal is None:
             return
-        ledger = self._ledger = self._ledger or Ledger(Game.new(info.deal, info.settings.rules))
+        own = self._own_actions = self._own_actions or OwnActions(Game.new(info.deal, info.settings.rules))
         if self._seated is not None:
-            ledger.resume(self._seated.epoch, self._seated.actions)
+            own.resume(self._seated.epoch, self._seated.actions)
             self._seated = None
         if isinstance(message, to_client.Refused):
-            ledger.refuse(message.n, message.epoch)
-        ledger.confirm(me.moves)
+            own.refuse(message.n, message.epoch)
+        own.confirm(me.moves)
         if me.status == "racing":
             self._send_actions()
         else:
-            ledger.cut(me.moves)
+            own.cut(me.moves)
 
     def _send_actions(self) -> None:
-        for action in self._own_ledger().take_unsent():
+        for action in self._started_actions().take_unsent():
             self._connection.wire.send(action)

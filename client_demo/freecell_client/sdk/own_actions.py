@@ -4,7 +4,7 @@ from freecell_protocol.engine import Action, Game
 from freecell_protocol.to_server import Act
 
 
-class Ledger:
+class OwnActions:
     """It keeps every action of the race, so that it can also mend a tail that the server's store lost."""
 
     def __init__(self, opening: Game) -> None:
