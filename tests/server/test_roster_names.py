@@ -3,7 +3,6 @@
 import pytest
 
 from freecell_client import Refusal, TournamentSettings
-from freecell_client.bots import new_bots
 from freecell_server.features.tournaments.rules.checks import clean_names
 
 
@@ -22,9 +21,6 @@ def test_a_contact_detail_is_found_at_the_end_of_the_longest_name():
     assert clean_names(["a" * 980 + " cy@example.org"], 1000) == ("a" * 980,)
 
 
-@pytest.mark.parametrize("run", ["0a1b2c3d", "1234567f", "f1234567", "01234567"])
-def test_honest_names_with_digits_stay_as_they_are(run, monkeypatch):
-    monkeypatch.setattr("freecell_client.bots.secrets.token_hex", lambda _: run)
-    monkeypatch.setattr("freecell_client.bots.Client", lambda _url, name, **_: name)
-    names = ("Player 2024", "R2-D2", *new_bots("unused", 100))
+def test_honest_names_with_digits_stay_as_they_are():
+    names = ("Player 2024", "R2-D2", "Heron 0a1b2c3d", "Heron 01234567", "Bot 1700000000")
     assert clean_names(names, 32) == names

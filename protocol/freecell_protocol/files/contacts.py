@@ -30,8 +30,6 @@ _JOINING = " \t,;:|/-\u2013\u2014"
 _AROUND = _JOINING + "<>()[]\"'."
 _GAP = f"[{re.escape(_AROUND)}]*+"
 _ONLY_CONTACTS = re.compile(rf"(?>{_GAP}{_CONTACT.pattern}){{1,4}}{_GAP}", re.IGNORECASE)
-# Our bots' names end in eight hex digits, which by chance can be all decimal, as a Danish phone number is.
-_BOT = re.compile(r"(?:Heron|Magpie|Kestrel|Puffin|Wren|Osprey|Curlew|Plover)\d{0,4} [0-9a-f]{8}")
 
 
 def has_contact(text: str) -> bool:
@@ -48,10 +46,16 @@ def masked(text: str) -> str:
     return _CONTACT.sub("[contact]", text[:_LONGEST_SEARCHED])
 
 
+def given_name(text: str) -> str:
+    """As `without_contact`, for a name that was given as such. Programs put plain numbers in theirs."""
+    is_plain = all(map(str.isdecimal, _CONTACT.findall(text[:_LONGEST_SEARCHED])))
+    return text if is_plain else without_contact(text)
+
+
 def without_contact(text: str) -> str:
     """`Wren` for `Wren <wren@example.org>`. Raises a Refusal that quotes nothing, unless one name is left."""
     text = " ".join(text.split())
-    if not has_contact(text) or _BOT.fullmatch(text):
+    if not has_contact(text):
         return text
     pieces = [piece for piece in _CONTACT.split(text[:_LONGEST_SEARCHED]) if piece.strip(_AROUND)]
     if len(pieces) == 1 and len(text) <= _LONGEST_SEARCHED:

@@ -197,7 +197,6 @@ def test_names_that_only_look_like_contact_details_are_kept():
         "Al at Home",
         "Player 2024",
         "R2-D2",
-        "Heron 12345678",
         "cup_2031_05_01",
         "chess.com",
         "A.Li/B.Wu",

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from freecell_protocol.files.contacts import given_name
 from freecell_protocol.text import name_key
 
 from ...sdk.address import DEFAULT_URL
@@ -48,7 +49,7 @@ def add(
         async with attending(code, url, name) as (client, t):
             site = await client.share_url()
             await t.add_entrants(added)
-            keys = set(map(name_key, added))
+            keys = {name_key(given_name(each)) for each in added}
             with pointing_to_links(client.url, t.code, "the names were added"):
                 claims = [each for each in await t.claims() if name_key(each.name) in keys]
             print_links(claim_links(site, t.code, claims), as_json)

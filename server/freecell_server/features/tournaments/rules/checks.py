@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_protocol.files.contacts import without_contact
+from freecell_protocol.files.contacts import given_name
 from freecell_protocol.text import clean_name, plain
 from freecell_protocol.tournaments import LARGEST_ROUND_ROBIN, Format, Plain, TournamentSettings
 
@@ -55,7 +55,7 @@ def clean_names(names: Sequence[str], longest: int) -> tuple[str, ...]:
     cleaned = []
     for number, name in enumerate(names, 1):
         try:
-            cleaned.append(clean_name(without_contact(name), longest))
+            cleaned.append(clean_name(given_name(name), longest))
         except Refusal as refusal:
             raise Refusal(ErrorCode.BAD_ROSTER, f"name {number} of the roster: {refusal}") from None
     return tuple(cleaned)
