@@ -32,17 +32,11 @@ class Absences:
         seated = [entrant for entrant in race.entrants.values() if may_lose_seat(race, entrant)]
         host = None if race.is_over else race.host
         missed = {*filter(None, [host]), *(entrant.player for entrant in seated)} - online
-        since = self._since = {player: self._since.get(player, now) for player in missed}
-
-        def is_overdue(player: str, grace_ms: int) -> bool:
-            return player in since and now - since[player] >= min(grace_ms, self._grace_ms)
-
-        claims = {
-            entrant.seat: entrant.claim
-            for entrant in seated
-            if is_overdue(entrant.player, self._grace_ms if entrant.ready else _UNREADY_GRACE_MS)
-        }
+        self._since = {player: self._since.get(player, now) for player in missed}
+        gone = {player for player, at in self._since.items() if now - at >= self._grace_ms}
+        late = {player for player, at in self._since.items() if now - at >= _UNREADY_GRACE_MS} | gone
+        claims = {each.seat: each.claim for each in seated if each.player in (gone if each.ready else late)}
         if claims:
             yield noting_absent(race, online, FreeSeats(claims))
-        if host is not None and online and is_overdue(host, self._grace_ms):
+        if host is not None and online and host in gone:
             yield ReplaceHost(host, online)

@@ -1,6 +1,7 @@
 """The messages that open a room, and those of `/ws/rooms/CODE`."""
 
-from typing import TypeAlias, get_args
+from collections.abc import Callable
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -16,7 +17,7 @@ from .rules.decide import check_hint
 from .served_room import ServedRooms
 from .service import Rooms
 
-_Order: TypeAlias = msg.Ready | msg.Forfeit | msg.Leave | msg.Start | msg.Cancel | msg.Remove | msg.Disqualify
+R = TypeVar("R", bound=msg.Request)
 
 
 class RoomMessages(SocketPath[RoomConnection]):
@@ -45,9 +46,18 @@ def register(node: Node, rooms: Rooms, served: ServedRooms) -> None:
     messages.on(msg.Join, cost=2, is_large=True)(RoomConnection.join)
     messages.on(msg.Watch, cost=2, is_large=True)(RoomConnection.watch)
 
-    @messages.on(*get_args(_Order))
-    async def order(connection: RoomConnection, request: _Order) -> None:
-        await connection.room.ask(_command(request, connection.player()))
+    def relay(kind: type[R], command: Callable[[str, R], cmd.Command]) -> None:
+        @messages.on(kind)
+        async def ask(connection: RoomConnection, request: R) -> None:
+            await connection.room.ask(command(connection.player(), request))
+
+    relay(msg.Ready, lambda by, request: cmd.Ready(by, request.ready))
+    relay(msg.Forfeit, lambda by, _: cmd.Forfeit(by))
+    relay(msg.Leave, lambda by, _: cmd.Leave(by))
+    relay(msg.Start, lambda by, _: cmd.Start(by))
+    relay(msg.Cancel, lambda by, _: cmd.Cancel(by))
+    relay(msg.Remove, lambda by, request: cmd.Remove(by, request.seat))
+    relay(msg.Disqualify, lambda by, request: cmd.Disqualify(by, request.seat))
 
     @messages.on(msg.AskHint, is_slow=True)
     async def hint(connection: RoomConnection, request: msg.AskHint) -> out.Hint:
@@ -75,21 +85,3 @@ def register(node: Node, rooms: Rooms, served: ServedRooms) -> None:
         by, present = connection.player(), await connection.room.who_is_here()
         created = await rooms.rematch(connection.log, by, present.online, connection.session.asker)
         return replace(created, id=request.id)
-
-
-def _command(request: _Order, by: str) -> cmd.Command:
-    match request:
-        case msg.Ready():
-            return cmd.Ready(by, request.ready)
-        case msg.Forfeit():
-            return cmd.Forfeit(by)
-        case msg.Leave():
-            return cmd.Leave(by)
-        case msg.Start():
-            return cmd.Start(by)
-        case msg.Cancel():
-            return cmd.Cancel(by)
-        case msg.Remove():
-            return cmd.Remove(by, request.seat)
-        case msg.Disqualify():
-            return cmd.Disqualify(by, request.seat)

@@ -120,23 +120,7 @@ class Steer(Struct, frozen=True):
     """The seats of those who dropped out by their own choice. Any others were disqualified."""
 
 
-Command: TypeAlias = (
-    Act
-    | Join
-    | Ready
-    | Leave
-    | Forfeit
-    | TakeHint
-    | Start
-    | Cancel
-    | Remove
-    | Disqualify
-    | SeatBot
-    | Rematch
-    | ReplaceHost
-    | FreeSeats
-    | Without
-    | Arrive
-    | Steer
-    | Interrupt
-)
+RacerCommand: TypeAlias = Act | Join | Ready | Leave | Forfeit | TakeHint | Rematch
+HostCommand: TypeAlias = Start | Cancel | Remove | Disqualify | SeatBot
+ServerCommand: TypeAlias = ReplaceHost | FreeSeats | Without | Arrive | Steer | Interrupt
+Command: TypeAlias = RacerCommand | HostCommand | ServerCommand

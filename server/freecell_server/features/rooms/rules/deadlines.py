@@ -81,9 +81,8 @@ def _next(race: Race) -> _Next | None:
             return None
         everyone = all(entrant.ready for entrant in race.entrants.values())
         return _Next(race.at if everyone else race.roll_call_at, "roll_call")
-    if (race.host is None and not race.policy.has_roll_call) or (
-        race.phase == "countdown" and not race.entrants
-    ):
+    lost_its_host = race.host is None and not race.policy.has_roll_call
+    if lost_its_host or (race.phase == "countdown" and not race.entrants):
         return _Next(race.at, "empty")
     if race.starts_at is not None:
         too_few = len(race.entrants) < race.quorum
@@ -97,22 +96,17 @@ def _next_while_running(race: Race) -> _Next:
     entrants = race.entrants.values()
     # Nobody waits for the server's bots and ghosts, unless they are all that there is to watch.
     awaited = [entrant for entrant in entrants if not entrant.is_scripted] or entrants
-    if not any(entrant.status == "racing" for entrant in awaited):
+    if sum(entrant.status == "racing" for entrant in awaited) < (2 if race.policy.is_duel else 1):
         return _Next(race.at, "all_done")
-    soonest = _deadline(race)
-    if race.policy.is_duel and sum(entrant.status == "racing" for entrant in entrants) < 2:
-        return _Next(race.at, "all_done")
+    due = [_deadline(race)]
     if race.no_show_at is not None and roll_call.yet_to_arrive(race):
         # A pause lifts this deadline too, and a resume or an extension puts it off.
         at = max((race.starts_at or 0) + (race.policy.arrive_ms or 0), race.no_show_at) + race.lost_ms
-        if at < soonest.at:
-            return _Next(at, "arrival")
+        due.append(_Next(at, "arrival"))
     for bot in entrants:
         if bot.moves < len(bot.script) and bot.status == "racing":
-            at = (race.starts_at or 0) + bot.script[bot.moves][0]
-            if at < soonest.at:
-                soonest = _Next(at, bot)
-    return soonest
+            due.append(_Next((race.starts_at or 0) + bot.script[bot.moves][0], bot))
+    return min(due, key=lambda each: each.at)
 
 
 def _deadline(race: Race) -> _Next:

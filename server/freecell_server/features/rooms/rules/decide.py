@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable
 from functools import cache, reduce
 
-from freecell_protocol.engine import Action, Board, IllegalMove
+from freecell_protocol.engine import Action, IllegalMove
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Phase, Status
 
@@ -12,13 +12,12 @@ from . import commands as cmd
 from . import events as ev
 from . import roll_call
 from .evolve import evolve
-from .standings import has_won, keeps_progress, unrated
+from .standings import keeps_progress, last_left, unrated
 from .state import Entrant, Race
 
 _MOST_CHANGES = 1000
 _MOST_SEATINGS = 10_000
 """These two bound a room's log, as the limit on actions does once it runs."""
-_BEFORE_START: tuple[Phase, ...] = ("open", "countdown")
 _NOT_OVER: tuple[Phase, ...] = ("open", "countdown", "running")
 _PHASE_SAYS: dict[Phase, str] = {
     "open": "the race has not started",
@@ -33,19 +32,6 @@ _STATUS_SAYS: dict[Status, str] = {
     "unfinished": "you have stopped",
     "disqualified": "you were disqualified",
 }
-_NO_SEAT = {
-    "matched": (ErrorCode.ROOM_FULL, "the seats of a quick race are taken, but you can watch it"),
-    "reserved": (ErrorCode.NOT_ALLOWED, "this room's seats are reserved for the players of its match"),
-}
-_WITHDRAW = ErrorCode.NOT_ALLOWED, "your seat is reserved: withdraw from the event instead"
-_MUST_STAY = {
-    ("matched", "countdown"): (
-        ErrorCode.WRONG_PHASE,
-        "your rivals are ready and the race is starting; you can forfeit it",
-    ),
-    ("reserved", "open"): _WITHDRAW,
-    ("reserved", "countdown"): _WITHDRAW,
-}
 
 
 def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
@@ -53,16 +39,16 @@ def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
 
     Every deadline up to `now` must have been applied to `race`.
     """
-    if isinstance(command, cmd.Act):
-        return _act(race, command, now)
     match command:
+        case cmd.Act():
+            return _act(race, command, now)
         case cmd.Join():
             return _join(race, command, now)
         case cmd.Ready():
             entrant = _own_seat(race, command.by)
             if command.ready and race.phase in ("countdown", "running"):
                 return []
-            _require_phase(race, ("open",))
+            _require_phase(race, "open")
             _require_changes_left(race, command.by)
             return [] if entrant.ready == command.ready else [ev.Readied(now, entrant.seat, command.ready)]
         case cmd.Leave():
@@ -70,7 +56,8 @@ def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
         case cmd.Forfeit():
             return _give_up(race, _racing(race, _own_seat(race, command.by)), now)
         case cmd.TakeHint():
-            entrant, position = check_hint(race, command.by), _digest(command.board)
+            entrant = check_hint(race, command.by)
+            position = hashlib.blake2b(b"\xff".join(command.board.piles), digest_size=8).digest()
             return [] if position in entrant.hinted else [ev.Hinted(now, entrant.seat, position)]
         case cmd.Rematch():
             check_rematch(race, command.by)
@@ -169,10 +156,6 @@ def check_hint(race: Race, by: str) -> Entrant:
     return entrant
 
 
-def _digest(board: Board) -> bytes:
-    return hashlib.blake2b(b"\xff".join(board.piles), digest_size=8).digest()
-
-
 def check_bot(race: Race, by: str) -> None:
     """Raises a Refusal unless `by` may seat a bot, so that nobody else can set the solver to work."""
     _require_host(race, by)
@@ -185,7 +168,7 @@ def check_rematch(race: Race, by: str) -> None:
         raise Refusal(ErrorCode.NOT_ALLOWED, "this game has no rematch")
     if not race.is_over:
         raise Refusal(ErrorCode.WRONG_PHASE, "a rematch opens once this race is over")
-    _require_phase(race, ("finished",))
+    _require_phase(race, "finished")
     if by != race.host:
         _own_seat(race, by)
 
@@ -198,8 +181,7 @@ def rematch_host(race: Race, by: str, online: Collection[str]) -> str:
 
 
 def _act(race: Race, command: cmd.Act, now: int) -> list[ev.Event]:
-    entrant = race.entrants.get(command.seat)
-    if entrant is None:
+    if (entrant := race.entrants.get(command.seat)) is None:
         raise Refusal(ErrorCode.NOT_SEATED, "you have no seat in this room")
     if entrant.claim != command.claim:
         raise _replaced()
@@ -218,18 +200,8 @@ def _act(race: Race, command: cmd.Act, now: int) -> list[ev.Event]:
 
 
 def _join(race: Race, command: cmd.Join, now: int) -> list[ev.Event]:
-    entrant = race.entrant_of(command.by)
-    if entrant is None:
-        is_free = race.policy.seats == "free"
-        if command.by in race.barred:
-            why = (
-                "the host removed you from this room"
-                if is_free
-                else "you are out of this game, but you can watch it"
-            )
-            raise Refusal(ErrorCode.REMOVED, why)
-        if not is_free:
-            raise Refusal(*_NO_SEAT[race.policy.seats])
+    if (entrant := race.entrant_of(command.by)) is None:
+        _require_admitted(race, command.by)
         _require_free_seat(race)
         _require_changes_left(race, command.by)
         return [ev.Joined(now, race.next_seat, command.by, command.bot, command.client)]
@@ -242,15 +214,19 @@ def _join(race: Race, command: cmd.Join, now: int) -> list[ev.Event]:
 
 
 def _leave(race: Race, by: str, now: int) -> list[ev.Event]:
-    _require_phase(race, _NOT_OVER)
+    _require_phase(race, *_NOT_OVER)
     entrant = race.entrant_of(by) if by == race.host else _own_seat(race, by)
-    if (stay := _MUST_STAY.get((race.policy.seats, race.phase))) is not None:
-        raise Refusal(*stay)
+    if race.policy.seats == "reserved" and not race.started:
+        raise Refusal(ErrorCode.NOT_ALLOWED, "your seat is reserved: withdraw from the event instead")
+    if race.policy.seats == "matched" and race.phase == "countdown":
+        raise Refusal(
+            ErrorCode.WRONG_PHASE, "your rivals are ready and the race is starting; you can forfeit it"
+        )
     events: list[ev.Event] = []
     if entrant is not None and entrant.status == "waiting":
-        events += _unseat(race, [entrant], now)
+        events = _unseat(race, [entrant], now)
     elif entrant is not None and entrant.status == "racing":
-        events += _give_up(race, entrant, now)
+        events = _give_up(race, entrant, now)
     if by == race.host:
         events.append(ev.HostChanged(now, _heir(race.entrants.values(), by)))
     return events
@@ -263,23 +239,15 @@ def _give_up(race: Race, entrant: Entrant, now: int) -> list[ev.Event]:
 
 def _heir(entrants: Iterable[Entrant], host: str) -> str | None:
     """Who follows a host: the person who has sat longest, or failing that someone's program."""
-    able = [
-        entrant
-        for entrant in entrants
-        if entrant.player != host
-        and not entrant.is_scripted
-        and entrant.status not in ("forfeited", "disqualified")
-    ]
+    able = [each for each in entrants if each.player != host and not each.is_scripted and not each.is_out]
     return min(able, key=lambda entrant: (entrant.bot, entrant.seat)).player if able else None
 
 
-def _as_host(
-    race: Race, command: cmd.Start | cmd.Cancel | cmd.Remove | cmd.Disqualify | cmd.SeatBot, now: int
-) -> list[ev.Event]:
+def _as_host(race: Race, command: cmd.HostCommand, now: int) -> list[ev.Event]:
     _require_host(race, command.by)
     match command:
         case cmd.Start():
-            _require_phase(race, ("open",))
+            _require_phase(race, "open")
             if not race.entrants:
                 raise Refusal(ErrorCode.WRONG_PHASE, "nobody has joined yet")
             countdown = ev.CountdownBegan(now, now + race.settings.countdown * 1000)
@@ -288,15 +256,15 @@ def _as_host(
                 return [ev.Readied(now, own.seat, True), countdown]
             return [countdown]
         case cmd.Cancel():
-            _require_phase(race, _NOT_OVER)
+            _require_phase(race, *_NOT_OVER)
             _require_unsettled(race, [each for each in race.entrants.values() if not each.is_scripted])
             return [ev.Cancelled(now, "host")]
         case cmd.Remove():
-            _require_phase(race, _BEFORE_START)
+            _require_phase(race, "open", "countdown")
             entrant = _in_seat(race, command.seat)
             return _unseat(race, [entrant], now, removed=entrant.player != race.host)
         case cmd.Disqualify():
-            _require_phase(race, ("running",))
+            _require_phase(race, "running")
             entrant = _in_seat(race, command.seat)
             _require_unsettled(race, [entrant])
             return [] if entrant.status == "disqualified" else [ev.Disqualified(now, entrant.seat)]
@@ -312,7 +280,7 @@ def _bot_label(race: Race, stem: str) -> str:
     return next(label for label in labels if label not in taken)
 
 
-def _require_phase(race: Race, phases: tuple[Phase, ...]) -> None:
+def _require_phase(race: Race, *phases: Phase) -> None:
     if race.phase not in phases:
         raise Refusal(ErrorCode.WRONG_PHASE, _PHASE_SAYS[race.phase])
 
@@ -326,12 +294,23 @@ def _require_unsettled(race: Race, affected: Iterable[Entrant]) -> None:
     """Or a host, with or without a seat, could save a friend from a loss or take a win from a rival."""
     if race.started and unrated(race) is None:
         raise Refusal(ErrorCode.NOT_ALLOWED, "the race is rated, so its host cannot decide its result")
-    if any(has_won(race, entrant) for entrant in affected):
+    if any(each.won_at is not None or each is last_left(race) for each in affected):
         raise Refusal(ErrorCode.NOT_ALLOWED, "a racer has already won or finished, and that stands")
 
 
+def _require_admitted(race: Race, by: str) -> None:
+    if by in race.barred and race.policy.seats == "free":
+        raise Refusal(ErrorCode.REMOVED, "the host removed you from this room")
+    if by in race.barred:
+        raise Refusal(ErrorCode.REMOVED, "you are out of this game, but you can watch it")
+    if race.policy.seats == "matched":
+        raise Refusal(ErrorCode.ROOM_FULL, "the seats of a quick race are taken, but you can watch it")
+    if race.policy.seats == "reserved":
+        raise Refusal(ErrorCode.NOT_ALLOWED, "this room's seats are reserved for the players of its match")
+
+
 def _require_free_seat(race: Race) -> None:
-    _require_phase(race, ("open",))
+    _require_phase(race, "open")
     if race.next_seat >= _MOST_SEATINGS:
         raise Refusal(ErrorCode.LIMIT, "too many have come and gone in this room; open another")
     if len(race.entrants) >= race.settings.size:
@@ -367,7 +346,7 @@ def _racing(race: Race, entrant: Entrant) -> Entrant:
         return entrant
     if race.phase == "countdown":
         raise Refusal(ErrorCode.WRONG_PHASE, _PHASE_SAYS["open"])
-    _require_phase(race, ("running",))
+    _require_phase(race, "running")
     raise Refusal(ErrorCode.WRONG_PHASE, _STATUS_SAYS[entrant.status])
 
 

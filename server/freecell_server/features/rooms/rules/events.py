@@ -240,6 +240,9 @@ SeatEvent: TypeAlias = (
 )
 """The events, besides an action, that change one racer and nothing else."""
 
+RoomEvent: TypeAlias = HostChanged | CountdownBegan | CountdownStopped | RematchOpened | Steered | Interrupted
+"""The events that change the room, and none of its racers."""
+
 Event: TypeAlias = (
     Opened
     | Acted
@@ -247,14 +250,9 @@ Event: TypeAlias = (
     | BotSeated
     | GhostSeated
     | Left
-    | HostChanged
-    | CountdownBegan
-    | CountdownStopped
     | Started
     | Finished
     | Cancelled
-    | RematchOpened
-    | Steered
-    | Interrupted
+    | RoomEvent
     | SeatEvent
 )

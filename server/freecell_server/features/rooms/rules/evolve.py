@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from freecell_protocol.engine import Game
 from freecell_protocol.engine.game import advance
+from freecell_protocol.rooms import EndReason
 
 from . import events as ev
 from .state import Entrant, Race
@@ -69,22 +70,16 @@ def evolve(race: Race, event: ev.Event) -> Race:
             race = _count_change(race, event.player)
             return _seat(race, event.seat, event.player, bot=event.bot, client=event.client)
         case ev.BotSeated():
-            played: dict[str, object] = {
-                "strength": event.strength,
-                "label": event.label,
-                "script": event.script,
-            }
+            played = {"strength": event.strength, "label": event.label, "script": event.script}
             return _seat(race, event.seat, f"bot-{event.seat}", bot=True, ready=True, **played)
         case ev.GhostSeated():
             run = event.recording
-            played = {"recording": run, "label": run.label, "script": run.script, "hints": run.hints}
-            return _seat(race, event.seat, f"ghost-{event.seat}", ready=True, **played)
+            replayed = {"recording": run, "label": run.label, "script": run.script, "hints": run.hints}
+            return _seat(race, event.seat, f"ghost-{event.seat}", ready=True, **replayed)
         case ev.Left():
-            entrants = dict(race.entrants)
-            player = entrants.pop(event.seat).player
-            return replace(
-                race, entrants=entrants, barred=race.barred | {player} if event.removed else race.barred
-            )
+            barred = race.barred | {race.entrants[event.seat].player} if event.removed else race.barred
+            others = {seat: each for seat, each in race.entrants.items() if seat != event.seat}
+            return replace(race, entrants=others, barred=barred)
         case ev.HostChanged():
             return replace(race, host=event.host)
         case ev.CountdownBegan():
@@ -97,18 +92,18 @@ def evolve(race: Race, event: ev.Event) -> Race:
         case ev.Started():
             racing = {seat: replace(entrant, status="racing") for seat, entrant in race.entrants.items()}
             return replace(race, phase="running", started=True, entrants=racing)
-        case ev.Finished() | ev.Cancelled():
-            return _end(race, event)
+        case ev.Finished():
+            return _end(replace(race, phase="finished", unrated=event.unrated), event.reason, event.places)
+        case ev.Cancelled():
+            return _end(replace(race, phase="cancelled"), event.reason, {})
         case ev.RematchOpened():
             return replace(race, rematch=event.code)
         case ev.Steered():
             return replace(race, steered=event.version, no_show_at=event.no_show_at)
         case ev.Interrupted():
-            overlapped = race.starts_at is not None and race.starts_at < event.ended
-            lost_ms = race.lost_ms + event.ended - event.began
-            return replace(
-                race, interrupted=race.interrupted or overlapped, outage_ended=event.ended, lost_ms=lost_ms
-            )
+            if race.starts_at is not None and race.starts_at < event.ended:
+                race = replace(race, interrupted=True)
+            return replace(race, outage_ended=event.ended, lost_ms=race.lost_ms + event.ended - event.began)
         case ev.Opened():
             raise ValueError("a race opens once")
 
@@ -159,17 +154,9 @@ def _change_entrant(entrant: Entrant, event: ev.SeatEvent) -> Entrant:
             return replace(entrant, status="disqualified", won_at=None, out_at=entrant.out_at or event.at)
 
 
-def _end(race: Race, event: ev.Finished | ev.Cancelled) -> Race:
-    places = event.places if isinstance(event, ev.Finished) else {}
-    entrants = {
-        seat: replace(
-            entrant,
-            place=places.get(seat),
-            status="unfinished" if entrant.status == "racing" else entrant.status,
-        )
-        for seat, entrant in race.entrants.items()
-    }
-    race = replace(race, entrants=entrants, ended_at=event.at, end_reason=event.reason)
-    if isinstance(event, ev.Finished):
-        return replace(race, phase="finished", unrated=event.unrated)
-    return replace(race, phase="cancelled")
+def _end(race: Race, reason: EndReason, places: dict[int, int]) -> Race:
+    entrants = {}
+    for seat, entrant in race.entrants.items():
+        status = "unfinished" if entrant.status == "racing" else entrant.status
+        entrants[seat] = replace(entrant, place=places.get(seat), status=status)
+    return replace(race, entrants=entrants, ended_at=race.at, end_reason=reason)

@@ -1,7 +1,5 @@
 """Turning a finished run into a rival."""
 
-from msgspec.structs import replace
-
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Ghost, Settings
 
@@ -29,8 +27,7 @@ def recording(race: Race, seat: int) -> Recording:
 def settings_against(race: Race, most_racers: int) -> Settings:
     """The same deal and rules, with time to finish however soon the ghost does, and seats for friends."""
     time_limit = max(race.settings.time_limit, _STANDARD.time_limit)
-    return replace(
-        _STANDARD,
+    return Settings(
         public=False,
         deal=race.deal,
         supermove=race.settings.supermove,

@@ -28,10 +28,8 @@ def sight(race: Race, player: str | None = None, *, caster: bool = False) -> Sig
     """What `player`, or a stranger, may see. `caster` says that they hold the room's caster key."""
     if not race.started:
         return Sight("none")
-    if race.is_over:
-        return Sight("live")
     entrant = race.entrant_of(player)
-    if entrant is not None and race.settings.rivals == "boards":
+    if race.is_over or (entrant is not None and race.settings.rivals == "boards"):
         return Sight("live")
     own_seat = None if entrant is None else entrant.seat
     if entrant is not None and entrant.status == "racing":
@@ -91,10 +89,8 @@ def visible_actions(race: Race, entrant: Entrant, seen: Sight, now: int) -> list
     """The entrant's actions that may be shown, or None if their board may not be shown at all."""
     if seen.is_live(entrant.seat):
         return entrant.history()
-    if seen.boards == "delayed":
-        cutoff = seen_until(race, seen, now)
-        return [acted for acted in entrant.history() if acted.at <= cutoff]
-    return None
+    cutoff = seen_until(race, seen, now)
+    return [acted for acted in entrant.history() if acted.at <= cutoff] if seen.boards == "delayed" else None
 
 
 def visible_game(race: Race, entrant: Entrant, seen: Sight, delayed: Mapping[int, Game]) -> Game | None:

@@ -69,13 +69,8 @@ def last_left(race: Race) -> Entrant | None:
     """The person who has won without finishing, because every rival forfeited or was disqualified."""
     if race.edition == 1 or race.phase not in ("running", "finished") or len(race.entrants) < 2:
         return None
-    left = [each for each in race.entrants.values() if each.status not in ("forfeited", "disqualified")]
+    left = [each for each in race.entrants.values() if not each.is_out]
     return left[0] if len(left) == 1 and left[0].won_at is None and not left[0].is_scripted else None
-
-
-def has_won(race: Race, entrant: Entrant) -> bool:
-    """Whether they have finished or are the last left, either of which no host can take from them."""
-    return entrant.won_at is not None or entrant is last_left(race)
 
 
 def keeps_progress(race: Race, entrant: Entrant) -> bool:

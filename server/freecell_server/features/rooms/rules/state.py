@@ -55,6 +55,10 @@ class Entrant(Struct, frozen=True, kw_only=True, gc=False):
     def is_scripted(self) -> bool:
         return self.strength is not None or self.recording is not None
 
+    @property
+    def is_out(self) -> bool:
+        return self.status in ("forfeited", "disqualified")
+
     def newest_first(self) -> Iterator[tuple[int, Acted]]:
         link = self.timeline
         while link is not None:

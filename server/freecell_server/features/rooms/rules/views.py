@@ -85,25 +85,14 @@ def diff(race: Race, names: Mapping[str, str], event: ev.Event) -> out.Diff | No
         return out.Moved(
             seq, when, event.seat, entrant.moves, entrant.cards_home, event.steps, restart, since
         )
-    match event:
-        case ev.Left():
-            return out.RacerGone(seq, when, event.seat, event.removed, unrated(race))
-        case (
-            ev.HostChanged()
-            | ev.CountdownBegan()
-            | ev.CountdownStopped()
-            | ev.RematchOpened()
-            | ev.Steered()
-            | ev.Interrupted()
-        ):
-            return out.RoomChanged(seq, when, room(race, names))
-        case ev.Claimed() | ev.Arrived() | ev.Opened():
-            return None
-        case ev.Started() | ev.Finished() | ev.Cancelled() | ev.Reassigned():
-            return None  # A snapshot follows.
-        case _:
-            changed = racer(race, race.entrants[event.seat], names)
-            return out.RacerChanged(seq, when, changed, ends_at(race), unrated(race), _last_left(race))
+    if isinstance(event, ev.Left):
+        return out.RacerGone(seq, when, event.seat, event.removed, unrated(race))
+    if isinstance(event, ev.RoomEvent):
+        return out.RoomChanged(seq, when, room(race, names))
+    if isinstance(event, (SNAPSHOT_EVENTS, ev.Opened, ev.Claimed, ev.Arrived)):
+        return None
+    changed = racer(race, race.entrants[event.seat], names)
+    return out.RacerChanged(seq, when, changed, ends_at(race), unrated(race), _last_left(race))
 
 
 def hides(seen: Sight, change: out.Diff) -> bool:

@@ -46,7 +46,8 @@ def amend(t: Tournament, request: to_server.Amend | to_server.Reinstate, now: in
         if following and isinstance(following[-1], ev.Finished):
             events += following
         else:
-            events.append(ev.Reopened(now, _next_seed(t)))
+            seed = hmac.new(t.claim_secret.encode(), f"seed after {t.seed}".encode(), "sha256")
+            events.append(ev.Reopened(now, seed.hexdigest()[:32]))
             after = evolve(after, events[-1])
     return Amendment(events, [each.id for each in others if _shows_a_result(each)], after)
 
@@ -190,7 +191,3 @@ def _settle(t: Tournament) -> tuple[Tournament, list[ev.Event]]:
         if isinstance(steps[-1], ev.Finished):
             break
     return t, events
-
-
-def _next_seed(t: Tournament) -> str:
-    return hmac.new(t.claim_secret.encode(), f"seed after {t.seed}".encode(), "sha256").hexdigest()[:32]

@@ -91,12 +91,8 @@ def _organise(t: Tournament, request: msg.Request, now: int) -> _Act:
     require_not_over(t)
     match request:
         case msg.AddEntrants():
-            count = len(request.names)
-            return (
-                entries.add_roster(t, request.names, now),
-                f"added {_some(count, 'name')} to the roster",
-                (),
-            )
+            text = f"added {_some(len(request.names), 'name')} to the roster"
+            return entries.add_roster(t, request.names, now), text, ()
         case msg.CheckIn(entrant=int() as entrant):
             return entries.check_in(t, entries.listed(t, entrant), now), "checked in {}", (entrant,)
         case msg.Reissue():
@@ -109,11 +105,8 @@ def _organise(t: Tournament, request: msg.Request, now: int) -> _Act:
         case msg.Reseed():
             require_phase(t, "registration", "check_in")
             top = [entries.listed(t, entrant).id for entrant in request.order]
-            return (
-                [ev.Reseeded(now, tuple(dict.fromkeys((*top, *progress.seed_order(t)))))],
-                "changed the seeding",
-                (),
-            )
+            order = tuple(dict.fromkeys((*top, *progress.seed_order(t))))
+            return [ev.Reseeded(now, order)], "changed the seeding", ()
         case msg.Start():
             require_phase(t, "registration", "check_in")
             if (count := len(progress.starters(t))) < 2:

@@ -6,7 +6,7 @@ from freecell_server.steps import Steps
 
 from .amend import Amendment
 from .events import Reinstated
-from .state import Match, Tournament
+from .state import Tournament
 from .views import describe
 
 _MOST_LINES = 12
@@ -17,15 +17,19 @@ def effects(before: Tournament, amendment: Amendment, player_names: Mapping[str,
     was = yield from describe(before, player_names)
     now = yield from describe(amendment.after, player_names, (before, was))
     rows, matches = {row.entrant: row for row in was.standings}, {match.id: match for match in now.matches}
-    lines = list(_title(was.champion, now.champion))
+    lines = []
+    if now.champion not in (None, was.champion):
+        instead = "" if was.champion is None else f" in place of {was.champion}"
+        lines.append(f"{now.champion} becomes champion{instead}.")
+    elif now.champion != was.champion:
+        lines.append(f"{was.champion} is no longer champion.")
     for row in now.standings:
         old = rows.get(row.entrant)
+        changes = []
         if old is None or (old.status != "in" and row.status == "in" and row.place is None):
-            changes = [
-                "is back in" + f" as seed {row.seed}" * (before.is_signing_up and row.seed is not None)
-            ]
-        else:
-            changes = ["is out"] * (old.status != row.status == "eliminated" and row.place is None)
+            changes.append("is back in" + f" as seed {row.seed}" * (before.is_signing_up and bool(row.seed)))
+        elif old.status != row.status == "eliminated" and row.place is None:
+            changes.append("is out")
         if row.match is not None and (old is None or row.match != old.match):
             changes.append(f"plays next in {matches[row.match].title} ({row.match})")
         if old is not None and None not in (old.points, row.points) and old.points != row.points:
@@ -56,21 +60,10 @@ def _what_stands(before: Tournament, after: Tournament, entrant: int, name: str)
         yield f"{name} misses {missed}, already paired without them."
 
 
-def _title(was: str | None, now: str | None) -> Iterator[str]:
-    if now is not None and now != was:
-        yield f"{now} becomes champion" + f" in place of {was}" * (was is not None) + "."
-    elif now != was:
-        yield f"{was} is no longer champion."
-
-
 def affected(before: Tournament, after: Tournament) -> tuple[int, ...]:
     """Those who are, or were, in a match that has changed, and those whose final place has."""
     told = {each for each, place in before.places.items() if after.places.get(each, place) != place}
     for was in before.matches.values():
         if (now := after.matches.get(was.id)) != was:
-            told.update(_known(before, was), _known(after, now) if now else ())
+            told.update(before.known_players(was), after.known_players(now) if now else ())
     return tuple(sorted(told))
-
-
-def _known(t: Tournament, match: Match) -> Iterator[int]:
-    return (each for each in map(t.occupant, match.pairing.sources) if each is not None)

@@ -52,10 +52,8 @@ def accepts_entries(t: Tournament) -> bool:
 
 def claims(t: Tournament) -> list[Claim]:
     """The keys that can still be used."""
-    unused = (each for each in t.entrants.values() if each.status != "removed" and not each.key_used)
-    return [
-        Claim(entrant.id, entrant.label, _key(t, entrant)) for entrant in unused if entrant.label is not None
-    ]
+    unused = (each for each in t.on_the_list() if not each.key_used)
+    return [Claim(each.id, each.label, _key(t, each)) for each in unused if each.label is not None]
 
 
 def claimable(t: Tournament, by: Player | None, key: str) -> Entrant:
@@ -188,7 +186,7 @@ def reinstate(t: Tournament, entrant: int, now: int) -> list[ev.Event]:
 
 def going_by(t: Tournament, name: str) -> Entrant | None:
     digest = _digest(name)
-    return next((e for e in t.entrants.values() if e.name_digest == digest and e.status != "removed"), None)
+    return next((each for each in t.on_the_list() if each.name_digest == digest), None)
 
 
 def _has_played(t: Tournament, entrant: int) -> bool:
@@ -242,13 +240,11 @@ def _require_room(t: Tournament, count: int, *, new: bool = True) -> None:
 
 
 def _entry_of(t: Tournament, player: str) -> Entrant | None:
-    return next(
-        (each for each in t.entrants.values() if each.player == player and each.status != "removed"), None
-    )
+    return next((each for each in t.on_the_list() if each.player == player), None)
 
 
 def _names_in_use(t: Tournament) -> set[bytes]:
-    return {entrant.name_digest for entrant in t.entrants.values() if entrant.status != "removed"}
+    return {each.name_digest for each in t.on_the_list()}
 
 
 def _digest(name: str) -> bytes:

@@ -37,13 +37,7 @@ def evolve(t: Tournament, event: ev.Event) -> Tournament:
         return _change_entrant(t, t.entrants[event.entrant], event)
     match event:
         case ev.Entered():
-            entrant = Entrant(
-                id=event.entrant,
-                name_digest=event.name_digest,
-                player=event.player,
-                bot=event.bot,
-                label=event.label,
-            )
+            entrant = Entrant(event.entrant, event.name_digest, event.player, event.bot, event.label)
             seeds = (*t.seeds, entrant.id) if t.is_signing_up else t.seeds
             return replace(t, entrants=t.entrants | {entrant.id: entrant}, seeds=seeds)
         case ev.Edited():
@@ -75,15 +69,11 @@ def evolve(t: Tournament, event: ev.Event) -> Tournament:
             left = {match.id: match for match in t.matches.values() if match.id not in attempts}
             return replace(t, matches=SharedMap.of(left), next_attempts=t.next_attempts | attempts)
         case ev.Voided():
-            fresh = {
-                match.id: Match(
-                    match.pairing, match.attempt + 1, kept=match.games[: event.kept.get(match.id, 0)]
-                )
-                for match in (t.matches[each] for each in event.matches)
-            }
+            voided = ((t.matches[each], event.kept.get(each, 0)) for each in event.matches)
+            fresh = {m.id: Match(m.pairing, m.attempt + 1, kept=m.games[:kept]) for m, kept in voided}
             return replace(t, matches=t.matches | fresh)
         case ev.Paused():
-            return _pause(replace(t, paused=event.paused, pause_seq=t.seq))
+            return _reset_deadlines(replace(t, paused=event.paused, pause_seq=t.seq))
         case ev.Appointed():
             others = tuple(player for player in t.organisers if player != event.player)
             return replace(t, organisers=(*others, event.player) if event.organiser else others)
@@ -117,9 +107,6 @@ def _change_entrant(t: Tournament, entrant: Entrant, event: ev.EntrantEvent) -> 
             entrant = replace(entrant, issue=entrant.issue + 1, key_used=False)
         case ev.CheckedIn():
             entrant = replace(entrant, checked_in=True)
-        case ev.SeededLate():
-            entrant = replace(entrant, status="in")
-            t = replace(t, seeds=(*t.seeds, entrant.id))
         case ev.Dropped():
             if event.barred and entrant.player is not None:
                 t = replace(t, barred=t.barred | {entrant.player})
@@ -127,7 +114,7 @@ def _change_entrant(t: Tournament, entrant: Entrant, event: ev.EntrantEvent) -> 
             if event.why == "removed":
                 entrant = replace(entrant, listed_at=(*t.seeds, entrant.id).index(entrant.id))
                 t = replace(t, seeds=tuple(each for each in t.seeds if each != entrant.id))
-        case ev.Reinstated():
+        case ev.Reinstated() | ev.SeededLate():
             if entrant.barred:
                 t = replace(t, barred=t.barred - {entrant.player})
             if entrant.id not in t.seeds:
@@ -169,12 +156,12 @@ def _change_game(match: Match, **changes: object) -> Match:
     return replace(match, games=(*match.games[:-1], replace(match.games[-1], **changes)))
 
 
-def _pause(t: Tournament) -> Tournament:
-    def changed(match: Match, game: Game) -> Match:
-        left = game.left_at_pause if game.no_show_at is None else game.no_show_at - t.at
-        return _change_game(match, no_show_at=_fresh_deadline(t, left), left_at_pause=left)
-
-    waiting = {match.id: changed(match, game) for match, game in t.live_games() if game.opened}
+def _reset_deadlines(t: Tournament) -> Tournament:
+    waiting = {}
+    for match, game in t.live_games():
+        if game.opened:
+            left = game.left_at_pause if game.no_show_at is None else game.no_show_at - t.at
+            waiting[match.id] = _change_game(match, no_show_at=_fresh_deadline(t, left), left_at_pause=left)
     return replace(t, matches=t.matches | waiting)
 
 

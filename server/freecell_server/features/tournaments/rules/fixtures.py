@@ -8,7 +8,7 @@ from freecell_server.features.rooms.rules.commands import Steer
 from freecell_server.features.rooms.rules.events import EDITION, Fixture, Opened, Reserved
 
 from . import events as ev
-from .state import Game, Match, Tournament
+from .state import Tournament
 
 
 def rooms_affected(t: Tournament, event: ev.Event) -> list[str]:
@@ -30,9 +30,8 @@ def rooms_affected(t: Tournament, event: ev.Event) -> list[str]:
 
 def opening(t: Tournament, race: str, now: int) -> Opened | None:
     """The first event of a room that is wanted. It waits for its first steer before it can start."""
-    if (live := _live(t, race)) is None:
+    if (match := t.match_at(race)) is None or (game := match.live_game) is None or t.is_over:
         return None
-    match, game = live
     rules, duel = t.settings, match.pairing.stage != "heat"
     settings = Settings(
         public=False,
@@ -59,23 +58,14 @@ def opening(t: Tournament, race: str, now: int) -> Opened | None:
 
 
 def steer(t: Tournament, race: str) -> Steer:
-    if (wanted := _live(t, race) or _walked_out_of(t, race)) is None:
+    match = t.match_at(race)
+    # To call off a game that a player walked out of would let them withdraw from a rated loss.
+    if match is None or (match.how != "walkover" and (t.is_over or match.live_game is None)):
         return Steer(t.seq)
-    match, game = wanted
+    game = match.games[-1]
     seats = tuple(_reserved(t, entrant) if t.is_in(entrant) else None for entrant in game.players)
     withdrawn = (seat for seat, each in enumerate(game.players) if t.entrants[each].status == "withdrawn")
     return Steer(t.seq, game.no_show_at, seats, match.how == "walkover", frozenset(withdrawn))
-
-
-def _live(t: Tournament, race: str) -> tuple[Match, Game] | None:
-    match = t.match_at(race)
-    return None if t.is_over or match is None or match.live_game is None else (match, match.live_game)
-
-
-def _walked_out_of(t: Tournament, race: str) -> tuple[Match, Game] | None:
-    """To call such a game off would let a player withdraw from a rated loss."""
-    match = t.match_at(race)
-    return (match, match.games[-1]) if match is not None and match.how == "walkover" else None
 
 
 def _reserved(t: Tournament, entrant: int) -> Reserved:

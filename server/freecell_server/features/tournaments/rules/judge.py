@@ -38,9 +38,8 @@ def judge(t: Tournament, match: Match) -> Decision | NextGame | None:
     # A heat that has a room is left to it, since only the room knows who turned up.
     if len(present) <= match.pairing.advance and not (is_heat and match.games):
         how: How = "bye" if len(seated) <= match.pairing.advance else "walkover"
-        return Decision(
-            tuple(sorted(present, key=t.seeds.index)) if is_heat else _first(present, seated), how
-        )
+        placing = tuple(sorted(present, key=t.seeds.index)) if is_heat else _first(present, seated)
+        return Decision(placing, how)
     if match.live_game is not None:
         return None
     return _judge_heat(t, match, present) if is_heat else _judge_duel(t, match, seated)
@@ -90,9 +89,7 @@ def _judge_heat(t: Tournament, match: Match, present: list[int]) -> Decision | N
     def merit(player: int) -> tuple[int, int]:
         return first[player], again.get(player, len(first) + 1)
 
-    order = sorted(
-        (player for player in present if player in first), key=lambda p: (merit(p), t.seeds.index(p))
-    )
+    order = sorted(first.keys() & present, key=lambda player: (merit(player), t.seeds.index(player)))
     cut = match.pairing.advance
     if len(order) <= cut or merit(order[cut - 1]) != merit(order[cut]):
         return Decision(tuple(order), "played" if match.games[0].started else "no_show")

@@ -10,7 +10,7 @@ from . import events as ev
 from .judge import Decision, NextGame, judge
 from .records import records
 from .standings import final_places, ranked
-from .state import Match, Tournament
+from .state import Tournament
 
 _ABANDONED_MS = 30 * 24 * 3600 * 1000
 
@@ -98,22 +98,18 @@ def next_steps(t: Tournament) -> Iterator[ev.Event]:
     busy = {player for match in undecided for player in match.seated}
     for match in undecided:
         if match.players is not None:
-            yield from _play(t, match)
+            match judge(t, match):
+                case Decision() as decision:
+                    yield ev.MatchDecided(t.at, match.id, *decision)
+                case NextGame(seated) if not t.paused:
+                    yield ev.GameBooked(t.at, match.id, t.race_id(match), seated)
         elif all(map(t.is_known, match.pairing.sources)):
             players = tuple(map(t.occupant, match.pairing.sources))
             if busy.isdisjoint(players):
                 yield ev.MatchFilled(t.at, match.id, players)
-            busy.update(player for player in players if player is not None)
+            busy.update(t.known_players(match))
     if not undecided and t.rounds_drawn >= (t.rounds or 0):
         yield ev.Finished(t.at, final_places(t))
-
-
-def _play(t: Tournament, match: Match) -> Iterator[ev.Event]:
-    match judge(t, match):
-        case Decision() as decision:
-            yield ev.MatchDecided(t.at, match.id, *decision)
-        case NextGame(players) if not t.paused:
-            yield ev.GameBooked(t.at, match.id, t.race_id(match), players)
 
 
 def awaits_pairing(t: Tournament) -> bool:

@@ -156,7 +156,7 @@ def _absences(t: Tournament) -> Steps[set[tuple[str, int]]]:
             if match.how in ("bye", "walkover"):
                 untested[player].append(match.id)
             else:
-                away[player] = match.how == "no_show" and player not in (match.placing or ())[:1]
+                away[player] = match.how == "no_show" and player != match.winner
             if player in away:
                 absences |= {(free, player) for free in untested.pop(player, ()) if away[player]}
         yield

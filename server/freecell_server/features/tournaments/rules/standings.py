@@ -1,7 +1,6 @@
 """The order that their records put the entrants in."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Mapping
 
 from freecell_server.steps import at_once
@@ -13,7 +12,7 @@ _ABSENT, _DISQUALIFIED = (1,), (2,)
 """Merits that come after any that results give."""
 
 
-def merits(t: Tournament, table: Mapping[int, Record]) -> dict[int, tuple[float, ...]]:
+def _merits(t: Tournament, table: Mapping[int, Record]) -> dict[int, tuple[float, ...]]:
     """What the seeded entrants are ranked by, lowest first. `table` is their records."""
     by_results = _league_merits(t, table) if t.is_league else _knockout_merits(t)
     return {
@@ -24,7 +23,7 @@ def merits(t: Tournament, table: Mapping[int, Record]) -> dict[int, tuple[float,
 
 def ranked(t: Tournament, table: Mapping[int, Record]) -> list[int]:
     """The seeded entrants, best first, with the better seed first in a tie."""
-    return sorted(t.seeds, key=(t.places or merits(t, table)).__getitem__)
+    return sorted(t.seeds, key=(t.places or _merits(t, table)).__getitem__)
 
 
 def final_places(t: Tournament) -> dict[int, int]:
@@ -32,7 +31,7 @@ def final_places(t: Tournament) -> dict[int, int]:
     table, absentees = at_once(records(t)), _absentees(t)
     merit = {
         each: _ABSENT if each in absentees and own != _DISQUALIFIED else own
-        for each, own in merits(t, table).items()
+        for each, own in _merits(t, table).items()
     }
     if t.is_league:
         leavers = annulled(t)
@@ -92,11 +91,8 @@ def _league_merits(t: Tournament, table: Mapping[int, Record]) -> dict[int, tupl
 
 def _head_to_head(tied: set[int], table: Mapping[int, Record], *, again: bool) -> list[set[int]]:
     """Split them by the matches among them, and then `again` by those among any who are still level."""
-
-    def taken(entrant: int) -> float:
-        return sum(result.points for result in table[entrant].rounds.values() if result.opponent in tied)
-
-    groups = _grouped({each: taken(each) for each in tied})
+    taken = {each: sum(r.points for r in table[each].rounds.values() if r.opponent in tied) for each in tied}
+    groups = _grouped(taken)
     if len(groups) == 1 or not again:
         return groups
     return [smaller for group in groups for smaller in _head_to_head(group, table, again=True)]
@@ -104,10 +100,8 @@ def _head_to_head(tied: set[int], table: Mapping[int, Record], *, again: bool) -
 
 def _grouped(points: Mapping[int, float]) -> list[set[int]]:
     """Those on equal points, the most first."""
-    groups: dict[float, set[int]] = defaultdict(set)
-    for entrant, own in points.items():
-        groups[own].add(entrant)
-    return [groups[each] for each in sorted(groups, reverse=True)]
+    totals = sorted(set(points.values()), reverse=True)
+    return [{entrant for entrant, own in points.items() if own == total} for total in totals]
 
 
 def _knockout_merits(t: Tournament) -> dict[int, tuple[float, ...]]:
@@ -116,9 +110,7 @@ def _knockout_merits(t: Tournament) -> dict[int, tuple[float, ...]]:
     for match in t.matches.values():
         if match.placing is not None and match.how is None:
             continue
-        for player in (t.occupant(source) for source in match.pairing.sources):
-            if player is None:
-                continue
+        for player in t.known_players(match):
             if match.placing is None:
                 found[player] = (0, -match.pairing.tier, 0)
             else:

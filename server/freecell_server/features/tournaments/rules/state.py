@@ -11,7 +11,7 @@ from .events import Audited, Out, Pairing, Source
 from .shared_map import SharedMap
 
 
-class Entrant(Struct, frozen=True, kw_only=True):
+class Entrant(Struct, frozen=True):
     id: int
     name_digest: bytes
     player: str | None
@@ -71,6 +71,10 @@ class Match(Struct, frozen=True):
     @property
     def seated(self) -> list[int]:
         return [player for player in self.players or () if player is not None]
+
+    @property
+    def winner(self) -> int | None:
+        return self.placing[0] if self.placing and not self.draw else None
 
     @property
     def live_game(self) -> Game | None:
@@ -149,6 +153,10 @@ class Tournament(Struct, frozen=True, kw_only=True):
     def is_in(self, entrant: int) -> bool:
         return self.entrants[entrant].status == "in"
 
+    def on_the_list(self) -> Iterator[Entrant]:
+        """The entrants who were not taken off the list before the start."""
+        return (each for each in self.entrants.values() if each.status != "removed")
+
     def live_games(self) -> Iterator[tuple[Match, Game]]:
         return ((match, game) for match in self.undecided() if (game := match.live_game) is not None)
 
@@ -163,6 +171,10 @@ class Tournament(Struct, frozen=True, kw_only=True):
         """The match whose latest game that is."""
         match = self.matches.get("-".join(race.split("-")[1:3]))
         return match if match is not None and match.games and match.games[-1].race == race else None
+
+    def known_players(self, match: Match) -> list[int]:
+        """Those who are due in a match, as far as they are known."""
+        return [each for each in map(self.occupant, match.pairing.sources) if each is not None]
 
     def is_known(self, source: Source) -> bool:
         return source.match is None or self.matches[source.match].placing is not None

@@ -35,7 +35,8 @@ def pair(field: Field) -> list[Pair]:
     costs = _costs(field, players)
     best = None
     if len(players) > _SMALL_FIELD:
-        best = _matching(players, _likely(costs))
+        likely = {pair: cost for pair, (cost, distance) in costs.items() if distance <= _NEIGHBOURS}
+        best = _matching(players, likely)
     best = best or _matching(players, {pair: cost for pair, (cost, _) in costs.items()})
     if best is None:
         return []
@@ -71,10 +72,6 @@ def _costs(field: Field, players: list[int]) -> dict[Pair, tuple[int, int]]:
         off = j - i if gap else abs(j - i - half[one])
         costs[one, other] = gap**2 * size**3 + off**2, min(off, j - i)
     return costs
-
-
-def _likely(costs: dict[Pair, tuple[int, int]]) -> dict[Pair, int]:
-    return {pair: cost for pair, (cost, distance) in costs.items() if distance <= _NEIGHBOURS}
 
 
 def _matching(players: list[int], costs: dict[Pair, int]) -> set[Pair] | None:

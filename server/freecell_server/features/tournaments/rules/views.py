@@ -116,21 +116,18 @@ def _match(t: Tournament, number: int, match: Match, names: Mapping[int, str]) -
         )
     live = match.live_game if t.phase == "running" else None
     room = live if live is not None and live.opened else None
+    is_playing = bool(match.games) and not t.is_over
     return view.Match(
         id=match.id,
         number=number,
         title=pairing.title,
         stage=pairing.stage,
         round=pairing.round,
-        status="done"
-        if match.placing is not None
-        else "playing"
-        if match.games and not t.is_over
-        else "waiting",
+        status="done" if match.placing is not None else "playing" if is_playing else "waiting",
         slots=tuple(slots),
-        players=tuple(names[slot.entrant] for slot in slots if slot.entrant is not None),
+        players=tuple(names[each] for each in t.known_players(match)),
         advance=pairing.advance,
-        winner=names[placing[0]] if placing and not match.draw else None,
+        winner=None if match.winner is None else names[match.winner],
         draw=match.draw,
         how=match.how,
         interrupted=any(game.interrupted for game in match.games),
@@ -165,17 +162,20 @@ def _standings(
     is_seeded = began or t.reseeded or t.settings.seeding != "random"
     order = seed_order(t)
     seeds = {entrant: seed for seed, entrant in enumerate(order, 1)}
-    unseeded = [each.id for each in t.entrants.values() if each.status != "removed" and each.id not in seeds]
+    unseeded = [each.id for each in t.on_the_list() if each.id not in seeds]
     upcoming = _next_matches(t)
+    winner = t.matches.last.winner if t.matches else None
     more_rounds = t.rounds_drawn < (t.rounds or 0)
     this_round = tuple(match.id for match in t.undecided()) if more_rounds else ()
     for each in [*(ranked(t, table) if began else order), *unseeded]:
-        entrant, record, match = t.entrants[each], table[each], upcoming.get(each)
+        entrant, record = t.entrants[each], table[each]
         status: view.EntrantStatus = "in" if entrant.status == "removed" else entrant.status
-        if status == "in" and began and not t.is_league and match is None and not _won_it(t, each):
+        if status == "in" and began and not t.is_league and each not in upcoming and each != winner:
             status = "eliminated"
         playing = status == "in" and t.phase == "running"
-        game = match.live_game if match is not None and playing else None
+        match = upcoming.get(each) if playing else None
+        game = match.live_game if match is not None else None
+        waiting_for = this_round if match is None else _waiting_for(t, match, upcoming)
         league = t.is_league and each in seeds and began
         act = _audit_entry(t.notices[each], names, player_names) if each in t.notices else None
         yield view.Standing(
@@ -197,38 +197,28 @@ def _standings(
             sonneborn_berger=record.sonneborn_berger if league else None,
             game_difference=record.game_difference if league and counts_games(t) else None,
             annulled=each in leavers,
-            match=match.id if match is not None and playing else None,
+            match=match.id if match is not None else None,
             race=game.race if game is not None and game.opened and each in game.players else None,
-            waiting_for=()
-            if not playing
-            else this_round
-            if match is None
-            else _waiting_for(t, match, upcoming),
+            waiting_for=waiting_for if playing else (),
             awaits_round=playing and match is None and more_rounds,
             notice=None if act is None else f"{act.by} {act.text}.",
         )
-
-
-def _won_it(t: Tournament, entrant: int) -> bool:
-    return (t.matches.last.placing or ())[:1] == (entrant,)
 
 
 def _next_matches(t: Tournament) -> dict[int, Match]:
     """For each entrant, the match that they are in, or else the first that they are due in."""
     upcoming: dict[int, Match] = {}
     for match in sorted(t.undecided(), key=lambda match: match.players is None):
-        for entrant in map(t.occupant, match.pairing.sources):
-            if entrant is not None:
-                upcoming.setdefault(entrant, match)
+        for entrant in t.known_players(match):
+            upcoming.setdefault(entrant, match)
     return upcoming
 
 
 def _waiting_for(t: Tournament, match: Match, upcoming: Mapping[int, Match]) -> tuple[str, ...]:
     if match.players is not None:
         return ()
-    sources = match.pairing.sources
-    feeding = [source.match for source in sources if source.match and not t.is_known(source)]
-    rivals = (upcoming[entrant] for entrant in map(t.occupant, sources) if entrant is not None)
+    feeding = [each.match for each in match.pairing.sources if each.match and not t.is_known(each)]
+    rivals = (upcoming[entrant] for entrant in t.known_players(match))
     return tuple(dict.fromkeys([*feeding, *(each.id for each in rivals if each is not match)]))
 
 
