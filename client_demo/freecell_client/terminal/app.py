@@ -1,6 +1,7 @@
 """The app: its first screen, and the way into rooms and tournaments and back."""
 
 import traceback
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -11,18 +12,21 @@ from freecell_protocol.to_client import Created
 
 from ..entering import take_part
 from ..links import ChallengeLink, TournamentLink
+from ..sdk.calls import Calls
 from ..sdk.client import Client
 from ..sdk.room import Room
 from ..sdk.tournament import Tournament
+from .keys import Key
 from .palette import THEME
 from .screens.lobby import Lobby
-from .screens.navigator import Navigator
+from .screens.navigator import Navigator, Notice
 from .screens.quick import QuickPage
 from .screens.room import RoomPage
 from .screens.tournament import TournamentPage
 from .screens.welcome import Welcome
 from .session import Session
 from .text_layout import sentence
+from .tournament_phrases import call_words, loss_words
 
 
 class RaceApp(Navigator):
@@ -54,6 +58,7 @@ class RaceApp(Navigator):
         self.session = Session(client, share_url, self._forget_pages)
         self.wants_quick_race = quick
         self._last_tournament: TournamentPage | None = None
+        self._calls: dict[str, Calls] = {}
         self._code, self._watching, self._caster_key, self._problem = code, watching, caster_key, problem
         self.register_theme(THEME)
         self.theme = THEME.name
@@ -76,8 +81,24 @@ class RaceApp(Navigator):
             return None
         return page.tournament.code if page is not None and page.has_games_ahead else None
 
+    def notices(self) -> list[Notice]:
+        due, lost = [], []
+        for code, calls in self._calls.items():
+            t = calls.tournament
+            if self._shows_already(calls):
+                calls.dismiss_loss()
+                continue
+            if calls.call is not None and t.failure is None:
+                go = Key("ctrl+g", "go there", partial(self._answer_call, code))
+                due.append(Notice(call_words(t.info, calls.call, t.now()), go))
+            if (loss := calls.loss) is not None:
+                dismiss = Key("ctrl+x", "dismiss", calls.dismiss_loss)
+                lost.append(Notice(loss_words(t.info, loss), dismiss, is_bad=True))
+        return due + lost
+
     def on_mount(self) -> None:
         if isinstance(self._watching, Tournament):
+            self._calls[self._watching.code] = Calls(self._watching)
             self._last_tournament = TournamentPage(self._watching)
             self.push_screen(self._last_tournament, lambda _: self.exit())
         elif self._watching is not None:
@@ -122,8 +143,28 @@ class RaceApp(Navigator):
                 await take_part(tournament, link.key)
             except Refusal as refusal:
                 notice = sentence(str(refusal))
+        earlier, self._calls[tournament.code] = self._calls.get(tournament.code), Calls(tournament)
+        if earlier is not None:
+            await earlier.tournament.close()
         self._last_tournament = TournamentPage(tournament, notice=notice)
         await self.push_screen_wait(self._last_tournament)
 
+    def _shows_already(self, calls: Calls) -> bool:
+        """The tournament's own screen and the player's room both show the deadline, and the result."""
+        screen = self.screen
+        if isinstance(screen, TournamentPage):
+            return screen.tournament is calls.tournament
+        return isinstance(screen, RoomPage) and screen.room.code == calls.room
+
+    def _answer_call(self, code: str) -> None:
+        """Close screens down to the tournament's, or open it from the lobby. Any seat is kept."""
+        while not isinstance(screen := self.screen, Lobby):
+            if isinstance(screen, TournamentPage) and screen.tournament.code == code:
+                screen.return_to_game()
+                return
+            screen.dismiss()
+        screen.attempt(partial(self.show_tournament, TournamentLink(code), enter=False), once="call")
+
     def _forget_pages(self) -> None:
+        self._calls.clear()
         self.last_page = self._last_tournament = None

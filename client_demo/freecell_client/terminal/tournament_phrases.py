@@ -5,9 +5,11 @@ import time
 from freecell_protocol.tournaments import Match, Slot, Standing, TournamentInfo, TournamentPhase
 
 from ..sanitise import sanitise
+from ..sdk.calls import Call, Loss
 from ..sdk.tournament import holding_up
 from ..wording import clock, ordinal
-from .phrases import count
+from .phrases import count, duration
+from .text_layout import clip
 
 _FORMATS = {
     "single": "single elimination",
@@ -30,6 +32,12 @@ _OUT = {
     "withdrawn": "You withdrew.",
     "disqualified": "An organiser disqualified you.",
 }
+_LOSSES: dict[Loss, str] = {
+    "absent": "you did not check in, so it started",
+    "no_show": "you lost your match as a no-show",
+    "lost": "you lost your match",
+}
+_NAME_IN_CALL = 16
 _DAY_MS = 86_400_000
 
 
@@ -122,6 +130,21 @@ def _prospects(t: TournamentInfo, me: Standing | None, now: int) -> list[str]:
         more = f" and {len(awaited) - 2} more" if len(awaited) > 2 else ""
         lines.append(f"Waiting for {' and '.join(named)}{more}.")
     return paused + (lines or ["You have no game to play at present."])
+
+
+def call_words(t: TournamentInfo, call: Call, now: int) -> str:
+    left = "" if call.until is None else time_left(call.until, now)
+    words = {
+        "check_in": f"{left} to check in" if left else "check in, or it starts without you",
+        "ready": f"{left} to get ready, or you lose",
+        "paused": "your match is paused, with no deadline",
+        "begun": f"game on; miss its first {duration(t.settings.no_show)} and you lose",
+    }
+    return f"{clip(t.name, _NAME_IN_CALL)}: {words[call.kind]}."
+
+
+def loss_words(t: TournamentInfo, loss: Loss) -> str:
+    return f"{clip(t.name, _NAME_IN_CALL)}: {_LOSSES[loss]}."
 
 
 def entry_state(me: Standing) -> str:

@@ -128,6 +128,62 @@ async def test_the_lobby_lists_tournaments_and_takes_their_codes(club):
         await screen.shows(f"return to {tournament.code}")
 
 
+async def leave_for_a_friendly(club, screen):
+    await screen.shows("entered as Heron")
+    [rival] = await club.room("Magpie")
+    screen.type("q")
+    await screen.shows("RACE PEOPLE")
+    screen.type("j")
+    await screen.answer("code or link", rival.code)
+    await rival.until(lambda: len(rival.racers) == 2)
+    await rival.start()
+    await screen.shows("can move 5")
+
+
+async def test_a_player_in_another_race_sees_their_deadline_and_can_go_to_their_match(club):
+    tournament = await organise(club, ["Rook"], no_show=600)
+    async with terminal(club.url, code=TournamentLink(tournament.code)) as screen:
+        await leave_for_a_friendly(club, screen)
+        await tournament.start()
+        await screen.shows("Friday: 9:", "to get ready, or you lose", "ctrl+g go there", "can move 5")
+        await tournament.extend(1200, "W1-1")
+        await screen.shows("Friday: 29:")
+        await tournament.pause()
+        await screen.shows("Friday: your match is paused")
+        await tournament.resume()
+        await screen.shows("to get ready, or you lose")
+        screen.press("ctrl+g")
+        await screen.shows("Final (W1-1)", "r ready")
+        assert "ctrl+g" not in screen.text
+
+        screen.type("?")
+        await screen.shows("ctrl+g go there")
+        screen.press("ctrl+g")
+        await screen.shows("Final (W1-1)", "r ready")
+
+
+async def test_a_no_show_in_another_race_is_told(club):
+    tournament = await organise(club, ["Rook"], no_show=1)
+    async with terminal(club.url, code=TournamentLink(tournament.code)) as screen:
+        await leave_for_a_friendly(club, screen)
+        await tournament.start()
+        await screen.shows("Friday: you lost your match as a no-show.", "can move 5")
+        screen.press("ctrl+x")
+        await screen.hides("Friday")
+
+
+async def test_a_player_in_the_lobby_is_called_to_check_in(club):
+    tournament = await organise(club)
+    async with terminal(club.url, code=TournamentLink(tournament.code)) as screen:
+        await screen.shows("entered as Heron")
+        screen.type("q")
+        await screen.shows("RACE PEOPLE")
+        await tournament.open_check_in()
+        await screen.shows("Friday: check in, or it starts without you.")
+        screen.press("ctrl+g")
+        await screen.shows("You are checked in as Heron.")
+
+
 async def test_someone_who_cannot_enter_is_told_why_and_watches(club):
     tournament = await organise(club, ["Wren", "Rook"], open=False)
     async with terminal(club.url, code=TournamentLink(tournament.code, key="stale")) as screen:

@@ -1,6 +1,7 @@
 """What screens may ask of the app, which takes the player from one to another so that they need not."""
 
 from abc import abstractmethod
+from dataclasses import dataclass
 from typing import Protocol
 
 from textual.app import App
@@ -9,6 +10,7 @@ from freecell_protocol.to_client import Created
 
 from ...links import TournamentLink
 from ...sdk.room import Room
+from ..keys import Key
 from ..session import Session
 
 
@@ -24,6 +26,15 @@ class ShownRoom(Protocol):
     def is_in_use(self) -> bool: ...
 
     def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A line that stays at the top of every screen, and the key that acts on it."""
+
+    text: str
+    key: Key
+    is_bad: bool = False
 
 
 class Navigator(App[None]):
@@ -43,6 +54,10 @@ class Navigator(App[None]):
     @abstractmethod
     def kept_entry(self) -> str | None:
         """The code of the last tournament, if the player has games left in it and no other race."""
+
+    @abstractmethod
+    def notices(self) -> list[Notice]:
+        """What the player's tournaments have to say that the present screen does not: calls, then losses."""
 
     @abstractmethod
     async def enter(

@@ -60,6 +60,7 @@ class Page(Screen[None]):
         self._question: _Question | None = None
         self._answered: Callable[[str], object] | None = None
         self._under_way: set[str] = set()
+        self._notices = Canvas(self._notice_lines, classes="notices")
         self._prompt, self._entry = Label(markup=False), _Entry(self.on_key)
 
     @property
@@ -143,12 +144,14 @@ class Page(Screen[None]):
 
     def redraw(self) -> None:
         if self.is_current:
+            self._notices.styles.height = len(self.navigator.notices())
             for canvas in self.query(Canvas):
                 canvas.redraw()
 
     # Textual's side.
 
     def compose(self) -> ComposeResult:
+        yield self._notices
         yield Canvas(lambda width, _: [spread(*self.title_line(), width)], classes="title")
         with Container(id="body"):
             yield from self.body()
@@ -186,6 +189,10 @@ class Page(Screen[None]):
 
     def _press(self, name: str) -> bool:
         self.clear_message()
+        for notice in self.navigator.notices():
+            if notice.key.name == name:
+                notice.key.press()
+                return True
         if self._answered is None and self._question is None and self.typed(name):
             return True
         key = next((key for key in self._keys_now() if key.name == name), None)
@@ -220,6 +227,14 @@ class Page(Screen[None]):
         self._answered, self._entry.can_focus = None, False
         self.set_focus(None)
         self.remove_class("asking")
+
+    def _notice_lines(self, width: int, _: int) -> list[Text]:
+        lines = []
+        for notice in self.navigator.notices():
+            line = spread(Text(notice.text), Text(f"{notice.key.name} {notice.key.label}"), width)
+            line.stylize(f"bold reverse {BAD if notice.is_bad else GOLD}")
+            lines.append(line)
+        return lines
 
     def _message_line(self) -> Text:
         if self._question is not None:

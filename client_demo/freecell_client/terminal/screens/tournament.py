@@ -86,7 +86,13 @@ class TournamentPage(Page):
             self.tell(self._notice, bad=True)
 
     async def on_unmount(self) -> None:
-        await self.tournament.close()
+        # Otherwise the app goes on following it, to call the player from other screens.
+        if not self.has_games_ahead:
+            await self.tournament.close()
+
+    def return_to_game(self) -> None:
+        """Take the player to their room, even if they have been there and left."""
+        self._taken_to = None
 
     def _player_keys(self) -> list[Key]:
         t, me = self.tournament, self.tournament.me

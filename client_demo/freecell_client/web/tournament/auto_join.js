@@ -2,13 +2,14 @@
  * Taking a player to check-in, and to each of their rooms as it opens, from wherever they are on the site.
  *
  * A browser is taken to each once, so the back button works and a second tab does not grab the seat.
+ * Whoever is not taken, or leaves again, has the notice of `calls.js`.
  */
 
 import { refusedAs } from "../net/protocol.js";
 import { StoredMap } from "../state/storage.js";
 import { follow } from "../state/tournament.js";
 import { navigate } from "../ui/router.js";
-import { toast } from "../ui/toast.js";
+import { showCalls, showLosses } from "./calls.js";
 
 /** @import { Room } from "../state/room.js" */
 
@@ -36,6 +37,7 @@ let present = null;
 
 /** Carry on after a reload. */
 export function resumeAutoJoin() {
+  showLosses();
   for (const [code] of playingIn.entries()) autoJoin(code);
 }
 
@@ -45,8 +47,6 @@ export function autoJoin(code) {
   const life = new AbortController();
   const t = follow(code, life.signal);
   let timer = 0;
-  /** @type {string | null} */
-  let announced = null;
 
   function look() {
     clearTimeout(timer);
@@ -65,14 +65,7 @@ export function autoJoin(code) {
     const path = t.me.race ? `/r/${t.me.race}` : isAwaited && `/t/${code}`;
     if (!path || visited.get(path)) return;
     if (location.pathname === path) return visited.set(path, true);
-    if (present && isRacing(present.room)) {
-      const news = isAwaited
-        ? `Check-in for ${t.info.name} is open.`
-        : `Your match in ${t.info.name} is ready.`;
-      if (announced !== path && present.room.info.fixture?.tournament !== code) toast(news);
-      announced = path;
-      return;
-    }
+    if (present && isRacing(present.room)) return;
     const reading = present ? present.racedAt + RESULT_MS - performance.now() : 0;
     const forOtherTabs = document.hidden ? 2 * OTHER_TAB_MS : document.hasFocus() ? 0 : OTHER_TAB_MS;
     timer = setTimeout(() => go(path), Math.max(0, reading) + forOtherTabs);
@@ -86,6 +79,8 @@ export function autoJoin(code) {
   }
 
   followed.set(code, look);
+  // It listens first, so that it can tell of a missed check-in before `look` stops following.
+  showCalls(t, life.signal);
   t.listen(look, life.signal);
   look();
 }

@@ -15,10 +15,11 @@ export const deadline = (connection, at) => h("b", { role: "timer", "data-until"
  * Keep every deadline on the page, and in its dialogs, up to date.
  * @param {Connection} connection
  * @param {AbortSignal} signal
+ * @param {ParentNode} root Only those within this.
  */
-export function tickDeadlines(connection, signal) {
+export function tickDeadlines(connection, signal, root = document) {
   every(250, signal, () => {
-    for (const el of document.querySelectorAll("[data-until]")) {
+    for (const el of root.querySelectorAll("[data-until]")) {
       setText(el, left(connection, Number(el.getAttribute("data-until"))));
     }
   });

@@ -4,6 +4,7 @@ import { identity, identityEvents } from "../state/identity.js";
 import { openAppearance } from "./appearance.js";
 import { button } from "./controls.js";
 import { fill, h } from "./dom.js";
+import { noticeBar } from "./notice-bar.js";
 import { avatar } from "./people.js";
 import { routerEvents } from "./router.js";
 import { toasts } from "./toast.js";
@@ -48,6 +49,6 @@ export function drawShell(sections) {
     h("span", null, "FreeCell ", h("b", null, "Race")),
   );
   const outlet = h("main", { tabindex: -1 });
-  fill(document.body, h("header", "site-header", brand, nav), outlet, toasts);
+  fill(document.body, noticeBar, h("header", "site-header", brand, nav), outlet, toasts);
   return outlet;
 }
