@@ -86,6 +86,12 @@ async def test_a_proxy_that_refuses_is_named(monkeypatch, answering):
         await assert_fails(site, f"through the proxy http://{proxy}.*407")
 
 
+async def test_reads_go_through_the_proxy_that_sockets_do(monkeypatch, answering):
+    proxy, _ = await answering(407)
+    monkeypatch.setenv("https_proxy", proxy)
+    await assert_fails(SITE, f"through the proxy http://{proxy}.*407")
+
+
 async def test_loopback_and_no_proxy_go_without_the_proxy(monkeypatch, server):
     for variable in ("http_proxy", "all_proxy"):
         monkeypatch.setenv(variable, f"socks5://127.0.0.1:{free_port()}")

@@ -39,7 +39,7 @@ async def fetch_document(
     address: Address, path: str, kind: type[T], headers: Mapping[str, str] | None = None
 ) -> T:
     """Raises Refusal or Unreachable. A redirect to another host is followed without `headers`."""
-    route = Route.for_reads(address)
+    route = Route.to(address)
     _, body = await _fetch(route, path, headers or {})
     try:
         return msgspec.json.decode(body, type=kind)
@@ -49,7 +49,7 @@ async def fetch_document(
 
 async def fetch_text(address: Address, path: str, headers: Mapping[str, str] | None = None) -> str:
     """Like `fetch_document`."""
-    route = Route.for_reads(address)
+    route = Route.to(address)
     content_type, body = await _fetch(route, path, headers or {})
     if not content_type.startswith("text/plain"):
         raise route.not_ours()

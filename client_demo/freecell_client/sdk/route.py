@@ -3,9 +3,8 @@
 import os
 import socket
 import ssl
-import urllib.request
 from dataclasses import dataclass
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 from websockets.proxy import get_proxy
 from websockets.uri import parse_uri
@@ -20,17 +19,9 @@ class Route:
     proxy: str | None
 
     @classmethod
-    def for_socket(cls, address: Address) -> "Route":
-        return cls._through(address, get_proxy(parse_uri(address.socket_url("/"))))
-
-    @classmethod
-    def for_reads(cls, address: Address) -> "Route":
-        # Only the system's settings come from urllib. httpx reads the same, but will not say what it found.
-        is_exempt = urllib.request.proxy_bypass(urlsplit(str(address)).netloc)
-        return cls._through(address, None if is_exempt else urllib.request.getproxies().get(address.scheme))
-
-    @classmethod
-    def _through(cls, address: Address, proxy: str | None) -> "Route":
+    def to(cls, address: Address) -> "Route":
+        """For sockets and reads alike: httpx can read the system's settings, but will not name the proxy."""
+        proxy = get_proxy(parse_uri(address.socket_url("/")))
         if proxy is None or address.is_loopback:
             return cls(address, None)
         return cls(address, proxy if "://" in proxy else f"http://{proxy}")

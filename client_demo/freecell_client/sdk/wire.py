@@ -59,7 +59,7 @@ class Wire:
     @classmethod
     async def open(cls, address: Address, path: str, receive: Callable[[to_client.Message], None]) -> "Wire":
         """Raises Unreachable, or a Refusal if the server turns the connection away."""
-        route = Route.for_socket(address)
+        route = Route.to(address)
         try:
             socket = await connect(
                 address.socket_url(path),
