@@ -6,16 +6,18 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from freecell_client.sdk.calls import Call, call_to, loss_in
 from freecell_client.sdk.chat import unseen_lines
 from freecell_client.sdk.own_actions import OwnActions
 from freecell_client.sdk.room_list import updated_list
 from freecell_client.sdk.tournament import holding_up
+from freecell_client.terminal.hosting import can_cancel, can_disqualify, unrated_because
 from freecell_client.terminal.widgets.standings import places_of
 from freecell_protocol import to_client
 from freecell_protocol.codec import decode_to_client
 from freecell_protocol.diffs import Mirror
 from freecell_protocol.engine import Game, Move, Rules, card_name, deal
-from freecell_protocol.rooms import ChatLine, Racer, RoomInfo
+from freecell_protocol.rooms import ChatLine, Racer, RoomInfo, Settings
 from freecell_protocol.to_server import Since
 from freecell_protocol.tournament_diffs import expanded, patched_tournament
 from freecell_protocol.tournaments import TournamentInfo
@@ -148,3 +150,26 @@ def test_a_tournament_follows_its_patches(case):
 def test_a_wait_is_followed_back_to_the_games_that_are_on(case):
     t = tournament_of(case)
     assert [[match.id for match in holding_up(t, each)] for each in t.standings] == case["then"]
+
+
+@cases("calls")
+def test_a_player_is_called_and_told_of_a_loss(case):
+    me = {"entrant": 0, "status": "in", "checked_in": False} | case["me"]
+    match = {"id": "W1-1", "number": 0} | case["match"]
+    t = tournament_of(case["tournament"] | {"standings": [me], "matches": [match]})
+    assert call_to(t, t.standings[0]) == (case["call"] and Call(*case["call"]))
+    assert loss_in(t.matches[0], 0) == case["loss"]
+
+
+@cases("host_powers")
+def test_a_host_is_offered_what_they_may_do(case):
+    mirror = mirror_of(case)
+    info, racers = mirror.room, mirror.racers.values()
+    assert can_cancel(info, racers) == case["cancel"]
+    assert [racer.seat for racer in racers if can_disqualify(info, racer)] == case["disqualify"]
+
+
+@cases("rated_previews")
+def test_the_form_says_whether_a_room_will_be_rated(case):
+    settings = msgspec.convert(DEFAULTS["settings"] | case["settings"], Settings)
+    assert unrated_because(settings, seated=case["seated"]) == case["then"]

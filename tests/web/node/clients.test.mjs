@@ -8,9 +8,12 @@ import { parseCard } from "../../../client_demo/freecell_client/web/engine/cards
 import { deal } from "../../../client_demo/freecell_client/web/engine/deals.js";
 import { Game } from "../../../client_demo/freecell_client/web/engine/game.js";
 import { PLACES } from "../../../client_demo/freecell_client/web/engine/notation.js";
+import { callTo, lossIn } from "../../../client_demo/freecell_client/web/state/calls.js";
 import { withLines } from "../../../client_demo/freecell_client/web/state/chat.js";
+import { canCancel, canDisqualify } from "../../../client_demo/freecell_client/web/state/host-powers.js";
 import { OwnActions } from "../../../client_demo/freecell_client/web/state/own-actions.js";
 import { Mirror } from "../../../client_demo/freecell_client/web/state/mirror.js";
+import { unratedBecause } from "../../../client_demo/freecell_client/web/state/rated.js";
 import { updatedList } from "../../../client_demo/freecell_client/web/state/room-list.js";
 import { ranked } from "../../../client_demo/freecell_client/web/state/standings.js";
 import { patched } from "../../../client_demo/freecell_client/web/state/tournament-patch.js";
@@ -115,4 +118,27 @@ cases("held_up", ({ standings, matches, then }) => {
     info.standings.map((each) => holdingUp(info, each).map(({ id }) => id)),
     then,
   );
+});
+
+cases("calls", ({ tournament, me, match, call, loss }) => {
+  const info = tournamentOf({
+    ...tournament,
+    standings: [{ entrant: 0, status: "in", checked_in: false, ...me }],
+    matches: [{ id: "W1-1", advance: 1, ...match }],
+  });
+  assert.deepEqual(callTo(info, info.standings[0]), call && { kind: call[0], until: call[1] });
+  assert.equal(lossIn(info.matches[0], 0), loss);
+});
+
+cases("host_powers", ({ room, racers, cancel, disqualify }) => {
+  const [info, all] = [whole("room", room), filled("racer", racers)];
+  assert.equal(canCancel(info, all), cancel);
+  assert.deepEqual(
+    all.filter((racer) => canDisqualify(info, racer)).map(({ seat }) => seat),
+    disqualify,
+  );
+});
+
+cases("rated_previews", ({ settings, seated, then }) => {
+  assert.equal(unratedBecause(whole("settings", settings), seated), then);
 });

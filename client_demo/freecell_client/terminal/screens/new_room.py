@@ -12,6 +12,7 @@ from textual.app import ComposeResult
 from freecell_protocol.rooms import RATED_DELAY, Settings
 
 from ...links import deal_number
+from ..hosting import unrated_because
 from ..keys import Key
 from ..palette import GOLD, GOOD, HEADING, MUTED
 from ..phrases import count, duration, rated, spectating
@@ -148,9 +149,10 @@ class NewRoom(Page):
         return Text.assemble(f"{setting.label:20}", word)
 
     def _rated(self, *_: int) -> list[Text]:
-        if why_not := self._settings.unrated:
+        if why_not := unrated_because(self._settings, seated=False):
             return [Text(f"{rated(why_not)}. Press r to make it rated.")]
-        unless = "you race, since you get the caster link" if self._settings.caster else "a bot is seated"
+        if_racing = unrated_because(self._settings, seated=True)
+        unless = "you race, since you get the caster link" if if_racing else "a bot is seated"
         return [Text(f"Rated, unless {unless}.", f"bold {GOOD}")]
 
     def _make_rated(self) -> None:

@@ -106,7 +106,7 @@ class RoomPage(Page):
             Key("?", "help", lambda: self.app.push_screen(HelpPage())),
             Key("q", "back" if self.room.info.fixture else "leave", self._ask_to_leave),
         ]
-        if can_cancel(self.room):
+        if self.room.is_host and can_cancel(self.room.info, self.room.racers.values()):
             keys.append(Key("k", "", partial(self.confirm, "Cancel this room for everyone?", self._cancel)))
         return keys + [key for key in shared if key.name not in {own.name for own in keys}]
 

@@ -95,7 +95,12 @@ class Stage(Container):
 
     def disqualify_keys(self, racer: Racer | None, label: str = "") -> list[Key]:
         room = self.room
-        if racer is None or not can_disqualify(room, racer):
+        if (
+            racer is None
+            or racer.seat == room.seat
+            or not room.is_host
+            or not can_disqualify(room.info, racer)
+        ):
             return []
         disqualify = partial(self.page.attempt, partial(room.disqualify, racer.seat))
         return [Key("x", label, partial(self.page.confirm, f"Disqualify {named(racer, 40)}?", disqualify))]

@@ -1,6 +1,6 @@
 /** The host's controls once a race is under way. */
 
-import { isScripted } from "../state/rated.js";
+import { canCancel, canDisqualify, canIntervene } from "../state/host-powers.js";
 import { button } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { h, redrawing } from "../ui/dom.js";
@@ -31,20 +31,11 @@ export function hostButton(room, signal) {
   const el = button("Host", () => (controls = openHostControls(room)), { icon: "crown", kind: "small" });
   signal.addEventListener("abort", () => controls?.close());
   function update() {
-    el.hidden = !canIntervene(room);
+    el.hidden = !room.isHost || room.info.settings.size < 2 || !canIntervene(room.info);
     if (el.hidden) controls?.close();
     else controls?.update();
   }
   return { el, update };
-}
-
-/**
- * The server lets no host decide a rated race, or take away a win.
- * @param {Room} room
- */
-function canIntervene({ isHost, isOver, info }) {
-  const isSettled = isOver || (info.phase === "running" && !info.unrated) || info.last_left !== null;
-  return isHost && info.settings.size > 1 && !isSettled;
 }
 
 /** @param {Room} room */
@@ -60,12 +51,10 @@ function openHostControls(room) {
   /** @param {Racer} racer */
   function actionFor(racer) {
     const look = { kind: "small", key: `seat-${racer.seat}` };
-    if (racer.status === "disqualified" || racer.status === "finished") {
-      return h("span", "muted", outcome(racer));
-    }
+    if (canDisqualify(room.info, racer)) return button("Disqualify", () => disqualify(racer), look);
     return racer.status === "waiting"
       ? button("Remove", () => room.ask({ t: "remove", seat: racer.seat }), look)
-      : button("Disqualify", () => disqualify(racer), look);
+      : h("span", "muted", outcome(racer));
   }
   const list = h("ul", "rows");
   const draw = redrawing(list, () =>
@@ -79,7 +68,7 @@ function openHostControls(room) {
   function update() {
     // Not on every move, which would replace a button between its press and its release.
     draw(room.racers.map(({ seat, status }) => [seat, status]));
-    cancel.hidden = room.racers.some((racer) => racer.status === "finished" && !isScripted(racer));
+    cancel.hidden = !canCancel(room.info, room.racers);
     stands.hidden = !cancel.hidden;
   }
   update();

@@ -2,7 +2,7 @@
 
 import { MAX_DEAL, parseDeal } from "../engine/deals.js";
 import { Refusal } from "../net/protocol.js";
-import { RATED_DELAY } from "../state/rated.js";
+import { RATED_DELAY, unratedBecause } from "../state/rated.js";
 import { field } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { span } from "../ui/wording.js";
@@ -88,9 +88,8 @@ export function settingsFields(mostRacers) {
   // Being rated is no setting of its own: the box follows the fields, and ticking it changes them.
   const rated = h("input", { type: "checkbox" });
   fields.addEventListener("input", () => {
-    const { hints, rivals, caster, seated } = chosen();
-    rated.checked =
-      !deal.value.trim() && !hints && rivals === "progress" && isDelayed() && !(caster && seated);
+    const { seated, ...settings } = chosen();
+    rated.checked = !unratedBecause({ ...settings, deal: deal.value.trim() || null }, seated);
   });
   rated.addEventListener("change", () => {
     if (!rated.checked) return writers.spectator_delay(0);
