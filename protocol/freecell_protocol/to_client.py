@@ -11,43 +11,6 @@ from .ratings import RatingChange, Ruling
 from .rooms import Boards, ChatLine, Listing, Offer, Player, Racer, RoomInfo, Unrated
 from .tournaments import AuditEntry, Claim, DroppedEntrant, TournamentInfo
 
-__all__ = [
-    "Ack",
-    "Analysis",
-    "Answer",
-    "Chat",
-    "Claims",
-    "Created",
-    "Delayed",
-    "Diff",
-    "Dropped",
-    "Error",
-    "Hint",
-    "Matched",
-    "Message",
-    "Moved",
-    "Ok",
-    "Pong",
-    "Presence",
-    "Queue",
-    "RacerChanged",
-    "RacerGone",
-    "Ratings",
-    "Refused",
-    "RoomChanged",
-    "Rooms",
-    "RoomsChanged",
-    "Roster",
-    "RosterColumn",
-    "Seat",
-    "SeatBoard",
-    "Snapshot",
-    "TournamentPatch",
-    "TournamentUpdate",
-    "Voids",
-    "Welcome",
-]
-
 
 class Message(Struct, frozen=True, tag_field="t"):
     pass
@@ -370,3 +333,6 @@ class Voids(Answer, frozen=True, tag="voids"):
     """Whether it reopens a finished tournament, or would, which then has no champion until it ends again."""
     effects: list[str] = []
     """In a preview, sentences on what will change: the champion, places, points and next matches."""
+
+
+__all__ = [name for name, value in list(globals().items()) if getattr(value, "__module__", "") == __name__]

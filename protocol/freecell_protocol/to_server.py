@@ -8,54 +8,6 @@ from .engine import Action
 from .rooms import Boards, Settings, Strength
 from .tournaments import Plain, TournamentSettings
 
-__all__ = [
-    "Act",
-    "AddBot",
-    "AddEntrants",
-    "Amend",
-    "Analyse",
-    "Appoint",
-    "AskHint",
-    "Cancel",
-    "CheckIn",
-    "CheckKey",
-    "Create",
-    "CreateTournament",
-    "Disqualify",
-    "Drop",
-    "Edit",
-    "Enter",
-    "Extend",
-    "Follow",
-    "Forfeit",
-    "GetClaims",
-    "GetDropped",
-    "Hello",
-    "Join",
-    "Leave",
-    "ListRooms",
-    "Message",
-    "OpenCheckIn",
-    "Pause",
-    "Ping",
-    "Quick",
-    "RaceGhost",
-    "ReadRoster",
-    "Ready",
-    "Reinstate",
-    "Reissue",
-    "Release",
-    "Rematch",
-    "Remove",
-    "Request",
-    "Reseed",
-    "Say",
-    "Since",
-    "Start",
-    "Watch",
-    "Withdraw",
-]
-
 _Count = Annotated[int, Meta(ge=0, le=2**53 - 1)]
 _Names = Annotated[tuple[Annotated[str, Meta(max_length=1000)], ...], Meta(max_length=4096)]
 _Entrants = Annotated[tuple[_Count, ...], Meta(max_length=4096)]
@@ -367,3 +319,6 @@ class Appoint(Request, frozen=True, tag="appoint"):
     """In place of `name`: whoever plays as this entrant."""
     outsider: bool = False
     """The server's player of that name is meant, and not the entrant."""
+
+
+__all__ = [name for name, value in list(globals().items()) if getattr(value, "__module__", "") == __name__]

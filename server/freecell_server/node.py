@@ -11,7 +11,7 @@ from .transport.gateway import Gateway
 T = TypeVar("T")
 
 
-class Command(NamedTuple):
+class OperatorCommand(NamedTuple):
     """`freecell-server NAME ARGUMENTS`. It runs on the running server, or on a node that serves nobody."""
 
     name: str
@@ -28,7 +28,7 @@ class Command(NamedTuple):
 class Feature(NamedTuple):
     install: Callable[["Node"], None] = lambda node: None
     """Makes the feature's services, and registers its messages, routes, due jobs and folds."""
-    commands: Sequence[Command] = ()
+    commands: Sequence[OperatorCommand] = ()
 
 
 class Node:

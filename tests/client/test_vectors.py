@@ -8,6 +8,7 @@ import pytest
 
 from freecell_client.sdk.calls import Call, call_to, loss_in
 from freecell_client.sdk.chat import unseen_lines
+from freecell_client.sdk.mirror import Mirror
 from freecell_client.sdk.own_actions import OwnActions
 from freecell_client.sdk.room_list import updated_list
 from freecell_client.sdk.tournament import holding_up
@@ -15,7 +16,6 @@ from freecell_client.terminal.hosting import can_cancel, can_disqualify, unrated
 from freecell_client.terminal.widgets.standings import places_of
 from freecell_protocol import to_client
 from freecell_protocol.codec import decode_to_client
-from freecell_protocol.diffs import Mirror
 from freecell_protocol.engine import Game, Move, Rules, card_name, deal
 from freecell_protocol.rooms import ChatLine, Racer, RoomInfo, Settings
 from freecell_protocol.to_server import Since

@@ -11,6 +11,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from freecell_client import Client, Refusal, Settings
 from freecell_protocol.errors import CloseCode
+from freecell_server.features.rooms.served_room import ServedRooms
+from tests.bench.troubles import frame
 from tests.support.racing import eventually, play, solution
 from tests.support.raw import Raw, http
 
@@ -70,10 +72,10 @@ async def test_text_and_oversized_messages_close_the_connection(club, code, data
         assert await raw.close_code() == close
 
 
-@pytest.mark.parametrize("frame", [b"\x82\x80\0\0\0\0", b"\x89\x80\0\0\0\0"], ids=["messages", "pings"])
-async def test_a_flood_is_cut_off(club, code, frame):
+@pytest.mark.parametrize("data", [b"\x82\x80\0\0\0\0", b"\x89\x80\0\0\0\0"], ids=["messages", "pings"])
+async def test_a_flood_is_cut_off(club, code, data):
     async with Raw(club.url, code) as raw:
-        raw.socket.transport.write(frame * 20_000)
+        raw.socket.transport.write(data * 20_000)
         assert await raw.close_code() == CloseCode.FLOOD
         assert len(raw.seen) < 1000
 
@@ -186,3 +188,15 @@ async def test_a_wrong_code_is_not_found(club, typed):
     with pytest.raises(Refusal) as refusal:
         await club.spectator(typed)
     assert refusal.value.code == "not_found"
+
+
+async def test_slow_requests_to_a_room_that_must_be_read_anew_leave_nothing_behind(club, server):
+    code = (await (await club.player("Wren")).create()).code
+    async with Raw(club.url, code) as raw:
+        assert (await raw.enter("ready"))["code"] == "unexpected"
+        [room] = server._node.get(ServedRooms)
+        room.log.discard()
+        raw.socket.transport.write(frame(t="hint") * 2)
+        for _ in range(2):
+            await raw.expect("error")
+    await eventually(lambda: not list(server._node.get(ServedRooms)))

@@ -45,7 +45,7 @@ def test_a_cheap_request_passes_a_crowd_of_dear_ones_from_its_own_address():
 
 
 async def test_a_client_whose_request_waits_is_shown_that_the_node_lives(club, server, monkeypatch):
-    monkeypatch.setattr(session, "_REASSURE_SECONDS", 0.01)
+    monkeypatch.setattr(session, "_BUSY_PONG_SECONDS", 0.01)
     async with Raw(club.url) as raw:
         await raw.ask("hello", name="Wren")
         await server._node.gateway.limits.share("127.0.0.1").spend(100)

@@ -47,7 +47,7 @@ class Ladder:
         return {}
 
     async def room_ended(self, parent, room):
-        self.heard[parent].append([each.place for each in room.state.entrants.values()])
+        self.heard[parent].append([each.place for each in room.state.racers.values()])
         return {}
 
     async def _read(self, request, code):

@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+import socket
 from email.utils import parsedate_to_datetime
 from urllib.parse import urlsplit
 
@@ -80,7 +81,7 @@ async def test_a_file_is_compressed_only_for_those_who_take_that(server, accepte
     assert ("Content-Encoding" in headers, gzip.decompress(body) if is_zipped else body) == (is_zipped, plain)
 
 
-@pytest.mark.config(allow_origins=("https://club.example",))
+@pytest.mark.config(allow_origins=("https://club.example", "*"))
 async def test_only_allowed_sites_pages_may_read_the_api(server):
     async def allowed(origin, method="GET", **more):
         _, headers, _ = await http(server.url, "/api/rooms", method, Origin=origin, **more)
@@ -114,3 +115,50 @@ async def test_a_misspelt_setting_is_named_in_the_answer(server):
             answer = await raw.ask(request, settings={"time_limt": 60, "undo": False})
             assert (answer["t"], answer["ignored"]) == ("created", ["time_limt"])
             assert not (await raw.ask(request, settings={"time_limit": 60})).get("ignored")
+
+
+@pytest.mark.parametrize(
+    "request_bytes",
+    [
+        b"GET / HTTP/1.1\r\nTransfer-Encoding: identity\r\n\r\n",
+        b"GET / HTTP/1.1\nHost: x\n\n",
+        upgrade("/ws").replace(b"Host: x", b"Host: x\r\nContent-Length: 3"),
+    ],
+    ids=["a strange encoding", "bare line feeds", "an upgrade with a body"],
+)
+async def test_a_request_that_goes_wrong_late_gets_one_400(server, request_bytes):
+    reader, writer = await connect(server)
+    writer.write(request_bytes)
+    answer = await reader.read()
+    writer.close()
+    assert (answer.count(b"HTTP/1.1 "), parsed(answer)[0]) == (1, 400)
+
+
+async def test_a_body_that_comes_after_the_answer_is_not_taken_for_a_request(server):
+    reader, writer = await connect(server)
+    writer.write(b"POST / HTTP/1.1\r\nContent-Length: 2\r\n\r\n")
+    assert b"connection: close" in await reader.readuntil(b"}\n")
+    writer.close()
+
+
+async def test_an_upgrade_may_have_two_connection_headers(server):
+    reader, writer = await connect(server)
+    writer.write(upgrade("/ws").replace(b"Sec-", b"Connection: keep-alive\r\nSec-", 1))
+    assert (await reader.readline()).startswith(b"HTTP/1.1 101")
+    writer.close()
+
+
+async def test_a_reader_who_lets_empty_answers_fill_the_socket_is_cut_off(server):
+    peer, connections = socket.socket(), server._node.gateway.connections
+    peer.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    peer.connect(("127.0.0.1", urlsplit(server.url).port))
+    [connection] = await eventually(lambda: list(connections))
+    with peer:
+        while not connection.flow.write_paused:
+            answered = connection.server_state.total_requests
+            peer.send(b"GET / HTTP/1.1\r\nIf-None-Match: *\r\n\r\n")
+            while connection.server_state.total_requests == answered and not connection.flow.write_paused:
+                await asyncio.sleep(0)
+        for _ in range(3):
+            await connections.sweep()
+        assert connections.counters.disconnects == {"stalled": 1}

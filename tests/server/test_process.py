@@ -147,6 +147,7 @@ def test_a_list_is_split_by_commas_in_a_flag_and_is_a_tuple_in_python():
         ([], {"FREECELL_PORT": "http"}, "FREECELL_PORT"),
         ([], {"FREECELL_REDIS_URL": "redis://127.0.0.1"}, "name the variable REDIS_URL"),
         (["--redis-url", ""], {}, "--redis-url"),
+        (["--data-dir", "--help"], {}, "--data-dir"),
         (["--public-url", "race.example"], {}, "--public-url"),
         (["--trusted-proxies", "::1,proxy"], {}, "--trusted-proxies"),
         (["--data-dir", "data"], {"REDIS_URL": "redis://127.0.0.1"}, "two stores"),

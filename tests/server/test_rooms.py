@@ -255,7 +255,7 @@ async def test_a_late_sign_of_life_does_not_rank_a_race_among_the_open_rooms(clu
 
     async def ranked_after(race, guard):
         await host.writer.commit(Commit([Delete("lobby:open")]))
-        service.KeepListed(host, SimpleNamespace(log=SimpleNamespace(state=race, guard=guard))).is_in_use()
+        service.KeepListed(host, SimpleNamespace(log=SimpleNamespace(state=race, guard=guard))).on_heartbeat()
         await host.writer.commit(Commit())
         return [ranked.member for ranked in await host.store.ranking("lobby:open")]
 

@@ -9,7 +9,7 @@ import msgspec
 from freecell_protocol.engine import Board, deal
 from freecell_server.features.results.entries import decode_entry
 from freecell_server.features.rooms.rules import events as ev
-from freecell_server.features.tournaments.machine import TournamentMachine
+from freecell_server.features.tournaments.machine import MACHINE as TOURNAMENT_MACHINE
 from freecell_server.runtime import outages
 from freecell_server.store import Append, Put
 
@@ -101,6 +101,6 @@ def results_log(store):
 
 
 def tournament_logs(store):
-    decode = TournamentMachine().decode
+    decode = TOURNAMENT_MACHINE.decode
     logs = ((key, log) for key, log in store.logs.items() if key.startswith("tournament:"))
     return {key: [event for entry in log for event in decode(entry.data)] for key, log in logs}

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from freecell_server.store import Append, Commit, Put
-from tests.server.store import test_contract_commits, test_contract_indexes
+from tests.server.store import test_contract_commits, test_contract_indexes, test_contract_wakeups
 from tests.server.store.driving import Writer, contents
 from tests.simulation.memory_store import MemoryStore
 
@@ -19,7 +19,7 @@ _FOR_REAL_STORES = {
 }
 globals().update(
     (name, test)
-    for suite in (test_contract_commits, test_contract_indexes)
+    for suite in (test_contract_commits, test_contract_indexes, test_contract_wakeups)
     for name, test in vars(suite).items()
     if name.startswith("test_") and name not in _FOR_REAL_STORES
 )

@@ -48,7 +48,7 @@ def take_a_resent_move_for_a_new_one(patch):
     act, resume = decide._act, OwnActions.resume
 
     def unnumbered(race, command, now):
-        return act(race, replace(command, n=race.entrants[command.seat].moves + 1), now)
+        return act(race, replace(command, n=race.racers[command.seat].moves + 1), now)
 
     def resend_the_last(self, epoch, stored):
         resume(self, epoch, stored)
@@ -115,15 +115,15 @@ def fold_results_without_checking_the_log(patch):
 
 
 def leave_later_races_as_rated_after_a_ruling(patch):
-    work_off = RatingsFold.work_off
+    apply_backlog = RatingsFold.apply_backlog
 
     async def only_that_race(self, batch, race):
         rank = batch.rank
         batch.rank = lambda key, member, score: rank(key, member, None if key == TO_RATE_AGAIN else score)
-        await work_off(self, batch, race)
+        await apply_backlog(self, batch, race)
         batch.rank = rank
 
-    patch(RatingsFold, "work_off", only_that_race)
+    patch(RatingsFold, "apply_backlog", only_that_race)
 
 
 def open_a_quick_race_without_checking_the_tickets(patch):
@@ -180,7 +180,7 @@ def show_a_winner_as_last(patch):
 
 def place_forfeits_by_their_cards_home(patch):
     merit = standings.merit
-    patch(standings, "merit", lambda race, entrant: merit(race, replace(entrant, status="racing")))
+    patch(standings, "merit", lambda race, racer: merit(race, replace(racer, status="racing")))
 
 
 def count_down_whoever_leaves(patch):
@@ -193,11 +193,11 @@ def let_a_host_do_anything(patch):
 
 
 def keep_the_grace_period_secret(patch):
-    patch(views, "ends_at", lambda race: deadlines.ends_at(replace(race, entrants={})))
+    patch(views, "ends_at", lambda race: deadlines.ends_at(replace(race, racers={})))
 
 
 def take_a_thinker_for_a_no_show(patch):
-    patch(roll_call, "_showed", lambda race, entrant: entrant.moves > 0)
+    patch(roll_call, "_showed", lambda race, racer: racer.moves > 0)
 
 
 def follow_the_stores_clock_wherever_it_goes(patch):
@@ -212,7 +212,7 @@ PLANTED = [
     (count_down_whoever_leaves, "a_race_starts_as_its_settings_say", 97),
     (let_a_host_do_anything, "a_host_decides_no_result", 9),
     (keep_the_grace_period_secret, "no_deadline_is_unseen", 4),
-    (take_a_thinker_for_a_no_show, "no_deadline_is_unseen", 75),
+    (take_a_thinker_for_a_no_show, "no_deadline_is_unseen", 193),
     (follow_the_stores_clock_wherever_it_goes, "a_step_of_the_clock_changes_no_time", 6),
     (acknowledge_without_waiting_for_the_store, "no_acknowledged_move_is_lost", 17),
     (forget_moves_that_the_server_lacks, "a_lost_tail_is_mended", 24),

@@ -4,6 +4,7 @@ import asyncio
 from functools import cache
 from random import Random
 
+import msgspec
 from msgspec.structs import replace
 
 from freecell_protocol.engine import Move
@@ -48,7 +49,9 @@ async def store_log(store_options, code, events):
     try:
         await runtime.start_writing()
         entries = [events[at : at + _EVENTS_AN_ENTRY] for at in range(0, len(events), _EVENTS_AN_ENTRY)]
-        commits = [Commit([Append(f"{machine.kind}:{code}", machine.encode(each))]) for each in entries]
+        commits = [
+            Commit([Append(f"{machine.kind}:{code}", msgspec.msgpack.encode(each))]) for each in entries
+        ]
         await asyncio.gather(*map(runtime.writer.commit, commits))
     finally:
         await runtime.stop()

@@ -8,9 +8,9 @@ from typing import cast
 
 from msgspec.structs import replace
 
+from freecell_client.sdk.mirror import Mirror
 from freecell_protocol import to_client, to_server
 from freecell_protocol.analysis import LeadChange, Split, Verdict
-from freecell_protocol.diffs import Mirror
 from freecell_protocol.engine import Action, Board, Game, IllegalMove, Move, parse_move
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.ratings import RatingChange

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass, field
 
+from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_server.store.backup_file import JobPart, LogPart, Part, RankingPart, RecordPart
 
 
-class BackupError(Exception):
+class BackupError(Refusal):
     """A backup or a restore did not happen. The message says why, and what state that leaves."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(ErrorCode.NOT_ALLOWED, message)
 
 
 @dataclass

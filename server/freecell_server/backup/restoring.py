@@ -9,21 +9,7 @@ from typing import BinaryIO
 
 from freecell_server.features.rooms import presence
 from freecell_server.runtime import outages
-from freecell_server.store import (
-    PAGE,
-    RESTORING,
-    Append,
-    Commit,
-    Delete,
-    Expire,
-    Job,
-    Put,
-    Rank,
-    Schedule,
-    Store,
-    StoreError,
-    Write,
-)
+from freecell_server.store import PAGE, RESTORING, Commit, Expire, Put, Schedule, Store, StoreError
 from freecell_server.store.backup_file import (
     BadFile,
     JobPart,
@@ -33,6 +19,7 @@ from freecell_server.store.backup_file import (
     RecordPart,
     read_parts,
 )
+from freecell_server.store.interface import Append, Delete, Job, Rank, Write
 
 from .outcome import BackupError, Counts
 

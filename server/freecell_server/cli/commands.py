@@ -10,7 +10,7 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_server.app import FEATURES
 from freecell_server.backup import BackupError, backup, restore
 from freecell_server.config import Config
-from freecell_server.node import Command, Node
+from freecell_server.node import Node, OperatorCommand
 from freecell_server.runtime.writer import Writer
 from freecell_server.store import Store, StoreError, open_store, sqlite_file
 from freecell_server.transport.addresses import Addresses
@@ -98,31 +98,27 @@ async def _site(config: Config) -> str:
 
 async def _backup(node: Node, file: str) -> str:
     store = node.runtime.store
-    try:
-        return f"Backed up {store.description} to {file} ({await backup(store, Path(file))})."
-    except BackupError as error:
-        raise Refusal(ErrorCode.NOT_ALLOWED, str(error)) from None
+    return f"Backed up {store.description} to {file} ({await backup(store, Path(file))})."
 
 
 async def _restore(config: Config, file: str) -> str:
     """It alone takes no node, since none can run on a store that is half filled."""
     if config.redis_url is None and await ask_running_server(config.data_dir, ["site"]) is not None:
-        raise Refusal(
-            ErrorCode.NOT_ALLOWED,
+        raise BackupError(
             f"A server is running on {config.data_dir}, so nothing was restored. "
-            "Stop it, restore to a new --data-dir, and start it on that.",
+            "Stop it, restore to a new --data-dir, and start it on that."
         )
     store = await _open(config, to_restore=True)
     try:
         return f"Restored {file} to {store.description} ({await restore(store, Path(file))})."
-    except BackupError as error:
-        raise Refusal(ErrorCode.NOT_ALLOWED, str(error)) from None
     finally:
         await store.close()
 
 
 _OF_THE_STORE = (
-    Command("backup", "FILE", "write all that the store holds to a new file, even while serving", _backup),
-    Command("restore", "FILE", "fill an empty store, of either kind, from a backup", _restore),
+    OperatorCommand(
+        "backup", "FILE", "write all that the store holds to a new file, even while serving", _backup
+    ),
+    OperatorCommand("restore", "FILE", "fill an empty store, of either kind, from a backup", _restore),
 )
 COMMANDS = {each.name: each for each in chain(_OF_THE_STORE, *(feature.commands for feature in FEATURES))}

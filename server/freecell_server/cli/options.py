@@ -7,7 +7,7 @@ from dataclasses import Field, fields
 from importlib.metadata import version
 from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -34,7 +34,9 @@ def read_options(arguments: Sequence[str]) -> tuple[Config, list[str]]:
     except typer.TyperException as error:
         print(f"freecell-server: {error.format_message().rstrip('.')} (see --help)", file=sys.stderr)
         sys.exit(2)
-    return read if isinstance(read, tuple) else sys.exit(read)
+    if isinstance(read, int):  # It has shown the help or the version.
+        sys.exit(read)
+    return cast(tuple[Config, list[str]], read)
 
 
 def _command_line() -> Any:
@@ -96,6 +98,8 @@ def _config(texts: Mapping[str, str | None], flags: set[str]) -> Config:
     for option in fields(Config):
         text, is_flag = texts[option.name] or "", option.name in flags
         try:
+            if is_flag and text.startswith("--"):
+                raise ValueError("give it a value")
             if is_flag or (text := text.strip()):
                 given[option.name] = checked(option, _converted(option, text))
         except (TypeError, ValueError) as error:

@@ -13,11 +13,12 @@ import structlog
 
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_server.steps import Steps
-from freecell_server.store import PAGE, Append, Commit, Conflict, Entry, Head, StoreError
+from freecell_server.store import PAGE, Commit, Head, StoreError
+from freecell_server.store.interface import Append, Conflict, Entry
 
 from .core import Runtime
 from .failures import report_bug
-from .machine import C, Draft, E, Machine, S, schedule, to_service_time
+from .machine import C, Draft, E, Machine, S, encode, schedule, to_service_time
 from .writer import unavailable
 
 logger = structlog.get_logger()
@@ -99,7 +100,7 @@ class CachedLog(Generic[S, C, E]):
 
     def now(self) -> int:
         """The time on this log's own clock."""
-        return self._runtime.clock.now() + self._machine.stepped(self.state)
+        return self._runtime.clock.now() + self.state.stepped
 
     def keep_time(self, *, wanted: bool) -> None:
         """Apply deadlines by a timer, so that they never wait behind the store's other due work."""
@@ -112,16 +113,15 @@ class CachedLog(Generic[S, C, E]):
             self._timer = None
         if self._is_timed and self._due_at is not None:
             wait_ms = max(0, self._due_at - self.now()) + 1
-            self._timer = asyncio.get_running_loop().call_later(wait_ms / 1000, self._ring)
+            self._timer = asyncio.get_running_loop().call_later(wait_ms / 1000, self._on_timer)
 
-    def _ring(self) -> None:
+    def _on_timer(self) -> None:
         if self._due_at is not None and self._due_at <= self.now():
-            self.look()
+            self.apply_due()
         else:
             self._set_timer()
 
-    def look(self) -> None:
-        """Apply whatever is due."""
+    def apply_due(self) -> None:
         self.submit(None, lambda *_: None)
 
     @property
@@ -142,7 +142,7 @@ class CachedLog(Generic[S, C, E]):
         """The state just after `command`, once that is committed. Raises Refusal."""
         self._runtime.writer.require_store()
         if len(self._queue) >= _MOST_QUEUED:
-            raise Refusal(ErrorCode.UNAVAILABLE, "this room is too busy; try again shortly")
+            raise Refusal(ErrorCode.UNAVAILABLE, "too much is waiting here; try again shortly")
         answer: asyncio.Future[S] = asyncio.get_running_loop().create_future()
 
         def done(outcome: Outcome, state: S) -> None:
@@ -215,16 +215,16 @@ class CachedLog(Generic[S, C, E]):
 
     def _fill(self, commit: Commit, draft: Draft[S, C, E]) -> None:
         if draft.events:
-            commit.writes.append(Append(self.key, self._machine.encode(draft.events)))
+            commit.writes.append(Append(self.key, encode(draft.events)))
             commit.wakes.append(self.key)
         if draft.is_routine and not self._must_reschedule:
             return
         for event, state in draft.steps:
             self._machine.add_effects(commit, event, state)
-        stepped = self._machine.stepped(draft.state)
+        stepped = draft.state.stepped
         if self._must_reschedule or (draft.due_at, stepped) != (
             self._due_at,
-            self._machine.stepped(self.state),
+            self.state.stepped,
         ):
             schedule(commit, self.key, draft.due_at)
             self._must_reschedule = False

@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from typing import TypeAlias
 
 import structlog
+from cachetools import LRUCache
 
 from freecell_protocol.errors import Refusal
-from freecell_server.store import Commit, Head, Schedule, Store, StoreError
+from freecell_server.store import EMPTY, Commit, Head, Schedule, Store, StoreError
 
 from .clock import Clock
 from .tasks import Tasks
@@ -14,13 +16,23 @@ from .writer import Writer
 
 log = structlog.get_logger()
 
-Handler = Callable[[str], Awaitable[None]]
-"""Does the job `kind:argument`, given its argument, and reschedules or removes it in a guarded commit."""
+Guard: TypeAlias = dict[str, Head]
+"""Where the logs ended that a job wrote to. If the store loses any of that, the job is done again."""
+
+JobHandler: TypeAlias = Callable[[str], Awaitable[Guard | None]]
+"""Does the job `kind:argument`, given its argument. None says that it has rescheduled or removed the job."""
 
 _HOLD_MS = 2000
 _POLL_MS = 500
 _MOST_RUNNING = 200
 _LONGEST_BACKOFF_MS = 60_000
+
+
+class NoSuchLog(LookupError):
+    """A job that raises this has nothing left to do."""
+
+    def __init__(self, key: str) -> None:
+        self.key = key
 
 
 class DueWork:
@@ -29,20 +41,16 @@ class DueWork:
         self._clock = clock
         self._writer = writer
         self._tasks = tasks
-        self._handlers: dict[str, Handler] = {}
+        self._handlers: dict[str, JobHandler] = {}
         self._running: dict[str, bool] = {}
         """Each job under way, and whether it has been claimed again meanwhile."""
-        self._backoff_ms: dict[str, int] = {}
+        self._backoff_ms = LRUCache[str, int](_MOST_RUNNING)
         self._alarm = asyncio.Event()
         self._look_at = 0
         writer.on_schedule = self._look_by
 
-    def handle(self, kind: str, handler: Handler) -> None:
+    def handle(self, kind: str, handler: JobHandler) -> None:
         self._handlers[kind] = handler
-
-    async def finish(self, job: str, guard: dict[str, Head]) -> None:
-        """If a log in `guard` ends elsewhere, the store may have lost the job's work, so the job stays."""
-        await self._writer.commit(Commit([Schedule(job, None)], heads=guard))
 
     def _look_by(self, at: int) -> None:
         if at < self._look_at:
@@ -84,7 +92,12 @@ class DueWork:
         try:
             while self._running[job]:
                 self._running[job] = False
-                await self._handlers[kind](argument)
+                try:
+                    guard = await self._handlers[kind](argument)
+                except NoSuchLog as gone:
+                    guard = {gone.key: EMPTY}
+                if guard is not None:
+                    await self._writer.commit(Commit([Schedule(job, None)], heads=guard))
             self._backoff_ms.pop(job, None)
         except (StoreError, Refusal):
             pass  # The claim runs out, and the job comes round again.
@@ -97,6 +110,4 @@ class DueWork:
     def _back_off(self, job: str) -> None:
         wait = min(_LONGEST_BACKOFF_MS, 2 * self._backoff_ms.pop(job, _HOLD_MS))
         self._backoff_ms[job] = wait
-        if len(self._backoff_ms) > _MOST_RUNNING:
-            del self._backoff_ms[next(iter(self._backoff_ms))]
         self._writer.post(Commit([Schedule(job, self._clock.now() + wait)]))

@@ -8,11 +8,13 @@ from functools import partial, reduce
 from typing import Any, Generic, TypeVar
 
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_server.store import EMPTY, Append, Commit, Head
+from freecell_server.store import EMPTY, Commit, Head
+from freecell_server.store.interface import Append
 
 from .cached_log import CachedLog
 from .core import Runtime
-from .machine import Machine, schedule, to_service_time
+from .due import NoSuchLog
+from .machine import Machine, encode, schedule, to_service_time
 from .writer import unavailable
 
 L = TypeVar("L", bound=CachedLog[Any, Any, Any])
@@ -23,10 +25,6 @@ _UNUSED_EVENTS = 100_000
 HUGE_EVENTS = 50_000
 """A log of more events is huge. A race of 64 people usually has about 8,000."""
 _MOST_HUGE = 2
-
-
-class NoSuchLog(LookupError):
-    pass
 
 
 class Logs(Generic[L]):
@@ -43,7 +41,7 @@ class Logs(Generic[L]):
         """The events so far of each log that is loading."""
         self._users: Counter[L] = Counter()
         self._unused: dict[L, asyncio.TimerHandle] = {}
-        runtime.outages.on_step.append(self._look_at_all)
+        runtime.outages.on_step.append(self._apply_due_to_all)
         runtime.due.handle(machine.kind, self._do_due_work)
 
     def __len__(self) -> int:
@@ -52,9 +50,9 @@ class Logs(Generic[L]):
     def __iter__(self) -> Iterator[L]:
         return iter(list(self._loaded.values()))
 
-    def _look_at_all(self) -> None:
+    def _apply_due_to_all(self) -> None:
         for log in self:
-            log.look()
+            log.apply_due()
 
     def _key(self, log_id: str) -> str:
         return f"{self._machine.kind}:{log_id}"
@@ -62,13 +60,13 @@ class Logs(Generic[L]):
     async def create(self, log_id: str, first: object, *more: object, along: Commit | None = None) -> bool:
         """Begin a log, in one commit with `along`. False if it exists, or if a guard of `along` fails."""
         key, machine, commit = self._key(log_id), self._machine, along or Commit()
-        commit.writes.append(Append(key, machine.encode([first, *more])))
+        commit.writes.append(Append(key, encode([first, *more])))
         commit.heads[key] = EMPTY
         machine.add_effects(commit, first, state := machine.begin(first))
         for event in more:
             machine.add_effects(commit, event, state := machine.evolve(state, event))
         schedule(commit, key, machine.due_at(state))
-        to_service_time(commit, machine.stepped(state))
+        to_service_time(commit, state.stepped)
         return await self._runtime.writer.commit(commit)
 
     async def acquire(self, log_id: str) -> L:
@@ -111,12 +109,8 @@ class Logs(Generic[L]):
             self.release(log)
 
     async def _do_due_work(self, log_id: str) -> None:
-        try:
-            async with self.open(log_id) as log:
-                await log.do_due_work()
-        except NoSuchLog:
-            key = self._key(log_id)
-            await self._runtime.due.finish(key, {key: EMPTY})
+        async with self.open(log_id) as log:
+            await log.do_due_work()
 
     async def _load(self, key: str) -> L:
         entries = await self._runtime.store.read_log(key)

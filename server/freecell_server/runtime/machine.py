@@ -1,57 +1,57 @@
 """The rules of one kind of log, and the pure step from commands to events."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
+
+import msgspec
 
 from freecell_server.store import Commit, Schedule
 
-S = TypeVar("S")
+
+class State(Protocol):
+    @property
+    def at(self) -> int:
+        """The time of the last event."""
+
+    @property
+    def stepped(self) -> int:
+        """A log keeps the clock that it began with, so its times are service time plus this."""
+
+
+S = TypeVar("S", bound=State)
 C = TypeVar("C")
-C_contra = TypeVar("C_contra", contravariant=True)
 E = TypeVar("E")
 
 _TIMERS_GO_FIRST_MS = 200
+encode = msgspec.msgpack.Encoder().encode
 
 
-class Machine(Protocol[S, C_contra, E]):
-    """States S, commands C and events E. Every method is pure."""
+@dataclass(frozen=True, kw_only=True)
+class Machine(Generic[S, C, E]):
+    """States S, commands C and events E. Every function is pure, and every int is a time."""
 
-    @property
-    def kind(self) -> str:
-        """A log's key, its wake topic and its due job are all `kind:id`."""
+    kind: str
+    """A log's key, its wake topic and its due job are all `kind:id`."""
+    decode: Callable[[bytes], Sequence[E]]
+    begin: Callable[[E], S]
+    evolve: Callable[[S, E], S]
+    decide: Callable[[S, C, int], Sequence[E]]
+    """Raises Refusal."""
+    due_at: Callable[[S], int | None]
+    due_events: Callable[[S], Sequence[E]]
+    after_outage: Callable[[S, int, int], Sequence[E]]
+    """What an outage between two times means to a log with no event since. It precedes any deadline."""
+    after_step: Callable[[S, int, int], Sequence[E]] = lambda state, now, stepped: ()
+    """The store's clock differs from the log's. A log may choose to follow it."""
+    effects: Sequence[Callable[[Commit, E, S], None]] = ()
+    """Each adds what else must be written with an event, which led to that state."""
+    is_routine: Callable[[S, E], bool] = lambda state, event: False
+    """True skips `due_at` and `effects`, for speed. Say it only of events that are known to need neither."""
 
-    def begin(self, event: E, /) -> S: ...
-
-    def evolve(self, state: S, event: E, /) -> S: ...
-
-    def decide(self, state: S, command: C_contra, now: int, /) -> Sequence[E]:
-        """Raises Refusal."""
-
-    def last_at(self, state: S, /) -> int:
-        """The time of the last event."""
-
-    def stepped(self, state: S, /) -> int:
-        """A log keeps the clock that it began with, so its times are service time plus this."""
-
-    def after_step(self, state: S, now: int, stepped: int, /) -> Sequence[E]:
-        """The store's clock differs from the log's, which says `now`. A log may choose to follow it."""
-
-    def due_at(self, state: S, /) -> int | None: ...
-
-    def is_routine(self, state: S, event: E, /) -> bool:
-        """True skips `due_at` and `add_effects`, for speed. Say it only of events that are known to be so."""
-
-    def due_events(self, state: S, /) -> Sequence[E]: ...
-
-    def after_outage(self, state: S, began: int, ended: int, /) -> Sequence[E]:
-        """What an outage means to a log that has had no event since. It comes before any deadline."""
-
-    def add_effects(self, commit: Commit, event: E, state: S, /) -> None:
-        """Add what else must be written with `event`, which led to `state`."""
-
-    def encode(self, events: Sequence[E], /) -> bytes: ...
-
-    def decode(self, data: bytes, /) -> Sequence[E]: ...
+    def add_effects(self, commit: Commit, event: E, state: S) -> None:
+        for add in self.effects:
+            add(commit, event, state)
 
 
 class Draft(Generic[S, C, E]):
@@ -72,7 +72,7 @@ class Draft(Generic[S, C, E]):
         stepped: int = 0,
     ) -> None:
         self._machine = machine
-        last_at, own = machine.last_at(state), machine.stepped(state)
+        last_at, own = state.at, state.stepped
         self.state = state
         self.due_at = due_at
         self.is_routine = True
@@ -85,7 +85,7 @@ class Draft(Generic[S, C, E]):
         if stepped != own:
             self._fold(machine.after_step(self.state, max(now + own, last_at), stepped))
         if self.steps:
-            last_at, own = machine.last_at(self.state), machine.stepped(self.state)
+            last_at, own = self.state.at, self.state.stepped
         self._now = now + own if now + own > last_at else last_at
         # Expired deadlines come before any command, so a late timer admits no late move.
         self._catch_up()

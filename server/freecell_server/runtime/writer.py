@@ -10,8 +10,9 @@ from typing import Protocol
 import structlog
 
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_server.store import Commit, Conflict, Schedule, Store, StoreError, TornBatch
+from freecell_server.store import Commit, Schedule, Store, StoreError
 from freecell_server.store.contract import check_commit
+from freecell_server.store.interface import Conflict, TornBatch
 
 from .wakes import Wakes
 

@@ -3,20 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from .interface import (
-    FORMAT,
-    Append,
-    Commit,
-    Delete,
-    Expire,
-    Put,
-    Rank,
-    Schedule,
-    StoreError,
-    Trim,
-    Unrank,
-    Write,
-)
+from . import interface as op
+from .interface import FORMAT, Commit, StoreError
 
 PATIENCE_S = 3.0
 """How long a call waits for the store before it raises StoreError."""
@@ -39,31 +27,31 @@ def check_batch(commits: Sequence[Commit]) -> None:
 def check_commit(commit: Commit) -> None:
     """Like `check_batch`, and also for what only shows once a store encodes it. This is the slower."""
     check_batch([commit])
-    names = [write.job if isinstance(write, Schedule) else write.key for write in commit.writes]
-    members = [write.member for write in commit.writes if isinstance(write, Rank | Unrank)]
+    names = [write.job if isinstance(write, op.Schedule) else write.key for write in commit.writes]
+    members = [write.member for write in commit.writes if isinstance(write, op.Rank | op.Unrank)]
     "".join([*names, *members, *commit.heads, *commit.versions, *commit.wakes]).encode()
 
 
-def _is_sound(write: Write) -> bool:
-    if not isinstance(write.job if isinstance(write, Schedule) else write.key, str):
+def _is_sound(write: op.Write) -> bool:
+    if not isinstance(write.job if isinstance(write, op.Schedule) else write.key, str):
         return False
     match write:
-        case Append():
+        case op.Append():
             keeps = write.keep is None or _is_count(write.keep)
             return keeps and _is_count(write.first) and isinstance(write.data, bytes)
-        case Put():
+        case op.Put():
             return isinstance(write.value, bytes)
-        case Rank():
+        case op.Rank():
             return isinstance(write.member, str) and not math.isnan(write.score)
-        case Unrank():
+        case op.Unrank():
             return isinstance(write.member, str)
-        case Trim():
+        case op.Trim():
             return not math.isnan(write.below)
-        case Delete():
+        case op.Delete():
             return True
-        case Expire():
+        case op.Expire():
             return _is_whole(write.after_ms)
-        case Schedule():
+        case op.Schedule():
             return write.at is None or _is_whole(write.at)
 
 

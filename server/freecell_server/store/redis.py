@@ -10,34 +10,25 @@ import msgpack
 import msgspec
 from redis.asyncio.connection import AbstractConnection
 
+from . import interface as op
 from .contract import PATIENCE_S, RECEIPT_MS, check_batch, check_format, stale_batch
 from .interface import (
     FORMAT,
     PAGE,
-    Append,
     Commit,
     Conflict,
-    Delete,
     Due,
     Entry,
-    Expire,
     Item,
     Job,
-    Put,
-    Rank,
     Ranked,
     Record,
-    Schedule,
     StoreError,
     TornBatch,
-    Trim,
-    Unrank,
-    Write,
 )
 from .redis_address import Address, Denied
 from .redis_fitness import TO_BACK_UP, TO_SERVE, TO_UPGRADE, Needs, require_primary, require_rights
-from .redis_pool import FAILURES, Pool, Script
-from .redis_replies import entries, members
+from .redis_pool import FAILURES, Pool, Script, entries, members
 from .redis_sentinel import Sentinels
 from .redis_settings import settings_warnings
 from .redis_snapshot import Snapshot, names_from
@@ -311,27 +302,27 @@ def _for_lua(commits: Sequence[Commit]) -> list[tuple[object, ...]]:
     ]
 
 
-def _write_for_lua(write: Write) -> tuple[str | bytes | bool, ...]:
+def _write_for_lua(write: op.Write) -> tuple[str | bytes | bool, ...]:
     # Numbers go as text, because Lua prints a large one rounded or with an exponent.
     match write:
-        case Append():
+        case op.Append():
             keep = write.keep is not None and str(write.keep)
             return "append", write.key, write.data, keep, write.first != 1 and str(write.first)
-        case Put():
+        case op.Put():
             return "put", write.key, write.value
-        case Rank():
+        case op.Rank():
             return "ZADD", write.key, _score(write.score), write.member
-        case Unrank():
+        case op.Unrank():
             return "ZREM", write.key, write.member
-        case Trim():
+        case op.Trim():
             return "ZREMRANGEBYSCORE", write.key, "-inf", f"({_score(write.below)}"
-        case Delete():
+        case op.Delete():
             return "delete", write.key
-        case Expire():
+        case op.Expire():
             if write.after_ms <= 0:
                 return "delete", write.key
             return "expire", write.key, str(write.after_ms)
-        case Schedule():
+        case op.Schedule():
             if write.at is None:
                 return "ZREM", False, write.job
             return "ZADD", False, str(write.at), write.job

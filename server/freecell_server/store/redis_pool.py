@@ -14,7 +14,7 @@ from redis import exceptions
 from redis.asyncio.connection import AbstractConnection
 
 from .contract import PATIENCE_S
-from .interface import StoreError
+from .interface import Entry, Ranked, StoreError
 from .redis_address import Address, Place
 
 Argument: TypeAlias = str | bytes | int
@@ -123,3 +123,13 @@ async def _has_lapsed(connection: AbstractConnection) -> bool:
         return await connection.can_read()
     except FAILURES:
         return True
+
+
+def entries(rows: list[Any]) -> list[Entry]:
+    """From a stream's rows, which look like [b"7-0", [b"token", token, b"data", data]]."""
+    return [Entry(int(position[:-2]), fields[1], fields[3]) for position, fields in rows]
+
+
+def members(reply: list[bytes]) -> list[Ranked]:
+    pairs = zip(reply[::2], reply[1::2], strict=True)
+    return [Ranked(member.decode(), float(score)) for member, score in pairs]

@@ -7,8 +7,7 @@ from typing import Any
 
 from .interface import PAGE, Item, Job, Record, StoreError
 from .redis_fitness import pattern
-from .redis_pool import Argument, Pool, Script
-from .redis_replies import entries, members
+from .redis_pool import Argument, Pool, Script, entries, members
 
 _SNAPSHOT = Script("snapshot.lua")
 _LEASE_S = 30

@@ -3,7 +3,7 @@
 import asyncio
 import math
 import sqlite3
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -19,40 +19,18 @@ from .sqlite_tables import Tables, clock
 T = TypeVar("T")
 
 _UPKEEP_S = 1.0
-WAITING_TOPICS = 10_000
-"""How many topics are kept for a listener that is not reading, before it is told that it missed some."""
-
-
-class _Listener:
-    def __init__(self, writer: str) -> None:
-        self.writer = writer
-        self.topics: dict[str, None] | None = None
-        """What it has yet to hear, in order, or None if it may have missed something."""
-        self.ready = asyncio.Event()
-        self.ready.set()
-
-    def wake(self, topics: Iterable[str] | None) -> None:
-        if topics is None:
-            self.topics = None
-        elif self.topics is not None:
-            self.topics.update(dict.fromkeys(topics))
-            if len(self.topics) > WAITING_TOPICS:
-                self.topics = None
-        if self.topics != {}:
-            self.ready.set()
 
 
 class SqliteStore:
-    """Implements Store. One of these at a time has a data folder, though several writers may share it."""
+    """Implements Store. One of these at a time has a data folder."""
 
     def __init__(self, path: Path, thread: ThreadPoolExecutor, tables: Tables) -> None:
         self._path = path
         self._thread = thread
         self._tables = tables
-        self._listeners: set[_Listener] = set()
         self._snapshots: list[Snapshot] = []
         """Touched only on the thread."""
-        self._closed = False
+        self._closed = asyncio.Event()
         self._upkeep = asyncio.create_task(self._keep_up(), name="store upkeep")
 
     @classmethod
@@ -96,17 +74,7 @@ class SqliteStore:
 
     async def commit(self, writer: str, number: int, commits: Sequence[Commit]) -> list[Conflict | None]:
         check_batch(commits)
-        try:
-            outcomes = await self._run(lambda: self._commit(writer, number, commits))
-        except BaseException:
-            # The thread may yet apply it, and will do so before any read that this wake-up prompts.
-            for listener in self._listeners_other_than(writer):
-                listener.wake(None)
-            raise
-        for listener in self._listeners_other_than(writer):
-            applied = (commit for commit, conflict in zip(commits, outcomes, strict=True) if conflict is None)
-            listener.wake(topic for commit in applied for topic in commit.wakes)
-        return outcomes
+        return await self._run(lambda: self._commit(writer, number, commits))
 
     async def read_log(self, key: str, start: int = 1, limit: int = PAGE) -> list[Entry]:
         return await self._run(lambda: self._tables.read_log(key, start, max(limit, 0)))
@@ -136,15 +104,9 @@ class SqliteStore:
         return await self._run(lambda: self._tables.claim_due(now, hold_ms, max(limit, 0)))
 
     async def wakeups(self, writer: str) -> AsyncIterator[list[str] | None]:
-        listener = _Listener(writer)
-        self._listeners.add(listener)
-        try:
-            while await listener.ready.wait() and not self._closed:
-                topics, listener.topics = listener.topics, {}
-                listener.ready.clear()
-                yield None if topics is None else list(topics)
-        finally:
-            self._listeners.discard(listener)
+        """Only one node can have the file, so there is nobody else to hear from."""
+        yield None
+        await self._closed.wait()
 
     async def scan(self) -> AsyncGenerator[Item | Job, None]:
         snapshot = Snapshot(self._tables)
@@ -168,18 +130,13 @@ class SqliteStore:
         return self._tables.commit(writer, number, commits)
 
     async def close(self) -> None:
-        if self._closed:
+        if self._closed.is_set():
             return
-        self._closed = True
+        self._closed.set()
         self._upkeep.cancel()
-        for listener in self._listeners:
-            listener.ready.set()
         closing = asyncio.wrap_future(self._thread.submit(self._tables.close))
         self._thread.shutdown(wait=False)
         await self._outcome(asyncio.shield(closing))
-
-    def _listeners_other_than(self, writer: str) -> list[_Listener]:
-        return [listener for listener in self._listeners if listener.writer != writer]
 
     async def _keep_up(self) -> None:
         while True:
@@ -193,7 +150,7 @@ class SqliteStore:
                         pass
 
     def _check_open(self) -> None:
-        if self._closed:
+        if self._closed.is_set():
             raise StoreError(f"The store in {self._path} is closed.")
 
     async def _run(self, work: Callable[[], T]) -> T:

@@ -14,29 +14,9 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
+from . import interface as op
 from .contract import RECEIPT_MS, stale_batch
-from .interface import (
-    EMPTY,
-    FORMAT,
-    PAGE,
-    Append,
-    Commit,
-    Conflict,
-    Delete,
-    Due,
-    Entry,
-    Expire,
-    Item,
-    Job,
-    Put,
-    Rank,
-    Ranked,
-    Record,
-    Schedule,
-    Trim,
-    Unrank,
-    Write,
-)
+from .interface import EMPTY, FORMAT, PAGE, Commit, Conflict, Due, Entry, Item, Job, Ranked, Record
 
 _Kind: TypeAlias = Literal["log", "record", "ranking"]
 _Conflicts: TypeAlias = dict[int, dict[str, int]]
@@ -244,9 +224,9 @@ class Tables:
             self._execute("DELETE FROM entries WHERE key = ? AND position <= ?", last_dropped)
         return conflicts
 
-    def _write(self, write: Write, token: bytes) -> None:
+    def _write(self, write: op.Write, token: bytes) -> None:
         match write:
-            case Append():
+            case op.Append():
                 log = self._log(write.key)
                 if log is None:
                     key_id = self._create(write.key, "log")
@@ -256,21 +236,21 @@ class Tables:
                 self._appended += (log.id, log.position, token, write.data)
                 if write.keep is not None and log.position > write.keep:
                     self._dropped.append((log.id, log.position - write.keep))
-            case Put(key, value):
+            case op.Put(key, value):
                 key_id = self._find(key, "record") or self._create(key, "record")
                 self._execute("REPLACE INTO records VALUES (?, ?, ?)", (key_id, token, value))
-            case Rank(key, member, score):
+            case op.Rank(key, member, score):
                 key_id = self._find(key, "ranking") or self._create(key, "ranking")
                 query = (
                     "INSERT INTO members VALUES (?, ?, ?)"
                     " ON CONFLICT (key, member) DO UPDATE SET score = excluded.score"
                 )
                 self._execute(query, (key_id, member, float(score)))
-            case Unrank(key, member):
+            case op.Unrank(key, member):
                 self._drop_members(key, "member = ?", member)
-            case Trim(key, below):
+            case op.Trim(key, below):
                 self._drop_members(key, "score < ?", float(below))
-            case Expire(key, after_ms) if after_ms > 0:
+            case op.Expire(key, after_ms) if after_ms > 0:
                 expires_at = self._now + after_ms
                 if log := self._log(key):
                     log.expires_at = expires_at
@@ -279,12 +259,12 @@ class Tables:
                     " WHERE name = ? AND (expires_at IS NULL OR expires_at > ?)",
                     (expires_at, key, self._now),
                 )
-            case Delete(key) | Expire(key):
+            case op.Delete(key) | op.Expire(key):
                 self._unname("name = ?", key)
                 self._logs.pop(key, None)
-            case Schedule(job, None):
+            case op.Schedule(job, None):
                 self._execute("DELETE FROM due WHERE job = ?", (job,))
-            case Schedule(job, at):
+            case op.Schedule(job, at):
                 self._execute("REPLACE INTO due VALUES (?, ?)", (job, at))
 
     def _drop_members(self, key: str, condition: str, value: str | float) -> None:

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 from collections import Counter
 from collections.abc import Iterator
-from typing import Protocol
 
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_server.config import Config
@@ -12,19 +11,46 @@ from freecell_server.runtime.tasks import Tasks
 
 from .flushers import WRITES_AT_ONCE, Flushers, TickFlusher, TurnFlusher
 from .metrics import Counters
-from .outbox import Outbox, Outboxes, Reader
+from .outbox import Outbox, Outboxes
 
 SWEEP_SECONDS = 5.0
 _GOODBYE_SECONDS = 1.0
 
 
-class Connection(Reader, Protocol):
-    outbox: Outbox | None
+class Connection(asyncio.Protocol):
+    """What an HTTP connection and a WebSocket have in common."""
 
-    def sweep(self) -> None: ...
+    __slots__ = ("_all", "address", "outbox", "transport")
+
+    def __init__(self, connections: "Connections", address: str = "") -> None:
+        self.address = address
+        """The one that limits count against."""
+        self.outbox: Outbox | None = None
+        self.transport: asyncio.Transport
+        self._all = connections
+
+    def sweep(self) -> None:
+        """Called every few seconds while it has no outbox."""
 
     def shutdown(self) -> None:
         """Begin to close, since the node is stopping."""
+
+    def abort(self, why: str) -> None:
+        self._all.counters.disconnects[why] += 1
+        self._drop_outbox()
+        self.transport.abort()
+
+    def _drop_outbox(self) -> None:
+        outbox, self.outbox = self.outbox, None
+        if outbox is not None:
+            outbox.close()
+
+    def _hang_up(self, patience: float) -> asyncio.TimerHandle:
+        """Half-close, since a full close could reset the connection before our last words are read."""
+        if self.outbox is None:
+            with contextlib.suppress(OSError):
+                self.transport.write_eof()
+        return asyncio.get_running_loop().call_later(patience, self.transport.abort)
 
 
 class Connections:

@@ -78,7 +78,7 @@ class Gateway:
     def new_socket(self, address: str) -> WebSocket:
         socket = WebSocket(self.connections, address, self._config.max_message_bytes)
         self.connections.add(socket, address)
-        socket.greeter = self._runtime.tasks.spawn(self._shake_hands(socket))
+        socket.handshake_task = self._runtime.tasks.spawn(self._shake_hands(socket))
         return socket
 
     async def _shake_hands(self, socket: WebSocket) -> None:
@@ -86,7 +86,7 @@ class Gateway:
         if (request := socket.request) is None:
             socket.refuse(Refusal(ErrorCode.MALFORMED, _OPEN_A_SOCKET))
             return
-        headers = dict(reversed([(name.lower(), value) for name, value in request.headers.raw_items()]))
+        headers = {name.lower(): value for name, value in request.headers.raw_items()}
         words = [unquote(word) for word in request.path.partition("?")[0].split("/") if word]
         path = self.sockets.paths.get(words[1]) if len(words) == 3 else None
         if words[:1] != ["ws"] or (path is None and words[1:]):

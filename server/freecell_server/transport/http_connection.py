@@ -4,10 +4,9 @@ import asyncio
 import contextlib
 import logging
 import socket
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote
 
-import uvicorn
 from starlette.types import Message, Receive, Scope, Send
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.server import ServerState
@@ -15,12 +14,13 @@ from uvicorn.server import ServerState
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_server.runtime.failures import refusal_for
 
-from .addresses import Clients
-from .connections import Connections
+from .connections import Connection
 from .http import closing_answer, with_standard_headers
-from .limits import PLAIN_COST, AddressLimits
+from .limits import PLAIN_COST
 from .outbox import Outbox
-from .websocket import WebSocket
+
+if TYPE_CHECKING:
+    from .gateway import Gateway
 
 _LONGEST_REQUEST = 32 * 1024
 _KERNEL_BUFFER = 64 * 1024
@@ -31,24 +31,14 @@ _SILENT = logging.Logger("uvicorn", logging.CRITICAL)
 """uvicorn would log a line for each bad request from a stranger."""
 
 
-class Gateway(Protocol):
-    connections: Connections
-    clients: Clients
-    limits: AddressLimits
-    uvicorn: uvicorn.Config
-
-    def new_socket(self, address: str) -> WebSocket: ...
-
-
-class HttpConnection(HttpToolsProtocol):
-    def __init__(self, gateway: Gateway) -> None:
+class HttpConnection(HttpToolsProtocol, Connection):
+    def __init__(self, gateway: "Gateway") -> None:
+        Connection.__init__(self, gateway.connections)
         super().__init__(gateway.uvicorn, ServerState(), {})
-        self.address = ""
-        self.outbox: Outbox | None = None
         self.logger, self.app = _SILENT, self._answer
         self._gateway = gateway
-        self._unread: bytes | None = b""
-        """None once no more requests are taken."""
+        self._unread = b""
+        self._takes_requests = True
         self._task: asyncio.Task[Any] | None = None
         self._idle_sweeps = 0
 
@@ -58,73 +48,68 @@ class HttpConnection(HttpToolsProtocol):
         with contextlib.suppress(OSError):
             # Left alone, the kernel would hold megabytes for a reader that has stalled.
             transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER)
-        self._count([])
+        self._count_request(None)
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
-        self._gateway.connections.remove(self)
+        self._all.remove(self)
         if self._task is not None:
             self._task.cancel()
 
     def data_received(self, data: bytes) -> None:
         """uvicorn gets one whole request at a time, since it bounds neither their size nor their queue."""
-        if self._unread is None:
-            return
         if self.cycle is not None and not self.cycle.response_complete:
-            self._unread, self.cycle.keep_alive = None, False
+            self._takes_requests = self.cycle.keep_alive = False
+        if not self._takes_requests:
             return
-        head, end, self._unread = (self._unread + data).partition(b"\r\n\r\n")
-        if len(head) > _LONGEST_REQUEST or not head[:1].isupper():
+        head, end, rest = (self._unread + data).partition(b"\r\n\r\n")
+        self._unread = rest if end else head
+        if len(head) > _LONGEST_REQUEST or not head[:1].isupper() or b"\n\n" in head:
             self.send_400_response("send a short HTTP GET or HEAD; changes go over the WebSocket")
-        elif not end:
-            self._unread = head
-        else:
+        elif end:
             super().data_received(head + end)
-            if self._unread and self.cycle is not None:  # A body, or the next request sent ahead.
-                self._unread, self.cycle.keep_alive = None, False
+            # A body, or a request that is sent ahead, is not read. So this answer must be the last.
+            if self.cycle is not None and (rest or self.cycle.more_body):
+                self._takes_requests = self.cycle.keep_alive = False
 
     def send_400_response(self, msg: str) -> None:
         self._refuse(Refusal(ErrorCode.MALFORMED, msg))
 
+    def _get_upgrade(self) -> bytes:
+        """uvicorn overlooks all but the last Connection header. The WebSocket layer checks them."""
+        return dict(self.headers).get(b"upgrade", b"").lower()
+
     def handle_websocket_upgrade(self) -> None:
-        if self._count(self.headers):
-            self._gateway.connections.remove(self)
-            websocket, early, self._unread = self._gateway.new_socket(self.address), self._unread, None
+        if self._count_request(self.headers):
+            self._all.remove(self)
+            websocket = self._gateway.new_socket(self.address)
             self.ws_protocol_class = lambda **_: websocket  # type: ignore[assignment]
             super().handle_websocket_upgrade()
-            websocket.data_received(early or b"")
+            websocket.data_received(self._unread)
 
     def sweep(self) -> None:
         self._idle_sweeps += 1
-        if self._task is None and self._idle_sweeps >= _SWEEPS_TO_ASK:
-            self.abort("no_request")
+        if self._idle_sweeps >= _SWEEPS_TO_ASK and (self._task is None or self.flow.write_paused):
+            self.abort("stalled" if self._task else "no_request")
 
-    def abort(self, why: str) -> None:
-        self._gateway.connections.counters.disconnects[why] += 1
-        self._drop_outbox()
-        self.transport.abort()
-
-    def _count(self, headers: list[tuple[bytes, bytes]]) -> bool:
-        """Whether it is within its address's limit. A proxy's connection counts for its present client."""
+    def _count_request(self, headers: list[tuple[bytes, bytes]] | None) -> bool:
+        """Whether its address is within the limit. Between requests, a proxy's counts for nobody."""
         clients, peer = self._gateway.clients, self.client[0] if self.client else ""
-        hops = [value.decode("latin-1") for name, value in headers if name == b"x-forwarded-for"]
+        hops = [value.decode("latin-1") for name, value in headers or () if name == b"x-forwarded-for"]
         self.address = clients.address(peer, hops)
         try:
-            self._gateway.connections.add(
-                self, self.address if headers or not clients.is_proxy(peer) else None
-            )
+            self._all.add(self, None if headers is None and clients.is_proxy(peer) else self.address)
         except Refusal as refusal:
             self._refuse(refusal)
             return False
         return True
 
     def _refuse(self, refusal: Refusal) -> None:
-        """Half-close, since a full close could reset the connection before the answer is read."""
-        self._unread = None
+        self._takes_requests = False
+        if self.cycle is not None:
+            self.cycle.disconnected = True  # So that uvicorn adds no answer of its own.
         self.transport.write(closing_answer(refusal))
-        with contextlib.suppress(OSError):
-            self.transport.write_eof()
-        self.loop.call_later(_GOODBYE_SECONDS, self.transport.abort)
+        self._hang_up(_GOODBYE_SECONDS)
 
     async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_as_read(message: Message) -> None:
@@ -132,7 +117,7 @@ class HttpConnection(HttpToolsProtocol):
                 await send({**message, "headers": with_standard_headers(message["headers"])})
                 return
             share.owe_for_sending(len(message["body"]))
-            self.outbox = outbox = Outbox(self._gateway.connections.outboxes, self)
+            self.outbox = outbox = Outbox(self._all.outboxes, self)
             outbox.add(message["body"])
             while outbox.size and self.outbox is outbox:
                 await send({**message, "body": outbox.take(), "more_body": True})
@@ -142,13 +127,13 @@ class HttpConnection(HttpToolsProtocol):
 
         # A name may hold a slash, so the path is matched while it is still quoted.
         words = [quote(unquote(word), safe="@") for word in scope["raw_path"].decode().split("/") if word]
-        if self.transport.is_closing() or not self._count(scope["headers"]):
-            self.cycle.disconnected = True  # So that uvicorn adds no answer of its own.
+        if self.cycle.disconnected or not self._count_request(scope["headers"]):
             return
         self._task = asyncio.current_task()
         scope.update({"path": "/" + "/".join(words), "address": self.address})
         # A proxy's health checks must not wait in line behind its clients.
-        share = self._gateway.limits.share(self.address + " health" * (scope["path"] in _HEALTH_CHECKS))
+        payer = f"health checks of {self.address}" if scope["path"] in _HEALTH_CHECKS else self.address
+        share = self._gateway.limits.share(payer)
         try:
             await share.spend(PLAIN_COST)
             await self.config.loaded_app(scope, receive, send_as_read)
@@ -159,9 +144,4 @@ class HttpConnection(HttpToolsProtocol):
             self._drop_outbox()
             self._task, self._idle_sweeps = None, 0
             if not self.transport.is_closing():
-                self._count([])
-
-    def _drop_outbox(self) -> None:
-        outbox, self.outbox = self.outbox, None
-        if outbox is not None:
-            outbox.close()
+                self._count_request(None)

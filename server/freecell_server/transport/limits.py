@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
+from cachetools import TTLCache
+
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_server.config import Config
 
@@ -17,7 +19,6 @@ without a pause."""
 _MOST_ADDRESSES = 50_000
 _OWN_MISSES = 5
 _FLOOD_REMEMBERED = 30.0
-_PAUSE_AFTER_FLOOD = 1.0
 _MOST_SHARES = 10_000
 _MS_A_SECOND, _MS_AT_ONCE = 300, 10
 _FRAMES_A_SECOND, _FRAMES_AT_ONCE = 3000, 100
@@ -56,29 +57,17 @@ class Allowance:
 
     def __init__(self, what: str, most: int, seconds: int = 3600, *, verb: str = "make") -> None:
         self._refusal = f"one address can {verb} {most} {what}"
-        self._rate, self._most = most / seconds, most
-        self._buckets: dict[str, Bucket] = {}
+        self._time = asyncio.get_running_loop().time
+        self._bucket = lru_cache(_MOST_ADDRESSES)(lambda address: Bucket(most / seconds, most, self._time()))
 
     def spend(self, address: str, cost: float = 1) -> None:
-        """Raises a Refusal that names the limit."""
-        now = asyncio.get_running_loop().time()
-        if not self._bucket(address, now).take(now, cost):
+        """Raises a Refusal that names the limit. With a cost of 0, that is while the address is in debt."""
+        if not self._bucket(address).take(self._time(), cost):
             raise Refusal(ErrorCode.LIMIT, self._refusal)
 
-    def require(self, address: str) -> None:
-        """Before work whose cost is known only afterwards. Raises a Refusal while the address is in debt."""
-        self.spend(address, 0)
-
     def owe(self, address: str, cost: float) -> None:
-        now = asyncio.get_running_loop().time()
-        self._bucket(address, now).borrow(now, cost)
-
-    def _bucket(self, address: str, now: float) -> Bucket:
-        bucket = self._buckets.pop(address, None) or Bucket(self._rate, self._most, now)
-        self._buckets[address] = bucket
-        if len(self._buckets) > _MOST_ADDRESSES:
-            del self._buckets[next(iter(self._buckets))]
-        return bucket
+        """For work whose cost is known only afterwards."""
+        self._bucket(address).borrow(self._time(), cost)
 
 
 class Share:
@@ -129,7 +118,9 @@ class AddressLimits:
         self.reads = Allowance("API requests a minute", config.address_reads, 60)
         self._misses = Allowance("wrong guesses at a code an hour", config.address_misses)
         self._own_misses = Allowance("more wrong guesses at a code an hour for each player", _OWN_MISSES)
-        self._flooded_at: dict[str, float] = {}
+        self.flooders = TTLCache[str, bool](
+            _MOST_ADDRESSES, _FLOOD_REMEMBERED, asyncio.get_running_loop().time
+        )
         self.share = lru_cache(_MOST_SHARES)(lambda address: Share(config))
 
     @contextmanager
@@ -155,15 +146,3 @@ class AddressLimits:
         finally:
             if not missed:
                 allowance.owe(key, -1)
-
-    def flooded(self, address: str) -> None:
-        self._flooded_at.pop(address, None)
-        self._flooded_at[address] = asyncio.get_running_loop().time()
-        if len(self._flooded_at) > _MOST_ADDRESSES:
-            del self._flooded_at[next(iter(self._flooded_at))]
-
-    def pause_for(self, address: str) -> float:
-        """How long a new connection waits. It slows a flooder who reconnects, and shuts no neighbour out."""
-        flooded_at = self._flooded_at.get(address)
-        recent = flooded_at is not None and asyncio.get_running_loop().time() - flooded_at < _FLOOD_REMEMBERED
-        return _PAUSE_AFTER_FLOOD if recent else 0

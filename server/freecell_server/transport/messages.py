@@ -10,12 +10,12 @@ from .limits import PLAIN_COST
 T = TypeVar("T")
 R = TypeVar("R", bound=to_server.Request)
 
-Handler: TypeAlias = Callable[[T, R], Awaitable[to_client.Answer | None]]
+MessageHandler: TypeAlias = Callable[[T, R], Awaitable[to_client.Answer | None]]
 """None is answered with `ok`. Raises Refusal."""
 
 
 class Registration(NamedTuple):
-    handler: Handler[Any, Any]
+    handler: MessageHandler[Any, Any]
     cost: float
     is_large: bool
     is_slow: bool
@@ -29,10 +29,10 @@ class Messages(Generic[T]):
 
     def on(
         self, *kinds: type[R], cost: float = PLAIN_COST, is_large: bool = False, is_slow: bool = False
-    ) -> Callable[[Handler[T, R]], Handler[T, R]]:
+    ) -> Callable[[MessageHandler[T, R]], MessageHandler[T, R]]:
         """One with a large answer counts as many messages. Later requests do not wait for a slow one."""
 
-        def register(handler: Handler[T, R]) -> Handler[T, R]:
+        def register(handler: MessageHandler[T, R]) -> MessageHandler[T, R]:
             self.registered |= dict.fromkeys(kinds, Registration(handler, cost, is_large, is_slow))
             return handler
 

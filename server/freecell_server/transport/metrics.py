@@ -1,20 +1,16 @@
 """What `/metrics` tells Prometheus. The hot paths keep plain numbers, which are only read here."""
 
-import math
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
 
-from prometheus_client import CollectorRegistry, ProcessCollector
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
+from prometheus_client import CollectorRegistry, Histogram, ProcessCollector
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.exposition import choose_encoder
-from prometheus_client.utils import floatToGoString
 
 from freecell_server.runtime.core import Runtime
 
-_BATCH_SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10, math.inf)
+_BATCH_SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10)
 
 
 @dataclass(slots=True)
@@ -27,13 +23,15 @@ class Metrics:
     def __init__(self, runtime: Runtime) -> None:
         self.counters = Counters()
         self._readers: list[Callable[[], Metric]] = []
-        self._batches = [0] * len(_BATCH_SECONDS)
-        self._batch_seconds = 0.0
         self._registry = CollectorRegistry()
         ProcessCollector(registry=self._registry)
         self._registry.register(self)
         writer, lost = runtime.writer, "Commits that lost to another node's, and were decided again."
-        writer.on_batch = self._count_batch
+        about = "How long the store took over each batch of commits, retries included."
+        batches = Histogram(
+            "freecell_store_batch_seconds", about, buckets=_BATCH_SECONDS, registry=self._registry
+        )
+        writer.on_batch = batches.observe
         self.gauge("store_up", "1 while this node is ready.", lambda: runtime.is_ready)
         self.counter("commits", "Commits that were applied.", lambda: writer.applied)
         self.counter("commit_conflicts", lost, lambda: writer.conflicts)
@@ -49,17 +47,7 @@ class Metrics:
         encode, media_type = choose_encoder(accept)
         return encode(self._registry), media_type
 
-    def _count_batch(self, seconds: float) -> None:
-        self._batches[bisect_left(_BATCH_SECONDS, seconds)] += 1
-        self._batch_seconds += seconds
-
     def collect(self) -> Iterator[Metric]:
-        yield HistogramMetricFamily(
-            "freecell_store_batch_seconds",
-            "How long the store took over each batch of commits, retries included.",
-            list(zip(map(floatToGoString, _BATCH_SECONDS), accumulate(self._batches), strict=True)),
-            self._batch_seconds,
-        )
         yield from (read() for read in self._readers)
         for name, about, label, counts in (
             ("refusals", "Requests and actions that were refused.", "code", self.counters.refusals),

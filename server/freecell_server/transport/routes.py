@@ -20,16 +20,16 @@ from .addresses import Addresses
 from .http import Request, error_response, json_response
 from .limits import PLAIN_COST, AddressLimits
 
-Handler: TypeAlias = Callable[..., Awaitable[object]]
+RouteHandler: TypeAlias = Callable[..., Awaitable[object]]
 """Takes a Request and the path's parameters, and gives a Response or a document. Raises Refusal."""
-H = TypeVar("H", bound=Handler)
+H = TypeVar("H", bound=RouteHandler)
 
 API_COST = 3
 
 
 class Routes:
     def __init__(self, limits: AddressLimits) -> None:
-        self.handlers: dict[str, tuple[Handler, float]] = {}
+        self.handlers: dict[str, tuple[RouteHandler, float]] = {}
         """By path, each with its charge. The first that matches is used."""
         self.pages: set[str] = set()
         """The first words of the paths that the browser client draws."""
@@ -46,7 +46,7 @@ class Routes:
 
     def application(self, addresses: Addresses) -> Starlette:
         routes = [Route(path, self._endpoint(path, addresses)) for path in self.handlers]
-        cors = Middleware(CORSMiddleware, allow_origins=list(addresses.origins), allow_headers=["*"])
+        cors = Middleware(CORSMiddleware, allow_origins=list(addresses.origins - {"*"}), allow_headers=["*"])
         refusals = {HTTPStatus.METHOD_NOT_ALLOWED.value: _only_reads}
         return Starlette(routes=routes, middleware=[cors], exception_handlers=refusals)
 

@@ -21,7 +21,9 @@ from .messages import Messages, Registration
 from .websocket import WebSocket
 
 _HELLO_SECONDS = 8
-_REASSURE_SECONDS = 2
+_BUSY_PONG_SECONDS = 2
+_PAUSE_AFTER_FLOOD = 1.0
+"""It slows a flooder who reconnects, and shuts no neighbour out."""
 _MOST_SLOW = 4
 _LARGE_COUNTS_AS = 25
 _SMALL_MESSAGE = 4096
@@ -71,7 +73,7 @@ class Session:
         self.player: Player | None = None
         self.on_action: Callable[[msg.Act], bool] | None = None
         """Takes an action, which is the one message that is no request. False if it has no use for it."""
-        self.received = b""
+        self.request_bytes = b""
         """The bytes of the request that is being answered in order."""
         self._sockets = sockets
         self._path, self._code = path, code
@@ -81,8 +83,8 @@ class Session:
         self._time = asyncio.get_running_loop().time
         self._actions = Bucket(sockets.config.message_rate, sockets.config.message_burst, self._time())
         self._others = Bucket(sockets.config.message_rate, sockets.config.message_burst, self._time())
-        if pause := sockets.limits.pause_for(socket.address):
-            socket.hold_for(pause)
+        if socket.address in sockets.limits.flooders:
+            socket.hold_for(_PAUSE_AFTER_FLOOD)
 
     @property
     def asker(self) -> Asker:
@@ -134,7 +136,7 @@ class Session:
     def _admit(self, size: int, count: int = 1) -> bool:
         """Charge for a frame that is no action. False if it is one too many, which closes the socket."""
         if not self._others.take(self._time(), count):
-            self._sockets.limits.flooded(self.socket.address)
+            self._sockets.limits.flooders[self.socket.address] = True
             rate = self._sockets.config.message_rate
             self.socket.close(CloseCode.FLOOD, f"too many messages: the limit is {rate} a second")
             return False
@@ -153,10 +155,10 @@ class Session:
         if kind is msg.Ping:
             self._pong(request.id)
         elif not (found and found.is_slow and self._place):
-            self.received = data
+            self.request_bytes = data
             self._spawn(self._answer(request, found))
         elif sum(self._requests.values()) < _MOST_SLOW:
-            self._spawn(self._answer(request, found), is_slow=True)
+            self._spawn(self._answer(request, found, self._place), is_slow=True)
         else:
             advice = "wait for the answers to your earlier requests"
             self.socket.tell(out.Error(request.id, ErrorCode.LIMIT, advice))
@@ -168,31 +170,36 @@ class Session:
         task.add_done_callback(self._requests.pop)
         if not is_slow:
             self.socket.hold()
-            self._reassure(task, is_due=False)
+            self._pong_while_busy(task, is_due=False)
             task.add_done_callback(lambda _: self.socket.release())
 
-    def _reassure(self, task: asyncio.Task[None], is_due: bool = True) -> None:
+    def _pong_while_busy(self, task: asyncio.Task[None], is_due: bool = True) -> None:
         """A ping waits behind the request too, so without this its sender would take the node for dead."""
         if is_due and not self._sockets.runtime.is_stalled:
             self._pong(0)
-        timer = asyncio.get_running_loop().call_later(_REASSURE_SECONDS, self._reassure, task)
+        timer = asyncio.get_running_loop().call_later(_BUSY_PONG_SECONDS, self._pong_while_busy, task)
         task.add_done_callback(lambda _: timer.cancel())
 
     def _pong(self, request_id: int) -> None:
         self.socket.tell(out.Pong(request_id, self._now(), self._sockets.runtime.is_stalled))
 
-    async def _answer(self, request: msg.Request, found: Registration | None) -> None:
+    async def _answer(
+        self, request: msg.Request, found: Registration | None, place: Place | None = None
+    ) -> None:
+        """A slow request brings its place, since only one that is taken in order may enter anew."""
         try:
             if found and found.is_large:
                 await self.socket.drained()
             await self.share.spend(found.cost if found else PLAIN_COST)
-            self.socket.tell(await self._handle(request, found) or out.Ok(request.id))
+            self.socket.tell(await self._handle(request, found, place) or out.Ok(request.id))
         except Exception as error:
             refusal = refusal_for(error, "a request failed", request=type(request).__name__)
             self.socket.tell(out.Error(request.id, refusal.code, str(refusal)))
-        self.received = b""
+        self.request_bytes = b""
 
-    async def _handle(self, request: msg.Request, found: Registration | None) -> out.Answer | None:
+    async def _handle(
+        self, request: msg.Request, found: Registration | None, place: Place | None
+    ) -> out.Answer | None:
         if isinstance(request, msg.Hello):
             async with asyncio.timeout(_HELLO_SECONDS):  # Saying it again does no harm.
                 return await self._hello(request)
@@ -202,9 +209,8 @@ class Session:
             names = [name for name, path in self._sockets.paths.items() if type(request) in path.registered]
             paths = " or ".join(f"/ws/{name}/CODE" for name in names)
             raise Refusal(ErrorCode.UNEXPECTED, f"connect to {paths} to send that")
-        return await found.handler(
-            self if type(request) in self._sockets.registered else await self._enter(), request
-        )
+        is_for_every_path = type(request) in self._sockets.registered
+        return await found.handler(self if is_for_every_path else place or await self._enter(), request)
 
     async def _hello(self, hello: msg.Hello) -> out.Welcome:
         if self.greeted:

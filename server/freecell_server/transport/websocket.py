@@ -5,7 +5,6 @@ write, and both directions are bounded.
 """
 
 import asyncio
-import contextlib
 from collections.abc import Iterable
 from typing import Protocol, cast
 
@@ -19,7 +18,7 @@ from freecell_protocol import to_client
 from freecell_protocol.codec import SUBPROTOCOL
 from freecell_protocol.errors import CloseCode, Refusal
 
-from .connections import Connections
+from .connections import Connection, Connections
 from .frames import PING, frame, frame_size, short_length, unmask
 from .http import closing_answer
 from .outbox import PIECE, Outbox
@@ -51,37 +50,32 @@ class Backlog(Protocol):
     def take(self, reader: "WebSocket") -> bytes: ...
 
 
-class WebSocket(asyncio.Protocol):
+class WebSocket(Connection):
     __slots__ = (
-        *("address", "peer", "backlog", "outbox", "request", "_connections", "_wire", "_transport"),
-        *("_unread", "_owed", "_fragments", "_unsent", "_will_flush", "_is_full", "_holds", "_paused"),
-        *("is_ending", "greeter", "_deadline", "_sweeps", "_silent_sweeps"),
+        *("peer", "backlog", "request", "handshake_task", "is_ending", "_wire", "_deadline", "_sweeps"),
+        *("_unread", "_frame_bytes_left", "_fragments", "_unsent", "_will_flush", "_is_full", "_holds"),
+        *("_paused", "_silent_sweeps"),
     )
 
     def __init__(self, connections: Connections, address: str, largest_message: int) -> None:
-        self.address = address
-        """The one that limits count against."""
+        super().__init__(connections, address)
         self.peer: Peer | None = None
         self.backlog: Backlog | None = None
-        self.outbox: Outbox | None = None
         self.request: Request | None = None
         """The handshake, until it is answered. Nothing more is read meanwhile."""
-        self.greeter: asyncio.Task[None] | None = None
-        """What answers the handshake."""
+        self.handshake_task: asyncio.Task[None] | None = None
         self.is_ending = False
-        self._connections = connections
         self._wire = ServerProtocol(subprotocols=[Subprotocol(SUBPROTOCOL)], max_size=largest_message)
-        self._transport: asyncio.Transport
         self._unread = self._fragments = self._unsent = b""
-        self._owed = 0
+        self._frame_bytes_left = 0
         """What is left of a frame that the WebSocket layer has the start of."""
         self._holds = self._sweeps = self._silent_sweeps = 0
         self._will_flush = self._is_full = self._paused = False
         self._deadline: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, transport)
-        self._transport.set_write_buffer_limits(PIECE // 2)
+        self.transport = cast(asyncio.Transport, transport)
+        self.transport.set_write_buffer_limits(PIECE // 2)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._end()
@@ -89,7 +83,7 @@ class WebSocket(asyncio.Protocol):
         if self._deadline is not None:
             self._deadline.cancel()
         self._wire.parser.close()  # It refers to its owner, which would otherwise wait for the collector.
-        self._connections.remove(self)
+        self._all.remove(self)
 
     def data_received(self, data: bytes) -> None:
         self._silent_sweeps = 0
@@ -99,7 +93,7 @@ class WebSocket(asyncio.Protocol):
 
     def pause_writing(self) -> None:
         self._is_full = True
-        self.outbox = self.outbox or Outbox(self._connections.outboxes, self)
+        self.outbox = self.outbox or Outbox(self._all.outboxes, self)
 
     def resume_writing(self) -> None:
         self._is_full, self._silent_sweeps = False, 0
@@ -125,7 +119,7 @@ class WebSocket(asyncio.Protocol):
     def accept(self, request: Request, peer: Peer) -> None:
         """Complete the handshake, or answer with why it is wrong."""
         self._wire.send_response(self._wire.accept(request))
-        self.request = self.greeter = None
+        self.request = self.handshake_task = None
         self.peer = peer if self._wire.state is State.OPEN else None
         self._write_wire()
         self.release()
@@ -137,7 +131,7 @@ class WebSocket(asyncio.Protocol):
 
     def tell(self, message: to_client.Message) -> None:
         if isinstance(message, to_client.Error | to_client.Refused):
-            self._connections.counters.refusals[message.code] += 1
+            self._all.counters.refusals[message.code] += 1
         self.send(frame(message))
 
     def send(self, data: bytes) -> None:
@@ -148,7 +142,7 @@ class WebSocket(asyncio.Protocol):
             self._unsent += data
             if not self._will_flush:
                 self._will_flush = True
-                self._connections.flushers.turn.want(self)
+                self._all.flushers.turn.want(self)
 
     def send_now(self, data: bytes) -> None:
         """For frames that may be large and shared, which joining to others would copy."""
@@ -164,11 +158,11 @@ class WebSocket(asyncio.Protocol):
         """Write what is queued, and then `more`."""
         if self._unsent:
             more, self._unsent, self._will_flush = self._unsent + more, b"", False
-        if more and self._deadline is None and not self._transport.is_closing():
+        if more and self._deadline is None and not self.transport.is_closing():
             if self.outbox is None and len(more) <= PIECE:
-                self._transport.write(more)
+                self.transport.write(more)
             else:
-                self.outbox = self.outbox or Outbox(self._connections.outboxes, self)
+                self.outbox = self.outbox or Outbox(self._all.outboxes, self)
                 self.outbox.add(more)
                 self._write_outbox()
 
@@ -178,15 +172,10 @@ class WebSocket(asyncio.Protocol):
 
     def _write_outbox(self) -> None:
         while self.outbox is not None and not self._is_full:
-            if self.outbox.size and not self._transport.is_closing():
-                self._transport.write(self.outbox.take())
+            if self.outbox.size and not self.transport.is_closing():
+                self.transport.write(self.outbox.take())
             else:
                 self._drop_outbox()
-
-    def _drop_outbox(self) -> None:
-        outbox, self.outbox = self.outbox, None
-        if outbox is not None:
-            outbox.close()
 
     def sweep(self) -> None:
         """Ping the quiet, and drop the dead and those that never said who they are."""
@@ -209,15 +198,13 @@ class WebSocket(asyncio.Protocol):
     def close(self, code: CloseCode, reason: str) -> None:
         """Send what is queued and a close frame, and listen no more."""
         if self.peer is not None:
-            self._connections.counters.disconnects[code.name.lower()] += 1
+            self._all.counters.disconnects[code.name.lower()] += 1
             self._wire.fail(code, reason)
             self._write_wire()
 
     def abort(self, why: str) -> None:
-        self._connections.counters.disconnects[why] += 1
         self._end()
-        self._drop_outbox()
-        self._transport.abort()
+        super().abort(why)
 
     def _pump(self) -> None:
         turn = _TURN
@@ -226,7 +213,7 @@ class WebSocket(asyncio.Protocol):
                 self.hold_for(0)
                 break
             turn -= 1
-            is_between_messages = not self._owed and self._wire.current_size is None
+            is_between_messages = not self._frame_bytes_left and self._wire.current_size is None
             size = short_length(self._unread) if is_between_messages else 0
             if self.peer is not None and 0 < size <= len(self._unread):
                 data, self._unread = self._unread[:size], self._unread[size:]
@@ -234,23 +221,22 @@ class WebSocket(asyncio.Protocol):
             elif not self._parse():
                 break
         crowded = len(self._unread) > _MOST_UNREAD
-        if crowded != self._paused and not self._transport.is_closing():
+        if crowded != self._paused and not self.transport.is_closing():
             self._paused = crowded
-            (self._transport.pause_reading if crowded else self._transport.resume_reading)()
+            (self.transport.pause_reading if crowded else self.transport.resume_reading)()
 
     def _parse(self) -> bool:
         """Give the WebSocket layer the handshake, or one frame. False if there is too little."""
-        if self._wire.state is State.CONNECTING:
-            owed = len(self._unread)
-        else:
-            owed = self._owed or frame_size(self._unread)
+        is_handshake = self._wire.state is State.CONNECTING
+        owed = len(self._unread) if is_handshake else self._frame_bytes_left or frame_size(self._unread)
         if not (size := min(owed, len(self._unread))):
             return False
-        data, self._unread, self._owed = self._unread[:size], self._unread[size:], owed - size
+        data, self._unread, self._frame_bytes_left = self._unread[:size], self._unread[size:], owed - size
         self._wire.receive_data(data)
         for event in self._wire.events_received():
             self._deliver(event)
-        self._write_wire()
+        if not is_handshake:  # The gateway answers that, even if it is wrong.
+            self._write_wire()
         return True
 
     def _deliver(self, event: object) -> None:
@@ -279,19 +265,14 @@ class WebSocket(asyncio.Protocol):
                 self._finish()
 
     def _finish(self) -> None:
-        """Half-close, since a full close could reset the connection before our last words are read."""
         self._end()
-        if self._transport.is_closing() or self._deadline is not None:
-            return
-        self._deadline = asyncio.get_running_loop().call_later(_CLOSING_SECONDS, self._transport.abort)
-        if self.outbox is None:
-            with contextlib.suppress(OSError):
-                self._transport.write_eof()
+        if self._deadline is None and not self.transport.is_closing():
+            self._deadline = self._hang_up(_CLOSING_SECONDS)
 
     def _end(self) -> None:
         self.is_ending = True
-        if self.greeter is not None:
-            self.greeter.cancel()
+        if self.handshake_task is not None:
+            self.handshake_task.cancel()
         self._unread = b""
         peer, self.peer = self.peer, None
         if peer is not None:

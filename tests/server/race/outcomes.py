@@ -55,7 +55,7 @@ class Room(Table):
         return self
 
     def ready(self, players=None):
-        for player in players or [entrant.player for entrant in self.race.entrants.values()]:
+        for player in players or [racer.player for racer in self.race.racers.values()]:
             self.ask(cmd.Ready(player))
         return self
 
@@ -88,7 +88,7 @@ class Room(Table):
 
     def away(self, player, ms):
         absences = Absences(host_grace_ms=MINUTE)
-        online = frozenset({"host", *(entrant.player for entrant in self.race.entrants.values())} - {player})
+        online = frozenset({"host", *(racer.player for racer in self.race.racers.values())} - {player})
         for wait in 0, ms:
             self.wait(wait)
             for command in list(absences.note(self.race, online, self.now)):
@@ -96,7 +96,7 @@ class Room(Table):
         return self
 
     def without(self, player, command):
-        online = frozenset(entrant.player for entrant in self.race.entrants.values()) - {player}
+        online = frozenset(racer.player for racer in self.race.racers.values()) - {player}
         return self.do(noting_absent(self.race, online, command))
 
     def drop(self, seat, *, withdrawn):

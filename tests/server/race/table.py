@@ -5,14 +5,14 @@ import pytest
 from freecell_protocol.engine import Game
 from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import Settings
-from freecell_server.features.rooms.machine import RaceMachine
+from freecell_server.features.rooms.machine import MACHINE as RACE_MACHINE
 from freecell_server.features.rooms.rules import commands as cmd
 from freecell_server.features.rooms.rules import exports
 from freecell_server.features.rooms.rules.events import EDITION, Opened
 from freecell_server.runtime.machine import Draft
 from tests.support.racing import solution
 
-MACHINE = RaceMachine()
+MACHINE = RACE_MACHINE
 IDLE_MS = 3_600_000
 
 
@@ -64,7 +64,7 @@ class Table:
         return self
 
     def act(self, player, action):
-        entrant = self.race.entrant_of(player)
+        entrant = self.race.racer_of(player)
         return cmd.Act(entrant.seat, entrant.claim, entrant.moves + 1, action)
 
     def play(self, player, actions):
@@ -72,7 +72,7 @@ class Table:
             self.ask(self.act(player, action))
 
     def seat(self, player):
-        return self.race.entrant_of(player).seat
+        return self.race.racer_of(player).seat
 
     @property
     def standings(self):

@@ -29,7 +29,7 @@ def test_a_heat_starts_at_the_deadline_without_those_who_are_not_ready():
     table.wait(179_999)
     assert table.race.phase == "open"
     table.wait(1)
-    assert (table.race.phase, list(table.race.entrants)) == ("running", [0, 2])
+    assert (table.race.phase, list(table.race.racers)) == ("running", [0, 2])
 
 
 @pytest.mark.parametrize(("player", "code"), [("rook", ErrorCode.REMOVED), ("swan", ErrorCode.NOT_ALLOWED)])
@@ -47,7 +47,7 @@ def test_one_who_is_connected_may_think_for_as_long_as_the_race_lasts():
     table.wait(179_000)
     table.ask(cmd.Join("rook"))
     table.wait(720_000)
-    assert [entrant.status for entrant in table.race.entrants.values()] == ["racing", "racing"]
+    assert [entrant.status for entrant in table.race.racers.values()] == ["racing", "racing"]
     table.wait(1000)
     assert places_of_those_who_showed(table.race) == {0: 1, 1: 1}
 
@@ -101,7 +101,7 @@ def test_an_older_steer_does_not_undo_a_newer_one():
 def test_someone_whom_an_organiser_puts_out_of_a_running_heat_is_disqualified_there():
     table = booked("wren", "rook", "lark")
     table.ask(cmd.Steer(2, table.now, (None, *table.race.fixture.seats[1:])))
-    assert (table.race.phase, table.race.entrants[0].status) == ("running", "disqualified")
+    assert (table.race.phase, table.race.racers[0].status) == ("running", "disqualified")
 
 
 def test_someone_who_withdraws_from_a_running_heat_forfeits_once_and_can_still_be_disqualified():
@@ -110,17 +110,17 @@ def test_someone_who_withdraws_from_a_running_heat_forfeits_once_and_can_still_b
     for version in 2, 3:
         table.wait(1000)
         table.ask(cmd.Steer(version, None, seats, withdrawn=frozenset({0})))
-    wren = table.race.entrants[0]
+    wren = table.race.racers[0]
     assert (table.race.phase, wren.status, wren.out_at) == ("running", "forfeited", table.now - 1000)
     table.ask(cmd.Steer(4, None, seats))
-    assert table.race.entrants[0].status == "disqualified"
+    assert table.race.racers[0].status == "disqualified"
 
 
 def test_someone_who_withdraws_after_finishing_a_heat_keeps_their_finish():
     table = booked("wren", "rook", "lark")
     table.play("wren", solution())
     table.ask(cmd.Steer(2, None, (None, *table.race.fixture.seats[1:]), withdrawn=frozenset({0})))
-    assert table.race.entrants[0].status == "finished"
+    assert table.race.racers[0].status == "finished"
 
 
 def test_a_pause_lifts_the_deadline_to_connect_and_a_resume_sets_a_new_one():

@@ -61,7 +61,7 @@ def test_a_full_or_started_room_seats_nobody_new_but_lets_its_racers_back():
     table.start()
     assert table.refused(cmd.Join("lark")) == "wrong_phase"
     assert table.ask(cmd.Join("wren"))
-    assert len(table.race.entrants) == 2
+    assert len(table.race.racers) == 2
 
 
 def test_a_move_at_the_time_limit_is_late_even_if_no_timer_has_fired():
@@ -147,7 +147,7 @@ def test_a_host_who_leaves_is_followed_by_a_person_before_a_program():
 def test_leaving_a_running_race_forfeits_it():
     table = Table("wren", "rook", host="wren").start()
     table.ask(cmd.Leave("wren"))
-    assert (table.race.entrant_of("wren").status, table.race.host) == ("forfeited", "rook")
+    assert (table.race.racer_of("wren").status, table.race.host) == ("forfeited", "rook")
 
 
 def test_a_room_that_everyone_leaves_or_forgets_is_cancelled():
@@ -190,10 +190,10 @@ def test_stronger_bots_finish_sooner_and_all_at_a_human_pace():
         seat_bot(table, strength)
     assert table.race.phase == "open"
     table.start().wait(900_000)
-    entrants = table.race.entrants.values()
-    easy, medium, hard, _ = (table.race.since_start(entrant.won_at) for entrant in entrants)
+    racers = table.race.racers.values()
+    easy, medium, hard, _ = (table.race.since_start(racer.won_at) for racer in racers)
     assert 45_000 < hard < medium < easy < 600_000
-    assert [entrant.label for entrant in entrants] == ["Easy bot", "Medium bot", "Hard bot", "Hard bot 2"]
+    assert [racer.label for racer in racers] == ["Easy bot", "Medium bot", "Hard bot", "Hard bot 2"]
 
 
 def test_nobody_waits_for_a_bot_once_the_people_are_done():
@@ -202,7 +202,7 @@ def test_nobody_waits_for_a_bot_once_the_people_are_done():
     table.start().wait(20_000)
     table.play("wren", solution())
     assert table.standings == [(1, "wren", "finished"), (2, "bot-1", "unfinished")]
-    assert table.race.entrants[1].moves > 0
+    assert table.race.racers[1].moves > 0
 
 
 def test_changing_ones_mind_cannot_grow_a_log_without_end():

@@ -4,11 +4,12 @@ import contextlib
 from functools import reduce
 from random import Random
 
+import msgspec
 import pytest
 
+from freecell_client.sdk.mirror import Mirror
 from freecell_protocol import to_client
 from freecell_protocol.codec import decode_to_client, encode
-from freecell_protocol.diffs import Mirror
 from freecell_protocol.engine import legal_moves
 from freecell_protocol.errors import Refusal
 from freecell_server.features.rooms.rules import bots, views
@@ -32,7 +33,7 @@ def random_race(seed):
     )
     for _ in range(300):
         who, seat = random.choice(PLAYERS), random.randrange(5)
-        entrant = table.race.entrant_of(who)
+        entrant = table.race.racer_of(who)
         table.now += random.choice([0, 5, 1500])
         with contextlib.suppress(Refusal):
             if entrant and table.race.started and random.random() < 0.9:
@@ -58,7 +59,7 @@ def random_race(seed):
 @pytest.mark.parametrize("seed", range(30))
 def test_a_race_ends_and_its_stored_log_folds_to_the_same_state(seed):
     table = random_race(seed)
-    first, *rest = MACHINE.decode(MACHINE.encode(table.events))
+    first, *rest = MACHINE.decode(msgspec.msgpack.encode(table.events))
     assert table.race.is_over
     assert reduce(MACHINE.evolve, rest, MACHINE.begin(first)) == table.race
     assert [event.at for event in table.events] == sorted(event.at for event in table.events)
@@ -76,7 +77,7 @@ def test_diffs_keep_a_mirror_equal_to_a_snapshot_and_show_a_racer_no_rival_cards
     mirror = Mirror(views.snapshot(race, {}, seen, {}))
     for event in events:
         race = MACHINE.evolve(race, event)
-        wren = race.entrant_of("wren")
+        wren = race.racer_of("wren")
         blind = wren is not None and wren.status == "racing" and race.settings.rivals == "progress"
         if (diff := views.diff(race, {}, event)) is not None:
             mirror.apply(diff := over_the_wire(views.censor(diff, seen)))

@@ -1,5 +1,6 @@
 from functools import reduce
 
+import msgspec
 import pytest
 
 from freecell_protocol.engine import Move
@@ -60,7 +61,7 @@ def test_a_finished_race_stays_rated_or_not_when_the_rules_change(delay, verdict
     table.play("wren", solution())
     table.ask(cmd.Forfeit("rook"))
     monkeypatch.setattr("freecell_protocol.rooms.RATED_DELAY", later_rule)
-    opened, *rest = MACHINE.decode(MACHINE.encode(table.events))
+    opened, *rest = MACHINE.decode(msgspec.msgpack.encode(table.events))
     race = reduce(MACHINE.evolve, rest, MACHINE.begin(opened))
     assert race.settings.unrated != verdict
     assert (race.phase, unrated(race)) == ("finished", verdict)

@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import math
-from contextlib import aclosing
 
 import pytest
 
@@ -16,7 +15,6 @@ from freecell_server.store import (
     Due,
     Entry,
     Expire,
-    Head,
     Item,
     Job,
     Put,
@@ -27,7 +25,7 @@ from freecell_server.store import (
     Trim,
     Unrank,
 )
-from tests.server.store.driving import Writer, contents, everything, until_clock_passes
+from tests.server.store.driving import contents, everything, until_clock_passes
 
 HOUR = 3_600_000
 KEYS = ("log", "record", "top")
@@ -176,28 +174,6 @@ async def test_emptied_ranking_ceases_to_exist_and_loses_its_expiry(store, write
     assert await everything(store) == {}
     await writer.write(Rank("top", "b", 1))
     assert await everything(store) == {"top": Item("top", [Ranked("b", 1)], None)}
-
-
-async def test_wakeups_begin_with_none_then_name_the_topics_of_applied_commits(store, writer):
-    async with aclosing(store.wakeups("listener")) as wakeups:
-        assert await anext(wakeups) is None
-        await writer.batch(
-            Commit([Append("log", b"a")], wakes=["a", "♠"]),
-            Commit(heads={"log": Head(9, b"")}, wakes=["refused"]),
-            Commit(wakes=["b", "a"]),
-        )
-        assert await anext(wakeups) == ["a", "♠", "b"]
-        assert await contents(store, "log") == [b"a"]
-
-
-async def test_writer_hears_others_and_never_itself(store):
-    one, two = Writer(store, "one"), Writer(store, "two")
-    async with aclosing(store.wakeups("one")) as heard_by_one, aclosing(store.wakeups("two")) as heard_by_two:
-        assert [await anext(heard_by_one), await anext(heard_by_two)] == [None, None]
-        await one.wake("from one")
-        await two.write(Append("log", b"no topic"))
-        await two.wake("from two")
-        assert [await anext(heard_by_one), await anext(heard_by_two)] == [["from two"], ["from one"]]
 
 
 async def test_closing_the_store_ends_its_wakeups(store):

@@ -8,13 +8,12 @@ import sys
 import tempfile
 import textwrap
 from collections.abc import Iterator
-from contextlib import aclosing, closing, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
 
 from freecell_server.store import FORMAT, Append, Commit, Delete, Expire, Put, Rank, StoreError, sqlite_file
-from freecell_server.store.sqlite import WAITING_TOPICS
 from freecell_server.store.sqlite_tables import SWEEP_ROWS, Tables
 from tests.server.store.driving import Writer, contents, until
 
@@ -252,13 +251,3 @@ async def test_open_store_frees_expired_rows_by_itself(opened, file, tmp_path):
         return await asyncio.to_thread(rows_in_a_copy) == 2
 
     await until(only_the_kept_record_is_left)
-
-
-async def test_listener_that_falls_far_behind_is_told_that_it_missed_something(opened):
-    writer = Writer(await opened())
-    async with aclosing(writer.store.wakeups("listener")) as wakeups:
-        assert await anext(wakeups) is None
-        await writer.wake(*map(str, range(WAITING_TOPICS + 1)))
-        assert await anext(wakeups) is None
-        await writer.wake("topic")
-        assert await anext(wakeups) == ["topic"]

@@ -6,7 +6,7 @@ from freecell_protocol import to_server as msg
 from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import Player
 from freecell_protocol.tournaments import TournamentSettings
-from freecell_server.features.tournaments.machine import TournamentMachine
+from freecell_server.features.tournaments.machine import MACHINE as TOURNAMENT_MACHINE
 from freecell_server.features.tournaments.rules import commands as cmd
 from freecell_server.features.tournaments.rules import progress, swiss
 from freecell_server.features.tournaments.rules.amend import amend
@@ -16,7 +16,7 @@ from freecell_server.features.tournaments.rules.views import describe
 from freecell_server.runtime.machine import Draft
 from freecell_server.steps import at_once
 
-MACHINE = TournamentMachine()
+MACHINE = TOURNAMENT_MACHINE
 ORGANISER = Player("organiser", "Organiser")
 
 

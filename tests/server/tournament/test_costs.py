@@ -4,6 +4,7 @@ import tracemalloc
 from itertools import accumulate
 from random import Random
 
+import msgspec
 import pytest
 
 from freecell_protocol import to_server as msg
@@ -84,7 +85,7 @@ def until_refused(hall, by, *requests):
         for request in requests * 2000:
             hall.ask(request, by)
     assert refusal.value.code == "limit"
-    return len(MACHINE.encode(hall.events))
+    return len(msgspec.msgpack.encode(hall.events))
 
 
 def test_one_player_cannot_use_up_the_entries():

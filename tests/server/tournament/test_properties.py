@@ -4,6 +4,7 @@ import contextlib
 from functools import reduce
 from random import Random
 
+import msgspec
 import pytest
 
 from freecell_protocol import to_server as msg
@@ -109,7 +110,7 @@ def test_it_finishes_with_a_consistent_result(form, size):
         met = [frozenset(match.players) for match in view.matches]
         assert len(met) == len(set(met))
 
-    first, *rest = MACHINE.decode(MACHINE.encode(hall.events))
+    first, *rest = MACHINE.decode(msgspec.msgpack.encode(hall.events))
     assert reduce(MACHINE.evolve, rest, MACHINE.begin(first)) == t
 
 

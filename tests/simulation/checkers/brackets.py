@@ -6,7 +6,7 @@ from functools import reduce
 from msgspec.structs import replace
 
 from freecell_server.features.rooms.rules import events as race_ev
-from freecell_server.features.tournaments.machine import TournamentMachine
+from freecell_server.features.tournaments.machine import MACHINE as TOURNAMENT_MACHINE
 from freecell_server.features.tournaments.rules import events as ev
 from freecell_server.features.tournaments.rules.views import describe
 from freecell_server.steps import at_once
@@ -14,7 +14,7 @@ from tests.simulation.history import tournament_logs
 
 
 def brackets_end(world, races):
-    machine = TournamentMachine()
+    machine = TOURNAMENT_MACHINE
     for key, events in tournament_logs(world.store).items():
         tournament = reduce(machine.evolve, events[1:], machine.begin(events[0]))
         if tournament.phase == "cancelled" and not tournament.matches:

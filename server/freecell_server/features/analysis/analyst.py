@@ -5,8 +5,9 @@ stale when it begins.
 """
 
 import asyncio
-from collections import OrderedDict
 from typing import Protocol
+
+from cachetools import LRUCache
 
 from freecell_protocol.engine import Solution
 from freecell_protocol.errors import Refusal
@@ -40,7 +41,7 @@ class Analyst:
         """For each client that may have work, the positions searched for it. The least goes next."""
         self._level = 0
         self._busy: set[RacerHistory] = set()
-        self._answers: OrderedDict[Question, Solution] = OrderedDict()
+        self._answers = LRUCache[Question, Solution](_ANSWERS_KEPT)
 
     def offer(self, client: Client) -> None:
         """Say that a client may have work. It is forgotten once it has none."""
@@ -89,9 +90,5 @@ class Analyst:
                 found = await self._pool.run(examine, question)
             except Refusal:
                 await asyncio.sleep(_RETRY_SECONDS)
-        key = any_search if found.outcome == "unsolvable" else question
-        self._answers[key] = found
-        self._answers.move_to_end(key)
-        if len(self._answers) > _ANSWERS_KEPT:
-            self._answers.popitem(last=False)
+        self._answers[any_search if found.outcome == "unsolvable" else question] = found
         return found

@@ -143,7 +143,7 @@ class Reviews:
         review = self._kept.pop(key, None) or self._in_use.get(key)
         if review is None or not review.state.fits(race):
             review = _Review(race, judged=self._analyst.is_on)
-        review.size = sum(entrant.moves for entrant in race.entrants.values())
+        review.size = sum(racer.moves for racer in race.racers.values())
         room = _ACTIONS_KEPT - review.size - sum(each.size for each in self._kept.values())
         while self._kept and (len(self._kept) >= _REVIEWS_KEPT or room < 0):
             _, dropped = self._kept.popitem(last=False)

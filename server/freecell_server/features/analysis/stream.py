@@ -133,7 +133,7 @@ class AnalysisStream(Extension):
 
     def _reseat(self) -> bool:
         """Sort the viewers again if the seats are in other hands, and say whether they are."""
-        seated = frozenset(entrant.player for entrant in self._room.state.entrants.values())
+        seated = frozenset(racer.player for racer in self._room.state.racers.values())
         if seated == self._seated:
             return False
         self._seated = seated
@@ -148,7 +148,7 @@ class AnalysisStream(Extension):
         return {kind: seen[kind.player, kind.caster] for kind in self._groups}
 
     def _watched_seats(self, sights: dict[_Kind, Sight]) -> dict[Boards, set[int]]:
-        everyone = frozenset(self._room.state.entrants)
+        everyone = frozenset(self._room.state.racers)
         watched: dict[Boards, set[int]] = {}
         for kind, seen in sights.items():
             if seen.boards != "none":

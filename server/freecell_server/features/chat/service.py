@@ -9,7 +9,8 @@ from freecell_protocol.rooms import ChatLine
 from freecell_protocol.text import plain
 from freecell_server.features.players.service import ERASED, Players
 from freecell_server.runtime.core import Runtime
-from freecell_server.store import EMPTY, Append, Commit, Entry, Expire, Head, Store
+from freecell_server.store import EMPTY, Commit, Expire, Head, Store
+from freecell_server.store.interface import Append, Entry
 
 LINES_KEPT = 50
 _KEPT_MS = 24 * 3600 * 1000

@@ -14,7 +14,8 @@ from freecell_server.features.rooms.rules.standings import unrated
 from freecell_server.features.rooms.rules.state import Race
 from freecell_server.features.rooms.served_room import Extension, ServedRoom
 from freecell_server.runtime.core import Runtime
-from freecell_server.store import Commit, Delete, Put, Rank, Trim, Unrank
+from freecell_server.store import Commit, Put
+from freecell_server.store.interface import Delete, Rank, Trim, Unrank
 
 TOPIC = "lobby"
 _OPEN = "lobby:open"
@@ -47,7 +48,7 @@ def update_listing(commit: Commit, event: ev.Event, race: Race) -> None:
     if race.is_over:
         commit.writes += [Delete(key), Unrank(_OPEN, code), Unrank(_UNDER_WAY, code), Trim(_OPEN, now)]
         return
-    racers, rated = len(race.entrants), unrated(race) is None
+    racers, rated = len(race.racers), unrated(race) is None
     stored = _Stored(
         race.phase, race.host, racers, race.settings, race.created_at, rated, race.policy.seats == "matched"
     )
@@ -63,7 +64,7 @@ class KeepListed(Extension):
     def __init__(self, runtime: Runtime, room: ServedRoom) -> None:
         self._runtime, self._log = runtime, room.log
 
-    def is_in_use(self) -> None:
+    def on_heartbeat(self) -> None:
         """It is guarded by the room's log, or a race that has just begun would be ranked as open."""
         race, until = self._log.state, self._runtime.clock.now() + _EMPTY_LISTED_MS
         if race.settings.public and race.phase == "open":

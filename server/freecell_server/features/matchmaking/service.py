@@ -15,12 +15,13 @@ from freecell_protocol.ratings import FIRST_RATING
 from freecell_protocol.rooms import RATED_DELAY, Offer, Player, Settings
 from freecell_server.features.players.named_logs import new_code
 from freecell_server.features.results.reader import ResultReader
-from freecell_server.features.rooms.parents import Guard
 from freecell_server.features.rooms.rules import events as ev
 from freecell_server.features.rooms.rules.sight import is_contending
 from freecell_server.features.rooms.service import RaceLog, Rooms
 from freecell_server.runtime.core import Runtime
-from freecell_server.store import Commit, Expire, Put, Rank, Trim, Unrank
+from freecell_server.runtime.due import Guard
+from freecell_server.store import Commit, Expire, Put
+from freecell_server.store.interface import Rank, Trim, Unrank
 
 from . import rules
 
@@ -107,7 +108,7 @@ class QuickQueue:
 
     async def room_ended(self, parent: str, room: RaceLog) -> Guard:
         """The tickets that lead to it are of no more use."""
-        keys = [_key(entrant.player) for entrant in room.state.entrants.values()]
+        keys = [_key(racer.player) for racer in room.state.racers.values()]
         for key, found in zip(keys, await self._runtime.store.get(keys), strict=True):
             if found and msgspec.msgpack.decode(found.value, type=Ticket).code == room.state.code:
                 self._runtime.writer.post(Commit([Expire(key, _TICKET_MS)], room.guard, {key: found.version}))
@@ -131,7 +132,7 @@ class QuickQueue:
 
     async def _is_in(self, code: str, player: str) -> bool:
         try:
-            async with self._rooms.logs.open_typed(code) as room:
+            async with self._rooms.logs.open_by_code(code) as room:
                 race = await room.ask(None)
         except Refusal as refusal:
             if refusal.code != ErrorCode.NOT_FOUND:

@@ -8,7 +8,7 @@ from freecell_server.features.players.service import Players, new_secret
 from freecell_server.features.results import ratings, records
 from freecell_server.features.results.batch import Batch
 from freecell_server.features.results.folds import Folds
-from freecell_server.node import Command, Feature, Node
+from freecell_server.node import Feature, Node, OperatorCommand
 
 _AT_A_TIME = 50
 
@@ -70,10 +70,14 @@ async def erase(node: Node, name: str) -> str:
 
 FEATURE = Feature(
     commands=[
-        Command("ban", "NAME", "disconnect a player, and keep them from signing in", ban),
-        Command("unban", "NAME", "let a banned player back", partial(ban, banned=False)),
-        Command("rename", "NAME NEW", "change a player's name, in past races too", rename),
-        Command("erase", "NAME", "remove a player's name, rating and records for good", erase, is_final=True),
-        Command("link", "NAME", "print a new private link; the old one stops working", link, gives_path=True),
+        OperatorCommand("ban", "NAME", "disconnect a player, and keep them from signing in", ban),
+        OperatorCommand("unban", "NAME", "let a banned player back", partial(ban, banned=False)),
+        OperatorCommand("rename", "NAME NEW", "change a player's name, in past races too", rename),
+        OperatorCommand(
+            "erase", "NAME", "remove a player's name, rating and records for good", erase, is_final=True
+        ),
+        OperatorCommand(
+            "link", "NAME", "print a new private link; the old one stops working", link, gives_path=True
+        ),
     ]
 )

@@ -1,19 +1,18 @@
 """Logs that have a short code and show players' names, as rooms and tournaments do."""
 
 import secrets
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import Protocol
+from typing import Any
 
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import room_code
 from freecell_server.node import Node
 from freecell_server.runtime.cached_log import CachedLog
-from freecell_server.runtime.core import Runtime
-from freecell_server.runtime.logs import Logs, NoSuchLog
-from freecell_server.runtime.machine import C, C_contra, E, Machine, S
-from freecell_server.store import Head
+from freecell_server.runtime.due import NoSuchLog
+from freecell_server.runtime.logs import Logs
+from freecell_server.runtime.machine import C, E, Machine, S
 
 from .service import Players
 
@@ -26,25 +25,12 @@ def new_code() -> str:
     return "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
 
 
-class NamedMachine(Machine[S, C_contra, E], Protocol):
-    def people(self, event: E, /) -> Iterable[str]:
-        """The ids of the players whom this event brings in. Events hold no names."""
-
-
 class NamedLog(CachedLog[S, C, E]):
-    def __init__(
-        self,
-        players: Players,
-        runtime: Runtime,
-        machine: NamedMachine[S, C, E],
-        key: str,
-        state: S,
-        head: Head,
-    ) -> None:
-        super().__init__(runtime, machine, key, state, head)
+    def __init__(self, players: Players, people: Callable[[E], Iterable[str]], *log: Any) -> None:
+        super().__init__(*log)
         self.names: dict[str, str] = {}
-        """By player id, for everyone in `state`. Add a player's name before a command brings them in."""
-        self._players, self._people = players, machine.people
+        """By player id, since events hold no names. Add a player's name before a command brings them in."""
+        self._players, self._people = players, people
 
     async def before_folding(self, events: Sequence[E]) -> None:
         await self.learn_names({player for event in events for player in self._people(event)})
@@ -55,9 +41,11 @@ class NamedLog(CachedLog[S, C, E]):
 
 
 class NamedLogs(Logs[NamedLog[S, C, E]]):
-    def __init__(self, node: Node, machine: NamedMachine[S, C, E], noun: str) -> None:
+    def __init__(
+        self, node: Node, noun: str, machine: Machine[S, C, E], people: Callable[[E], Iterable[str]]
+    ) -> None:
         players = node.get(Players)
-        super().__init__(node.runtime, machine, partial(NamedLog, players))
+        super().__init__(node.runtime, machine, partial(NamedLog, players, people))
         self._noun = noun
         players.on_change.append(self._forget_player)
         node.metrics.gauge(f"{noun}s", f"{noun.title()}s in memory.", self.__len__)
@@ -67,7 +55,7 @@ class NamedLogs(Logs[NamedLog[S, C, E]]):
             if player in log.names:
                 log.discard()
 
-    async def acquire_typed(self, typed_code: str) -> NamedLog[S, C, E]:
+    async def acquire_by_code(self, typed_code: str) -> NamedLog[S, C, E]:
         """As `acquire`, for a code as someone typed it. Raises a Refusal if there is no such log."""
         if (code := room_code(typed_code)) is None:
             raise Refusal(ErrorCode.NOT_FOUND, f"that is not a {self._noun} code: a code is like K7QX4M")
@@ -77,8 +65,8 @@ class NamedLogs(Logs[NamedLog[S, C, E]]):
             raise Refusal(ErrorCode.NOT_FOUND, f"there is no {self._noun} {code}; check the code") from None
 
     @asynccontextmanager
-    async def open_typed(self, typed_code: str) -> AsyncIterator[NamedLog[S, C, E]]:
-        log = await self.acquire_typed(typed_code)
+    async def open_by_code(self, typed_code: str) -> AsyncIterator[NamedLog[S, C, E]]:
+        log = await self.acquire_by_code(typed_code)
         try:
             yield log
         finally:

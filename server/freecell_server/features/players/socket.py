@@ -14,7 +14,8 @@ def register(node: Node, players: Players) -> None:
     new_players = Allowance("new players an hour", node.config.address_players)
 
     async def sign_in(session: Session, hello: msg.Hello) -> tuple[Player | None, str | None]:
-        player, made = None if hello.token is None else await players.by_token(hello.token), None
+        player = None if hello.token is None else await players.by_token(hello.token)
+        made = None
         if player is None and hello.name is not None:
             new_players.spend(session.socket.address)
             token = hello.token or (made := new_secret())

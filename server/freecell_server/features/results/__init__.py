@@ -9,7 +9,7 @@ from functools import partial
 from freecell_server.features.players.service import Players
 from freecell_server.features.rooms.served_room import ServedRooms
 from freecell_server.features.rooms.service import Rooms
-from freecell_server.node import Command, Feature, Node
+from freecell_server.node import Feature, Node, OperatorCommand
 
 from . import routes
 from .entries import record
@@ -36,5 +36,5 @@ async def _rebuild(node: Node) -> str:
 
 
 FEATURE = Feature(
-    install, [Command("rebuild", "", "work out ratings, histories and best times anew", _rebuild)]
+    install, [OperatorCommand("rebuild", "", "work out ratings, histories and best times anew", _rebuild)]
 )

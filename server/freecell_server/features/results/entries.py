@@ -9,7 +9,8 @@ from freecell_server.features.rooms.rules import events as ev
 from freecell_server.features.rooms.rules.exports import standings
 from freecell_server.features.rooms.rules.standings import took_part, unrated
 from freecell_server.features.rooms.rules.state import Race
-from freecell_server.store import Append, Commit, Schedule
+from freecell_server.store import Commit, Schedule
+from freecell_server.store.interface import Append
 
 JOB = "results"
 LOG = "results"
@@ -107,7 +108,7 @@ def record(commit: Commit, event: ev.Event, race: Race) -> None:
         race.policy.seats == "matched",
         tournament,
         race.edition,
-        tuple(seat for seat, entrant in race.entrants.items() if not took_part(entrant)),
+        tuple(seat for seat, racer in race.racers.items() if not took_part(racer)),
         race.interrupted and race.edition > 1,
     )
     commit.writes += [Append(LOG, msgspec.msgpack.encode(result)), Schedule(JOB, race.at)]

@@ -17,7 +17,7 @@ from freecell_server.runtime.core import Runtime
 from freecell_server.store import EMPTY, PAGE, Commit, Head, Put, Schedule
 
 from .batch import Batch
-from .entries import JOB, LOG, Overruled, Result, decode_entry, outcome_key
+from .entries import JOB, LOG, Overruled, Result, decode_entry
 
 _CURSORS = "results:cursor"
 _MOST_ENTRIES, _MOST_KEYS = 50, 1000
@@ -28,7 +28,7 @@ class Fold(ABC):
     name: str
     """Its cursor is stored under this."""
     backlog: str | None = None
-    """A ranking in which it keeps work for later. `work_off` is given each member, the lowest first."""
+    """A ranking in which it keeps work for later. `apply_backlog` is given each member, the lowest first."""
 
     @abstractmethod
     def keys_read(self, result: Result) -> Iterable[str]:
@@ -41,7 +41,7 @@ class Fold(ABC):
     @abstractmethod
     async def apply(self, batch: Batch, position: int, entry: Result | Overruled) -> None: ...
 
-    async def work_off(self, batch: Batch, member: str) -> None:
+    async def apply_backlog(self, batch: Batch, member: str) -> None:
         raise NotImplementedError
 
 
@@ -50,14 +50,11 @@ class _Cursors(msgspec.Struct):
     """The furthest that any fold has come."""
     cleared: int | None = None
     """During a rebuild, how far along the log what was folded from it has been deleted."""
-    by_fold: dict[str, int] | None = None
+    by_fold: dict[str, int] = {}
 
     def __post_init__(self) -> None:
-        if self.by_fold is None:  # Stored format 1 had these two, and one cursor for both.
-            self.by_fold = {"records": self.folded, "ratings": self.folded}
-
-    def of(self, fold: Fold) -> int:
-        return (self.by_fold or {}).get(fold.name, 0)
+        # Stored format 1 had these two, and one cursor for both.
+        self.by_fold = {"records": self.folded, "ratings": self.folded} | self.by_fold
 
 
 _Step: TypeAlias = Callable[[Batch, _Cursors], Awaitable[object]]
@@ -73,7 +70,7 @@ class Folds:
 
     async def wake_if_behind(self) -> None:
         cursors, _ = await self._begin()
-        if any(cursors.of(fold) < cursors.folded for fold in self.registered):
+        if any(cursors.by_fold.get(fold.name, 0) < cursors.folded for fold in self.registered):
             self._runtime.writer.post(Commit([Schedule(JOB, self._runtime.clock.now())]))
 
     async def run(self, _: str = "") -> None:
@@ -116,11 +113,11 @@ class Folds:
     async def _steps(self, cursors: _Cursors, end: int) -> list[_Step]:
         if cursors.cleared is not None:
             return [self._clear]
-        stops = sorted({end, *(min(end, cursors.of(fold)) for fold in self.registered)})
+        stops = sorted({end, *(min(end, cursors.by_fold.get(fold.name, 0)) for fold in self.registered)})
         steps: list[_Step] = [partial(self._advance, *span) for span in itertools.pairwise(stops)]
         for fold in self.registered:
             for member, _ in await self._store.ranking(fold.backlog, limit=1) if fold.backlog else ():
-                steps.append(partial(_work_off, fold, member))
+                steps.append(partial(_apply_backlog, fold, member))
         return steps
 
     async def _begin(self) -> tuple[_Cursors, Commit]:
@@ -159,7 +156,7 @@ class Folds:
         return page
 
     async def _advance(self, after: int, last: int, batch: Batch, cursors: _Cursors) -> None:
-        folds = [fold for fold in self.registered if cursors.of(fold) == after]
+        folds = [fold for fold in self.registered if cursors.by_fold.get(fold.name, 0) == after]
         page = await self._page(folds, after, last)
         results = [entry for entry in page.values() if isinstance(entry, Result)]
         await batch.load(key for result in results for fold in folds for key in fold.keys_read(result))
@@ -167,13 +164,12 @@ class Folds:
             for fold in folds:
                 await fold.apply(batch, position, entry)
         reached = max(page, default=after)
-        cursors.by_fold = (cursors.by_fold or {}) | {fold.name: reached for fold in folds}
+        cursors.by_fold |= {fold.name: reached for fold in folds}
         cursors.folded = max(cursors.folded, reached)
 
     async def _clear(self, batch: Batch, cursors: _Cursors) -> None:
         page = await self._page(self.registered, cursors.cleared or 0, cursors.folded)
         for entry in page.values():
-            batch.delete(outcome_key(entry.race))
             if isinstance(entry, Result):
                 batch.delete(*(key for fold in self.registered for key in fold.keys_written(entry)))
         cursors.cleared = max(page, default=None)
@@ -181,6 +177,6 @@ class Folds:
             cursors.folded, cursors.by_fold = 0, {}
 
 
-async def _work_off(fold: Fold, member: str, batch: Batch, _: _Cursors) -> None:
+async def _apply_backlog(fold: Fold, member: str, batch: Batch, _: _Cursors) -> None:
     batch.rank(fold.backlog or "", member, None)
-    await fold.work_off(batch, member)
+    await fold.apply_backlog(batch, member)

@@ -74,12 +74,12 @@ class RatingsFold(Fold):
         if outcome is None or outcome.result is None or outcome.position > position:
             return  # A ruling can come before its result.
         if isinstance(entry, Result):
-            await self.work_off(batch, entry.race)
+            await self.apply_backlog(batch, entry.race)
             await _offer_ghosts(batch, outcome, (await batch.unwelcome(entry.players))[1])
         elif outcome.result.unrated is None:
             batch.rank(TO_RATE_AGAIN, entry.race, outcome.position)
 
-    async def work_off(self, batch: Batch, member: str) -> None:
+    async def apply_backlog(self, batch: Batch, member: str) -> None:
         outcome = await batch.get(outcome_key(member), Outcome)
         if outcome and outcome.result and outcome.result.unrated is None:
             await _rate(batch, outcome, (await batch.unwelcome(outcome.result.players))[1])

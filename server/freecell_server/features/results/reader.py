@@ -70,10 +70,19 @@ class ResultReader:
 
     async def best_times(self, player: Player, offset: int, limit: int) -> reports.BestTimes:
         key = records.fastest_key(player.id)
-        keys = [records.wins_key(int(deal), player.id) for deal in await self._members(key, offset, limit)]
-        found = await Batch(self._store).get_all(keys, list[records.Win])
-        best = [reports.BestTime(name=player.name, **asdict(wins[0])) for wins in found if wins]
+        best = await self._best([(int(deal), player.id) for deal in await self._members(key, offset, limit)])
         return reports.BestTimes(total=await self._store.count(key), best=best)
+
+    async def _best(self, wanted: list[tuple[int, str]]) -> list[reports.BestTime]:
+        """For each deal and player."""
+        found = await Batch(self._store).get_all(
+            [records.wins_key(*each) for each in wanted], list[records.Win]
+        )
+        names = await self._names({player for _, player in wanted})
+        pairs = zip(wanted, found, strict=True)
+        return [
+            reports.BestTime(name=names.get(by, ""), **asdict(wins[0])) for (_, by), wins in pairs if wins
+        ]
 
     async def rivalries(self, player: Player, offset: int, limit: int) -> reports.Rivalries:
         key = records.rivals_key(player.id)
@@ -91,14 +100,7 @@ class ResultReader:
 
     async def deal(self, deal: int, offset: int, limit: int) -> reports.DealPage:
         key = records.deal_key(deal)
-        players = await self._members(key, offset, limit)
-        keys = [records.wins_key(deal, player) for player in players]
-        found, names = await Batch(self._store).get_all(keys, list[records.Win]), await self._names(players)
-        best = [
-            reports.BestTime(name=names.get(player, ""), **asdict(wins[0]))
-            for player, wins in zip(players, found, strict=True)
-            if wins
-        ]
+        best = await self._best([(deal, player) for player in await self._members(key, offset, limit)])
         winnable = deal not in UNWINNABLE if deal <= DRAWN_DEALS else None
         return reports.DealPage(deal=deal, winnable=winnable, total=await self._store.count(key), best=best)
 

@@ -84,7 +84,7 @@ class RecordsFold(Fold):
         return (outcome_key(result.race), *map(player_key, result.players), *_counted_keys(result))
 
     def keys_written(self, result: Result) -> Iterator[str]:
-        yield from (*_counted_keys(result), deal_key(result.deal))
+        yield from (outcome_key(result.race), *_counted_keys(result), deal_key(result.deal))
         for player in result.players:
             yield from (history_key(player), fastest_key(player), rivals_key(player))
 

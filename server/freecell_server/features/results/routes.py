@@ -19,7 +19,7 @@ def register(node: Node, reader: ResultReader) -> None:
 
     @get("/api/races/{code}")
     async def race(_: Request, code: str) -> RaceReport:
-        async with node.get(Rooms).logs.open_typed(code) as room:
+        async with node.get(Rooms).logs.open_by_code(code) as room:
             report = exports.report(await room.latest(), room.names)
         if report.phase != "finished" or node.runtime.is_stalled:
             return report

@@ -11,9 +11,7 @@ _UNREADY_GRACE_MS = 10_000
 
 def noting_absent(race: Race, online: frozenset[str], command: Command) -> Command:
     """`online` must have been read after `race`, or someone who has just got ready could be missed."""
-    absent = frozenset(
-        seat for seat, each in race.entrants.items() if each.ready and each.player not in online
-    )
+    absent = frozenset(seat for seat, each in race.racers.items() if each.ready and each.player not in online)
     return Without(absent, command) if stakes_ratings(race) else command
 
 
@@ -29,9 +27,9 @@ class Absences:
 
     def note(self, race: Race, online: frozenset[str], now: int) -> Iterator[Command]:
         """Take in who is connected, and give the commands that their absences now call for."""
-        seated = [entrant for entrant in race.entrants.values() if may_lose_seat(race, entrant)]
+        seated = [racer for racer in race.racers.values() if may_lose_seat(race, racer)]
         host = None if race.is_over else race.host
-        missed = {*filter(None, [host]), *(entrant.player for entrant in seated)} - online
+        missed = {*filter(None, [host]), *(racer.player for racer in seated)} - online
         self._since = {player: self._since.get(player, now) for player in missed}
         gone = {player for player, at in self._since.items() if now - at >= self._grace_ms}
         late = {player for player, at in self._since.items() if now - at >= _UNREADY_GRACE_MS} | gone

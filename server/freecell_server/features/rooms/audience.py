@@ -140,13 +140,13 @@ class Audience:
                 if not isinstance(event, ev.Left):
                     viewer.socket.close(CloseCode.REPLACED, "you are playing somewhere else")
         if isinstance(event, ev.Won | ev.Forfeited | ev.Disqualified):
-            player = race.entrants[event.seat].player
+            player = race.racers[event.seat].player
             for viewer in [viewer for viewer in self if viewer.player == player]:
                 if viewer.group and viewer.group.sight != sight(race, player, caster=viewer.caster):
                     self.enter(viewer)
         elif isinstance(event, views.SNAPSHOT_EVENTS):
             self._past = deque([self._past[-1]], maxlen=_DIFFS_KEPT)
-            seated = {entrant.player for entrant in race.entrants.values()}
+            seated = {racer.player for racer in race.racers.values()}
             strangers = sight(race), sight(race, caster=True)
             for viewer in list(self):
                 if viewer.player in seated:

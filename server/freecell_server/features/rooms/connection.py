@@ -64,18 +64,18 @@ class RoomConnection:
         except Refusal:
             viewer.seat = held
             raise
-        ours, entrant = joined.entrant_of(player.id), self._current().entrant_of(player.id)
-        if ours is None or entrant is None:
+        ours, racer = joined.racer_of(player.id), self._current().racer_of(player.id)
+        if ours is None or racer is None:
             raise Refusal(ErrorCode.REMOVED, "your seat was freed as you took it")
-        if (entrant.seat, entrant.claim) != (ours.seat, ours.claim):
+        if (racer.seat, racer.claim) != (ours.seat, ours.claim):
             raise Refusal(ErrorCode.REPLACED, "you are playing this race somewhere else")
-        viewer.seat, viewer.claim = entrant.seat, entrant.claim
+        viewer.seat, viewer.claim = racer.seat, racer.claim
         self._epoch += 1
         # To someone whose seat was freed while they were away, the diffs would say that they have none.
-        is_seated_anew = request.claim is not None and entrant.claim == 1
+        is_seated_anew = request.claim is not None and racer.claim == 1
         self.room.enter(viewer, None if is_seated_anew else request.since)
-        actions = [acted.action for acted in entrant.history()]
-        self._socket.tell(out.Seat(entrant.seat, entrant.claim, self._epoch, actions))
+        actions = [acted.action for acted in racer.history()]
+        self._socket.tell(out.Seat(racer.seat, racer.claim, self._epoch, actions))
 
     def _current(self) -> Race:
         """The state now, which may be later than the one that a command was answered with."""

@@ -77,8 +77,8 @@ class DelayedBoards:
     def _release(self, *, quietly: bool) -> Steps[None]:
         race, news = self._room.state, []
         cutoff = seen_until(race, Sight("delayed"), self._room.now())
-        for entrant in race.entrants.values():
-            news.append(list(takewhile(lambda each: each[0] > self._collected, entrant.newest_first()))[::-1])
+        for racer in race.racers.values():
+            news.append(list(takewhile(lambda each: each[0] > self._collected, racer.newest_first()))[::-1])
             yield
         self._collected = race.seq
         for action in heapq.merge(*news):

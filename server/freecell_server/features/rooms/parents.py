@@ -4,20 +4,16 @@ A parent opens a room with `Rooms.logs.create`, and names itself in the room's p
 room by due work, so at least once, on some node.
 """
 
-import contextlib
 from functools import partial
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 from freecell_server.runtime.core import Runtime
-from freecell_server.runtime.logs import NoSuchLog
-from freecell_server.store import Commit, Head, Schedule
+from freecell_server.runtime.due import Guard
+from freecell_server.store import Commit, Schedule
 
 from .rules import events as ev
 from .rules.state import Race
 from .service import RaceLog, Rooms
-
-Guard: TypeAlias = dict[str, Head]
-"""Where the logs ended that a job wrote to. If the store loses any of that, the job is done again."""
 
 _BEGUN_JOB, _ENDED_JOB = "begun", "report"
 
@@ -33,23 +29,19 @@ class RoomParent(Protocol):
 class Parents:
     def __init__(self, runtime: Runtime, rooms: Rooms) -> None:
         self.by_kind: dict[str, RoomParent] = {}
-        self._runtime, self._rooms = runtime, rooms
+        self._rooms = rooms
         rooms.on_event.append(_schedule)
         for kind in _BEGUN_JOB, _ENDED_JOB:
             runtime.due.handle(kind, partial(self._tell, kind))
 
-    async def _tell(self, kind: str, job: str) -> None:
-        guard: Guard = {}
-        with contextlib.suppress(NoSuchLog):
-            async with self._rooms.logs.open(job.rpartition(":")[2]) as room:
-                race = await room.ask(None)
-                guard |= room.guard
-                if (parent := race.policy.parent) is not None:
-                    if kind == _BEGUN_JOB:
-                        guard = await self.by_kind[parent.kind].room_began(parent.id, room)
-                    elif race.is_over:
-                        guard |= await self.by_kind[parent.kind].room_ended(parent.id, room)
-        await self._runtime.due.finish(f"{kind}:{job}", guard)
+    async def _tell(self, kind: str, job: str) -> Guard:
+        async with self._rooms.logs.open(job.rpartition(":")[2]) as room:
+            race, guard = await room.ask(None), room.guard
+            if (parent := race.policy.parent) is not None and kind == _BEGUN_JOB:
+                return await self.by_kind[parent.kind].room_began(parent.id, room)
+            if parent is not None and race.is_over:
+                guard |= await self.by_kind[parent.kind].room_ended(parent.id, room)
+            return guard
 
 
 def _schedule(commit: Commit, event: ev.Event, race: Race) -> None:

@@ -36,7 +36,7 @@ class Exports:
         self, request: Request, code: str, write: _Write, *, has_own_turns: bool = False
     ) -> AsyncGenerator[bytes]:
         """The room stays open meanwhile, so that all its readers share one copy of it."""
-        async with self.rooms.logs.open_typed(code) as room:
+        async with self.rooms.logs.open_by_code(code) as room:
             race = await room.latest()
             seen, is_long = await self._sight(request, race), race.seq > _LONG_RACE
             turn = request.share.long_answers if is_long else request.share.short_answers
@@ -47,11 +47,7 @@ class Exports:
 
     async def _sight(self, request: Request, race: Race) -> Sight:
         """Raises a Refusal if the reader may see no moves."""
-        if (
-            race.phase == "running"
-            and len(race.entrants) > 1
-            and (token := request.headers.get(TOKEN_HEADER))
-        ):
+        if race.phase == "running" and len(race.racers) > 1 and (token := request.headers.get(TOKEN_HEADER)):
             reader = await self._players.by_token(unquote(token))
             require_not_racing(race, None if reader is None else reader.id)
         scheme, _, key = request.headers.get("Authorization", "").partition(" ")
@@ -66,7 +62,7 @@ def register(node: Node, exported: Exports) -> None:
 
     @node.routes.get("/api/races/{code}/qr.svg", cost=QR_COST)
     async def qr_code(request: Request, code: str) -> Response:
-        async with exported.rooms.logs.open_typed(code) as room:
+        async with exported.rooms.logs.open_by_code(code) as room:
             return qr_response(room_link(request.site, (await room.latest()).code))
 
     @node.routes.get("/api/races/{code}/replay")

@@ -32,7 +32,7 @@ class Extension:
     def changed(self, event: ev.Event) -> None:
         """For each event that is not an action."""
 
-    def is_in_use(self) -> None:
+    def on_heartbeat(self) -> None:
         """Called every few seconds while the room is open."""
 
 
@@ -93,7 +93,7 @@ class ServedRoom:
     async def who_is_here(self) -> Present:
         """The racers and the host who are connected, on any node, and how many watch."""
         race = self.log.state
-        seated = {entrant.player for entrant in race.entrants.values()}
+        seated = {racer.player for racer in race.racers.values()}
         players = [viewer.player for viewer in self.audience]
         here = {player for player in players if player and (player in seated or player == race.host)}
         return await self._presence.exchange(here, sum(player not in seated for player in players))
@@ -116,7 +116,7 @@ class ServedRoom:
         race = self.log.state
         online, spectators, is_shared = await self.who_is_here()
         for extension in self._extensions.values():
-            extension.is_in_use()
+            extension.on_heartbeat()
         if (present := out.Presence(sorted(online), spectators)) != self._present:
             self._present = present
             self.audience.broadcast(present)

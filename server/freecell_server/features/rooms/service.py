@@ -1,5 +1,6 @@
 """Opening rooms, and the requests to a room that need randomness or the solver."""
 
+import dataclasses
 import hmac
 import secrets
 from collections.abc import Collection, Sequence
@@ -16,11 +17,11 @@ from freecell_protocol.to_client import Created
 from freecell_server.features.players.named_logs import NamedLog, NamedLogs, new_code
 from freecell_server.features.players.service import hash_secret, new_secret
 from freecell_server.node import Node
-from freecell_server.runtime.logs import NoSuchLog
+from freecell_server.runtime.due import NoSuchLog
 from freecell_server.runtime.turns import Asker
 from freecell_server.transport.limits import Allowance
 
-from .machine import RaceMachine
+from .machine import MACHINE, people
 from .rules import bots, commands, decide, ghosts
 from .rules.events import EDITION, Event, GhostSeated, Opened, Recording
 from .rules.state import Race
@@ -43,9 +44,9 @@ def is_caster(race: Race, key: str | None) -> bool:
 
 class Rooms:
     def __init__(self, node: Node) -> None:
-        machine = RaceMachine()
-        self.on_event = machine.on_event
-        self.logs = NamedLogs[Race, commands.Command, Event](node, machine, "room")
+        self.on_event = list(MACHINE.effects)
+        """Other features add here what they write with a room's event. Routine moves skip these."""
+        self.logs = NamedLogs(node, "room", dataclasses.replace(MACHINE, effects=self.on_event), people)
         self.solver = Solver(node)
         self.allowance = Allowance("new rooms an hour", node.config.address_rooms)
         self._clock = node.runtime.clock
@@ -62,7 +63,7 @@ class Rooms:
 
     async def race_ghost(self, host: str, code: str, seat: int) -> Created:
         """Open a room with that run in its first seat."""
-        async with self.logs.open_typed(code) as room:
+        async with self.logs.open_by_code(code) as room:
             race = await room.ask(None)
         run = ghosts.recording(race, seat)
         return await self._open(host, ghosts.settings_against(race, self._config.max_racers), [run])
@@ -116,11 +117,11 @@ class Rooms:
         decide.check_rematch(race, by)
         if race.rematch is not None and not await self._is_closed(race.rematch):
             return Created(0, race.rematch)
-        strengths = [entrant.strength for entrant in race.entrants.values() if entrant.strength is not None]
+        strengths = [racer.strength for racer in race.racers.values() if racer.strength is not None]
         self.allowance.spend(asker.address)
         host = decide.rematch_host(race, by, online)
-        settings = replace(race.settings, min_racers=len(race.entrants))
-        runs = [entrant.recording for entrant in race.entrants.values() if entrant.recording is not None]
+        settings = replace(race.settings, min_racers=len(race.racers))
+        runs = [racer.recording for racer in race.racers.values() if racer.recording is not None]
         barred = tuple(sorted(race.barred)[:_MOST_BARRED])
         new = await self._open(
             host, settings, runs, caster=race.caster, caster_hash=race.caster_hash, barred=barred

@@ -30,7 +30,9 @@ def register(node: Node, rooms: Rooms, served: ServedRooms) -> None:
         player = session.require_player()
         rooms.allowance.spend(session.socket.address)
         created = await rooms.create(player.id, request.settings)
-        return replace(created, id=request.id, ignored=unknown_settings(session.received, request.settings))
+        return replace(
+            created, id=request.id, ignored=unknown_settings(session.request_bytes, request.settings)
+        )
 
     @node.sockets.on(msg.RaceGhost, cost=10)
     async def race_ghost(session: Session, request: msg.RaceGhost) -> out.Created:
@@ -40,7 +42,7 @@ def register(node: Node, rooms: Rooms, served: ServedRooms) -> None:
             return replace(await rooms.race_ghost(player.id, request.race, request.seat), id=request.id)
 
     async def enter(session: Session, code: str) -> RoomConnection:
-        return RoomConnection(session, served, await rooms.logs.acquire_typed(code))
+        return RoomConnection(session, served, await rooms.logs.acquire_by_code(code))
 
     node.sockets.paths["rooms"] = messages = node.add(RoomMessages(enter))
     messages.on(msg.Join, cost=2, is_large=True)(RoomConnection.join)
@@ -63,17 +65,17 @@ def register(node: Node, rooms: Rooms, served: ServedRooms) -> None:
     async def hint(connection: RoomConnection, request: msg.AskHint) -> out.Hint:
         """It counts only once there is something to tell, and once for each position."""
         by = connection.player()
-        entrant = check_hint(await connection.log.ask(None), by)
-        game, outcome = entrant.game, "solved"
+        racer = check_hint(await connection.log.ask(None), by)
+        game, outcome = racer.game, "solved"
         if game.board not in connection.hinted:
             solution = await rooms.solver.solve(connection.session.asker, game.board, game.rules)
             connection.hinted, outcome = {}, solution.outcome
             for move in solution.moves:
                 connection.hinted[game.board] = move
                 game = game.play(move)
-        answer = out.Hint(request.id, entrant.moves, outcome, connection.hinted.get(entrant.game.board))
+        answer = out.Hint(request.id, racer.moves, outcome, connection.hinted.get(racer.game.board))
         if outcome != "unknown":
-            await connection.log.ask(cmd.TakeHint(by, entrant.game.board))
+            await connection.log.ask(cmd.TakeHint(by, racer.game.board))
         return answer
 
     @messages.on(msg.AddBot, is_slow=True)

@@ -4,8 +4,9 @@ Nearly every position is decided in a fraction of a second. The rest go on to pr
 no number of hard positions holds up an easy one.
 """
 
-from collections import OrderedDict
 from functools import partial
+
+from cachetools import LRUCache
 
 from freecell_protocol.engine import Board, Rules, Solution, solve
 from freecell_server.node import Node
@@ -25,7 +26,7 @@ class Solver:
         self._workers = {
             each: node.runtime.own(Workers(node.config.solver_processes)) for each in (_QUICK, _DEEP)
         }
-        self._answers: OrderedDict[tuple[Board, Rules, int], Solution] = OrderedDict()
+        self._answers = LRUCache[tuple[Board, Rules, int], Solution](_ANSWERS_KEPT)
         node.metrics.gauge("solver_waiting", "Requests in the solver pool.", lambda: self.waiting)
 
     @property
@@ -40,7 +41,6 @@ class Solver:
     async def _search(self, asker: Asker, board: Board, rules: Rules, budget: int) -> Solution:
         key = board, rules, budget
         if key in self._answers:
-            self._answers.move_to_end(key)
             return self._answers[key]
         async with self._workers[budget].turn(asker) as worker:
             # Someone ahead in the queue may have asked the same.
@@ -49,6 +49,4 @@ class Solver:
                 self.searches += 1
                 found = await worker.run(partial(solve, rules=rules, budget=budget), board)
                 self._answers[key] = found
-                if len(self._answers) > _ANSWERS_KEPT:
-                    self._answers.popitem(last=False)
         return found

@@ -30,7 +30,7 @@ class RosterReader:
     async def read(self, session: Session, request: msg.ReadRoster) -> out.Roster:
         """The time that it takes is charged, however it ends."""
         address, now = session.socket.address, asyncio.get_running_loop().time
-        self.allowance.require(address)
+        self.allowance.spend(address, 0)
         async with self._workers.turn(session.asker) as worker:
             began = now()
             try:

@@ -5,7 +5,7 @@ import contextlib
 from freecell_protocol.reports import LiveGame
 from freecell_server.features.rooms.rules.exports import standings
 from freecell_server.features.rooms.service import Rooms
-from freecell_server.runtime.logs import NoSuchLog
+from freecell_server.runtime.due import NoSuchLog
 
 from .rules.state import Tournament
 

@@ -5,10 +5,13 @@ from collections.abc import Iterable
 import msgspec
 
 from freecell_server.features.results.entries import record_ruling
-from freecell_server.store import Commit, Delete, Expire, Put, Rank, Schedule, Unrank
+from freecell_server.runtime.machine import Machine
+from freecell_server.store import Commit, Expire, Put, Schedule
+from freecell_server.store.interface import Delete, Rank, Unrank
 
 from .rules import decide, evolve, fixtures, progress, views
 from .rules import events as ev
+from .rules.commands import Command
 from .rules.state import Tournament
 
 # Each of these jobs is named after the event that asked for it, so finishing one cannot lose another.
@@ -37,48 +40,43 @@ def listing_key(code: str) -> str:
     return f"tournament-listing:{code}"
 
 
-class TournamentMachine:
-    kind = "tournament"
-    begin = staticmethod(evolve.begin)
-    evolve = staticmethod(evolve.evolve)
-    decide = staticmethod(decide.decide)
-    due_at = staticmethod(progress.due_at)
-    due_events = staticmethod(progress.due_events)
-    after_outage = staticmethod(progress.after_outage)
-    after_step = staticmethod(progress.after_step)
-    encode = staticmethod(msgspec.msgpack.Encoder().encode)
-    decode = staticmethod(msgspec.msgpack.Decoder(list[ev.Event]).decode)
+def people(event: ev.Event) -> Iterable[str]:
+    """The ids of the players whom this event brings in."""
+    if isinstance(event, ev.Entered | ev.Claimed | ev.Appointed) and event.player is not None:
+        return (event.player,)
+    return (event.creator,) if isinstance(event, ev.Created) else ()
 
-    def last_at(self, state: Tournament) -> int:
-        return state.at
 
-    def stepped(self, state: Tournament) -> int:
-        return state.stepped
+def _add_effects(commit: Commit, event: ev.Event, state: Tournament) -> None:
+    code, writes = state.code, commit.writes
+    for race in fixtures.rooms_affected(state, event):
+        writes.append(Schedule(f"{STEER_JOB}:{code}:{race}:{state.seq}", state.at))
+    if isinstance(event, ev.Paused):
+        writes.append(Schedule(f"{PAUSE_JOB}:{code}", state.at))
+    if isinstance(event, ev.Overruled):
+        record_ruling(commit, event.race, event.places, state.at)
+    if progress.awaits_pairing(state):
+        writes.append(Schedule(f"{PAIR_JOB}:{code}:{state.seq}", state.at))
+    if isinstance(event, ev.Cancelled) and not state.has_begun:
+        writes.append(Expire(f"{MACHINE.kind}:{code}", _UNSTARTED_KEPT_MS))
+    if isinstance(event, ev.Cancelled) or (isinstance(event, ev.Edited) and not state.settings.public):
+        writes += [Delete(listing_key(code)), Unrank(CURRENT, code), Unrank(PAST, code)]
+    elif state.settings.public and (state.is_over or isinstance(event, _LISTING_EVENTS)):
+        writes.append(Put(listing_key(code), msgspec.msgpack.encode(views.listing(state))))
+        writes.append(Unrank(CURRENT, code) if state.is_over else Rank(CURRENT, code, state.created_at))
+        finished = state.phase == "finished"
+        writes.append(Rank(PAST, code, state.ended_at or state.at) if finished else Unrank(PAST, code))
 
-    def is_routine(self, state: Tournament, event: ev.Event) -> bool:
-        return False
 
-    def people(self, event: ev.Event) -> Iterable[str]:
-        if isinstance(event, ev.Entered | ev.Claimed | ev.Appointed) and event.player is not None:
-            return (event.player,)
-        return (event.creator,) if isinstance(event, ev.Created) else ()
-
-    def add_effects(self, commit: Commit, event: ev.Event, state: Tournament) -> None:
-        code, writes = state.code, commit.writes
-        for race in fixtures.rooms_affected(state, event):
-            writes.append(Schedule(f"{STEER_JOB}:{code}:{race}:{state.seq}", state.at))
-        if isinstance(event, ev.Paused):
-            writes.append(Schedule(f"{PAUSE_JOB}:{code}", state.at))
-        if isinstance(event, ev.Overruled):
-            record_ruling(commit, event.race, event.places, state.at)
-        if progress.awaits_pairing(state):
-            writes.append(Schedule(f"{PAIR_JOB}:{code}:{state.seq}", state.at))
-        if isinstance(event, ev.Cancelled) and not state.has_begun:
-            writes.append(Expire(f"{self.kind}:{code}", _UNSTARTED_KEPT_MS))
-        if isinstance(event, ev.Cancelled) or (isinstance(event, ev.Edited) and not state.settings.public):
-            writes += [Delete(listing_key(code)), Unrank(CURRENT, code), Unrank(PAST, code)]
-        elif state.settings.public and (state.is_over or isinstance(event, _LISTING_EVENTS)):
-            writes.append(Put(listing_key(code), msgspec.msgpack.encode(views.listing(state))))
-            writes.append(Unrank(CURRENT, code) if state.is_over else Rank(CURRENT, code, state.created_at))
-            finished = state.phase == "finished"
-            writes.append(Rank(PAST, code, state.ended_at or state.at) if finished else Unrank(PAST, code))
+MACHINE = Machine[Tournament, Command, ev.Event](
+    kind="tournament",
+    decode=msgspec.msgpack.Decoder(list[ev.Event]).decode,
+    begin=evolve.begin,
+    evolve=evolve.evolve,
+    decide=decide.decide,
+    due_at=progress.due_at,
+    due_events=progress.due_events,
+    after_outage=progress.after_outage,
+    after_step=progress.after_step,
+    effects=[_add_effects],
+)

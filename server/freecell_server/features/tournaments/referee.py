@@ -3,11 +3,10 @@
 import asyncio
 import contextlib
 
-from freecell_server.features.rooms.parents import Guard
 from freecell_server.features.rooms.rules.roll_call import places_of_those_who_showed
 from freecell_server.features.rooms.service import RaceLog, Rooms
 from freecell_server.runtime.core import Runtime
-from freecell_server.runtime.logs import NoSuchLog
+from freecell_server.runtime.due import Guard, NoSuchLog
 from freecell_server.runtime.workers import Workers
 from freecell_server.store import Commit
 
@@ -25,29 +24,22 @@ class Referee:
         self._tournaments = tournaments.logs
         # A process of its own, so that no queue of hints can hold up a Swiss round.
         self._pool = runtime.own(Workers(1))
-        self._due = runtime.due
-        self._due.handle(STEER_JOB, self._steer)
-        self._due.handle(PAUSE_JOB, self._spread_pause)
-        self._due.handle(PAIR_JOB, self._pair)
-
-    async def _steer(self, job: str) -> None:
-        code, race, _ = job.split(":")
-        await self._due.finish(f"{STEER_JOB}:{job}", await self.steer(code, race))
+        runtime.due.handle(STEER_JOB, lambda job: self.steer(*job.split(":")[:2]))
+        runtime.due.handle(PAUSE_JOB, self._spread_pause)
+        runtime.due.handle(PAIR_JOB, self._pair)
 
     async def steer(self, code: str, race: str) -> Guard:
-        """Open a room, change it or call it off, as its tournament now wants. Gives where the logs end."""
-        with contextlib.suppress(NoSuchLog):
-            async with self._tournaments.open(code) as tournament:
-                while True:
-                    t = await tournament.ask(None)
-                    if (opening := fixtures.opening(t, race, tournament.now())) is not None:
-                        await self._races.create(race, opening, along=Commit(heads=tournament.guard))
-                    try:
-                        return await self._steer_room(tournament, race)
-                    except NoSuchLog:
-                        if opening is None:  # It was called off before it opened.
-                            return tournament.guard
-        return {}
+        """Open a room, change it or call it off, as its tournament now wants."""
+        async with self._tournaments.open(code) as tournament:
+            while True:
+                t = await tournament.ask(None)
+                if (opening := fixtures.opening(t, race, tournament.now())) is not None:
+                    await self._races.create(race, opening, along=Commit(heads=tournament.guard))
+                try:
+                    return await self._steer_room(tournament, race)
+                except NoSuchLog:
+                    if opening is None:  # It was called off before it opened.
+                        return tournament.guard
 
     async def _steer_room(self, tournament: TournamentLog, race: str) -> Guard:
         async with self._races.open(race) as room:
@@ -57,21 +49,18 @@ class Referee:
             await room.ask(command, basis=tournament)
             return tournament.guard | room.guard
 
-    async def _spread_pause(self, code: str) -> None:
+    async def _spread_pause(self, code: str) -> Guard | None:
         """A few rooms at a time, so that other people's commits pass in between."""
         guard: Guard = {}
-        with contextlib.suppress(NoSuchLog):
-            async with self._tournaments.open(code) as tournament:
-                t = await tournament.ask(None)
-                races = [game.race for _, game in t.live_games() if game.opened]
-                for first in range(0, len(races), _ROOMS_AT_ONCE):
-                    some = races[first : first + _ROOMS_AT_ONCE]
-                    for heads in await asyncio.gather(*(self._update(tournament, race) for race in some)):
-                        guard |= heads
-                if tournament.state.pause_seq != t.pause_seq:
-                    return  # The later pause has made the job due again.
-                guard |= tournament.guard
-        await self._due.finish(f"{PAUSE_JOB}:{code}", guard)
+        async with self._tournaments.open(code) as tournament:
+            t = await tournament.ask(None)
+            races = [game.race for _, game in t.live_games() if game.opened]
+            for first in range(0, len(races), _ROOMS_AT_ONCE):
+                some = races[first : first + _ROOMS_AT_ONCE]
+                for heads in await asyncio.gather(*(self._update(tournament, race) for race in some)):
+                    guard |= heads
+            # A later pause has made the job due again.
+            return guard | tournament.guard if tournament.state.pause_seq == t.pause_seq else None
 
     async def _update(self, tournament: TournamentLog, race: str) -> Guard:
         """Steer a room unless it has heard of the latest pause."""
@@ -94,15 +83,12 @@ class Referee:
             await tournament.ask(report, basis=room)
             return tournament.guard
 
-    async def _pair(self, job: str) -> None:
+    async def _pair(self, job: str) -> Guard:
         code, seq = job.split(":")
-        guard: Guard = {}
-        with contextlib.suppress(NoSuchLog):
-            async with self._tournaments.open(code) as tournament:
-                t = await tournament.ask(None)
-                # Any later event that leaves a round to pair has scheduled a job of its own.
-                if t.seq == int(seq) and progress.awaits_pairing(t):
-                    pairs = await self._pool.run(swiss.pair, progress.swiss_field(t))
-                    await tournament.ask(PairRound(t.seq, pairs))
-                guard = tournament.guard
-        await self._due.finish(f"{PAIR_JOB}:{job}", guard)
+        async with self._tournaments.open(code) as tournament:
+            t = await tournament.ask(None)
+            # Any later event that leaves a round to pair has scheduled a job of its own.
+            if t.seq == int(seq) and progress.awaits_pairing(t):
+                pairs = await self._pool.run(swiss.pair, progress.swiss_field(t))
+                await tournament.ask(PairRound(t.seq, pairs))
+            return tournament.guard

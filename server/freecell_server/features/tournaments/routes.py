@@ -1,9 +1,6 @@
 """Tournaments over HTTP. A crowd may ask at once, so its readers share each answer."""
 
-import asyncio
-from dataclasses import dataclass, field
 from functools import partial
-from weakref import WeakKeyDictionary
 
 from starlette.responses import Response
 
@@ -18,34 +15,15 @@ from freecell_server.transport.http import Request, json_response
 from freecell_server.transport.qr import QR_COST, qr_response
 
 from .live_games import live_games
-from .service import TournamentLog, Tournaments
+from .service import Tournaments
 
 _LIVE_MS = 500
-
-
-@dataclass
-class _Live:
-    """A tournament's live games, as they were last read."""
-
-    games: list[LiveGame] = field(default_factory=list)
-    read_at: int = 0
-    reading: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-
-@dataclass
-class _Written:
-    """The answers about one state of a tournament, which all its readers share."""
-
-    seq: int = 0
-    answers: dict[str | None, Response] = field(default_factory=dict)
-    writing: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 def register(node: Node, tournaments: Tournaments) -> None:
     get, runtime = node.routes.get, node.runtime
     node.routes.pages.add("t")
-    all_written: WeakKeyDictionary[TournamentLog, _Written] = WeakKeyDictionary()
-    all_live: WeakKeyDictionary[TournamentLog, _Live] = WeakKeyDictionary()
+    games = SharedWork[list[LiveGame]]()
 
     @get("/api/tournaments")
     async def listings(request: Request) -> object:
@@ -54,35 +32,31 @@ def register(node: Node, tournaments: Tournaments) -> None:
 
     @get("/api/tournaments/{code}/qr.svg", cost=QR_COST)
     async def qr_code(request: Request, code: str) -> Response:
-        async with tournaments.logs.open_typed(code) as log:
+        async with tournaments.logs.open_by_code(code) as log:
             return qr_response(tournament_link(request.site, (await log.latest()).code))
 
     @get("/api/tournaments/{code}/live")
     async def live(_: Request, code: str) -> object:
         """It reads every room that is on, so one answer serves for a moment."""
-        async with tournaments.logs.open_typed(code) as log:
-            kept = all_live.setdefault(log, _Live())
-            async with kept.reading:
-                if not 0 <= runtime.clock.now() - kept.read_at < _LIVE_MS:
-                    kept.games = await live_games(await log.latest(), node.get(Rooms))
-                    kept.read_at = runtime.clock.now()
-                return {"games": kept.games}
+        async with tournaments.logs.open_by_code(code) as log:
+            t, rooms = await log.latest(), node.get(Rooms)
+            return {
+                "games": await games.get(
+                    log, lambda: runtime.clock.now() // _LIVE_MS, lambda _: live_games(t, rooms)
+                )
+            }
 
-    async def document(part: str | None, _: Request, code: str) -> Response:
-        async with tournaments.logs.open_typed(code) as log:
+    async def document(part: str | None, answers: SharedWork[Response], _: Request, code: str) -> Response:
+        async def write(_: object) -> Response:
+            return await runtime.slicer.run(_write((await tournaments.describe(log))[1], part))
+
+        async with tournaments.logs.open_by_code(code) as log:
             await log.latest()
-            written = all_written.setdefault(log, _Written())
-            async with written.writing:
-                state, tournament = await tournaments.describe(log)
-                if written.seq != state.seq:
-                    written.seq, written.answers = state.seq, {}
-                if part not in written.answers:
-                    written.answers[part] = await runtime.slicer.run(_write(tournament, part))
-                return written.answers[part]
+            return await answers.get(log, lambda: log.state.seq, write)
 
-    get("/api/tournaments/{code}")(partial(document, None))
+    get("/api/tournaments/{code}")(partial(document, None, SharedWork()))
     for sheet in "standings.csv", "matches.csv":
-        get("/api/tournaments/{code}/" + sheet)(partial(document, sheet))
+        get("/api/tournaments/{code}/" + sheet)(partial(document, sheet, SharedWork()))
 
 
 def _write(tournament: TournamentInfo, part: str | None) -> Steps[Response]:

@@ -1,11 +1,8 @@
 """Creating, describing and listing tournaments."""
 
-import asyncio
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import TypeAlias
-from weakref import WeakKeyDictionary
 
 import msgspec
 
@@ -17,7 +14,7 @@ from freecell_server.features.players.named_logs import NamedLog, NamedLogs, new
 from freecell_server.features.players.service import hash_secret, new_secret
 from freecell_server.node import Node
 
-from .machine import CURRENT, PAST, TournamentMachine, listing_key
+from .machine import CURRENT, MACHINE, PAST, listing_key, people
 from .rules import checks, entries, evolve
 from .rules.commands import Command
 from .rules.events import EDITION, Created, Event
@@ -29,27 +26,21 @@ TournamentLog: TypeAlias = NamedLog[Tournament, Command, Event]
 _decode_listing = msgspec.msgpack.Decoder(TournamentListing).decode
 
 
-@dataclass
-class _Description:
-    latest: Described | None = None
-    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-
 class Tournaments:
     def __init__(self, node: Node) -> None:
-        self.logs = NamedLogs[Tournament, Command, Event](node, TournamentMachine(), "tournament")
+        self.logs = NamedLogs(node, "tournament", MACHINE, people)
         self._runtime = node.runtime
         self._config = node.config
-        self._descriptions: WeakKeyDictionary[TournamentLog, _Description] = WeakKeyDictionary()
+        self._descriptions = SharedWork[Described]()
 
     async def describe(self, log: TournamentLog) -> Described:
-        """At least as it is now. All who ask share one description."""
-        wanted, kept = log.state.seq, self._descriptions.setdefault(log, _Description())
-        async with kept.lock:
-            if kept.latest is None or kept.latest[0].seq < wanted:
-                state = log.state
-                kept.latest = state, await self._runtime.slicer.run(describe(state, log.names, kept.latest))
-            return kept.latest
+        """At least as it is now."""
+
+        async def work(earlier: Described | None) -> Described:
+            state = log.state
+            return state, await self._runtime.slicer.run(describe(state, log.names, earlier))
+
+        return await self._descriptions.get(log, lambda: log.state.seq, work)
 
     async def create(self, by: Player, settings: TournamentSettings, roster: Sequence[str]) -> out.Created:
         now, names = self._runtime.clock.wall(), checks.clean_names(roster, self._config.max_name_length)

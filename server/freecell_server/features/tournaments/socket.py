@@ -50,11 +50,13 @@ def register(node: Node, tournaments: Tournaments, referee: Referee) -> None:
         player = session.require_player()
         node.get(Rooms).allowance.spend(session.socket.address)
         created = await tournaments.create(player, request.settings, request.roster)
-        return replace(created, id=request.id, ignored=unknown_settings(session.received, request.settings))
+        return replace(
+            created, id=request.id, ignored=unknown_settings(session.request_bytes, request.settings)
+        )
 
     async def enter(session: Session, code: str) -> TournamentHandler:
         return TournamentHandler(
-            node, referee, session, followers, await tournaments.logs.acquire_typed(code)
+            node, referee, session, followers, await tournaments.logs.acquire_by_code(code)
         )
 
     node.sockets.paths["tournaments"] = messages = SocketPath(enter)

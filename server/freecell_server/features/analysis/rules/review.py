@@ -13,7 +13,7 @@ DEAD_ENDS_TOLD = 50
 
 def dead_ends(race: Race, history: RacerHistory, seen_until: int) -> Iterator[LosingMove]:
     """Those that they stayed in longest, in the order of play. The reader's race stands at `seen_until`."""
-    until = min(seen_until, race.entrants[history.seat].out_at or race.ended_at or seen_until)
+    until = min(seen_until, race.racers[history.seat].out_at or race.ended_at or seen_until)
 
     def stayed_ms(stay: Stay) -> int:
         left = until if stay.left_n is None else history.actions[stay.left_n - 1].at

@@ -9,7 +9,7 @@ from heapq import heapify, heappop, heapreplace
 from itertools import takewhile
 
 from freecell_server.features.rooms.rules.events import Acted
-from freecell_server.features.rooms.rules.state import Entrant, Race
+from freecell_server.features.rooms.rules.state import Race, RacerState
 from freecell_server.steps import Steps
 
 from .history import RacerHistory
@@ -19,24 +19,23 @@ from .pace import Pace
 class AnalysisState:
     def __init__(self, race: Race, *, judged: bool) -> None:
         """The race has started, so its seats are final."""
-        self.histories = {seat: RacerHistory(seat, race.opening, judged=judged) for seat in race.entrants}
-        self.pace = Pace(race.entrants)
-        self._held: dict[int, deque[tuple[int, Acted]]] = {seat: deque() for seat in race.entrants}
+        self.histories = {seat: RacerHistory(seat, race.opening, judged=judged) for seat in race.racers}
+        self.pace = Pace(race.racers)
+        self._held: dict[int, deque[tuple[int, Acted]]] = {seat: deque() for seat in race.racers}
         """Actions that are past the horizon."""
         self._newest: dict[int, tuple[int, Acted]] = {}
 
     def fits(self, race: Race) -> bool:
         """Whether `race` holds the actions seen so far. A log can lose its tail when Redis fails over."""
-        return self.histories.keys() == race.entrants.keys() and all(
-            next((each for each in race.entrants[seat].newest_first() if each[0] <= newest[0]), None)
-            == newest
+        return self.histories.keys() == race.racers.keys() and all(
+            next((each for each in race.racers[seat].newest_first() if each[0] <= newest[0]), None) == newest
             for seat, newest in self._newest.items()
         )
 
     def catch_up(self, race: Race, horizon: int) -> Steps[None]:
         """Take in the actions up to the `seq` given, in small steps. It may be dropped after any of them."""
-        for entrant in race.entrants.values():
-            self._collect(entrant)
+        for racer in race.racers.values():
+            self._collect(racer)
             yield
         heads = [(held[0][0], seat) for seat, held in self._held.items() if held]
         heapify(heads)
@@ -52,8 +51,8 @@ class AnalysisState:
                 heappop(heads)
             yield
 
-    def _collect(self, entrant: Entrant) -> None:
-        after, _ = self._newest.get(entrant.seat, (0, None))
-        if fresh := list(takewhile(lambda each: each[0] > after, entrant.newest_first())):
-            self._newest[entrant.seat] = fresh[0]
-            self._held[entrant.seat] += reversed(fresh)
+    def _collect(self, racer: RacerState) -> None:
+        after, _ = self._newest.get(racer.seat, (0, None))
+        if fresh := list(takewhile(lambda each: each[0] > after, racer.newest_first())):
+            self._newest[racer.seat] = fresh[0]
+            self._held[racer.seat] += reversed(fresh)

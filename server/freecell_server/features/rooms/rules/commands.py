@@ -113,7 +113,7 @@ class Steer(Struct, frozen=True):
     version: int
     no_show_at: int | None = None
     seats: tuple[Reserved | None, ...] | None = None
-    """None in a seat is an entrant who has dropped out. None for all calls the game off."""
+    """None in a seat is a racer who has dropped out. None for all calls the game off."""
     walkover: bool = False
     """The match is over, so the game goes on only if it has started, to give a result to whoever stayed."""
     withdrawn: frozenset[int] = frozenset()

@@ -15,12 +15,12 @@ from . import events as ev
 from . import roll_call
 from .decide import acted
 from .standings import judge_unrated, places
-from .state import Entrant, Race
+from .state import Race, RacerState
 
 
 class _Next(NamedTuple):
     at: int
-    what: EndReason | Literal["countdown", "too_few", "start", "roll_call", "arrival"] | Entrant
+    what: EndReason | Literal["countdown", "too_few", "start", "roll_call", "arrival"] | RacerState
 
 
 def due_at(race: Race) -> int | None:
@@ -35,8 +35,8 @@ def is_routine(race: Race, event: ev.Event) -> bool:
     """
     if type(event) is not ev.Acted:
         return False
-    entrant = race.entrants[event.seat]
-    return entrant.moves > 1 and not entrant.script
+    racer = race.racers[event.seat]
+    return racer.moves > 1 and not racer.script
 
 
 def due_events(race: Race) -> list[ev.Event]:
@@ -45,7 +45,7 @@ def due_events(race: Race) -> list[ev.Event]:
         return []
     at, what = max(race.at, due.at), due.what
     match what:
-        case Entrant():
+        case RacerState():
             try:
                 return acted(what, what.script[what.moves][1], at)
             except IllegalMove:
@@ -57,7 +57,7 @@ def due_events(race: Race) -> list[ev.Event]:
         case "too_few":
             return [ev.Cancelled(at, "no_show") if race.policy.has_roll_call else ev.CountdownStopped(at)]
         case "arrival":
-            return [ev.Forfeited(at, entrant.seat) for entrant in roll_call.yet_to_arrive(race)]
+            return [ev.Forfeited(at, racer.seat) for racer in roll_call.yet_to_arrive(race)]
         case "start":
             return [ev.Started(at)]
         case "host" | "empty" | "abandoned" | "no_show":
@@ -79,13 +79,13 @@ def _next(race: Race) -> _Next | None:
     if race.policy.has_roll_call and race.starts_at is None:
         if race.roll_call_at is None:
             return None
-        everyone = all(entrant.ready for entrant in race.entrants.values())
+        everyone = all(racer.ready for racer in race.racers.values())
         return _Next(race.at if everyone else race.roll_call_at, "roll_call")
     lost_its_host = race.host is None and not race.policy.has_roll_call
-    if lost_its_host or (race.phase == "countdown" and not race.entrants):
+    if lost_its_host or (race.phase == "countdown" and not race.racers):
         return _Next(race.at, "empty")
     if race.starts_at is not None:
-        too_few = len(race.entrants) < race.quorum
+        too_few = len(race.racers) < race.quorum
         return _Next(race.at, "too_few") if too_few else _Next(race.starts_at, "start")
     if race.starts_by_itself:
         return _Next(race.at, "countdown")
@@ -93,17 +93,17 @@ def _next(race: Race) -> _Next | None:
 
 
 def _next_while_running(race: Race) -> _Next:
-    entrants = race.entrants.values()
+    racers = race.racers.values()
     # Nobody waits for the server's bots and ghosts, unless they are all that there is to watch.
-    awaited = [entrant for entrant in entrants if not entrant.is_scripted] or entrants
-    if sum(entrant.status == "racing" for entrant in awaited) < (2 if race.policy.is_duel else 1):
+    awaited = [racer for racer in racers if not racer.is_scripted] or racers
+    if sum(racer.status == "racing" for racer in awaited) < (2 if race.policy.is_duel else 1):
         return _Next(race.at, "all_done")
     due = [_deadline(race)]
     if race.no_show_at is not None and roll_call.yet_to_arrive(race):
         # A pause lifts this deadline too, and a resume or an extension puts it off.
         at = max((race.starts_at or 0) + (race.policy.arrive_ms or 0), race.no_show_at) + race.lost_ms
         due.append(_Next(at, "arrival"))
-    for bot in entrants:
+    for bot in racers:
         if bot.moves < len(bot.script) and bot.status == "racing":
             due.append(_Next((race.starts_at or 0) + bot.script[bot.moves][0], bot))
     return min(due, key=lambda each: each.at)
@@ -111,7 +111,7 @@ def _next_while_running(race: Race) -> _Next:
 
 def _deadline(race: Race) -> _Next:
     deadline = _Next((race.starts_at or 0) + race.settings.time_limit * 1000, "time_limit")
-    for entrant in race.entrants.values():
-        if entrant.won_at is not None and (at := entrant.won_at + race.settings.grace * 1000) < deadline.at:
+    for racer in race.racers.values():
+        if racer.won_at is not None and (at := racer.won_at + race.settings.grace * 1000) < deadline.at:
             deadline = _Next(at, "grace")
     return deadline

@@ -13,7 +13,7 @@ from . import events as ev
 from . import roll_call
 from .evolve import evolve
 from .standings import keeps_progress, last_left, unrated
-from .state import Entrant, Race
+from .state import Race, RacerState
 
 _MOST_CHANGES = 1000
 _MOST_SEATINGS = 10_000
@@ -45,30 +45,30 @@ def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
         case cmd.Join():
             return _join(race, command, now)
         case cmd.Ready():
-            entrant = _own_seat(race, command.by)
+            racer = _own_seat(race, command.by)
             if command.ready and race.phase in ("countdown", "running"):
                 return []
             _require_phase(race, "open")
             _require_changes_left(race, command.by)
-            return [] if entrant.ready == command.ready else [ev.Readied(now, entrant.seat, command.ready)]
+            return [] if racer.ready == command.ready else [ev.Readied(now, racer.seat, command.ready)]
         case cmd.Leave():
             return _leave(race, command.by, now)
         case cmd.Forfeit():
             return _give_up(race, _racing(race, _own_seat(race, command.by)), now)
         case cmd.TakeHint():
-            entrant = check_hint(race, command.by)
+            racer = check_hint(race, command.by)
             position = hashlib.blake2b(b"\xff".join(command.board.piles), digest_size=8).digest()
-            return [] if position in entrant.hinted else [ev.Hinted(now, entrant.seat, position)]
+            return [] if position in racer.hinted else [ev.Hinted(now, racer.seat, position)]
         case cmd.Rematch():
             check_rematch(race, command.by)
             return [ev.RematchOpened(now, command.code)] if race.rematch == command.replaces else []
         case cmd.ReplaceHost():
-            present = (entrant for entrant in race.entrants.values() if entrant.player in command.online)
+            present = (racer for racer in race.racers.values() if racer.player in command.online)
             heir = _heir(present, command.absent)
             stands = race.host == command.absent and heir is not None and not race.is_over
             return [ev.HostChanged(now, heir)] if stands else []
         case cmd.FreeSeats():
-            away = (each for each in race.entrants.values() if command.claims.get(each.seat) == each.claim)
+            away = (each for each in race.racers.values() if command.claims.get(each.seat) == each.claim)
             return _unseat(race, [each for each in away if may_lose_seat(race, each)], now)
         case cmd.Without():
             return _without(race, command, now)
@@ -83,14 +83,14 @@ def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
             return _as_host(race, command, now)
 
 
-def acted(entrant: Entrant, action: Action, now: int) -> list[ev.Event]:
+def acted(racer: RacerState, action: Action, now: int) -> list[ev.Event]:
     """The events of one action that is in turn. Raises IllegalMove."""
-    game = entrant.game
+    game = racer.game
     steps = game.steps_for(action)
-    events: list[ev.Event] = [ev.Acted(now, entrant.seat, _shared(action), steps)]
+    events: list[ev.Event] = [ev.Acted(now, racer.seat, _shared(action), steps)]
     # One step sends at most one card home, which spares most moves the look at the next board.
-    if entrant.cards_home + len(steps) // 2 >= 52 and game.board.after(steps).is_won:
-        events.append(ev.Won(now, entrant.seat))
+    if racer.cards_home + len(steps) // 2 >= 52 and game.board.after(steps).is_won:
+        events.append(ev.Won(now, racer.seat))
     return events
 
 
@@ -107,11 +107,11 @@ def interrupt(race: Race, began: int, ended: int) -> list[ev.Event]:
     return [ev.Interrupted(race.at, began, ended)] if matters and began < ended else []
 
 
-def may_lose_seat(race: Race, entrant: Entrant) -> bool:
+def may_lose_seat(race: Race, racer: RacerState) -> bool:
     """Whether staying away costs a seat: it blocks the start, or could be made to lose a rated race."""
-    if race.phase != "open" or race.policy.has_roll_call or entrant.is_scripted:
+    if race.phase != "open" or race.policy.has_roll_call or racer.is_scripted:
         return False
-    return unrated(race) is None if entrant.ready else entrant.player != race.host
+    return unrated(race) is None if racer.ready else racer.player != race.host
 
 
 def stakes_ratings(race: Race) -> bool:
@@ -120,14 +120,14 @@ def stakes_ratings(race: Race) -> bool:
     return race.edition > 1 and is_hosted and not race.started and unrated(race) is None
 
 
-def _unseat(race: Race, leavers: list[Entrant], now: int, *, removed: bool = False) -> list[ev.Event]:
+def _unseat(race: Race, leavers: list[RacerState], now: int, *, removed: bool = False) -> list[ev.Event]:
     """If their going makes the room rated, those who stay have yet to agree to that."""
     events: list[ev.Event] = [ev.Left(now, each.seat, removed) for each in leavers]
     after = reduce(evolve, events, race)
     if stakes_ratings(after) and not stakes_ratings(race):
         if race.phase == "countdown":
             events.append(ev.CountdownStopped(now))
-        events += _unready(after, after.entrants, now)
+        events += _unready(after, after.racers, now)
     return events
 
 
@@ -143,17 +143,17 @@ def _without(race: Race, command: cmd.Without, now: int) -> list[ev.Event]:
 
 def _unready(race: Race, seats: Collection[int], now: int) -> list[ev.Event]:
     return [
-        ev.Readied(now, seat, False) for seat, each in race.entrants.items() if each.ready and seat in seats
+        ev.Readied(now, seat, False) for seat, each in race.racers.items() if each.ready and seat in seats
     ]
 
 
-def check_hint(race: Race, by: str) -> Entrant:
+def check_hint(race: Race, by: str) -> RacerState:
     """Raises a Refusal unless `by` may have a hint, so that nobody else can set the solver to work."""
-    entrant = _racing(race, _own_seat(race, by))
+    racer = _racing(race, _own_seat(race, by))
     if not race.settings.hints:
         raise Refusal(ErrorCode.NOT_ALLOWED, "hints are off in this room")
-    _require_actions_left(race, entrant)
-    return entrant
+    _require_actions_left(race, racer)
+    return racer
 
 
 def check_bot(race: Race, by: str) -> None:
@@ -175,47 +175,45 @@ def check_rematch(race: Race, by: str) -> None:
 
 def rematch_host(race: Race, by: str, online: Collection[str]) -> str:
     """The host if they are still there, and otherwise whoever asked, unless that host disqualified them."""
-    asker = race.entrant_of(by)
+    asker = race.racer_of(by)
     is_disqualified = asker is not None and asker.status == "disqualified"
     return race.host if race.host is not None and (race.host in online or is_disqualified) else by
 
 
 def _act(race: Race, command: cmd.Act, now: int) -> list[ev.Event]:
-    if (entrant := race.entrants.get(command.seat)) is None:
+    if (racer := race.racers.get(command.seat)) is None:
         raise Refusal(ErrorCode.NOT_SEATED, "you have no seat in this room")
-    if entrant.claim != command.claim:
+    if racer.claim != command.claim:
         raise _replaced()
-    if command.n <= entrant.moves:
+    if command.n <= racer.moves:
         return []
-    _racing(race, entrant)
-    if command.n != entrant.moves + 1:
-        raise Refusal(
-            ErrorCode.OUT_OF_ORDER, f"the next action is number {entrant.moves + 1}, not {command.n}"
-        )
-    _require_actions_left(race, entrant)
+    _racing(race, racer)
+    if command.n != racer.moves + 1:
+        raise Refusal(ErrorCode.OUT_OF_ORDER, f"the next action is number {racer.moves + 1}, not {command.n}")
+    _require_actions_left(race, racer)
     try:
-        return acted(entrant, command.action, now)
+        return acted(racer, command.action, now)
     except IllegalMove as illegal:
         raise Refusal(ErrorCode.ILLEGAL_MOVE, str(illegal)) from None
 
 
 def _join(race: Race, command: cmd.Join, now: int) -> list[ev.Event]:
-    if (entrant := race.entrant_of(command.by)) is None:
+    if (racer := race.racer_of(command.by)) is None:
         _require_admitted(race, command.by)
         _require_free_seat(race)
         _require_changes_left(race, command.by)
         return [ev.Joined(now, race.next_seat, command.by, command.bot, command.client)]
     if race.is_over:
         return []
-    if command.claim is not None and command.claim < entrant.claim and command.client != entrant.client:
+    if command.claim is not None and command.claim < racer.claim and command.client != racer.client:
         raise _replaced()
     _require_changes_left(race, command.by)
-    return [ev.Claimed(now, entrant.seat, command.client)]
+    return [ev.Claimed(now, racer.seat, command.client)]
 
 
 def _leave(race: Race, by: str, now: int) -> list[ev.Event]:
     _require_phase(race, *_NOT_OVER)
-    entrant = race.entrant_of(by) if by == race.host else _own_seat(race, by)
+    racer = race.racer_of(by) if by == race.host else _own_seat(race, by)
     if race.policy.seats == "reserved" and not race.started:
         raise Refusal(ErrorCode.NOT_ALLOWED, "your seat is reserved: withdraw from the event instead")
     if race.policy.seats == "matched" and race.phase == "countdown":
@@ -223,24 +221,24 @@ def _leave(race: Race, by: str, now: int) -> list[ev.Event]:
             ErrorCode.WRONG_PHASE, "your rivals are ready and the race is starting; you can forfeit it"
         )
     events: list[ev.Event] = []
-    if entrant is not None and entrant.status == "waiting":
-        events = _unseat(race, [entrant], now)
-    elif entrant is not None and entrant.status == "racing":
-        events = _give_up(race, entrant, now)
+    if racer is not None and racer.status == "waiting":
+        events = _unseat(race, [racer], now)
+    elif racer is not None and racer.status == "racing":
+        events = _give_up(race, racer, now)
     if by == race.host:
-        events.append(ev.HostChanged(now, _heir(race.entrants.values(), by)))
+        events.append(ev.HostChanged(now, _heir(race.racers.values(), by)))
     return events
 
 
-def _give_up(race: Race, entrant: Entrant, now: int) -> list[ev.Event]:
-    arrival = decide(race, cmd.Arrive((entrant.seat,)), now)
-    return [*arrival, (ev.Stopped if keeps_progress(race, entrant) else ev.Forfeited)(now, entrant.seat)]
+def _give_up(race: Race, racer: RacerState, now: int) -> list[ev.Event]:
+    arrival = decide(race, cmd.Arrive((racer.seat,)), now)
+    return [*arrival, (ev.Stopped if keeps_progress(race, racer) else ev.Forfeited)(now, racer.seat)]
 
 
-def _heir(entrants: Iterable[Entrant], host: str) -> str | None:
+def _heir(racers: Iterable[RacerState], host: str) -> str | None:
     """Who follows a host: the person who has sat longest, or failing that someone's program."""
-    able = [each for each in entrants if each.player != host and not each.is_scripted and not each.is_out]
-    return min(able, key=lambda entrant: (entrant.bot, entrant.seat)).player if able else None
+    able = [each for each in racers if each.player != host and not each.is_scripted and not each.is_out]
+    return min(able, key=lambda racer: (racer.bot, racer.seat)).player if able else None
 
 
 def _as_host(race: Race, command: cmd.HostCommand, now: int) -> list[ev.Event]:
@@ -248,26 +246,26 @@ def _as_host(race: Race, command: cmd.HostCommand, now: int) -> list[ev.Event]:
     match command:
         case cmd.Start():
             _require_phase(race, "open")
-            if not race.entrants:
+            if not race.racers:
                 raise Refusal(ErrorCode.WRONG_PHASE, "nobody has joined yet")
             countdown = ev.CountdownBegan(now, now + race.settings.countdown * 1000)
             # Or a host could look at the deal and the rivals' progress, and only then choose to take part.
-            if stakes_ratings(race) and (own := race.entrant_of(race.host)) is not None and not own.ready:
+            if stakes_ratings(race) and (own := race.racer_of(race.host)) is not None and not own.ready:
                 return [ev.Readied(now, own.seat, True), countdown]
             return [countdown]
         case cmd.Cancel():
             _require_phase(race, *_NOT_OVER)
-            _require_unsettled(race, [each for each in race.entrants.values() if not each.is_scripted])
+            _require_unsettled(race, [each for each in race.racers.values() if not each.is_scripted])
             return [ev.Cancelled(now, "host")]
         case cmd.Remove():
             _require_phase(race, "open", "countdown")
-            entrant = _in_seat(race, command.seat)
-            return _unseat(race, [entrant], now, removed=entrant.player != race.host)
+            racer = _in_seat(race, command.seat)
+            return _unseat(race, [racer], now, removed=racer.player != race.host)
         case cmd.Disqualify():
             _require_phase(race, "running")
-            entrant = _in_seat(race, command.seat)
-            _require_unsettled(race, [entrant])
-            return [] if entrant.status == "disqualified" else [ev.Disqualified(now, entrant.seat)]
+            racer = _in_seat(race, command.seat)
+            _require_unsettled(race, [racer])
+            return [] if racer.status == "disqualified" else [ev.Disqualified(now, racer.seat)]
         case cmd.SeatBot():
             _require_free_seat(race)
             label = _bot_label(race, f"{command.strength.title()} bot")
@@ -275,7 +273,7 @@ def _as_host(race: Race, command: cmd.HostCommand, now: int) -> list[ev.Event]:
 
 
 def _bot_label(race: Race, stem: str) -> str:
-    taken = {entrant.label for entrant in race.entrants.values()}
+    taken = {racer.label for racer in race.racers.values()}
     labels = [stem, *(f"{stem} {number}" for number in range(2, len(taken) + 2))]
     return next(label for label in labels if label not in taken)
 
@@ -290,7 +288,7 @@ def _require_host(race: Race, by: str) -> None:
         raise Refusal(ErrorCode.NOT_HOST, "only the host can do that")
 
 
-def _require_unsettled(race: Race, affected: Iterable[Entrant]) -> None:
+def _require_unsettled(race: Race, affected: Iterable[RacerState]) -> None:
     """Or a host, with or without a seat, could save a friend from a loss or take a win from a rival."""
     if race.started and unrated(race) is None:
         raise Refusal(ErrorCode.NOT_ALLOWED, "the race is rated, so its host cannot decide its result")
@@ -313,12 +311,12 @@ def _require_free_seat(race: Race) -> None:
     _require_phase(race, "open")
     if race.next_seat >= _MOST_SEATINGS:
         raise Refusal(ErrorCode.LIMIT, "too many have come and gone in this room; open another")
-    if len(race.entrants) >= race.settings.size:
+    if len(race.racers) >= race.settings.size:
         raise Refusal(ErrorCode.ROOM_FULL, "every seat in this room is taken")
 
 
-def _require_actions_left(race: Race, entrant: Entrant) -> None:
-    if entrant.moves + entrant.hints >= race.action_limit:
+def _require_actions_left(race: Race, racer: RacerState) -> None:
+    if racer.moves + racer.hints >= race.action_limit:
         raise Refusal(ErrorCode.LIMIT, f"a player has {race.action_limit} actions and hints in one race")
 
 
@@ -329,25 +327,25 @@ def _require_changes_left(race: Race, by: str) -> None:
         )
 
 
-def _own_seat(race: Race, by: str) -> Entrant:
-    if (entrant := race.entrant_of(by)) is None:
+def _own_seat(race: Race, by: str) -> RacerState:
+    if (racer := race.racer_of(by)) is None:
         raise Refusal(ErrorCode.NOT_SEATED, "you have no seat in this room")
-    return entrant
+    return racer
 
 
-def _in_seat(race: Race, seat: int) -> Entrant:
-    if seat not in race.entrants:
+def _in_seat(race: Race, seat: int) -> RacerState:
+    if seat not in race.racers:
         raise Refusal(ErrorCode.NOT_FOUND, f"nobody is in seat {seat}")
-    return race.entrants[seat]
+    return race.racers[seat]
 
 
-def _racing(race: Race, entrant: Entrant) -> Entrant:
-    if entrant.status == "racing":
-        return entrant
+def _racing(race: Race, racer: RacerState) -> RacerState:
+    if racer.status == "racing":
+        return racer
     if race.phase == "countdown":
         raise Refusal(ErrorCode.WRONG_PHASE, _PHASE_SAYS["open"])
     _require_phase(race, "running")
-    raise Refusal(ErrorCode.WRONG_PHASE, _STATUS_SAYS[entrant.status])
+    raise Refusal(ErrorCode.WRONG_PHASE, _STATUS_SAYS[racer.status])
 
 
 def _replaced() -> Refusal:

@@ -7,7 +7,7 @@ from freecell_protocol.engine.game import advance
 from freecell_protocol.rooms import EndReason
 
 from . import events as ev
-from .state import Entrant, Race
+from .state import Race, RacerState
 
 
 def policy_of(opened: ev.Opened) -> ev.Policy:
@@ -54,17 +54,17 @@ def begin(event: ev.Event) -> Race:
 def evolve(race: Race, event: ev.Event) -> Race:
     seq = race.seq + 1
     if isinstance(event, ev.Acted):
-        entrants = race.entrants.copy()
-        entrants[event.seat] = _after_action(entrants[event.seat], event, seq)
-        return replace(race, seq=seq, at=event.at, entrants=entrants)
+        racers = race.racers.copy()
+        racers[event.seat] = _after_action(racers[event.seat], event, seq)
+        return replace(race, seq=seq, at=event.at, racers=racers)
     race = replace(race, seq=seq, at=event.at)
     if isinstance(event, ev.SeatEvent):
-        entrant = _change_entrant(race.entrants[event.seat], event)
+        racer = _change_racer(race.racers[event.seat], event)
         if isinstance(event, ev.Claimed) and race.started:
-            entrant = replace(entrant, arrived=True)
+            racer = replace(racer, arrived=True)
         if isinstance(event, ev.Claimed | ev.Readied):
-            race = _count_change(race, entrant.player)
-        return replace(race, entrants=race.entrants | {event.seat: entrant})
+            race = _count_change(race, racer.player)
+        return replace(race, racers=race.racers | {event.seat: racer})
     match event:
         case ev.Joined():
             race = _count_change(race, event.player)
@@ -77,21 +77,21 @@ def evolve(race: Race, event: ev.Event) -> Race:
             replayed = {"recording": run, "label": run.label, "script": run.script, "hints": run.hints}
             return _seat(race, event.seat, f"ghost-{event.seat}", ready=True, **replayed)
         case ev.Left():
-            barred = race.barred | {race.entrants[event.seat].player} if event.removed else race.barred
-            others = {seat: each for seat, each in race.entrants.items() if seat != event.seat}
-            return replace(race, entrants=others, barred=barred)
+            barred = race.barred | {race.racers[event.seat].player} if event.removed else race.barred
+            others = {seat: each for seat, each in race.racers.items() if seat != event.seat}
+            return replace(race, racers=others, barred=barred)
         case ev.HostChanged():
             return replace(race, host=event.host)
         case ev.CountdownBegan():
             # A host who starts early has settled for the racers who are there.
             wanted = race.settings.min_racers if race.settings.start == "ready" else 1
-            quorum = min(wanted, len(race.entrants))
+            quorum = min(wanted, len(race.racers))
             return replace(race, phase="countdown", starts_at=event.starts_at, quorum=quorum)
         case ev.CountdownStopped():
             return replace(race, phase="open", starts_at=None, interrupted=False)
         case ev.Started():
-            racing = {seat: replace(entrant, status="racing") for seat, entrant in race.entrants.items()}
-            return replace(race, phase="running", started=True, entrants=racing)
+            racing = {seat: replace(racer, status="racing") for seat, racer in race.racers.items()}
+            return replace(race, phase="running", started=True, racers=racing)
         case ev.Finished():
             return _end(replace(race, phase="finished", unrated=event.unrated), event.reason, event.places)
         case ev.Cancelled():
@@ -113,50 +113,50 @@ def _count_change(race: Race, player: str) -> Race:
 
 
 def _seat(race: Race, seat: int, player: str, **details: object) -> Race:
-    entrant = replace(Entrant(seat=seat, player=player, game=race.opening), **details)
-    return replace(race, entrants=race.entrants | {seat: entrant}, next_seat=seat + 1)
+    racer = replace(RacerState(seat=seat, player=player, game=race.opening), **details)
+    return replace(race, racers=race.racers | {seat: racer}, next_seat=seat + 1)
 
 
-def _after_action(entrant: Entrant, event: ev.Acted, seq: int) -> Entrant:
-    game, reached_at = advance(entrant.game, event.action, event.steps), entrant.reached_at
+def _after_action(racer: RacerState, event: ev.Acted, seq: int) -> RacerState:
+    game, reached_at = advance(racer.game, event.action, event.steps), racer.reached_at
     if (home := game.board.cards_home) > len(reached_at):
         reached_at += (event.at,) * (home - len(reached_at))
     return replace(
-        entrant,
+        racer,
         game=game,
         cards_home=home,
-        returned=home != entrant.cards_home and home <= len(entrant.reached_at),
-        moves=entrant.moves + 1,
-        timeline=(seq, event, entrant.timeline),
+        returned=home != racer.cards_home and home <= len(racer.reached_at),
+        moves=racer.moves + 1,
+        timeline=(seq, event, racer.timeline),
         reached_at=reached_at,
     )
 
 
-def _change_entrant(entrant: Entrant, event: ev.SeatEvent) -> Entrant:
+def _change_racer(racer: RacerState, event: ev.SeatEvent) -> RacerState:
     match event:
         case ev.Claimed():
-            return replace(entrant, client=event.client, claim=entrant.claim + 1)
+            return replace(racer, client=event.client, claim=racer.claim + 1)
         case ev.Reassigned():
-            return replace(entrant, player=event.player, bot=event.bot, client="", claim=entrant.claim + 1)
+            return replace(racer, player=event.player, bot=event.bot, client="", claim=racer.claim + 1)
         case ev.Readied():
-            return replace(entrant, ready=event.ready)
+            return replace(racer, ready=event.ready)
         case ev.Arrived():
-            return replace(entrant, arrived=True)
+            return replace(racer, arrived=True)
         case ev.Hinted():
-            return replace(entrant, hints=entrant.hints + 1, hinted=entrant.hinted | {event.position})
+            return replace(racer, hints=racer.hints + 1, hinted=racer.hinted | {event.position})
         case ev.Won():
-            return replace(entrant, status="finished", won_at=event.at)
+            return replace(racer, status="finished", won_at=event.at)
         case ev.Forfeited():
-            return replace(entrant, status="forfeited", out_at=event.at)
+            return replace(racer, status="forfeited", out_at=event.at)
         case ev.Stopped():
-            return replace(entrant, status="unfinished", out_at=event.at)
+            return replace(racer, status="unfinished", out_at=event.at)
         case ev.Disqualified():
-            return replace(entrant, status="disqualified", won_at=None, out_at=entrant.out_at or event.at)
+            return replace(racer, status="disqualified", won_at=None, out_at=racer.out_at or event.at)
 
 
 def _end(race: Race, reason: EndReason, places: dict[int, int]) -> Race:
-    entrants = {}
-    for seat, entrant in race.entrants.items():
-        status = "unfinished" if entrant.status == "racing" else entrant.status
-        entrants[seat] = replace(entrant, place=places.get(seat), status=status)
-    return replace(race, entrants=entrants, ended_at=race.at, end_reason=reason)
+    racers = {}
+    for seat, racer in race.racers.items():
+        status = "unfinished" if racer.status == "racing" else racer.status
+        racers[seat] = replace(racer, place=places.get(seat), status=status)
+    return replace(race, racers=racers, ended_at=race.at, end_reason=reason)

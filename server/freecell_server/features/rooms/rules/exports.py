@@ -13,7 +13,7 @@ from freecell_server.steps import Steps
 
 from .events import Acted
 from .sight import Sight, visible_actions
-from .standings import places, racer
+from .standings import describe_racer, places
 from .state import Race
 from .views import room
 
@@ -24,7 +24,7 @@ def report(race: Race, names: Mapping[str, str]) -> RaceReport:
 
 def standings(race: Race, names: Mapping[str, str]) -> list[Racer]:
     """Best first, with provisional places while the race runs."""
-    racers = [racer(race, entrant, names) for entrant in race.entrants.values()]
+    racers = [describe_racer(race, racer, names) for racer in race.racers.values()]
     if race.phase == "running":
         so_far = places(race)
         racers = [replace(each, place=so_far[each.seat]) for each in racers]
@@ -33,15 +33,15 @@ def standings(race: Race, names: Mapping[str, str]) -> list[Racer]:
 
 def runs(race: Race, seen: Sight, now: int) -> Iterator[Steps[Run]]:
     """The runs of the replay that this reader may see."""
-    for seat, entrant in race.entrants.items():
-        if (actions := visible_actions(race, entrant, seen, now)) is not None:
+    for seat, racer in race.racers.items():
+        if (actions := visible_actions(race, racer, seen, now)) is not None:
             yield _run(race, seat, actions)
 
 
 def written_games(race: Race, names: Mapping[str, str], seen: Sight, now: int) -> Iterator[Steps[str]]:
     """Each racer's line of play as a moves file has it, best first."""
     for each in standings(race, names):
-        if (actions := visible_actions(race, race.entrants[each.seat], seen, now)) is not None:
+        if (actions := visible_actions(race, race.racers[each.seat], seen, now)) is not None:
             yield _written(race, each.name, actions)
 
 

@@ -13,15 +13,15 @@ def recording(race: Race, seat: int) -> Recording:
     """Every action of that seat at its real time, mistakes included. Raises Refusal."""
     if race.phase != "finished":
         raise Refusal(ErrorCode.WRONG_PHASE, "only a finished race has ghosts")
-    if (entrant := race.entrants.get(seat)) is None:
+    if (racer := race.racers.get(seat)) is None:
         raise Refusal(ErrorCode.NOT_FOUND, f"nobody raced in seat {seat} of {race.code}")
-    if entrant.recording is not None:
-        return entrant.recording
-    if not entrant.moves:
+    if racer.recording is not None:
+        return racer.recording
+    if not racer.moves:
         raise Refusal(ErrorCode.NOT_FOUND, "that racer made no move, so has no ghost")
-    script = tuple((race.since_start(acted.at), acted.action) for acted in entrant.history())
-    maker = None if entrant.is_scripted else entrant.player
-    return Recording(Ghost(race.code, seat), maker, entrant.label, entrant.hints, script, entrant.cards_home)
+    script = tuple((race.since_start(acted.at), acted.action) for acted in racer.history())
+    maker = None if racer.is_scripted else racer.player
+    return Recording(Ghost(race.code, seat), maker, racer.label, racer.hints, script, racer.cards_home)
 
 
 def settings_against(race: Race, most_racers: int) -> Settings:

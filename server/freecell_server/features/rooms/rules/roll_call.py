@@ -2,7 +2,7 @@
 
 from . import commands as cmd
 from . import events as ev
-from .state import Entrant, Race
+from .state import Race, RacerState
 
 
 def steer(race: Race, command: cmd.Steer, now: int) -> list[ev.Event]:
@@ -11,16 +11,16 @@ def steer(race: Race, command: cmd.Steer, now: int) -> list[ev.Event]:
     if command.seats is None or (command.walkover and not race.started):
         return [ev.Cancelled(now, "host")]
     events: list[ev.Event] = []
-    for seat, entrant in race.entrants.items():
+    for seat, racer in race.racers.items():
         wanted = command.seats[seat]
         if wanted is None and not race.started:
             events.append(ev.Left(now, seat, removed=True))
         elif seat in command.withdrawn:
-            if entrant.status == "racing":
+            if racer.status == "racing":
                 events.append(ev.Forfeited(now, seat))
-        elif wanted is None and entrant.status != "disqualified":
+        elif wanted is None and racer.status != "disqualified":
             events.append(ev.Disqualified(now, seat))
-        elif wanted is not None and wanted.holder(seat) != entrant.player:
+        elif wanted is not None and wanted.holder(seat) != racer.player:
             events.append(ev.Reassigned(now, seat, wanted.holder(seat), wanted.bot))
             if wanted.player is None and race.phase == "open":  # The name was given back.
                 events.append(ev.Readied(now, seat, False))
@@ -29,31 +29,31 @@ def steer(race: Race, command: cmd.Steer, now: int) -> list[ev.Event]:
 
 def roll_call(race: Race, at: int) -> list[ev.Event]:
     """Everyone is ready, or the no-show deadline has come: race without the rest, if that leaves a race."""
-    missing = [entrant for entrant in race.entrants.values() if not entrant.ready]
-    if len(race.entrants) - len(missing) < 2:
+    missing = [racer for racer in race.racers.values() if not racer.ready]
+    if len(race.racers) - len(missing) < 2:
         return [ev.Cancelled(at, "no_show")]
-    gone = [ev.Left(at, entrant.seat, removed=True) for entrant in missing]
+    gone = [ev.Left(at, racer.seat, removed=True) for racer in missing]
     return [*gone, ev.CountdownBegan(at, at + race.settings.countdown * 1000)]
 
 
-def yet_to_arrive(race: Race) -> list[Entrant]:
+def yet_to_arrive(race: Race) -> list[RacerState]:
     """Those who will be no-shows unless they turn up."""
-    entrants = race.entrants.values() if race.policy.arrive_ms is not None else ()
-    return [entrant for entrant in entrants if entrant.status == "racing" and not _showed(race, entrant)]
+    racers = race.racers.values() if race.policy.arrive_ms is not None else ()
+    return [racer for racer in racers if racer.status == "racing" and not _showed(race, racer)]
 
 
-def _showed(race: Race, entrant: Entrant) -> bool:
+def _showed(race: Race, racer: RacerState) -> bool:
     """Someone who has been connected is thinking, not absent. Edition 1 asks for a move."""
-    return entrant.moves > 0 or (race.edition > 1 and entrant.arrived)
+    return racer.moves > 0 or (race.edition > 1 and racer.arrived)
 
 
 def places_of_those_who_showed(race: Race) -> dict[int, int]:
     """By seat, for a room that is over. Whoever never turned up is a no-show, unless they had no time to."""
     if not race.started:
-        return {seat: 1 for seat, entrant in race.entrants.items() if entrant.ready}
+        return {seat: 1 for seat, racer in race.racers.items() if racer.ready}
     cut_short = race.policy.is_duel and race.end_reason != "time_limit"
     return {
-        seat: entrant.place or 1
-        for seat, entrant in race.entrants.items()
-        if _showed(race, entrant) or (cut_short and entrant.status == "unfinished")
+        seat: racer.place or 1
+        for seat, racer in race.racers.items()
+        if _showed(race, racer) or (cut_short and racer.status == "unfinished")
     }

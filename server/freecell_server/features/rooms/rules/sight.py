@@ -12,7 +12,7 @@ from freecell_protocol.rooms import Boards
 from freecell_server.steps import Steps
 
 from .events import Acted
-from .state import Entrant, Race
+from .state import Race, RacerState
 
 
 class Sight(NamedTuple):
@@ -28,11 +28,11 @@ def sight(race: Race, player: str | None = None, *, caster: bool = False) -> Sig
     """What `player`, or a stranger, may see. `caster` says that they hold the room's caster key."""
     if not race.started:
         return Sight("none")
-    entrant = race.entrant_of(player)
-    if race.is_over or (entrant is not None and race.settings.rivals == "boards"):
+    racer = race.racer_of(player)
+    if race.is_over or (racer is not None and race.settings.rivals == "boards"):
         return Sight("live")
-    own_seat = None if entrant is None else entrant.seat
-    if entrant is not None and entrant.status == "racing":
+    own_seat = None if racer is None else racer.seat
+    if racer is not None and racer.status == "racing":
         return Sight("none", own_seat)
     delay = race.policy.spectator_delay
     if caster or delay == 0:
@@ -42,14 +42,14 @@ def sight(race: Race, player: str | None = None, *, caster: bool = False) -> Sig
 
 def require_not_racing(race: Race, player: str | None) -> None:
     """Raises a Refusal for someone who is still racing, since a spectator may see more than they may."""
-    if (entrant := race.entrant_of(player)) is not None and entrant.status == "racing":
+    if (racer := race.racer_of(player)) is not None and racer.status == "racing":
         raise Refusal(ErrorCode.STILL_RACING, "you are racing in this room, so you cannot watch it")
 
 
 def is_contending(race: Race, player: str | None) -> bool:
     """Whether they are racing here, or are about to."""
-    entrant = race.entrant_of(player)
-    return entrant is not None and not race.is_over and entrant.status in ("waiting", "racing")
+    racer = race.racer_of(player)
+    return racer is not None and not race.is_over and racer.status in ("waiting", "racing")
 
 
 def analysis_sight(race: Race, player: str | None, *, caster: bool) -> Sight:
@@ -75,8 +75,8 @@ def horizon(race: Race, seen: Sight, now: int) -> Steps[int]:
     if seen.boards != "delayed":
         return race.seq if seen.boards == "live" else 0
     latest, cutoff = 0, seen_until(race, seen, now)
-    for entrant in race.entrants.values():
-        latest = max(latest, next((seq for seq, acted in entrant.newest_first() if acted.at <= cutoff), 0))
+    for racer in race.racers.values():
+        latest = max(latest, next((seq for seq, acted in racer.newest_first() if acted.at <= cutoff), 0))
         yield
     return latest
 
@@ -85,16 +85,16 @@ def visible_deal(race: Race) -> int | None:
     return race.deal if race.started else race.settings.deal
 
 
-def visible_actions(race: Race, entrant: Entrant, seen: Sight, now: int) -> list[Acted] | None:
-    """The entrant's actions that may be shown, or None if their board may not be shown at all."""
-    if seen.is_live(entrant.seat):
-        return entrant.history()
+def visible_actions(race: Race, racer: RacerState, seen: Sight, now: int) -> list[Acted] | None:
+    """The racer's actions that may be shown, or None if their board may not be shown at all."""
+    if seen.is_live(racer.seat):
+        return racer.history()
     cutoff = seen_until(race, seen, now)
-    return [acted for acted in entrant.history() if acted.at <= cutoff] if seen.boards == "delayed" else None
+    return [acted for acted in racer.history() if acted.at <= cutoff] if seen.boards == "delayed" else None
 
 
-def visible_game(race: Race, entrant: Entrant, seen: Sight, delayed: Mapping[int, Game]) -> Game | None:
-    """The entrant's game as far as it may be shown. `delayed` has the games that delayed viewers see."""
-    if seen.is_live(entrant.seat):
-        return entrant.game
-    return delayed.get(entrant.seat, race.opening) if seen.boards == "delayed" else None
+def visible_game(race: Race, racer: RacerState, seen: Sight, delayed: Mapping[int, Game]) -> Game | None:
+    """The racer's game as far as it may be shown. `delayed` has the games that delayed viewers see."""
+    if seen.is_live(racer.seat):
+        return racer.game
+    return delayed.get(racer.seat, race.opening) if seen.boards == "delayed" else None

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 from freecell_protocol.rooms import Racer, Unrated
 
-from .state import Entrant, Race
+from .state import Race, RacerState
 
 _TIMES = 2**27
 """More than the milliseconds in the longest race."""
@@ -17,81 +17,81 @@ _MOVES = 2**20
 _FINISHED, _UNFINISHED, _FORFEITED, _DISQUALIFIED = (group * _TIMES * _MOVES for group in range(4))
 
 
-def racer(race: Race, entrant: Entrant, names: Mapping[str, str]) -> Racer:
-    """What everyone may see of an entrant: no cards."""
-    recording = entrant.recording
+def describe_racer(race: Race, racer: RacerState, names: Mapping[str, str]) -> Racer:
+    """What everyone may see of a racer: no cards."""
+    recording = racer.recording
     return Racer(
-        seat=entrant.seat,
-        player=entrant.player,
-        name=entrant.label or names.get((recording and recording.maker) or entrant.player, ""),
-        bot=entrant.bot,
-        strength=entrant.strength,
+        seat=racer.seat,
+        player=racer.player,
+        name=racer.label or names.get((recording and recording.maker) or racer.player, ""),
+        bot=racer.bot,
+        strength=racer.strength,
         ghost=None if recording is None else recording.ghost,
-        ready=entrant.ready,
-        status=entrant.status,
-        cards_home=entrant.cards_home,
-        home_ms=home_ms(race, entrant),
-        moves=entrant.moves,
-        hints=entrant.hints,
-        time_ms=None if entrant.won_at is None else race.since_start(entrant.won_at),
-        place=entrant.place,
-        merit=merit(race, entrant),
+        ready=racer.ready,
+        status=racer.status,
+        cards_home=racer.cards_home,
+        home_ms=home_ms(race, racer),
+        moves=racer.moves,
+        hints=racer.hints,
+        time_ms=None if racer.won_at is None else race.since_start(racer.won_at),
+        place=racer.place,
+        merit=merit(race, racer),
     )
 
 
-def home_ms(race: Race, entrant: Entrant) -> int:
+def home_ms(race: Race, racer: RacerState) -> int:
     """When they first had as many cards home as they have now."""
-    return race.since_start(entrant.reached_at[entrant.cards_home - 1]) if entrant.cards_home else 0
+    return race.since_start(racer.reached_at[racer.cards_home - 1]) if racer.cards_home else 0
 
 
-def merit(race: Race, entrant: Entrant) -> int:
+def merit(race: Race, racer: RacerState) -> int:
     """All that counts before cards home do. Lower is ahead."""
-    if entrant.status == "disqualified":
+    if racer.status == "disqualified":
         return _DISQUALIFIED
-    if entrant.won_at is not None:
-        return _FINISHED + race.since_start(entrant.won_at) * _MOVES + min(entrant.moves, _MOVES - 1)
-    if entrant.status != "forfeited":
+    if racer.won_at is not None:
+        return _FINISHED + race.since_start(racer.won_at) * _MOVES + min(racer.moves, _MOVES - 1)
+    if racer.status != "forfeited":
         return _UNFINISHED
     if race.edition == 1:
         return _FORFEITED
     # Whoever gave up later is ahead, so that nobody can take a lead and leave with it.
-    return _FORFEITED + _TIMES - race.since_start(entrant.out_at or 0)
+    return _FORFEITED + _TIMES - race.since_start(racer.out_at or 0)
 
 
 def places(race: Race) -> dict[int, int]:
     """By seat, as things stand. An exact tie shares a place, and the next one is skipped."""
-    keys = {seat: racer(race, entrant, {}).live_order for seat, entrant in race.entrants.items()}
+    keys = {seat: describe_racer(race, racer, {}).live_order for seat, racer in race.racers.items()}
     order = sorted(keys.values())
     return {seat: bisect_left(order, own) + 1 for seat, own in keys.items()}
 
 
-def last_left(race: Race) -> Entrant | None:
+def last_left(race: Race) -> RacerState | None:
     """The person who has won without finishing, because every rival forfeited or was disqualified."""
-    if race.edition == 1 or race.phase not in ("running", "finished") or len(race.entrants) < 2:
+    if race.edition == 1 or race.phase not in ("running", "finished") or len(race.racers) < 2:
         return None
-    left = [each for each in race.entrants.values() if not each.is_out]
+    left = [each for each in race.racers.values() if not each.is_out]
     return left[0] if len(left) == 1 and left[0].won_at is None and not left[0].is_scripted else None
 
 
-def keeps_progress(race: Race, entrant: Entrant) -> bool:
+def keeps_progress(race: Race, racer: RacerState) -> bool:
     """Whether giving up now only ends the race for this racer, and is no forfeit.
 
     That is so for the last person racing, if they are the last left or are ahead of a bot or a ghost.
     A ghost's result is known in advance, so to stop before it has caught up is still a forfeit.
     """
-    rivals = [each for each in race.entrants.values() if each is not entrant and each.status == "racing"]
+    rivals = [each for each in race.racers.values() if each is not racer and each.status == "racing"]
     if race.edition == 1 or not all(rival.is_scripted for rival in rivals):
         return False
-    if any(rival.recording and rival.recording.cards_home > entrant.cards_home for rival in rivals):
+    if any(rival.recording and rival.recording.cards_home > racer.cards_home for rival in rivals):
         return False
     standing = places(race)
-    return entrant is last_left(race) or any(standing[entrant.seat] < standing[each.seat] for each in rivals)
+    return racer is last_left(race) or any(standing[racer.seat] < standing[each.seat] for each in rivals)
 
 
-def took_part(entrant: Entrant) -> bool:
+def took_part(racer: RacerState) -> bool:
     """Not so for someone whose host started without them: they were never ready, and did nothing."""
-    gave_up = entrant.out_at is not None and entrant.status != "disqualified"
-    return entrant.ready or entrant.moves > 0 or gave_up
+    gave_up = racer.out_at is not None and racer.status != "disqualified"
+    return racer.ready or racer.moves > 0 or gave_up
 
 
 def unrated(race: Race) -> Unrated | None:
@@ -101,14 +101,14 @@ def unrated(race: Race) -> Unrated | None:
 
 def judge_unrated(race: Race, *, ended: bool) -> Unrated | None:
     """By today's rules. Before the start an empty seat is no reason, since someone may yet take it."""
-    entrants = race.entrants.values()
-    has_bots = any(entrant.bot or entrant.is_scripted for entrant in entrants)
+    racers = race.racers.values()
+    has_bots = any(racer.bot or racer.is_scripted for racer in racers)
     if has_bots and (race.started or not race.settings.unrated):
         return "bots"
     if race.settings.unrated:
         return race.settings.unrated
-    if race.started and sum(not ended or took_part(entrant) for entrant in entrants) < 2:
+    if race.started and sum(not ended or took_part(racer) for racer in racers) < 2:
         return "alone"
-    if race.entrant_of(race.caster) is not None:
+    if race.racer_of(race.caster) is not None:
         return "caster"
     return "interrupted" if race.interrupted else None

@@ -13,7 +13,7 @@ from .events import Acted, Fixture, Policy, Recording, Script
 _Timeline: TypeAlias = "tuple[int, Acted, _Timeline] | None"
 
 
-class Entrant(Struct, frozen=True, kw_only=True, gc=False):
+class RacerState(Struct, frozen=True, kw_only=True, gc=False):
     """Whoever sits in a seat."""
 
     seat: int
@@ -88,7 +88,7 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     seq: int = 1
     """How many events there have been."""
     phase: Phase = "open"
-    entrants: dict[int, Entrant] = {}
+    racers: dict[int, RacerState] = {}
     """By seat, in the order of joining."""
     next_seat: int = 0
     barred: frozenset[str] = frozenset()
@@ -125,16 +125,16 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def starts_by_itself(self) -> bool:
         """Whether enough are seated, and all are ready, in a room that does not wait for its host."""
-        entrants = self.entrants.values()
+        racers = self.racers.values()
         return (
             self.settings.start == "ready"
-            and len(entrants) >= min(self.settings.min_racers, self.settings.size)
-            and all(entrant.ready for entrant in entrants)
-            and not all(entrant.is_scripted for entrant in entrants)
+            and len(racers) >= min(self.settings.min_racers, self.settings.size)
+            and all(racer.ready for racer in racers)
+            and not all(racer.is_scripted for racer in racers)
         )
 
-    def entrant_of(self, player: str | None) -> Entrant | None:
-        return next((entrant for entrant in self.entrants.values() if entrant.player == player), None)
+    def racer_of(self, player: str | None) -> RacerState | None:
+        return next((racer for racer in self.racers.values() if racer.player == player), None)
 
     def since_start(self, at: int) -> int:
         return at - (self.starts_at or at)

@@ -11,7 +11,7 @@ from freecell_protocol.rooms import Fixture, Player, RoomInfo
 from . import events as ev
 from .deadlines import ends_at
 from .sight import Sight, visible_deal, visible_game
-from .standings import home_ms, last_left, racer, unrated
+from .standings import describe_racer, home_ms, last_left, unrated
 from .state import Race
 
 SNAPSHOT_EVENTS = (ev.Started, ev.Finished, ev.Cancelled, ev.Reassigned)
@@ -19,7 +19,7 @@ SNAPSHOT_EVENTS = (ev.Started, ev.Finished, ev.Cancelled, ev.Reassigned)
 
 
 def room(race: Race, names: Mapping[str, str]) -> RoomInfo:
-    hosting = race.entrant_of(race.host)
+    hosting = race.racer_of(race.host)
     is_bot = hosting is not None and hosting.bot
     return RoomInfo(
         code=race.code,
@@ -43,7 +43,7 @@ def room(race: Race, names: Mapping[str, str]) -> RoomInfo:
 
 
 def _last_left(race: Race) -> int | None:
-    return None if (entrant := last_left(race)) is None else entrant.seat
+    return None if (racer := last_left(race)) is None else racer.seat
 
 
 def _fixture(race: Race) -> Fixture | None:
@@ -64,13 +64,13 @@ def stamp(race: Race) -> int:
 
 
 def snapshot(race: Race, names: Mapping[str, str], seen: Sight, delayed: Mapping[int, Game]) -> out.Snapshot:
-    entrants = race.entrants.values()
-    games = ((entrant.seat, visible_game(race, entrant, seen, delayed)) for entrant in entrants)
+    racers = race.racers.values()
+    games = ((racer.seat, visible_game(race, racer, seen, delayed)) for racer in racers)
     return out.Snapshot(
         seq=race.seq,
         stamp=stamp(race),
         room=room(race, names),
-        racers=[racer(race, entrant, names) for entrant in entrants],
+        racers=[describe_racer(race, racer, names) for racer in racers],
         boards=seen.boards,
         cards=[out.SeatBoard(seat, game.board.piles) for seat, game in games if game is not None],
     )
@@ -80,18 +80,16 @@ def diff(race: Race, names: Mapping[str, str], event: ev.Event) -> out.Diff | No
     """The diff for the event that led to `race`, with its cards. It must pass through `censor`."""
     seq, when = race.seq, stamp(race)
     if isinstance(event, ev.Acted):
-        entrant, restart = race.entrants[event.seat], event.action == "restart"
-        since = home_ms(race, entrant) if entrant.returned else None
-        return out.Moved(
-            seq, when, event.seat, entrant.moves, entrant.cards_home, event.steps, restart, since
-        )
+        racer, restart = race.racers[event.seat], event.action == "restart"
+        since = home_ms(race, racer) if racer.returned else None
+        return out.Moved(seq, when, event.seat, racer.moves, racer.cards_home, event.steps, restart, since)
     if isinstance(event, ev.Left):
         return out.RacerGone(seq, when, event.seat, event.removed, unrated(race))
     if isinstance(event, ev.RoomEvent):
         return out.RoomChanged(seq, when, room(race, names))
     if isinstance(event, (SNAPSHOT_EVENTS, ev.Opened, ev.Claimed, ev.Arrived)):
         return None
-    changed = racer(race, race.entrants[event.seat], names)
+    changed = describe_racer(race, race.racers[event.seat], names)
     return out.RacerChanged(seq, when, changed, ends_at(race), unrated(race), _last_left(race))
 
 

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from .engine import Board, deal
-from .rooms import OVER, Boards, Racer, RoomInfo
-from .to_client import Delayed, Diff, Moved, RacerChanged, RacerGone, RoomChanged, Snapshot
-from .to_server import Since
+from freecell_protocol.engine import Board, deal
+from freecell_protocol.rooms import OVER, Boards, Racer, RoomInfo
+from freecell_protocol.to_client import Delayed, Diff, Moved, RacerChanged, RacerGone, RoomChanged, Snapshot
+from freecell_protocol.to_server import Since
 
 
 class Mirror:
