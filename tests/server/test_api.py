@@ -161,6 +161,7 @@ async def test_polls_for_live_games_that_come_together_share_one_read(club, monk
         return []
 
     monkeypatch.setattr(routes, "live_games", slow_read)
+    monkeypatch.setattr(routes, "_LIVE_MS", 10**15)
     code = (await (await club.player("Wren")).create_tournament()).code
     answers = await asyncio.gather(*(get(club, f"/api/tournaments/{code}/live") for _ in range(5)))
     assert (answers, reads) == ([{"games": []}] * 5, [code])

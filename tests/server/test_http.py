@@ -157,8 +157,9 @@ async def test_a_reader_who_lets_empty_answers_fill_the_socket_is_cut_off(server
         while not connection.flow.write_paused:
             answered = connection.server_state.total_requests
             peer.send(b"GET / HTTP/1.1\r\nIf-None-Match: *\r\n\r\n")
-            while connection.server_state.total_requests == answered and not connection.flow.write_paused:
-                await asyncio.sleep(0)
+            await eventually(
+                lambda n=answered: connection.server_state.total_requests > n or connection.flow.write_paused
+            )
         for _ in range(3):
             await connections.sweep()
         assert connections.counters.disconnects == {"stalled": 1}

@@ -16,6 +16,7 @@ from freecell_server.transport.qr import QR_COST, qr_response
 
 from .live_games import live_games
 from .service import Tournaments
+from .shared_work import SharedWork
 
 _LIVE_MS = 500
 
@@ -47,10 +48,11 @@ def register(node: Node, tournaments: Tournaments) -> None:
             }
 
     async def document(part: str | None, answers: SharedWork[Response], _: Request, code: str) -> Response:
-        async def write(_: object) -> Response:
-            return await runtime.slicer.run(_write((await tournaments.describe(log))[1], part))
-
         async with tournaments.logs.open_by_code(code) as log:
+
+            async def write(_: object) -> Response:
+                return await runtime.slicer.run(_write((await tournaments.describe(log))[1], part))
+
             await log.latest()
             return await answers.get(log, lambda: log.state.seq, write)
 

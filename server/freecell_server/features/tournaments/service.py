@@ -20,6 +20,7 @@ from .rules.commands import Command
 from .rules.events import EDITION, Created, Event
 from .rules.state import Tournament
 from .rules.views import Described, describe
+from .shared_work import SharedWork
 
 TournamentLog: TypeAlias = NamedLog[Tournament, Command, Event]
 
