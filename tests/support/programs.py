@@ -11,7 +11,7 @@ from typing import NoReturn
 import pytest
 
 DEBIAN_PACKAGES = {
-    "chromium": "chromium",
+    "chromium-headless-shell": "chromium-headless-shell",
     "haproxy": "haproxy",
     "openssl": "openssl",
     "node": "nodejs",
