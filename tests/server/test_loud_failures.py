@@ -14,7 +14,6 @@ import structlog
 from freecell_protocol.errors import Refusal
 from freecell_server import Config, serve
 from freecell_server.cli.commands import run_command
-from freecell_server.features.rooms.machine import MACHINE as RACE_MACHINE
 from freecell_server.runtime import core, outages
 from freecell_server.store import Commit, Expire, Put, Rank, StoreError
 from freecell_server.transport import listening
@@ -98,7 +97,7 @@ async def test_a_room_goes_on_after_a_commit_that_cannot_be_stored(config, logge
     async with serve(config) as server, Club(server.url) as club:
         [room] = await club.room("Wren")
         with monkeypatch.context() as patched:
-            patched.setattr(RACE_MACHINE, "encode", lambda *_: "not bytes")
+            patched.setattr("freecell_server.runtime.cached_log.encode", lambda *_: "not bytes")
             with pytest.raises(Refusal, match="could not store"):
                 await room.start()
         await room.start()

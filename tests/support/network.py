@@ -30,8 +30,8 @@ class Relay:
             link.abort()
 
     def silence(self, *, upward: bool = True) -> None:
-        """Leave the present connections open, but lose all that comes down them, and by default up."""
-        for link in self._links:
+        """Leave the present WebSockets open, but lose all that comes down them, and by default up."""
+        for link in (link for link in self._links if link.is_websocket):
             link.loses_down, link.loses_up = True, upward
 
     def restore(self) -> None:
@@ -57,7 +57,7 @@ class _Link:
     def __init__(self, writer: asyncio.StreamWriter) -> None:
         self.task = asyncio.current_task()
         self.writers = [writer]
-        self.loses_up = self.loses_down = False
+        self.loses_up = self.loses_down = self.is_websocket = False
 
     def abort(self) -> None:
         for writer in self.writers:
@@ -66,6 +66,7 @@ class _Link:
     async def carry(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, loses: str) -> None:
         with contextlib.suppress(OSError):
             while data := await reader.read(65536):
+                self.is_websocket |= data.startswith(b"HTTP/1.1 101")
                 if not getattr(self, loses):
                     writer.write(data)
                     await writer.drain()

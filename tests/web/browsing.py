@@ -38,8 +38,7 @@ expect.set_options(timeout=PATIENCE_MS)
 @asynccontextmanager
 async def chromium() -> AsyncIterator[Browser]:
     flags = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
-    # Each profile would otherwise load the address bar's own pages, which cost more than ours.
-    flags.append("--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,HttpsUpgrades,PaintHolding")
+    flags.append("--disable-features=PaintHolding")
     path = require("chromium-headless-shell")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=path, args=flags)

@@ -57,7 +57,7 @@ export async function openDropped(t) {
 export function openReinstating(t, entrant, name) {
   const words = t.isSigningUp
     ? "They get their place on the list back."
-    : "What they lost by being out is played after all. Games that had ended before then stand.";
+    : "What they lost by being out is played after all, unless it is listed below as standing. Games that had ended before then stand.";
   /** @type {Reinstate} */
   const request = { t: "reinstate", entrant };
   amendment(t, request, `Reinstate ${name}?`, h("p", "muted", words), "Reinstate", `${name} is back in.`)({});
