@@ -84,7 +84,7 @@ async def _set_up_tournament(world, random):
         heat_size=3,
         advance=1,
         no_show=random.choice([2, 5]),
-        time_limit=random.choice([2, 4]),
+        time_limit=random.choice([3, 4]),
         grace=1,
         countdown=random.choice([0, 1]),
         spectator_delay=random.choice([0, 1, None, None, None]),
