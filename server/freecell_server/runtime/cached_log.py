@@ -57,7 +57,10 @@ class _Stage(Enum):
     """For good: the cached state can no longer be trusted."""
 
 
-_AT_REST = (_Stage.IDLE, _Stage.JUST_READ)
+# Each move asks for these many times, and a global is several times quicker to find than an enum's member.
+CHANGED, UNCHANGED = Accepted
+_IDLE, _READING, _JUST_READ, _COMMITTING, _BROKEN = _Stage
+_AT_REST = (_IDLE, _JUST_READ)
 
 
 class Observer(Protocol[S_contra, E_contra]):
@@ -79,7 +82,7 @@ class CachedLog(Generic[S, C, E]):
         self._machine = machine
         self._head = head
         self._due_at = machine.due_at(state)
-        self._stage = _Stage.IDLE
+        self._stage = _IDLE
         self._flight: tuple[Commit, Draft[S, C, E], list[tuple[_Done[S], Outcome, S]]] | None = None
         # The work that waits for its turn: commands, a read, and putting the log's due job back.
         self._queue: list[tuple[C | None, _Done[S], Basis]] = []
@@ -89,10 +92,10 @@ class CachedLog(Generic[S, C, E]):
 
     @property
     def broken(self) -> bool:
-        return self._stage is _Stage.BROKEN
+        return self._stage is _BROKEN
 
     def _enter(self, stage: _Stage) -> None:
-        if self._stage is not _Stage.BROKEN:
+        if self._stage is not _BROKEN:
             self._stage = stage
 
     async def before_folding(self, events: Sequence[E]) -> None:
@@ -131,7 +134,7 @@ class CachedLog(Generic[S, C, E]):
 
     def submit(self, command: C | None, done: _Done[S], basis: Basis = None) -> None:
         """Queue a command, or None to confirm the head. The caller bounds how many it has waiting."""
-        if self.broken:
+        if self._stage is _BROKEN:
             done(unavailable(), self.state)
             return
         self._queue.append((command, done, basis))
@@ -174,8 +177,8 @@ class CachedLog(Generic[S, C, E]):
     def _proceed(self, missed: list[Entry] | None = None) -> None:
         if self._stage not in _AT_REST:
             return
-        if self._must_read and not (self._queue and self._stage is _Stage.JUST_READ):
-            self._stage = _Stage.READING
+        if self._must_read and not (self._queue and self._stage is _JUST_READ):
+            self._stage = _READING
             self._runtime.tasks.spawn(self._catch_up(missed))
         elif self._queue:
             self._runtime.writer.enlist(self)
@@ -196,7 +199,7 @@ class CachedLog(Generic[S, C, E]):
         except Exception as error:
             self._fail(report_bug(error, "the rules failed", log=self.key))
             return None
-        self._flight, self._stage = (commit, draft, answers), _Stage.COMMITTING
+        self._flight, self._stage = (commit, draft, answers), _COMMITTING
         return commit
 
     def _decide(self, draft: Draft[S, C, E], commit: Commit) -> list[tuple[_Done[S], Outcome, S]]:
@@ -208,7 +211,7 @@ class CachedLog(Generic[S, C, E]):
                         raise unavailable()
                     commit.heads |= basis.guard
                 changed = command is not None and draft.ask(command)
-                answers.append((done, Accepted.CHANGED if changed else Accepted.UNCHANGED, draft.state))
+                answers.append((done, CHANGED if changed else UNCHANGED, draft.state))
             except Refusal as refusal:
                 answers.append((done, refusal.with_traceback(None), draft.state))
         return answers
@@ -234,7 +237,7 @@ class CachedLog(Generic[S, C, E]):
         assert self._flight is not None
         commit, draft, answers = self._flight
         self._flight = None
-        self._enter(_Stage.IDLE)
+        self._enter(_IDLE)
         if conflict is not None:
             self._try_again(conflict)
             return
@@ -250,17 +253,17 @@ class CachedLog(Generic[S, C, E]):
             self._proceed()
         for done, outcome, state in answers:
             done(outcome, state)
-        if self.broken:
+        if self._stage is _BROKEN:
             self._fail(unavailable())
 
     def reject(self, refusal: Refusal) -> None:
         self._flight = None
-        self._enter(_Stage.IDLE)
+        self._enter(_IDLE)
         self._fail(refusal)
         self._proceed()
 
     def _try_again(self, conflict: Conflict) -> None:
-        if self.broken:
+        if self._stage is _BROKEN:
             self._fail(unavailable())
             return
         for _, _, basis in self._queue:
@@ -324,11 +327,11 @@ class CachedLog(Generic[S, C, E]):
         try:
             self._must_read = False
             await self.read(missed)
-            self._enter(_Stage.JUST_READ)
+            self._enter(_JUST_READ)
         except StoreError:
             self._must_read = True
             await asyncio.sleep(_RETRY_SECONDS)
-            self._enter(_Stage.IDLE)
+            self._enter(_IDLE)
         except Exception:
             logger.exception("a log could not be read", log=self.key)
             self.discard()
@@ -336,7 +339,7 @@ class CachedLog(Generic[S, C, E]):
 
     def discard(self) -> None:
         """Stop trusting this copy. Its users are told to open the log anew."""
-        self._stage = _Stage.BROKEN
+        self._stage = _BROKEN
         for observer in tuple(self.observers):
             observer.broke()
         if self._flight is None:

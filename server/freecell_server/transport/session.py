@@ -109,12 +109,13 @@ class Session:
             if self._admit(len(data)):
                 self.socket.tell(out.Error(malformed.id, ErrorCode.MALFORMED, str(malformed)))
             return
-        if isinstance(message, msg.Request):
-            self._dispatch(message, data)
-        elif type(message) is msg.Act and self.on_action is not None and self.on_action(message):
+        if type(message) is msg.Act and self.on_action is not None and self.on_action(message):
             now, frames = self._time(), 1 + len(data) // _BYTES_A_FRAME
-            if wait := max(self._actions.borrow(now), self.share.actions.borrow(now, frames)):
-                self.socket.hold_for(wait)
+            own, shared = self._actions.borrow(now), self.share.actions.borrow(now, frames)
+            if own or shared:
+                self.socket.hold_for(max(own, shared))
+        elif isinstance(message, msg.Request):
+            self._dispatch(message, data)
         elif self._admit(len(data)):
             self.socket.tell(out.Error(0, ErrorCode.NOT_SEATED, "join the room before you act"))
 

@@ -6,7 +6,7 @@ from freecell_protocol import to_client as out
 from freecell_protocol import to_server as msg
 from freecell_protocol.engine import Board, Move
 from freecell_protocol.errors import CloseCode, ErrorCode, Refusal
-from freecell_server.runtime.cached_log import Accepted, Outcome
+from freecell_server.runtime.cached_log import CHANGED, Accepted, Outcome
 from freecell_server.runtime.writer import unavailable
 from freecell_server.transport.session import Session
 
@@ -98,7 +98,7 @@ class RoomConnection:
         if len(self._in_flight) == _MOST_IN_FLIGHT:
             asyncio.get_running_loop().call_soon(self._socket.release)
         action = self._in_flight.pop(0)
-        if outcome is Accepted.CHANGED:  # The diff has acknowledged it.
+        if outcome is CHANGED:  # The diff has acknowledged it.
             self._served.actions += 1
         elif action.epoch != self._epoch:  # One that was sent on top of a refusal gets no answer.
             pass
