@@ -20,7 +20,7 @@ from tests.simulation.network import URL
 
 _ILLEGAL = Move(8, 9, 2)
 _STYLES = {"win": 4, "give up": 5, "walk away": 1, "idle": 0.5}
-_MATCH_STYLES = _STYLES | {"idle": 2}
+_MATCH_STYLES = _STYLES | {"idle": 5}
 solve_once = cache(solve)
 
 

@@ -225,10 +225,7 @@ class CachedLog(Generic[S, C, E]):
         for event, state in draft.steps:
             self._machine.add_effects(commit, event, state)
         stepped = draft.state.stepped
-        if self._must_reschedule or (draft.due_at, stepped) != (
-            self._due_at,
-            self.state.stepped,
-        ):
+        if self._must_reschedule or (draft.due_at, stepped) != (self._due_at, self.state.stepped):
             schedule(commit, self.key, draft.due_at)
             self._must_reschedule = False
         to_service_time(commit, stepped)

@@ -45,16 +45,19 @@ class Feed:
         """Anything may happen between two yields, such as frames or readers being added."""
         self._is_wanted = False
         frames, places, first = self._frames, self._places, self._first
-        count, readers = len(frames), list(places)
-        for at in range(0, len(readers), WRITES_AT_ONCE):
-            end = start = first + len(frames)
-            missed, some = b"", readers[at : at + WRITES_AT_ONCE]
-            for reader in some:
-                if (place := places.get(reader)) is not None:
-                    if place != start:  # Neighbours mostly have the same place, and so share one join.
-                        start, missed = place, b"".join(frames[place - first :])
-                    places[reader] = end
-                    reader.flush(missed)
-            yield len(some)
+        count, written = len(frames), 0
+        start = end = first + count
+        missed = b""
+        for reader in list(places):
+            if (place := places.get(reader)) is not None:
+                if place != start:  # Neighbours mostly have the same place, and so share one join.
+                    start, missed = place, b"".join(frames[place - first :])
+                places[reader] = end
+                reader.flush(missed)
+            if (written := written + 1) == WRITES_AT_ONCE:
+                yield written
+                start = end = first + len(frames)
+                missed, written = b"", 0
         self._first += count
         del frames[:count]
+        yield written

@@ -5,11 +5,6 @@ from websockets.frames import Frame, Opcode
 from freecell_protocol import to_client
 from freecell_protocol.codec import encode
 
-try:
-    from websockets.speedups import apply_mask
-except ImportError:
-    from websockets.utils import apply_mask
-
 _WHOLE_BINARY = 0x82
 _MASKED = 0x80
 _LONG = 126
@@ -37,14 +32,12 @@ def in_parts(message: to_client.Message) -> bytes:
 
 
 def short_length(data: bytes) -> int:
-    """If a client's `data` begins a short binary message, the length of that frame, and otherwise 0."""
-    if len(data) > 1 and data[0] == _WHOLE_BINARY and _MASKED <= data[1] < _MASKED + _LONG:
-        return data[1] - _MASKED + 6
-    return 0
+    """If a client's `data` begins with a whole short binary message, that frame's length, and otherwise 0.
 
-
-def unmask(short_frame: bytes) -> bytes:
-    return apply_mask(short_frame[6:], short_frame[2:6])
+    Such a frame is two bytes of header, four of mask, and the message.
+    """
+    size = data[1] - _MASKED + 6 if (whole := len(data)) > 1 and data[0] == _WHOLE_BINARY else 0
+    return size if 6 <= size < _LONG + 6 and size <= whole else 0
 
 
 def frame_size(data: bytes) -> int:

@@ -8,7 +8,7 @@ import asyncio
 from collections.abc import Iterable
 from typing import Protocol, cast
 
-from websockets.frames import Frame, Opcode
+from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.server import ServerProtocol
@@ -19,7 +19,7 @@ from freecell_protocol.codec import SUBPROTOCOL
 from freecell_protocol.errors import CloseCode, Refusal
 
 from .connections import Connection, Connections
-from .frames import PING, frame, frame_size, short_length, unmask
+from .frames import PING, frame, frame_size, short_length
 from .http import closing_answer
 from .outbox import PIECE, Outbox
 
@@ -208,16 +208,15 @@ class WebSocket(Connection):
 
     def _pump(self) -> None:
         turn = _TURN
-        while self._unread and not self._holds:
+        while (unread := self._unread) and not self._holds:
             if not turn:
                 self.hold_for(0)
                 break
             turn -= 1
             is_between_messages = not self._frame_bytes_left and self._wire.current_size is None
-            size = short_length(self._unread) if is_between_messages else 0
-            if self.peer is not None and 0 < size <= len(self._unread):
-                data, self._unread = self._unread[:size], self._unread[size:]
-                self.peer.receive(unmask(data))
+            if is_between_messages and self.peer is not None and (size := short_length(unread)):
+                self._unread = unread[size:]
+                self.peer.receive(apply_mask(unread[6:size], unread[2:6]))
             elif not self._parse():
                 break
         crowded = len(self._unread) > _MOST_UNREAD
