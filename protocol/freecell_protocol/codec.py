@@ -72,7 +72,7 @@ class Decoder(Generic[_M]):
 
 def unknown_settings(data: bytes, settings: msgspec.Struct) -> list[str]:
     """The first few of a request's settings that reading it as `settings` left out."""
-    sent = msgpack.unpackb(data, strict_map_key=False).get("settings", {})
+    sent = msgpack.unpackb(data, strict_map_key=False, unicode_errors="replace").get("settings", {})
     return [str(name)[:32] for name in sent if name not in settings.__struct_encode_fields__][:10]
 
 

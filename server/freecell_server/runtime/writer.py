@@ -11,7 +11,7 @@ import structlog
 
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_server.store import Commit, Schedule, Store, StoreError
-from freecell_server.store.contract import check_commit
+from freecell_server.store.contract import check_batch
 from freecell_server.store.interface import Conflict, TornBatch
 
 from .wakes import Wakes
@@ -21,7 +21,6 @@ log = structlog.get_logger()
 _INTERVAL = 0.005
 _BATCH = 500
 _MOST_WAITING = 20_000
-_UNSOUND = (ValueError, TypeError, OverflowError)
 
 
 class Source(Protocol):
@@ -101,7 +100,7 @@ class Writer:
                 sent = time.perf_counter()  # The loop's clock can have steps of a millisecond.
                 try:
                     outcomes = await self._send([commit for _, commit in batch])
-                except _UNSOUND:
+                except ValueError:
                     sound = [each for each in batch if not _reject_if_unsound(*each)]
                     if len(sound) == len(batch):
                         raise
@@ -162,8 +161,8 @@ class Writer:
 def _reject_if_unsound(source: Source, commit: Commit) -> bool:
     """Whether it was rejected. One bad commit must not cost the rest of its batch."""
     try:
-        check_commit(commit)
-    except _UNSOUND:
+        check_batch([commit])
+    except ValueError:
         log.exception("a commit cannot be stored")
         source.reject(Refusal(ErrorCode.INTERNAL, "the server could not store that; its log says why"))
         return True

@@ -1,10 +1,11 @@
 """The limits and refusals that both stores share, so that neither accepts what the other would not."""
 
-import math
 from collections.abc import Sequence
+from math import isnan
 
-from . import interface as op
-from .interface import FORMAT, Commit, StoreError
+import msgspec
+
+from .interface import FORMAT, Commit, Rank, StoreError, Trim
 
 PATIENCE_S = 3.0
 """How long a call waits for the store before it raises StoreError."""
@@ -12,55 +13,19 @@ PATIENCE_S = 3.0
 RECEIPT_MS = 7 * 24 * 3600 * 1000
 """How long a silent writer's last batch is remembered, and so how long it is safe to repeat."""
 
-_EXACT = 2**53
-"""Redis scores and Lua numbers are doubles, which hold whole numbers up to here."""
+_encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(list[Commit]).decode
 
 
 def check_batch(commits: Sequence[Commit]) -> None:
     """Raise ValueError for a write that no store could apply. Redis cannot undo half a script."""
-    for commit in commits:
+    try:
+        checked = _decode(_encode(commits))  # Decoding holds each value to its declared type.
+    except (msgspec.MsgspecError, TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"this batch has a value that cannot be stored: {error}") from None
+    for commit in checked:
         for write in commit.writes:
-            if not _is_sound(write):
-                raise ValueError(f"a {type(write).__name__} in this batch has a value that cannot be stored")
-
-
-def check_commit(commit: Commit) -> None:
-    """Like `check_batch`, and also for what only shows once a store encodes it. This is the slower."""
-    check_batch([commit])
-    names = [write.job if isinstance(write, op.Schedule) else write.key for write in commit.writes]
-    members = [write.member for write in commit.writes if isinstance(write, op.Rank | op.Unrank)]
-    "".join([*names, *members, *commit.heads, *commit.versions, *commit.wakes]).encode()
-
-
-def _is_sound(write: op.Write) -> bool:
-    if not isinstance(write.job if isinstance(write, op.Schedule) else write.key, str):
-        return False
-    match write:
-        case op.Append():
-            keeps = write.keep is None or _is_count(write.keep)
-            return keeps and _is_count(write.first) and isinstance(write.data, bytes)
-        case op.Put():
-            return isinstance(write.value, bytes)
-        case op.Rank():
-            return isinstance(write.member, str) and not math.isnan(write.score)
-        case op.Unrank():
-            return isinstance(write.member, str)
-        case op.Trim():
-            return not math.isnan(write.below)
-        case op.Delete():
-            return True
-        case op.Expire():
-            return _is_whole(write.after_ms)
-        case op.Schedule():
-            return write.at is None or _is_whole(write.at)
-
-
-def _is_whole(number: int) -> bool:
-    return type(number) is int and abs(number) <= _EXACT
-
-
-def _is_count(number: int) -> bool:
-    return type(number) is int and 0 < number <= _EXACT
+            if (type(write) is Rank and isnan(write.score)) or (type(write) is Trim and isnan(write.below)):
+                raise ValueError("this batch has a score that cannot be stored")
 
 
 def check_format(found: int, description: str) -> None:

@@ -5,9 +5,9 @@ store's clock, and jobs are due by the clock of whoever claims them.
 """
 
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import Annotated, NamedTuple, Protocol, TypeAlias
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 FORMAT = 2
 """The version of the stored data. A store in a newer format is refused."""
@@ -53,22 +53,31 @@ class Ranked(NamedTuple):
     score: float
 
 
-class Append(Struct, frozen=True, gc=False):
+_Whole = Annotated[int, Meta(ge=-(2**53), le=2**53)]
+"""Redis scores and Lua numbers are doubles, which hold whole numbers this far."""
+_Count = Annotated[int, Meta(ge=1, le=2**53)]
+
+
+class _Write(Struct, frozen=True, gc=False, tag=True, array_like=True):
+    pass
+
+
+class Append(_Write, frozen=True):
     """Add an entry to a log. With `keep`, all but the newest `keep` entries are dropped."""
 
     key: str
     data: bytes
-    keep: int | None = None
-    first: int = 1
+    keep: _Count | None = None
+    first: _Count = 1
     """The entry's position if it begins the log, for restoring a log whose start was dropped."""
 
 
-class Put(Struct, frozen=True, gc=False):
+class Put(_Write, frozen=True):
     key: str
     value: bytes
 
 
-class Rank(Struct, frozen=True, gc=False):
+class Rank(_Write, frozen=True):
     """Add a member to a ranking, or change its score."""
 
     key: str
@@ -76,42 +85,42 @@ class Rank(Struct, frozen=True, gc=False):
     score: float
 
 
-class Unrank(Struct, frozen=True, gc=False):
+class Unrank(_Write, frozen=True):
     key: str
     member: str
 
 
-class Trim(Struct, frozen=True, gc=False):
+class Trim(_Write, frozen=True):
     """Drop the members of a ranking that score less than `below`."""
 
     key: str
     below: float
 
 
-class Delete(Struct, frozen=True, gc=False):
+class Delete(_Write, frozen=True):
     """Remove a log, record or ranking, and its expiry."""
 
     key: str
 
 
-class Expire(Struct, frozen=True, gc=False):
+class Expire(_Write, frozen=True):
     """Delete a key, if it exists now, in `after_ms`. Later writes leave the expiry as it is."""
 
     key: str
-    after_ms: int
+    after_ms: _Whole
 
 
-class Schedule(Struct, frozen=True, gc=False):
+class Schedule(_Write, frozen=True):
     """Make a job due at a time, in place of any earlier time or claim. None removes the job."""
 
     job: str
-    at: int | None
+    at: _Whole | None
 
 
 Write: TypeAlias = Append | Put | Rank | Unrank | Trim | Delete | Expire | Schedule
 
 
-class Commit(Struct):
+class Commit(Struct, array_like=True):
     """Writes that happen together, in order, and only if every guard holds. It may have no writes."""
 
     writes: list[Write] = field(default_factory=list)

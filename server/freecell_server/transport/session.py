@@ -74,7 +74,7 @@ class Session:
         self.on_action: Callable[[msg.Act], bool] | None = None
         """Takes an action, which is the one message that is no request. False if it has no use for it."""
         self.request_bytes = b""
-        """The bytes of the request that is being answered in order."""
+        """Of the latest request that is taken in order."""
         self._sockets = sockets
         self._path, self._code = path, code
         self._place: Place | None = None
@@ -196,7 +196,6 @@ class Session:
         except Exception as error:
             refusal = refusal_for(error, "a request failed", request=type(request).__name__)
             self.socket.tell(out.Error(request.id, refusal.code, str(refusal)))
-        self.request_bytes = b""
 
     async def _handle(
         self, request: msg.Request, found: Registration | None, place: Place | None
