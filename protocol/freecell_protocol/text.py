@@ -6,6 +6,7 @@ from .errors import ErrorCode, Refusal
 
 # Emoji sequences and several scripts need the two joiners. Other format characters hide or reorder text.
 _JOINERS = "\u200c\u200d"
+_INVISIBLE = _JOINERS + "\u034f\u17b4\u17b5"
 # Letters and symbols that draw as nothing.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
 _LONGEST_RAW = 1000
@@ -47,6 +48,4 @@ def name_key(name: str) -> str:
 
 
 def _is_invisible(character: str) -> bool:
-    return character in _JOINERS + "\u034f\u17b4\u17b5" or "VARIATION SELECTOR" in unicodedata.name(
-        character, ""
-    )
+    return character in _INVISIBLE or "VARIATION SELECTOR" in unicodedata.name(character, "")

@@ -12,6 +12,7 @@ from freecell_client.sdk.mirror import Mirror
 from freecell_client.sdk.own_actions import OwnActions
 from freecell_client.sdk.room_list import updated_list
 from freecell_client.sdk.tournament import holding_up
+from freecell_client.sdk.tournament_mirror import expanded, patched_tournament
 from freecell_client.terminal.hosting import can_cancel, can_disqualify, unrated_because
 from freecell_client.terminal.widgets.standings import places_of
 from freecell_protocol import to_client
@@ -19,7 +20,6 @@ from freecell_protocol.codec import decode_to_client
 from freecell_protocol.engine import Game, Move, Rules, card_name, deal
 from freecell_protocol.rooms import ChatLine, Racer, RoomInfo, Settings
 from freecell_protocol.to_server import Since
-from freecell_protocol.tournament_diffs import expanded, patched_tournament
 from freecell_protocol.tournaments import TournamentInfo
 
 VECTORS = json.loads((Path(__file__).parents[1] / "vectors" / "clients.json").read_text())

@@ -108,5 +108,5 @@ async def test_a_connection_that_never_sends_a_request_is_dropped(server):
     for _ in range(3):
         await server._node.gateway.connections.sweep()
     await eventually(lambda: not server._node.gateway.connections)
-    assert server._node.gateway.connections.counters.disconnects == {"no_request": 1}
+    assert server._node.gateway.connections.metrics.disconnects == {"no_request": 1}
     writer.close()

@@ -38,5 +38,5 @@ async def test_a_node_keeps_only_its_latest_reviews(club, server, monkeypatch, l
         [room] = await club.race(name)
         await play(room, dead_end.MOVES)
         await club.clients[name].analysis(room.code)
-        kept.append(len(server._node.get(Reviews)))
+        kept.append(len(server._node.get(Reviews)._kept))
     assert kept == [1, 2, 2]

@@ -162,4 +162,4 @@ async def test_a_reader_who_lets_empty_answers_fill_the_socket_is_cut_off(server
             )
         for _ in range(3):
             await connections.sweep()
-        assert connections.counters.disconnects == {"stalled": 1}
+        assert connections.metrics.disconnects == {"stalled": 1}

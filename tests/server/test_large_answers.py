@@ -95,7 +95,7 @@ async def test_an_answer_is_made_only_as_it_is_read_and_who_reads_nothing_is_cut
         await stocked._node.gateway.connections.sweep()
     assert (
         stocked._node.gateway.connections.outboxes.size,
-        stocked._node.gateway.connections.counters.disconnects["stalled"],
+        stocked._node.gateway.connections.metrics.disconnects["stalled"],
     ) == (0, 1)
     writer.close()
 

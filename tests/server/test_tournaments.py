@@ -9,10 +9,10 @@ import msgpack
 import pytest
 
 from freecell_client import Refusal, TournamentSettings, solve
+from freecell_client.sdk.tournament_mirror import updated_tournament
 from freecell_protocol.codec import decode_to_client
 from freecell_protocol.draw import deal_for, seed_hash
 from freecell_protocol.to_client import TournamentUpdate
-from freecell_protocol.tournament_diffs import updated_tournament
 from tests.compatibility.record import open_socket
 from tests.support.racing import eventually, play
 from tests.support.raw import http

@@ -5,12 +5,7 @@ from typing import cast
 
 from freecell_protocol import to_client, to_server
 from freecell_protocol.rooms import Player
-from freecell_protocol.tournament_diffs import (
-    expanded,
-    patched_tournament,
-    tournament_update,
-    updated_tournament,
-)
+from freecell_protocol.tournament_diffs import tournament_update
 from freecell_protocol.tournaments import (
     Claim,
     DroppedEntrant,
@@ -23,6 +18,7 @@ from freecell_protocol.tournaments import (
 
 from .live import Live
 from .nodes import Nodes
+from .tournament_mirror import expanded, patched_tournament, updated_tournament
 from .wire import Wire
 
 

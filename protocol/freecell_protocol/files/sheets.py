@@ -8,14 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..tournaments import Match, TournamentInfo
 
 
-def standings_csv(tournament: TournamentInfo) -> bytes:
-    return b"".join(standings_lines(tournament))
-
-
-def matches_csv(tournament: TournamentInfo) -> bytes:
-    return b"".join(matches_lines(tournament))
-
-
 def standings_lines(tournament: TournamentInfo) -> Iterator[bytes]:
     columns = ["place", "name", "seed", "status", "wins", "draws", "losses"]
     tie_breaks = ("points", "buchholz", "sonneborn_berger", "game_difference")

@@ -23,17 +23,12 @@ class Counts:
     _last: tuple[type, str] | None = field(default=None, repr=False, compare=False)
 
     def add(self, part: Part) -> None:
-        new, self._last = self._last != (type(part), part.key), (type(part), part.key)
-        match part:
-            case LogPart():
-                self.logs += new
-                self.entries += len(part.entries)
-            case RecordPart():
-                self.records += 1
-            case RankingPart():
-                self.rankings += new
-            case JobPart():
-                self.jobs += 1
+        is_new, self._last = self._last != (type(part), part.key), (type(part), part.key)
+        self.logs += is_new and isinstance(part, LogPart)
+        self.rankings += is_new and isinstance(part, RankingPart)
+        self.entries += len(part.entries) if isinstance(part, LogPart) else 0
+        self.records += isinstance(part, RecordPart)
+        self.jobs += isinstance(part, JobPart)
 
     def __str__(self) -> str:
         return (

@@ -9,7 +9,8 @@ from typing import BinaryIO
 
 from freecell_server.features.rooms import presence
 from freecell_server.runtime import outages
-from freecell_server.store import PAGE, RESTORING, Commit, Expire, Put, Schedule, Store, StoreError
+from freecell_server.store import PAGE, RESTORING, Commit, Job, Store, StoreError
+from freecell_server.store import interface as op
 from freecell_server.store.backup_file import (
     BadFile,
     JobPart,
@@ -19,7 +20,6 @@ from freecell_server.store.backup_file import (
     RecordPart,
     read_parts,
 )
-from freecell_server.store.interface import Append, Delete, Job, Rank, Write
 
 from .outcome import BackupError, Counts
 
@@ -79,13 +79,13 @@ class _Loader:
                     )
         self.begun = True
         expected = None if unfinished is None else unfinished.version
-        self._batch = [Commit([Put(RESTORING, b"")], versions={RESTORING: expected}, token=self._marker)]
+        self._batch = [Commit([op.Put(RESTORING, b"")], versions={RESTORING: expected}, token=self._marker)]
         await self._flush()
         await self._clear()
 
     async def _clear(self) -> None:
-        writes: list[Write] = [
-            Schedule(thing.job, None) if isinstance(thing, Job) else Delete(thing.key)
+        writes: list[op.Write] = [
+            op.Schedule(thing.job, None) if isinstance(thing, Job) else op.Delete(thing.key)
             async for thing in self._store.scan()
             if thing[0] != RESTORING
         ]
@@ -103,24 +103,24 @@ class _Loader:
             match part:
                 case LogPart():
                     for token, data in part.entries:
-                        await self._add([Append(part.key, data, first=part.first)], token)
+                        await self._add([op.Append(part.key, data, first=part.first)], token)
                 case RecordPart():
-                    await self._add([Put(part.key, part.value)], part.version)
+                    await self._add([op.Put(part.key, part.value)], part.version)
                 case RankingPart():
-                    await self._add([Rank(part.key, *member) for member in part.members])
+                    await self._add([op.Rank(part.key, *member) for member in part.members])
                 case JobPart():
-                    await self._add([Schedule(part.key, part.at)])
+                    await self._add([op.Schedule(part.key, part.at)])
         await self._flush()
         # Last, so that no key expires between two of its parts and comes back as only the second.
         remaining = iter(expiries.items())
         while some := list(itertools.islice(remaining, PAGE)):
             now = await self._store.time()
-            await self._add([Expire(key, at - now) for key, at in some])
+            await self._add([op.Expire(key, at - now) for key, at in some])
             await self._flush()
-        await self._add([Delete(RESTORING)])
+        await self._add([op.Delete(RESTORING)])
         await self._flush()
 
-    async def _add(self, writes: list[Write], token: bytes = b"") -> None:
+    async def _add(self, writes: list[op.Write], token: bytes = b"") -> None:
         self._batch.append(Commit(writes, versions={RESTORING: self._marker}, token=token))
         self._size += len(writes)
         if self._size >= PAGE:

@@ -10,6 +10,7 @@ import hmac
 import json
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from freecell_protocol.errors import ErrorCode, Refusal
@@ -19,6 +20,7 @@ from freecell_server.store import StoreError
 
 _FILE = "control"
 _GREETING_SECONDS = 2
+_for_owner = partial(os.open, mode=0o600)
 
 
 @contextlib.asynccontextmanager
@@ -53,10 +55,6 @@ async def taking_commands(
         server.close()
         with contextlib.suppress(OSError):
             path.unlink()
-
-
-def _for_owner(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
 
 
 async def ask_running_server(folder: Path, words: Sequence[str]) -> str | None:

@@ -13,8 +13,7 @@ import structlog
 
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_server.steps import Steps
-from freecell_server.store import PAGE, Commit, Head, StoreError
-from freecell_server.store.interface import Append, Conflict, Entry
+from freecell_server.store import PAGE, Append, Commit, Conflict, Entry, Head, StoreError
 
 from .core import Runtime
 from .failures import report_bug

@@ -8,8 +8,7 @@ from functools import partial, reduce
 from typing import Any, Generic, TypeVar
 
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_server.store import EMPTY, Commit, Head
-from freecell_server.store.interface import Append
+from freecell_server.store import EMPTY, Append, Commit, Head
 
 from .cached_log import CachedLog
 from .core import Runtime

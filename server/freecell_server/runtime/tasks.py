@@ -13,6 +13,8 @@ from freecell_server.store import StoreError
 
 log = structlog.get_logger()
 
+_RETRY_SECONDS = 1.0
+
 
 class CoreTaskFailed(RuntimeError):
     """Work that a node cannot do without has ended."""
@@ -80,23 +82,14 @@ class Tasks:
 class Refresher:
     """Runs `refresh` soon after each poke: one run at a time, `pause` apart, and again if the store fails.
 
-    With `every`, it also runs that long after the last run. Between runs it costs no task.
+    If `every` is set, it also runs that long after the last run. Between runs it costs no task.
     """
 
-    RETRY = 1.0
-
-    def __init__(
-        self,
-        tasks: Tasks,
-        refresh: Callable[[], Awaitable[None]],
-        *,
-        pause: float,
-        every: float | None = None,
-    ) -> None:
+    def __init__(self, tasks: Tasks, refresh: Callable[[], Awaitable[None]], *, pause: float) -> None:
         self._tasks = tasks
         self._refresh = refresh
         self._pause = pause
-        self.every = every
+        self.every: float | None = None
         self._wanted = False
         self._stopped = False
         self._task: asyncio.Task[None] | None = None
@@ -123,7 +116,7 @@ class Refresher:
                     await self._refresh()
                 except (StoreError, Refusal):
                     self._wanted = True
-                    await asyncio.sleep(self.RETRY)
+                    await asyncio.sleep(_RETRY_SECONDS)
                 await asyncio.sleep(self._pause)
         finally:
             self._task = None

@@ -10,9 +10,8 @@ from typing import Protocol
 import structlog
 
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_server.store import Commit, Schedule, Store, StoreError
+from freecell_server.store import Commit, Conflict, Schedule, Store, StoreError, TornBatch
 from freecell_server.store.contract import check_batch
-from freecell_server.store.interface import Conflict, TornBatch
 
 from .wakes import Wakes
 
@@ -100,11 +99,9 @@ class Writer:
                 sent = time.perf_counter()  # The loop's clock can have steps of a millisecond.
                 try:
                     outcomes = await self._send([commit for _, commit in batch])
-                except ValueError:
-                    sound = [each for each in batch if not _reject_if_unsound(*each)]
-                    if len(sound) == len(batch):
-                        raise
-                    batch, outcomes = sound, await self._send([commit for _, commit in sound])
+                except ValueError:  # If no commit is to blame, the second try raises it again.
+                    batch = [each for each in batch if not _reject_if_unsound(*each)]
+                    outcomes = await self._send([commit for _, commit in batch])
                 self.on_batch(time.perf_counter() - sent)
                 for (source, commit), conflict in zip(batch, outcomes, strict=True):
                     self._settle(source, commit, conflict)

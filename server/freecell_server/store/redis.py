@@ -27,10 +27,17 @@ from .interface import (
     TornBatch,
 )
 from .redis_address import Address, Denied
-from .redis_fitness import TO_BACK_UP, TO_SERVE, TO_UPGRADE, Needs, require_primary, require_rights
+from .redis_fitness import (
+    TO_BACK_UP,
+    TO_SERVE,
+    TO_UPGRADE,
+    Needs,
+    require_primary,
+    require_rights,
+    settings_warnings,
+)
 from .redis_pool import FAILURES, Pool, Script, entries, members
 from .redis_sentinel import Sentinels
-from .redis_settings import settings_warnings
 from .redis_snapshot import Snapshot, names_from
 
 _COMMIT = Script("commit.lua")

@@ -12,18 +12,8 @@ from freecell_server.config import Config
 
 _EVERYWHERE = ("0.0.0.0", "::", "")
 _TUNNELS = ("tailscale", "tun", "utun", "wg", "wireguard")
-_VIRTUAL_ADAPTERS = (
-    "br-",
-    "bridge",
-    "docker",
-    "hyper-v",
-    "vboxnet",
-    "veth",
-    "virbr",
-    "virtualbox",
-    "vmnet",
-    "vmware",
-)
+_CONTAINERS = ("br-", "bridge", "docker", "veth")
+_VIRTUAL_MACHINES = ("hyper-v", "vboxnet", "virbr", "virtualbox", "vmnet", "vmware")
 _HOST_HEADER = re.compile(r"([A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(:\d{1,5})?")
 _PORT = re.compile(r"^([\d.]+|\[.+\]):\d+$")
 
@@ -46,7 +36,7 @@ def network_address(*, ipv6: bool = False) -> str | None:
 
     def unlikeliness(ip: str) -> tuple[bool, bool, bool, bool, str]:
         name = adapters[ip]
-        is_virtual = name.startswith(_VIRTUAL_ADAPTERS)
+        is_virtual = name.startswith(_CONTAINERS + _VIRTUAL_MACHINES)
         return name.startswith(_TUNNELS), ip != routed, is_virtual, not ip.startswith("192.168."), ip
 
     usable = [ip for ip in adapters if not _is_loopback(ip) and not ipaddress.ip_address(ip).is_link_local]

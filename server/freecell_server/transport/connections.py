@@ -10,7 +10,7 @@ from freecell_server.config import Config
 from freecell_server.runtime.tasks import Tasks
 
 from .flushers import WRITES_AT_ONCE, Flushers, TickFlusher, TurnFlusher
-from .metrics import Counters
+from .metrics import Metrics
 from .outbox import Outbox, Outboxes
 
 SWEEP_SECONDS = 5.0
@@ -36,7 +36,7 @@ class Connection(asyncio.Protocol):
         """Begin to close, since the node is stopping."""
 
     def abort(self, why: str) -> None:
-        self._all.counters.disconnects[why] += 1
+        self._all.metrics.disconnects[why] += 1
         self._drop_outbox()
         self.transport.abort()
 
@@ -54,8 +54,8 @@ class Connection(asyncio.Protocol):
 
 
 class Connections:
-    def __init__(self, tasks: Tasks, config: Config, counters: Counters) -> None:
-        self.counters = counters
+    def __init__(self, tasks: Tasks, config: Config, metrics: Metrics) -> None:
+        self.metrics = metrics
         self.outboxes = Outboxes(config.max_unsent_bytes)
         self.flushers = Flushers(TurnFlusher(), TickFlusher(tasks, config.spectator_tick_ms))
         self._most = config.address_connections

@@ -32,7 +32,7 @@ class Gateway:
         self.sockets = Sockets(runtime, config, self.limits)
         self.metrics = Metrics(runtime)
         self.clients = Clients(config.trusted_proxies)
-        self.connections = Connections(runtime.tasks, config, self.metrics.counters)
+        self.connections = Connections(runtime.tasks, config, self.metrics)
         self.addresses: Addresses
         self.uvicorn: uvicorn.Config
         self._runtime, self._config = runtime, config

@@ -1,9 +1,11 @@
 """What the handler of a route is given, and what it gives back."""
 
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import aclosing
 from email.utils import formatdate
+from functools import partial
 from http import HTTPStatus
+from typing import TypeAlias
 
 import msgspec
 from starlette import requests
@@ -14,6 +16,8 @@ from freecell_protocol.errors import ErrorCode, Refusal
 
 from .limits import Share
 
+RouteHandler: TypeAlias = Callable[..., Awaitable[object]]
+"""Takes a Request and the path's parameters, and gives a Response or a document. Raises Refusal."""
 JSON = "application/json"
 
 _STATUS: dict[str, HTTPStatus] = {
@@ -78,21 +82,28 @@ def closing_answer(refusal: Refusal) -> bytes:
     return b"\r\n".join([*lines, b"", response.body])
 
 
-async def streamed(pieces: AsyncGenerator[bytes], media_type: str) -> Response:
-    """A short body is gathered whole. A long one is made as it is read."""
-    body = b""
-    async for piece in pieces:
-        body += piece
-        if len(body) > _MOST_GATHERED:
-            return _Streamed(body, pieces, media_type)
-    return Response(body, media_type=media_type)
+def streamed(media_type: str) -> Callable[[Callable[..., AsyncGenerator[bytes]]], RouteHandler]:
+    """For a handler that yields its body. A short one is gathered whole, a long one made as it is read."""
+
+    async def respond(
+        handler: Callable[..., AsyncGenerator[bytes]], request: Request, **path: str
+    ) -> Response:
+        body, pieces = b"", handler(request, **path)
+        async for piece in pieces:
+            body += piece
+            if len(body) > _MOST_GATHERED:
+                return _Streamed(request.share, body, pieces, media_type)
+        return Response(body, media_type=media_type)
+
+    return lambda handler: partial(respond, handler)
 
 
 class _Streamed(StreamingResponse):
-    def __init__(self, first: bytes, rest: AsyncGenerator[bytes], media_type: str) -> None:
+    def __init__(self, share: Share, first: bytes, rest: AsyncGenerator[bytes], media_type: str) -> None:
         async def pieces() -> AsyncIterator[bytes]:
             yield first
             async for piece in rest:
+                await share.spend(0)  # What has been sent is paid for first.
                 yield piece
 
         super().__init__(pieces(), media_type=media_type)

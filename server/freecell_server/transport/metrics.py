@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 
 from prometheus_client import CollectorRegistry, Histogram, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
@@ -13,15 +12,9 @@ from freecell_server.runtime.core import Runtime
 _BATCH_SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10)
 
 
-@dataclass(slots=True)
-class Counters:
-    refusals: Counter[str] = field(default_factory=Counter)
-    disconnects: Counter[str] = field(default_factory=Counter)
-
-
 class Metrics:
     def __init__(self, runtime: Runtime) -> None:
-        self.counters = Counters()
+        self.refusals, self.disconnects = Counter[str](), Counter[str]()
         self._readers: list[Callable[[], Metric]] = []
         self._registry = CollectorRegistry()
         ProcessCollector(registry=self._registry)
@@ -50,8 +43,8 @@ class Metrics:
     def collect(self) -> Iterator[Metric]:
         yield from (read() for read in self._readers)
         for name, about, label, counts in (
-            ("refusals", "Requests and actions that were refused.", "code", self.counters.refusals),
-            ("disconnects", "Connections that this node ended.", "reason", self.counters.disconnects),
+            ("refusals", "Requests and actions that were refused.", "code", self.refusals),
+            ("disconnects", "Connections that this node ended.", "reason", self.disconnects),
         ):
             family = CounterMetricFamily(f"freecell_{name}", about, labels=[label])
             for value, count in sorted(counts.items()):

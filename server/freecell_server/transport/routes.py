@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from http import HTTPStatus
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 from starlette import requests
@@ -17,11 +17,9 @@ from freecell_protocol.errors import ErrorCode
 from freecell_server.runtime.failures import refusal_for
 
 from .addresses import Addresses
-from .http import Request, error_response, json_response
+from .http import Request, RouteHandler, error_response, json_response
 from .limits import PLAIN_COST, AddressLimits
 
-RouteHandler: TypeAlias = Callable[..., Awaitable[object]]
-"""Takes a Request and the path's parameters, and gives a Response or a document. Raises Refusal."""
 H = TypeVar("H", bound=RouteHandler)
 
 API_COST = 3

@@ -131,7 +131,7 @@ class WebSocket(Connection):
 
     def tell(self, message: to_client.Message) -> None:
         if isinstance(message, to_client.Error | to_client.Refused):
-            self._all.counters.refusals[message.code] += 1
+            self._all.metrics.refusals[message.code] += 1
         self.send(frame(message))
 
     def send(self, data: bytes) -> None:
@@ -198,7 +198,7 @@ class WebSocket(Connection):
     def close(self, code: CloseCode, reason: str) -> None:
         """Send what is queued and a close frame, and listen no more."""
         if self.peer is not None:
-            self._all.counters.disconnects[code.name.lower()] += 1
+            self._all.metrics.disconnects[code.name.lower()] += 1
             self._wire.fail(code, reason)
             self._write_wire()
 

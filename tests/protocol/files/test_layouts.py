@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from freecell_protocol.errors import Refusal
-from freecell_protocol.files.sheets import standings_csv
+from freecell_protocol.files.sheets import standings_lines
 from freecell_protocol.roster import RosterPreview, preview_roster, read_roster
 from freecell_protocol.text import clean_name, name_key
 from freecell_protocol.tournaments import Standing
@@ -225,7 +225,7 @@ def test_exported_standings_read_back_in_seed_order():
             for n, name in enumerate(names)
         )[::-1]
 
-    assert read_roster(standings_csv(Finished)) == names
+    assert read_roster(b"".join(standings_lines(Finished))) == names
 
 
 def test_a_mangled_roster_gives_sound_names_or_a_refusal():

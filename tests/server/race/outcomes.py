@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from freecell_protocol import to_server as msg
 from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import RATED_DELAY, Ghost
 from freecell_server.features.rooms.absences import Absences, noting_absent
@@ -43,6 +44,9 @@ class Room(Table):
         else:
             super().__init__(*players, **rated)
 
+    def asks(self, by, request):
+        return self.do(cmd.Asked(by, request))
+
     def do(self, command):
         try:
             self.ask(command)
@@ -56,7 +60,7 @@ class Room(Table):
 
     def ready(self, players=None):
         for player in players or [racer.player for racer in self.race.racers.values()]:
-            self.ask(cmd.Ready(player))
+            self.ask(cmd.Asked(player, msg.Ready()))
         return self
 
     def count_down(self):
@@ -81,7 +85,7 @@ class Room(Table):
         return self.do(cmd.ReplaceHost("host", frozenset({player})))
 
     def give_up(self, player):
-        return self.do(cmd.Forfeit(player)).after(1000)
+        return self.asks(player, msg.Forfeit()).after(1000)
 
     def to_the_limit(self):
         return self.after(self.race.settings.time_limit * 1000)
@@ -143,16 +147,16 @@ TABLE = {
         Row(EVERY, "AB", "Only A gets ready", lambda r: r.ready("A"), "open: A, B"),
         Row(HOSTED, "A", "A is ready and alone, and `min_racers` is 2", lambda r: r.ready(), "open: A"),
         Row(HOSTED, "AB", "The host starts, though B is not ready",
-            lambda r: r.ready("A").do(cmd.Start("host")), "counting down: A, B"),
+            lambda r: r.ready("A").asks("host", msg.Start()), "counting down: A, B"),
         Row(ARRANGED, "ABC", "C is not ready by the deadline",
             lambda r: r.ready("AB").after(r.race.no_show_at - r.now), "counting down: A, B"),
         Row(ARRANGED, "AB", "B is not ready by the deadline",
             lambda r: r.ready("A").after(NO_SHOW_MS), "cancelled (`no_show`)"),
-        Row(UNBOOKED, "AB", "B leaves", lambda r: r.do(cmd.Leave("B")), "open: A"),
+        Row(UNBOOKED, "AB", "B leaves", lambda r: r.asks("B", msg.Leave()), "open: A"),
         Row(("quick",), "AB", "A is ready, and B leaves",
-            lambda r: r.ready("A").do(cmd.Leave("B")), "cancelled (`no_show`)"),
+            lambda r: r.ready("A").asks("B", msg.Leave()), "cancelled (`no_show`)"),
         Row(("tournament",), "AB", "B tries to leave, in place of withdrawing",
-            lambda r: r.do(cmd.Leave("B")), "refused; open: A, B"),
+            lambda r: r.asks("B", msg.Leave()), "refused; open: A, B"),
         Row(EVERY, "AB", "B tries to forfeit", lambda r: r.give_up("B"), "refused; open: A, B"),
         Row(HOSTED, "AB", "B is not ready, and is away for 10 seconds. B can join again.",
             lambda r: r.away("B", 10_000), "open: A"),
@@ -161,49 +165,51 @@ TABLE = {
         Row(("casual",), "AB", "B is ready, and is away for a minute",
             lambda r: r.ready("B").away("B", MINUTE), "open: A, B"),
         Row(("rated",), "AB", "A is ready but not connected, and B gets ready. A is no longer ready.",
-            lambda r: r.ready("A").without("A", cmd.Ready("B")), "open: A, B"),
+            lambda r: r.ready("A").without("A", cmd.Asked("B", msg.Ready())), "open: A, B"),
         Row(("casual",), "AB", "A is ready but not connected, and B gets ready",
-            lambda r: r.ready("A").without("A", cmd.Ready("B")), "counting down: A, B"),
+            lambda r: r.ready("A").without("A", cmd.Asked("B", msg.Ready())), "counting down: A, B"),
         Row(("rated",), "ABC", "A is ready and not connected while B gets ready, but is back when C does",
-            lambda r: r.ready("A").without("A", cmd.Ready("B")).ready("C"), "counting down: A, B, C"),
+            lambda r: r.ready("A").without("A", cmd.Asked("B", msg.Ready())).ready("C"),
+            "counting down: A, B, C"),
         Row(("rated",), "ABC", "A and B are ready, and A is not connected. C leaves.",
-            lambda r: r.ready("AB").without("A", cmd.Leave("C")), "open: A, B"),
+            lambda r: r.ready("AB").without("A", cmd.Asked("C", msg.Leave())), "open: A, B"),
         Row(("rated",), "AB", "A and B get ready beside a program, which leaves. Neither is ready now.",
-            lambda r: r.with_program().ready("AB").do(cmd.Leave("P")), "open: A, B"),
+            lambda r: r.with_program().ready("AB").asks("P", msg.Leave()), "open: A, B"),
         Row(("rated",), "AB", "The same, but the program loses its seat by being away",
             lambda r: r.with_program().ready("AB").away("P", 10_000), "open: A, B"),
         Row(("rated",), "ABC", "The same, but it is C, who holds the caster key, that leaves",
-            lambda r: r.with_caster("C").ready("AB").do(cmd.Leave("C")), "open: A, B"),
+            lambda r: r.with_caster("C").ready("AB").asks("C", msg.Leave()), "open: A, B"),
         Row(("casual",), "AB", "A and B get ready beside a program, which leaves",
-            lambda r: r.with_program().ready("AB").do(cmd.Leave("P")), "counting down: A, B"),
+            lambda r: r.with_program().ready("AB").asks("P", msg.Leave()), "counting down: A, B"),
         Row(HOSTED, "AB", "The host removes B, who tries to join again",
-            lambda r: r.do(cmd.Remove("host", 1)).do(cmd.Join("B")), "refused; open: A"),
+            lambda r: r.asks("host", msg.Remove(1)).do(cmd.Join("B")), "refused; open: A"),
         Row(("tournament",), "ABC", "C withdraws, or an organiser drops C",
             lambda r: r.drop(2, withdrawn=True), "open: A, B"),
         Row(("tournament",), "AB", "B withdraws, or an organiser drops B",
             lambda r: r.drop(1, withdrawn=True), "cancelled (`host`)"),
-        Row(HOSTED, "AB", "The host cancels", lambda r: r.do(cmd.Cancel("host")), "cancelled (`host`)"),
+        Row(HOSTED, "AB", "The host cancels", lambda r: r.asks("host", msg.Cancel()), "cancelled (`host`)"),
         Row(HOSTED, "A", "A and the host leave",
-            lambda r: r.do(cmd.Leave("A")).do(cmd.Leave("host")), "cancelled (`empty`)"),
+            lambda r: r.asks("A", msg.Leave()).asks("host", msg.Leave()), "cancelled (`empty`)"),
         Row(HOSTED, "AB", "Nothing happens for `--idle-room-seconds`",
             lambda r: r.after(IDLE_MS), "cancelled (`abandoned`)"),
     ],
     "countdown": [
         Row(EVERY, "AB", "It runs out", lambda r: r.ready().count_down(), "running: A, B"),
         Row(HOSTED, "AB", "B leaves, and `min_racers` is 2",
-            lambda r: r.ready().do(cmd.Leave("B")).count_down(), "open: A"),
+            lambda r: r.ready().asks("B", msg.Leave()).count_down(), "open: A"),
         Row(HOSTED, "AB", "The host removes B, and `min_racers` is 2",
-            lambda r: r.ready().do(cmd.Remove("host", 1)).count_down(), "open: A"),
+            lambda r: r.ready().asks("host", msg.Remove(1)).count_down(), "open: A"),
         Row(HOSTED, "ABC", "C leaves, and `min_racers` is 2",
-            lambda r: r.ready().do(cmd.Leave("C")).count_down(), "running: A, B"),
+            lambda r: r.ready().asks("C", msg.Leave()).count_down(), "running: A, B"),
         Row(("rated",), "AB", "The host removes the only bot. Nobody is ready now.",
-            lambda r: r.with_bot().ready("AB").do(cmd.Remove("host", 2)).count_down(), "open: A, B"),
+            lambda r: r.with_bot().ready("AB").asks("host", msg.Remove(2)).count_down(), "open: A, B"),
         Row(("casual",), "AB", "The host removes the only bot",
-            lambda r: r.with_bot().ready("AB").do(cmd.Remove("host", 2)).count_down(), "running: A, B"),
+            lambda r: r.with_bot().ready("AB").asks("host", msg.Remove(2)).count_down(), "running: A, B"),
         Row(ARRANGED, "AB", "B tries to leave",
-            lambda r: r.ready().do(cmd.Leave("B")), "refused; counting down: A, B"),
+            lambda r: r.ready().asks("B", msg.Leave()), "refused; counting down: A, B"),
         Row(EVERY, "AB", "B tries to forfeit, or to stop being ready",
-            lambda r: r.ready().give_up("B").do(cmd.Ready("B", ready=False)), "refused; counting down: A, B"),
+            lambda r: r.ready().give_up("B").asks("B", msg.Ready(ready=False)),
+            "refused; counting down: A, B"),
         Row(EVERY, "AB", "B's connection drops",
             lambda r: r.ready().away("B", 0).count_down(), "running: A, B"),
         Row(("tournament",), "ABC", "C withdraws, or an organiser drops C",
@@ -211,12 +217,12 @@ TABLE = {
         Row(("tournament",), "AB", "B withdraws, or an organiser drops B",
             lambda r: r.ready().drop(1, withdrawn=True), "cancelled (`host`)"),
         Row(HOSTED, "AB", "The host cancels",
-            lambda r: r.ready().do(cmd.Cancel("host")), "cancelled (`host`)"),
+            lambda r: r.ready().asks("host", msg.Cancel()), "cancelled (`host`)"),
     ],
     "leaving": [
         Row(UNBOOKED, "AB", "A forfeits", lambda r: r.run().give_up("A"), "running, and B has won"),
         Row(UNBOOKED, "AB", "A leaves, which is a forfeit",
-            lambda r: r.run().do(cmd.Leave("A")), "running, and B has won"),
+            lambda r: r.run().asks("A", msg.Leave()), "running, and B has won"),
         Row(UNBOOKED, "AB", "A forfeits with 12 cards home. B, with none, ends the race.",
             lambda r: r.run().home("A", 12).give_up("A").give_up("B"),
             "`all_done`: 1 B, 2 A forfeited", B_BEATS_A),
@@ -252,21 +258,22 @@ TABLE = {
     ],
     "hosts": [
         Row(("casual",), "AB", "The host disqualifies B, who is still racing. A ends the race.",
-            lambda r: r.run().home("B", 12).do(cmd.Disqualify("host", 1)).give_up("A"),
+            lambda r: r.run().home("B", 12).asks("host", msg.Disqualify(1)).give_up("A"),
             "`all_done`: 1 A, 2 B disqualified"),
         Row(("casual",), "AB", "The host cancels",
-            lambda r: r.run().do(cmd.Cancel("host")), "cancelled (`host`)"),
+            lambda r: r.run().asks("host", msg.Cancel()), "cancelled (`host`)"),
         Row(("rated",), "AB", "The host tries to disqualify B",
-            lambda r: r.run().do(cmd.Disqualify("host", 1)), "refused; running: A, B"),
+            lambda r: r.run().asks("host", msg.Disqualify(1)), "refused; running: A, B"),
         Row(("rated",), "AB", "The host tries to cancel",
-            lambda r: r.run().do(cmd.Cancel("host")), "refused; running: A, B"),
+            lambda r: r.run().asks("host", msg.Cancel()), "refused; running: A, B"),
         Row(HOSTED, "AB", "A finishes. The host tries to disqualify A, and to cancel. B forfeits.",
-            lambda r: r.run().finish("A").do(cmd.Disqualify("host", 0)).do(cmd.Cancel("host")).give_up("B"),
+            lambda r: r.run().finish("A").asks("host", msg.Disqualify(0))
+                .asks("host", msg.Cancel()).give_up("B"),
             "refused; `all_done`: 1 A finished, 2 B forfeited", A_BEATS_B),
         Row(HOSTED, "AB", "A forfeits. The host tries to disqualify B, and to cancel.",
-            lambda r: r.run().give_up("A").do(cmd.Disqualify("host", 1)).do(cmd.Cancel("host")),
+            lambda r: r.run().give_up("A").asks("host", msg.Disqualify(1)).asks("host", msg.Cancel()),
             "refused; running, and B has won"),
-        Row(HOSTED, "AB", "The host leaves", lambda r: r.run().do(cmd.Leave("host")), "running: A, B"),
+        Row(HOSTED, "AB", "The host leaves", lambda r: r.run().asks("host", msg.Leave()), "running: A, B"),
         Row(HOSTED, "AB", "The host started without B being ready. A finishes, and B never moves.",
             lambda r: r.ready("A").start().finish("A").to_the_limit(), "`grace`: 1 A finished, 2 B"),
         Row(HOSTED, "AB", "The same, but B plays",
@@ -279,10 +286,11 @@ TABLE = {
             lambda r: r.hosted_by("B").ready("A").start().home("A", 1).to_the_limit(),
             "`time_limit`: 1 A, 2 B", A_BEATS_B),
         Row(HOSTED, "AB", "B gets ready beside a bot. The host removes it and starts. B never moves.",
-            lambda r: r.with_bot().ready("B").do(cmd.Remove("host", 2)).start().home("A", 1).to_the_limit(),
+            lambda r: r.with_bot().ready("B").asks("host", msg.Remove(2)).start().home("A", 1).to_the_limit(),
             "`time_limit`: 1 A, 2 B"),
         Row(HOSTED, "AB", "B is ready, but is not connected when the host starts, and never moves",
-            lambda r: r.ready("B").without("B", cmd.Start("host")).count_down().home("A", 1).to_the_limit(),
+            lambda r: r.ready("B").without("B", cmd.Asked("host", msg.Start()))
+                .count_down().home("A", 1).to_the_limit(),
             "`time_limit`: 1 A, 2 B"),
         Row(("tournament",), "AB", "An organiser drops B",
             lambda r: r.run().home("B", 12).drop(1, withdrawn=False),
@@ -308,7 +316,7 @@ TABLE = {
             lambda r: r.run().outage().home("A", 1).to_the_limit(),
             "`time_limit`: 1 A, 2 B"),
         Row(EVERY, "AB", "Time runs out with A ahead. Then A tries to forfeit and to leave.",
-            lambda r: r.run().home("A", 1).to_the_limit().give_up("A").do(cmd.Leave("A")),
+            lambda r: r.run().home("A", 1).to_the_limit().give_up("A").asks("A", msg.Leave()),
             "refused; `time_limit`: 1 A, 2 B", A_BEATS_B),
     ],
 }

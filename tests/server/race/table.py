@@ -2,6 +2,7 @@
 
 import pytest
 
+from freecell_protocol import to_server as msg
 from freecell_protocol.engine import Game
 from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import Settings
@@ -59,7 +60,7 @@ class Table:
         self.ask()
 
     def start(self):
-        self.ask(cmd.Start(self.race.host))
+        self.ask(cmd.Asked(self.race.host, msg.Start()))
         self.wait(self.race.settings.countdown * 1000)
         return self
 

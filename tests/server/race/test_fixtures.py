@@ -2,6 +2,7 @@
 
 import pytest
 
+from freecell_protocol import to_server as msg
 from freecell_protocol.engine import Move
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_server.features.rooms.rules import commands as cmd
@@ -20,7 +21,7 @@ def booked(*players, ready=None, **settings):
     table = Table(host=None, fixture=fixture, countdown=0, **settings)
     table.ask(cmd.Steer(1, table.now + 180_000, seats))
     for player in players if ready is None else ready:
-        table.ask(cmd.Ready(player))
+        table.ask(cmd.Asked(player, msg.Ready()))
     return table
 
 
@@ -77,7 +78,7 @@ def test_two_who_never_connect_are_both_no_shows_and_not_a_tie():
 def test_one_who_had_no_time_to_move_is_not_a_no_show():
     beaten, left_alone = booked("wren", "rook"), booked("wren", "rook")
     beaten.play("wren", solution())
-    left_alone.ask(cmd.Forfeit("wren"))
+    left_alone.ask(cmd.Asked("wren", msg.Forfeit()))
     assert places_of_those_who_showed(beaten.race) == {0: 1, 1: 2}
     assert places_of_those_who_showed(left_alone.race) == {0: 2, 1: 1}
 

@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from freecell_protocol import to_server as msg
 from freecell_protocol.engine import Move
 from freecell_server.features.rooms.rules import bots
 from freecell_server.features.rooms.rules import commands as cmd
@@ -14,9 +15,9 @@ TO_CELL = Move(0, 8)
 
 def test_the_countdown_begins_when_the_last_racer_is_ready():
     table = Table("wren", "rook")
-    table.ask(cmd.Ready("wren"))
+    table.ask(cmd.Asked("wren", msg.Ready()))
     assert table.race.phase == "open"
-    table.ask(cmd.Ready("rook"))
+    table.ask(cmd.Asked("rook", msg.Ready()))
     table.wait(4999)
     assert table.race.phase == "countdown"
     assert table.refused(table.act("wren", TO_CELL)) == "wrong_phase"
@@ -26,14 +27,22 @@ def test_the_countdown_begins_when_the_last_racer_is_ready():
 
 def test_unready_holds_the_room_open():
     table = Table("wren", "rook")
-    for command in (cmd.Ready("wren"), cmd.Ready("wren", ready=False), cmd.Ready("rook")):
+    for command in (
+        cmd.Asked("wren", msg.Ready()),
+        cmd.Asked("wren", msg.Ready(ready=False)),
+        cmd.Asked("rook", msg.Ready()),
+    ):
         table.ask(command)
     assert table.race.phase == "open"
 
 
 def test_the_room_starts_when_the_only_unready_racer_leaves():
     table = Table("wren", "rook", "lark")
-    for command in (cmd.Ready("wren"), cmd.Ready("rook"), cmd.Leave("lark")):
+    for command in (
+        cmd.Asked("wren", msg.Ready()),
+        cmd.Asked("rook", msg.Ready()),
+        cmd.Asked("lark", msg.Leave()),
+    ):
         table.ask(command)
     assert table.race.phase == "countdown"
 
@@ -41,16 +50,16 @@ def test_the_room_starts_when_the_only_unready_racer_leaves():
 @pytest.mark.parametrize("settings", [{"min_racers": 3}, {"start": "host"}])
 def test_two_who_are_ready_do_not_shut_out_an_invited_third(settings):
     table = Table("wren", "rook", **settings)
-    table.ask(cmd.Ready("wren"))
-    table.ask(cmd.Ready("rook"))
+    table.ask(cmd.Asked("wren", msg.Ready()))
+    table.ask(cmd.Asked("rook", msg.Ready()))
     table.wait(60_000)
     assert table.ask(cmd.Join("lark"))
 
 
 def test_one_racer_waits_for_a_rival_unless_the_room_is_for_practice():
     shared, practice = Table("wren"), Table("wren", size=1)
-    shared.ask(cmd.Ready("wren"))
-    practice.ask(cmd.Ready("wren"))
+    shared.ask(cmd.Asked("wren", msg.Ready()))
+    practice.ask(cmd.Asked("wren", msg.Ready()))
     assert (shared.race.phase, practice.race.phase) == ("open", "countdown")
 
 
@@ -73,7 +82,7 @@ def test_a_move_at_the_time_limit_is_late_even_if_no_timer_has_fired():
 
 def test_deadlines_that_passed_unnoticed_keep_their_own_times():
     table = Table("wren", time_limit=60)
-    table.ask(cmd.Start("host"))
+    table.ask(cmd.Asked("host", msg.Start()))
     table.wait(1_000_000)
     assert table.race.ended_at == table.race.created_at + 65_000
 
@@ -97,14 +106,15 @@ def test_the_others_get_the_grace_after_the_first_finish():
 
 def test_cancelled_is_final_and_differs_from_nobody_finishing():
     table = Table("wren", "rook", hints=True).start()
-    table.ask(cmd.Cancel("host"))
+    table.ask(cmd.Asked("host", msg.Cancel()))
     final = table.race
     for command in (
-        *(kind("rook") for kind in (cmd.Ready, cmd.Leave, cmd.Forfeit)),
+        *(cmd.Asked("rook", kind()) for kind in (msg.Ready, msg.Leave, msg.Forfeit)),
         cmd.TakeHint("rook", final.opening.board),
-        *(kind("host") for kind in (cmd.Start, cmd.Cancel, cmd.Join, cmd.Leave)),
-        cmd.Remove("host", 0),
-        cmd.Disqualify("host", 1),
+        *(cmd.Asked("host", kind()) for kind in (msg.Start, msg.Cancel, msg.Leave)),
+        cmd.Join("host"),
+        cmd.Asked("host", msg.Remove(0)),
+        cmd.Asked("host", msg.Disqualify(1)),
         cmd.SeatBot("host", "easy", ()),
         cmd.Rematch("host", "NEXT"),
         table.act("rook", TO_CELL),
@@ -123,14 +133,19 @@ def test_cancelled_is_final_and_differs_from_nobody_finishing():
 
 def test_only_the_host_starts_removes_disqualifies_and_cancels():
     table = Table("wren", "rook")
-    for command in (cmd.Start("wren"), cmd.Remove("wren", 1), cmd.Disqualify("wren", 1), cmd.Cancel("wren")):
+    for command in (
+        cmd.Asked("wren", msg.Start()),
+        cmd.Asked("wren", msg.Remove(1)),
+        cmd.Asked("wren", msg.Disqualify(1)),
+        cmd.Asked("wren", msg.Cancel()),
+    ):
         assert table.refused(command) == "not_host"
 
 
 def test_a_removed_player_cannot_come_back_but_one_who_left_can():
     table = Table("wren", "rook")
-    table.ask(cmd.Remove("host", table.seat("wren")))
-    table.ask(cmd.Leave("rook"))
+    table.ask(cmd.Asked("host", msg.Remove(table.seat("wren"))))
+    table.ask(cmd.Asked("rook", msg.Leave()))
     assert table.refused(cmd.Join("wren")) == "removed"
     table.ask(cmd.Join("rook"))
     assert table.seat("rook") == 2
@@ -140,19 +155,19 @@ def test_a_host_who_leaves_is_followed_by_a_person_before_a_program():
     table = Table("wren", host="wren")
     table.ask(cmd.Join("program", bot=True))
     table.ask(cmd.Join("rook"))
-    table.ask(cmd.Leave("wren"))
+    table.ask(cmd.Asked("wren", msg.Leave()))
     assert table.race.host == "rook"
 
 
 def test_leaving_a_running_race_forfeits_it():
     table = Table("wren", "rook", host="wren").start()
-    table.ask(cmd.Leave("wren"))
+    table.ask(cmd.Asked("wren", msg.Leave()))
     assert (table.race.racer_of("wren").status, table.race.host) == ("forfeited", "rook")
 
 
 def test_a_room_that_everyone_leaves_or_forgets_is_cancelled():
     left, forgotten = Table("wren", host="wren"), Table("wren")
-    left.ask(cmd.Leave("wren"))
+    left.ask(cmd.Asked("wren", msg.Leave()))
     forgotten.wait(IDLE_MS)
     assert (left.race.end_reason, forgotten.race.end_reason) == ("empty", "abandoned")
     assert due_at(left.race) is None
@@ -208,8 +223,10 @@ def test_nobody_waits_for_a_bot_once_the_people_are_done():
 def test_changing_ones_mind_cannot_grow_a_log_without_end():
     table = Table("wren", "rook")
     for turn in range(999):
-        table.ask(cmd.Ready("wren", ready=turn % 2 == 0))
-    assert table.refused(cmd.Ready("wren", ready=False)) == table.refused(cmd.Join("wren")) == "limit"
+        table.ask(cmd.Asked("wren", msg.Ready(ready=turn % 2 == 0)))
+    assert (
+        table.refused(cmd.Asked("wren", msg.Ready(ready=False))) == table.refused(cmd.Join("wren")) == "limit"
+    )
     assert table.ask(cmd.Join("rook"))
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from freecell_client.sdk.mirror import Mirror
 from freecell_protocol import to_client
+from freecell_protocol import to_server as msg
 from freecell_protocol.codec import decode_to_client, encode
 from freecell_protocol.engine import legal_moves
 from freecell_protocol.errors import Refusal
@@ -45,12 +46,21 @@ def random_race(seed):
             script = bots.script(solution(), "hard", random)
             common = [
                 cmd.Join(who),
-                cmd.Ready(who),
-                cmd.Start(who),
+                cmd.Asked(who, msg.Ready()),
+                cmd.Asked(who, msg.Start()),
                 cmd.TakeHint(who, table.race.opening.board),
             ]
-            rare = [cmd.Leave(who), cmd.Forfeit(who), cmd.Remove(who, seat), cmd.Disqualify(who, seat)]
-            rare += [cmd.SeatBot(who, "hard", script), cmd.Ready(who, ready=False), cmd.Cancel(who)]
+            rare = [
+                cmd.Asked(who, msg.Leave()),
+                cmd.Asked(who, msg.Forfeit()),
+                cmd.Asked(who, msg.Remove(seat)),
+                cmd.Asked(who, msg.Disqualify(seat)),
+            ]
+            rare += [
+                cmd.SeatBot(who, "hard", script),
+                cmd.Asked(who, msg.Ready(ready=False)),
+                cmd.Asked(who, msg.Cancel()),
+            ]
             table.ask(random.choice(rare if random.random() < 0.15 else common))
     table.wait(10**7)
     return table

@@ -3,6 +3,7 @@ from functools import reduce
 import msgspec
 import pytest
 
+from freecell_protocol import to_server as msg
 from freecell_protocol.engine import Move
 from freecell_server.features.rooms.rules import commands as cmd
 from freecell_server.features.rooms.rules.standings import unrated
@@ -23,8 +24,8 @@ def test_finishers_then_cards_home_then_forfeits_then_the_disqualified():
     table.play("winner", solution())
     table.wait(1)
     table.play("slow", solution())
-    table.ask(cmd.Forfeit("quitter"))
-    table.ask(cmd.Disqualify("host", table.seat("cheat")))
+    table.ask(cmd.Asked("quitter", msg.Forfeit()))
+    table.ask(cmd.Asked("host", msg.Disqualify(table.seat("cheat"))))
     table.wait(180_000)
     assert table.race.phase == "finished"
     assert [(place, player) for place, player, _ in table.standings] == list(enumerate(names[::-1], 1))
@@ -34,7 +35,7 @@ def test_an_exact_tie_shares_its_place():
     table = Table("wren", "rook", "lark").start()
     table.play("wren", solution())
     table.play("rook", solution())
-    table.ask(cmd.Forfeit("lark"))
+    table.ask(cmd.Asked("lark", msg.Forfeit()))
     assert [place for place, _, _ in table.standings] == [1, 1, 3]
 
 
@@ -59,7 +60,7 @@ def test_a_restart_gives_up_the_cards_that_were_home():
 def test_a_finished_race_stays_rated_or_not_when_the_rules_change(delay, verdict, later_rule, monkeypatch):
     table = Table("wren", "rook", spectator_delay=delay).start()
     table.play("wren", solution())
-    table.ask(cmd.Forfeit("rook"))
+    table.ask(cmd.Asked("rook", msg.Forfeit()))
     monkeypatch.setattr("freecell_protocol.rooms.RATED_DELAY", later_rule)
     opened, *rest = MACHINE.decode(msgspec.msgpack.encode(table.events))
     race = reduce(MACHINE.evolve, rest, MACHINE.begin(opened))
@@ -70,5 +71,5 @@ def test_a_finished_race_stays_rated_or_not_when_the_rules_change(delay, verdict
 def test_in_edition_1_a_forfeit_is_taking_part_even_for_someone_who_was_never_ready():
     table = Table("wren", "rook", spectator_delay=60, edition=1).start()
     for player in "wren", "rook":
-        table.ask(cmd.Forfeit(player))
+        table.ask(cmd.Asked(player, msg.Forfeit()))
     assert (table.race.phase, unrated(table.race)) == ("finished", None)

@@ -7,16 +7,11 @@ from random import Random
 import msgspec
 import pytest
 
+from freecell_client.sdk.tournament_mirror import patched_tournament, updated_tournament
 from freecell_protocol import to_server as msg
 from freecell_protocol.codec import decode_to_client, encode
 from freecell_protocol.errors import Refusal
-from freecell_protocol.tournament_diffs import (
-    compacted,
-    patched_tournament,
-    tournament_patch,
-    tournament_update,
-    updated_tournament,
-)
+from freecell_protocol.tournament_diffs import compacted, tournament_patch, tournament_update
 from freecell_server.features.tournaments.rules.views import describe
 from freecell_server.steps import at_once
 from tests.server.tournament.hall import MACHINE, Hall, player

@@ -9,6 +9,8 @@ from freecell_server.features.rooms.rules import events as ev
 _TIMING_ERROR_MS = 400
 """Two nodes each know the time to within a round trip, and a step too small to tell from one is taken up."""
 _UNSEEN_STEP_MS = 5000
+_SECONDS_TO_SEE = 6
+"""A node that lives so long after a step has either read the clock or found an outage."""
 
 
 class _Field:
@@ -174,7 +176,9 @@ def a_step_of_the_clock_changes_no_time(world, races):
     no node lives to see cannot be told from time that passed while none was running.
     """
     unseen = [
-        ms for at, ms in world.clock_steps if not any(born < at < died - 2 for born, died in world.lives)
+        ms
+        for at, ms in world.clock_steps
+        if not any(born < at < died - _SECONDS_TO_SEE for born, died in world.lives)
     ]
     most = _TIMING_ERROR_MS + sum(abs(ms) for ms in unseen if abs(ms) <= _UNSEEN_STEP_MS)
     for code, race in races.items():

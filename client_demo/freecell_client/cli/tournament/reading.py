@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from freecell_protocol.draw import deal_for, seed_hash
-from freecell_protocol.files.sheets import matches_csv, standings_csv
+from freecell_protocol.files.sheets import matches_lines, standings_lines
 from freecell_protocol.tournaments import TournamentInfo
 
 from ...sanitise import sanitise
@@ -112,7 +112,7 @@ def export(
     if as_json or (output and output.suffix.lower() == ".json"):
         data = msgspec.json.encode(t if part is None else {part: getattr(t, part)}) + b"\n"
     else:
-        data = matches_csv(t) if part == "matches" else standings_csv(t)
+        data = b"".join(matches_lines(t) if part == "matches" else standings_lines(t))
     if output is not None:
         output.write_bytes(data)
     else:

@@ -1,15 +1,11 @@
 """The solver's verdicts on a race: live for spectators, and as a review."""
 
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncGenerator
 from functools import partial
-
-from starlette.responses import Response
 
 from freecell_protocol import to_server as msg
 from freecell_server.features.rooms.connection import RoomConnection
-from freecell_server.features.rooms.routes import Exports
-from freecell_server.features.rooms.rules.sight import Sight
-from freecell_server.features.rooms.rules.state import Race
+from freecell_server.features.rooms.routes import reading_moves
 from freecell_server.features.rooms.served_room import ServedRooms
 from freecell_server.features.rooms.service import Rooms
 from freecell_server.features.rooms.socket import RoomMessages
@@ -36,14 +32,13 @@ def install(node: Node) -> None:
         connection.room.extension(make).subscribe(connection.viewer, request.seats)
 
     @node.routes.get("/api/races/{code}/analysis")
-    async def review(request: Request, code: str) -> Response:
-        async def write(race: Race, names: Mapping[str, str], seen: Sight, now: int) -> AsyncIterator[bytes]:
-            pay = partial(node.get(Rooms).solver.allowance.spend, request.address)
-            async for piece in json_pieces(*await reviews.read(race, names, seen, now, pay)):
-                yield piece
-
+    @streamed(JSON)
+    async def review(request: Request, code: str) -> AsyncGenerator[bytes]:
+        pay = partial(node.get(Rooms).solver.allowance.spend, request.address)
         # A short one mostly waits for the solver, which has turns of its own.
-        return await streamed(node.get(Exports).pieces(request, code, write, has_own_turns=True), JSON)
+        async with reading_moves(node, request, code, has_own_turns=True) as view:
+            async for piece in json_pieces(*await reviews.read(*view, pay)):
+                yield piece
 
 
 FEATURE = Feature(install)

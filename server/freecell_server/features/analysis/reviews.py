@@ -99,9 +99,6 @@ class Reviews:
         self._in_use: WeakValueDictionary[tuple[str, int, Boards], _Review] = WeakValueDictionary()
         """Also those that are no longer kept but are still being sent, so that none is made twice."""
 
-    def __len__(self) -> int:
-        return len(self._kept)
-
     async def read(
         self, race: Race, names: Mapping[str, str], seen: Sight, now: int, pay: Callable[[], None]
     ) -> tuple[RaceAnalysis, AsyncIterator[PlayerAnalysis]]:

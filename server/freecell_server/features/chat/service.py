@@ -1,7 +1,5 @@
 """A room's chat: a capped log beside the race's, so that the race holds nobody's words."""
 
-from typing import NamedTuple
-
 import msgspec
 
 from freecell_protocol.errors import ErrorCode, Refusal
@@ -9,21 +7,12 @@ from freecell_protocol.rooms import ChatLine
 from freecell_protocol.text import plain
 from freecell_server.features.players.service import ERASED, Players
 from freecell_server.runtime.core import Runtime
-from freecell_server.store import EMPTY, Commit, Expire, Head, Store
-from freecell_server.store.interface import Append, Entry
+from freecell_server.store import EMPTY, Append, Commit, Entry, Expire, Head, Store
 
 LINES_KEPT = 50
 _KEPT_MS = 24 * 3600 * 1000
 
 _decode = msgspec.msgpack.Decoder(tuple[int, str, str]).decode
-
-
-class News(NamedTuple):
-    lines: list[ChatLine]
-    head: Head
-    """Where to read on from."""
-    is_whole: bool
-    """Whether these are all the lines that the log has, and not only the new ones."""
 
 
 def topic(code: str) -> str:
@@ -40,18 +29,17 @@ async def say(runtime: Runtime, code: str, player: str, text: str, longest: int)
     await runtime.writer.commit(Commit([line, Expire(key, _KEPT_MS)], wakes=[key]))
 
 
-async def read(store: Store, players: Players, code: str, after: Head) -> News:
-    """The lines that follow `after`, or all of them if the log has expired or lost that line since."""
+async def read(store: Store, players: Players, code: str, after: Head) -> tuple[list[ChatLine], Head, bool]:
+    """The lines that follow `after`, where to read on from, and whether those are all the lines.
+
+    They are if the log has expired since, or has lost that line.
+    """
     entries = await store.read_log(topic(code), max(1, after.position))
-    if entries and entries[0][:2] == after:
-        return News(await _lines(players, entries[1:]), _head(entries), is_whole=False)
-    if after.position > 1:
+    is_whole = not entries or entries[0][:2] != after
+    if is_whole and after.position > 1:
         entries = await store.read_log(topic(code))
-    return News(await _lines(players, entries), _head(entries), is_whole=True)
-
-
-def _head(entries: list[Entry]) -> Head:
-    return Head(entries[-1].position, entries[-1].token) if entries else EMPTY
+    head = Head(entries[-1].position, entries[-1].token) if entries else EMPTY
+    return await _lines(players, entries if is_whole else entries[1:]), head, is_whole
 
 
 async def _lines(players: Players, entries: list[Entry]) -> list[ChatLine]:

@@ -9,8 +9,8 @@ from freecell_server.features.rooms.service import Rooms
 from freecell_server.node import Feature, Node
 from freecell_server.transport.http import Request
 
+from .room_list import RoomList
 from .service import KeepListed, read_listings, update_listing
-from .socket import RoomList
 
 
 def install(node: Node) -> None:

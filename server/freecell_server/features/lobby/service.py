@@ -14,8 +14,7 @@ from freecell_server.features.rooms.rules.standings import unrated
 from freecell_server.features.rooms.rules.state import Race
 from freecell_server.features.rooms.served_room import Extension, ServedRoom
 from freecell_server.runtime.core import Runtime
-from freecell_server.store import Commit, Put
-from freecell_server.store.interface import Delete, Rank, Trim, Unrank
+from freecell_server.store import Commit, Delete, Put, Rank, Trim, Unrank
 
 TOPIC = "lobby"
 _OPEN = "lobby:open"

@@ -20,8 +20,7 @@ from freecell_server.features.rooms.rules.sight import is_contending
 from freecell_server.features.rooms.service import RaceLog, Rooms
 from freecell_server.runtime.core import Runtime
 from freecell_server.runtime.due import Guard
-from freecell_server.store import Commit, Expire, Put
-from freecell_server.store.interface import Rank, Trim, Unrank
+from freecell_server.store import Commit, Expire, Put, Rank, Trim, Unrank
 
 from . import rules
 

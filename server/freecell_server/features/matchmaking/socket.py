@@ -67,11 +67,7 @@ class WaitingSockets:
                 if waiter.offer is None and self._clock.now() - ticket.since >= self._offer_ms:
                     waiter.offer = await self._queue.offer(player, ticket)
                 waiting = found.bots if ticket.bot else found.people
-                _tell(waiter, out.Queue(ticket.since + self._clock.stepped, waiting, waiter.offer))
-
-
-def _tell(waiter: _Waiter, news: out.Queue) -> None:
-    for socket, told in waiter.sockets.items():
-        if told != news:
-            waiter.sockets[socket] = news
-            socket.tell(news)
+                news = out.Queue(ticket.since + self._clock.stepped, waiting, waiter.offer)
+                for socket in [socket for socket, told in waiter.sockets.items() if told != news]:
+                    waiter.sockets[socket] = news
+                    socket.tell(news)

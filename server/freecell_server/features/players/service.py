@@ -12,8 +12,7 @@ from freecell_protocol.rooms import Player
 from freecell_protocol.text import clean_name, name_key
 from freecell_server.runtime.core import Runtime
 from freecell_server.runtime.tasks import Refresher
-from freecell_server.store import Commit, Expire, Put
-from freecell_server.store.interface import Append, Delete
+from freecell_server.store import Append, Commit, Delete, Expire, Put
 
 CHANGES = "player-changes"
 """A capped log of the ids of players whom an operator has changed."""

@@ -6,8 +6,7 @@ from typing import TypeVar
 import msgspec
 
 from freecell_server.features.players.service import StoredPlayer, player_key
-from freecell_server.store import Put, Store
-from freecell_server.store.interface import Delete, Rank, Unrank, Write
+from freecell_server.store import Delete, Put, Rank, Store, Unrank, Write
 
 T = TypeVar("T")
 

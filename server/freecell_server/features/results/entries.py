@@ -9,8 +9,7 @@ from freecell_server.features.rooms.rules import events as ev
 from freecell_server.features.rooms.rules.exports import standings
 from freecell_server.features.rooms.rules.standings import took_part, unrated
 from freecell_server.features.rooms.rules.state import Race
-from freecell_server.store import Commit, Schedule
-from freecell_server.store.interface import Append
+from freecell_server.store import Append, Commit, Schedule
 
 JOB = "results"
 LOG = "results"

@@ -4,7 +4,6 @@ from freecell_server.node import Feature, Node
 
 from . import routes, socket
 from .parents import Parents
-from .routes import Exports
 from .served_room import ServedRooms
 from .service import Rooms
 
@@ -13,7 +12,7 @@ def install(node: Node) -> None:
     rooms = node.add(Rooms(node))
     node.add(Parents(node.runtime, rooms))
     socket.register(node, rooms, node.add(ServedRooms(node, rooms)))
-    routes.register(node, node.add(Exports(node, rooms)))
+    routes.register(node, rooms)
 
 
 FEATURE = Feature(install)

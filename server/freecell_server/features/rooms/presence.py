@@ -10,8 +10,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from freecell_server.runtime.core import Runtime
-from freecell_server.store import Commit, Expire
-from freecell_server.store.interface import Rank, Trim, Unrank
+from freecell_server.store import Commit, Expire, Rank, Trim, Unrank
 
 LOOK_SECONDS = 5
 """How often a node says that it lives, and so how often it is worth looking whether another does."""

@@ -1,8 +1,7 @@
 """A race's moves and its link, over HTTP. A reader is shown no more than a spectator may see."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
-from contextlib import nullcontext
-from typing import TypeAlias
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from contextlib import asynccontextmanager, nullcontext
 from urllib.parse import unquote
 
 from starlette.responses import Response
@@ -23,61 +22,48 @@ from .service import Rooms, is_caster
 _LONG_RACE = 2500
 """Events. The replay of a shorter race is gathered whole, so it never waits for its reader."""
 
-_Write: TypeAlias = Callable[[Race, Mapping[str, str], Sight, int], AsyncIterator[bytes]]
-"""Gives the pieces of an answer, from a race, its names, what the reader may see, and the time."""
 
+@asynccontextmanager
+async def reading_moves(
+    node: Node, request: Request, code: str, *, has_own_turns: bool = False
+) -> AsyncIterator[tuple[Race, Mapping[str, str], Sight, int]]:
+    """Gives the race, its names, what the reader may see, and the time. Raises a Refusal if that is nothing.
 
-class Exports:
-    def __init__(self, node: Node, rooms: Rooms) -> None:
-        self.rooms = rooms
-        self._players = node.get(Players)
-
-    async def pieces(
-        self, request: Request, code: str, write: _Write, *, has_own_turns: bool = False
-    ) -> AsyncGenerator[bytes]:
-        """The room stays open meanwhile, so that all its readers share one copy of it."""
-        async with self.rooms.logs.open_by_code(code) as room:
-            race = await room.latest()
-            seen, is_long = await self._sight(request, race), race.seq > _LONG_RACE
-            turn = request.share.long_answers if is_long else request.share.short_answers
-            async with nullcontext() if has_own_turns and not is_long else turn:
-                async for piece in write(race, room.names, seen, room.now()):
-                    yield piece
-                    await request.share.spend(0)
-
-    async def _sight(self, request: Request, race: Race) -> Sight:
-        """Raises a Refusal if the reader may see no moves."""
+    The room stays open meanwhile, so that all its readers share one copy of it.
+    """
+    async with node.get(Rooms).logs.open_by_code(code) as room:
+        race = await room.latest()
         if race.phase == "running" and len(race.racers) > 1 and (token := request.headers.get(TOKEN_HEADER)):
-            reader = await self._players.by_token(unquote(token))
+            reader = await node.get(Players).by_token(unquote(token))
             require_not_racing(race, None if reader is None else reader.id)
         scheme, _, key = request.headers.get("Authorization", "").partition(" ")
         seen = sight(race, caster=is_caster(race, key.strip() if scheme.lower() == "bearer" else None))
         require_moves(race, seen)
-        return seen
+        short_turn = nullcontext() if has_own_turns else request.share.short_answers
+        async with request.share.long_answers if race.seq > _LONG_RACE else short_turn:
+            yield race, room.names, seen, room.now()
 
 
-def register(node: Node, exported: Exports) -> None:
+def register(node: Node, rooms: Rooms) -> None:
     sliced = node.runtime.slicer.run
     node.routes.pages |= {"r", "ghost", "overlay"}
 
     @node.routes.get("/api/races/{code}/qr.svg", cost=QR_COST)
     async def qr_code(request: Request, code: str) -> Response:
-        async with exported.rooms.logs.open_by_code(code) as room:
+        async with rooms.logs.open_by_code(code) as room:
             return qr_response(room_link(request.site, (await room.latest()).code))
 
     @node.routes.get("/api/races/{code}/replay")
-    async def replay(request: Request, code: str) -> Response:
-        async def write(race: Race, names: Mapping[str, str], seen: Sight, now: int) -> AsyncIterator[bytes]:
+    @streamed(JSON)
+    async def replay(request: Request, code: str) -> AsyncGenerator[bytes]:
+        async with reading_moves(node, request, code) as (race, names, seen, now):
             runs = (await sliced(each) for each in exports.runs(race, seen, now))
             async for piece in json_pieces(Replay(exports.report(race, names), seen.boards, []), runs):
                 yield piece
 
-        return await streamed(exported.pieces(request, code, write), JSON)
-
     @node.routes.get("/api/races/{code}/moves.txt")
-    async def moves(request: Request, code: str) -> Response:
-        async def write(race: Race, names: Mapping[str, str], seen: Sight, now: int) -> AsyncIterator[bytes]:
-            for index, game in enumerate(exports.written_games(race, names, seen, now)):
+    @streamed("text/plain")
+    async def moves(request: Request, code: str) -> AsyncGenerator[bytes]:
+        async with reading_moves(node, request, code) as view:
+            for index, game in enumerate(exports.written_games(*view)):
                 yield (b"\n" if index else b"") + (await sliced(game)).encode()
-
-        return await streamed(exported.pieces(request, code, write), "text/plain")

@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
+from freecell_protocol import to_server as msg
 from freecell_protocol.engine import UNWINNABLE
 from freecell_protocol.engine.deals import draw_deal
 from freecell_protocol.errors import ErrorCode, Refusal
@@ -57,8 +58,7 @@ class Rooms:
             raise Refusal(ErrorCode.LIMIT, f"a room here seats at most {self._config.max_racers} racers")
         if not settings.caster:
             return await self._open(host, settings)
-        key = new_secret()
-        new = await self._open(host, settings, caster=host, caster_hash=hash_secret(key))
+        new = await self._open(host, settings, caster=host, caster_hash=hash_secret(key := new_secret()))
         return replace(new, caster_key=key)
 
     async def race_ghost(self, host: str, code: str, seat: int) -> Created:
@@ -83,18 +83,11 @@ class Rooms:
         )
 
     async def _open(
-        self,
-        host: str,
-        settings: Settings,
-        runs: Sequence[Recording] = (),
-        *,
-        caster: str | None = None,
-        caster_hash: bytes | None = None,
-        barred: tuple[str, ...] = (),
+        self, host: str, settings: Settings, runs: Sequence[Recording] = (), **more: object
     ) -> Created:
+        """`more` are further fields of the opening."""
         while True:
-            opened = self.opening(new_code(), host, settings)
-            opened = replace(opened, caster=caster, caster_hash=caster_hash, barred=barred)
+            opened = replace(self.opening(new_code(), host, settings), **more)
             seated = [GhostSeated(opened.at, seat, run) for seat, run in enumerate(runs)]
             if await self.logs.create(opened.code, opened, *seated):
                 warning = f"deal {opened.deal} cannot be won" if opened.deal in UNWINNABLE else None
@@ -132,11 +125,11 @@ class Rooms:
                     await self.add_bot(following, host, strength, asker)
                 chosen = (await room.ask(commands.Rematch(by, new.code, race.rematch))).rematch
             except Refusal:
-                await following.ask(commands.Cancel(host))
+                await following.ask(commands.Asked(host, msg.Cancel()))
                 raise
             if chosen is None or chosen == new.code:
                 return new
-            await following.ask(commands.Cancel(host))  # Someone else asked at the same moment.
+            await following.ask(commands.Asked(host, msg.Cancel()))  # Someone else asked at the same moment.
             return Created(0, chosen)
 
     async def _is_closed(self, code: str) -> bool:

@@ -1,7 +1,6 @@
 """The messages that open a room, and those of `/ws/rooms/CODE`."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from typing import get_args
 
 from msgspec.structs import replace
 
@@ -16,8 +15,6 @@ from .rules import commands as cmd
 from .rules.decide import check_hint
 from .served_room import ServedRooms
 from .service import Rooms
-
-R = TypeVar("R", bound=msg.Request)
 
 
 class RoomMessages(SocketPath[RoomConnection]):
@@ -48,18 +45,9 @@ def register(node: Node, rooms: Rooms, served: ServedRooms) -> None:
     messages.on(msg.Join, cost=2, is_large=True)(RoomConnection.join)
     messages.on(msg.Watch, cost=2, is_large=True)(RoomConnection.watch)
 
-    def relay(kind: type[R], command: Callable[[str, R], cmd.Command]) -> None:
-        @messages.on(kind)
-        async def ask(connection: RoomConnection, request: R) -> None:
-            await connection.room.ask(command(connection.player(), request))
-
-    relay(msg.Ready, lambda by, request: cmd.Ready(by, request.ready))
-    relay(msg.Forfeit, lambda by, _: cmd.Forfeit(by))
-    relay(msg.Leave, lambda by, _: cmd.Leave(by))
-    relay(msg.Start, lambda by, _: cmd.Start(by))
-    relay(msg.Cancel, lambda by, _: cmd.Cancel(by))
-    relay(msg.Remove, lambda by, request: cmd.Remove(by, request.seat))
-    relay(msg.Disqualify, lambda by, request: cmd.Disqualify(by, request.seat))
+    @messages.on(*get_args(cmd.Relayed))
+    async def relay(connection: RoomConnection, request: cmd.Relayed) -> None:
+        await connection.room.ask(cmd.Asked(connection.player(), request))
 
     @messages.on(msg.AskHint, is_slow=True)
     async def hint(connection: RoomConnection, request: msg.AskHint) -> out.Hint:

@@ -6,8 +6,7 @@ import msgspec
 
 from freecell_server.features.results.entries import record_ruling
 from freecell_server.runtime.machine import Machine
-from freecell_server.store import Commit, Expire, Put, Schedule
-from freecell_server.store.interface import Delete, Rank, Unrank
+from freecell_server.store import Commit, Delete, Expire, Put, Rank, Schedule, Unrank
 
 from .rules import decide, evolve, fixtures, progress, views
 from .rules import events as ev

@@ -7,18 +7,7 @@ tried first, and "moves to go" changes by about as much as the position did.
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from freecell_protocol.engine import (
-    CELLS,
-    HOME,
-    Board,
-    Card,
-    Game,
-    IllegalMove,
-    Move,
-    Rules,
-    Solution,
-    solve,
-)
+from freecell_protocol.engine import CELLS, HOME, Board, Card, Game, IllegalMove, Move, Rules, Solution, solve
 from freecell_protocol.engine.board import step_of
 from freecell_protocol.engine.search import TO_CELL, TO_COLUMN, TO_HOME, Play
 

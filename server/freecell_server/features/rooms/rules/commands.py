@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from freecell_protocol import to_server as msg
 from freecell_protocol.engine import Action, Board
 from freecell_protocol.rooms import Strength
 
@@ -21,38 +22,21 @@ class Join(_FromPlayer, frozen=True):
     """The claim that this client last held, when it reconnects by itself."""
 
 
-class Ready(_FromPlayer, frozen=True):
-    ready: bool = True
+Relayed: TypeAlias = (
+    msg.Ready | msg.Leave | msg.Forfeit | msg.Start | msg.Cancel | msg.Remove | msg.Disqualify
+)
 
 
-class Leave(_FromPlayer, frozen=True):
-    pass
+class Asked(_FromPlayer, frozen=True):
+    """A request that the rules take as it came over the wire."""
 
-
-class Forfeit(_FromPlayer, frozen=True):
-    pass
+    request: Relayed
 
 
 class TakeHint(_FromPlayer, frozen=True):
     """A hint for this board has been found, and is about to be sent."""
 
     board: Board
-
-
-class Start(_FromPlayer, frozen=True):
-    pass
-
-
-class Cancel(_FromPlayer, frozen=True):
-    pass
-
-
-class Remove(_FromPlayer, frozen=True):
-    seat: int
-
-
-class Disqualify(_FromPlayer, frozen=True):
-    seat: int
 
 
 class SeatBot(_FromPlayer, frozen=True):
@@ -120,7 +104,5 @@ class Steer(Struct, frozen=True):
     """The seats of those who dropped out by their own choice. Any others were disqualified."""
 
 
-RacerCommand: TypeAlias = Act | Join | Ready | Leave | Forfeit | TakeHint | Rematch
-HostCommand: TypeAlias = Start | Cancel | Remove | Disqualify | SeatBot
 ServerCommand: TypeAlias = ReplaceHost | FreeSeats | Without | Arrive | Steer | Interrupt
-Command: TypeAlias = RacerCommand | HostCommand | ServerCommand
+Command: TypeAlias = Act | Join | Asked | TakeHint | SeatBot | Rematch | ServerCommand

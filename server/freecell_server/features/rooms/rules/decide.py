@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable
 from functools import cache, reduce
 
+from freecell_protocol import to_server as msg
 from freecell_protocol.engine import Action, IllegalMove
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Phase, Status
@@ -44,17 +45,12 @@ def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
             return _act(race, command, now)
         case cmd.Join():
             return _join(race, command, now)
-        case cmd.Ready():
-            racer = _own_seat(race, command.by)
-            if command.ready and race.phase in ("countdown", "running"):
-                return []
-            _require_phase(race, "open")
-            _require_changes_left(race, command.by)
-            return [] if racer.ready == command.ready else [ev.Readied(now, racer.seat, command.ready)]
-        case cmd.Leave():
-            return _leave(race, command.by, now)
-        case cmd.Forfeit():
-            return _give_up(race, _racing(race, _own_seat(race, command.by)), now)
+        case cmd.Asked(by, request):
+            return _answer(race, by, request, now)
+        case cmd.SeatBot():
+            check_bot(race, command.by)
+            label = _bot_label(race, f"{command.strength.title()} bot")
+            return [ev.BotSeated(now, race.next_seat, label, command.strength, command.script)]
         case cmd.TakeHint():
             racer = check_hint(race, command.by)
             position = hashlib.blake2b(b"\xff".join(command.board.piles), digest_size=8).digest()
@@ -79,8 +75,6 @@ def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
             return interrupt(race, command.began, command.ended)
         case cmd.Steer():
             return roll_call.steer(race, command, now)
-        case _:
-            return _as_host(race, command, now)
 
 
 def acted(racer: RacerState, action: Action, now: int) -> list[ev.Event]:
@@ -241,10 +235,22 @@ def _heir(racers: Iterable[RacerState], host: str) -> str | None:
     return min(able, key=lambda racer: (racer.bot, racer.seat)).player if able else None
 
 
-def _as_host(race: Race, command: cmd.HostCommand, now: int) -> list[ev.Event]:
-    _require_host(race, command.by)
-    match command:
-        case cmd.Start():
+def _answer(race: Race, by: str, request: cmd.Relayed, now: int) -> list[ev.Event]:
+    if not isinstance(request, msg.Ready | msg.Leave | msg.Forfeit):
+        _require_host(race, by)
+    match request:
+        case msg.Ready():
+            racer = _own_seat(race, by)
+            if request.ready and race.phase in ("countdown", "running"):
+                return []
+            _require_phase(race, "open")
+            _require_changes_left(race, by)
+            return [] if racer.ready == request.ready else [ev.Readied(now, racer.seat, request.ready)]
+        case msg.Leave():
+            return _leave(race, by, now)
+        case msg.Forfeit():
+            return _give_up(race, _racing(race, _own_seat(race, by)), now)
+        case msg.Start():
             _require_phase(race, "open")
             if not race.racers:
                 raise Refusal(ErrorCode.WRONG_PHASE, "nobody has joined yet")
@@ -253,23 +259,19 @@ def _as_host(race: Race, command: cmd.HostCommand, now: int) -> list[ev.Event]:
             if stakes_ratings(race) and (own := race.racer_of(race.host)) is not None and not own.ready:
                 return [ev.Readied(now, own.seat, True), countdown]
             return [countdown]
-        case cmd.Cancel():
+        case msg.Cancel():
             _require_phase(race, *_NOT_OVER)
             _require_unsettled(race, [each for each in race.racers.values() if not each.is_scripted])
             return [ev.Cancelled(now, "host")]
-        case cmd.Remove():
+        case msg.Remove():
             _require_phase(race, "open", "countdown")
-            racer = _in_seat(race, command.seat)
+            racer = _in_seat(race, request.seat)
             return _unseat(race, [racer], now, removed=racer.player != race.host)
-        case cmd.Disqualify():
+        case msg.Disqualify():
             _require_phase(race, "running")
-            racer = _in_seat(race, command.seat)
+            racer = _in_seat(race, request.seat)
             _require_unsettled(race, [racer])
             return [] if racer.status == "disqualified" else [ev.Disqualified(now, racer.seat)]
-        case cmd.SeatBot():
-            _require_free_seat(race)
-            label = _bot_label(race, f"{command.strength.title()} bot")
-            return [ev.BotSeated(now, race.next_seat, label, command.strength, command.script)]
 
 
 def _bot_label(race: Race, stem: str) -> str:

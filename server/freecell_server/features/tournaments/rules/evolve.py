@@ -67,7 +67,7 @@ def evolve(t: Tournament, event: ev.Event) -> Tournament:
         case ev.Unpaired():
             attempts = {each: t.matches[each].attempt for each in event.matches}
             left = {match.id: match for match in t.matches.values() if match.id not in attempts}
-            return replace(t, matches=SharedMap.of(left), next_attempts=t.next_attempts | attempts)
+            return replace(t, matches=SharedMap[Match]() | left, next_attempts=t.next_attempts | attempts)
         case ev.Voided():
             voided = ((t.matches[each], event.kept.get(each, 0)) for each in event.matches)
             fresh = {m.id: Match(m.pairing, m.attempt + 1, kept=m.games[:kept]) for m, kept in voided}

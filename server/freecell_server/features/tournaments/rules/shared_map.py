@@ -17,10 +17,6 @@ class SharedMap(Generic[V]):
     _positions: dict[str, int] = field(default_factory=dict)
     _chunks: tuple[tuple[V, ...], ...] = ()
 
-    @classmethod
-    def of(cls, items: Mapping[str, V]) -> "SharedMap[V]":
-        return cls() | items
-
     def __getitem__(self, key: str) -> V:
         chunk, offset = divmod(self._positions[key], _CHUNK)
         return self._chunks[chunk][offset]

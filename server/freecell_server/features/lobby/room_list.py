@@ -21,7 +21,8 @@ class RoomList:
         self._runtime, self._read = runtime, read
         self._whole = Copies[list[Listing]](lambda _, rooms: frame(out.Rooms(rooms)))
         self._changes = Copies(_changes)
-        self._refresher = Refresher(runtime.tasks, self._refresh, pause=0.25, every=5)
+        self._refresher = Refresher(runtime.tasks, self._refresh, pause=0.25)
+        self._refresher.every = 5  # A room drops out with time alone.
         runtime.wakes.listen(service.TOPIC, self._refresher.poke)
 
     async def subscribe(self, session: Session, request: msg.ListRooms) -> None:
