@@ -240,7 +240,7 @@ async def test_many_calls_at_once_each_get_their_own_answer(store, writer):
     ids=repr,
 )
 async def test_write_that_cannot_be_stored_stops_the_whole_batch(store, writer, bad):
-    with pytest.raises(ValueError, match=type(bad).__name__):
+    with pytest.raises(ValueError, match="cannot be stored"):
         await writer.batch(Commit([Append("log", b"good")]), Commit([bad]))
     assert await everything(store) == {}
 
