@@ -245,9 +245,9 @@ async def test_write_that_cannot_be_stored_stops_the_whole_batch(store, writer, 
     assert await everything(store) == {}
 
 
-async def test_batch_that_fails_half_way_leaves_no_trace(store, writer):
+async def test_batch_whose_last_write_is_not_text_leaves_no_trace(store, writer):
     await writer.write(Append("log", b"a"))
-    with pytest.raises(UnicodeEncodeError):
+    with pytest.raises(ValueError, match="surrogates not allowed"):
         await writer.write(Append("log", b"b"), Put("record", b"x"), Rank("top", "\ud800", 1))
     assert await writer.batch(Commit(heads={"log": Head(1, b"t")}, versions={"record": None})) == [None]
 

@@ -66,8 +66,9 @@ def evolve(t: Tournament, event: ev.Event) -> Tournament:
             return replace(t, matches=t.matches | drawn)
         case ev.Unpaired():
             attempts = {each: t.matches[each].attempt for each in event.matches}
-            left = {match.id: match for match in t.matches.values() if match.id not in attempts}
-            return replace(t, matches=SharedMap[Match]() | left, next_attempts=t.next_attempts | attempts)
+            left: SharedMap[Match] = SharedMap()
+            left |= {match.id: match for match in t.matches.values() if match.id not in attempts}
+            return replace(t, matches=left, next_attempts=t.next_attempts | attempts)
         case ev.Voided():
             voided = ((t.matches[each], event.kept.get(each, 0)) for each in event.matches)
             fresh = {m.id: Match(m.pairing, m.attempt + 1, kept=m.games[:kept]) for m, kept in voided}
