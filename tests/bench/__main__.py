@@ -80,15 +80,15 @@ def _run(options):
         bench.say(
             "Nothing is pinned to a core, so a server may use several, or share one with the generator."
         )
-    targets = []
+    headlines = []
     for name in options.workloads or (QUICK if brief else WORKLOADS):
         bench.say(f"\n== {name}")
-        targets += [(name, target) for target in WORKLOADS[name](bench)]
-    if targets:
-        size = "" if options.scale == 1 else f", which are for the full size, at {options.scale:g} of it"
-        bench.say(f"\n== targets{size}", table([[name, *target.row] for name, target in targets]))
+        headlines += [(name, headline) for headline in WORKLOADS[name](bench)]
+    if headlines:
+        size = "" if options.scale == 1 else f", at {options.scale:g} of the full size"
+        bench.say(f"\n== headlines{size}", table([[name, *headline.row] for name, headline in headlines]))
     if options.quick:
-        figures = {each.key: each.value and round(each.value, 3) for _, each in targets}
+        figures = {each.key: each.value and round(each.value, 3) for _, each in headlines}
         print(json.dumps({key: figures.get(key) for key in _QUICK_KEYS}))
 
 

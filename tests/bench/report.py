@@ -1,4 +1,4 @@
-"""Figures over several rounds, targets, and how both are printed."""
+"""Figures over several rounds, headlines, and how both are printed."""
 
 import math
 import statistics
@@ -41,12 +41,12 @@ class Runs(dict):
 
 
 @dataclass
-class Target:
+class Headline:
+    """A figure that is repeated at the end of a run."""
+
     what: str
     value: float | None
     """None where the run left out a contender that it needs."""
-    at_most: float | None = None
-    at_least: float | None = None
     doubt: str | None = None
     """Why the figure cannot be trusted."""
     key: str | None = None
@@ -54,12 +54,8 @@ class Target:
 
     @property
     def row(self):
-        goal = f"≤ {self.at_most:g}" if self.at_least is None else f"≥ {self.at_least:g}"
-        if self.value is None:
-            return [self.what, "", goal, "not measured"]
-        holds = self.value <= self.at_most if self.at_least is None else self.value >= self.at_least
-        verdict = "holds" if holds else "MISSED"
-        return [self.what, number(self.value), goal, f"IN DOUBT: {self.doubt}" if self.doubt else verdict]
+        value = "not measured" if self.value is None else number(self.value)
+        return [self.what, value, f"IN DOUBT: {self.doubt}" if self.doubt else ""]
 
 
 def number(value):

@@ -72,10 +72,17 @@ async def test_text_and_oversized_messages_close_the_connection(club, code, data
         assert await raw.close_code() == close
 
 
-@pytest.mark.parametrize("data", [b"\x82\x80\0\0\0\0", b"\x89\x80\0\0\0\0"], ids=["messages", "pings"])
-async def test_a_flood_is_cut_off(club, code, data):
+async def test_a_pong_is_no_message_whatever_it_holds(club, code):
     async with Raw(club.url, code) as raw:
-        raw.socket.transport.write(data * 20_000)
+        await raw.socket.pong(b"not msgpack \xc1")
+        await raw.ask("hello")
+        assert len(raw.seen) == 1
+
+
+@pytest.mark.parametrize("kind", [b"\x82", b"\x89", b"\x8a"], ids=["messages", "pings", "pongs"])
+async def test_a_flood_is_cut_off(club, code, kind):
+    async with Raw(club.url, code) as raw:
+        raw.socket.transport.write((kind + b"\x80\0\0\0\0") * 20_000)
         assert await raw.close_code() == CloseCode.FLOOD
         assert len(raw.seen) < 1000
 

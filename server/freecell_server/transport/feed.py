@@ -45,19 +45,17 @@ class Feed:
         """Anything may happen between two yields, such as frames or readers being added."""
         self._is_wanted = False
         frames, places, first = self._frames, self._places, self._first
-        count, written = len(frames), 0
-        start = end = first + count
-        missed = b""
-        for reader in list(places):
-            if (place := places.get(reader)) is not None:
-                if place != start:  # Neighbours mostly have the same place, and so share one join.
-                    start, missed = place, b"".join(frames[place - first :])
-                places[reader] = end
-                reader.flush(missed)
-            if (written := written + 1) == WRITES_AT_ONCE:
-                yield written
-                start = end = first + len(frames)
-                missed, written = b"", 0
+        count, readers = len(frames), list(places)
+        while some := readers[:WRITES_AT_ONCE]:
+            del readers[:WRITES_AT_ONCE]
+            start = end = first + len(frames)
+            missed = b""
+            for reader in some:
+                if (place := places.get(reader)) is not None:
+                    if place != start:  # Neighbours mostly have the same place, and so share one join.
+                        start, missed = place, b"".join(frames[place - first :])
+                    places[reader] = end
+                    reader.flush(missed)
+            yield len(some)
         self._first += count
         del frames[:count]
-        yield written

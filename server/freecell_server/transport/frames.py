@@ -1,15 +1,15 @@
-"""Building frames, and reading the short binary ones that moves are. All others go to websockets."""
+"""Building frames, and reading the short ones that moves and pongs are. All others go to websockets."""
 
 from websockets.frames import Frame, Opcode
 
 from freecell_protocol import to_client
 from freecell_protocol.codec import encode
 
-_WHOLE_BINARY = 0x82
+WHOLE_BINARY, _PONG = _SHORT_KINDS = 0x82, 0x8A
 _MASKED = 0x80
 _LONG = 126
 """From this length on, a frame's header has more bytes."""
-_HEADERS = [bytes((_WHOLE_BINARY, length)) for length in range(_LONG)]
+_HEADERS = [bytes((WHOLE_BINARY, length)) for length in range(_LONG)]
 _PART = 16 * 1024
 PING = b"\x89\x00"
 _LENGTH_BYTES = {126: 2, 127: 8}
@@ -32,11 +32,11 @@ def in_parts(message: to_client.Message) -> bytes:
 
 
 def short_length(data: bytes) -> int:
-    """If a client's `data` begins with a whole short binary message, that frame's length, and otherwise 0.
+    """If a client's `data` begins with a pong or a whole short binary message, its length, and otherwise 0.
 
     Such a frame is two bytes of header, four of mask, and the message.
     """
-    size = data[1] - _MASKED + 6 if (whole := len(data)) > 1 and data[0] == _WHOLE_BINARY else 0
+    size = data[1] - _MASKED + 6 if (whole := len(data)) > 1 and data[0] in _SHORT_KINDS else 0
     return size if 6 <= size < _LONG + 6 and size <= whole else 0
 
 

@@ -24,7 +24,7 @@ class Outbox:
     def __init__(self, outboxes: "Outboxes", reader: Reader) -> None:
         self.size = 0
         self.idle_sweeps = 0
-        """How many of sweeps have passed since the reader last took anything."""
+        """How many sweeps have passed since the reader last took anything."""
         self.closed = asyncio.Event()
         self.reader = reader
         self._outboxes = outboxes

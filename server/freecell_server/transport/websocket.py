@@ -19,7 +19,7 @@ from freecell_protocol.codec import SUBPROTOCOL
 from freecell_protocol.errors import CloseCode, Refusal
 
 from .connections import Connection, Connections
-from .frames import PING, frame, frame_size, short_length
+from .frames import PING, WHOLE_BINARY, frame, frame_size, short_length
 from .http import closing_answer
 from .outbox import PIECE, Outbox
 
@@ -216,13 +216,15 @@ class WebSocket(Connection):
             is_between_messages = not self._frame_bytes_left and self._wire.current_size is None
             if is_between_messages and self.peer is not None and (size := short_length(unread)):
                 self._unread = unread[size:]
-                self.peer.receive(apply_mask(unread[6:size], unread[2:6]))
+                if unread[0] == WHOLE_BINARY:
+                    self.peer.receive(apply_mask(unread[6:size], unread[2:6]))
+                else:
+                    self.peer.noise()
             elif not self._parse():
                 break
-        crowded = len(self._unread) > _MOST_UNREAD
-        if crowded != self._paused and not self.transport.is_closing():
-            self._paused = crowded
-            (self.transport.pause_reading if crowded else self.transport.resume_reading)()
+        if (len(self._unread) > _MOST_UNREAD) != self._paused and not self.transport.is_closing():
+            self._paused = not self._paused
+            (self.transport.pause_reading if self._paused else self.transport.resume_reading)()
 
     def _parse(self) -> bool:
         """Give the WebSocket layer the handshake, or one frame. False if there is too little."""

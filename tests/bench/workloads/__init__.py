@@ -1,4 +1,4 @@
-"""Each workload prints its figures, and returns its targets."""
+"""Each workload prints its figures, and returns its headlines."""
 
 from .growth import history, rooms
 from .idle import idle

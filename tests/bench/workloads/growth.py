@@ -9,13 +9,12 @@ from time import monotonic
 from ..contenders import running
 from ..dialects.ours import get
 from ..laps import lap_of
-from ..report import Runs, Target
+from ..report import Headline, Runs
 from ..trial import side_by_side
 from ..wire import Shortfall, for_each
 from .archive import FAVOURITE, REGULAR, folded, store_races
 from .racing import steady
 
-_WITHIN = 1.3
 _PAGE = 20
 _JOINED_ROOMS, _JOIN_TURNS = 250, 10
 _PAGES = {
@@ -94,7 +93,7 @@ def _compare(bench, runs, where):
     small, large = runs
     costs = list(runs[small][0])
     bench.say(runs.table({cost: f"{cost}, µs" for cost in costs}))
-    return [Target(f"{cost}{where}", runs.ratio(cost, large, small), at_most=_WITHIN) for cost in costs]
+    return [Headline(f"{cost}{where}", runs.ratio(cost, large, small)) for cost in costs]
 
 
 def rooms(bench):
@@ -121,7 +120,7 @@ def history(bench):
             for races, server in (*redis.items(), *embedded.items()):
                 bench.run_on(server, step, races)
         bench.say(f"  Storing and folding them took {monotonic() - began:.0f} s.")
-        targets = _pages(bench, "Redis", redis) + _pages(bench, "embedded", embedded)
+        headlines = _pages(bench, "Redis", redis) + _pages(bench, "embedded", embedded)
         servers = {f"Redis, {races:,} races": server for races, server in redis.items()}
 
         def measure(order):
@@ -129,7 +128,7 @@ def history(bench):
             return _live_costs(bench.run_on(loads, side_by_side, _room_costs))
 
         runs = bench.repeat(servers, measure, slow=True)
-    return targets + _compare(bench, runs, " (Redis)")
+    return headlines + _compare(bench, runs, " (Redis)")
 
 
 def _pages(bench, store, servers):

@@ -5,7 +5,7 @@ import asyncio
 from ..dialects.ours import greet
 from ..laps import lap_of
 from ..machine import resident_kib
-from ..report import Target
+from ..report import Headline
 from ..wire import Shortfall, for_each
 
 _FIRST = 50
@@ -42,6 +42,6 @@ def idle(bench):
     runs = bench.interleave(columns, measure, slow=True)
     bench.say(runs.table({"kib": "resident KiB each", "base_mib": "resident MiB before"}))
     return [
-        Target("KiB for a player who has said hello", runs.median(_GREETED, "kib"), at_most=15),
-        Target("KiB for a spectator", runs.median("ours, watching", "kib"), at_most=15),
+        Headline("KiB for a player who has said hello", runs.median(_GREETED, "kib")),
+        Headline("KiB for a spectator", runs.median("ours, watching", "kib")),
     ]

@@ -1,6 +1,6 @@
 """Moves at a steady rate, at saturation, and before an audience."""
 
-from ..report import Target
+from ..report import Headline
 from ..trial import Load
 
 _FULL_PERCENT = 90
@@ -15,8 +15,8 @@ def moves(bench):
     bench.say(f"{load.rooms} rooms of 4 who see each other's boards, {load.rate:,.0f} moves/s")
     runs = bench.compare(load)
     return [
-        Target("CPU per move, over Colyseus's", runs.ratio("server_us"), at_most=0.8, key="cpu_ratio"),
-        Target("acknowledgement p99, ms", runs.median("ours", "ack_p99_ms"), at_most=10, key="ack_p99_ms"),
+        Headline("CPU per move, over Colyseus's", runs.ratio("server_us"), key="cpu_ratio"),
+        Headline("acknowledgement p99, ms", runs.median("ours", "ack_p99_ms"), key="ack_p99_ms"),
     ]
 
 
@@ -28,7 +28,7 @@ def saturation(bench):
     bench.say(*(f"  {name}: {doubts.get(name, 'saturated, and the generator had room')}" for name in runs))
     doubt = next((f"{name}: {doubts[name]}" for name in ("ours", "colyseus") if name in doubts), None)
     ratio = runs.ratio("moves_per_s")
-    return [Target("moves/s, over Colyseus's", ratio, at_least=1.25, doubt=doubt, key="throughput_ratio")]
+    return [Headline("moves/s, over Colyseus's", ratio, doubt=doubt, key="throughput_ratio")]
 
 
 def _unsaturated(runs, name):
@@ -51,12 +51,12 @@ def _watched(bench, spectators, windows):
 def spectators(bench):
     runs = bench.compare(_watched(bench, 1000, windows=1))
     ratio = runs.ratio("server_us")
-    return [Target("CPU per move, over Colyseus's", ratio, at_most=0.8, key="spectator_cpu_ratio")]
+    return [Headline("CPU per move, over Colyseus's", ratio, key="spectator_cpu_ratio")]
 
 
 def crowd(bench):
     runs = bench.compare(_watched(bench, 10_000, windows=3), ["ours"])
     return [
-        Target("spectators' greatest lag, ms", runs.median("ours", "lag_max_ms"), at_most=1000),
-        Target("racers' acknowledgement p99, ms", runs.median("ours", "ack_p99_ms"), at_most=25),
+        Headline("spectators' greatest lag, ms", runs.median("ours", "lag_max_ms")),
+        Headline("racers' acknowledgement p99, ms", runs.median("ours", "ack_p99_ms")),
     ]

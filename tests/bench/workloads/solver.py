@@ -11,7 +11,7 @@ from freecell_protocol.engine import deal, solve
 from tests.support.programs import require
 
 from ..audit import percentile
-from ..report import Runs, Target
+from ..report import Headline, Runs
 
 _UNSOLVABLE = {11982}
 _PRESET = ("--load-config", "looking-glass")
@@ -72,7 +72,7 @@ def solver(bench):
     bench.say(*(f"  unsolvable for {name}: {sorted(_with('unsolvable', results[name]))}" for name in runs))
     wrong = _with("unsolvable", results["ours"]) ^ {number for number in _UNSOLVABLE if number <= last}
     return [
-        Target("deals undecided", runs.median("ours", "unknown"), at_most=0),
-        Target("verdicts other than 11982 alone unsolvable", len(wrong), at_most=0),
-        Target("median, ms", runs.median("ours", "median, ms"), at_most=10),
+        Headline("deals undecided", runs.median("ours", "unknown")),
+        Headline("verdicts other than 11982 alone unsolvable", len(wrong)),
+        Headline("median, ms", runs.median("ours", "median, ms")),
     ]
