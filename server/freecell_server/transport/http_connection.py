@@ -86,6 +86,7 @@ class HttpConnection(HttpToolsProtocol, Connection):
             self.ws_protocol_class = lambda **_: websocket  # type: ignore[assignment]
             super().handle_websocket_upgrade()
             websocket.data_received(self._unread)
+            del self.app, self.parser  # Both refer to this object, which would wait for the collector.
 
     def sweep(self) -> None:
         self._idle_sweeps += 1
