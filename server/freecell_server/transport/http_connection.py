@@ -53,6 +53,7 @@ class HttpConnection(HttpToolsProtocol, Connection):
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         self._all.remove(self)
+        self.app = self.cycle = None  # type: ignore[assignment]  # They refer back to this.
         if self._task is not None:
             self._task.cancel()
 
@@ -86,7 +87,7 @@ class HttpConnection(HttpToolsProtocol, Connection):
             self.ws_protocol_class = lambda **_: websocket  # type: ignore[assignment]
             super().handle_websocket_upgrade()
             websocket.data_received(self._unread)
-            del self.app, self.parser  # Both refer to this object, which would wait for the collector.
+            del self.app, self.parser  # They refer back to this, which would wait for the collector.
 
     def sweep(self) -> None:
         self._idle_sweeps += 1
@@ -128,7 +129,7 @@ class HttpConnection(HttpToolsProtocol, Connection):
 
         # A name may hold a slash, so the path is matched while it is still quoted.
         words = [quote(unquote(word), safe="@") for word in scope["raw_path"].decode().split("/") if word]
-        if self.cycle.disconnected or not self._count_request(scope["headers"]):
+        if self.cycle is None or self.cycle.disconnected or not self._count_request(scope["headers"]):
             return
         self._task = asyncio.current_task()
         scope.update({"path": "/" + "/".join(words), "address": self.address})
