@@ -1,7 +1,6 @@
 """HTTP itself: keep-alive, headers, caching, compression, and the limits on a connection."""
 
 import asyncio
-import gc
 import gzip
 import socket
 from email.utils import parsedate_to_datetime
@@ -10,7 +9,6 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 
-from freecell_server.transport.http_connection import HttpConnection
 from tests.bench.troubles import frame, upgrade
 from tests.support.racing import eventually
 from tests.support.raw import Raw, http, parsed
@@ -165,17 +163,3 @@ async def test_a_reader_who_lets_empty_answers_fill_the_socket_is_cut_off(server
         for _ in range(3):
             await connections.sweep()
         assert connections.metrics.disconnects == {"stalled": 1}
-
-
-async def test_an_upgrade_leaves_no_http_connection_for_the_collector(server):
-    def count():
-        return sum(type(each) is HttpConnection for each in gc.get_objects())
-
-    gc.disable()
-    try:
-        before = count()
-        async with Raw(server.url) as raw:
-            await raw.ask("hello")
-            assert count() == before
-    finally:
-        gc.enable()

@@ -87,30 +87,29 @@ class Refresher:
 
     def __init__(self, tasks: Tasks, refresh: Callable[[], Awaitable[None]], *, pause: float) -> None:
         self._tasks = tasks
-        self._refresh = refresh
+        self._refresh: Callable[[], Awaitable[None]] | None = refresh
         self._pause = pause
         self.every: float | None = None
         self._wanted = False
-        self._stopped = False
         self._task: asyncio.Task[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
 
     def poke(self) -> None:
         self._wanted = True
-        if self._task is None and not self._stopped:
+        if self._task is None and self._refresh is not None:
             if self._timer is not None:
                 self._timer.cancel()
             self._task = self._tasks.spawn(self._run())
 
     def stop(self) -> None:
-        self._stopped = True
+        self._refresh = None  # Its owner can then be freed at once, and need not wait for the collector.
         for pending in (self._task, self._timer):
             if pending is not None:
                 pending.cancel()
 
     async def _run(self) -> None:
         try:
-            while self._wanted and not self._stopped:
+            while self._wanted and self._refresh is not None:
                 self._wanted = False
                 try:
                     await self._refresh()
@@ -120,5 +119,5 @@ class Refresher:
                 await asyncio.sleep(self._pause)
         finally:
             self._task = None
-            if self.every is not None and not self._stopped:
+            if self.every is not None and self._refresh is not None:
                 self._timer = asyncio.get_running_loop().call_later(self.every, self.poke)

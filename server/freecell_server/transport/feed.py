@@ -48,8 +48,7 @@ class Feed:
         count, readers = len(frames), list(places)
         while some := readers[:WRITES_AT_ONCE]:
             del readers[:WRITES_AT_ONCE]
-            start = end = first + len(frames)
-            missed = b""
+            start, end, missed = None, first + len(frames), b""
             for reader in some:
                 if (place := places.get(reader)) is not None:
                     if place != start:  # Neighbours mostly have the same place, and so share one join.

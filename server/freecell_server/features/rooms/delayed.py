@@ -53,6 +53,7 @@ class DelayedBoards:
             self._task = self._runtime.tasks.spawn(self._run())
 
     def stop(self) -> None:
+        del self._viewers  # They refer back to this.
         if self._task is not None:
             self._task.cancel()
 

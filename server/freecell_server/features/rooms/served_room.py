@@ -69,6 +69,7 @@ class ServedRoom:
             refresher.stop()
         self._presence.withdraw()
         self.audience.delayed.stop()
+        del self.audience, self._extensions  # As cycles they would hold the race until a full collection.
 
     async def prepare_for(self, player: str | None, *, caster: bool = False) -> None:
         """Wait until the boards that they may see are up to date."""
