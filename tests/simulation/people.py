@@ -186,12 +186,16 @@ class Person:
         await insist(tournament.pause if pausing else partial(tournament.drop, entrant))
         await asyncio.sleep(random.uniform(0, 2))
         if pausing:
-            while not (tournament.is_over or tournament.failure):  # The store can lose a resume.
-                await insist(tournament.resume)
-                await asyncio.sleep(1)
-                await tournament.until(lambda: tournament.info.paused or tournament.is_over)
+            current_process().spawn(self._keep_resuming(tournament))
         elif (voids := await insist(partial(tournament.reinstate, entrant))) is not None:
             await insist(partial(tournament.reinstate, entrant, confirm=voids))
+
+    async def _keep_resuming(self, tournament):
+        """The store can lose a resume, or the end of a tournament that was paused."""
+        while not tournament.failure:
+            await insist(tournament.resume)
+            await asyncio.sleep(1)
+            await tournament.until(lambda: tournament.info.paused)
 
     async def overrule(self, client, code):
         """Corrects a match or has it replayed, early on or when later games have been rated after it."""

@@ -33,10 +33,12 @@ class Queuer(Person):
             try:
                 room = await client.quick_race()
             except (Unreachable, Refusal) as error:
-                # A room is not found if the store has lost its opening.
+                # A room is not found if the store has lost its opening. If it has lost a room's end, the
+                # queue leads back there, and their first connection may take the seat from the second.
                 if isinstance(error, Refusal) and error.code not in (
                     ErrorCode.UNAVAILABLE,
                     ErrorCode.NOT_FOUND,
+                    ErrorCode.REPLACED,
                 ):
                     raise
                 await asyncio.sleep(0.5)
