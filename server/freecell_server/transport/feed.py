@@ -46,15 +46,14 @@ class Feed:
         self._is_wanted = False
         frames, places, first = self._frames, self._places, self._first
         count, readers = len(frames), list(places)
-        while some := readers[:WRITES_AT_ONCE]:
-            del readers[:WRITES_AT_ONCE]
+        for at in range(0, len(readers), WRITES_AT_ONCE):
             start, end, missed = None, first + len(frames), b""
-            for reader in some:
+            for reader in readers[at : at + WRITES_AT_ONCE]:
                 if (place := places.get(reader)) is not None:
                     if place != start:  # Neighbours mostly have the same place, and so share one join.
                         start, missed = place, b"".join(frames[place - first :])
                     places[reader] = end
                     reader.flush(missed)
-            yield len(some)
+            yield min(WRITES_AT_ONCE, len(readers) - at)
         self._first += count
         del frames[:count]

@@ -5,7 +5,7 @@ from websockets.frames import Frame, Opcode
 from freecell_protocol import to_client
 from freecell_protocol.codec import encode
 
-WHOLE_BINARY, _PONG = _SHORT_KINDS = 0x82, 0x8A
+WHOLE_BINARY, _PONG = 0x82, 0x8A
 _MASKED = 0x80
 _LONG = 126
 """From this length on, a frame's header has more bytes."""
@@ -36,7 +36,7 @@ def short_length(data: bytes) -> int:
 
     Such a frame is two bytes of header, four of mask, and the message.
     """
-    size = data[1] - _MASKED + 6 if (whole := len(data)) > 1 and data[0] in _SHORT_KINDS else 0
+    size = data[1] - _MASKED + 6 if (whole := len(data)) > 1 and data[0] in (WHOLE_BINARY, _PONG) else 0
     return size if 6 <= size < _LONG + 6 and size <= whole else 0
 
 

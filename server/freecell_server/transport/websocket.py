@@ -222,9 +222,10 @@ class WebSocket(Connection):
                     self.peer.noise()
             elif not self._parse():
                 break
-        if (len(self._unread) > _MOST_UNREAD) != self._paused and not self.transport.is_closing():
-            self._paused = not self._paused
-            (self.transport.pause_reading if self._paused else self.transport.resume_reading)()
+        crowded = len(self._unread) > _MOST_UNREAD
+        if crowded != self._paused and not self.transport.is_closing():
+            self._paused = crowded
+            (self.transport.pause_reading if crowded else self.transport.resume_reading)()
 
     def _parse(self) -> bool:
         """Give the WebSocket layer the handshake, or one frame. False if there is too little."""

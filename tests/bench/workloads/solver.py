@@ -71,8 +71,10 @@ def solver(bench):
     bench.say(runs.table({label: label for label in runs["ours"][0]}))
     bench.say(*(f"  unsolvable for {name}: {sorted(_with('unsolvable', results[name]))}" for name in runs))
     wrong = _with("unsolvable", results["ours"]) ^ {number for number in _UNSOLVABLE if number <= last}
+    undecided = runs.median("ours", "unknown")
+    doubt = "some deals were undecided or wrongly judged" if undecided or wrong else None
     return [
-        Headline("deals undecided", runs.median("ours", "unknown")),
+        Headline("deals undecided", undecided),
         Headline("verdicts other than 11982 alone unsolvable", len(wrong)),
-        Headline("median, ms", runs.median("ours", "median, ms")),
+        Headline("median, ms", runs.median("ours", "median, ms"), doubt=doubt),
     ]
