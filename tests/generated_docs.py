@@ -24,6 +24,7 @@ from freecell_protocol import (
     to_client,
     to_server,
     tournaments,
+    trials,
 )
 from freecell_server import Config
 from freecell_server.cli import options
@@ -155,7 +156,7 @@ PARTS = {
     **{f"outcomes-{part}": partial(_outcomes, part) for part in TABLE},
     "to-server": lambda: _messages(codec.decode_to_server),
     "to-client": lambda: _messages(codec.decode_to_client),
-    "shapes": lambda: _structs(rooms, ratings, analysis, tournaments, to_server, to_client),
+    "shapes": lambda: _structs(rooms, ratings, analysis, tournaments, trials, to_server, to_client),
     "reports": lambda: _structs(reports),
     "error-codes": lambda: _codes(errors.ErrorCode),
     "close-codes": lambda: _codes(errors.CloseCode),

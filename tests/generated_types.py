@@ -7,7 +7,17 @@ from typing import Literal, get_args, get_origin
 import msgspec
 from msgspec import inspect as shape
 
-from freecell_protocol import analysis, codec, ratings, reports, rooms, to_client, to_server, tournaments
+from freecell_protocol import (
+    analysis,
+    codec,
+    ratings,
+    reports,
+    rooms,
+    to_client,
+    to_server,
+    tournaments,
+    trials,
+)
 
 FILE = Path(__file__).parents[1] / "client_demo/freecell_client/web/net/types.d.ts"
 
@@ -15,7 +25,7 @@ _HEAD = """\
 // Written by `make docs` from `freecell_protocol`. Do not edit it. docs/messages.md explains each field.
 // Only `@import` comments name this file, so no browser downloads it.
 """
-_MODULES = (rooms, ratings, analysis, tournaments, reports, to_client, to_server)
+_MODULES = (rooms, ratings, analysis, tournaments, trials, reports, to_client, to_server)
 _PLAIN = {
     shape.AnyType: "any",
     shape.BoolType: "boolean",

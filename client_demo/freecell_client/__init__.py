@@ -4,6 +4,7 @@ from freecell_protocol.engine import Board, Game, IllegalMove, Move, NotationErr
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Racer, Settings
 from freecell_protocol.tournaments import TournamentSettings
+from freecell_protocol.trials import TrialSettings
 
 from .sdk.client import Client
 from .sdk.errors import Cancelled, Unreachable
@@ -11,6 +12,7 @@ from .sdk.live import ConnectionChanged, Update
 from .sdk.queue import Queue
 from .sdk.room import Room
 from .sdk.tournament import Tournament
+from .sdk.trial import Trial
 
 __all__ = [
     "Board",
@@ -29,6 +31,8 @@ __all__ = [
     "Settings",
     "Tournament",
     "TournamentSettings",
+    "Trial",
+    "TrialSettings",
     "Unreachable",
     "Update",
     "solve",

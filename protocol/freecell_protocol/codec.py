@@ -15,7 +15,7 @@ __all__ = ["SUBPROTOCOL", "Malformed", "UnknownMessage", "decode_to_client", "de
 
 SUBPROTOCOL = "freecell.v1"
 TOKEN_HEADER = "Freecell-Token"
-"""The percent-encoded token of whoever reads a race's moves, so that a racer is not shown their rivals'."""
+"""The percent-encoded token of whoever reads over HTTP, where the answer depends on who they are."""
 
 _SMALL = 256
 _check_structure = msgspec.msgpack.Decoder(msgspec.Raw).decode

@@ -7,6 +7,7 @@ __all__ = [
     "room_link",
     "tournament_caster_link",
     "tournament_link",
+    "trial_link",
 ]
 
 
@@ -30,6 +31,10 @@ def tournament_link(site: str, code: str, key: str | None = None) -> str:
 
 def tournament_caster_link(site: str, code: str, key: str) -> str:
     return f"{tournament_link(site, code)}#caster={key}"
+
+
+def trial_link(site: str, code: str) -> str:
+    return f"{site}/trials/{code}"
 
 
 def private_link(site: str, token: str) -> str:

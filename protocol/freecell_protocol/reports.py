@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from .engine import Action
 from .open_enum import open_enum
 from .ratings import Rating, RatingChange, Ruling
-from .rooms import Boards, EndReason, Fixture, Phase, Player, Racer, RoomInfo, Settings, Unrated
+from .rooms import Boards, EndReason, Fixture, Parent, Phase, Player, Racer, RoomInfo, Settings, Unrated
 from .tournaments import TournamentListing
 
 __all__ = [
@@ -53,6 +53,8 @@ class RaceReport(Struct, frozen=True, kw_only=True):
     """Why it is not rated, or null if it is."""
     quick: bool = False
     last_left: int | None = None
+    parent: Parent | None = None
+    sealed: bool = False
     standings: list[Racer]
     """Best first. Places are provisional while it runs, and null before the start and once cancelled."""
     ratings: list[RatingChange] = []

@@ -17,6 +17,7 @@ __all__ = [
     "GhostOffer",
     "Listing",
     "Offer",
+    "Parent",
     "Phase",
     "Player",
     "Racer",
@@ -30,7 +31,9 @@ Phase: TypeAlias = Literal["open", "countdown", "running", "finished", "cancelle
 Status: TypeAlias = Literal["waiting", "racing", "finished", "unfinished", "forfeited", "disqualified"]
 Boards: TypeAlias = Literal["none", "delayed", "live"]
 Strength: TypeAlias = Literal["easy", "medium", "hard"]
-EndReason: TypeAlias = Literal["all_done", "time_limit", "grace", "host", "empty", "abandoned", "no_show"]
+EndReason: TypeAlias = Literal[
+    "all_done", "time_limit", "grace", "host", "empty", "abandoned", "no_show", "closed"
+]
 Unrated: TypeAlias = Literal["deal", "hints", "rivals", "delay", "caster", "bots", "alone", "interrupted"]
 
 OVER: frozenset[Phase] = frozenset({"finished", "cancelled"})
@@ -174,6 +177,19 @@ class Fixture(Struct, frozen=True, kw_only=True):
     """Seconds. So is a racer who is ready, but is not connected at any time this soon after the start."""
 
 
+class Parent(Struct, frozen=True, kw_only=True):
+    """Whatever opened a room, and hears how it ends."""
+
+    kind: str
+    """`trial`, `tournament` or `queue`, so far."""
+    code: str
+    """Empty for the queue."""
+    name: str
+    """A trial's name. A tournament's is in `fixture`."""
+    title: str
+    """What the room is in a trial, in words, such as `Deal 2 of 5`."""
+
+
 class RoomInfo(Struct, frozen=True, kw_only=True):
     """Everything about a room but its racers and their cards."""
 
@@ -183,14 +199,17 @@ class RoomInfo(Struct, frozen=True, kw_only=True):
     phase: Phase
     host: Player | None
     deal: int | None
-    """Nil while a drawn deal is secret."""
+    """Nil while a drawn deal is secret: until the start, or while the room is `sealed`."""
     created_at: int
     starts_at: int | None
     """Known from the countdown on."""
     ends_at: int | None
     """The deadline while running, which the first finish can bring forward. Afterwards, when it ended."""
     end_reason: Annotated[str, open_enum(EndReason)] | None
-    """`all_done`, `time_limit` or `grace` for a finished room; the others for a cancelled one."""
+    """`all_done`, `time_limit` or `grace` for a finished room, and the others for a cancelled one.
+
+    Either can end as `closed`, when its trial closes.
+    """
     rematch: str | None
     """The code of the room that follows this one. Nil in an unlisted room, whose racers must ask for it."""
     has_rematch: bool = False
@@ -203,6 +222,9 @@ class RoomInfo(Struct, frozen=True, kw_only=True):
     """The quick-race queue made it. It has no host, and its seats are taken."""
     last_left: int | None = None
     """The seat that has won because all the others are out. Its racer can play on, or `forfeit` to end it."""
+    parent: Parent | None = None
+    sealed: bool = False
+    """Only its racer can enter. Its deal's number, moves and analysis are secret, even after its end."""
 
 
 class Listing(Struct, frozen=True, kw_only=True):

@@ -10,6 +10,7 @@ from .open_enum import open_enum
 from .ratings import RatingChange, Ruling
 from .rooms import Boards, ChatLine, Listing, Offer, Player, Racer, RoomInfo, Unrated
 from .tournaments import AuditEntry, Claim, DroppedEntrant, TournamentInfo
+from .trials import PaceRun
 
 
 class Message(Struct, frozen=True, tag_field="t"):
@@ -54,7 +55,7 @@ class Pong(Answer, frozen=True, tag="pong"):
 
 
 class Created(Answer, frozen=True, tag="created"):
-    """Answers `create`, `race_ghost`, `create_tournament` and `rematch`."""
+    """Answers `create`, `race_ghost`, `create_tournament`, `create_trial`, `attempt` and `rematch`."""
 
     code: str
     caster_key: str | None = None
@@ -73,6 +74,13 @@ class Hint(Answer, frozen=True, tag="hint"):
     outcome: str
     """`solved`, `unsolvable` (proved, so undo) or `unknown`."""
     move: Move | None = None
+
+
+class Pace(Answer, frozen=True, tag="pace"):
+    """Answers `pace`."""
+
+    runs: list[PaceRun]
+    """At most five. A blind trial has none."""
 
 
 class Rooms(Message, frozen=True, tag="rooms"):
@@ -128,6 +136,8 @@ class Snapshot(Message, frozen=True, tag="snapshot"):
     """The boards that you may see."""
     stream: int | None = None
     """Names the run of diffs that follows, for a resume."""
+    opening: tuple[bytes, ...] | None = None
+    """In a sealed room that has started, the piles as they were dealt, since its `deal` is nil."""
 
 
 class Diff(Message, frozen=True):

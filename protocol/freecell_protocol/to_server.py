@@ -7,9 +7,11 @@ from msgspec import Meta, Struct, field
 from .engine import Action
 from .rooms import Boards, Settings, Strength
 from .tournaments import Plain, TournamentSettings
+from .trials import TrialSettings
 
 _Count = Annotated[int, Meta(ge=0, le=2**53 - 1)]
-_Names = Annotated[tuple[Annotated[str, Meta(max_length=1000)], ...], Meta(max_length=4096)]
+_Name = Annotated[str, Meta(max_length=1000)]
+_Names = Annotated[tuple[_Name, ...], Meta(max_length=4096)]
 _Entrants = Annotated[tuple[_Count, ...], Meta(max_length=4096)]
 _MatchId = Annotated[str, Meta(max_length=16)]
 _MatchIds = Annotated[tuple[_MatchId, ...], Meta(max_length=8192)]
@@ -166,7 +168,7 @@ class Disqualify(Request, frozen=True, tag="disqualify"):
 
 
 class Cancel(Request, frozen=True, tag="cancel"):
-    """Host or organiser only. Ends the room or the tournament for good, with no result."""
+    """Host or organiser only. Ends the room, the tournament or the trial for good, with no result."""
 
 
 class CreateTournament(Request, frozen=True, tag="create_tournament"):
@@ -272,7 +274,7 @@ class Pause(Request, frozen=True, tag="pause"):
 
 
 class Extend(Request, frozen=True, tag="extend"):
-    """Organiser only. Puts off a match's no-show deadline or, with no match, the set time of the start."""
+    """Organiser only. Puts off a match's no-show deadline, a tournament's set start, or a trial's close."""
 
     seconds: Annotated[int, Meta(ge=1, le=7 * 86_400)]
     match: _MatchId | None = None
@@ -319,6 +321,56 @@ class Appoint(Request, frozen=True, tag="appoint"):
     """In place of `name`: whoever plays as this entrant."""
     outsider: bool = False
     """The server's player of that name is meant, and not the entrant."""
+
+
+class CreateTrial(Request, frozen=True, tag="create_trial"):
+    """Creates a time trial with you as its organiser, answered by `created`."""
+
+    settings: TrialSettings = field(default_factory=TrialSettings)
+    invited: _Names = ()
+    """Names of players on this server."""
+
+
+class Attempt(Request, frozen=True, tag="attempt"):
+    """Opens a room for your next try at one of a trial's deals, or finds the try that is running.
+
+    Answered by `created`. Within a minute, `join` that room and say `ready`, which begins the countdown.
+    """
+
+    index: _Count | None = None
+    """Which deal, from 1. Nil is one that you are playing, or else the first that you can try."""
+
+
+class AskPace(Request, frozen=True, tag="pace"):
+    """In a trial's room, asks when others got their cards home on this deal. Answered by `pace`."""
+
+
+class Invite(Request, frozen=True, tag="invite"):
+    """Organiser only. Lets these players into a trial that is not `open`."""
+
+    names: _Names
+    """Of players on this server. If one is unknown, nobody is invited."""
+    invited: bool = True
+    """False takes the invitations back. What they have played still counts."""
+
+
+class DisqualifyPlayer(Request, frozen=True, tag="disqualify_player"):
+    """Organiser only. Takes a player out of a trial and its standings, before or after the close."""
+
+    name: _Name
+    disqualified: bool = True
+    """False reinstates them, with all their results."""
+    reason: Annotated[str, Meta(max_length=200)] = ""
+    """For the audit list."""
+
+
+class GrantTry(Request, frozen=True, tag="grant_try"):
+    """Organiser only. Lets a player take their latest try at a deal again. The better of the two counts."""
+
+    name: _Name | None = None
+    """Nil grants it for every try that an outage of the server has spoilt so far."""
+    index: _Count | None = None
+    """Which deal. Nil is the one that they played last."""
 
 
 __all__ = [name for name, value in list(globals().items()) if getattr(value, "__module__", "") == __name__]

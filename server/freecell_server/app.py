@@ -13,6 +13,7 @@ _FOLDERS = (
     "results",
     "matchmaking",
     "tournaments",
+    "trials",
     "rosters",
     "moderation",
     "site",  # Last, since it takes every path that is left.

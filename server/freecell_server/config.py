@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import zoneinfo
 from collections.abc import Iterable
 from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
@@ -18,7 +19,11 @@ _LONGEST_SECONDS = 2**31
 _MAY_HAVE_FRACTIONS = ("host_grace_seconds", "quick_offer_seconds")
 """Released programs may rely on it. These two are only waited for, and never stored."""
 
-CHOICES = {"log_level": ("debug", "info", "warning", "error"), "log_format": ("text", "json")}
+CHOICES = {
+    "log_level": ("debug", "info", "warning", "error"),
+    "log_format": ("text", "json"),
+    "daily_deal": ("on", "off"),
+}
 
 
 def _option(default: T, about: str, *, least: int = 1, most: int | None = None, env: str | None = None) -> T:
@@ -43,6 +48,8 @@ class Config:
     )
     log_format: str = _option("text", "text, or json for one object a line")
     log_level: str = _option("info", "debug, info, warning or error")
+    daily_deal: str = _option("on", "on, or off for a server with no daily deal")
+    time_zone: str = _option("UTC", "whose midnight begins a new daily deal, such as Europe/Berlin")
 
     max_message_bytes: int = _option(64 * 1024, "largest incoming message", least=1024)
     max_unsent_bytes: int = _option(
@@ -58,8 +65,9 @@ class Config:
     chat_rate: int = _option(30, "chat lines a minute on one connection, a third of them at once")
     address_connections: int = _option(2000, "open connections from one address")
     address_players: int = _option(2000, "new players an hour from one address")
-    address_rooms: int = _option(1000, "new rooms and tournaments an hour from one address")
+    address_rooms: int = _option(1000, "new rooms, tournaments and trials an hour from one address")
     address_quick_races: int = _option(10_000, "waits for a quick race an hour from one address")
+    address_attempts: int = _option(10_000, "tries at trials' deals an hour from one address")
     address_misses: int = _option(1000, "wrong codes an hour from one address, after which it can open none")
     address_solves: int = _option(5000, "searches for hints, bots and reviews an hour from one address")
     address_reads: int = _option(6000, "HTTP API requests a minute from one address")
@@ -125,6 +133,13 @@ def _text(name: str, text: object) -> str:
         return text.lower()
     if name == "public_url" and text and not _is_site(text):
         raise ValueError("must be like https://race.example.org, with no path")
+    if name == "time_zone":
+        try:
+            zoneinfo.ZoneInfo(text)
+        except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+            raise ValueError(
+                "must be a zone's name, such as UTC, Europe/Berlin or America/New_York"
+            ) from None
     if name == "trusted_proxies":
         try:
             ipaddress.ip_network(text, strict=False)

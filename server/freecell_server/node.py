@@ -29,6 +29,8 @@ class Feature(NamedTuple):
     install: Callable[["Node"], None] = lambda node: None
     """Makes the feature's services, and registers its messages, routes, due jobs and folds."""
     commands: Sequence[OperatorCommand] = ()
+    idle_keys: tuple[str, ...] = ()
+    """Prefixes of the keys and jobs that it writes even if nobody uses the server. A restore drops them."""
 
 
 class Node:

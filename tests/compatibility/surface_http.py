@@ -8,13 +8,13 @@ from freecell_server import Config, serve
 from tests.support.racing import Club
 from tests.support.raw import http
 
-_NUMBERS = ("offset", "limit", "past")
+_NUMBERS = ("offset", "limit", "past", "index")
 
 
 def api_routes(node):
     """By path, the charge of each route that is registered under /api."""
     return {
-        path.format(code="RACE" if "races" in path else "TOURNAMENT", name="NAME", deal="DEAL"): cost
+        path.format(code=path.split("/")[2].removesuffix("s").upper(), name="NAME", deal="DEAL"): cost
         for path, (_, cost) in node.routes.handlers.items()
         if path.startswith("/api/") and ":path" not in path
     }
@@ -35,7 +35,9 @@ async def http_surface(folder: Path) -> list[str]:
         [room] = await club.race("Wren")
         await room.forfeit()
         tournament = await club.clients["Wren"].create_tournament()
-        examples = {"RACE": room.code, "TOURNAMENT": tournament.code, "NAME": "Wren", "DEAL": "1"}
+        trial = await club.clients["Wren"].create_trial()
+        examples = {"RACE": room.code, "TOURNAMENT": tournament.code, "TRIAL": trial.code}
+        examples |= {"NAME": "Wren", "DEAL": "1"}
 
         for route in ("/healthz", "/readyz", "/metrics", *api_routes(server._node), *_pages()):
             path = "/".join(examples.get(word, word) for word in route.split("/"))

@@ -20,6 +20,7 @@ _MADE_BY_PROGRAMS = (
     freecell_client.Refusal,
     freecell_client.Settings,
     freecell_client.TournamentSettings,
+    freecell_client.TrialSettings,
     freecell_server.Config,
     engine.Board,
     engine.Move,

@@ -19,6 +19,8 @@ from tests.support.server_process import ServerProcess
 SAMPLES = {
     "log_level": "error",
     "log_format": "json",
+    "daily_deal": "off",
+    "time_zone": "Europe/Berlin",
     "public_url": "https://race.example",
     "trusted_proxies": "::1",
 }

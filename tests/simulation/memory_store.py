@@ -120,9 +120,9 @@ class MemoryStore:
         within.sort(key=lambda ranked: (ranked.score, ranked.member.encode()), reverse=descending)
         return within[offset : offset + limit]
 
-    async def count(self, key):
+    async def count(self, key, *, below=None):
         self._expire(self.clock())
-        return len(self.rankings.get(key, ()))
+        return sum(below is None or score < below for score in self.rankings.get(key, {}).values())
 
     async def claim_due(self, now, hold_ms, limit):
         jobs = [job for _, job in sorted((at, job) for job, at in self.due.items() if at <= now)[:limit]]

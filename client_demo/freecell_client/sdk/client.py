@@ -26,6 +26,7 @@ from freecell_protocol.reports import (
 )
 from freecell_protocol.rooms import Listing, Player, Settings
 from freecell_protocol.tournaments import TournamentInfo, TournamentSettings
+from freecell_protocol.trials import Daily, TrialPage, TrialSettings
 
 from . import keyring
 from .address import DEFAULT_URL, Address
@@ -38,6 +39,7 @@ from .reads import fetch_document, fetch_text
 from .room import Room
 from .room_list import updated_list
 from .tournament import Tournament
+from .trial import Trial
 from .wire import Wire
 
 T = TypeVar("T")
@@ -214,9 +216,28 @@ class Client:
         """A tournament's games that are on, the closest first."""
         return (await self._read(f"/api/tournaments/{checked_code(code)}/live", _LiveGames)).games
 
+    async def create_trial(
+        self, settings: TrialSettings | None = None, invited: Sequence[str] = ()
+    ) -> to_client.Created:
+        """Create a time trial that you organise. `invited` is players' names, for one that is not `open`."""
+        request = to_server.CreateTrial(settings or TrialSettings(), tuple(invited))
+        return cast(to_client.Created, await self._ask(request))
+
+    def trial(self, code: str) -> Trial:
+        """A time trial, to read, play or organise. Nothing is asked of the server yet."""
+        return Trial(self, checked_code(code))
+
+    async def trials(self, *, past: bool = False, offset: int = 0, limit: int = 20) -> TrialPage:
+        """Listed trials that are open or to come, or with `past` those that closed."""
+        return await self._read(f"/api/trials?past={past:d}&offset={offset}&limit={limit}", TrialPage)
+
+    async def daily(self) -> Daily:
+        """Today's daily deal. `trial(daily.trial).play()` starts it."""
+        return await self._read("/api/daily", Daily, signed=True)
+
     async def race(self, code: str) -> RaceReport:
         """A race as it stands, or its result."""
-        return await self._read(f"/api/races/{checked_code(code)}", RaceReport)
+        return await self._read(f"/api/races/{checked_code(code)}", RaceReport, signed=True)
 
     async def replay(self, code: str) -> Replay:
         return await self._read(f"/api/races/{checked_code(code)}/replay", Replay, signed=True)
@@ -259,19 +280,19 @@ class Client:
         return await self._nodes.first(lambda address: fetch_document(address, path, kind, headers))
 
     def _signature(self) -> dict[str, str]:
-        """Says who reads, since a racer may not see rivals' moves while the race is on."""
+        """Says who reads, since a racer may not see rivals' moves, and a trial has a part for its reader."""
         return {} if self.token is None else {TOKEN_HEADER: quote(self.token)}
 
-    async def _ask(self, request: to_server.Request | None) -> to_client.Answer:
-        wire, welcome = await self._nodes.first(self._greet)
+    async def _ask(self, request: to_server.Request | None, path: str = "/ws") -> to_client.Answer:
+        wire, welcome = await self._nodes.first(partial(self._greet, path))
         try:
             self.player = welcome.player
             return welcome if request is None else await wire.request(request)
         finally:
             await wire.close()
 
-    async def _greet(self, address: Address) -> tuple[Wire, to_client.Welcome]:
-        wire = await Wire.open(address, "/ws", lambda _: None)
+    async def _greet(self, path: str, address: Address) -> tuple[Wire, to_client.Welcome]:
+        wire = await Wire.open(address, path, lambda _: None)
         try:
             return wire, cast(to_client.Welcome, await wire.request(self._hello))
         except BaseException:

@@ -17,12 +17,20 @@ class Mirror:
         self.boards: dict[int, Board] = {cards.seat: Board(cards.piles) for cards in snapshot.cards}
         """By seat, for the boards that this viewer may see."""
         self.sight: Boards = snapshot.boards
+        self._opening = None if snapshot.opening is None else Board(snapshot.opening)
         self._seq, self._stamp = snapshot.seq, snapshot.stamp
         self._stream = snapshot.stream
 
     @property
     def since(self) -> Since:
         return Since(self._seq, self._stamp, self.sight, self._stream)
+
+    @property
+    def opening(self) -> Board | None:
+        """The cards as they were dealt, once they are known. A sealed room tells no number."""
+        if self._opening is None and self.room.deal is not None:
+            self._opening = deal(self.room.deal)
+        return self._opening
 
     @property
     def is_over(self) -> bool:
@@ -65,7 +73,7 @@ class Mirror:
         self.racers[diff.seat] = replace(racer, moves=diff.moves, cards_home=diff.cards_home, home_ms=home_ms)
 
     def _move_cards(self, diff: Moved | Delayed) -> None:
-        if diff.restart and self.room.deal is not None:
-            self.boards[diff.seat] = deal(self.room.deal)
+        if diff.restart and self.opening is not None:
+            self.boards[diff.seat] = self.opening
         elif diff.steps:
             self.boards[diff.seat] = self.boards[diff.seat].after(diff.steps)

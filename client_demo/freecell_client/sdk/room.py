@@ -16,6 +16,7 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.ratings import RatingChange
 from freecell_protocol.reports import RaceReport, report_of
 from freecell_protocol.rooms import Boards, ChatLine, Phase, Player, Racer, RoomInfo, Strength
+from freecell_protocol.trials import PaceRun
 
 from .arguments import checked_seat
 from .chat import unseen_lines
@@ -190,6 +191,10 @@ class Room(Live):
     async def hint(self) -> to_client.Hint:
         return cast(to_client.Hint, await self._connection.request(to_server.AskHint()))
 
+    async def pace(self) -> list[PaceRun]:
+        """In a trial, when the leader, the median player and your rivals got each card home on this deal."""
+        return cast(to_client.Pace, await self._connection.request(to_server.AskPace())).runs
+
     async def sit(self) -> None:
         """Take a seat, if you came in as a spectator."""
         await self._connection.request(self._join())
@@ -342,10 +347,12 @@ class Room(Live):
     def _update_own_actions(self, message: to_client.Message) -> None:
         if isinstance(message, to_client.RacerGone) and message.seat == self.seat:
             self._lose_seat()
-        info, me = self.info, self.me
-        if me is None or me.status == "waiting" or info.deal is None:
+        me = self.me
+        if me is None or me.status == "waiting" or (opening := self._seen.opening) is None:
             return
-        own = self._own_actions = self._own_actions or OwnActions(Game.new(info.deal, info.settings.rules))
+        own = self._own_actions = self._own_actions or OwnActions(
+            Game(self.info.settings.rules, opening, opening)
+        )
         if self._seated is not None:
             own.resume(self._seated.epoch, self._seated.actions)
             self._seated = None

@@ -1,4 +1,4 @@
-"""A tournament's standings and matches as CSV, for a spreadsheet."""
+"""The standings of tournaments and trials, and a tournament's matches, as CSV for a spreadsheet."""
 
 import csv
 import io
@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..tournaments import Match, TournamentInfo
+from ..trials import TrialStanding
 
 
 def standings_lines(tournament: TournamentInfo) -> Iterator[bytes]:
@@ -42,6 +43,20 @@ def matches_lines(tournament: TournamentInfo) -> Iterator[bytes]:
     return _sheet(header, map(row, tournament.matches))
 
 
+def trial_header(deals: int) -> bytes:
+    each_deal = [f"deal_{index}_{column}" for index in range(1, deals + 1) for column in ("ms", "tries")]
+    return _header(["place", "name", "player", "program", "solved", "time_ms", *each_deal, "races"])
+
+
+def trial_lines(standings: Iterable[TrialStanding], deals: int) -> Iterator[bytes]:
+    """A trial's standings come a page at a time, so these have no header."""
+    for row in standings:
+        tried = {each.index: (each.time_ms, each.tries) for each in row.results}
+        each_deal = [cell for index in range(1, deals + 1) for cell in tried.get(index, (None, 0))]
+        who = _as_text(row.name), _as_text(row.player), "yes" if row.bot else "no"
+        yield _line([row.place, *who, row.solved, row.time_ms, *each_deal, " ".join(row.races)])
+
+
 def _as_text(name: str) -> str:
     """A spreadsheet takes `=1+1` for a formula, and `007` or `May 4` for a number, unless told otherwise."""
     plain = unicodedata.normalize("NFKC", name[:200])
@@ -60,9 +75,16 @@ _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT",
 
 
 def _sheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
+    yield _header(header)
+    yield from map(_line, rows)
+
+
+def _header(columns: Sequence[str]) -> bytes:
     # Excel reads UTF-8 only with a byte-order mark.
-    yield f"{','.join(header)}\r\n".encode("utf-8-sig")
-    for row in rows:
-        # Text is quoted, so that a semicolon in a name starts no cell where that is the separator.
-        csv.writer(line := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerow(row)
-        yield line.getvalue().encode()
+    return f"{','.join(columns)}\r\n".encode("utf-8-sig")
+
+
+def _line(cells: Sequence[object]) -> bytes:
+    # Text is quoted, so that a semicolon in a name starts no cell where that is the separator.
+    csv.writer(line := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerow(cells)
+    return line.getvalue().encode()

@@ -7,7 +7,7 @@ from contextlib import aclosing
 from pathlib import Path
 from typing import BinaryIO
 
-from freecell_server.features.rooms import presence
+from freecell_server.app import FEATURES
 from freecell_server.runtime import outages
 from freecell_server.store import PAGE, RESTORING, Commit, Job, Store, StoreError
 from freecell_server.store import interface as op
@@ -70,9 +70,8 @@ class _Loader:
         [unfinished] = await self._store.get([RESTORING])
         if unfinished is None:
             async with aclosing(self._store.scan()) as things:
-                # A server that nobody has used leaves only its signs of life.
-                signs = outages.KEY, presence.NODES
-                if await anext((thing async for thing in things if thing[0] not in signs), None):
+                idle = outages.KEY, *(key for feature in FEATURES for key in feature.idle_keys)
+                if await anext((thing async for thing in things if not thing[0].startswith(idle)), None):
                     raise BackupError(
                         f"The store, {self._store.description}, is not empty, so nothing was restored. "
                         "Restore to a new --data-dir, or to an unused Redis database or --redis-prefix."

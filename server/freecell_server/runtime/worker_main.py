@@ -21,7 +21,8 @@ def main(cpu_seconds: float, memory_mib: int) -> None:
     if sys.platform != "win32":
         import resource
 
-        os.nice(19)
+        # At 19 a busy machine gives it so little time that its caller would blame the job for being long.
+        os.nice(10 if cpu_seconds else 19)
         if memory_mib:
             with contextlib.suppress(ValueError):  # A lower limit is in force already.
                 resource.setrlimit(resource.RLIMIT_DATA, (memory_mib << 20, memory_mib << 20))

@@ -214,8 +214,8 @@ class Store(Protocol):
     ) -> list[Ranked]:
         """Members that score from `low` to `high` inclusive, by score and then by their UTF-8 bytes."""
 
-    async def count(self, key: str) -> int:
-        """How many members a ranking has."""
+    async def count(self, key: str, *, below: float | None = None) -> int:
+        """How many members a ranking has, or how many of them score less than `below`."""
 
     async def claim_due(self, now: int, hold_ms: int, limit: int) -> Due:
         """Take the jobs due by `now`, earliest first, and make them due again `hold_ms` after it.

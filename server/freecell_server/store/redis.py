@@ -207,8 +207,11 @@ class RedisStore:
         page = ("LIMIT", offset, max(limit, 0))
         return members(await self._reads.call(command, ranking, *bounds, "WITHSCORES", *page))
 
-    async def count(self, key: str) -> int:
-        return int(await self._reads.call("ZCARD", f"{self._prefix}ranking:{key}"))
+    async def count(self, key: str, *, below: float | None = None) -> int:
+        ranking = f"{self._prefix}ranking:{key}"
+        if below is None:
+            return int(await self._reads.call("ZCARD", ranking))
+        return int(await self._reads.call("ZCOUNT", ranking, "-inf", f"({_score(below)}"))
 
     async def claim_due(self, now: int, hold_ms: int, limit: int) -> Due:
         index = f"{self._prefix}due"

@@ -15,7 +15,7 @@ Needs = Mapping[str, tuple[str, ...]]
 """Commands with sample arguments, by the name after the prefix that they are run on, or "" for none."""
 
 _ON_ANY_KEY = ("UNLINK", "PEXPIRE 1")
-_ON_A_SORTED_SET = ("ZADD 0 m", "ZREM m", "ZCARD", "ZRANGE 0 0", "ZRANGEBYSCORE 0 0")
+_ON_A_SORTED_SET = ("ZADD 0 m", "ZREM m", "ZCARD", "ZCOUNT 0 0", "ZRANGE 0 0", "ZRANGEBYSCORE 0 0")
 _CHANNEL = "wake:"
 
 TO_SERVE: Needs = {

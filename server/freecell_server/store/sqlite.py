@@ -97,8 +97,10 @@ class SqliteStore:
         bounds = (-math.inf if low is None else float(low), math.inf if high is None else float(high))
         return await self._run(lambda: self._tables.ranking(key, *bounds, descending, offset, max(limit, 0)))
 
-    async def count(self, key: str) -> int:
-        return await self._run(lambda: self._tables.count(key))
+    async def count(self, key: str, *, below: float | None = None) -> int:
+        if below is None:
+            return await self._run(lambda: self._tables.count(key))
+        return await self._run(lambda: self._tables.count_below(key, float(below)))
 
     async def claim_due(self, now: int, hold_ms: int, limit: int) -> Due:
         return await self._run(lambda: self._tables.claim_due(now, hold_ms, max(limit, 0)))

@@ -117,6 +117,11 @@ class Tables:
         row = self._execute(f"SELECT members FROM keys WHERE {_LIVE}", (key, "ranking", clock())).fetchone()
         return int(row[0]) if row else 0
 
+    def count_below(self, key: str, score: float) -> int:
+        """It walks over each member that it counts."""
+        query = f"SELECT count(*) FROM members WHERE key = (SELECT id FROM keys WHERE {_LIVE}) AND score < ?"
+        return int(self._execute(query, (key, "ranking", clock(), score)).fetchone()[0])
+
     def claim_due(self, now: int, hold_ms: int, limit: int) -> Due:
         rows = self._execute("SELECT job FROM due WHERE at <= ? ORDER BY at, job LIMIT ?", (now, limit))
         jobs = [job for (job,) in rows]

@@ -9,10 +9,15 @@ from msgspec.structs import replace
 from freecell_protocol import to_server as msg
 from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import RATED_DELAY, Ghost
+from freecell_protocol.trials import TrialSettings
 from freecell_server.features.rooms.absences import Absences, noting_absent
 from freecell_server.features.rooms.rules import bots
 from freecell_server.features.rooms.rules import commands as cmd
 from freecell_server.features.rooms.rules import events as ev
+from freecell_server.features.trials.rules import attempts
+from freecell_server.features.trials.rules.creating import created
+from freecell_server.features.trials.rules.entries import Entry
+from freecell_server.features.trials.rules.state import begin
 from tests.server.race.table import IDLE_MS, MACHINE, Table, until_home
 from tests.support.racing import solution
 
@@ -23,6 +28,7 @@ HOSTED = ("casual", "rated")
 ARRANGED = ("quick", "tournament")
 UNBOOKED = ("casual", "rated", "quick")
 EVERY = (*HOSTED, *ARRANGED)
+TRIAL = ("trial",)
 
 
 class Room(Table):
@@ -41,6 +47,12 @@ class Room(Table):
             self.race = MACHINE.begin(replace(self.events[0], roll_call_at=self.now + 20_000))
             for seat, player in enumerate(players):
                 self.race = MACHINE.evolve(self.race, ev.Joined(self.now, seat, player, False, ""))
+        elif kind == "trial":
+            super().__init__(host=None, size=1, min_racers=1)
+            t = begin(created("CUP", "host", TrialSettings(window=3600), "seed", self.now, 0))
+            entry = attempts.begun(t, "A", Entry(False), attempts.own_deal(t, Entry(False), 1))
+            self.race = MACHINE.begin(replace(attempts.opening(t, entry, self.events[0], self.now), deal=1))
+            self.race = MACHINE.evolve(self.race, ev.Joined(self.now, 0, "A", False, ""))
         else:
             super().__init__(*players, **rated)
 
@@ -107,6 +119,13 @@ class Room(Table):
         seats = tuple(None if each == seat else reserved for each, reserved in enumerate(self.seats))
         left = frozenset({seat} if withdrawn else ())
         return self.do(cmd.Steer(2, self.race.no_show_at, seats, len(seats) == 2, left))
+
+    def closing_in(self, ms):
+        self.race = replace(self.race, closes_at=self.now + ms)
+        return self
+
+    def unsealed(self):
+        return self.do(cmd.Unseal())
 
     def outage(self):
         return self.after(MINUTE).do(cmd.Interrupt(self.now - 9000, self.now))
@@ -255,6 +274,23 @@ TABLE = {
         Row(("casual",), "A", "A leads on 12 cards and gives up, against a ghost whose run ends on 26",
             lambda r: r.with_ghost(26).run().home("A", 12).give_up("A"),
             "`all_done`: 1 Ghost, 2 A forfeited"),
+    ],
+    "trials": [
+        Row(TRIAL, "A", "A gets ready", lambda r: r.ready(), "counting down: A"),
+        Row(TRIAL, "A", "A is not ready within a minute. The try is not used up.",
+            lambda r: r.after(MINUTE), "cancelled (`no_show`)"),
+        Row(TRIAL, "A", "B tries to join", lambda r: r.do(cmd.Join("B")), "refused; open: A"),
+        Row(TRIAL, "A", "The trial closes in the countdown",
+            lambda r: r.ready().closing_in(1000).count_down(), "cancelled (`closed`)"),
+        Row(TRIAL, "A", "A gives up", lambda r: r.run().give_up("A").unsealed(), "`all_done`: 1 A forfeited"),
+        Row(TRIAL, "A", "A walks away", lambda r: r.run().to_the_limit().unsealed(), "`time_limit`: 1 A"),
+        Row(TRIAL, "A", "The trial closes while A is playing",
+            lambda r: r.run().closing_in(MINUTE).after(MINUTE).unsealed(), "`closed`: 1 A"),
+        Row(TRIAL, "A", "The same, but an organiser has put the close off",
+            lambda r: r.run().closing_in(MINUTE).do(cmd.PutOffClose(r.now + 2 * MINUTE)).after(MINUTE),
+            "running: A"),
+        Row(TRIAL, "A", "An organiser cancels the trial",
+            lambda r: r.run().do(cmd.Steer(2)), "cancelled (`host`)"),
     ],
     "hosts": [
         Row(("casual",), "AB", "The host disqualifies B, who is still racing. A ends the race.",

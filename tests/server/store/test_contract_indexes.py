@@ -73,6 +73,12 @@ async def test_every_page_of_a_ranking_is_a_slice_of_the_whole(store, writer):
         assert page == "abcdefg"[:: -1 if descending else 1][offset : offset + limit]
 
 
+async def test_members_are_counted_below_a_score(store, writer):
+    await writer.write(*[Rank("top", name, 2**50 + score // 2) for score, name in enumerate("abcde")])
+    assert [await store.count("top", below=2**50 + more) for more in range(4)] == [0, 2, 4, 5]
+    assert await store.count("none", below=1) == 0
+
+
 async def test_scores_come_back_exactly(store, writer):
     scores = [-math.inf, -(2**53), 1e-300, 0.1 + 0.2, 2**33, 1_798_761_600_123, 2**53 - 1, 1e300, math.inf]
     await writer.write(*[Rank("top", str(score), score) for score in scores])

@@ -6,7 +6,7 @@ export type Phase = "open" | "countdown" | "running" | "finished" | "cancelled";
 export type Status = "waiting" | "racing" | "finished" | "unfinished" | "forfeited" | "disqualified";
 export type Boards = "none" | "delayed" | "live";
 export type Strength = "easy" | "medium" | "hard";
-export type EndReason = "all_done" | "time_limit" | "grace" | "host" | "empty" | "abandoned" | "no_show";
+export type EndReason = "all_done" | "time_limit" | "grace" | "host" | "empty" | "abandoned" | "no_show" | "closed";
 export type Unrated = "deal" | "hints" | "rivals" | "delay" | "caster" | "bots" | "alone" | "interrupted";
 export type Ruling = "corrected" | "voided";
 export type Outlook = "winnable" | "dead_end" | "unknown";
@@ -15,6 +15,8 @@ export type TournamentPhase = "registration" | "check_in" | "running" | "finishe
 export type Stage = "winners" | "losers" | "third" | "final" | "reset" | "league" | "heat";
 export type EntrantStatus = "in" | "eliminated" | "absent" | "withdrawn" | "disqualified";
 export type How = "played" | "bye" | "walkover" | "no_show" | "seed" | "organiser";
+export type TrialPhase = "upcoming" | "open" | "closed" | "cancelled";
+export type PaceRole = "leader" | "median" | "rival" | "bot";
 
 export type Settings = {
   public: boolean;
@@ -72,6 +74,13 @@ export type Fixture = {
   arrive_within: number;
 };
 
+export type Parent = {
+  kind: string;
+  code: string;
+  name: string;
+  title: string;
+};
+
 export type RoomInfo = {
   code: string;
   settings: Settings;
@@ -89,6 +98,8 @@ export type RoomInfo = {
   unrated: Unrated | null;
   quick: boolean;
   last_left: number | null;
+  parent: Parent | null;
+  sealed: boolean;
 };
 
 export type Listing = {
@@ -323,6 +334,119 @@ export type Claim = {
   qr: string[] | null;
 };
 
+export type TrialSettings = {
+  name: string;
+  public: boolean;
+  open: boolean;
+  blind: boolean;
+  deals: number;
+  tries: number;
+  opens_at: number | null;
+  window: number;
+  time_limit: number;
+  countdown: number;
+  supermove: Supermove;
+  autoplay: boolean;
+  undo: boolean;
+};
+
+export type DealResult = {
+  index: number;
+  time_ms: number | null;
+  tries: number;
+  race: string;
+  cards_home: number;
+  interrupted: boolean;
+};
+
+export type TrialStanding = {
+  player: string;
+  name: string;
+  bot: boolean;
+  place: number | null;
+  solved: number;
+  time_ms: number;
+  races: string[];
+  results: DealResult[];
+};
+
+export type Streak = {
+  current: number;
+  best: number;
+};
+
+export type OwnDeal = {
+  index: number;
+  running: string | null;
+  tries_left: number;
+  granted: boolean;
+};
+
+export type OwnTrial = {
+  organiser: boolean;
+  barred: string | null;
+  next: number | null;
+  deals: OwnDeal[];
+  standing: TrialStanding | null;
+  share: string | null;
+  streak: Streak | null;
+  invited: string[];
+};
+
+export type TrialListing = {
+  trial: string;
+  phase: TrialPhase;
+  settings: TrialSettings;
+  opens_at: number;
+  closes_at: number;
+  date: string | null;
+  creator: Player | null;
+  players: number;
+};
+
+export type TrialInfo = {
+  trial: string;
+  phase: TrialPhase;
+  settings: TrialSettings;
+  opens_at: number;
+  closes_at: number;
+  date: string | null;
+  creator: Player | null;
+  players: number;
+  now: number;
+  organisers: Player[];
+  previous: string | null;
+  seed_hash: string;
+  seed: string | null;
+  deals: number[] | null;
+  playing: number;
+  total: number;
+  standings: TrialStanding[];
+  disqualified: string[];
+  audit: AuditEntry[];
+  own: OwnTrial | null;
+};
+
+export type TrialPage = {
+  total: number;
+  trials: TrialListing[];
+};
+
+export type Daily = {
+  trial: string;
+  date: string;
+  today: TrialInfo;
+  yesterday: TrialInfo | null;
+};
+
+export type PaceRun = {
+  role: PaceRole;
+  name: string;
+  bot: boolean;
+  home_ms: number[];
+  ended_ms: number;
+};
+
 export type RaceReport = {
   race: string;
   phase: Phase;
@@ -340,6 +464,8 @@ export type RaceReport = {
   unrated: Unrated | null;
   quick: boolean;
   last_left: number | null;
+  parent: Parent | null;
+  sealed: boolean;
   standings: Racer[];
   ratings: RatingChange[];
   ruling: Ruling | null;
@@ -514,6 +640,12 @@ export type Hint = {
   move: [source: number, target: number, cards: number] | null;
 };
 
+export type Pace = {
+  t: "pace";
+  id: number;
+  runs: PaceRun[];
+};
+
 export type Rooms = {
   t: "rooms";
   rooms: Listing[];
@@ -546,6 +678,7 @@ export type Snapshot = {
   boards: Boards;
   cards: SeatBoard[];
   stream: number | null;
+  opening: Uint8Array[] | null;
 };
 
 export type Moved = {
@@ -953,10 +1086,50 @@ export type Appoint = {
   id?: number;
 };
 
-export type Message = Ok | Error | Welcome | Pong | Created | Hint | Rooms | RoomsChanged | Queue | Matched | Snapshot | Moved | RacerChanged | RacerGone | RoomChanged | Delayed | Seat | Ack | Refused | Presence | Chat | Ratings | Analysis | TournamentUpdate | Part | TournamentPatch | Roster | Claims | Dropped | Voids;
+export type CreateTrial = {
+  t: "create_trial";
+  settings?: Partial<TrialSettings>;
+  invited?: string[];
+  id?: number;
+};
 
-export type Answer = Ok | Error | Welcome | Pong | Created | Hint | Roster | Claims | Dropped | Voids;
+export type Attempt = {
+  t: "attempt";
+  index?: number | null;
+  id?: number;
+};
+
+export type AskPace = {
+  t: "pace";
+  id?: number;
+};
+
+export type Invite = {
+  t: "invite";
+  names: string[];
+  invited?: boolean;
+  id?: number;
+};
+
+export type DisqualifyPlayer = {
+  t: "disqualify_player";
+  name: string;
+  disqualified?: boolean;
+  reason?: string;
+  id?: number;
+};
+
+export type GrantTry = {
+  t: "grant_try";
+  name?: string | null;
+  index?: number | null;
+  id?: number;
+};
+
+export type Message = Ok | Error | Welcome | Pong | Created | Hint | Pace | Rooms | RoomsChanged | Queue | Matched | Snapshot | Moved | RacerChanged | RacerGone | RoomChanged | Delayed | Seat | Ack | Refused | Presence | Chat | Ratings | Analysis | TournamentUpdate | Part | TournamentPatch | Roster | Claims | Dropped | Voids;
+
+export type Answer = Ok | Error | Welcome | Pong | Created | Hint | Pace | Roster | Claims | Dropped | Voids;
 
 export type Diff = Moved | RacerChanged | RacerGone | RoomChanged;
 
-export type Request = Hello | Ping | Create | ListRooms | Quick | RaceGhost | Join | Watch | Analyse | Ready | AskHint | Forfeit | Leave | Say | Rematch | Start | AddBot | Remove | Disqualify | Cancel | CreateTournament | ReadRoster | Follow | Enter | Release | CheckKey | CheckIn | Withdraw | Edit | AddEntrants | GetClaims | Reissue | OpenCheckIn | Reseed | Pause | Extend | Drop | GetDropped | Reinstate | Amend | Appoint;
+export type Request = Hello | Ping | Create | ListRooms | Quick | RaceGhost | Join | Watch | Analyse | Ready | AskHint | Forfeit | Leave | Say | Rematch | Start | AddBot | Remove | Disqualify | Cancel | CreateTournament | ReadRoster | Follow | Enter | Release | CheckKey | CheckIn | Withdraw | Edit | AddEntrants | GetClaims | Reissue | OpenCheckIn | Reseed | Pause | Extend | Drop | GetDropped | Reinstate | Amend | Appoint | CreateTrial | Attempt | AskPace | Invite | DisqualifyPlayer | GrantTry;

@@ -9,15 +9,23 @@ import { deal } from "../engine/deals.js";
  */
 
 export class Mirror {
+  #sealedOpening;
+
   /** @param {Snapshot} snapshot */
-  constructor({ room, racers, cards, boards, seq, stamp, stream }) {
+  constructor({ room, racers, cards, boards, seq, stamp, stream, opening }) {
     this.info = room;
     this.racers = new Map(racers.map((racer) => [racer.seat, racer]));
     /** By seat, for the boards that this viewer may see. @type {Map<number, Board>} */
     this.boards = new Map(cards.map(({ seat, piles }) => [seat, piles.map((pile) => [...pile])]));
     this.sight = boards;
+    this.#sealedOpening = opening?.map((pile) => [...pile]);
     /** What to tell the server on a reconnect, so that it sends only what was missed. */
     this.since = { seq, stamp, boards, stream };
+  }
+
+  /** The cards as they were dealt, once they are known. A sealed room gives them without their number. */
+  get opening() {
+    return this.#sealedOpening ?? (this.info.deal ? deal(this.info.deal) : null);
   }
 
   /** @param {Diff | Delayed} diff */
@@ -44,7 +52,8 @@ export class Mirror {
   /** @param {Moved | Delayed} moved */
   #moveCards({ s: seat, m: steps, r: restart }) {
     const board = this.boards.get(seat);
-    if (restart && this.info.deal) this.boards.set(seat, deal(this.info.deal));
+    const opening = restart && this.opening;
+    if (opening) this.boards.set(seat, opening);
     else if (board && steps) this.boards.set(seat, after(board, unpackSteps(steps)));
   }
 }

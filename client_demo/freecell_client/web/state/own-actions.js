@@ -28,6 +28,10 @@ export class OwnActions {
     }
   }
 
+  get opening() {
+    return this.#games[0].start;
+  }
+
   get game() {
     return this.#games[this.actions.length];
   }

@@ -2,7 +2,6 @@
  * Being in a room, in a seat or as a spectator. It reconnects and catches up by itself, and draws nothing.
  */
 
-import { deal } from "../engine/deals.js";
 import { Game, IllegalMove } from "../engine/game.js";
 import { Connection } from "../net/connection.js";
 import { Refusal, refusedAs } from "../net/protocol.js";
@@ -235,10 +234,11 @@ export class Room {
   /** @param {Message} message */
   #updateOwnActions(message) {
     const { info, me } = this;
-    if (me && me.status !== "waiting" && info.deal) {
+    const opening = this.#ownActions?.opening ?? this.mirror.opening;
+    if (me && me.status !== "waiting" && opening) {
       const held = this.#ownActions ? null : heldSeats.get(this.code);
       const saved = held?.player === me.player ? held.actions : [];
-      const own = (this.#ownActions ??= new OwnActions(new Game(info.settings, deal(info.deal)), saved));
+      const own = (this.#ownActions ??= new OwnActions(new Game(info.settings, opening), saved));
       if (this.#seated) own.resume(this.#seated.epoch, this.#seated.actions);
       this.#seated = null;
       if (message.t === "refused") own.refuse(message.n, message.epoch);

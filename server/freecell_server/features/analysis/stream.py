@@ -11,7 +11,7 @@ from freecell_protocol import to_client as out
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Boards
 from freecell_server.features.rooms.audience import Viewer
-from freecell_server.features.rooms.rules.sight import Sight, analysis_sight, is_contending
+from freecell_server.features.rooms.rules.sight import Sight, analysis_sight, is_contending, require_unsealed
 from freecell_server.features.rooms.served_room import Extension, ServedRoom
 from freecell_server.runtime.core import Runtime
 from freecell_server.steps import Steps
@@ -60,10 +60,11 @@ class AnalysisStream(Extension):
         self._task: asyncio.Task[None] | None = None
 
     def subscribe(self, viewer: Viewer, seats: tuple[int, ...] | None) -> None:
-        """Raises a Refusal for a racer."""
+        """Raises a Refusal for a racer, and in a sealed room."""
         if seats == ():
             self.leave(viewer)
             return
+        require_unsealed(self._room.state)
         if is_contending(self._room.state, viewer.player):
             raise Refusal(ErrorCode.STILL_RACING, "analysis is not for someone who is racing in this room")
         self._place(viewer, None if seats is None else frozenset(seats))

@@ -15,6 +15,7 @@ from freecell_protocol.ratings import FIRST_RATING
 from freecell_protocol.rooms import RATED_DELAY, Offer, Player, Settings
 from freecell_server.features.players.named_logs import new_code
 from freecell_server.features.results.reader import ResultReader
+from freecell_server.features.rooms.parents import RoomParent
 from freecell_server.features.rooms.rules import events as ev
 from freecell_server.features.rooms.rules.sight import is_contending
 from freecell_server.features.rooms.service import RaceLog, Rooms
@@ -52,7 +53,7 @@ class Round(NamedTuple):
     bots: int
 
 
-class QuickQueue:
+class QuickQueue(RoomParent):
     def __init__(self, runtime: Runtime, rooms: Rooms, results: ResultReader, most_racers: int) -> None:
         self._runtime = runtime
         self._rooms = rooms
@@ -101,9 +102,6 @@ class QuickQueue:
     async def offer(self, player: str, ticket: Ticket) -> Offer:
         ghost = await self._results.ghost_for(player, ticket.rating)
         return Offer(bot=rules.bot_for(ticket.rating), ghost=ghost)
-
-    async def room_began(self, parent: str, room: RaceLog) -> Guard:
-        return {}
 
     async def room_ended(self, parent: str, room: RaceLog) -> Guard:
         """The tickets that lead to it are of no more use."""

@@ -1,7 +1,7 @@
 """Logs that have a short code and show players' names, as rooms and tournaments do."""
 
 import secrets
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
@@ -46,6 +46,8 @@ class NamedLogs(Logs[NamedLog[S, C, E]]):
     ) -> None:
         players = node.get(Players)
         super().__init__(node.runtime, machine, partial(NamedLog, players, people))
+        self.before_showing: list[Callable[[NamedLog[S, C, E]], Awaitable[None]]] = []
+        """Each may bring a log up to date when someone has asked for it by its code."""
         self._noun = noun
         players.on_change.append(self._forget_player)
         node.metrics.gauge(f"{noun}s", f"{noun.title()}s in memory.", self.__len__)
@@ -60,9 +62,16 @@ class NamedLogs(Logs[NamedLog[S, C, E]]):
         if (code := room_code(typed_code)) is None:
             raise Refusal(ErrorCode.NOT_FOUND, f"that is not a {self._noun} code: a code is like K7QX4M")
         try:
-            return await self.acquire(code)
+            log = await self.acquire(code)
         except NoSuchLog:
             raise Refusal(ErrorCode.NOT_FOUND, f"there is no {self._noun} {code}; check the code") from None
+        try:
+            for prepare in self.before_showing:
+                await prepare(log)
+        except BaseException:
+            self.release(log)
+            raise
+        return log
 
     @asynccontextmanager
     async def open_by_code(self, typed_code: str) -> AsyncIterator[NamedLog[S, C, E]]:

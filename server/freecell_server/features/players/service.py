@@ -2,17 +2,20 @@
 
 import hashlib
 import secrets
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from urllib.parse import unquote
 
 import msgspec
 from msgspec.structs import replace
 
+from freecell_protocol.codec import TOKEN_HEADER
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Player
-from freecell_protocol.text import clean_name, name_key
+from freecell_protocol.text import clean_name, name_key, plain
 from freecell_server.runtime.core import Runtime
 from freecell_server.runtime.tasks import Refresher
 from freecell_server.store import Append, Commit, Delete, Expire, Put
+from freecell_server.transport.http import Request
 
 CHANGES = "player-changes"
 """A capped log of the ids of players whom an operator has changed."""
@@ -81,11 +84,26 @@ class Players:
             raise Refusal(ErrorCode.BANNED, "this player has been banned from the server")
         return _player(*found)
 
+    async def reader_of(self, request: Request) -> str | None:
+        """The id of the player whose token came with a request, if one did. Raises as `by_token` does."""
+        token = request.headers.get(TOKEN_HEADER)
+        player = await self.by_token(unquote(token)) if token else None
+        return None if player is None else player.id
+
     async def by_name(self, name: str, missing: str = "there is no player of that name") -> Player:
         """Raises a Refusal that says `missing`."""
         if (found := await self._by_index(_name_key(name))) is None:
             raise Refusal(ErrorCode.NOT_FOUND, missing)
         return _player(*found)
+
+    async def all_by_name(self, names: Sequence[str]) -> list[Player]:
+        """Raises a Refusal that lists the first few that are unknown."""
+        indexes = await self._store.get([_name_key(name) for name in names])
+        if unknown := [plain(name[:40]) for name, index in zip(names, indexes, strict=True) if index is None]:
+            more = f" and {len(unknown) - 5} more" if len(unknown) > 5 else ""
+            raise Refusal(ErrorCode.NOT_FOUND, f"no player here is named {', '.join(unknown[:5])}{more}")
+        ids = dict.fromkeys(index.value.decode() for index in indexes if index is not None)
+        return [_player(*found) for found in await self._by_ids(list(ids))]
 
     async def names(self, ids: Collection[str]) -> dict[str, str]:
         return {each: stored.name for each, stored in await self._by_ids(list(ids))}

@@ -94,14 +94,15 @@ def topic(race: str) -> str:
 
 
 def record(commit: Commit, event: ev.Event, race: Race) -> None:
-    if not isinstance(event, ev.Finished):
+    """A sealed race joins the log when it is unsealed, so that nothing folded from the log can leak it."""
+    if not isinstance(event, ev.Finished | ev.Unsealed) or race.sealed or race.phase != "finished":
         return
     tournament = None if race.fixture is None else race.fixture.tournament
     result = Result(
         race.code,
         race.deal,
         race.settings,
-        race.at,
+        race.ended_at or race.at,
         standings(race, {}),
         unrated(race),
         race.policy.seats == "matched",

@@ -6,6 +6,7 @@ from freecell_protocol.engine import MAX_DEAL
 from freecell_protocol.reports import RaceReport
 from freecell_server.features.players.service import Players
 from freecell_server.features.rooms.rules import exports
+from freecell_server.features.rooms.rules.sight import require_report
 from freecell_server.features.rooms.service import Rooms
 from freecell_server.node import Node
 from freecell_server.transport.http import Request, whole_number
@@ -18,9 +19,11 @@ def register(node: Node, reader: ResultReader) -> None:
     node.routes.pages |= {"p", "d", "leaderboard"}
 
     @get("/api/races/{code}")
-    async def race(_: Request, code: str) -> RaceReport:
+    async def race(request: Request, code: str) -> RaceReport:
         async with node.get(Rooms).logs.open_by_code(code) as room:
-            report = exports.report(await room.latest(), room.names)
+            state = await room.latest()
+            require_report(state, await node.get(Players).reader_of(request) if state.sealed else None)
+            report = exports.report(state, room.names)
         if report.phase != "finished" or node.runtime.is_stalled:
             return report
         found = await reader.changes_in(report.race)

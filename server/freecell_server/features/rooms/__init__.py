@@ -4,6 +4,7 @@ from freecell_server.node import Feature, Node
 
 from . import routes, socket
 from .parents import Parents
+from .presence import NODES
 from .served_room import ServedRooms
 from .service import Rooms
 
@@ -15,4 +16,4 @@ def install(node: Node) -> None:
     routes.register(node, rooms)
 
 
-FEATURE = Feature(install)
+FEATURE = Feature(install, idle_keys=(NODES,))

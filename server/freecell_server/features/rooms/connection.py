@@ -12,7 +12,7 @@ from freecell_server.transport.session import Session
 
 from .audience import Viewer
 from .rules import commands as cmd
-from .rules.sight import require_not_racing
+from .rules.sight import require_entry, require_not_racing
 from .rules.state import Race
 from .served_room import ServedRooms
 from .service import RaceLog, is_caster
@@ -49,6 +49,7 @@ class RoomConnection:
     async def watch(self, request: msg.Watch) -> None:
         caster = is_caster(await self.log.ask(None), request.caster_key)
         await self.room.prepare_for(self.viewer.player, caster=caster)
+        require_entry(self._current(), self.viewer.player)
         require_not_racing(self._current(), self.viewer.player)
         self.viewer.seat, self.viewer.caster = None, caster
         self.room.enter(self.viewer, request.since)

@@ -1,11 +1,11 @@
-"""The contract between a room and its parent, which is whatever opened it: a tournament, say, or the queue.
+"""The contract between a room and its parent, which opened it: a tournament, a trial or the queue.
 
 A parent opens a room with `Rooms.logs.create`, and names itself in the room's policy. It is then told of the
 room by due work, so at least once, on some node.
 """
 
+from abc import ABC, abstractmethod
 from functools import partial
-from typing import Protocol
 
 from freecell_server.runtime.core import Runtime
 from freecell_server.runtime.due import Guard
@@ -18,12 +18,18 @@ from .service import RaceLog, Rooms
 _BEGUN_JOB, _ENDED_JOB = "begun", "report"
 
 
-class RoomParent(Protocol):
+class RoomParent(ABC):
     async def room_began(self, parent: str, room: RaceLog) -> Guard:
         """Its countdown has begun. `parent` is the id in its policy."""
+        return {}
 
+    @abstractmethod
     async def room_ended(self, parent: str, room: RaceLog) -> Guard:
         """It has finished or was cancelled. Its state has the whole result, times included."""
+
+    async def sealed_room_wanted(self, parent: str, room: RaceLog) -> None:
+        """Someone waits to be shown a room whose policy sealed it. Unseal it now if its time has come."""
+        raise NotImplementedError
 
 
 class Parents:
@@ -31,8 +37,13 @@ class Parents:
         self.by_kind: dict[str, RoomParent] = {}
         self._rooms = rooms
         rooms.on_event.append(_schedule)
+        rooms.logs.before_showing.append(self._check_seal)
         for kind in _BEGUN_JOB, _ENDED_JOB:
             runtime.due.handle(kind, partial(self._tell, kind))
+
+    async def _check_seal(self, room: RaceLog) -> None:
+        if room.state.sealed and (parent := room.state.policy.parent) is not None:
+            await self.by_kind[parent.kind].sealed_room_wanted(parent.id, room)
 
     async def _tell(self, kind: str, job: str) -> Guard:
         async with self._rooms.logs.open(job.rpartition(":")[2]) as room:

@@ -2,11 +2,9 @@
 
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import asynccontextmanager, nullcontext
-from urllib.parse import unquote
 
 from starlette.responses import Response
 
-from freecell_protocol.codec import TOKEN_HEADER
 from freecell_protocol.links import room_link
 from freecell_protocol.reports import Replay
 from freecell_server.features.players.service import Players
@@ -33,9 +31,8 @@ async def reading_moves(
     """
     async with node.get(Rooms).logs.open_by_code(code) as room:
         race = await room.latest()
-        if race.phase == "running" and len(race.racers) > 1 and (token := request.headers.get(TOKEN_HEADER)):
-            reader = await node.get(Players).by_token(unquote(token))
-            require_not_racing(race, None if reader is None else reader.id)
+        if race.phase == "running" and len(race.racers) > 1:
+            require_not_racing(race, await node.get(Players).reader_of(request))
         scheme, _, key = request.headers.get("Authorization", "").partition(" ")
         seen = sight(race, caster=is_caster(race, key.strip() if scheme.lower() == "bearer" else None))
         require_moves(race, seen)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 
+from freecell_server.features.rooms.parents import RoomParent
 from freecell_server.features.rooms.rules.roll_call import places_of_those_who_showed
 from freecell_server.features.rooms.service import RaceLog, Rooms
 from freecell_server.runtime.core import Runtime
@@ -18,7 +19,7 @@ from .service import TournamentLog, Tournaments
 _ROOMS_AT_ONCE = 8
 
 
-class Referee:
+class Referee(RoomParent):
     def __init__(self, runtime: Runtime, rooms: Rooms, tournaments: Tournaments) -> None:
         self._races = rooms.logs
         self._tournaments = tournaments.logs

@@ -104,5 +104,15 @@ class Steer(Struct, frozen=True):
     """The seats of those who dropped out by their own choice. Any others were disqualified."""
 
 
-ServerCommand: TypeAlias = ReplaceHost | FreeSeats | Without | Arrive | Steer | Interrupt
+class PutOffClose(Struct, frozen=True):
+    closes_at: int
+
+
+class Unseal(Struct, frozen=True):
+    pass
+
+
+ServerCommand: TypeAlias = (
+    ReplaceHost | FreeSeats | Without | Arrive | Steer | PutOffClose | Unseal | Interrupt
+)
 Command: TypeAlias = Act | Join | Asked | TakeHint | SeatBot | Rematch | ServerCommand

@@ -60,9 +60,11 @@ def due_events(race: Race) -> list[ev.Event]:
             return [ev.Forfeited(at, racer.seat) for racer in roll_call.yet_to_arrive(race)]
         case "start":
             return [ev.Started(at)]
+        case "closed" if not race.started:
+            return [ev.Cancelled(at, what)]
         case "host" | "empty" | "abandoned" | "no_show":
             return [ev.Cancelled(at, what)]
-        case "all_done" | "time_limit" | "grace":
+        case "all_done" | "time_limit" | "grace" | "closed":
             return [ev.Finished(at, what, places(race), judge_unrated(race, ended=True))]
 
 
@@ -76,6 +78,13 @@ def _next(race: Race) -> _Next | None:
         return None
     if race.phase == "running":
         return _next_while_running(race)
+    due = _next_before_start(race)
+    if race.closes_at is not None and (due is None or race.closes_at <= due.at):
+        return _Next(race.closes_at, "closed")
+    return due
+
+
+def _next_before_start(race: Race) -> _Next | None:
     if race.policy.has_roll_call and race.starts_at is None:
         if race.roll_call_at is None:
             return None
@@ -111,6 +120,8 @@ def _next_while_running(race: Race) -> _Next:
 
 def _deadline(race: Race) -> _Next:
     deadline = _Next((race.starts_at or 0) + race.settings.time_limit * 1000, "time_limit")
+    if race.closes_at is not None and race.closes_at < deadline.at:
+        deadline = _Next(race.closes_at, "closed")
     for racer in race.racers.values():
         if racer.won_at is not None and (at := racer.won_at + race.settings.grace * 1000) < deadline.at:
             deadline = _Next(at, "grace")

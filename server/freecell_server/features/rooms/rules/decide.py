@@ -7,12 +7,13 @@ from functools import cache, reduce
 from freecell_protocol import to_server as msg
 from freecell_protocol.engine import Action, IllegalMove
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_protocol.rooms import Phase, Status
+from freecell_protocol.rooms import OVER, Phase, Status
 
 from . import commands as cmd
 from . import events as ev
 from . import roll_call
 from .evolve import evolve
+from .sight import require_entry
 from .standings import keeps_progress, last_left, unrated
 from .state import Race, RacerState
 
@@ -75,6 +76,12 @@ def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
             return interrupt(race, command.began, command.ended)
         case cmd.Steer():
             return roll_call.steer(race, command, now)
+        case cmd.PutOffClose(closes_at):
+            is_later = race.closes_at is not None and closes_at > race.closes_at
+            return [ev.ClosePutOff(now, closes_at)] if is_later and not race.is_over else []
+        case cmd.Unseal():
+            _require_phase(race, *OVER)
+            return [ev.Unsealed(now)] if race.sealed else []
 
 
 def acted(racer: RacerState, action: Action, now: int) -> list[ev.Event]:
@@ -299,6 +306,7 @@ def _require_unsettled(race: Race, affected: Iterable[RacerState]) -> None:
 
 
 def _require_admitted(race: Race, by: str) -> None:
+    require_entry(race, by)
     if by in race.barred and race.policy.seats == "free":
         raise Refusal(ErrorCode.REMOVED, "the host removed you from this room")
     if by in race.barred:

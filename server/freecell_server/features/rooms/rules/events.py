@@ -48,6 +48,9 @@ class Parent(Struct, frozen=True, array_like=True):
 
     kind: str
     id: str = ""
+    name: str = ""
+    title: str = ""
+    """What the room is to its parent. This and the parent's name are only to be shown."""
 
 
 class Policy(Struct, frozen=True, array_like=True):
@@ -66,6 +69,11 @@ class Policy(Struct, frozen=True, array_like=True):
     is_duel: bool = False
     """It ends as soon as one racer is left."""
     has_rematch: bool = True
+    seal: Literal["none", "cards", "all"] = "none"
+    """Until its parent unseals it, only its racers can enter, and its deal's number, moves and analysis are
+    secret. `all` also keeps its result from others."""
+    closes_at: int | None = None
+    """It ends by then, whatever its time limit, unless its parent puts that off."""
 
 
 class Recording(Struct, frozen=True, array_like=True):
@@ -220,6 +228,14 @@ class Steered(_Event, frozen=True, tag="steered"):
     no_show_at: int | None
 
 
+class ClosePutOff(_Event, frozen=True, tag="close_put_off"):
+    closes_at: int
+
+
+class Unsealed(_Event, frozen=True, tag="unsealed"):
+    """From now on it is like any other room that is over."""
+
+
 class Interrupted(_Event, frozen=True, tag="interrupted"):
     """The service, or a node that a racer was on, was out between these times."""
 
@@ -240,7 +256,9 @@ SeatEvent: TypeAlias = (
 )
 """The events, besides an action, that change one racer and nothing else."""
 
-RoomEvent: TypeAlias = HostChanged | CountdownBegan | CountdownStopped | RematchOpened | Steered | Interrupted
+RoomEvent: TypeAlias = (
+    HostChanged | CountdownBegan | CountdownStopped | RematchOpened | Steered | ClosePutOff | Interrupted
+)
 """The events that change the room, and none of its racers."""
 
 Event: TypeAlias = (
@@ -253,6 +271,7 @@ Event: TypeAlias = (
     | Started
     | Finished
     | Cancelled
+    | Unsealed
     | RoomEvent
     | SeatEvent
 )

@@ -27,6 +27,7 @@ def begin(event: ev.Event) -> Race:
     """The state after a log's first event."""
     if not isinstance(event, ev.Opened):
         raise ValueError("a race's log begins with its opening")
+    policy = policy_of(event)
     race = Race(
         code=event.code,
         settings=event.settings,
@@ -43,8 +44,10 @@ def begin(event: ev.Event) -> Race:
         at=event.at,
         fixture=event.fixture,
         caster=event.caster,
-        policy=policy_of(event),
+        policy=policy,
         no_show_at=event.roll_call_at,
+        closes_at=policy.closes_at,
+        sealed=policy.seal != "none",
     )
     for seat, reserved in enumerate(event.fixture.seats if event.fixture else ()):
         race = _seat(race, seat, reserved.holder(seat), label=reserved.label, bot=reserved.bot)
@@ -100,6 +103,10 @@ def evolve(race: Race, event: ev.Event) -> Race:
             return replace(race, rematch=event.code)
         case ev.Steered():
             return replace(race, steered=event.version, no_show_at=event.no_show_at)
+        case ev.ClosePutOff():
+            return replace(race, closes_at=event.closes_at)
+        case ev.Unsealed():
+            return replace(race, sealed=False)
         case ev.Interrupted():
             if race.starts_at is not None and race.starts_at < event.ended:
                 race = replace(race, interrupted=True)

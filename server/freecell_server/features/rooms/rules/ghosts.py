@@ -4,6 +4,7 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Ghost, Settings
 
 from .events import Recording
+from .sight import require_unsealed
 from .state import Race
 
 _STANDARD = Settings()
@@ -11,6 +12,7 @@ _STANDARD = Settings()
 
 def recording(race: Race, seat: int) -> Recording:
     """Every action of that seat at its real time, mistakes included. Raises Refusal."""
+    require_unsealed(race)
     if race.phase != "finished":
         raise Refusal(ErrorCode.WRONG_PHASE, "only a finished race has ghosts")
     if (racer := race.racers.get(seat)) is None:

@@ -30,7 +30,7 @@ def steer(race: Race, command: cmd.Steer, now: int) -> list[ev.Event]:
 def roll_call(race: Race, at: int) -> list[ev.Event]:
     """Everyone is ready, or the no-show deadline has come: race without the rest, if that leaves a race."""
     missing = [racer for racer in race.racers.values() if not racer.ready]
-    if len(race.racers) - len(missing) < 2:
+    if len(race.racers) - len(missing) < min(2, race.settings.size):
         return [ev.Cancelled(at, "no_show")]
     gone = [ev.Left(at, racer.seat, removed=True) for racer in missing]
     return [*gone, ev.CountdownBegan(at, at + race.settings.countdown * 1000)]

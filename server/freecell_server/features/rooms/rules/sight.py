@@ -6,7 +6,7 @@ Everyone plays the same deal, so a rival's moves are the answer key.
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from freecell_protocol.engine import Game
+from freecell_protocol.engine import Board, Game
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Boards
 from freecell_server.steps import Steps
@@ -29,15 +29,36 @@ def sight(race: Race, player: str | None = None, *, caster: bool = False) -> Sig
     if not race.started:
         return Sight("none")
     racer = race.racer_of(player)
+    own_seat = None if racer is None else racer.seat
+    if race.sealed:
+        return Sight("none", own_seat)
     if race.is_over or (racer is not None and race.settings.rivals == "boards"):
         return Sight("live")
-    own_seat = None if racer is None else racer.seat
     if racer is not None and racer.status == "racing":
         return Sight("none", own_seat)
     delay = race.policy.spectator_delay
     if caster or delay == 0:
         return Sight("live")
     return Sight("none" if delay is None else "delayed", own_seat)
+
+
+def require_entry(race: Race, player: str | None) -> None:
+    """Raises a Refusal for anyone but its racers while a room is sealed."""
+    if race.racer_of(player) is None:
+        require_unsealed(race)
+
+
+def require_report(race: Race, player: str | None) -> None:
+    """Raises a Refusal if they may not even know how the race stands."""
+    if race.policy.seal == "all":
+        require_entry(race, player)
+
+
+def require_unsealed(race: Race) -> None:
+    if race.sealed and race.policy.parent is not None:
+        raise Refusal(
+            ErrorCode.NOT_ALLOWED, f"this race is sealed until its {race.policy.parent.kind} closes"
+        )
 
 
 def require_not_racing(race: Race, player: str | None) -> None:
@@ -54,11 +75,13 @@ def is_contending(race: Race, player: str | None) -> bool:
 
 def analysis_sight(race: Race, player: str | None, *, caster: bool) -> Sight:
     """The boards whose analysis they may see. A racer gets none, even of their own board."""
-    return Sight("none") if is_contending(race, player) else sight(race, player, caster=caster)
+    is_barred = race.sealed or is_contending(race, player)
+    return Sight("none") if is_barred else sight(race, player, caster=caster)
 
 
 def require_moves(race: Race, seen: Sight) -> None:
     """Raises a Refusal if a reader with this sight may see no moves."""
+    require_unsealed(race)
     if not race.started:
         raise Refusal(ErrorCode.WRONG_PHASE, "the race has not started, so it has no moves")
     if seen == Sight("none"):
@@ -82,7 +105,12 @@ def horizon(race: Race, seen: Sight, now: int) -> Steps[int]:
 
 
 def visible_deal(race: Race) -> int | None:
-    return race.deal if race.started else race.settings.deal
+    return race.deal if race.started and not race.sealed else race.settings.deal
+
+
+def visible_opening(race: Race, seen: Sight) -> Board | None:
+    """The cards as they were dealt, for a racer who is not told the deal's number."""
+    return race.opening.board if race.sealed and seen.own_seat is not None else None
 
 
 def visible_actions(race: Race, racer: RacerState, seen: Sight, now: int) -> list[Acted] | None:

@@ -107,6 +107,8 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     steered: int = 0
     """The version of the tournament that the room last followed."""
     no_show_at: int | None = None
+    closes_at: int | None = None
+    sealed: bool = False
     interrupted: bool = False
     outage_ended: int = 0
     lost_ms: int = 0

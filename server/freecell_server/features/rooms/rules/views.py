@@ -6,15 +6,15 @@ from msgspec.structs import replace
 
 from freecell_protocol import to_client as out
 from freecell_protocol.engine import Game
-from freecell_protocol.rooms import Fixture, Player, RoomInfo
+from freecell_protocol.rooms import Fixture, Parent, Player, RoomInfo
 
 from . import events as ev
 from .deadlines import ends_at
-from .sight import Sight, visible_deal, visible_game
+from .sight import Sight, visible_deal, visible_game, visible_opening
 from .standings import describe_racer, home_ms, last_left, unrated
 from .state import Race
 
-SNAPSHOT_EVENTS = (ev.Started, ev.Finished, ev.Cancelled, ev.Reassigned)
+SNAPSHOT_EVENTS = (ev.Started, ev.Finished, ev.Cancelled, ev.Reassigned, ev.Unsealed)
 """These change what people may see, so they are sent as a snapshot."""
 
 
@@ -39,7 +39,15 @@ def room(race: Race, names: Mapping[str, str]) -> RoomInfo:
         unrated=unrated(race),
         quick=race.policy.seats == "matched",
         last_left=_last_left(race),
+        parent=_parent(race),
+        sealed=race.sealed,
     )
+
+
+def _parent(race: Race) -> Parent | None:
+    if (parent := race.policy.parent) is None:
+        return None
+    return Parent(kind=parent.kind, code=parent.id, name=parent.name, title=parent.title)
 
 
 def _last_left(race: Race) -> int | None:
@@ -66,6 +74,7 @@ def stamp(race: Race) -> int:
 def snapshot(race: Race, names: Mapping[str, str], seen: Sight, delayed: Mapping[int, Game]) -> out.Snapshot:
     racers = race.racers.values()
     games = ((racer.seat, visible_game(race, racer, seen, delayed)) for racer in racers)
+    opening = visible_opening(race, seen)
     return out.Snapshot(
         seq=race.seq,
         stamp=stamp(race),
@@ -73,6 +82,7 @@ def snapshot(race: Race, names: Mapping[str, str], seen: Sight, delayed: Mapping
         racers=[describe_racer(race, racer, names) for racer in racers],
         boards=seen.boards,
         cards=[out.SeatBoard(seat, game.board.piles) for seat, game in games if game is not None],
+        opening=None if opening is None else opening.piles,
     )
 
 

@@ -1,0 +1,133 @@
+"""A trial as its readers are shown it. Nothing here holds a deal's number until the close."""
+
+from collections.abc import Iterator, Mapping
+
+from freecell_protocol.errors import Refusal
+from freecell_protocol.links import trial_link
+from freecell_protocol.rooms import Player
+from freecell_protocol.tournaments import AuditEntry
+from freecell_protocol.trials import OwnTrial, Streak, TrialListing, TrialStanding
+
+from . import attempts, entries
+from . import events as ev
+from .entries import Entry
+from .state import Trial
+
+
+def listing(t: Trial, names: Mapping[str, str], players: int) -> TrialListing:
+    return TrialListing(
+        trial=t.code,
+        phase=t.phase,
+        settings=t.settings,
+        opens_at=t.opens_at,
+        closes_at=t.closes_at,
+        date=None if t.day is None else t.day.date,
+        creator=None if t.creator is None else Player(t.creator, names.get(t.creator, "")),
+        players=players,
+    )
+
+
+def draw(t: Trial) -> tuple[str | None, list[int] | None]:
+    """The seed and the deals, as far as they may be shown."""
+    return (t.seed, list(t.deals)) if t.stage == "closed" else (None, None)
+
+
+def standing(t: Trial, player: str, name: str, entry: Entry, place: int | None) -> TrialStanding:
+    results = entries.results(t, entry)
+    solved, time_ms = entries.totals(results)
+    return TrialStanding(
+        player=player,
+        name=name,
+        bot=entry.bot,
+        place=place,
+        solved=solved,
+        time_ms=time_ms,
+        races=[attempt.race for attempt in entry.ended],
+        results=results,
+    )
+
+
+def own(
+    t: Trial,
+    invited: list[str],
+    player: str,
+    entry: Entry,
+    mine: TrialStanding | None,
+    streak: Streak | None,
+    site: str,
+) -> OwnTrial:
+    barred, deals = None, [attempts.own_deal(t, entry, index) for index in t.indexes]
+    try:
+        attempts.require_player(t, player)
+    except Refusal as refusal:
+        barred = str(refusal)
+    following = None if barred else attempts.next_deal(deals)
+    may_share = mine is not None and mine.place is not None and t.stage != "cancelled"
+    return OwnTrial(
+        organiser=t.is_organiser(player),
+        barred=barred,
+        next=None if following is None else following.index,
+        deals=deals,
+        standing=mine,
+        share=_share_line(t, mine, streak, site) if mine and may_share else None,
+        streak=streak,
+        invited=invited,
+    )
+
+
+def _share_line(t: Trial, mine: TrialStanding, streak: Streak | None, site: str) -> str:
+    if len(t.deals) > 1:
+        how = f"{mine.solved} of {len(t.deals)} deals solved" + f" in {_clock(mine.time_ms)}" * bool(
+            mine.solved
+        )
+    elif (only := mine.results[0]).time_ms is None:
+        how = f"{only.cards_home} of 52 cards home"
+    else:
+        how = f"solved in {_clock(only.time_ms)}" + f" over {only.tries} tries" * (only.tries > 1)
+    if streak is not None and streak.current > 1 and mine.solved and t.stage == "open":
+        how += f", {streak.current} days in a row"
+    return f"FreeCell Race, {t.settings.name}: {how}. {trial_link(site, t.code)}"
+
+
+def _clock(ms: int) -> str:
+    minutes, seconds = divmod(ms // 1000, 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+
+
+def audit(t: Trial, names: Mapping[str, str]) -> Iterator[AuditEntry]:
+    for act in t.acts:
+        request, text = _told(act, names)
+        yield AuditEntry(at=act.at, by=names.get(act.by, ""), act=request, text=text)
+
+
+def _told(act: ev.Act, names: Mapping[str, str]) -> tuple[str, str]:
+    match act:
+        case ev.Extended():
+            return "extend", f"put the close off by {_duration(act.seconds)}"
+        case ev.Cancelled():
+            return "cancel", "cancelled the trial"
+        case ev.Appointed():
+            name = names.get(act.player, "")
+            return (
+                "appoint",
+                f"made {name} an organiser" if act.organiser else f"dismissed {name} as an organiser",
+            )
+        case ev.Invited():
+            whom = _count(len(act.players), "player")
+            return "invite", f"invited {whom}" if act.invited else f"took back the invitation of {whom}"
+        case ev.Disqualified():
+            text = f"{'disqualified' if act.disqualified else 'reinstated'} {names.get(act.player, '')}"
+            return "disqualify_player", f"{text}: {act.reason}" if act.reason else text
+        case ev.Granted():
+            return "grant_try", f"granted {names.get(act.player, '')} a new try at deal {act.index}"
+        case ev.GrantedToAll():
+            return "grant_try", "granted a new try for each one that an outage had spoilt"
+
+
+def _duration(seconds: int) -> str:
+    units = {"day": 86_400, "hour": 3600, "minute": 60, "second": 1}
+    return next(_count(seconds // size, unit) for unit, size in units.items() if seconds % size == 0)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,141 @@
+"""Players' entries and the standings, kept in step with the rooms of their tries.
+
+Each write is guarded by the entry's version and by the heads of the logs that it was worked out from. So a
+try is counted once, on any node, and never against a disqualification or a close that this node has missed.
+"""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from freecell_protocol.draw import lot
+from freecell_protocol.rooms import Player
+from freecell_server.features.rooms.rules.events import Joined
+from freecell_server.features.rooms.rules.state import Race
+from freecell_server.features.rooms.service import RaceLog, Rooms
+from freecell_server.node import Node
+from freecell_server.runtime.due import NoSuchLog
+from freecell_server.runtime.machine import encode
+from freecell_server.store import Commit, Put, Rank, Schedule, Unrank, Write
+from freecell_server.transport.limits import Allowance
+
+from . import keys
+from .rules import attempts, entries, streaks
+from .rules.entries import Entry
+from .rules.state import Trial
+from .service import TrialLog
+
+decode_entry = msgspec.msgpack.Decoder(Entry).decode
+
+
+class Scorebook:
+    def __init__(self, node: Node) -> None:
+        self._store, self._writer = node.runtime.store, node.runtime.writer
+        self._rooms = node.get(Rooms)
+        self._allowance = Allowance("tries at trials' deals an hour", node.config.address_attempts)
+
+    async def entries(self, trial: str, players: Sequence[str]) -> list[Entry | None]:
+        records = await self._store.get([keys.entry(trial, player) for player in players])
+        return [None if record is None else decode_entry(record.value) for record in records]
+
+    async def solved(self, player: str) -> tuple[streaks.Solved, bytes | None]:
+        """Their streak's record, and its version."""
+        [found] = await self._store.get([keys.streak(player)])
+        if found is None:
+            return streaks.Solved(), None
+        return msgspec.msgpack.decode(found.value, type=streaks.Solved), found.version
+
+    async def start(self, trial: TrialLog, player: Player, index: int | None, address: str) -> str:
+        """The room of the try that they are playing there, or of a new one. Raises Refusal."""
+        while True:
+            await trial.ask(None)
+            t, entry, commit = await self._begin(trial, player.id)
+            attempts.require_player(t, player.id)
+            entry = entry or Entry(player.bot)
+            deal = attempts.chosen_deal(t, entry, index)
+            if deal.running is not None:
+                if not await self.collect(trial, player.id, deal.running):
+                    return deal.running
+                continue
+            entry = attempts.begun(t, player.id, entry, deal)
+            race = entry.attempts[-1].race
+            plain = self._rooms.opening(race, None, attempts.room_settings(t))
+            opened = attempts.opening(t, entry, plain, trial.now())
+            self._allowance.spend(address)
+            commit.writes.append(Put(keys.entry(t.code, player.id), encode(entry)))
+            commit.writes.append(Rank(keys.running(t.code), f"{player.id} {race}", lot(race) % 2**52))
+            seated = Joined(opened.at, 0, player.id, player.bot, "")
+            if await self._rooms.logs.create(race, opened, seated, along=commit):
+                return race
+
+    async def collect(self, trial: TrialLog, player: str, race: str) -> bool:
+        """Count a try if its room is over, and say whether it is."""
+        try:
+            async with self._rooms.logs.open(race) as room:
+                if not (await room.ask(None)).is_over:
+                    return False
+                await self.count(trial, player, race, room)
+        except NoSuchLog:  # It never started, and has expired.
+            await self.count(trial, player, race, None)
+        return True
+
+    async def count(self, trial: TrialLog, player: str, code: str, room: RaceLog | None) -> None:
+        """Put a room that is over into its player's entry, unless it is there already."""
+        while True:
+            t, entry, commit = await self._begin(trial, player)
+            running = (
+                [each for each in entry.attempts if each.race == code and not each.ending] if entry else []
+            )
+            if entry is None or not running:
+                return
+            race = None if room is None else room.state
+            commit.heads |= {} if room is None else room.guard
+            entry = attempts.ended(entry, code, race)
+            commit.writes.append(Put(keys.entry(t.code, player), encode(entry)))
+            commit.writes.append(Unrank(keys.running(t.code), f"{player} {code}"))
+            if race is not None and race.phase == "finished":
+                commit.writes += _ranks(t, player, entry, running[0].index)
+                await self._add_finish(commit, t, player, race)
+            if await self._writer.commit(commit):
+                return
+            await trial.ask(None)
+            if room is not None:
+                await room.ask(None)
+
+    async def rank(self, trial: TrialLog, player: str, *also: Write) -> None:
+        """After a disqualification, or its undoing."""
+        while True:
+            await trial.ask(None)
+            t, entry, commit = await self._begin(trial, player)
+            commit.writes += [] if entry is None else _ranks(t, player, entry, *t.indexes)
+            commit.writes += also
+            if await self._writer.commit(commit):
+                return
+
+    async def _begin(self, trial: TrialLog, player: str) -> tuple[Trial, Entry | None, Commit]:
+        """The trial, an entry, and a commit that is guarded by both."""
+        [found] = await self._store.get([key := keys.entry(trial.state.code, player)])
+        commit = Commit(heads=trial.guard, versions={key: None if found is None else found.version})
+        return trial.state, None if found is None else decode_entry(found.value), commit
+
+    async def _add_finish(self, commit: Commit, t: Trial, player: str, race: Race) -> None:
+        commit.writes.append(Rank(keys.sealed(t.code), race.code, race.ended_at or race.at))
+        if t.stage == "closed":  # The store lost the first count of it.
+            commit.writes.append(Schedule(f"{keys.UNSEAL_JOB}:{t.code}", 0))
+        if not t.settings.blind:
+            commit.writes.append(Put(keys.run(race.code), encode(attempts.run_of(race))))
+        if t.day is not None and race.racers[0].won_at is not None:
+            solved, commit.versions[keys.streak(player)] = await self.solved(player)
+            commit.writes.append(Put(keys.streak(player), encode(streaks.after_win(solved, t.day.number))))
+
+
+def _ranks(t: Trial, player: str, entry: Entry, *indexes: int) -> list[Write]:
+    """Their place in the standings, and in those of these deals."""
+    wanted = {
+        keys.standings(t.code, index): score
+        for index, score in entries.scores(t, entry)
+        if index in (None, *indexes)
+    }
+    if player in t.disqualified:
+        return [Unrank(key, player) for key in wanted]
+    return [Rank(key, player, score) for key, score in wanted.items()]

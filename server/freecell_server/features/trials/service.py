@@ -1,0 +1,36 @@
+"""Creating trials."""
+
+import secrets
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from freecell_protocol.trials import TrialSettings
+from freecell_server.features.players.named_logs import NamedLog, NamedLogs, new_code
+from freecell_server.node import Node
+
+from .machine import MACHINE, people
+from .rules import creating, decide, state
+from .rules import events as ev
+
+TrialLog: TypeAlias = NamedLog[state.Trial, decide.Command, ev.Event]
+
+
+class Trials:
+    def __init__(self, node: Node) -> None:
+        self.logs = NamedLogs(node, "trial", MACHINE, people)
+        self._clock = node.runtime.clock
+
+    def creation(self, code: str, creator: str | None, settings: TrialSettings) -> ev.Created:
+        """With a new seed."""
+        seed = secrets.token_hex(16)
+        return creating.created(code, creator, settings, seed, self._clock.wall(), self._clock.stepped)
+
+    async def create(self, creator: str, settings: TrialSettings, invited: Sequence[str]) -> str:
+        """Gives its code. Raises Refusal, and has then created nothing."""
+        settings = creating.checked(settings, self._clock.wall())
+        while True:
+            created = self.creation(new_code(), creator, settings)
+            invitation = ev.Invited(0, creator, tuple(invited), True)
+            more = decide.decide(state.begin(created), invitation, created.at) if invited else []
+            if await self.logs.create(created.code, created, *more):
+                return created.code
