@@ -16,9 +16,15 @@ PATIENCE_S = 20
 
 class Raw:
     def __init__(
-        self, url: str, code: str | None = None, *, tournament: str | None = None, **options
+        self,
+        url: str,
+        code: str | None = None,
+        *,
+        tournament: str | None = None,
+        path: str = "/ws",
+        **options,
     ) -> None:
-        path = f"/ws/tournaments/{tournament}" if tournament else f"/ws/rooms/{code}" if code else "/ws"
+        path = f"/ws/tournaments/{tournament}" if tournament else f"/ws/rooms/{code}" if code else path
         options = {"subprotocols": ["freecell.v1"], "proxy": None, "compression": None} | options
         self._connect = connect(url.replace("http", "ws", 1) + path, close_timeout=0.2, **options)
         self._ids = itertools.count(1)

@@ -15,15 +15,17 @@ from .rules import events as ev
 TrialLog: TypeAlias = NamedLog[state.Trial, decide.Command, ev.Event]
 
 
+def new_seed() -> str:
+    return secrets.token_hex(16)
+
+
 class Trials:
     def __init__(self, node: Node) -> None:
         self.logs = NamedLogs(node, "trial", MACHINE, people)
         self._clock = node.runtime.clock
 
     def creation(self, code: str, creator: str | None, settings: TrialSettings) -> ev.Created:
-        """With a new seed."""
-        seed = secrets.token_hex(16)
-        return creating.created(code, creator, settings, seed, self._clock.wall(), self._clock.stepped)
+        return creating.created(code, creator, settings, new_seed(), self._clock.wall(), self._clock.stepped)
 
     async def create(self, creator: str, settings: TrialSettings, invited: Sequence[str]) -> str:
         """Gives its code. Raises Refusal, and has then created nothing."""

@@ -1,0 +1,150 @@
+"""The trial that the server opens by itself."""
+
+import asyncio
+from datetime import datetime
+
+import pytest
+from msgspec.structs import replace
+
+from freecell_client import Client, ErrorCode
+from freecell_protocol.trials import Streak
+from freecell_server import Config
+from freecell_server.backup import backup, restore
+from freecell_server.features.trials import daily as daily_deal
+from freecell_server.store import open_store
+from tests.server.trials.playing import begin, closed, finish, give_up, refused, win
+from tests.support.racing import Club, eventually
+from tests.support.time_travel import Site
+
+embedded = pytest.mark.parametrize("store_options", ["embedded"], indirect=True)
+HOUR_MS = 3_600_000
+
+
+@pytest.fixture(autouse=True)
+def no_countdown(monkeypatch):
+    monkeypatch.setattr(daily_deal, "_SETTINGS", replace(daily_deal._SETTINGS, countdown=0))
+
+
+def ms(moment):
+    return int(datetime.fromisoformat(moment).timestamp() * 1000)
+
+
+async def dates(site):
+    """Of the daily deals in the store, read without asking for one."""
+    keys = [thing.key async for thing in site.node.runtime.store.scan() if hasattr(thing, "key")]
+    return sorted(key.removeprefix("trial:DAILY-") for key in keys if key.startswith("trial:DAILY-"))
+
+
+async def opened(site, date):
+    async def is_there():
+        return date in await dates(site)
+
+    await eventually(is_there)
+    return await Client(site.url).daily()
+
+
+@embedded
+@pytest.mark.parametrize(
+    ("zone", "midnight", "hours"),
+    [
+        ("Europe/Berlin", "2027-03-28T00:00+01:00", 23),
+        ("Europe/Berlin", "2027-10-31T00:00+02:00", 25),
+        ("America/Havana", "2027-03-14T01:00-04:00", 23),  # It has no midnight.
+        ("America/Havana", "2027-11-07T00:00-04:00", 25),  # It has two.
+        ("Pacific/Kiritimati", "2027-01-01T00:00+14:00", 24),
+    ],
+)
+async def test_it_runs_from_midnight_to_midnight_across_daylight_saving(site, zone, midnight, hours):
+    await site.down_until_ms(ms(midnight) - HOUR_MS, time_zone=zone)
+    before = await Client(site.url).daily()
+    await site.down_until_ms(ms(midnight) - 300)
+    daily = await opened(site, midnight[:10])
+    assert (before.today.closes_at, daily.today.opens_at) == (ms(midnight), ms(midnight))
+    assert (daily.date, daily.today.closes_at) == (midnight[:10], ms(midnight) + hours * HOUR_MS)
+    assert daily.yesterday.trial == before.trial
+    await site.down_until_ms(daily.today.closes_at)
+    assert (await Client(site.url).daily()).today.opens_at == daily.today.closes_at
+    assert len(await dates(site)) == 3
+
+
+async def test_after_missed_midnights_only_todays_opens_and_no_streak_is_broken(site):
+    await site.down_until("2027-05-01T12:00Z")
+    async with Club(site.url) as club:
+        wren = await club.player("Wren")
+        first = wren.trial((await wren.daily()).trial)
+        await give_up(first), await win(first)
+        await site.down_until("2027-05-04T03:00Z")
+        await opened(site, "2027-05-04")
+        assert await dates(site) == ["2027-05-01", "2027-05-04"]
+        await closed(first)
+        daily = await wren.daily()
+        assert (daily.yesterday.standings[0].name, daily.today.own.streak) == ("Wren", Streak(1, 1))
+        await win(wren.trial(daily.trial))
+        own = (await wren.daily()).today.own
+        assert own.streak == Streak(2, 2)
+        time = f"0:{own.standing.time_ms // 1000:02}"
+        link = f"{site.url}/trials/DAILY-2027-05-04"
+        assert own.share == f"FreeCell Race, Daily deal 2027-05-04: solved in {time}, 2 days in a row. {link}"
+        for day in 5, 6:
+            await site.down_until(f"2027-05-0{day}T01:00Z")
+            daily = await wren.daily()
+        assert daily.today.own.streak == Streak(0, 2)
+
+
+@pytest.mark.parametrize("store_options", ["redis"], indirect=True)
+async def test_three_nodes_and_their_readers_open_one(config, monkeypatch):
+    async with Site(config, monkeypatch, nodes=3) as site:
+        for day in 1, 2:
+            await site.down_until(f"2027-05-0{day}T00:00Z")
+            seen = await asyncio.gather(*(Client(each.url).daily() for each in site.servers * 3))
+            assert len({(each.trial, each.today.seed_hash) for each in seen}) == 1
+        assert await dates(site) == ["2027-05-01", "2027-05-02"]
+        assert len(await site.node.runtime.store.read_log("trial:DAILY-2027-05-02")) == 1
+
+
+@embedded
+async def test_a_change_of_zone_leaves_no_gap_and_uses_no_date_twice(site):
+    await site.down_until("2027-05-01T12:00Z")
+    await opened(site, "2027-05-01")
+    await site.down_until("2027-05-02T00:30Z", time_zone="America/New_York")
+    daily = await opened(site, "2027-05-02")
+    assert (daily.today.phase, daily.today.closes_at) == ("open", ms("2027-05-03T00:00-04:00"))
+
+
+@embedded
+async def test_the_first_players_chase_a_bot_until_someone_has_solved_it(club):
+    wren, rook = await club.player("Wren"), await club.player("Rook")
+    code = (await wren.daily()).trial
+    first, second = await asyncio.gather(begin(wren.trial(code)), begin(rook.trial(code)))
+    [bot] = await first.pace()
+    assert (bot.role, bot.bot, len(bot.home_ms), [bot]) == ("bot", True, 52, await second.pace())
+    await finish(first)
+    await wren.daily()
+    assert [(run.role, run.name, run.bot) for run in await second.pace()] == [("leader", "Wren", False)]
+
+
+@embedded
+@pytest.mark.config(daily_deal="off")
+async def test_it_can_be_turned_off(club, site):
+    assert "no daily deal" in await refused((await club.player(None)).daily(), ErrorCode.NOT_FOUND)
+    assert await dates(site) == []
+
+
+@pytest.mark.parametrize("zone", ["Mars/Olympus", "Europe", "../etc/passwd", "", "+02:00"])
+def test_an_unknown_zone_is_refused_with_examples(zone):
+    with pytest.raises(ValueError, match="time_zone must be a zone's name, such as"):
+        Config(time_zone=zone)
+
+
+async def test_a_store_with_only_unplayed_daily_deals_can_be_restored_into(site, store_options, tmp_path):
+    for day in 1, 2:
+        await site.down_until(f"2027-05-0{day}T00:00Z")
+        await opened(site, f"2027-05-0{day}")
+    await closed(Client(site.url).trial("DAILY-2027-05-01"))
+    counts = await backup(site.node.runtime.store, tmp_path / "backup")
+    await site.stop()
+    store = await open_store(**store_options)
+    try:
+        assert await restore(store, tmp_path / "backup") == counts
+    finally:
+        await store.close()
