@@ -18,7 +18,7 @@ from .machine import cpu_seconds
 from .profiling import server_module
 from .wire import Shortfall, for_each
 
-_ADDRESS_LIMITS = [f"address-{limit}" for limit in ("connections", "players", "rooms", "reads")]
+_ADDRESS_LIMITS = [f"address-{limit}" for limit in ("connections", "players", "rooms", "attempts", "reads")]
 _LIMITS = ["message-rate", "message-burst", "max-actions", *_ADDRESS_LIMITS]
 _RAISED = [word for limit in _LIMITS for word in (f"--{limit}", "100000000")]
 

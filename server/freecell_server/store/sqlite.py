@@ -98,9 +98,7 @@ class SqliteStore:
         return await self._run(lambda: self._tables.ranking(key, *bounds, descending, offset, max(limit, 0)))
 
     async def count(self, key: str, *, below: float | None = None) -> int:
-        if below is None:
-            return await self._run(lambda: self._tables.count(key))
-        return await self._run(lambda: self._tables.count_below(key, float(below)))
+        return await self._run(lambda: self._tables.count(key, below))
 
     async def claim_due(self, now: int, hold_ms: int, limit: int) -> Due:
         return await self._run(lambda: self._tables.claim_due(now, hold_ms, max(limit, 0)))

@@ -17,6 +17,7 @@ import msgspec
 from . import interface as op
 from .contract import RECEIPT_MS, stale_batch
 from .interface import EMPTY, FORMAT, PAGE, Commit, Conflict, Due, Entry, Item, Job, Ranked, Record
+from .sqlite_rankings import Rankings
 
 _Kind: TypeAlias = Literal["log", "record", "ranking"]
 _Conflicts: TypeAlias = dict[int, dict[str, int]]
@@ -51,6 +52,7 @@ class Tables:
         self._connection = connection
         self._execute = connection.execute
         self.format: int = self._execute("PRAGMA user_version").fetchone()[0]
+        self._rankings = Rankings(connection)
         self._logs: dict[str, _Log] = {}
         self._now = clock()
         """One instant for a whole operation, so that no key expires in the middle of it."""
@@ -92,35 +94,22 @@ class Tables:
     def ranking(
         self, key: str, low: float, high: float, descending: bool, offset: int, limit: int
     ) -> list[Ranked]:
-        if offset > 0 and (low, high) == (-math.inf, math.inf):
-            # OFFSET walks over each row that it skips, so a late page is read from the other end.
-            beyond = self.count(key) - offset - limit
-            if beyond < offset:
-                page = self._page(
-                    key, low, high, not descending, max(0, beyond), max(0, limit + min(0, beyond))
-                )
-                return page[::-1]
-        return self._page(key, low, high, descending, offset, limit)
+        if (found := self._ranking(key)) is None:
+            return []
+        if (low, high) == (-math.inf, math.inf):
+            return self._rankings.page(*found, descending, max(0, offset), limit)
+        return self._rankings.between(found[0], low, high, descending, offset, limit)
 
-    def _page(
-        self, key: str, low: float, high: float, descending: bool, offset: int, limit: int
-    ) -> list[Ranked]:
-        order = "DESC" if descending else "ASC"
-        rows = self._execute(
-            f"SELECT member, score FROM members WHERE key = (SELECT id FROM keys WHERE {_LIVE})"
-            f" AND score BETWEEN ? AND ? ORDER BY score {order}, member {order} LIMIT ? OFFSET ?",
-            (key, "ranking", clock(), low, high, limit, offset),
-        )
-        return [Ranked(*row) for row in rows]
+    def count(self, key: str, below: float | None) -> int:
+        if (found := self._ranking(key)) is None:
+            return 0
+        return found[1] if below is None else self._rankings.count_below(*found, float(below))
 
-    def count(self, key: str) -> int:
-        row = self._execute(f"SELECT members FROM keys WHERE {_LIVE}", (key, "ranking", clock())).fetchone()
-        return int(row[0]) if row else 0
-
-    def count_below(self, key: str, score: float) -> int:
-        """It walks over each member that it counts."""
-        query = f"SELECT count(*) FROM members WHERE key = (SELECT id FROM keys WHERE {_LIVE}) AND score < ?"
-        return int(self._execute(query, (key, "ranking", clock(), score)).fetchone()[0])
+    def _ranking(self, key: str) -> tuple[int, int] | None:
+        """Its id and its size."""
+        query = f"SELECT id, members FROM keys WHERE {_LIVE}"
+        found: tuple[int, int] | None = self._execute(query, (key, "ranking", clock())).fetchone()
+        return found
 
     def claim_due(self, now: int, hold_ms: int, limit: int) -> Due:
         rows = self._execute("SELECT job FROM due WHERE at <= ? ORDER BY at, job LIMIT ?", (now, limit))

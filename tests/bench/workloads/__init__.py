@@ -5,7 +5,8 @@ from .idle import idle
 from .nodes import nodes
 from .racing import crowd, moves, saturation, spectators
 from .solver import solver
+from .trials import trials
 
-_ALL = (moves, saturation, spectators, crowd, idle, rooms, history, nodes, solver)
+_ALL = (moves, saturation, spectators, crowd, idle, rooms, history, trials, nodes, solver)
 WORKLOADS = {workload.__name__: workload for workload in _ALL}
 QUICK = ("moves", "saturation", "spectators")

@@ -24,11 +24,11 @@ _PAGES = {
 }
 
 
-def _spent(contender):
+def spent(contender):
     return sum(contender.cpu().values())
 
 
-async def _read_costs(bench, paths, rows):
+async def read_costs(bench, paths, rows):
     """CPU microseconds for one GET of each contender's path. They take turns, so that noise falls on all.
 
     It is the median, since some reads fall together with the pings to thousands of idle racers.
@@ -36,10 +36,10 @@ async def _read_costs(bench, paths, rows):
     costs, until = {contender: [] for contender in paths}, monotonic() + bench.seconds / 2
     while True:
         for contender, path in paths.items():
-            before = _spent(contender)
+            before = spent(contender)
             if not (await get(contender.ports[0], path))[rows]:
                 raise Shortfall(f"GET {path} gave no {rows}")
-            costs[contender].append((_spent(contender) - before) * 1e6)
+            costs[contender].append((spent(contender) - before) * 1e6)
         if monotonic() > until:
             return [*map(statistics.median, costs.values())]
 
@@ -50,18 +50,18 @@ async def _page_costs(bench, contenders):
     for name, (path, rows) in _PAGES.items():
         totals = {each: (await get(each.ports[0], path))["total"] for each in contenders}
         last = {each: f"{path}?offset={max(0, total - _PAGE)}" for each, total in totals.items()}
-        costs[f"{name}, first page"] = await _read_costs(bench, dict.fromkeys(contenders, path), rows)
-        costs[f"{name}, last page"] = await _read_costs(bench, last, rows)
+        costs[f"{name}, first page"] = await read_costs(bench, dict.fromkeys(contenders, path), rows)
+        costs[f"{name}, last page"] = await read_costs(bench, last, rows)
     return [dict(zip(costs, column, strict=True)) for column in zip(*costs.values(), strict=True)]
 
 
 async def _room_costs(bench, contenders):
     """A join here is a connection, a hello and a seat."""
-    listings = await _read_costs(bench, dict.fromkeys(contenders, "/api/rooms"), "rooms")
-    count, spent = bench.scaled(_JOINED_ROOMS / _JOIN_TURNS), dict.fromkeys(contenders, 0)
+    listings = await read_costs(bench, dict.fromkeys(contenders, "/api/rooms"), "rooms")
+    count, used = bench.scaled(_JOINED_ROOMS / _JOIN_TURNS), dict.fromkeys(contenders, 0)
     for turn, contender in itertools.product(range(_JOIN_TURNS), contenders):
-        spent[contender] += await _cost_of_joins(contender, range(turn * count, (turn + 1) * count))
-    joins = [seconds * 1e6 / (4 * count * _JOIN_TURNS) for seconds in spent.values()]
+        used[contender] += await _cost_of_joins(contender, range(turn * count, (turn + 1) * count))
+    joins = [seconds * 1e6 / (4 * count * _JOIN_TURNS) for seconds in used.values()]
     return [{"room list": listing, "join": join} for listing, join in zip(listings, joins, strict=True)]
 
 
@@ -73,9 +73,9 @@ async def _cost_of_joins(contender, indexes):
         for seat in range(4):
             await ours.join(port, codes[index - indexes[0]], index, seat)
 
-    before = _spent(contender)
+    before = spent(contender)
     await for_each(indexes, fill)
-    return _spent(contender) - before
+    return spent(contender) - before
 
 
 def _live_costs(runs):
@@ -89,7 +89,7 @@ def _load(bench):
     return replace(steady(bench), head_start=False)
 
 
-def _compare(bench, runs, where):
+def compare(bench, runs, where):
     small, large = runs
     costs = list(runs[small][0])
     bench.say(runs.table({cost: f"{cost}, µs" for cost in costs}))
@@ -104,7 +104,7 @@ def rooms(bench):
     def measure(order):
         return _live_costs(bench.side_by_side([("ours", loads[column]) for column in order], _room_costs))
 
-    return _compare(bench, bench.repeat(loads, measure, slow=True), "")
+    return compare(bench, bench.repeat(loads, measure, slow=True), "")
 
 
 def history(bench):
@@ -128,10 +128,10 @@ def history(bench):
             return _live_costs(bench.run_on(loads, side_by_side, _room_costs))
 
         runs = bench.repeat(servers, measure, slow=True)
-    return headlines + _compare(bench, runs, " (Redis)")
+    return headlines + compare(bench, runs, " (Redis)")
 
 
 def _pages(bench, store, servers):
     rounds = [bench.run_on(list(servers.values()), _page_costs) for _ in range(bench.rounds or 3)]
     columns = [f"{store}, {races:,} races" for races in servers]
-    return _compare(bench, Runs(zip(columns, zip(*rounds, strict=True), strict=True)), f" ({store})")
+    return compare(bench, Runs(zip(columns, zip(*rounds, strict=True), strict=True)), f" ({store})")

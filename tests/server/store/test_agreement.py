@@ -1,5 +1,6 @@
 """The two stores, given the same random work, give the same answers."""
 
+import math
 import random
 
 import pytest
@@ -64,3 +65,26 @@ async def test_stores_agree(opened, own_redis, seed):
     for number in range(150):
         batch = [random_commit(chance) for _ in range(chance.randrange(6))]
         assert await answers(embedded, number, batch) == await answers(redis, number, batch), batch
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_stores_agree_on_positions_in_a_ranking_that_keeps_changing(
+    opened, own_redis, monkeypatch, seed
+):
+    monkeypatch.setattr("freecell_server.store.sqlite_rankings._BLOCK", 2)
+    stores, chance = [await opened(), await opened(own_redis.url)], random.Random(seed)
+    scores = [-math.inf, *range(9), math.inf]
+    for number in range(150):
+        names = [chance.choice(["", "é", *map(str, range(40))]) for _ in range(4)]
+        writes = [*(Rank("top", name, chance.choice(scores)) for name in names[1:]), Unrank("top", names[0])]
+        writes += chance.choices([[], [Trim("top", chance.randrange(9))], [Delete("top")]], [40, 2, 1])[0]
+        page = {
+            "descending": chance.random() < 0.5,
+            "offset": chance.randrange(30),
+            "limit": chance.randrange(9),
+        }
+        below, seen = chance.choice(scores), []
+        for store in stores:
+            await store.commit("writer", number, [Commit(writes, token=b"t")])
+            seen.append((await store.ranking("top", **page), await store.count("top", below=below)))
+        assert seen[0] == seen[1], (number, page, below)
