@@ -1,7 +1,9 @@
 """The trial that the server opens by itself."""
 
 import asyncio
+import sys
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -13,6 +15,7 @@ from freecell_server.backup import backup, restore
 from freecell_server.features.trials import daily as daily_deal
 from freecell_server.store import open_store
 from tests.server.trials.playing import begin, closed, finish, give_up, refused, win
+from tests.support import commands
 from tests.support.racing import Club, eventually
 from tests.support.time_travel import Site
 
@@ -121,6 +124,13 @@ async def test_the_first_players_chase_a_bot_until_someone_has_solved_it(club):
     await finish(first)
     await wren.daily()
     assert [(run.role, run.name, run.bot) for run in await second.pace()] == [("leader", "Wren", False)]
+
+
+@embedded
+async def test_the_sdks_example_solves_it(club):
+    example = Path(__file__).parents[3] / "client_demo/examples/daily.py"
+    ran = await commands.finish(await commands.start(sys.executable, example, club.url, "Program"))
+    assert (ran.status, "solved in 0:" in ran.out) == (0, True), ran
 
 
 @embedded
