@@ -1,9 +1,10 @@
-"""python -m tests.simulation FIRST [LAST] [--trace]"""
+"""python -m tests.simulation FIRST [LAST] [--trace] [--kind KIND]"""
 
 import gc
 import math
 import time
 from collections import Counter
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -11,16 +12,24 @@ import typer
 from freecell_server.features.results.entries import Overruled, Result
 from freecell_server.features.rooms.rules import events as ev
 from tests.simulation.checkers.moves import acknowledgements
-from tests.simulation.history import results_log
+from tests.simulation.history import results_log, trial_histories
 from tests.simulation.run import simulate
+from tests.simulation.scenarios import KINDS, play
 
 
-def main(first: int, last: Annotated[int, typer.Argument()] = 0, trace: bool = False):
+def main(
+    first: int,
+    last: Annotated[int, typer.Argument()] = 0,
+    trace: bool = False,
+    kind: Annotated[str | None, typer.Option(help=f"Play only one of: {', '.join(KINDS)}.")] = None,
+):
     """Run the seeds from FIRST to LAST. A trace has every fault, stored event and message."""
+    if kind not in (None, *KINDS):
+        raise typer.BadParameter(f"choose one of {', '.join(KINDS)}", param_hint="--kind")
     gc.freeze()
     totals = Counter({"seeds": 0, "seeds that failed": 0})
     for seed in range(first, max(first, last) + 1):
-        run = simulate(seed)
+        run = simulate(seed, partial(play, kind=kind))
         if trace:
             print(*run.trace(), sep="\n")
         for checker, text in dict(reversed(run.violations)).items():
@@ -37,13 +46,18 @@ def _figures(run):
     lost = [ack for ack in acks if any(copy.lost_at < math.inf for copy in ack.copies(races[ack.room].ever))]
     log = results_log(world.store)
     rated = {each.race for each in log if isinstance(each, Result) and each.unrated is None}
+    trials = [trial for trial in trial_histories(world.store, races).values() if trial.tries]
     return {
         "seeds": 1,
         "seeds that failed": bool(run.violations),
         "tournaments": sum(key.startswith("tournament:") for key in world.store.logs),
         "races": len(races),
-        "quick races": sum(race.opened.roll_call_at is not None for race in races.values()),
+        "quick races": sum(race.is_quick for race in races.values()),
         "races against a ghost": sum(race.first(ev.GhostSeated) < math.inf for race in races.values()),
+        "trials that were played": len(trials),
+        "of them closed": sum(trial.first_closed_at < math.inf for trial in trials),
+        "of them daily deals": sum(trial.created.day is not None for trial in trials),
+        "tries": sum(len(trial.tries) for trial in trials),
         "seeds with a rated race": bool(rated),
         "seeds with one overruled": any(isinstance(each, Overruled) and each.race in rated for each in log),
         "faults": sum(text.startswith("fault:") for _, text in world.diary),

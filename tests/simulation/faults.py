@@ -4,7 +4,10 @@ import asyncio
 import contextlib
 import math
 
-from freecell_server.store import Append, Schedule
+from freecell_server.features.rooms.rules import events as ev
+from freecell_server.features.trials.rules import events as trial_ev
+from freecell_server.store import Append, Put, Rank, Schedule, Unrank
+from tests.simulation.history import events_in
 from tests.simulation.loop import WORLD
 
 
@@ -103,8 +106,7 @@ def lose_tail_under_commit(world, number):
 
 
 def _appends(batch):
-    writes = (write for commit in batch.applied for write in commit.writes)
-    return batch.lost_at == math.inf and any(isinstance(write, Append) for write in writes)
+    return batch.lost_at == math.inf and any(isinstance(write, Append) for write in batch.writes)
 
 
 def clock_step(world, random):
@@ -127,11 +129,68 @@ async def strike(world, wave="faults"):
         if random.random() < 0.6:
             await _turning_point(world)
             await asyncio.sleep(random.uniform(0, 8 * world.store_latency + 0.02))
-        fault = random.choice(kinds)
-        lasts = fault(world, random)
-        world.note(f"fault: {fault.__name__}, for {lasts:.2f} s")
-        world.calm_at = max(world.calm_at, world.loop.now + lasts)
+        _inflict(world, random.choice(kinds), random)
     await asyncio.sleep(world.calm_at - world.loop.now)
+
+
+def _inflict(world, fault, random):
+    lasts = fault(world, random)
+    world.note(f"fault: {fault.__name__}, for {lasts:.2f} s")
+    world.calm_at = max(world.calm_at, world.loop.now + lasts)
+
+
+def _writes(kind, prefix):
+    return lambda write: isinstance(write, kind) and write.key.startswith(prefix)
+
+
+def _logs(kind):
+    return lambda write: any(isinstance(event, kind) for event in events_in(write))
+
+
+_TRIAL_COMMITS = {
+    "a try's opening": (_writes(Rank, "trial-running:"), 6),
+    "a try's count": (_writes(Unrank, "trial-running:"), 8),
+    "a disqualification": (_logs(trial_ev.Disqualified), 2),
+    "the end of a window": (_logs(trial_ev.WindowEnded), 1),
+    "a close": (_logs(trial_ev.Closed), 1),
+    "an unsealing": (_logs(ev.Unsealed), 4),
+    "a new daily deal": (_writes(Put, "daily"), 1),
+}
+"""How to tell each, and among how many of the first a fault picks one."""
+_AIMED = [
+    crash,
+    crash,
+    freeze,
+    outage,
+    flaky_store,
+    lost_wakeups,
+    clock_step,
+    lost_tail,
+    lost_tail,
+    *LOST_TAILS,
+]
+
+
+def aim_at_trials(world):
+    """Sets a few faults to follow the commits that a trial turns on, whenever those come."""
+    random = world.dice("aimed faults")
+    for name in random.sample(list(_TRIAL_COMMITS), random.randint(1, 4)):
+        matches, among = _TRIAL_COMMITS[name]
+        _aim(world, random, name, matches, random.randint(1, among))
+
+
+def _aim(world, random, name, matches, number):
+    def watch(write):
+        nonlocal number
+        if number and matches(write):
+            number -= 1
+            if not number:
+                wait = random.uniform(0, 6 * world.store_latency)
+                world.note(f"a fault is aimed at {name}")
+                world.calm_at = max(world.calm_at, world.loop.now + wait)
+                _after(world, wait, lambda: _inflict(world, random.choice(_AIMED), random))
+
+    world.store.after_commit.append(watch)
 
 
 async def _turning_point(world):

@@ -10,6 +10,8 @@ from freecell_protocol.engine import Board, deal
 from freecell_server.features.results.entries import decode_entry
 from freecell_server.features.rooms.rules import events as ev
 from freecell_server.features.tournaments.machine import MACHINE as TOURNAMENT_MACHINE
+from freecell_server.features.trials.machine import MACHINE as TRIAL_MACHINE
+from freecell_server.features.trials.rules import events as trial_ev
 from freecell_server.runtime import outages
 from freecell_server.store import Append, Put
 
@@ -48,6 +50,16 @@ class RaceHistory:
     def opened(self):
         return self.ever[0].event
 
+    @property
+    def is_quick(self):
+        return self.opened.roll_call_at is not None and self.trial is None
+
+    @property
+    def trial(self):
+        """The code of the trial that it is a try in, if it is one."""
+        parent = self.opened.policy and self.opened.policy.parent
+        return parent.id if parent and parent.kind == "trial" else None
+
     def first(self, *kinds):
         """When an event of these kinds was first stored, even if it was lost later."""
         return next((each.at for each in self.ever if isinstance(each.event, kinds)), math.inf)
@@ -78,20 +90,77 @@ class RaceHistory:
         return [each for each in self.kept if isinstance(each.event, ev.Finished | ev.Cancelled)]
 
 
+class TrialHistory:
+    def __init__(self):
+        self.ever = []
+        self.tries = {}
+        """The history of each of its rooms by code, in the order in which they were last opened."""
+
+    @property
+    def created(self):
+        """The latest creation, since the store can lose a daily deal's."""
+        return [each.event for each in self.ever if isinstance(each.event, trial_ev.Created)][-1]
+
+    @property
+    def first_closed_at(self):
+        """Even if the store lost that close later."""
+        return next((each.at for each in self.ever if isinstance(each.event, trial_ev.Closed)), math.inf)
+
+    def held(self, *kinds, at=math.inf):
+        """The events of these kinds that the store held just before a time, or at the end of the run."""
+        held = (each.event for each in self.ever if each.at < at <= each.lost_at)
+        return [event for event in held if isinstance(event, kinds)]
+
+
+def events_in(write):
+    """What a write adds to the log of a race or a trial."""
+    decode = {"race": _decode, "trial": TRIAL_MACHINE.decode}
+    kind = write.key.partition(":")[0] if isinstance(write, Append) else None
+    return decode[kind](write.data) if kind in decode else []
+
+
+def _stored_events(store, kind):
+    for batch in store.journal:
+        for write in batch.writes:
+            if isinstance(write, Append) and write.key.startswith(f"{kind}:"):
+                for event in events_in(write):
+                    yield write.key.removeprefix(f"{kind}:"), Stored(event, batch.at, batch.lost_at)
+
+
 def race_histories(store):
     races = defaultdict(RaceHistory)
-    for batch in store.journal:
-        for write in (write for commit in batch.applied for write in commit.writes):
-            if isinstance(write, Append) and write.key.startswith("race:"):
-                for event in _decode(write.data):
-                    races[write.key.removeprefix("race:")].add(event, batch.at, batch.lost_at)
+    for code, stored in _stored_events(store, "race"):
+        races[code].add(stored.event, stored.at, stored.lost_at)
     return dict(races)
+
+
+def trial_histories(store, races):
+    trials = defaultdict(TrialHistory)
+    for code, stored in _stored_events(store, "trial"):
+        trials[code].ever.append(stored)
+    for code, race in sorted(races.items(), key=lambda pair: (pair[1].kept or pair[1].ever)[0].at):
+        if race.trial is not None:
+            trials[race.trial].tries[code] = race
+    return dict(trials)
+
+
+def still_sealed(store, races):
+    """The rooms of the trials that are not closed at the end of the run."""
+    trials = trial_histories(store, races).values()
+    return {code for trial in trials if not trial.held(trial_ev.Closed) for code in trial.tries}
+
+
+def seconds_until(store, job):
+    """By the time that a node last wrote down. A job that is not scheduled has nothing to wait for."""
+    if job not in store.due or outages.KEY not in store.records:
+        return 0
+    return (store.due[job] - msgspec.msgpack.decode(store.records[outages.KEY].value)[0]) / 1000
 
 
 def beats(store):
     """When each node wrote the service's time down, and what it wrote."""
     for batch in store.journal:
-        for write in (write for commit in batch.applied for write in commit.writes):
+        for write in batch.writes:
             if isinstance(write, Put) and write.key == outages.KEY:
                 yield batch.at, msgspec.msgpack.decode(write.value)[0]
 

@@ -1,6 +1,7 @@
 """A store in memory that can lose its latest writes, and remembers all that it ever held."""
 
 import asyncio
+import itertools
 import math
 from dataclasses import dataclass
 
@@ -37,6 +38,10 @@ class Batch:
     """The loop's time when it was written."""
     lost_at: float = math.inf
 
+    @property
+    def writes(self):
+        return [write for commit in self.applied for write in commit.writes]
+
 
 class MemoryStore:
     """No method waits, so each is atomic."""
@@ -51,6 +56,8 @@ class MemoryStore:
         """Each is called with a writer and the topics that it woke."""
         self.before_commit = None
         """Called with each batch's commits as they arrive."""
+        self.after_commit = []
+        """Each is called with every write that is applied."""
         self._empty()
 
     def _empty(self):
@@ -92,6 +99,8 @@ class MemoryStore:
                 else:
                     batch.applied.append(commit)
                     self._apply(commit, now)
+            for watcher, write in itertools.product(self.after_commit, batch.writes):
+                watcher(write)
             if topics := list(dict.fromkeys(topic for commit in batch.applied for topic in commit.wakes)):
                 for listener in self.listeners:
                     listener(writer, topics)

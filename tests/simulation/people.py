@@ -6,31 +6,41 @@ Each acts on what their room shows now and not on a script, since a lost tail ca
 import asyncio
 import contextlib
 from functools import cache, partial
-
-import msgspec
+from typing import NamedTuple
 
 from freecell_client import Client
 from freecell_client.sdk.errors import Unreachable
 from freecell_protocol import to_client
+from freecell_protocol.codec import TOKEN_HEADER
 from freecell_protocol.engine import Game, Move, legal_moves, solve
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_protocol.reports import Replay
 from tests.simulation.loop import current_process
 from tests.simulation.network import URL
 
 _ILLEGAL = Move(8, 9, 2)
 _STYLES = {"win": 4, "give up": 5, "walk away": 1, "idle": 0.5}
 _MATCH_STYLES = _STYLES | {"idle": 5}
+_PAGE_SECONDS = 10
 solve_once = cache(solve)
 
 
 @cache
-def _winning_line(deal, rules):
-    game, line = Game.new(deal, rules), {}
+def _winning_line(opening, rules):
+    game, line = Game(rules, opening, opening), {}
     for move in solve_once(game.board, rules).moves:
         line[game.board] = move
         game = game.play(move)
     return line
+
+
+class Page(NamedTuple):
+    """A successful answer over HTTP, with the true times of its request and its arrival."""
+
+    person: str
+    path: str
+    asked_at: float
+    at: float
+    body: bytes
 
 
 class View:
@@ -56,13 +66,15 @@ class View:
 
 
 class Person:
-    def __init__(self, world, name):
+    def __init__(self, world, name, *, bot=False):
         self.name = name
+        self.bot = bot
+        self.token = name.ljust(32, "-")
         self.random = world.dice(name)
         self._world = world
 
     def on_new_device(self, activity, *args):
-        client = Client(URL, self.name, token=self.name.ljust(32, "-"), patience=None)
+        client = Client(URL, self.name, token=self.token, bot=self.bot, patience=None)
         return self._world.process(self.name).spawn(activity(client, *args))
 
     async def register(self, client):
@@ -104,7 +116,7 @@ class Person:
             room._own_actions._games.append(game)
             room._send_actions()
         elif not strays:
-            room.play(_winning_line(room.info.deal, game.rules).get(game.board, "restart"))
+            room.play(_winning_line(room._seen.opening, game.rules).get(game.board, "restart"))
         elif roll < 0.25 and game.can_undo:
             room.undo()
         else:
@@ -147,13 +159,21 @@ class Person:
 
     async def read_replay(self, _, code, after):
         await asyncio.sleep(after)
+        await self.get(f"/api/races/{code}/replay", signed=False)
+
+    async def get(self, path, *, signed=True):
+        """A page's body, or None. The SDK reads through httpx, which is too slow to set up so often."""
+        asked_at, signature = self._world.loop.now, f"{TOKEN_HEADER}: {self.token}\r\n" * signed
         with contextlib.suppress(OSError):
             reader, writer = await asyncio.open_connection("127.0.0.1", 8765)
             with contextlib.closing(writer):
-                writer.write(f"GET /api/races/{code}/replay HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n".encode())
-                head, _, body = (await reader.read()).partition(b"\r\n\r\n")
-            if head.startswith(b"HTTP/1.1 200"):
-                self._world.replays.append((self._world.loop.now, msgspec.json.decode(body, type=Replay)))
+                writer.write(f"GET {path} HTTP/1.0\r\nHost: 127.0.0.1\r\n{signature}\r\n".encode())
+                answer = await asyncio.wait_for(reader.read(), _PAGE_SECONDS)
+            head, _, body = answer.partition(b"\r\n\r\n")
+            if head.startswith(b"HTTP/1.1 200") and body:
+                self._world.pages.append(Page(self.name, path, asked_at, self._world.loop.now, body))
+                return body
+        return None
 
     async def compete(self, client, code):
         if (tournament := await self.follow(client, code)) is None:

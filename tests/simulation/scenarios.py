@@ -1,42 +1,67 @@
-"""What is played in a run: one race, one small tournament or some quick races, with faults throughout."""
+"""What is played in a run: a race, a tournament, some quick races or a trial, with faults throughout."""
 
 import asyncio
+import math
 from functools import partial
 
 from msgspec.structs import replace
 
 from freecell_protocol.rooms import Settings
 from freecell_protocol.tournaments import TournamentSettings
+from freecell_protocol.trials import TrialSettings
 from tests.simulation import faults
 from tests.simulation.checkers.moves import RECOVERY_SECONDS
 from tests.simulation.checkers.queue import OFFER_SECONDS
+from tests.simulation.history import seconds_until
 from tests.simulation.people import Person
 from tests.simulation.queuers import Queuer
+from tests.simulation.trialists import Organiser, Stranger, Trialist
 
 _LONGEST_SECONDS = 1000
 """Past a quick race's time limit, which ends it if the store has lost a forfeit."""
 _CATCH_UP_SECONDS = 30
 _QUICK_SECONDS = 120
+_HOUR = 3600
+KINDS = {"race": 50, "tournament": 16, "quick": 14, "trial": 13, "midnight": 7}
+"""Each scenario's share of the runs. `midnight` is a trial during which the daily deal changes."""
 
 
-async def play(world, *, tournament=None, strike=faults.strike):
+async def play(world, *, kind=None, strike=faults.strike):
     random = world.dice("scenario")
+    kind = kind or world.dice("kind").choices(list(KINDS), KINDS.values())[0]
+    if kind == "midnight":
+        world.begin_before_midnight(random.randint(10, 60))
     for _ in range(random.choice([1, 2, 2, 3, 3])):
         world.start_node()
     await asyncio.sleep(0.5)
-    if tournament is None and world.dice("queue").random() < 1 / 6:
+    if kind == "quick":
         await _play_quick_races(world, random, strike)
+    elif kind in ("trial", "midnight"):
+        await _play_trial(world, random, strike)
     else:
-        if tournament is None:
-            tournament = random.random() < 0.24
-        await (_set_up_tournament if tournament else _set_up_race)(world, random)
+        await (_set_up_tournament if kind == "tournament" else _set_up_race)(world, random)
         world.make_durable()
         await strike(world)
-    # Everything that is not over has a job due, and so has everything that follows from an end.
-    await _until(lambda: not world.store.due and all(each.done() for each in world.errands), _LONGEST_SECONDS)
-    world.store.before_commit = None
-    await asyncio.sleep(0.5)
+    await _settle(world)
     await _until(lambda: _everyone_is_done(world), _CATCH_UP_SECONDS)
+
+
+async def _settle(world):
+    """Everything that is not over has a job due, and so has everything that follows from an end."""
+
+    def is_for_tomorrow(job):
+        return job.startswith(("daily", "trial:DAILY-")) and seconds_until(world.store, job) > _HOUR
+
+    def is_settled():
+        is_calm = world.loop.now > world.calm_at and all(each.done() for each in world.errands)
+        return is_calm and all(map(is_for_tomorrow, world.store.due))
+
+    if world.settled_at == math.inf:
+        await _until(is_settled, _LONGEST_SECONDS)
+        world.store.before_commit = None
+        world.store.after_commit.clear()
+        world.settled_at = world.loop.now
+        await asyncio.sleep(0.5)
 
 
 async def _set_up_race(world, random):
@@ -131,6 +156,48 @@ async def _play_quick_races(world, random, strike):
     for person in still_there():
         world.gave_up[person.name] = world.loop.now
         evenings[person].cancel()
+
+
+async def _play_trial(world, random, strike):
+    """A wave of faults meets the first tries, another the close, and a third midnight if that comes."""
+    players = [Trialist(world, f"player{number}") for number in range(random.choice([2, 2, 3]))]
+    players.append(Trialist(world, "program", bot=True))
+    organiser, stranger = Organiser(world, "organiser"), Stranger(world, "stranger")
+    await asyncio.gather(*(each.on_new_device(each.register) for each in (*players, organiser, stranger)))
+    settings = TrialSettings(
+        public=random.random() < 0.7,
+        open=random.random() < 0.7,
+        blind=random.random() < 0.35,
+        deals=random.randint(1, 3),
+        tries=random.randint(1, 3),
+        opens_at=world.store_time(world.loop.now + 4) if random.random() < 0.25 else None,
+        window=60,
+        time_limit=random.choice([4, 10, 30]),
+        countdown=random.choice([0, 1, 3]),
+    )
+    world.note(f"a trial of {len(players)}: {settings}")
+    names = [player.name for player in players]
+    invited = [] if settings.open else names[random.randrange(2) :]
+    code = (await organiser.on_new_device(lambda client: client.create_trial(settings, invited))).code
+    await _until(lambda: "daily" in world.store.records, _CATCH_UP_SECONDS)
+    world.make_durable()
+    world.errands += [player.on_new_device(player.take_part, code) for player in players]
+    world.errands.append(organiser.on_new_device(organiser.preside, code, names))
+    for each in stranger, players[0], organiser:
+        world.errands.append(each.on_new_device(each.pry, code, names))
+    world.errands.append(stranger.on_new_device(stranger.await_the_close, code))
+    if world.passes_midnight:
+        world.errands += [player.on_new_device(player.play_daily) for player in players[:2]]
+
+    async def strike_before(job):
+        await _until(lambda: seconds_until(world.store, job) < 3, _LONGEST_SECONDS)
+        await strike(world, f"faults before {job}")
+
+    faults.aim_at_trials(world)
+    await strike(world)
+    await asyncio.gather(*map(strike_before, [f"trial:{code}"] + ["daily"] * world.passes_midnight))
+    await _settle(world)
+    await stranger.on_new_device(stranger.read_final_standings, code)
 
 
 def _everyone_is_done(world):

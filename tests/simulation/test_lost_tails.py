@@ -17,7 +17,7 @@ def test_tournament_and_results_survive_a_lost_tail_under_each_of_their_first_co
         async def strike(world, number=number):
             lose_tail_under_commit(world, number)
 
-        run = simulate(seed, partial(play, tournament=True, strike=strike))
+        run = simulate(seed, partial(play, kind="tournament", strike=strike))
         losses += any(batch.lost_at < run.world.loop.now for batch in run.world.store.journal)
         found[number] = run.violations
     assert losses > 10

@@ -1,5 +1,6 @@
 """What a client sent and received on one connection, read from the bytes and not from the SDK."""
 
+import math
 from functools import cached_property
 
 from websockets.frames import Opcode, apply_mask
@@ -18,6 +19,10 @@ class Transcript:
 
     def received_bytes(self, at, data):
         self._chunks.append((at, False, data))
+
+    def first_received(self, text):
+        """When these bytes first came, in any message or page."""
+        return next((at for at, sent, data in self._chunks if not sent and text in data), math.inf)
 
     @property
     def person(self):

@@ -13,6 +13,7 @@ from tests.simulation.network import Network
 from tests.simulation.store_link import StoreLink
 
 _EPOCH_MS = 1_800_000_000_000
+_DAY_MS = 86_400_000
 MOST_DRIFT = 0.002
 _CONFIG = Config(idle_room_seconds=60)
 """A ghost's room stays empty if the answer that named it is lost, and the run waits for it to close."""
@@ -24,6 +25,9 @@ class World:
         self.seed = seed
         self.random = self.dice("world")
         self.network = loop.network = Network(loop, self.dice("network"))
+        self.epoch_ms = _EPOCH_MS
+        """What the store's clock says as the run begins."""
+        self.passes_midnight = False
         self.store = MemoryStore(lambda: self.store_time(loop.now))
         self.store_latency = self.random.choice([0.0005, 0.005, 0.03])
         self.clock_steps = []
@@ -36,9 +40,12 @@ class World:
         self.exceptions = []
         self.calm_at = 0.0
         """When the last fault ended."""
+        self.settled_at = math.inf
+        """When nothing was left to do, and no fault was to come."""
         self.views = []
         self.followed = []
-        self.replays = []
+        self.pages = []
+        """All that was read over HTTP."""
         self.errands = []
         """Tasks that the run waits for, since they may begin something when nothing is due."""
         self.gave_up = {}
@@ -53,7 +60,12 @@ class World:
         self.diary.append((self.loop.now, text))
 
     def store_time(self, true_time):
-        return _EPOCH_MS + int(true_time * 1000) + sum(ms for at, ms in self.clock_steps if at <= true_time)
+        stepped = sum(ms for at, ms in self.clock_steps if at <= true_time)
+        return self.epoch_ms + int(true_time * 1000) + stepped
+
+    def begin_before_midnight(self, seconds):
+        self.epoch_ms = (_EPOCH_MS // _DAY_MS + 1) * _DAY_MS - seconds * 1000
+        self.passes_midnight = True
 
     def process(self, name):
         """Each one's clock starts somewhere else, and runs fast or slow."""

@@ -2,12 +2,15 @@
 
 from tests.simulation.checkers import (
     brackets,
+    daily,
     fairness,
     ghosts,
     moves,
     queue,
     ratings,
     results,
+    scores,
+    seal,
     secrecy,
     viewers,
 )
@@ -36,4 +39,7 @@ CHECKERS = [
     queue.one_entry_gives_one_race,
     queue.those_who_wait_are_matched,
     ghosts.a_ghost_repeats_its_run,
+    seal.a_trial_is_sealed_until_its_close,
+    scores.each_try_is_scored_once,
+    daily.each_day_has_one_daily_deal,
 ]

@@ -6,6 +6,7 @@ from collections import defaultdict
 from freecell_protocol import to_client, to_server
 from freecell_server.features.rooms.rules import events as ev
 
+_DEADLINES = ("time_limit", "grace", "closed")
 _TIMING_ERROR_MS = 400
 """Two nodes each know the time to within a round trip, and a step too small to tell from one is taken up."""
 _UNSEEN_STEP_MS = 5000
@@ -106,9 +107,8 @@ def a_race_starts_as_its_settings_say(world, races):
         settings, is_arranged = race.opened.settings, race.opened.host is None
         sent = (message for each in _transcripts(world, code) for _, message in each.messages)
         host_started = any(isinstance(message, to_server.Start) for message in sent)
-        wanted = (
-            2 if is_arranged else min(settings.min_racers, settings.size) if settings.start == "ready" else 1
-        )
+        least = 2 if is_arranged else settings.min_racers if settings.start == "ready" else 1
+        wanted = min(least, settings.size)
         for _, event, field in _replay(race):
             if isinstance(event, ev.CountdownBegan):
                 is_due = len(field.seats) >= wanted and field.seats <= field.ready
@@ -144,7 +144,7 @@ def no_deadline_is_unseen(world, races):
                 told = message.ends_at
             elif room and room.phase == "running":
                 told = room.ends_at
-            elif room and room.end_reason in ("time_limit", "grace") and told not in (None, room.ends_at):
+            elif room and room.end_reason in _DEADLINES and told not in (None, room.ends_at):
                 yield f"{transcript.device} was told {told}, and {room.code} ended at {room.ends_at}"
         if (seat := _seat_raced_in_calm(world, transcript)) is not None and not _gave_up(world, transcript):
             for event, *_ in races[transcript.room].kept:

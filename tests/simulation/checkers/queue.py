@@ -24,7 +24,7 @@ class _Wait(NamedTuple):
 def one_entry_gives_one_race(world, races):
     rooms = defaultdict(list)
     for race in races.values():
-        if race.kept and race.opened.roll_call_at is not None:
+        if race.kept and race.is_quick:
             for seat, player in race.seats(race.kept):
                 rooms[player].append((race, seat))
     for player, seats in rooms.items():

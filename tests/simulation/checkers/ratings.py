@@ -11,7 +11,7 @@ from freecell_server.features.results.records import Meetings
 from freecell_server.features.results.rules import Skill, after_race
 from freecell_server.features.rooms.rules import events as ev
 from freecell_server.features.tournaments.rules import events as tournament_ev
-from tests.simulation.history import results_log, tournament_logs
+from tests.simulation.history import results_log, still_sealed, tournament_logs
 
 
 def ratings_and_histories_follow_the_results(world, races):
@@ -24,7 +24,8 @@ def ratings_and_histories_follow_the_results(world, races):
     rulings = dict(rulings)
     voided = {race for race, places in rulings.items() if places is None}
     results = [entry for entry in log if isinstance(entry, Result) and entry.race not in voided]
-    yield from _histories(store, {code: race for code, race in races.items() if code not in voided})
+    left_out = voided | still_sealed(store, races)
+    yield from _histories(store, {code: race for code, race in races.items() if code not in left_out})
     placed = [(result, _places(result, rulings, races)) for result in results]
     yield from _rivalries(store, placed)
     yield from _ratings(store, [(result, places) for result, places in placed if result.unrated is None])

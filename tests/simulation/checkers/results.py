@@ -7,17 +7,18 @@ import msgspec
 from freecell_protocol import to_client
 from freecell_server.features.results.entries import Outcome, Result
 from freecell_server.features.rooms.rules import events as ev
-from tests.simulation.history import results_log
+from tests.simulation.history import results_log, still_sealed
 
 
 def each_race_has_one_result(world, races):
     results = [entry for entry in results_log(world.store) if isinstance(entry, Result)]
+    sealed = still_sealed(world.store, races)
     for code, race in races.items():
         if race.kept and len(race.ends) != 1:
             yield f"{code} ended {len(race.ends)} times"
         ended = [end.event.places for end in race.ends if isinstance(end.event, ev.Finished)]
         recorded = [result for result in results if result.race == code]
-        if [_places(result.standings) for result in recorded] != ended:
+        if [_places(result.standings) for result in recorded] != ([] if code in sealed else ended):
             yield f"{code} finished as {ended}, and has {len(recorded)} results: {recorded}"
         folded = world.store.records.get(f"result:{code}")
         outcome = msgspec.msgpack.decode(folded.value, type=Outcome) if folded else Outcome()

@@ -2,8 +2,11 @@
 
 import math
 
+import msgspec
+
 from freecell_protocol import to_client, to_server
 from freecell_protocol.engine import Board, deal
+from freecell_protocol.reports import Replay
 from freecell_server.features.rooms.rules import events as ev
 from tests.simulation.history import beats
 
@@ -20,7 +23,8 @@ def nobody_sees_what_they_may_not(world, races):
             for at, message in transcript.messages:
                 if leak := viewer.read(at, message):
                     yield f"{transcript.device} saw {leak} in {transcript.room} at {at:.3f}"
-    for at, replay in world.replays:
+    for page in (page for page in world.pages if page.path.endswith("/replay")):
+        at, replay = page.at, msgspec.json.decode(page.body, type=Replay)
         viewer = _Viewer(written, races[replay.report.race])
         leaks = [viewer.sees_deal(at, replay.report.deal)]
         for run in replay.runs:

@@ -1,0 +1,391 @@
+"""Bugs that are put into the real code on purpose, each with the checker that must catch it.
+
+Any change to the code shifts the runs. `python -m tests.simulation.planted_bugs` then finds a seed that
+catches each bug again, which spares its test the search.
+"""
+
+import asyncio
+import gc
+import json
+import sys
+from functools import partial
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from freecell_client.sdk.own_actions import OwnActions
+from freecell_server.features.chat import service as chat
+from freecell_server.features.matchmaking.service import QuickQueue
+from freecell_server.features.results.folds import Folds
+from freecell_server.features.results.ratings import TO_RATE_AGAIN, RatingsFold
+from freecell_server.features.rooms import connection, delayed
+from freecell_server.features.rooms import routes as room_routes
+from freecell_server.features.rooms.rules import deadlines, decide, ghosts, roll_call, sight, standings, views
+from freecell_server.features.rooms.rules import events as ev
+from freecell_server.features.rooms.rules.commands import Unseal
+from freecell_server.features.tournaments import referee
+from freecell_server.features.trials.daily import DailyDeal
+from freecell_server.features.trials.referee import Referee
+from freecell_server.features.trials.rules import attempts, entries
+from freecell_server.features.trials.rules import views as trial_views
+from freecell_server.features.trials.rules.events import Closed
+from freecell_server.features.trials.rules.state import Trial
+from freecell_server.features.trials.scorebook import Scorebook
+from freecell_server.runtime import outages
+from freecell_server.runtime.cached_log import CachedLog
+from freecell_server.runtime.logs import Logs
+from freecell_server.runtime.writer import Writer
+from freecell_server.store import Commit
+from tests.simulation.run import simulate
+from tests.simulation.scenarios import play
+
+_LIKELY_SEEDS = Path(__file__).with_name("likely_seeds.json")
+_MOST_SEEDS = 300
+
+
+def acknowledge_without_waiting_for_the_store(patch):
+    send = Writer._send
+
+    async def hasty(self, commits):
+        sending = asyncio.create_task(send(self, commits))
+        await asyncio.wait([sending], timeout=0.1)
+        return sending.result() if sending.done() else [None] * len(commits)
+
+    patch(Writer, "_send", hasty)
+
+
+def forget_moves_that_the_server_lacks(patch):
+    resume = OwnActions.resume
+
+    def forgetful(self, epoch, stored):
+        self.cut(len(stored))
+        resume(self, epoch, stored)
+
+    patch(OwnActions, "resume", forgetful)
+
+
+def take_a_resent_move_for_a_new_one(patch):
+    act, resume = decide._act, OwnActions.resume
+
+    def unnumbered(race, command, now):
+        return act(race, replace(command, n=race.racers[command.seat].moves + 1), now)
+
+    def resend_the_last(self, epoch, stored):
+        resume(self, epoch, stored)
+        self._sent = max(0, self._sent - 1)
+
+    patch(decide, "_act", unnumbered)
+    patch(OwnActions, "resume", resend_the_last)
+
+
+def end_a_race_without_checking_the_head(patch):
+    fill = CachedLog._fill
+
+    def unguarded(self, commit, draft):
+        fill(self, commit, draft)
+        if draft.events and draft.state.is_over:
+            commit.heads.clear()
+
+    patch(CachedLog, "_fill", unguarded)
+
+
+def send_no_diff_for_an_undo(patch):
+    diff = views.diff
+
+    def incomplete(race, names, event):
+        return None if getattr(event, "action", None) == "undo" else diff(race, names, event)
+
+    patch(views, "diff", incomplete)
+
+
+def show_rivals_moves(patch):
+    patch(views, "censor", lambda change, seen: change)
+
+
+def release_delayed_moves_a_second_early(patch):
+    patch(delayed, "seen_until", lambda race, seen, now: sight.seen_until(race, seen, now + 1000))
+
+
+def swap_the_places_of_a_game(patch):
+    places = referee.places_of_those_who_showed
+
+    def swapped(race):
+        true = places(race)
+        return dict(zip(true, reversed(true.values()), strict=True))
+
+    patch(referee, "places_of_those_who_showed", swapped)
+
+
+def never_report_a_game(patch):
+    patch(referee, "Report", lambda *_: None)
+
+
+def fail_to_read_chat(patch):
+    patch(chat, "_decode", None)
+
+
+def fold_results_without_checking_the_log(patch):
+    finish = Folds._finish
+
+    async def unguarded(self, batch, commit, cursor):
+        commit.heads.clear()
+        return await finish(self, batch, commit, cursor)
+
+    patch(Folds, "_finish", unguarded)
+
+
+def leave_later_races_as_rated_after_a_ruling(patch):
+    apply_backlog = RatingsFold.apply_backlog
+
+    async def only_that_race(self, batch, race):
+        rank = batch.rank
+        batch.rank = lambda key, member, score: rank(key, member, None if key == TO_RATE_AGAIN else score)
+        await apply_backlog(self, batch, race)
+        batch.rank = rank
+
+    patch(RatingsFold, "apply_backlog", only_that_race)
+
+
+def open_a_quick_race_without_checking_the_tickets(patch):
+    create = Logs.create
+
+    async def unguarded(self, code, *events, along=None):
+        if along is not None:
+            along.versions.clear()
+        return await create(self, code, *events, along=along)
+
+    patch(Logs, "create", unguarded)
+
+
+def match_only_those_on_one_node(patch):
+    open_room, match = QuickQueue._open, QuickQueue.match
+
+    async def noting(self, here):
+        self.here = here
+        return await match(self, here)
+
+    async def parochial(self, group, tickets, versions):
+        if all(each.player in self.here for each in group):
+            await open_room(self, group, tickets, versions)
+
+    patch(QuickQueue, "match", noting)
+    patch(QuickQueue, "_open", parochial)
+
+
+def hurry_a_ghost(patch):
+    recording = ghosts.recording
+
+    def hurried(race, seat):
+        run = recording(race, seat)
+        return replace(run, script=tuple((at // 2, action) for at, action in run.script))
+
+    patch(ghosts, "recording", hurried)
+
+
+def tell_nobody_that_they_are_the_last_left(patch):
+    patch(views, "_last_left", lambda race: None)
+
+
+def show_a_winner_as_last(patch):
+    diff = views.diff
+
+    def wrong(race, names, event):
+        change = diff(race, names, event)
+        return (
+            replace(change, racer=replace(change.racer, merit=2**60)) if isinstance(event, ev.Won) else change
+        )
+
+    patch(views, "diff", wrong)
+
+
+def place_forfeits_by_their_cards_home(patch):
+    merit = standings.merit
+    patch(standings, "merit", lambda race, racer: merit(race, replace(racer, status="racing")))
+
+
+def count_down_whoever_leaves(patch):
+    next_due = deadlines._next
+    patch(deadlines, "_next", lambda race: next_due(replace(race, quorum=0)))
+
+
+def let_a_host_do_anything(patch):
+    patch(decide, "_require_unsettled", lambda *_: None)
+
+
+def keep_the_grace_period_secret(patch):
+    patch(views, "ends_at", lambda race: deadlines.ends_at(replace(race, racers={})))
+
+
+def take_a_thinker_for_a_no_show(patch):
+    patch(roll_call, "_showed", lambda race, racer: racer.moves > 0)
+
+
+def follow_the_stores_clock_wherever_it_goes(patch):
+    patch(outages, "next_setting", lambda own, reading, *_: own._replace(offset=reading.wall - reading.at))
+    patch(outages, "has_jumped", lambda *_: False)
+
+
+def tell_a_player_the_deals_number(patch):
+    patch(views, "visible_deal", lambda race: sight.visible_deal(replace(race, sealed=False)))
+
+
+def let_anyone_watch_a_try(patch):
+    patch(connection, "require_entry", lambda *_: None)
+
+
+def publish_the_seed_at_once(patch):
+    patch(trial_views, "draw", lambda trial: (trial.seed, None))
+
+
+def serve_a_sealed_replay(patch):
+    patch(room_routes, "require_moves", lambda *_: None)
+
+
+def show_a_blind_trials_standings(patch):
+    patch(Trial, "is_blind", False)
+
+
+def make_a_ghost_of_a_sealed_try(patch):
+    patch(ghosts, "require_unsealed", lambda _: None)
+
+
+def unseal_a_try_when_it_ends(patch):
+    room_ended = Referee.room_ended
+
+    async def hasty(self, parent, room):
+        await room.ask(Unseal())
+        return await room_ended(self, parent, room)
+
+    patch(Referee, "room_ended", hasty)
+
+
+def charge_nothing_for_earlier_tries(patch):
+    result = entries.result
+
+    def lenient(trial, tries):
+        return result(replace(trial, settings=replace(trial.settings, time_limit=0)), tries)
+
+    patch(entries, "result", lenient)
+
+
+def allow_one_try_more(patch):
+    own_deal = attempts.own_deal
+
+    def generous(trial, entry, index):
+        settings = replace(trial.settings, tries=trial.settings.tries + 1)
+        return own_deal(replace(trial, settings=settings), entry, index)
+
+    patch(attempts, "own_deal", generous)
+
+
+def close_without_waiting_for_the_last_tries(patch):
+    follow = Referee._follow
+
+    async def hasty(self, job):
+        async with self._trials.open(job.partition(":")[0]) as trial:
+            await trial.ask(Closed(0))
+        await asyncio.sleep(1)
+        return await follow(self, job)
+
+    patch(Referee, "_follow", hasty)
+
+
+def leave_a_disqualification_to_the_node_that_took_it(patch):
+    async def nothing(*_):
+        return {}
+
+    patch(Referee, "_rank", nothing)
+
+
+def count_a_try_without_checking_the_entry(patch):
+    begin = Scorebook._begin
+
+    async def unguarded(self, trial, player):
+        state, entry, commit = await begin(self, trial, player)
+        commit.versions.clear()
+        return state, entry, commit
+
+    patch(Scorebook, "_begin", unguarded)
+
+
+def open_a_daily_deal_without_checking_the_latest(patch):
+    open_next = DailyDeal._open
+    patch(DailyDeal, "_open", lambda self, last, _: open_next(self, last, Commit()))
+
+
+def open_only_the_first_daily_deal(patch):
+    async def once(self, _):
+        await self.today()
+        return {}
+
+    patch(DailyDeal, "_open_when_due", once)
+
+
+PLANTED = [
+    (tell_nobody_that_they_are_the_last_left, "everyone_sees_the_order_that_gives_the_places", "race"),
+    (show_a_winner_as_last, "everyone_sees_the_order_that_gives_the_places", "race"),
+    (place_forfeits_by_their_cards_home, "giving_up_never_gains", "race"),
+    (count_down_whoever_leaves, "a_race_starts_as_its_settings_say", "race"),
+    (let_a_host_do_anything, "a_host_decides_no_result", "race"),
+    (keep_the_grace_period_secret, "no_deadline_is_unseen", "race"),
+    (take_a_thinker_for_a_no_show, "no_deadline_is_unseen", "tournament"),
+    (follow_the_stores_clock_wherever_it_goes, "a_step_of_the_clock_changes_no_time", "race"),
+    (acknowledge_without_waiting_for_the_store, "no_acknowledged_move_is_lost", "race"),
+    (forget_moves_that_the_server_lacks, "a_lost_tail_is_mended", "race"),
+    (take_a_resent_move_for_a_new_one, "no_move_is_applied_twice", "race"),
+    (end_a_race_without_checking_the_head, "each_race_has_one_result", "race"),
+    (send_no_diff_for_an_undo, "viewers_have_the_servers_boards", "race"),
+    (show_rivals_moves, "nobody_sees_what_they_may_not", "race"),
+    (release_delayed_moves_a_second_early, "nobody_sees_what_they_may_not", "race"),
+    (swap_the_places_of_a_game, "brackets_end", "tournament"),
+    (never_report_a_game, "brackets_end", "tournament"),
+    (fail_to_read_chat, "no_exception_is_logged", "race"),
+    (fold_results_without_checking_the_log, "ratings_and_histories_follow_the_results", "race"),
+    (leave_later_races_as_rated_after_a_ruling, "ratings_and_histories_follow_the_results", "tournament"),
+    (open_a_quick_race_without_checking_the_tickets, "one_entry_gives_one_race", "quick"),
+    (match_only_those_on_one_node, "those_who_wait_are_matched", "quick"),
+    (hurry_a_ghost, "a_ghost_repeats_its_run", "quick"),
+    (tell_a_player_the_deals_number, "a_trial_is_sealed_until_its_close", "trial"),
+    (let_anyone_watch_a_try, "a_trial_is_sealed_until_its_close", "trial"),
+    (publish_the_seed_at_once, "a_trial_is_sealed_until_its_close", "trial"),
+    (serve_a_sealed_replay, "a_trial_is_sealed_until_its_close", "trial"),
+    (show_a_blind_trials_standings, "a_trial_is_sealed_until_its_close", "trial"),
+    (make_a_ghost_of_a_sealed_try, "a_trial_is_sealed_until_its_close", "trial"),
+    (unseal_a_try_when_it_ends, "a_trial_is_sealed_until_its_close", "trial"),
+    (charge_nothing_for_earlier_tries, "each_try_is_scored_once", "trial"),
+    (allow_one_try_more, "each_try_is_scored_once", "trial"),
+    (close_without_waiting_for_the_last_tries, "each_try_is_scored_once", "trial"),
+    (leave_a_disqualification_to_the_node_that_took_it, "each_try_is_scored_once", "trial"),
+    (count_a_try_without_checking_the_entry, "each_try_is_scored_once", "trial"),
+    (open_a_daily_deal_without_checking_the_latest, "each_day_has_one_daily_deal", "midnight"),
+    (open_only_the_first_daily_deal, "each_day_has_one_daily_deal", "midnight"),
+]
+"""Each bug, its checker, and the scenario that it is looked for in."""
+
+
+def catching_seed(plant, checker, kind):
+    """A seed on which the checker catches the bug, or None. The one that did so last time is tried first."""
+    likely = json.loads(_LIKELY_SEEDS.read_text()).get(plant.__name__, 1)
+    with pytest.MonkeyPatch.context() as patches:
+        plant(patches.setattr)
+        for seed in dict.fromkeys([likely, *range(1, _MOST_SEEDS + 1)]):
+            if checker in dict(simulate(seed, partial(play, kind=kind)).violations):
+                return seed
+    return None
+
+
+def _find_likely_seeds():
+    gc.freeze()
+    found = {}
+    for plant, checker, kind in PLANTED:
+        seed = catching_seed(plant, checker, kind)
+        print(f"{plant.__name__}: {seed or 'never caught'}", flush=True)
+        if seed is not None:
+            found[plant.__name__] = seed
+    _LIKELY_SEEDS.write_text(json.dumps(found, indent=2) + "\n")
+    sys.exit(len(found) < len(PLANTED))
+
+
+if __name__ == "__main__":
+    _find_likely_seeds()
