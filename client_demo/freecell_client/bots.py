@@ -18,7 +18,8 @@ from .sdk.room import Room
 _BIRDS = ("Heron", "Magpie", "Kestrel", "Puffin", "Wren", "Osprey", "Curlew", "Plover")
 PATIENCE = 120
 """Seconds for which a bot waits for a server that it has lost."""
-_LONGEST_LINE = 200
+LONGEST_LINE = 200
+"""The moves that a bot may need for a deal."""
 _LONGEST_RACE = 86_400
 
 
@@ -36,7 +37,7 @@ def new_bots(url: str | Sequence[str], count: int) -> list[Client]:
 
 def time_needed(pace: float) -> int:
     """A time limit in seconds that lets a bot finish at this pace."""
-    return min(_LONGEST_RACE, max(Settings().time_limit, math.ceil(pace * _LONGEST_LINE)))
+    return min(_LONGEST_RACE, max(Settings().time_limit, math.ceil(pace * LONGEST_LINE)))
 
 
 async def together(work: Iterable[Awaitable[object]]) -> None:

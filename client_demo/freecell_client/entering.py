@@ -1,24 +1,37 @@
-"""Getting into a tournament, or into a race against the server's own rivals."""
+"""Getting into a tournament or a trial, or into a race against the server's own rivals."""
 
 import contextlib
 
-from freecell_protocol.errors import Refusal
+from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Settings
 
-from .links import RoomLink, TournamentLink
+from .links import RoomLink, TournamentLink, TrialLink
 from .sdk.client import Client
 from .sdk.room import Room
 from .sdk.tournament import Tournament
+from .sdk.trial import Trial
 
 _AGAINST_A_BOT = Settings(public=False, size=2, hints=True, countdown=3)
 
 
-async def room_or_tournament(client: Client, code: str) -> RoomLink | TournamentLink:
-    """A bare code does not say which it is. One that is neither is left to fail as a room."""
+async def what_code_names(client: Client, code: str) -> RoomLink | TournamentLink | TrialLink:
+    """A bare code does not say what it is. One that names nothing is left to fail as a room."""
     with contextlib.suppress(Refusal):
         await client.tournament(code)
         return TournamentLink(code)
+    # Each miss counts against the address, so a room's code is not also tried as a trial's.
+    try:
+        await client.race(code)
+    except Refusal as refusal:
+        if refusal.code == ErrorCode.NOT_FOUND:
+            with contextlib.suppress(Refusal):
+                await client.trial(code).read(limit=1)
+                return TrialLink(code)
     return RoomLink(code)
+
+
+async def find_trial(client: Client, link: TrialLink) -> Trial:
+    return client.trial(link.code or (await client.daily()).trial)
 
 
 async def take_part(tournament: Tournament, key: str | None) -> None:

@@ -33,6 +33,13 @@ class TournamentLink:
 
 
 @dataclass(frozen=True)
+class TrialLink:
+    code: str | None
+    """None is today's daily deal."""
+    url: str | None = None
+
+
+@dataclass(frozen=True)
 class ChallengeLink:
     """A run to race as a ghost."""
 
@@ -47,12 +54,14 @@ class PrivateLink:
     token: str = field(repr=False)
 
 
-Destination: TypeAlias = RoomLink | TournamentLink | ChallengeLink
+Destination: TypeAlias = RoomLink | TournamentLink | TrialLink | ChallengeLink
 
 
 def read_link(typed: str) -> Destination | PrivateLink:
     """Raises ValueError, whose message never repeats what may be a token."""
     text = typed.strip()
+    if text.lower() == "daily":
+        return TrialLink(None)
     if code := room_code(text):
         return RoomLink(code)
     try:
@@ -67,6 +76,10 @@ def read_link(typed: str) -> Destination | PrivateLink:
                 return RoomLink(code, url, secrets.get("caster"))
             case ["t", written, *_] if code := room_code(written):
                 return TournamentLink(code, url, secrets.get("claim"), secrets.get("caster"))
+            case ["trials", written, *_] if code := room_code(written):
+                return TrialLink(code, url)
+            case ["daily"]:
+                return TrialLink(None, url)
             case ["ghost", written, seat] if (code := room_code(written)) and re.fullmatch(
                 "[0-9]{1,9}", seat
             ):

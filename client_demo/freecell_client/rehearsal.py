@@ -12,12 +12,16 @@ from . import bots
 from .sdk.client import Client
 from .sdk.errors import Cancelled, Unreachable
 from .sdk.tournament import Tournament
+from .sdk.trial import Trial
 
 T = TypeVar("T")
 
 _PASSING = (ErrorCode.UNAVAILABLE, ErrorCode.INTERNAL)
 _PAUSE_SECONDS = 0.25
-_AT_ONCE = 16
+_PARTING_SECONDS = 2
+CONNECTING_AT_ONCE = 16
+WENT_ON_WITHOUT_IT = (ErrorCode.WRONG_PHASE, ErrorCode.NOT_SEATED, ErrorCode.NOT_ALLOWED, ErrorCode.REMOVED)
+"""A bot is refused with these by a room that ended, was called off or went on without it."""
 
 
 async def persist(work: Callable[[], Awaitable[T]]) -> T:
@@ -36,6 +40,13 @@ async def persist(work: Callable[[], Awaitable[T]]) -> T:
         await asyncio.sleep(_PAUSE_SECONDS)
 
 
+async def call_off(event: Tournament | Trial) -> None:
+    """Cancel what a rehearsal leaves unfinished, which nobody else could, if the server answers soon."""
+    with contextlib.suppress(Refusal, OSError):
+        async with asyncio.timeout(_PARTING_SECONDS):
+            await event.cancel()
+
+
 class Rehearsal:
     """`tournament` is the organiser's copy of the tournament. All the bots learn of their rooms from it."""
 
@@ -43,7 +54,7 @@ class Rehearsal:
         self._tournament, self._players, self._pace = tournament, players, pace
         self._rooms: dict[str | None, str | None] = {}
         self._thinking = asyncio.Lock()
-        self._connecting = asyncio.Semaphore(_AT_ONCE)
+        self._connecting = asyncio.Semaphore(CONNECTING_AT_ONCE)
 
     async def run(self) -> None:
         """Enter the bots, start, and play until it is over. Raises Refusal or Unreachable."""
@@ -92,7 +103,5 @@ class Rehearsal:
                 with contextlib.suppress(Cancelled):
                     await bots.race(room, self._pace, self._thinking)
         except Refusal as refusal:
-            # The room ended, was called off or went on without this bot. The tournament says what follows.
-            gone = (ErrorCode.WRONG_PHASE, ErrorCode.NOT_SEATED, ErrorCode.NOT_ALLOWED, ErrorCode.REMOVED)
-            if refusal.code not in gone:
+            if refusal.code not in WENT_ON_WITHOUT_IT:  # Otherwise the tournament says what follows.
                 raise

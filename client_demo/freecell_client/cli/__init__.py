@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from . import bots, offline, play, records, review, rooms, tournament
+from . import bots, offline, play, records, review, rooms, tournament, trial
 from .output import print_error
 from .usage import OneLineErrors, TextCommand
 
@@ -53,6 +53,7 @@ for command in (
 ):
     app.command(cls=TextCommand)(command)
 app.add_typer(tournament.app, name="tournament")
+app.add_typer(trial.app, name="trial")
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """Opening the full screen, and all that can go wrong before it opens."""
 
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import typer
 
@@ -9,9 +9,11 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.links import room_link, tournament_link
 
 from .. import identity
-from ..entering import room_or_tournament
-from ..links import ChallengeLink, Destination, PrivateLink, RoomLink, TournamentLink
+from ..entering import find_trial, what_code_names
+from ..links import ChallengeLink, Destination, PrivateLink, RoomLink, TournamentLink, TrialLink
 from ..sdk.client import Client
+from ..sdk.room import Room
+from ..sdk.tournament import Tournament
 from .claiming import name_for_claim
 from .output import fail, printable
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from ..terminal.app import RaceApp
 
 _NAME_REFUSED = (ErrorCode.NAME_TAKEN, ErrorCode.BAD_NAME)
+_Watchable: TypeAlias = RoomLink | TournamentLink | TrialLink
 
 
 async def open_app(
@@ -29,8 +32,8 @@ async def open_app(
     place: Destination | None = None
     if isinstance(link, ChallengeLink):
         place = await _look_for_run(client, link)
-    elif isinstance(link, RoomLink | TournamentLink):
-        place = await _look(client, link)
+    elif isinstance(link, RoomLink | TournamentLink | TrialLink):
+        place = await _look(client, link, to_play=True)
     code = place.code if isinstance(place, RoomLink) else place
     share_url = await client.share_url()
     _require_terminal()
@@ -51,9 +54,7 @@ async def open_app(
     await _show(RaceApp(client, share_url=share_url, code=code, quick=quick, problem=problem))
 
 
-async def open_to_watch(
-    url: str, link: RoomLink | TournamentLink, name: str | None, caster_key: str | None
-) -> None:
+async def open_to_watch(url: str, link: _Watchable, name: str | None, caster_key: str | None) -> None:
     client = Client(url, patience=None)
     link = await _look(client, link, caster_key)
     share_url = await client.share_url()
@@ -66,11 +67,11 @@ async def open_to_watch(
         except Refusal as refusal:
             if refusal.code not in _NAME_REFUSED:
                 raise
-    watching = await (
-        client.watch(link.code, caster_key=caster_key)
-        if isinstance(link, RoomLink)
-        else client.follow(link.code)
-    )
+    watching: Room | Tournament | TrialLink
+    if isinstance(link, RoomLink):
+        watching = await client.watch(link.code, caster_key=caster_key)
+    else:
+        watching = await client.follow(link.code) if isinstance(link, TournamentLink) else link
 
     from ..terminal.app import RaceApp
 
@@ -78,14 +79,21 @@ async def open_to_watch(
 
 
 async def _look(
-    stranger: Client, link: RoomLink | TournamentLink, caster_key: str | None = None
-) -> RoomLink | TournamentLink:
+    stranger: Client, link: _Watchable, caster_key: str | None = None, *, to_play: bool = False
+) -> _Watchable:
     """Check the address, the code and the key, leaving no trace, and find out what a bare code names."""
     async with stranger:
         if isinstance(link, RoomLink) and link.url is None:
-            link = await room_or_tournament(stranger, link.code)
+            link = await what_code_names(stranger, link.code)
         if isinstance(link, RoomLink):
-            await stranger.watch(link.code, caster_key=caster_key)
+            try:
+                await stranger.watch(link.code, caster_key=caster_key)
+            except Refusal as refusal:
+                # A sealed room is shut to a stranger, but may be this player's own try.
+                if not to_play or refusal.code != ErrorCode.NOT_ALLOWED:
+                    raise
+        elif isinstance(link, TrialLink):
+            await (await find_trial(stranger, link)).read(limit=1)
         else:
             await stranger.tournament(link.code)
     return link
@@ -93,6 +101,8 @@ async def _look(
 
 async def _look_for_run(stranger: Client, link: ChallengeLink) -> ChallengeLink:
     report = await stranger.race(link.code)
+    if report.sealed:
+        raise Refusal(ErrorCode.NOT_ALLOWED, f"race {link.code} is sealed, so it has no ghosts yet")
     if report.phase != "finished":
         raise Refusal(ErrorCode.WRONG_PHASE, f"race {link.code} has not finished, so it has no ghosts")
     if not any(racer.seat == link.seat and (racer.moves or racer.ghost) for racer in report.standings):

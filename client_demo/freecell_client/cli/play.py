@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..links import ChallengeLink, PrivateLink, RoomLink, read_link
+from ..links import ChallengeLink, PrivateLink, RoomLink, TrialLink, read_link
 from ..sdk.address import DEFAULT_URL
 from .arguments import Name, read
 from .launching import open_app, open_to_watch
@@ -16,21 +16,27 @@ def play(
     code: Annotated[
         str | None,
         typer.Argument(
-            metavar="[CODE]", help="A room's code or link, a challenge link, or your private link."
+            metavar="[CODE]",
+            help="The code or link of a room, tournament or trial, a challenge link, or your private link.",
         ),
     ] = None,
     quick: Annotated[
         bool, typer.Option("--quick", help="Queue for a rated race with whoever else waits.")
     ] = False,
+    daily: Annotated[bool, typer.Option("--daily", help="Play today's daily deal.")] = False,
     url: Url = DEFAULT_URL,
     name: Name = None,
 ) -> None:
-    """Race in the terminal: from the lobby, a link or the queue."""
+    """Race in the terminal: from the lobby, a link, the queue or the daily deal."""
     link = None if code is None else read(read_link, code)
     if isinstance(link, PrivateLink) and name is not None:
         fail("a private link already says who you are; leave out --name", 2)
     if quick and link is not None and not isinstance(link, PrivateLink):
         fail("--quick finds a room for you; leave out the code or link", 2)
+    if daily and (quick or link is not None):
+        fail("--daily goes to today's daily deal; leave out --quick, and any code or link", 2)
+    if daily:
+        link = TrialLink(None)
     if isinstance(link, RoomLink) and link.caster_key is not None:
         run(open_to_watch(link.url or url, link, name, link.caster_key))
     else:
@@ -38,7 +44,9 @@ def play(
 
 
 def watch(
-    code: Annotated[str, typer.Argument(metavar="CODE", help="A room's code or link.")],
+    code: Annotated[
+        str, typer.Argument(metavar="CODE", help="The code or link of a room, tournament or trial.")
+    ],
     url: Url = DEFAULT_URL,
     name: Name = None,
     caster_key: Annotated[
@@ -56,4 +64,6 @@ def watch(
         fail("that is a private link; give it to `freecell-race play`", 2)
     if isinstance(link, ChallengeLink):
         fail("that is a challenge link; give it to `freecell-race play`", 2)
-    run(open_to_watch(link.url or url, link, name, caster_key or link.caster_key))
+    if not isinstance(link, TrialLink):
+        caster_key = caster_key or link.caster_key
+    run(open_to_watch(link.url or url, link, name, caster_key))

@@ -47,7 +47,7 @@ async def _analyse(client: Client, code: str) -> tuple[RaceReport, RaceAnalysis]
     report = await client.race(code)
     if report.phase == "cancelled":
         raise Refusal(ErrorCode.WRONG_PHASE, f"race {code} was cancelled, so it has no review")
-    if report.phase != "finished":
+    if report.phase != "finished" and not report.sealed:  # The server says why a sealed race has none.
         raise Refusal(
             ErrorCode.WRONG_PHASE, f"race {code} is not over; until it is, use `freecell-race watch`"
         )

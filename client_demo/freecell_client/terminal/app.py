@@ -1,4 +1,4 @@
-"""The app: its first screen, and the way into rooms and tournaments and back."""
+"""The app: its first screen, and the way into rooms, tournaments and trials, and back."""
 
 import traceback
 from functools import partial
@@ -10,8 +10,8 @@ from textual.binding import Binding, BindingType
 from freecell_protocol.errors import Refusal
 from freecell_protocol.to_client import Created
 
-from ..entering import take_part
-from ..links import ChallengeLink, TournamentLink
+from ..entering import find_trial, take_part
+from ..links import ChallengeLink, TournamentLink, TrialLink
 from ..sdk.calls import Calls
 from ..sdk.client import Client
 from ..sdk.room import Room
@@ -23,6 +23,7 @@ from .screens.navigator import Navigator, Notice
 from .screens.quick import QuickPage
 from .screens.room import RoomPage
 from .screens.tournament import TournamentPage
+from .screens.trial import PAGE_ROWS, TrialPage
 from .screens.welcome import Welcome
 from .session import Session
 from .text_layout import sentence
@@ -32,9 +33,9 @@ from .tournament_phrases import call_words, loss_words
 class RaceApp(Navigator):
     """Opens on the lobby, after asking for a name if `client` has no player.
 
-    `code` is a room to join from there, a tournament to enter or a ghost to race, and `quick` goes on to the
-    quick-race queue. With `watching`, it shows only that room or tournament, and needs no name. `problem`
-    says why the name that the player had will not do.
+    `code` is a room to join from there, a tournament to enter, a trial to open or a ghost to race, and
+    `quick` goes on to the quick-race queue. With `watching`, it shows only that room, tournament or trial,
+    and needs no name. `problem` says why the name that the player had will not do.
     """
 
     TITLE = "FreeCell Race"
@@ -48,9 +49,9 @@ class RaceApp(Navigator):
         client: Client,
         *,
         share_url: str | None = None,
-        code: str | TournamentLink | ChallengeLink | None = None,
+        code: str | TournamentLink | TrialLink | ChallengeLink | None = None,
         quick: bool = False,
-        watching: Room | Tournament | None = None,
+        watching: Room | Tournament | TrialLink | None = None,
         caster_key: str | None = None,
         problem: str = "",
     ) -> None:
@@ -101,6 +102,8 @@ class RaceApp(Navigator):
             self._calls[self._watching.code] = Calls(self._watching)
             self._last_tournament = TournamentPage(self._watching)
             self.push_screen(self._last_tournament, lambda _: self.exit())
+        elif isinstance(self._watching, TrialLink):
+            self.run_worker(self._watch_trial(self._watching))
         elif self._watching is not None:
             self.push_screen(RoomPage(self._watching, caster_key=self._caster_key), lambda _: self.exit())
         elif self.session.client.player is None:
@@ -148,6 +151,18 @@ class RaceApp(Navigator):
             await earlier.tournament.close()
         self._last_tournament = TournamentPage(tournament, notice=notice)
         await self.push_screen_wait(self._last_tournament)
+
+    async def show_trial(self, link: TrialLink) -> None:
+        trial = await find_trial(self.session.client, link)
+        await self.push_screen_wait(TrialPage(trial, await trial.read(limit=PAGE_ROWS)))
+
+    async def _watch_trial(self, link: TrialLink) -> None:
+        try:
+            await self.show_trial(link)
+        except (Refusal, OSError) as error:
+            self.exit(return_code=1, message=Text(sentence(str(error))))
+        else:
+            self.exit()
 
     def _shows_already(self, calls: Calls) -> bool:
         """The tournament's own screen and the player's room both show the deadline, and the result."""

@@ -1,7 +1,7 @@
 """Rooms and their rules in words."""
 
 from freecell_protocol.ratings import RatingChange
-from freecell_protocol.rooms import RATED_DELAY, Racer, RoomInfo, Settings
+from freecell_protocol.rooms import RATED_DELAY, Parent, Racer, RoomInfo, Settings
 
 from ..sanitise import sanitise
 from ..wording import clock, ghost_mark, ordinal, outcome
@@ -15,12 +15,18 @@ _ENDINGS = {
     "empty": "This room closed when everyone left.",
     "abandoned": "This room closed because nothing was happening.",
     "no_show": "Too few of the racers came.",
+    "closed": "The trial closed.",
 }
 _TOURNAMENT_ENDINGS = {
     "host": "The tournament called this game off.",
     "no_show": "Too few were ready by the no-show deadline.",
     "grace": "The game is over.",
     "all_done": "The game is over.",
+}
+_TRIAL_ENDINGS = {
+    "host": "An organiser cancelled the trial.",
+    "no_show": "You were not ready in time, so no try is used.",
+    "all_done": "The try is over.",
 }
 _UNRATED = {
     "deal": "the deal is chosen",
@@ -32,6 +38,11 @@ _UNRATED = {
     "alone": "it takes two people",
     "interrupted": "the server was out a while",
 }
+
+
+def trial_of(room: RoomInfo) -> Parent | None:
+    """The trial in which this room is a try."""
+    return room.parent if room.parent is not None and room.parent.kind == "trial" else None
 
 
 def count(number: int, noun: str) -> str:
@@ -52,29 +63,53 @@ def spectating(delay: int | None) -> str:
 
 def rules(settings: Settings) -> list[str]:
     """The rules in force, a few words each."""
-    aids = {"Undo": settings.undo, "hints": settings.hints, "autoplay": settings.autoplay}
     grace = f"{duration(settings.grace)} after " if settings.grace else "until "
     return [
         "A winnable deal, secret until the start" if settings.deal is None else f"Deal {settings.deal}",
         f"{duration(settings.time_limit)}, or {grace}the first finish",
-        ", ".join(f"{aid} {'on' if allowed else 'off'}" for aid, allowed in aids.items()),
-        f"Empty columns {'double' if settings.supermove == 'doubling' else 'add to'} what can move",
+        *_card_rules(settings),
         f"Racers see each other's {settings.rivals}",
         f"Spectators see boards {spectating(settings.spectator_delay)}",
     ]
 
 
+def try_rules(settings: Settings) -> list[str]:
+    """The same for a try in a trial, which has no rivals or spectators."""
+    limit = f"{duration(settings.time_limit)}, or until the trial closes"
+    return ["A winnable deal, sealed until the close", limit, *_card_rules(settings)]
+
+
+def _card_rules(settings: Settings) -> list[str]:
+    aids = {"Undo": settings.undo, "hints": settings.hints, "autoplay": settings.autoplay}
+    return [
+        ", ".join(f"{aid} {'on' if allowed else 'off'}" for aid, allowed in aids.items()),
+        f"Empty columns {'double' if settings.supermove == 'doubling' else 'add to'} what can move",
+    ]
+
+
+def deal_mark(room: RoomInfo) -> str:
+    """`#617` and a gap, or nothing while the number is secret."""
+    return "" if room.deal is None else f"#{room.deal}  "
+
+
 def ending(room: RoomInfo) -> str:
-    endings = _ENDINGS | _TOURNAMENT_ENDINGS if room.fixture else _ENDINGS
-    return "" if room.end_reason is None else endings.get(room.end_reason, "It is over.")
+    special = _TOURNAMENT_ENDINGS if room.fixture else _TRIAL_ENDINGS if trial_of(room) else {}
+    return "" if room.end_reason is None else (_ENDINGS | special).get(room.end_reason, "It is over.")
+
+
+def place_in(room: RoomInfo, racer: Racer) -> str:
+    """Empty in a try, where being first of one would pass for a place in the trial."""
+    return "" if racer.place is None or trial_of(room) else ordinal(racer.place)
 
 
 def own_result(room: RoomInfo, me: Racer) -> str:
-    place = "" if me.place is None else f" {ordinal(me.place)}"
+    place = f" {place_in(room, me)}".rstrip()
     if me.seat == room.last_left:
         return "You won as the last racer left."
     if me.status == "finished":
         return f"You finished{place} in {outcome(me)}, with {count(me.moves, 'move')}."
+    if me.status == "unfinished" and trial_of(room):
+        return f"You had {count(me.cards_home, 'card')} home."
     if me.status == "unfinished":
         return f"You came{place}, with {count(me.cards_home, 'card')} home."
     return {"forfeited": "You forfeited.", "disqualified": "You were disqualified."}.get(me.status, "")

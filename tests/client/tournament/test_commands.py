@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from freecell_client import Client, Refusal, Tournament, Unreachable, identity
-from freecell_client.cli.tournament.arguments import moment
+from freecell_client.cli.times import moment
 from freecell_protocol.roster import read_roster
 from tests.client.tournament.commands import error, objects, one, run
 from tests.support.racing import eventually

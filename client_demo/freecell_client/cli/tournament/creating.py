@@ -6,7 +6,6 @@ from typing import Annotated, Literal, cast
 import msgspec
 import typer
 
-from freecell_protocol.engine import Supermove
 from freecell_protocol.links import tournament_caster_link, tournament_link
 from freecell_protocol.to_client import Created
 from freecell_protocol.tournaments import LARGEST_ROUND_ROBIN, Format, TournamentSettings
@@ -15,10 +14,11 @@ from ... import identity
 from ...sdk.address import DEFAULT_URL
 from ...sdk.client import Client
 from ..arguments import Name
+from ..creating import Autoplay, SupermoveOption, Undo, Unlisted, organiser_name
 from ..online import AsJson, Url, run
 from ..output import fail, print_error, print_json, printable
+from ..times import moment
 from .acting import PATIENCE, claim_links, pointing_to_links, print_links
-from .arguments import moment
 from .roster_file import Encoding, NameColumn, Roster, SeedColumn, read_roster_file
 
 USUAL = TournamentSettings()
@@ -50,7 +50,7 @@ def create(
         bool, typer.Option("--dry-run", help="Only read the roster; needs no server.")
     ] = False,
     roster_only: Annotated[bool, typer.Option("--roster-only", help="Nobody else can enter.")] = False,
-    unlisted: Annotated[bool, typer.Option("--unlisted", help="Keep it out of the public list.")] = False,
+    unlisted: Unlisted = False,
     size: Annotated[int | None, typer.Option(metavar="N", min=2, max=4096, help="Entrants at most.")] = None,
     seeding: Annotated[
         Literal["list", "random", "rating"],
@@ -81,9 +81,9 @@ def create(
     ] = USUAL.countdown,
     spectator_delay: SpectatorDelay = USUAL.spectator_delay or 0,
     caster: Annotated[bool, typer.Option("--caster", help="Get a key that shows every board live.")] = False,
-    supermove: Annotated[Supermove, typer.Option(help="How many cards move as a run.")] = USUAL.supermove,
-    autoplay: Annotated[bool, typer.Option(help="Safe cards go home by themselves.")] = USUAL.autoplay,
-    undo: Annotated[bool, typer.Option(help="Moves can be taken back.")] = USUAL.undo,
+    supermove: SupermoveOption = USUAL.supermove,
+    autoplay: Autoplay = USUAL.autoplay,
+    undo: Undo = USUAL.undo,
     hints: Annotated[bool, typer.Option(help="Players can ask for hints.")] = USUAL.hints,
     url: Url = DEFAULT_URL,
     name: Name = None,
@@ -158,9 +158,7 @@ async def _create(
     url: str, name: str | None, settings: TournamentSettings, names: list[str], as_json: bool
 ) -> None:
     share_url = await Client(url).share_url()
-    if name is not None:
-        await identity.sign_in(url, name)
-    name = name or identity.known_name(url) or identity.made_up_name("Organiser")
+    name = await organiser_name(url, name)
     async with Client(url, name, patience=PATIENCE) as client:
         created = await client.create_tournament(settings, names)
         code, link = created.code, tournament_link(share_url, created.code)

@@ -14,8 +14,9 @@ from ...sdk.tournament import Tournament
 from ..arguments import Name
 from ..online import AsJson, Url
 from ..output import fail
+from ..times import moment
 from .acting import act
-from .arguments import Code, moment
+from .arguments import Code
 
 Count = Annotated[int | None, typer.Option(metavar="N", min=1, max=4096)]
 CountOrAny = Annotated[

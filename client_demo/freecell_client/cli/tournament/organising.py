@@ -14,8 +14,9 @@ from ...sdk.tournament import Tournament
 from ..arguments import Name
 from ..online import AsJson, Url, run
 from ..output import print_error
+from ..times import seconds_in
 from .acting import act, attending, claim_links, make_sure, pointing_to_links, print_links
-from .arguments import Code, Entrant, Yes, entrant_named, seconds_in, tournament_at
+from .arguments import Code, Entrant, Yes, entrant_named, tournament_at
 
 Player = Annotated[
     str, typer.Argument(metavar="PLAYER", help="An entrant's name, or else a player's on this server.")

@@ -1,7 +1,5 @@
 """The commands that anyone can run, with no name: list, show, export and verify."""
 
-import sys
-from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
@@ -17,8 +15,10 @@ from ...sanitise import sanitise
 from ...sdk.address import DEFAULT_URL
 from ...sdk.client import Client
 from ...terminal.tournament_phrases import PHASES, format_name, local_time, summary, verdict
+from ..draw_check import NotedHash, conclude, hash_problems
+from ..exporting import Output, wants_json, write_export
 from ..online import AsJson, Limit, Offset, Url, run
-from ..output import fail, print_json, print_records, print_table, printable
+from ..output import fail, print_json, print_records, print_table
 from .arguments import Code, tournament_at
 
 
@@ -100,35 +100,20 @@ def export(
             metavar="[standings|matches]", help="By default the standings, or as JSON everything."
         ),
     ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
-    ] = None,
+    output: Output = None,
     url: Url = DEFAULT_URL,
     as_json: AsJson = False,
 ) -> None:
     """Write the standings or the matches as CSV, or as JSON with --json or to a .json file."""
     _, t = _fetch(code, url)
-    if as_json or (output and output.suffix.lower() == ".json"):
+    if wants_json(as_json, output):
         data = msgspec.json.encode(t if part is None else {part: getattr(t, part)}) + b"\n"
     else:
         data = b"".join(matches_lines(t) if part == "matches" else standings_lines(t))
-    if output is not None:
-        output.write_bytes(data)
-    else:
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
+    write_export(data, output)
 
 
-def verify(
-    code: Code,
-    noted: Annotated[
-        str | None,
-        typer.Option("--hash", metavar="HEX", help="The seed's hash, as you noted it at the start."),
-    ] = None,
-    url: Url = DEFAULT_URL,
-    as_json: AsJson = False,
-) -> None:
+def verify(code: Code, noted: NotedHash = None, url: Url = DEFAULT_URL, as_json: AsJson = False) -> None:
     """Check the seed against its hash, and every game's deal against the seed.
 
     Exits with 0 if all is as it should be, and with 1 if not.
@@ -137,22 +122,16 @@ def verify(
     if t.seed is None:
         fail(f"the seed is published when the tournament is over; note its hash, {t.seed_hash}")
     seeds = (*t.earlier_seeds, t.seed)
-    hashes = {t.seed_hash, (noted or t.seed_hash).strip().lower()}
-    problems = [f"the seed's hash is not {each}" for each in sorted(hashes - set(map(seed_hash, seeds)))]
+    problems = hash_problems(seeds, t.seed_hash, noted)
     deals = run(_deals(client, [race for match in t.matches for race in match.races]))
     problems += [
         f"{race} had deal {deal}, but the seed gives {due}"
         for race, deal in deals.items()
         if deal != (due := deal_for(t.seed, race)) and all(deal != deal_for(seed, race) for seed in seeds)
     ]
-    if as_json:
-        about = {"tournament": t.tournament, "seed": t.seed, "seed_hash": t.seed_hash}
-        print_json(about | {"races": len(deals), "ok": not problems, "problems": problems})
-    else:
-        sound = f"The seed matches its hash, and gives the deal of every game ({len(deals)} checked)."
-        print("\n".join(map(printable, problems)) or sound, flush=True)
-    if problems:
-        raise typer.Exit(1)
+    about = {"tournament": t.tournament, "seed": t.seed, "seed_hash": t.seed_hash, "races": len(deals)}
+    sound = f"The seed matches its hash, and gives the deal of every game ({len(deals)} checked)."
+    conclude(about, problems, sound, as_json)
 
 
 async def _deals(client: Client, races: list[str]) -> dict[str, int | None]:

@@ -1,6 +1,5 @@
 """`freecell-race tournament rehearse`."""
 
-import asyncio
 import contextlib
 import math
 from typing import Annotated
@@ -8,12 +7,11 @@ from typing import Annotated
 import msgspec
 import typer
 
-from freecell_protocol.errors import Refusal
 from freecell_protocol.links import tournament_link
 from freecell_protocol.tournaments import TournamentSettings
 
 from ...bots import new_bots, time_needed
-from ...rehearsal import Rehearsal, persist
+from ...rehearsal import Rehearsal, call_off, persist
 from ...sdk.address import DEFAULT_URL
 from ...sdk.tournament import Tournament
 from ...terminal.tournament_phrases import verdict, versus
@@ -31,8 +29,6 @@ from .creating import (
     ThirdPlace,
     check,
 )
-
-_PARTING_SECONDS = 2
 
 
 def rehearse(
@@ -89,10 +85,8 @@ async def _rehearse(
         try:
             await Rehearsal(tournament, players, pace).run()
         finally:
-            if not tournament.is_over:  # Nobody else could end it.
-                with contextlib.suppress(Refusal, OSError):
-                    async with asyncio.timeout(_PARTING_SECONDS):
-                        await tournament.cancel()
+            if not tournament.is_over:
+                await call_off(tournament)
     if as_json:
         print_json(msgspec.to_builtins(tournament.info))
     else:

@@ -1,9 +1,10 @@
-"""The first screen: ways to start a race, and the rooms and tournaments that are open."""
+"""The first screen: ways to start a race, and the rooms, tournaments and trials that are open."""
 
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import TypeAlias
 
 from rich.text import Text
 from textual import events
@@ -12,9 +13,19 @@ from textual.app import ComposeResult
 from freecell_protocol.errors import Refusal
 from freecell_protocol.rooms import Listing, Settings, Strength
 from freecell_protocol.tournaments import TournamentListing
+from freecell_protocol.trials import TrialListing
 
-from ...entering import against_bot, against_ghost, room_or_tournament, sit_ready
-from ...links import ChallengeLink, Destination, PrivateLink, RoomLink, TournamentLink, deal_number, read_link
+from ...entering import against_bot, against_ghost, sit_ready, what_code_names
+from ...links import (
+    ChallengeLink,
+    Destination,
+    PrivateLink,
+    RoomLink,
+    TournamentLink,
+    TrialLink,
+    deal_number,
+    read_link,
+)
 from ..keys import Key
 from ..palette import BAD, GOLD, GOOD, HEADING, MUTED
 from ..text_layout import clip, fit
@@ -26,9 +37,12 @@ from .new_room import NewRoom
 from .page import Page
 
 _RETRY_SECONDS = 2
-_TOURNAMENTS_SECONDS = 3
+_EVENTS_SECONDS = 3
 _STRENGTHS: tuple[Strength, ...] = ("easy", "medium", "hard")
 _PRACTICE_SECONDS = 86_400
+_ELSEWHERE = "That link is for another server. Quit, and run: freecell-race play LINK"
+
+_Listed: TypeAlias = Listing | TournamentListing | TrialListing
 
 
 class _Menu(Canvas):
@@ -49,18 +63,20 @@ class _Menu(Canvas):
 
 
 class Lobby(Page):
-    """`first` is a room to go straight into, a tournament to enter, or a ghost to race."""
+    """`first` is a room to go straight into, a tournament to enter, a trial to open, or a ghost to race."""
 
-    def __init__(self, first: str | TournamentLink | ChallengeLink | None = None) -> None:
+    def __init__(self, first: str | TournamentLink | TrialLink | ChallengeLink | None = None) -> None:
         super().__init__()
         self._first = first
         self._listings: list[Listing] | None = None
         self._tournaments: list[TournamentListing] = []
+        self._trials: list[TrialListing] = []
         self._trouble = ""
         self._settings = Settings()
         self._menu = {
             "RACE PEOPLE": [
                 Key("f", "Quick race", self._quick_race),
+                Key("d", "Daily deal", partial(self._open_trial, TrialLink(None))),
                 Key("n", "New room", lambda: self.app.push_screen(NewRoom(self._settings, self._create))),
                 Key("j", "Join by code", lambda: self.ask("Room code or link:", self._join_typed)),
             ],
@@ -71,10 +87,10 @@ class Lobby(Page):
             "ON YOUR OWN": [Key("p", "Practise a deal", self._ask_deal)],
             "YOU": [Key("i", "Identity", lambda: self.app.push_screen(IdentityPage()))],
         }
-        self._rooms = Rows[Listing | TournamentListing](
-            lambda: [*(self._listings or []), *self._tournaments],
-            lambda each, width: _listing(each, width) if isinstance(each, Listing) else _event(each, width),
-            lambda each: each.code if isinstance(each, Listing) else each.tournament,
+        self._rooms = Rows[_Listed](
+            lambda: [*(self._listings or []), *self._tournaments, *self._trials],
+            _row,
+            _code_of,
             heading=self._heading,
             empty=lambda: "" if self._listings is None else "\nNo rooms yet. Press f for a quick race.",
             activate=partial(self._open, join=True),
@@ -121,7 +137,7 @@ class Lobby(Page):
     def on_mount(self) -> None:
         if isinstance(self._first, TournamentLink):
             self._attend(self._first, enter=True)
-        elif isinstance(self._first, ChallengeLink):
+        elif isinstance(self._first, TrialLink | ChallengeLink):
             self._go(partial(self._follow_link, self._first))
         elif self._first is not None:
             self._enter(self._first, seated=True)
@@ -132,7 +148,7 @@ class Lobby(Page):
         if not self.is_active:  # Another screen opened over it at once.
             return
         self.run_worker(self._follow_rooms(), group="rooms", exclusive=True)
-        self.run_worker(self._poll_tournaments(), group="rooms")
+        self.run_worker(self._poll_events(), group="rooms")
 
     def on_screen_suspend(self) -> None:
         self.workers.cancel_group(self, "rooms")
@@ -146,24 +162,31 @@ class Lobby(Page):
                 self._listings, self._trouble = None, "The server cannot be reached. Trying again…"
             await asyncio.sleep(_RETRY_SECONDS)
 
-    async def _poll_tournaments(self) -> None:
+    async def _poll_events(self) -> None:
         while True:
             with contextlib.suppress(Refusal, OSError):  # The room list reports the trouble.
                 self._tournaments = (await self.session.client.tournaments()).tournaments
-            await asyncio.sleep(_TOURNAMENTS_SECONDS)
+                listed = (await self.session.client.trials()).trials
+                self._trials = [each for each in listed if each.date is None]  # The daily deal has a key.
+            await asyncio.sleep(_EVENTS_SECONDS)
 
     def _heading(self, width: int) -> Text:
-        words = ("CODE", "HOST OR EVENT") if self._tournaments else ("ROOM", "HOST")
+        words = ("CODE", "HOST OR EVENT") if self._tournaments or self._trials else ("ROOM", "HOST")
         return Text(_columns(*words, "SEATS", "", width), HEADING)
 
-    def _open(self, listing: Listing | TournamentListing, *, join: bool) -> None:
+    def _open(self, listing: _Listed, *, join: bool) -> None:
         if isinstance(listing, Listing):
             self._enter(listing.code, seated=join)
+        elif isinstance(listing, TrialListing):
+            self._open_trial(TrialLink(listing.trial))
         else:
             self._attend(TournamentLink(listing.tournament), enter=join)
 
     def _attend(self, link: TournamentLink, *, enter: bool) -> None:
         self._go(partial(self.navigator.show_tournament, link, enter=enter))
+
+    def _open_trial(self, link: TrialLink) -> None:
+        self._go(partial(self.navigator.show_trial, link))
 
     def _go(self, work: Callable[[], Awaitable[object]]) -> None:
         async def go() -> None:
@@ -181,6 +204,14 @@ class Lobby(Page):
 
     def _join_typed(self, typed: str) -> None:
         link = read_link(typed)
+        # Every server has a daily deal, so the wrong one would not be refused as a wrong code is.
+        if (
+            isinstance(link, TrialLink)
+            and link.code is None
+            and link.url
+            and not self.session.is_here(link.url)
+        ):
+            raise ValueError(_ELSEWHERE)
         if isinstance(link, PrivateLink):
             raise ValueError("that is a private link: press i to use it")
         self._go(partial(self._follow_link, link))
@@ -189,11 +220,13 @@ class Lobby(Page):
         navigator, session = self.navigator, self.session
         try:
             if isinstance(link, RoomLink) and link.url is None:
-                link = await room_or_tournament(session.client, link.code)
+                link = await what_code_names(session.client, link.code)
             if isinstance(link, RoomLink):
                 # A caster key goes only to the server that its link names.
                 caster_key = link.caster_key if session.is_here(link.url or "") else None
                 await navigator.enter(link.code, seated=link.caster_key is None, caster_key=caster_key)
+            elif isinstance(link, TrialLink):
+                await navigator.show_trial(link)
             elif isinstance(link, ChallengeLink):
                 await navigator.show_room(await against_ghost(session.client, link.code, link.seat))
             else:
@@ -201,7 +234,7 @@ class Lobby(Page):
         except Refusal:
             if link.url is None or session.is_here(link.url):
                 raise
-            self.tell("That link is for another server. Quit, and run: freecell-race play LINK", bad=True)
+            self.tell(_ELSEWHERE, bad=True)
 
     def _create(self, settings: Settings, seated: bool) -> None:
         self._settings = settings
@@ -235,6 +268,18 @@ class Lobby(Page):
         await self.navigator.show_room(room)
 
 
+def _code_of(listing: _Listed) -> str:
+    if isinstance(listing, Listing):
+        return listing.code
+    return listing.trial if isinstance(listing, TrialListing) else listing.tournament
+
+
+def _row(listing: _Listed, width: int) -> Text:
+    if isinstance(listing, Listing):
+        return _listing(listing, width)
+    return _trial(listing, width) if isinstance(listing, TrialListing) else _event(listing, width)
+
+
 def _columns(code: str, host: str, seats: str, state: str, width: int) -> str:
     return f"{fit(code, 7)} {fit(host, min(32, width - 35))} {seats:>7}  {state}"
 
@@ -256,5 +301,15 @@ def _event(listing: TournamentListing, width: int) -> Text:
     return Text.assemble(
         _columns(listing.tournament, listing.name, str(listing.entrants), "", width),
         ("tournament ", GOLD),
+        ("open", GOOD) if joinable else (why_not, MUTED),
+    )
+
+
+def _trial(listing: TrialListing, width: int) -> Text:
+    joinable = listing.settings.open and listing.phase == "open"
+    why_not = "invited" if listing.phase == "open" else listing.phase
+    return Text.assemble(
+        _columns(listing.trial, listing.settings.name, str(listing.players), "", width),
+        ("trial ", GOLD),
         ("open", GOOD) if joinable else (why_not, MUTED),
     )

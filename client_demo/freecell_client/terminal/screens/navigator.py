@@ -8,7 +8,7 @@ from textual.app import App
 
 from freecell_protocol.to_client import Created
 
-from ...links import TournamentLink
+from ...links import TournamentLink, TrialLink
 from ...sdk.room import Room
 from ..keys import Key
 from ..session import Session
@@ -74,6 +74,10 @@ class Navigator(App[None]):
     @abstractmethod
     async def show_tournament(self, link: TournamentLink, *, enter: bool) -> None:
         """Someone who cannot `enter` it watches."""
+
+    @abstractmethod
+    async def show_trial(self, link: TrialLink) -> None:
+        """No try begins until the player asks for one there."""
 
     @abstractmethod
     async def quick_races(self) -> None:

@@ -1,4 +1,4 @@
-"""A stay in a room, and in the rematches that follow it."""
+"""A stay in a room, and in the rematches or tries that follow it."""
 
 import asyncio
 import contextlib
@@ -8,7 +8,7 @@ from rich.text import Text
 
 from freecell_protocol import to_client
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_protocol.links import room_link
+from freecell_protocol.links import room_link, trial_link
 
 from ...entering import against_ghost
 from ...sanitise import sanitise
@@ -17,9 +17,11 @@ from ...sdk.room import Room
 from ..hosting import can_cancel
 from ..keys import Key
 from ..palette import BAD
+from ..phrases import trial_of
 from ..stages.racing import Racing
 from ..stages.results import Results
 from ..stages.stage import Stage
+from ..stages.try_result import TryResult
 from ..stages.waiting import Waiting
 from ..stages.watching import Watching
 from ..text_layout import clip, sentence
@@ -59,7 +61,11 @@ class RoomPage(Page):
 
     @property
     def link(self) -> str:
-        return sanitise(room_link(self.session.share_url, self.room.code))
+        """Nobody else could open a sealed room, so its link is that of its trial."""
+        site, trial = self.session.share_url, trial_of(self.room.info)
+        if trial is not None and self.room.info.sealed:
+            return sanitise(trial_link(site, trial.code))
+        return sanitise(room_link(site, self.room.code))
 
     @property
     def has_name(self) -> bool:
@@ -84,8 +90,8 @@ class RoomPage(Page):
         return self.reviewing or self.has_class("asking") or isinstance(self.app.screen, ReviewPage)
 
     def title_line(self) -> tuple[Text, Text]:
-        room, fixture = self.room, self.room.info.fixture
-        left = Text.assemble((clip(fixture.title, 30) if fixture else clip(room.code, 12), "bold"), "  ")
+        room, part = self.room, self.room.info.fixture or trial_of(self.room.info)
+        left = Text.assemble((clip(part.title, 30) if part else clip(room.code, 12), "bold"), "  ")
         return left + (self.stage.title() if self.stage else Text()), connection_light(room, room.pending)
 
     def status(self) -> Text:
@@ -100,11 +106,13 @@ class RoomPage(Page):
             again = "play here" if self._replaced else "try again"
             return [Key("enter", again, self._reconnect), Key("q", "leave", self.close)]
         keys = self.stage.keys() if self.stage else []
+        info = self.room.info
+        talk = Key("t", "talk", partial(self.ask, "Say:", self._say))
         shared = [
-            *([Key("t", "talk", partial(self.ask, "Say:", self._say))] if self.has_name else []),
+            *([talk] if self.has_name and not info.sealed else []),
             Key("y", "", lambda: self.copy(self.link)),
             Key("?", "help", lambda: self.app.push_screen(HelpPage())),
-            Key("q", "back" if self.room.info.fixture else "leave", self._ask_to_leave),
+            Key("q", "back" if info.fixture or trial_of(info) else "leave", self._ask_to_leave),
         ]
         if self.room.is_host and can_cancel(self.room.info, self.room.racers.values()):
             keys.append(Key("k", "", partial(self.confirm, "Cancel this room for everyone?", self._cancel)))
@@ -174,6 +182,15 @@ class RoomPage(Page):
 
         self.attempt(follow, once="move")
 
+    def next_try(self, index: int) -> None:
+        """Go on to a try at that deal of this room's trial."""
+
+        async def follow() -> None:
+            if (trial := trial_of(self.room.info)) is not None:
+                await self._move_to(await self.session.client.trial(trial.code).play(index))
+
+        self.attempt(follow, once="move")
+
     def review(self) -> None:
         """Open the review on the player's own game, or else the winner's."""
         self.app.push_screen(ReviewPage(self.room, (self.room.me or self.room.standings[0]).seat))
@@ -189,7 +206,9 @@ class RoomPage(Page):
     def _set_stage(self) -> None:
         room = self.room
         kind: type[Stage] = Watching
-        if room.is_over:
+        if room.is_over and room.info.sealed:
+            kind = TryResult
+        elif room.is_over:
             kind = Watching if self.reviewing else Results
         elif room.phase != "running":
             kind = Waiting
@@ -245,14 +264,15 @@ class RoomPage(Page):
 
     def _ask_to_leave(self) -> None:
         room = self.room
-        if isinstance(self.stage, Racing):
+        is_try = trial_of(room.info) is not None
+        if isinstance(self.stage, Racing) or (is_try and room.phase == "countdown"):
             lost = (
                 "Unsent moves are lost"
                 if room.connection != "online" and room.pending
                 else "The clock runs on"
             )
             self.confirm(f"Leave? {lost}, and your seat is kept.", self.close)
-        elif room.info.fixture is not None:
+        elif room.info.fixture is not None or is_try:
             self.close()  # Its seats are reserved, so there is none to give up.
         elif isinstance(self.stage, Waiting) and room.seat is not None and room.connection == "online":
             self.attempt(self._give_up_seat, once="move")

@@ -26,10 +26,11 @@ from ...sdk.room import Room
 from ..hand import COUNTS, Hand
 from ..keys import Key
 from ..palette import BAD, GOLD, GOOD, HINTED_CARD, MUTED
-from ..phrases import count, named
+from ..phrases import count, named, trial_of
 from ..widgets.board import BoardView, Scene
 from ..widgets.board_layout import Spot
 from ..widgets.chat import Chat
+from ..widgets.pace import PaceBars
 from ..widgets.standings import Standings
 from .stage import Stage, StagePage
 
@@ -48,12 +49,12 @@ class Racing(Stage):
         self._second_click = False
         self._put_back: Spot | None = None
         self._standings = Standings(room)
+        self._is_try = trial_of(room.info) is not None
 
     def compose(self) -> ComposeResult:
         yield BoardView(self._scene, pressed=self._pressed, released=self._released, doubled=self._doubled)
         with Vertical(classes="side"):
-            yield self._standings
-            yield Chat(self.room)
+            yield from [PaceBars(self.room)] if self._is_try else [self._standings, Chat(self.room)]
 
     def title(self) -> Text:
         game, me = self.room.game, self.room.me
@@ -100,6 +101,8 @@ class Racing(Stage):
         )
         has_won = room.info.last_left == room.seat
         question = "End the race as its winner?" if has_won else "Forfeit this race?"
+        if self._is_try:
+            question = "Give up this try? It counts as used."
         forfeit = partial(page.confirm, question, partial(page.attempt, room.forfeit))
         keys = [
             Key("enter", "finish" * can_complete(room.game.board), partial(self._act, "complete")),
@@ -110,6 +113,8 @@ class Racing(Stage):
             Key("escape", "", self._let_go),
             Key("backspace", "", self._let_go),
         ]
+        if self._is_try:
+            return [key for key in keys if key.name != "i"]
         if settings.rivals == "boards":
             keys.append(Key("w", "mine" if self._peeking else "rivals", self._peek))
         return keys + self._standings.keys() + self.disqualify_keys(self._standings.chosen)

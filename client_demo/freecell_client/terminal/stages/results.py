@@ -61,7 +61,9 @@ class Results(Stage):
         info = self.room.info
         if self.room.phase == "cancelled":
             return Text("cancelled", MUTED)
-        return Text(f"#{info.deal}  {phrases.ending(info)}{', interrupted' * info.interrupted}", MUTED)
+        return Text(
+            f"{phrases.deal_mark(info)}{phrases.ending(info)}{', interrupted' * info.interrupted}", MUTED
+        )
 
     def status(self) -> Text:
         me = self.room.me
@@ -73,6 +75,8 @@ class Results(Stage):
 
     @property
     def _may_rematch(self) -> bool:
+        if phrases.trial_of(self.room.info) is not None:
+            return False
         return self.room.seat is not None or self.room.is_host or self.room.info.rematch is not None
 
     def keys(self) -> list[Key]:
@@ -121,6 +125,8 @@ class Results(Stage):
 
     def _rating_note(self) -> Text:
         room = self.room
+        if phrases.trial_of(room.info):
+            return Text("Trials are not rated.", MUTED)
         if why_not := room.info.unrated:
             return Text(f"{phrases.rated(why_not)}.", MUTED)
         if room.ratings is None:
@@ -136,7 +142,7 @@ class Results(Stage):
 
     def _podium(self, width: int, height: int) -> list[Text]:
         placed = [racer for racer in self.room.standings[:3] if racer.status in ("finished", "unfinished")]
-        if not placed:
+        if not placed or phrases.trial_of(self.room.info):
             return [Text()] * (height // 2) + [centre(Text(phrases.ending(self.room.info), "bold"), width)]
         steps = [_step(racer, height - 1) for racer in (*placed[1:2], placed[0], *placed[2:])]
         return [centre(Text(" ").join(row), width) for row in zip(*steps, strict=True)]
@@ -156,7 +162,7 @@ class Results(Stage):
 
     def _result(self, racer: Racer, width: int) -> Text:
         last = self._last_figure(racer)
-        place = "" if racer.place is None else ordinal(racer.place)
+        place = phrases.place_in(self.room.info, racer)
         result = "" if racer.status == "waiting" else outcome(racer)
         return Text.assemble(
             (f"{place:5}", MEDALS.get(racer.place or 0, MUTED)),

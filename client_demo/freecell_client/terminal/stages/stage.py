@@ -15,7 +15,7 @@ from ...wording import clock
 from ..hosting import can_disqualify
 from ..keys import Key
 from ..palette import BAD, MUTED
-from ..phrases import named
+from ..phrases import deal_mark, named
 from ..session import Session
 
 _HURRY_MS = 180_000
@@ -51,6 +51,7 @@ class StagePage(Protocol):
     def take_seat(self) -> None: ...
     def rematch(self) -> None: ...
     def race_ghost(self, seat: int) -> None: ...
+    def next_try(self, index: int) -> None: ...
     def review(self) -> None: ...
     def queue_again(self) -> None: ...
 
@@ -82,7 +83,7 @@ class Stage(Container):
         info = self.room.info
         now = (info.ends_at or 0) if self.room.is_over else self.room.now()
         elapsed = clock(now - (info.starts_at or now), tenths=False)
-        text = Text.assemble((f"#{info.deal}  ", MUTED), (elapsed, "bold"))
+        text = Text.assemble((deal_mark(info), MUTED), (elapsed, "bold"))
         if not self.room.is_over and info.ends_at is not None and (left := info.ends_at - now) <= _HURRY_MS:
             text.append(f" ({clock(left + 999, tenths=False)} left)", f"bold {BAD}")
         return text

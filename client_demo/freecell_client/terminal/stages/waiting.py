@@ -45,12 +45,15 @@ class Waiting(Stage):
             yield self._seats
             with Vertical(classes="aside"):
                 yield Canvas(self._rules, classes="rules")
-                yield Chat(self.room)
+                if not self.room.info.sealed:
+                    yield Chat(self.room)
 
     def title(self) -> Text:
         host, fixture = self.room.info.host, self.room.info.fixture
         if fixture is not None:
             return Text(clip(fixture.name, 40), MUTED)
+        if (trial := phrases.trial_of(self.room.info)) is not None and trial.name != trial.title:
+            return Text(clip(trial.name, 40), MUTED)
         if self.room.info.quick:
             return Text("quick race", MUTED)
         return Text("" if host is None else f"hosted by {clip(host.name, 32)}", MUTED)
@@ -110,8 +113,9 @@ class Waiting(Stage):
 
     @property
     def _is_arranged(self) -> bool:
-        """A tournament or the quick-race queue chose the racers."""
-        return self.room.info.quick or self.room.info.fixture is not None
+        """A tournament, a trial or the quick-race queue chose the racers."""
+        info = self.room.info
+        return info.quick or info.fixture is not None or info.parent is not None
 
     @property
     def _caster_link(self) -> str | None:
@@ -139,6 +143,8 @@ class Waiting(Stage):
                     f"Whoever is not ready in {time_left(fixture.no_show_at, room.now())} is a no-show."
                 )
             lines = [Text(sanitise(f"{fixture.title} ({fixture.match})"), f"bold {GOLD}"), Text(deadline)]
+        elif (trial := phrases.trial_of(room.info)) is not None:
+            lines = [Text(clip(trial.title, width), f"bold {GOLD}"), Text("It starts when you are ready.")]
         elif room.info.quick:
             lines = [Text("Rivals found", f"bold {GOLD}"), Text("It starts as soon as they are here.")]
         else:
@@ -164,5 +170,7 @@ class Waiting(Stage):
 
     def _rules(self, *_: int) -> list[Text]:
         info = self.room.info
+        if phrases.trial_of(info) is not None:
+            return [Text("RULES", HEADING), *map(Text, phrases.try_rules(info.settings))]
         rated = Text(phrases.rated(info.unrated), MUTED if info.unrated else f"bold {GOOD}")
         return [Text("RULES", HEADING), rated, *map(Text, phrases.rules(info.settings))]
