@@ -3,8 +3,9 @@
 import asyncio
 import json
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from datetime import UTC, datetime
 
 from playwright.async_api import Browser, Locator, Page, async_playwright, expect
 
@@ -35,6 +36,11 @@ _RANKS = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
 expect.set_options(timeout=PATIENCE_MS)
 
 
+def zone_at_noon() -> str:
+    """For a server whose daily deal must not close in the middle of a test."""
+    return f"Etc/GMT{datetime.now(UTC).hour - 12:+}"
+
+
 @asynccontextmanager
 async def chromium() -> AsyncIterator[Browser]:
     flags = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
@@ -60,9 +66,11 @@ class Visitor:
         page.on("console", self._note)
 
     def _note(self, line) -> None:
-        """Chromium itself logs each poll of a server that is away."""
-        if line.type == "error" and not line.location["url"].endswith("/healthz"):
-            self.errors.append(line.text)
+        """Chromium itself logs each poll of a server that is away, and each code that is not a trial's."""
+        url = line.location["url"]
+        is_look_up = "status of 404" in line.text and "/api/trials/" in url and url.endswith("?limit=1")
+        if line.type == "error" and not (url.endswith("/healthz") or is_look_up):
+            self.errors.append(f"{line.text} ({url})")
 
     @classmethod
     async def arrive(cls, browser: Browser, server_url: str, as_: Client | None = None, **options):
@@ -110,7 +118,7 @@ class Visitor:
         """Wait until the table tells a screen reader of exactly this position."""
         await self.page.wait_for_function(
             """wanted => [...document.querySelectorAll('.pile')]
-                .map(pile => pile.ariaLabel.split(': ')[1]).join('|') === wanted""",
+                .map(pile => pile.ariaLabel?.split(': ')[1]).join('|') === wanted""",
             arg="|".join(_pile_in_words(board, place) for place in range(16)),
         )
 
@@ -156,12 +164,19 @@ class Visitor:
         await self.press(name)
         await self.page.get_by_role("dialog").last.get_by_role("button", name=name).click()
 
+    async def look_again(self) -> None:
+        """Come back to the tab, so that a page that reads every few seconds reads now."""
+        await self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
     async def forfeit(self) -> None:
         await self.confirm("Forfeit")
 
     async def win(self, deal: int) -> None:
         """Wait for a race on this deal to start, and type a whole solution."""
-        game, line = Game.new(deal), await asyncio.to_thread(solution, deal)
+        await self.type_all(Game.new(deal), await asyncio.to_thread(solution, deal))
+
+    async def type_all(self, game: Game, line: Sequence[Move]) -> None:
+        """Wait for this game's position, and type the moves."""
         await self.sees_board(game.board)
         for move in line:
             await self.type(game.board, move)

@@ -11,7 +11,7 @@ from playwright.async_api import Browser
 from freecell_server import Config, serve
 from tests.support.racing import Club
 from tests.support.server_process import ServerProcess
-from tests.web.browsing import LAPTOP, Visitor, chromium
+from tests.web.browsing import LAPTOP, Visitor, chromium, zone_at_noon
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -24,9 +24,8 @@ async def browser() -> AsyncIterator[Browser]:
 async def club(request: pytest.FixtureRequest, tmp_path: Path) -> AsyncIterator[Club]:
     """Players on a new server, which must log no exception. `@pytest.mark.config(...)` changes it."""
     marker = request.node.get_closest_marker("config")
-    options = {"analysis_processes": 0} | (
-        marker.kwargs if marker else {}
-    )  # Each results page would start one.
+    # Each results page would start an analysis process.
+    options = {"analysis_processes": 0, "time_zone": zone_at_noon()} | (marker.kwargs if marker else {})
     config = Config(port=0, data_dir=tmp_path / "data", **options)
     with structlog.testing.capture_logs() as logged:
         async with serve(config) as server, Club(server.url) as players:

@@ -19,6 +19,7 @@ from tests.support.server_process import ServerProcess
 from tests.web.browsing import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, Visitor, chromium
 from tests.web.tour import tour
 from tests.web.tournament_tour import tournament_tour
+from tests.web.trial_tour import slow_trial_tour
 
 README_PICTURE = Path(__file__).parents[2] / "docs" / "screenshot.png"
 _DEAL = 617
@@ -44,7 +45,11 @@ async def readme_picture(browser: Browser, club: Club) -> None:
 
 
 async def _every_stop(visitor: Visitor, club: Club) -> AsyncIterator[str]:
-    for stops in tour(visitor, club, crowd=64), tournament_tour(visitor, club):
+    for stops in (
+        tour(visitor, club, crowd=64),
+        tournament_tour(visitor, club),
+        slow_trial_tour(visitor, club),
+    ):
         async for screen in stops:
             yield screen
 

@@ -75,7 +75,15 @@ async def test_private_link_carries_a_player_and_its_token_goes_nowhere_else(vis
         club.clients["Wren"].token,
     )
     phone, sent = await visit(None, "Heron"), []
-    phone.page.on("request", lambda request: sent.append(f"{request.url.split('#')[0]} {request.headers}"))
+
+    def note(request):
+        """The token's own header, to this server's API, is the one place for it."""
+        headers = dict(request.headers)
+        if request.url.startswith(f"{phone.url}/api/"):
+            headers.pop("freecell-token", None)
+        sent.append(f"{request.url.split('#')[0]} {headers}")
+
+    phone.page.on("request", note)
     await phone.page.goto(link)
     await phone.sees("Play as Wren?")
     assert token in link

@@ -5,9 +5,10 @@ from collections.abc import AsyncIterator
 
 from playwright.async_api import expect
 
-from freecell_client import Room
+from freecell_client import Room, TrialSettings
 from tests.support.racing import Club, eventually, play, solution
 from tests.web.browsing import LONG_COLUMN_DEAL, LONG_COLUMN_MOVES, Visitor
+from tests.web.trying import new_trial, take_try
 
 LONG_NAME = "Greater Racket-tailed Drongo Two"
 _BIRDS = "Wren Heron Kestrel Puffin Magpie Avocet Dunlin Osprey Plover Siskin Bittern Curlew Gannet Linnet"
@@ -107,8 +108,9 @@ async def tour(visitor: Visitor, club: Club, crowd: int) -> AsyncIterator[str]:
         await visitor.go(path)
         await visitor.sees(text)
         yield name
-    async for screen in sport_tour(visitor, club):
-        yield screen
+    for stops in sport_tour(visitor, club), trial_tour(visitor, club):
+        async for screen in stops:
+            yield screen
 
 
 async def sport_tour(visitor: Visitor, club: Club) -> AsyncIterator[str]:
@@ -144,6 +146,37 @@ async def sport_tour(visitor: Visitor, club: Club) -> AsyncIterator[str]:
     async with await club.clients[LONG_NAME].queue():
         await visitor.sees("to arrive")
     yield "quick-lobby"
+
+
+async def trial_tour(visitor: Visitor, club: Club) -> AsyncIterator[str]:
+    """An open trial, for a visitor who is the club's first name."""
+    page = visitor.page
+    await visitor.go("/trials/new")
+    await page.get_by_label("By invitation only").check()
+    await page.get_by_text("More settings").click()
+    yield "trial-new"
+
+    settings = TrialSettings(name="Weekend trial", deals=3, tries=2, countdown=0)
+    code = await new_trial(club, NAMES[0], settings)
+    game, line = await take_try(club, LONG_NAME, code)
+    for name, share in (NAMES[2], 0.8), (NAMES[3], 0.5):
+        await take_try(club, name, code, line[: int(len(line) * share)])
+    await take_try(club, "Solver", code, line, bot=True)
+    await visitor.go("/trials")
+    await visitor.sees("Weekend trial")
+    yield "trial-list"
+    await page.get_by_role("link", name="Weekend trial").click()
+    await visitor.press("Start deal 1")
+    await visitor.sees("Gave up")
+    yield "try"
+    await visitor.type_all(game, line)
+    await visitor.sees("so far")
+    yield "try-result"
+    await visitor.follow("Back to the trial")
+    await visitor.sees("You solved 1 of 3")
+    yield "trial"
+    await visitor.press("Grant a try")
+    yield "trial-grant"
 
 
 async def _rated_race(club: Club, names: list[str]) -> list[Room]:

@@ -1,5 +1,6 @@
 /** The way in: which page draws which path. The server's `pages.py` lists the first part of each. */
 
+import { dailyPage } from "./pages/daily.js";
 import { dealPage } from "./pages/deal.js";
 import { followPage } from "./pages/follow.js";
 import { ghostPage } from "./pages/ghost.js";
@@ -8,6 +9,7 @@ import { leaderboardPage } from "./pages/leaderboard.js";
 import { privateLinkPage } from "./pages/private-link.js";
 import { mePage } from "./pages/me.js";
 import { newTournamentPage } from "./pages/new-tournament.js";
+import { newTrialPage } from "./pages/new-trial.js";
 import { overlayPage } from "./pages/overlay.js";
 import { playerPage } from "./pages/player.js";
 import { quickPage } from "./pages/quick.js";
@@ -16,6 +18,9 @@ import { roomPage } from "./pages/room.js";
 import { rulesPage } from "./pages/rules.js";
 import { tournamentPage } from "./pages/tournament.js";
 import { tournamentsPage } from "./pages/tournaments.js";
+import { trialPage } from "./pages/trial.js";
+import { trialRacePage } from "./pages/trial-race.js";
+import { trialsPage } from "./pages/trials.js";
 import { resumeAutoJoin } from "./tournament/auto_join.js";
 import { followPreferences } from "./ui/appearance.js";
 import { fill } from "./ui/dom.js";
@@ -26,6 +31,7 @@ import { drawShell } from "./ui/shell.js";
 followPreferences();
 startRouter({
   outlet: drawShell([
+    ["Trials", "/trials"],
     ["Tournaments", "/t"],
     ["Leaderboard", "/leaderboard"],
     ["Rules", "/rules"],
@@ -42,6 +48,11 @@ startRouter({
     "/t/new": newTournamentPage,
     "/t/:code": tournamentPage,
     "/t/:code/live": followPage,
+    "/trials": trialsPage,
+    "/trials/new": newTrialPage,
+    "/trials/:code": trialPage,
+    "/trials/:code/deals/:index": trialRacePage,
+    "/daily": dailyPage,
     "/p/:name": playerPage,
     "/d/:number": dealPage,
     "/rules": rulesPage,

@@ -14,7 +14,7 @@ import { splitRows, splitsTable } from "./splits.js";
 
 /**
  * @import { LosingMove, RaceAnalysis, Racer } from "../net/types.js"
- * @import { Room } from "../state/room.js"
+ * @typedef {{ code: string, seat: number | null }} Viewer A race, and the viewer's seat in it.
  * @typedef {object} Story What is told of one racer.
  * @property {number} seat
  * @property {ReturnType<typeof findingOf> | { kind: "pending" }} finding
@@ -24,18 +24,18 @@ import { splitRows, splitsTable } from "./splits.js";
 
 const MOST_SPLITS = 8;
 
-/** @param {Room} room @param {AbortSignal} signal */
-export function reviewPanel(room, signal) {
-  const head = h("div", "panel-head", h("h2", null, "Review"));
+/** @param {Viewer} viewer @param {AbortSignal} signal */
+export function reviewPanel(viewer, signal, title = "Review") {
+  const head = h("div", "panel-head", h("h2", null, title));
   const body = h("div", null, working("Analysing the race…"));
 
   async function load() {
-    const playback = new Playback(await readReplay(room.code));
-    const review = reviewOf(room, playback, signal);
-    await followAnalysis(room.code, signal, (analysis) => {
+    const playback = new Playback(await readReplay(viewer.code));
+    const review = reviewOf(viewer, playback, signal);
+    await followAnalysis(viewer.code, signal, (analysis) => {
       if (!review.el.parentNode) {
         fill(body, review.el);
-        if (room.racers.length > 1) head.append(review.chooser);
+        if (playback.race.standings.length > 1) head.append(review.chooser);
       }
       review.update(analysis);
     });
@@ -47,15 +47,15 @@ export function reviewPanel(room, signal) {
 /** @param {string} text */
 const working = (text) => h("p", "working muted", h("span", "spinner"), text);
 
-/** @param {Room} room @param {Playback} playback @param {AbortSignal} signal */
-function reviewOf(room, playback, signal) {
+/** @param {Viewer} viewer @param {Playback} playback @param {AbortSignal} signal */
+function reviewOf(viewer, playback, signal) {
   const racers = playback.race.standings;
   const racerIn = (/** @type {number} */ seat) =>
     /** @type {Racer} */ (racers.find((each) => each.seat === seat));
   const [words, board, figures] = [h("div", "stack story"), h("div", "exhibit"), h("div", "stack figures")];
   /** @type {RaceAnalysis | null} */
   let latest = null;
-  let chosen = room.seat;
+  let chosen = viewer.seat;
   let exhibited = "";
   let life = within(signal);
 
@@ -63,7 +63,7 @@ function reviewOf(room, playback, signal) {
     "select",
     null,
     racers.map((racer) =>
-      h("option", { value: racer.seat }, racerWords(racer), racer.seat === room.seat && " (you)"),
+      h("option", { value: racer.seat }, racerWords(racer), racer.seat === viewer.seat && " (you)"),
     ),
   );
   select.addEventListener("change", () => {
@@ -71,7 +71,7 @@ function reviewOf(room, playback, signal) {
     if (latest) update(latest);
   });
   const drawWords = redrawing(words, (/** @type {Story} */ story) =>
-    storyOf(story, racerIn(story.seat), story.seat === room.seat, room.code),
+    storyOf(story, racerIn(story.seat), story.seat === viewer.seat, viewer.code),
   );
 
   /**
@@ -91,7 +91,7 @@ function reviewOf(room, playback, signal) {
 
   /** @param {RaceAnalysis} analysis */
   function update(analysis) {
-    if (!latest) fill(figures, figuresOf(analysis, racers, room.seat));
+    if (!latest) fill(figures, figuresOf(analysis, racers, viewer.seat));
     latest = analysis;
     const { players, complete } = analysis;
     // Someone who only watched begins with a race that has something to show.

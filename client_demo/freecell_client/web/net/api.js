@@ -9,6 +9,9 @@ import { Refusal, unreachable } from "./protocol.js";
  *   }} About What the browser reads of `/api/server`.
  */
 
+/** How many tournaments or trials are listed at a time. */
+export const LISTINGS_PAGE = 20;
+
 /**
  * With a player's `token`, a race that they are still racing in refuses its moves.
  * @param {string} path
@@ -39,8 +42,8 @@ export async function about() {
 /** @param {string} code */
 export const raceUrl = (code) => `/api/races/${encodeURIComponent(code)}`;
 
-/** @param {string} code @returns {Promise<RaceReport>} */
-export const readRace = (code) => read(raceUrl(code));
+/** @param {string} code @param {string} [token] @returns {Promise<RaceReport>} */
+export const readRace = (code, token) => read(raceUrl(code), token);
 
 /** @param {string} code @param {string} [token] @returns {Promise<Replay>} */
 export const readReplay = (code, token) => read(`${raceUrl(code)}/replay`, token);

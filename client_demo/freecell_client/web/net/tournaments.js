@@ -1,10 +1,8 @@
 /** Tournaments in the HTTP API. */
 
-import { read } from "./api.js";
+import { LISTINGS_PAGE, read } from "./api.js";
 
 /** @import { TournamentListing } from "./types.js" */
-
-export const LISTINGS_PAGE = 20;
 
 /** @param {string} code */
 export const tournamentUrl = (code) => `/api/tournaments/${encodeURIComponent(code)}`;

@@ -5,6 +5,7 @@ import { Refusal, roomCode } from "../net/protocol.js";
 import { ghostPath } from "../room/ghosts.js";
 import { goToRoom } from "../room/opening.js";
 import { createGhostRoom } from "../state/hosting.js";
+import { isSealed, sealedNotice } from "../trial/sealed.js";
 import { linkButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { loading, notice } from "../ui/layout.js";
@@ -22,8 +23,11 @@ export async function ghostPage({ el, params, signal }) {
     throw new Refusal("not_found", "that is not a whole challenge link; ask for it again");
   }
   fill(el, loading("Loading…"));
-  const race = await readRace(code);
+  const race = await readRace(code).catch((error) => {
+    if (!isSealed(error, code)) throw error;
+  });
   if (signal.aborted) return;
+  if (!race || race.sealed) return void fill(el, sealedNotice(code));
   if (race.phase === "cancelled") {
     throw new Refusal("not_found", `race ${code} was called off, so it has no ghosts`);
   }

@@ -9,6 +9,7 @@ import { identity, identityEvents } from "../state/identity.js";
 import { load, save } from "../state/storage.js";
 import { cardFace } from "../table/face.js";
 import { tournamentsTeaser } from "../tournament/listing.js";
+import { dailyPanel } from "../trial/daily.js";
 import { button, field, form, segmented } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
@@ -72,6 +73,7 @@ export function homePage({ el, signal }) {
       "page home",
       unfinishedRace(),
       hero,
+      dailyPanel(named, signal),
       ways,
       roomList(signal),
       h("div", "halves", leadersTeaser(), tournamentsTeaser()),
@@ -119,8 +121,8 @@ function joinWay() {
     spellcheck: "false",
   });
   function join() {
-    const tournament = /\/t\/[\w-]+(#\S*)?/.exec(input.value);
-    if (tournament) return navigate(tournament[0]);
+    const path = /\/(t|trials)\/[\w-]+(#\S*)?|\/daily\b/.exec(input.value);
+    if (path) return navigate(path[0]);
     const code = roomCode(input.value);
     if (!code) throw new Refusal("not_found", "a room code is like K7QX4M");
     navigate(`/r/${code}`);
@@ -128,7 +130,7 @@ function joinWay() {
   return way(
     "arrow",
     "Join a friend",
-    "Type the code of their room or tournament.",
+    "By a code or a link.",
     form("", join, h("div", "joined", input, button("Join", null))),
   );
 }

@@ -32,5 +32,5 @@ export async function newTournamentPage({ el }) {
     button("Create the tournament", null, { kind: "primary large" }),
   );
   const heading = pageHead("New tournament", "You organise it, and you can play in it too.");
-  fill(el, h("div", "page narrow new-tournament", heading, creating));
+  fill(el, h("div", "page narrow new-event", heading, creating));
 }

@@ -8,11 +8,15 @@ import { quickCalledOff, quickLobby } from "../room/quick.js";
 import { raceStage } from "../room/race.js";
 import { cancelledStage, resultsStage } from "../room/results.js";
 import { watchStage } from "../room/watch.js";
+import { trialOf } from "../room/way-back.js";
 import { casterKeys } from "../state/hosting.js";
 import { Room } from "../state/room.js";
 import { isTournament } from "../state/tournament.js";
+import { isTrial } from "../state/trial.js";
 import { noteShownRoom } from "../tournament/auto_join.js";
 import { gameCalledOff, gameLobby, gameResults } from "../tournament/game-room.js";
+import { isSealed, sealedNotice } from "../trial/sealed.js";
+import { tryStage, tryStageOf } from "../trial/try-room.js";
 import { motionIsReduced } from "../ui/appearance.js";
 import { attempt, button } from "../ui/controls.js";
 import { fill, within } from "../ui/dom.js";
@@ -57,10 +61,14 @@ export async function roomPage({ el, params, signal, arrival }) {
       }
     }, signal);
   });
-  // A tournament's code looks like a room's.
+  // A tournament's code looks like a room's, and so does a trial's.
   if (refusedAs(failure, "not_found") && (await isTournament(code, signal))) {
     return navigate(`/t/${code}`, { replace: true });
   }
+  if (refusedAs(failure, "not_found") && (await isTrial(code)) && !signal.aborted) {
+    return navigate(`/trials/${code}`, { replace: true });
+  }
+  if (isSealed(failure, code)) return void fill(el, sealedNotice(code));
   if (failure) throw failure;
   if (casterKeys.get(code) && !room.casterKey) {
     casterKeys.set(code, null);
@@ -84,13 +92,15 @@ async function settleIn(room, { bot, ready }) {
 }
 
 /** @param {Room} room */
-function titleOf({ info: { phase, fixture }, code, me }) {
+function titleOf({ info: { phase, fixture, parent, sealed }, code, me }) {
+  if (sealed && parent) return parent.title;
   if (!fixture) return `${TITLES[phase]} ${code}`;
   return `${phase === "open" && me ? "Your match" : TITLES[phase]} · ${fixture.title}`;
 }
 
 /** @param {Room} room @returns {Stage} */
 function stageOf({ info, me }) {
+  if (trialOf(info)) return tryStageOf(info);
   if (info.phase === "open") return info.fixture ? gameLobby : info.quick ? quickLobby : lobbyStage;
   if (info.phase === "finished") return info.fixture ? gameResults : resultsStage;
   if (info.phase === "cancelled") {
@@ -118,7 +128,7 @@ function followStages(el, room, signal) {
     }
     if (
       celebration === "not yet" &&
-      shown?.stage === raceStage &&
+      (shown?.stage === raceStage || shown?.stage === tryStage) &&
       room.game &&
       isWon(room.game.board) &&
       !motionIsReduced()
@@ -129,7 +139,7 @@ function followStages(el, room, signal) {
         draw();
       }, CELEBRATION_MS);
     }
-    const stage = celebration === "now" ? raceStage : stageOf(room);
+    const stage = celebration === "now" && shown ? shown.stage : stageOf(room);
     if (stage !== shown?.stage) {
       const isFirst = shown === null;
       shown?.life.abort();

@@ -3,7 +3,7 @@
 import { Refusal, roomCode } from "../net/protocol.js";
 import { claimKeys, tournamentCasterKeys } from "../state/organising.js";
 import { follow } from "../state/tournament.js";
-import { tickDeadlines } from "../tournament/deadline.js";
+import { tickDeadlines } from "../ui/deadline.js";
 import { organiserControls } from "../tournament/organiser-controls.js";
 import { autoJoin, ownTournaments } from "../tournament/auto_join.js";
 import { head } from "../tournament/head.js";

@@ -12,9 +12,10 @@ const SLOW_MS = 1500;
  * A number with a word under it.
  * @param {string} label
  * @param {string} kind
+ * @param {string} first The number to begin with.
  */
-export function gauge(label, kind = "") {
-  const [value, caption] = [h("b"), h("span", null, label)];
+export function gauge(label, kind = "", first = "") {
+  const [value, caption] = [h("b", null, first), h("span", null, label)];
   return { el: h("div", `gauge ${kind}`, value, caption), value, caption };
 }
 

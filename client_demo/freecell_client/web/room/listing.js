@@ -11,8 +11,9 @@ import { h, redrawing, setText } from "../ui/dom.js";
 import { avatar, tag } from "../ui/people.js";
 import { counted, span } from "../ui/wording.js";
 import { ratedTag } from "./rated.js";
+import { trialOf } from "./way-back.js";
 
-/** @import { Listing } from "../net/types.js" */
+/** @import { Listing, RaceReport } from "../net/types.js" */
 
 /** @param {AbortSignal} signal */
 export function roomList(signal) {
@@ -71,23 +72,34 @@ function roomRow({ code, phase, host, racers, settings, rated, quick }) {
   );
 }
 
+/** @param {RaceReport} race */
+function waitingWords(race) {
+  const trial = trialOf(race);
+  if (trial) {
+    const state = race.phase === "open" ? "is waiting" : "is running";
+    return ["Your try in ", h("bdi", null, trial.name), ` ${state}.`];
+  }
+  return race.settings.size === 1
+    ? `Your practice of deal #${race.deal} is waiting.`
+    : `You have a seat in room ${race.race}.`;
+}
+
 /** A way back to the latest seat that this browser still holds. It stays hidden if there is none. */
 export function unfinishedRace() {
   const el = h("p", { class: "callout", hidden: true });
   async function find() {
     for (const [code, { player }] of heldSeats.entries()) {
-      const race = await readRace(code).catch((error) =>
-        refusedAs(error, "not_found") ? null : Promise.reject(error),
+      const race = await readRace(code, identity()?.token).catch((error) =>
+        refusedAs(error, "not_found", "not_allowed") ? null : Promise.reject(error),
       );
       const status = race?.standings.find(
         (racer) => racer.player === player && racer.name === identity()?.name,
       )?.status;
       if (race && race.phase !== "cancelled" && (status === "waiting" || status === "racing")) {
-        const what =
-          race.settings.size === 1
-            ? `Your practice of deal #${race.deal} is waiting.`
-            : `You have a seat in room ${code}.`;
-        el.append(what, linkButton("Go back in", `/r/${code}`, { kind: "small" }));
+        el.append(
+          h("span", null, waitingWords(race)),
+          linkButton("Go back in", `/r/${code}`, { kind: "small" }),
+        );
         el.hidden = false;
         return;
       }

@@ -1,11 +1,12 @@
 /** The stages of a room that the quick-race queue made. It has no host, and nothing to press. */
 
-import { attempt, linkButton } from "../ui/controls.js";
+import { linkButton } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
 import { notice, panel } from "../ui/layout.js";
 import { navigate } from "../ui/router.js";
 import { connectionBadge } from "./indicators.js";
 import { ratedNote } from "./rated.js";
+import { readyOnArrival } from "./ready.js";
 import { rollCall } from "./roll-call.js";
 import { settingsList } from "./settings.js";
 
@@ -39,21 +40,12 @@ export function quickLobby(room, chat, signal) {
     panel("Rules in force", settingsList(room.info.settings), connectionBadge(room, signal)),
   );
 
-  /** To be here is to be ready, also after a reload or a lost connection. */
-  function sayReady() {
-    if (room.connection.state !== "online" || room.info.phase !== "open" || room.me?.ready !== false) return;
-    attempt(
-      () => room.ask({ t: "ready" }),
-      () => {},
-    );
-  }
+  readyOnArrival(room, signal);
   room.listen((message) => {
-    if (!message) sayReady();
-    else if (room.info.end_reason === "no_show" && room.me) {
+    if (message && room.info.end_reason === "no_show" && room.me) {
       navigate("/quick", { replace: true, arrival: { stoodUp: true } });
     }
   }, signal);
-  sayReady();
 
   function update() {
     setText(status, statusOf(room));

@@ -16,19 +16,29 @@ import { connectionBadge, countdown, gauge, raceClock } from "./indicators.js";
 import { hostButton } from "./hosting.js";
 import { ratedTag } from "./rated.js";
 import { standingsList, steadyStandings } from "./standings.js";
-import { tournamentLink } from "./way-back.js";
+import { tournamentLink, trialLink } from "./way-back.js";
 
 /**
  * @import { Hint, Racer } from "../net/types.js"
- * @import { Stage } from "../pages/room.js"
  * @import { Room } from "../state/room.js"
+ * @typedef {[question: string, detail: string, verb: string]} ForfeitWords
+ * @typedef {object} Solo For a race alone that is not practice: what takes the place of the rivals.
+ * @property {string} title
+ * @property {HTMLElement} strip On the felt of a small screen.
+ * @property {HTMLElement} list At the side.
+ * @property {() => ForfeitWords} forfeitWords
  */
 
 const RIVALS_IN_STRIP = 3;
 const RIVAL_BOARDS = 4;
 
-/** @type {Stage} */
-export function raceStage(room, chat, signal) {
+/**
+ * @param {Room} room
+ * @param {HTMLElement} chat
+ * @param {AbortSignal} signal
+ * @param {Solo} [solo]
+ */
+export function raceStage(room, chat, signal, solo) {
   const { settings } = room.info;
   const alone = settings.size === 1;
   const undo = button("Undo", () => table.act("undo"), { icon: "undo", kind: "tool" });
@@ -60,10 +70,11 @@ export function raceStage(room, chat, signal) {
       table.act("restart");
     }
   }
+  const leaving = () => solo?.forfeitWords() ?? forfeitWords(room);
   async function askToForfeit() {
-    if (await confirmed(...forfeitWords(room), "danger", signal)) await room.ask({ t: "forfeit" });
+    if (await confirmed(...leaving(), "danger", signal)) await room.ask({ t: "forfeit" });
   }
-  const forfeit = button(forfeitWords(room)[2], askToForfeit, { icon: "flag", kind: "small" });
+  const forfeit = button(leaving()[2], askToForfeit, { icon: "flag", kind: "small" });
 
   const banner = h("div", { class: "banner", role: "status" });
   const drawBanner = redrawing(banner, (/** @type {string} */ state) => {
@@ -102,6 +113,7 @@ export function raceStage(room, chat, signal) {
     forfeit,
     host.el,
     tournamentLink(room.info),
+    trialLink(room.info),
     button("Keys", openKeys, { icon: "help", kind: "small" }),
     button("Appearance", openAppearance, { icon: "sliders", kind: "small when-small" }),
     linkButton("Lobby", "/", { icon: "grid", kind: "small when-small" }),
@@ -113,7 +125,7 @@ export function raceStage(room, chat, signal) {
       "section",
       "panel",
       h("div", "panel-head", title, rated, watching, back),
-      standings.el,
+      solo?.list ?? standings.el,
       boards.el,
       h("div", "row", extras),
     ),
@@ -122,10 +134,10 @@ export function raceStage(room, chat, signal) {
   const felt = h(
     "div",
     "felt race-felt",
-    h("h1", "unseen", alone ? "Practice" : `Race ${room.code}`),
+    h("h1", "unseen", solo?.title ?? (alone ? "Practice" : `Race ${room.code}`)),
     h("div", "gauges", raceClock(room, signal), moves.el, reach.el, home.el),
     connectionBadge(room, signal),
-    h("div", "strip", !alone && strip.el),
+    h("div", "strip", solo?.strip ?? (!alone && strip.el)),
     h("div", "playfield", table.el, countdown(room, signal), h("div", "messages", banner, table.remark)),
     h("div", "tools", settings.undo && undo, restart, settings.hints && hint, more),
   );
@@ -174,7 +186,7 @@ export function raceStage(room, chat, signal) {
     setText(moves.value, room.moves);
     setText(reach.value, game ? Math.min(13, capacity(game.board, settings.supermove)) : 5);
     setText(home.value, game ? cardsHome(game.board) : 0);
-    setText(title, info.fixture?.title ?? (info.deal ? `Deal #${info.deal}` : "Get ready"));
+    setText(title, solo?.title ?? info.fixture?.title ?? (info.deal ? `Deal #${info.deal}` : "Get ready"));
     setText(watching, room.spectators ? `${room.spectators} watching` : "");
     rated.hidden = info.unrated !== null;
     forfeit.hidden = info.last_left === room.seat;
@@ -205,7 +217,7 @@ function bannerState({ game, info, seat }) {
   return isStuck(game.board) ? "stuck" : "";
 }
 
-/** @param {Room} room @returns {[question: string, detail: string, verb: string]} */
+/** @param {Room} room @returns {ForfeitWords} */
 function forfeitWords({ info, racers, seat }) {
   const rivals = racers.filter((racer) => racer.seat !== seat);
   if (!rivals.length) return ["Give up this deal?", "You can try it again afterwards.", "Give up"];

@@ -4,7 +4,7 @@ import { reviewPanel } from "../analysis/review.js";
 import { raceUrl, readReplay } from "../net/api.js";
 import { casterKeys } from "../state/hosting.js";
 import { Playback } from "../state/playback.js";
-import { attempt, button, linkButton } from "../ui/controls.js";
+import { attempt, button, downloadLink, linkButton } from "../ui/controls.js";
 import { fill, h, redrawing } from "../ui/dom.js";
 import { notice, panel } from "../ui/layout.js";
 import { racerWords } from "../ui/people.js";
@@ -16,7 +16,7 @@ import { confetti, podium } from "./podium.js";
 import { quickLink } from "./quick.js";
 import { ratedNote } from "./rated.js";
 import { resultsTable } from "./results-table.js";
-import { tournamentLink } from "./way-back.js";
+import { tournamentLink, trialLink, trialOf } from "./way-back.js";
 
 /**
  * @import { Created, Ratings } from "../net/types.js"
@@ -34,9 +34,11 @@ export function resultsStage(room, chat, signal) {
     fill(chart, progressChart(new Playback(await readReplay(room.code)), room.seat, signal));
   attempt(drawChart, (problem) => fill(chart, h("p", "muted", problem)));
 
-  const ending = { time_limit: "Time ran out", grace: "Time ran out after the first finish" }[
-    String(info.end_reason)
-  ];
+  const ending = {
+    time_limit: "Time ran out",
+    closed: "The trial closed",
+    grace: "Time ran out after the first finish",
+  }[String(info.end_reason)];
   const facts = [
     h("a", { href: `/d/${info.deal}` }, `Deal #${info.deal}`),
     h("span", null, day(info.ends_at ?? 0)),
@@ -88,14 +90,8 @@ export function resultsStage(room, chat, signal) {
 }
 
 /** @param {string} code */
-export function movesLink(code) {
-  const link = linkButton("Download the moves", `${raceUrl(code)}/moves.txt`, {
-    icon: "download",
-    kind: "small",
-  });
-  link.download = `freecell-${code}.txt`;
-  return link;
-}
+export const movesLink = (code) =>
+  downloadLink("Download the moves", `${raceUrl(code)}/moves.txt`, `freecell-${code}.txt`);
 
 /** @param {Room} room */
 function headline({ me, standings, info }) {
@@ -134,6 +130,7 @@ function nextSteps(room) {
     });
   const always = [replay, challenge];
   if (info.fixture) return [tournamentLink(info, "primary large", "Back to the tournament"), ...always];
+  if (trialOf(info)) return [trialLink(info, "primary large", "Back to the trial"), ...always];
   if (info.quick) return [quickLink(me ? "Another quick race" : "Quick race"), ...always];
   if (info.settings.size === 1) {
     return [button("New deal", () => practise(null), { kind: "primary large", icon: "cards" }), ...always];

@@ -1,4 +1,4 @@
-/** The way from one of a tournament's games back to the tournament. */
+/** The way from a tournament's game, or a trial's try, back to what it is part of. */
 
 import { linkButton } from "../ui/controls.js";
 
@@ -8,3 +8,12 @@ import { linkButton } from "../ui/controls.js";
  */
 export const tournamentLink = ({ fixture }, kind = "small", label = "Tournament") =>
   fixture && linkButton(label, `/t/${fixture.tournament}`, { icon: "trophy", kind, key: "tournament" });
+
+/** Null for a race that is not a try. @param {{ parent: import("../net/types.js").Parent | null }} race */
+export const trialOf = ({ parent }) => (parent?.kind === "trial" ? parent : null);
+
+/** Null for a race that is not a try. @param {Parameters<typeof trialOf>[0]} race */
+export function trialLink(race, kind = "small", label = "Trial") {
+  const trial = trialOf(race);
+  return trial && linkButton(label, `/trials/${trial.code}`, { icon: "timer", kind, key: "trial" });
+}

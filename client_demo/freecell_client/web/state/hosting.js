@@ -21,8 +21,8 @@ export const BOT_RACE = { public: false, size: 2, countdown: 3, time_limit: 1800
 export const PRACTICE = { public: false, size: 1, countdown: 0, hints: true, time_limit: 4 * 3600 };
 
 /** Connect as this browser's player for one request. Rejects with a Refusal. @param {Request} request */
-export async function askAsPlayer(request) {
-  const wire = new Wire("/ws", () => {});
+export async function askAsPlayer(request, path = "/ws") {
+  const wire = new Wire(path, () => {});
   try {
     await greet(wire);
     return await wire.request(request);

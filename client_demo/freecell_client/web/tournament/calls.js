@@ -7,7 +7,7 @@ import { h, redrawing } from "../ui/dom.js";
 import { noticeBar } from "../ui/notice-bar.js";
 import { routerEvents } from "../ui/router.js";
 import { span } from "../ui/wording.js";
-import { deadline, tickDeadlines } from "./deadline.js";
+import { deadline, tickDeadlines } from "../ui/deadline.js";
 
 /**
  * @import { Standing } from "../net/types.js"

@@ -11,7 +11,7 @@ import { button } from "../ui/controls.js";
 import { h, redrawing, setText } from "../ui/dom.js";
 import { panel } from "../ui/layout.js";
 import { span } from "../ui/wording.js";
-import { deadline, tickDeadlines } from "./deadline.js";
+import { deadline, tickDeadlines } from "../ui/deadline.js";
 import { outlook } from "./outlook.js";
 
 /**

@@ -1,18 +1,18 @@
 /** The top of a tournament's page: what it is, what you can do, and its invitation, progress or podium. */
 
-import { about } from "../net/api.js";
 import { tournamentUrl } from "../net/tournaments.js";
 import { overlayButton } from "../room/overlay-link.js";
 import { tournamentCasterKeys } from "../state/organising.js";
-import { button, copyField, linkButton, sharingAdvice } from "../ui/controls.js";
+import { button, copyField, linkButton } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, redrawing } from "../ui/dom.js";
+import { invitationPanel } from "../ui/invitation.js";
 import { avatar, tag } from "../ui/people.js";
-import { counted, day, ordinal } from "../ui/wording.js";
-import { deadline } from "./deadline.js";
+import { counted, day, moment, ordinal } from "../ui/wording.js";
+import { deadline } from "../ui/deadline.js";
 import { entering, giveNameBack, withdraw } from "./entering.js";
 import { outlook } from "./outlook.js";
-import { formatName, moment, phaseTag, pointsWords } from "./wording.js";
+import { formatName, phaseTag, pointsWords } from "./wording.js";
 
 /**
  * @import { Standing } from "../net/types.js"
@@ -191,26 +191,12 @@ function podium(top) {
 /** @param {Tournament} t */
 function invitation(t) {
   const invites = t.isSigningUp && t.info.settings.open;
-  const advice = h("p", "muted");
-  const el = h(
-    "div",
-    "invitation",
-    h("h2", null, invites ? "Invite players" : "Invite spectators"),
-    advice,
-    h("img", {
-      class: "qr",
-      src: `${tournamentUrl(t.code)}/qr.svg`,
-      alt: "QR code of the link to this tournament",
-    }),
-  );
-  about().then(({ url }) => {
-    advice.textContent = sharingAdvice(url);
-    const [link, key] = [`${url}/t/${t.code}`, tournamentCasterKeys.get(t.code)];
-    el.append(copyField("Link to this tournament", link));
-    if (!key) return;
+  const title = invites ? "Invite players" : "Invite spectators";
+  return invitationPanel(title, "tournament", `/t/${t.code}`, `${tournamentUrl(t.code)}/qr.svg`, (link) => {
+    const key = tournamentCasterKeys.get(t.code);
+    if (!key) return null;
     // This panel is often on a screen that the players can see.
     const secret = copyField("Caster link", `${link}#caster=${key}`);
-    el.append(h("details", null, h("summary", null, "Caster link: every board, live"), secret));
+    return h("details", null, h("summary", null, "Caster link: every board, live"), secret);
   });
-  return el;
 }

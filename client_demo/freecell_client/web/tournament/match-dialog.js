@@ -4,7 +4,7 @@ import { button, linkButton } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, redrawing, within } from "../ui/dom.js";
 import { openCorrection, openReplayOrder } from "./amending.js";
-import { deadline } from "./deadline.js";
+import { deadline } from "../ui/deadline.js";
 import { openExtension } from "./organiser-controls.js";
 import { drawLines, gameLink, linesOf } from "./match-card.js";
 import { verdict } from "./wording.js";

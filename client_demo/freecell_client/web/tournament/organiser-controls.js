@@ -184,6 +184,6 @@ async function openSettings(t) {
   const save = button("Save the settings", null, { kind: "primary" });
   const dialog = openDialog(
     "Settings",
-    form("stack new-tournament", submit, ...fields.basics, fields.entry, ...fields.timing, more, save),
+    form("stack new-event", submit, ...fields.basics, fields.entry, ...fields.timing, more, save),
   );
 }

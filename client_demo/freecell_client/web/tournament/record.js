@@ -2,40 +2,22 @@
 
 import { tournamentUrl } from "../net/tournaments.js";
 import { spectatorsSee } from "../room/settings.js";
-import { linkButton } from "../ui/controls.js";
-import { h, keyedList, redrawing } from "../ui/dom.js";
+import { downloadLink } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
 import { panel } from "../ui/layout.js";
+import { auditPanel, drawPanel, rulesPanel } from "../ui/record.js";
 import { span } from "../ui/wording.js";
-import { formatName, moment, SEEDINGS } from "./wording.js";
+import { formatName, SEEDINGS } from "./wording.js";
 
 /**
- * @import { AuditEntry, TournamentInfo } from "../net/types.js"
+ * @import { TournamentInfo } from "../net/types.js"
  * @import { Context, Pane } from "./rounds.js"
  */
 
 /** @param {Context} context @returns {Pane} */
 export function auditList({ t }) {
-  const [list, empty] = [
-    h("ol", "audit"),
-    h("p", "muted", "Everything that an organiser does is listed here."),
-  ];
-  const draw = keyedList(
-    list,
-    (/** @type {[number, AuditEntry]} */ [number]) => number,
-    ([, { at, by, text }]) => ({
-      el: h(
-        "li",
-        null,
-        h("time", { class: "muted", datetime: new Date(at).toISOString() }, moment(at)),
-        h("span", null, h("b", null, h("bdi", null, by)), ` ${text}`),
-      ),
-    }),
-  );
-  function update() {
-    empty.hidden = t.info.audit.length > 0;
-    draw([...t.info.audit.entries()].reverse());
-  }
-  return { el: panel("Audit list", empty, list), update };
+  const { el, update } = auditPanel();
+  return { el, update: () => update(t.info.audit) };
 }
 
 /** @param {TournamentInfo} info */
@@ -68,34 +50,9 @@ function rulesOf({ settings, rounds, organisers }) {
 
 /** @param {Context} context @returns {Pane} */
 export function particulars({ t }) {
-  const [rules, seeds] = [h("dl", "pairs"), h("div", "stack")];
-  const drawRules = redrawing(rules, (/** @type {string[][]} */ rows) =>
-    rows.map(([name, value]) => h("div", null, h("dt", null, name), h("dd", null, h("bdi", null, value)))),
-  );
-  /** @param {string} label @param {string} value */
-  const digest = (label, value) =>
-    h("div", null, h("dt", null, label), h("dd", null, h("code", null, value)));
-  const drawSeeds = redrawing(seeds, (/** @type {string | null} */ seed) => [
-    h(
-      "p",
-      "muted fine",
-      seed
-        ? "Every deal came from this seed. Its hash was public from the start, so the deals were fixed beforehand."
-        : "Every deal comes from a secret seed, which is shown here at the end. Its hash fixes it now.",
-    ),
-    h(
-      "dl",
-      "digests",
-      digest("SHA-256 of the seed", t.info.seed_hash),
-      seed && digest("Seed", seed),
-      t.info.earlier_seeds.map((earlier) => digest("Seed before it was reopened", earlier)),
-    ),
-  ]);
+  const [rules, draw] = [rulesPanel(), drawPanel()];
   /** @param {string} label @param {string} path @param {string} file */
-  const download = (label, path, file) =>
-    Object.assign(linkButton(label, tournamentUrl(t.code) + path, { icon: "download", kind: "small" }), {
-      download: t.code + file,
-    });
+  const download = (label, path, file) => downloadLink(label, tournamentUrl(t.code) + path, t.code + file);
   const exported = h(
     "div",
     "row",
@@ -103,16 +60,10 @@ export function particulars({ t }) {
     download("Matches CSV", "/matches.csv", "-matches.csv"),
     download("JSON", "", ".json"),
   );
-  const el = h(
-    "div",
-    "panes",
-    panel("Rules in force", rules),
-    panel("A fair draw", seeds),
-    panel("Export", exported),
-  );
+  const el = h("div", "panes", rules.el, draw.el, panel("Export", exported));
   function update() {
-    drawRules(rulesOf(t.info));
-    drawSeeds(t.info.seed);
+    rules.update(rulesOf(t.info));
+    draw.update(t.info);
   }
   return { el, update };
 }

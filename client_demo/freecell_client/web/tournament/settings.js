@@ -4,7 +4,8 @@ import { Refusal } from "../net/protocol.js";
 import { spectatorsSee } from "../room/settings.js";
 import { field, newId } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { span } from "../ui/wording.js";
+import { chosenTime, settingFields } from "../ui/setting-fields.js";
+import { span, timeZone } from "../ui/wording.js";
 import { formatName, SEEDINGS } from "./wording.js";
 
 /** @import { Format, TournamentSettings } from "../net/types.js" */
@@ -27,47 +28,9 @@ const localInput = (at) =>
  * @param {TournamentSettings} [current] The settings to begin from, if the tournament exists.
  */
 export function tournamentFields(mostRacers, current) {
-  /** @template T @param {string} name @param {T} usual */
-  const initial = (name, usual) =>
-    /** @type {T} */ (current ? current[/** @type {keyof TournamentSettings} */ (name)] : usual);
+  const { setting, pick, toggle, showWhatApplies, read } = settingFields(current);
   /** @type {Format} */
   let format = current?.format ?? "single";
-  /** @type {{ name: string, el: HTMLElement, value(): unknown, applies(): boolean }[]} */
-  const settings = [];
-
-  /**
-   * @param {string} name
-   * @param {HTMLElement} el
-   * @param {() => unknown} value
-   * @param {() => boolean} applies
-   */
-  function setting(name, el, value, applies = () => true) {
-    settings.push({ name, el, value, applies });
-    return el;
-  }
-
-  /**
-   * @template T
-   * @param {string} name
-   * @param {string} label
-   * @param {T[]} offered
-   * @param {T} usual
-   * @param {(value: T) => string} words
-   * @param {() => boolean} [applies]
-   */
-  function pick(name, label, offered, usual, words, applies) {
-    const chosen = initial(name, usual);
-    const values = [...new Set([...offered, chosen])];
-    const options = values.map((value) => h("option", { selected: value === chosen }, words(value)));
-    const select = h("select", null, options);
-    return setting(name, field(label, select), () => values[select.selectedIndex], applies);
-  }
-
-  /** @param {string} name @param {string} label @param {boolean} checked @param {() => boolean} [applies] */
-  function toggle(name, label, checked, applies) {
-    const box = h("input", { type: "checkbox", checked: initial(name, checked) });
-    return setting(name, h("label", "check", box, label), () => box.checked, applies);
-  }
 
   const title = h("input", { maxlength: 80, placeholder: "Club night", autocomplete: "off" });
   const start = h("input", { type: "datetime-local", oninput: showWhatApplies });
@@ -76,12 +39,6 @@ export function tournamentFields(mostRacers, current) {
   start.value = current?.starts_at ? localInput(current.starts_at) : "";
   size.value = String(current?.size ?? "");
 
-  function startsAt() {
-    if (start.validity.badInput) {
-      throw new Refusal("malformed", "give the start both a day and a time, or neither");
-    }
-    return start.value ? new Date(start.value).getTime() : null;
-  }
   function mostEntrants() {
     const typed = size.value.trim();
     if (!typed) return null;
@@ -105,7 +62,6 @@ export function tournamentFields(mostRacers, current) {
   });
   const is = (/** @type {Format} */ wanted) => () => format === wanted;
   const games = (/** @type {number} */ count) => (count > 1 ? `Best of ${count}` : "One game");
-  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone.replaceAll("_", " ");
   const heatSizes = [2, 3, 4, 5, 6, 8, 12, 16].filter((each) => each <= mostRacers);
 
   const basics = [
@@ -132,7 +88,7 @@ export function tournamentFields(mostRacers, current) {
     h(
       "div",
       "settings-fields timing",
-      setting("starts_at", field("Start time", start), startsAt),
+      setting("starts_at", field("Start time", start), () => chosenTime(start, "start")),
       pick(
         "check_in",
         "Check-in opens",
@@ -142,7 +98,7 @@ export function tournamentFields(mostRacers, current) {
         () => start.value !== "",
       ),
     ),
-    h("p", "muted fine", `In your own time zone (${zone}). Leave it empty to start by hand.`),
+    h("p", "muted fine", `In your own time zone (${timeZone()}). Leave it empty to start by hand.`),
   ];
   const entry = toggle("open", "Anyone with the link can register", true);
   const rest = h(
@@ -182,13 +138,6 @@ export function tournamentFields(mostRacers, current) {
     ),
   );
 
-  function showWhatApplies() {
-    for (const { el, applies } of settings) el.hidden = !applies();
-  }
   showWhatApplies();
-
-  /** Throws a Refusal. @returns {Partial<TournamentSettings>} */
-  const read = () =>
-    Object.fromEntries(settings.filter(({ applies }) => applies()).map(({ name, value }) => [name, value()]));
   return { basics, timing, entry, rest, read };
 }

@@ -40,15 +40,6 @@ const PHASES = {
 export const phaseTag = (phase, paused = false) =>
   paused && phase === "running" ? tag("Paused", "warn") : tag(...PHASES[phase]);
 
-/** A time where the viewer is, with its day unless that is today. @param {number} at */
-export function moment(at) {
-  const [date, today] = [new Date(at), new Date()];
-  const time = /** @type {const} */ ({ hour: "numeric", minute: "2-digit" });
-  if (date.toDateString() === today.toDateString()) return date.toLocaleTimeString(undefined, time);
-  const year = date.getFullYear() === today.getFullYear() ? undefined : "numeric";
-  return date.toLocaleString(undefined, { weekday: "short", day: "numeric", month: "short", year, ...time });
-}
-
 /** `3`, `2½` or `4.25`. @param {number | null} value */
 export function points(value) {
   if (value === null) return "";

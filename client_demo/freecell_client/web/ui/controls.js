@@ -65,6 +65,10 @@ export function button(label, action, look = {}) {
 export const linkButton = (label, href, look = {}) =>
   h("a", { href, ...lookProps(label, look) }, face(label, look));
 
+/** @param {string} label @param {string} href @param {string} file The name to save it under. */
+export const downloadLink = (label, href, file) =>
+  Object.assign(linkButton(label, href, { icon: "download", kind: "small" }), { download: file });
+
 /** @param {string} label @param {Look} look */
 function lookProps(label, { kind = "", bare = false, key }) {
   return {
@@ -141,18 +145,28 @@ export function segmented(legend, options, chosen, choose, { showLegend = false 
 export function copyField(label, text) {
   const input = h("input", { readonly: true, value: text, "aria-label": label });
   input.addEventListener("focus", () => input.select());
-  const copy = async () => {
-    input.select();
-    // The clipboard API exists only in secure contexts, and a server on the local network is not one.
-    const written = await navigator.clipboard?.writeText(text).then(
-      () => true,
-      () => false,
-    );
-    toast(
-      written || document.execCommand("copy") ? "Link copied." : "The link is selected: copy it from there.",
-    );
-  };
-  return h("div", "joined", input, button("Copy", copy, { icon: "link" }));
+  return h(
+    "div",
+    "joined",
+    input,
+    button("Copy", () => copyFrom(input, "link"), { icon: "link" }),
+  );
+}
+
+/**
+ * Copy a field's text, and say so.
+ * @param {HTMLInputElement | HTMLTextAreaElement} input
+ * @param {string} noun What it holds.
+ */
+export async function copyFrom(input, noun) {
+  input.select();
+  // The clipboard API exists only in secure contexts, and a server on the local network is not one.
+  const written = await navigator.clipboard?.writeText(input.value).then(
+    () => true,
+    () => false,
+  );
+  const isCopied = written || document.execCommand("copy");
+  toast(sentence(isCopied ? `${noun} copied` : `the ${noun} is selected: copy it from there`));
 }
 
 /** How to pass on a link to the server at `url`. @param {string} url */

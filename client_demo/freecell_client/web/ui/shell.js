@@ -3,6 +3,7 @@
 import { identity, identityEvents } from "../state/identity.js";
 import { openAppearance } from "./appearance.js";
 import { button } from "./controls.js";
+import { openDialog } from "./dialog.js";
 import { fill, h } from "./dom.js";
 import { noticeBar } from "./notice-bar.js";
 import { avatar } from "./people.js";
@@ -15,14 +16,22 @@ import { toasts } from "./toast.js";
  */
 export function drawShell(sections) {
   const nav = h("nav", { "aria-label": "Site" });
+  const links = (/** @type {string} */ kind) =>
+    sections.map(([label, path]) =>
+      h(
+        "a",
+        { class: `button ${kind}`, href: path, "aria-current": location.pathname === path && "page" },
+        label,
+      ),
+    );
+  /** A phone's header has no room for the sections. */
+  const openMenu = () => openDialog("Menu", h("div", "choices", links("large")));
   const drawNav = () => {
     const name = identity()?.name;
-    const current = (/** @type {string} */ path) => location.pathname === path && "page";
     fill(
       nav,
-      sections.map(([label, path]) =>
-        h("a", { class: "button quiet", href: path, "aria-current": current(path) }, label),
-      ),
+      links("quiet section"),
+      button("Menu", openMenu, { icon: "menu", bare: true, kind: "quiet menu" }),
       button("Appearance", openAppearance, { icon: "sliders", bare: true, kind: "quiet" }),
       name &&
         h(

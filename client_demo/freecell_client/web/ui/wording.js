@@ -17,8 +17,9 @@ export function clock(ms) {
 /** `1:07.4`. @param {number} ms */
 export const raceTime = (ms) => `${clock(ms)}.${Math.floor((ms % 1000) / 100)}`;
 
-/** `45 s`, `3 min` or `4 h`. @param {number} seconds */
+/** `45 s`, `3 min`, `4 h` or `7 days`. @param {number} seconds */
 export function span(seconds) {
+  if (seconds > 86_400 && seconds % 86_400 === 0) return `${seconds / 86_400} days`;
   if (seconds >= 3600 && seconds % 3600 === 0) return `${seconds / 3600} h`;
   return seconds > 60 && seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
 }
@@ -55,3 +56,16 @@ export function cardWords(card) {
 /** @param {number} at */
 export const day = (at) =>
   new Date(at).toLocaleDateString(undefined, { day: "numeric", month: "short", year: "numeric" });
+
+/** A time where the viewer is, with its day unless that is today. @param {number} at */
+export function moment(at, { zoned = false } = {}) {
+  const [date, today] = [new Date(at), new Date()];
+  /** @type {Intl.DateTimeFormatOptions} */
+  const time = { hour: "numeric", minute: "2-digit", timeZoneName: zoned ? "short" : undefined };
+  if (date.toDateString() === today.toDateString()) return date.toLocaleTimeString(undefined, time);
+  const year = date.getFullYear() === today.getFullYear() ? undefined : "numeric";
+  return date.toLocaleString(undefined, { weekday: "short", day: "numeric", month: "short", year, ...time });
+}
+
+/** The viewer's, such as `America/New York`. */
+export const timeZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone.replaceAll("_", " ");
