@@ -171,6 +171,22 @@ _AIMED = [
 ]
 
 
+def lose_last_count_under_the_close(world):
+    """The latest count of a try is lost just as the commit that closes its trial arrives."""
+    is_close, is_count = _logs(trial_ev.Closed), _writes(Unrank, "trial-running:")
+
+    def before_commit(commits):
+        if any(is_close(write) for commit in commits for write in commit.writes):
+            world.store.before_commit = None
+            kept = (
+                (index, batch) for index, batch in enumerate(world.store.journal) if batch.lost_at == math.inf
+            )
+            world.lose_tail(max(index for index, batch in kept if any(map(is_count, batch.writes))))
+            world.note("the store loses its last count")
+
+    world.store.before_commit = before_commit
+
+
 def aim_at_trials(world):
     """Sets a few faults to follow the commits that a trial turns on, whenever those come."""
     random = world.dice("aimed faults")

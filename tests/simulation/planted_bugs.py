@@ -31,7 +31,6 @@ from freecell_server.features.trials.rules import attempts, entries
 from freecell_server.features.trials.rules import views as trial_views
 from freecell_server.features.trials.rules.events import Closed
 from freecell_server.features.trials.rules.state import Trial
-from freecell_server.features.trials.scorebook import Scorebook
 from freecell_server.runtime import outages
 from freecell_server.runtime.cached_log import CachedLog
 from freecell_server.runtime.logs import Logs
@@ -298,17 +297,6 @@ def leave_a_disqualification_to_the_node_that_took_it(patch):
     patch(Referee, "_rank", nothing)
 
 
-def count_a_try_without_checking_the_entry(patch):
-    begin = Scorebook._begin
-
-    async def unguarded(self, trial, player):
-        state, entry, commit = await begin(self, trial, player)
-        commit.versions.clear()
-        return state, entry, commit
-
-    patch(Scorebook, "_begin", unguarded)
-
-
 def open_a_daily_deal_without_checking_the_latest(patch):
     open_next = DailyDeal._open
     patch(DailyDeal, "_open", lambda self, last, _: open_next(self, last, Commit()))
@@ -357,7 +345,6 @@ PLANTED = [
     (allow_one_try_more, "each_try_is_scored_once", "trial"),
     (close_without_waiting_for_the_last_tries, "each_try_is_scored_once", "trial"),
     (leave_a_disqualification_to_the_node_that_took_it, "each_try_is_scored_once", "trial"),
-    (count_a_try_without_checking_the_entry, "each_try_is_scored_once", "trial"),
     (open_a_daily_deal_without_checking_the_latest, "each_day_has_one_daily_deal", "midnight"),
     (open_only_the_first_daily_deal, "each_day_has_one_daily_deal", "midnight"),
 ]

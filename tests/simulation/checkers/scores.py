@@ -11,6 +11,7 @@ from freecell_server.features.results.entries import Result
 from freecell_server.features.rooms.rules import events as ev
 from freecell_server.features.trials.rules import events as trial_ev
 from freecell_server.features.trials.rules.entries import Entry
+from freecell_server.store import Put
 from tests.simulation.history import results_log, trial_histories
 
 
@@ -59,6 +60,7 @@ def each_try_is_scored_once(world, races):
         yield from _entries(world.store, code, players)
         yield from _rankings(world.store, trial, players)
         if trial.held(trial_ev.Closed):
+            yield from _counted_after_the_close(world.store, trial)
             yield from _pages(world, trial, players)
             for each in (each for player in players.values() for each in player.tries):
                 if recorded[each.race] != 1:
@@ -152,6 +154,17 @@ def _entries(store, code, players):
         played = [(each.race, (each.time_ms, each.cards_home)) for each in tries]
         if stored != played:
             yield f"the entry of {player} has {stored}, and the rooms give {played}"
+
+
+def _counted_after_the_close(store, trial):
+    """The standings are final from the close, even if no reader happened to look in between."""
+    code = trial.created.code
+    closed_at = [each.at for each in trial.ever if isinstance(each.event, trial_ev.Closed)][-1]
+    for batch in (batch for batch in store.journal if batch.at > closed_at):
+        if any(
+            isinstance(write, Put) and write.key.startswith(f"trial-entry:{code}:") for write in batch.writes
+        ):
+            yield f"a try of {code} was counted at {batch.at:.3f}, after the close"
 
 
 def _places(ranks):

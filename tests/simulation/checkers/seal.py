@@ -35,22 +35,27 @@ def a_trial_is_sealed_until_its_close(world, races):
         for page in world.pages:
             if page.at < closed_at and (leak := _in_page(trial, owners, page)):
                 yield f"{page.person} got {leak} of {code} from {page.path} at {page.at:.3f}"
-        for what, room, at in _copies(world.store, races):
-            # Only a close that the store held then will do, since these outlive one that it has lost.
+        for room, at in _ghosts(races):
+            if room in owners and at < closed_at:
+                yield f"a ghost was made of {room} at {at:.3f}, while it was sealed"
+        for room, at in _results(world.store):
+            # A result is written on the close's authority, so a close that the store had lost will not do.
             if room in owners and not trial.held(trial_ev.Closed, at=math.nextafter(at, math.inf)):
-                yield f"the store had {what} of {room} at {at:.3f}, while it was sealed"
+                yield f"the results log had {room} at {at:.3f}, while it was sealed"
 
 
-def _copies(store, races):
-    """Each result and ghost that was stored, with the race that it is of, and when."""
+def _ghosts(races):
+    for each in (each for race in races.values() for each in race.ever):
+        if isinstance(each.event, ev.GhostSeated):
+            yield each.event.recording.ghost.race, each.at
+
+
+def _results(store):
     for batch in store.journal:
         for write in batch.writes:
             is_logged = isinstance(write, Append) and write.key == "results"
             if is_logged and isinstance(result := decode_entry(write.data), Result):
-                yield "a result", result.race, batch.at
-    for each in (each for race in races.values() for each in race.ever):
-        if isinstance(each.event, ev.GhostSeated):
-            yield "a ghost", each.event.recording.ghost.race, each.at
+                yield result.race, batch.at
 
 
 def _in_message(trial, room, at, message, is_own):

@@ -8,9 +8,11 @@ from freecell_server.features.rooms.rules.commands import PutOffClose, Steer, Un
 from freecell_server.features.rooms.service import RaceLog, Rooms
 from freecell_server.node import Node
 from freecell_server.runtime.due import Guard, NoSuchLog
-from freecell_server.store import Commit, Delete, Put, Schedule, Unrank
+from freecell_server.runtime.machine import encode, to_service_time
+from freecell_server.store import Append, Commit, Delete, Put, Schedule, Unrank
 
 from . import keys
+from .machine import MACHINE
 from .rules.attempts import player_of
 from .rules.events import Closed
 from .scorebook import Scorebook
@@ -55,12 +57,31 @@ class Referee(RoomParent):
         async with self._trials.open(code) as trial:
             is_closing = (await trial.ask(None)).stage == "closing"
             await self._update_rooms(trial)
-            if is_closing:
-                while await self._runtime.store.count(keys.running(code)):
+            while is_closing and (await trial.ask(None)).stage == "closing":
+                if await self._runtime.store.count(keys.running(code)):
                     await asyncio.sleep(_AGAIN_SECONDS)
                     await self._update_rooms(trial)
-                await trial.ask(Closed(0))
+                else:
+                    await self._close(trial)
             return trial.guard
+
+    async def _close(self, trial: TrialLog) -> None:
+        """The close rests on the last tries' counts, which are in no log.
+
+        So it is guarded by a record that is written after them: a store that loses a count loses that too.
+        """
+        runtime, t, head = self._runtime, trial.state, trial.guard
+        step = keys.unsealing(t.code)
+        mark = Commit([Put(step, b"")], heads=head)
+        if t.stage != "closing" or not await runtime.writer.commit(mark):
+            return
+        if await runtime.store.count(keys.running(t.code)):  # A count was lost before the mark.
+            return
+        closed = Closed(max(t.at, trial.now()))
+        commit = Commit([Append(trial.key, encode([closed]))], head, {step: mark.token}, [trial.key])
+        MACHINE.add_effects(commit, closed, MACHINE.evolve(t, closed))
+        to_service_time(commit, t.stepped)
+        await runtime.writer.commit(commit)
 
     async def _update_rooms(self, trial: TrialLog) -> None:
         """A few at a time, so that other people's commits pass in between."""
