@@ -10,6 +10,7 @@ from msgspec import inspect as shape
 from freecell_protocol import (
     analysis,
     codec,
+    online,
     ratings,
     reports,
     rooms,
@@ -25,7 +26,7 @@ _HEAD = """\
 // Written by `make docs` from `freecell_protocol`. Do not edit it. docs/messages.md explains each field.
 // Only `@import` comments name this file, so no browser downloads it.
 """
-_MODULES = (rooms, ratings, analysis, tournaments, trials, reports, to_client, to_server)
+_MODULES = (rooms, ratings, analysis, tournaments, trials, online, reports, to_client, to_server)
 _PLAIN = {
     shape.AnyType: "any",
     shape.BoolType: "boolean",

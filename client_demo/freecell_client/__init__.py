@@ -8,6 +8,7 @@ from freecell_protocol.trials import TrialSettings
 
 from .sdk.client import Client
 from .sdk.errors import Cancelled, Unreachable
+from .sdk.inbox import Inbox
 from .sdk.live import ConnectionChanged, Update
 from .sdk.queue import Queue
 from .sdk.room import Room
@@ -22,6 +23,7 @@ __all__ = [
     "ErrorCode",
     "Game",
     "IllegalMove",
+    "Inbox",
     "Move",
     "NotationError",
     "Queue",

@@ -2,13 +2,25 @@
 
 from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import asdict
 
 from .engine import Action
 from .open_enum import open_enum
 from .ratings import Rating, RatingChange, Ruling
-from .rooms import Boards, EndReason, Fixture, Parent, Phase, Player, Racer, RoomInfo, Settings, Unrated
+from .rooms import (
+    Boards,
+    EndReason,
+    Fixture,
+    Parent,
+    Phase,
+    Player,
+    Racer,
+    RoomInfo,
+    Score,
+    Settings,
+    Unrated,
+)
 from .tournaments import TournamentListing
 
 __all__ = [
@@ -26,6 +38,7 @@ __all__ = [
     "Rivalries",
     "Rivalry",
     "Run",
+    "Stats",
     "TimedAction",
     "TournamentPage",
 ]
@@ -55,6 +68,7 @@ class RaceReport(Struct, frozen=True, kw_only=True):
     last_left: int | None = None
     parent: Parent | None = None
     sealed: bool = False
+    score: list[Score] = []
     standings: list[Racer]
     """Best first. Places are provisional while it runs, and null before the start and once cancelled."""
     ratings: list[RatingChange] = []
@@ -151,6 +165,24 @@ class Rivalries(Struct, frozen=True, kw_only=True):
     rivals: list[Rivalry]
 
 
+class Stats(Struct, frozen=True, kw_only=True):
+    """A player's figures over all their games, practice included. Times are of wins that could be records."""
+
+    games: int = 0
+    wins: int = 0
+    """Games in which they brought every card home, or were placed alone ahead of their rivals."""
+    streak: int = 0
+    """Wins in a row, up to their latest game."""
+    best_streak: int = 0
+    best_ms: int | None = None
+    median_ms: int | None = None
+    """Of `recent_ms`."""
+    trend_ms: int | None = None
+    """The median of their last ten times, less that of the ten before. Below 0 is faster. It needs six."""
+    recent_ms: list[int] = []
+    """The times in their last 100 games, oldest first."""
+
+
 class PlayerPage(Struct, frozen=True, kw_only=True):
     """A player, and one page of their races, newest first."""
 
@@ -168,6 +200,7 @@ class PlayerPage(Struct, frozen=True, kw_only=True):
     total: int
     """Their races on all pages."""
     races: list[PastRace]
+    stats: Stats = field(default_factory=Stats)
 
 
 class DealPage(Struct, frozen=True, kw_only=True):

@@ -22,6 +22,7 @@ __all__ = [
     "Player",
     "Racer",
     "RoomInfo",
+    "Score",
     "Settings",
     "Status",
     "Strength",
@@ -30,7 +31,7 @@ __all__ = [
 Phase: TypeAlias = Literal["open", "countdown", "running", "finished", "cancelled"]
 Status: TypeAlias = Literal["waiting", "racing", "finished", "unfinished", "forfeited", "disqualified"]
 Boards: TypeAlias = Literal["none", "delayed", "live"]
-Strength: TypeAlias = Literal["easy", "medium", "hard"]
+Strength: TypeAlias = Literal["easy", "medium", "hard", "expert"]
 EndReason: TypeAlias = Literal[
     "all_done", "time_limit", "grace", "host", "empty", "abandoned", "no_show", "closed"
 ]
@@ -190,6 +191,15 @@ class Parent(Struct, frozen=True, kw_only=True):
     """What the room is in a trial, in words, such as `Deal 2 of 5`."""
 
 
+class Score(Struct, frozen=True, kw_only=True):
+    """How many races of a run of rematches someone has won."""
+
+    name: str
+    player: str | None
+    """Their id. Nil for a bot or a ghost that the server plays."""
+    wins: int
+
+
 class RoomInfo(Struct, frozen=True, kw_only=True):
     """Everything about a room but its racers and their cards."""
 
@@ -225,6 +235,8 @@ class RoomInfo(Struct, frozen=True, kw_only=True):
     parent: Parent | None = None
     sealed: bool = False
     """Only its racer can enter. Its deal's number, moves and analysis are secret, even after its end."""
+    score: list[Score] = []
+    """In a rematch, the running score, best first. It includes this race once that is finished."""
 
 
 class Listing(Struct, frozen=True, kw_only=True):

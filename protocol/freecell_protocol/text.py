@@ -1,5 +1,6 @@
 """People's text: what makes a name, when two names are the same, and what is safe to show."""
 
+import re
 import unicodedata
 
 from .errors import ErrorCode, Refusal
@@ -10,6 +11,15 @@ _INVISIBLE = _JOINERS + "\u034f\u17b4\u17b5"
 # Letters and symbols that draw as nothing.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
 _LONGEST_RAW = 1000
+_FLAGS = re.compile(
+    "|".join(
+        f"(?<=\U0001f3f4){''.join(chr(0xE0000 + ord(letter)) for letter in region)}\U000e007f"
+        for region in ("gbeng", "gbsct", "gbwls")
+    )
+)
+"""The invisible letters that make a black flag that of England, Scotland or Wales."""
+_FOR_EMOJI = range(0x1F300, 0x1FB00)
+"""Unicode fills the gaps here with pictures, which have no case and no other form."""
 _UNSHOWABLE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 
 
@@ -30,12 +40,14 @@ def clean_name(name: str, longest: int) -> str:
         name = unicodedata.normalize("NFC", name)
     if len(name) > longest:
         raise Refusal(ErrorCode.BAD_NAME, f"a name has at most {longest} characters; this has {len(name)}")
-    for character in name:
+    for character in _FLAGS.sub("", name):
         # A code point that is unassigned today could compare differently under a later Unicode.
-        unassigned = unicodedata.category(character) in ("Cn", "Co")
+        unassigned = unicodedata.category(character) in ("Cn", "Co") and ord(character) not in _FOR_EMOJI
         if unassigned or character in _BLANKS or not _is_showable(character):
             raise Refusal(ErrorCode.BAD_NAME, f"a name cannot hold the character U+{ord(character):04X}")
-    if not any(unicodedata.category(character)[0] in "LNS" for character in name):
+    if not any(
+        unicodedata.category(character)[0] in "LNS" or ord(character) in _FOR_EMOJI for character in name
+    ):
         raise Refusal(ErrorCode.BAD_NAME, "a name needs a letter, a digit or a symbol")
     return name
 

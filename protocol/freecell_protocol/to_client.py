@@ -6,6 +6,7 @@ from msgspec import Struct, field
 
 from .analysis import LeadChange, SeatSplits, Verdict
 from .engine import Action, Move
+from .online import RaceInvitation
 from .open_enum import open_enum
 from .ratings import RatingChange, Ruling
 from .rooms import Boards, ChatLine, Listing, Offer, Player, Racer, RoomInfo, Unrated
@@ -113,6 +114,14 @@ class Matched(Message, frozen=True, tag="matched"):
     """Your wait is over. Join this room and say that you are ready, within 20 seconds."""
 
     code: str
+
+
+class Invitations(Message, frozen=True, tag="invitations"):
+    """Your open invitations to race, after `online` and whenever they may have changed."""
+
+    received: list[RaceInvitation]
+    """Those that wait for your answer."""
+    sent: list[RaceInvitation]
 
 
 class SeatBoard(Struct, frozen=True):

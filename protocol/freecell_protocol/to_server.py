@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from .engine import Action
+from .online import InvitationsFrom
 from .rooms import Boards, Settings, Strength
 from .tournaments import Plain, TournamentSettings
 from .trials import TrialSettings
@@ -371,6 +372,30 @@ class GrantTry(Request, frozen=True, tag="grant_try"):
     """Nil grants it for every try that an outage of the server has spoilt so far."""
     index: _Count | None = None
     """Which deal. Nil is the one that they played last."""
+
+
+class GoOnline(Request, frozen=True, tag="online"):
+    """Shows you as online, and asks for `invitations`, for as long as this connection lasts."""
+
+
+class Prefer(Request, frozen=True, tag="prefer"):
+    """Changes your Preferences. What is nil stays as it is."""
+
+    invitations: InvitationsFrom | None = None
+    visible: bool | None = None
+
+
+class InviteRacer(Request, frozen=True, tag="invite_racer"):
+    """Invites a player who is online to take a seat in this room. You must be its host or a racer."""
+
+    name: _Name
+
+
+class AnswerInvitation(Request, frozen=True, tag="answer_invitation"):
+    """Tells whoever invited you. After accepting, `join` the room. It fails if you no longer could."""
+
+    code: Annotated[str, Meta(max_length=100)]
+    accept: bool = True
 
 
 __all__ = [name for name, value in list(globals().items()) if getattr(value, "__module__", "") == __name__]

@@ -14,6 +14,9 @@ _FOLDERS = (
     "matchmaking",
     "tournaments",
     "trials",
+    "online",
+    "invitations",
+    "me",
     "rosters",
     "moderation",
     "site",  # Last, since it takes every path that is left.

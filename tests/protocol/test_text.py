@@ -42,6 +42,23 @@ def test_any_script_or_symbol_is_a_name(name):
     assert clean_name(name, 32) == name
 
 
+def tags(text):
+    return "".join(chr(0xE0000 + ord(letter)) for letter in text + "\x7f")
+
+
+@pytest.mark.parametrize(
+    "emoji", ["\U0001f1e9\U0001f1ea", "\U0001f3f4" + tags("gbsct"), "\U0001fabf", "\U0001fae9"]
+)
+def test_flags_and_emoji_newer_than_this_python_are_names(emoji):
+    assert [clean_name(name, 32) for name in (emoji, f"Wren {emoji}")] == [emoji, f"Wren {emoji}"]
+
+
+@pytest.mark.parametrize("name", ["Wren" + tags("gbsct"), "\U0001f3f4" + tags("hidden"), "Wren\u0378"])
+def test_invisible_letters_outside_a_flag_and_other_unassigned_characters_are_not(name):
+    with pytest.raises(Refusal, match="cannot hold"):
+        clean_name(name, 32)
+
+
 def test_plain_text_has_no_controls_and_stays_on_its_line():
     assert plain("a\x1b[2J\r\nb\u202e\x9b c\u2028d") == "a[2J b c d"
 

@@ -13,6 +13,7 @@ from freecell_protocol import to_client, to_server
 from freecell_protocol.analysis import RaceAnalysis
 from freecell_protocol.codec import TOKEN_HEADER
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.online import InvitationsFrom, Me, Online
 from freecell_protocol.reports import (
     BestTimes,
     DealPage,
@@ -32,6 +33,7 @@ from . import keyring
 from .address import DEFAULT_URL, Address
 from .arguments import checked_code, checked_seat, checked_text, player_path
 from .connection import Connection
+from .inbox import Inbox
 from .live import Live
 from .nodes import Nodes
 from .queue import Queue
@@ -182,6 +184,28 @@ class Client:
             raise connection.failure
         finally:
             await connection.close()
+
+    async def go_online(self) -> Inbox:
+        """Show as online, so that others can invite you to race. It returns once they can."""
+        inbox = Inbox(self._nodes, self._hello, self._patience)
+        await inbox._connection.open()
+        self._keep(inbox)
+        await inbox.until(lambda: inbox._latest)
+        return inbox
+
+    async def prefer(
+        self, *, invitations: InvitationsFrom | None = None, visible: bool | None = None
+    ) -> None:
+        """Choose who may invite you, and whether you show as online."""
+        await self._ask(to_server.Prefer(invitations, visible))
+
+    async def online(self) -> Online:
+        """Who is online, and how many wait for a quick race."""
+        return await self._read("/api/online", Online)
+
+    async def me(self) -> Me:
+        """Your preferences, your rooms and events that are not over, and your recent rivals."""
+        return await self._read("/api/me", Me, signed=True)
 
     async def share_url(self) -> str:
         """The server's address for links that other people open, which `url` may not be."""

@@ -213,6 +213,10 @@ class Room(Live):
     async def say(self, text: str) -> None:
         await self._connection.request(to_server.Say(text))
 
+    async def invite(self, name: str) -> None:
+        """Ask a player who is online to take a seat here. Their answer comes to your `Client.go_online`."""
+        await self._connection.request(to_server.InviteRacer(name))
+
     async def rematch(self) -> to_client.Created:
         """Open the room that follows this one, or find it. You still have to join it."""
         return cast(to_client.Created, await self._connection.request(to_server.Rematch()))
@@ -223,7 +227,7 @@ class Room(Live):
         await self._connection.request(to_server.Start())
 
     async def add_bot(self, strength: str = "medium") -> None:
-        """Seat a bot: `easy`, `medium`, `hard`, or whatever strength the server's `Offer` names."""
+        """Seat a bot: `easy`, `medium`, `hard`, `expert`, or whatever the server's `Offer` names."""
         await self._connection.request(to_server.AddBot(cast(Strength, strength)))
 
     async def remove(self, seat: int) -> None:

@@ -5,7 +5,7 @@ export type Supermove = "doubling" | "linear";
 export type Phase = "open" | "countdown" | "running" | "finished" | "cancelled";
 export type Status = "waiting" | "racing" | "finished" | "unfinished" | "forfeited" | "disqualified";
 export type Boards = "none" | "delayed" | "live";
-export type Strength = "easy" | "medium" | "hard";
+export type Strength = "easy" | "medium" | "hard" | "expert";
 export type EndReason = "all_done" | "time_limit" | "grace" | "host" | "empty" | "abandoned" | "no_show" | "closed";
 export type Unrated = "deal" | "hints" | "rivals" | "delay" | "caster" | "bots" | "alone" | "interrupted";
 export type Ruling = "corrected" | "voided";
@@ -17,6 +17,9 @@ export type EntrantStatus = "in" | "eliminated" | "absent" | "withdrawn" | "disq
 export type How = "played" | "bye" | "walkover" | "no_show" | "seed" | "organiser";
 export type TrialPhase = "upcoming" | "open" | "closed" | "cancelled";
 export type PaceRole = "leader" | "median" | "rival" | "bot";
+export type InvitationsFrom = "anyone" | "rivals" | "nobody";
+export type InvitationState = "pending" | "accepted" | "declined";
+export type ActivityKind = "room" | "tournament" | "trial";
 
 export type Settings = {
   public: boolean;
@@ -81,6 +84,12 @@ export type Parent = {
   title: string;
 };
 
+export type Score = {
+  name: string;
+  player: string | null;
+  wins: number;
+};
+
 export type RoomInfo = {
   code: string;
   settings: Settings;
@@ -100,6 +109,7 @@ export type RoomInfo = {
   last_left: number | null;
   parent: Parent | null;
   sealed: boolean;
+  score: Score[];
 };
 
 export type Listing = {
@@ -447,6 +457,45 @@ export type PaceRun = {
   ended_ms: number;
 };
 
+export type Preferences = {
+  invitations: InvitationsFrom;
+  visible: boolean;
+};
+
+export type Online = {
+  total: number;
+  names: string[];
+  waiting: number;
+};
+
+export type RaceInvitation = {
+  code: string;
+  name: string;
+  state: InvitationState;
+  rated: boolean;
+  expires_at: number;
+};
+
+export type Activity = {
+  kind: ActivityKind;
+  code: string;
+  name: string;
+  text: string;
+  urgent: boolean;
+};
+
+export type RecentRival = {
+  name: string;
+  online: boolean;
+};
+
+export type Me = {
+  player: Player;
+  preferences: Preferences;
+  activities: Activity[];
+  rivals: RecentRival[];
+};
+
 export type RaceReport = {
   race: string;
   phase: Phase;
@@ -466,6 +515,7 @@ export type RaceReport = {
   last_left: number | null;
   parent: Parent | null;
   sealed: boolean;
+  score: Score[];
   standings: Racer[];
   ratings: RatingChange[];
   ruling: Ruling | null;
@@ -532,6 +582,17 @@ export type Rivalries = {
   rivals: Rivalry[];
 };
 
+export type Stats = {
+  games: number;
+  wins: number;
+  streak: number;
+  best_streak: number;
+  best_ms: number | null;
+  median_ms: number | null;
+  trend_ms: number | null;
+  recent_ms: number[];
+};
+
 export type PlayerPage = {
   id: string;
   name: string;
@@ -542,6 +603,7 @@ export type PlayerPage = {
   rivalries: Rivalries;
   total: number;
   races: PastRace[];
+  stats: Stats;
 };
 
 export type DealPage = {
@@ -667,6 +729,12 @@ export type Queue = {
 export type Matched = {
   t: "matched";
   code: string;
+};
+
+export type Invitations = {
+  t: "invitations";
+  received: RaceInvitation[];
+  sent: RaceInvitation[];
 };
 
 export type Snapshot = {
@@ -1126,10 +1194,35 @@ export type GrantTry = {
   id?: number;
 };
 
-export type Message = Ok | Error | Welcome | Pong | Created | Hint | Pace | Rooms | RoomsChanged | Queue | Matched | Snapshot | Moved | RacerChanged | RacerGone | RoomChanged | Delayed | Seat | Ack | Refused | Presence | Chat | Ratings | Analysis | TournamentUpdate | Part | TournamentPatch | Roster | Claims | Dropped | Voids;
+export type GoOnline = {
+  t: "online";
+  id?: number;
+};
+
+export type Prefer = {
+  t: "prefer";
+  invitations?: InvitationsFrom | null;
+  visible?: boolean | null;
+  id?: number;
+};
+
+export type InviteRacer = {
+  t: "invite_racer";
+  name: string;
+  id?: number;
+};
+
+export type AnswerInvitation = {
+  t: "answer_invitation";
+  code: string;
+  accept?: boolean;
+  id?: number;
+};
+
+export type Message = Ok | Error | Welcome | Pong | Created | Hint | Pace | Rooms | RoomsChanged | Queue | Matched | Invitations | Snapshot | Moved | RacerChanged | RacerGone | RoomChanged | Delayed | Seat | Ack | Refused | Presence | Chat | Ratings | Analysis | TournamentUpdate | Part | TournamentPatch | Roster | Claims | Dropped | Voids;
 
 export type Answer = Ok | Error | Welcome | Pong | Created | Hint | Pace | Roster | Claims | Dropped | Voids;
 
 export type Diff = Moved | RacerChanged | RacerGone | RoomChanged;
 
-export type Request = Hello | Ping | Create | ListRooms | Quick | RaceGhost | Join | Watch | Analyse | Ready | AskHint | Forfeit | Leave | Say | Rematch | Start | AddBot | Remove | Disqualify | Cancel | CreateTournament | ReadRoster | Follow | Enter | Release | CheckKey | CheckIn | Withdraw | Edit | AddEntrants | GetClaims | Reissue | OpenCheckIn | Reseed | Pause | Extend | Drop | GetDropped | Reinstate | Amend | Appoint | CreateTrial | Attempt | AskPace | Invite | DisqualifyPlayer | GrantTry;
+export type Request = Hello | Ping | Create | ListRooms | Quick | RaceGhost | Join | Watch | Analyse | Ready | AskHint | Forfeit | Leave | Say | Rematch | Start | AddBot | Remove | Disqualify | Cancel | CreateTournament | ReadRoster | Follow | Enter | Release | CheckKey | CheckIn | Withdraw | Edit | AddEntrants | GetClaims | Reissue | OpenCheckIn | Reseed | Pause | Extend | Drop | GetDropped | Reinstate | Amend | Appoint | CreateTrial | Attempt | AskPace | Invite | DisqualifyPlayer | GrantTry | GoOnline | Prefer | InviteRacer | AnswerInvitation;

@@ -12,7 +12,7 @@ from .socket import WaitingSockets
 
 def install(node: Node) -> None:
     queue = QuickQueue(node.runtime, node.get(Rooms), node.get(ResultReader), node.config.max_racers)
-    node.get(Parents).by_kind["queue"] = queue
+    node.get(Parents).by_kind["queue"] = node.add(queue)
     waiting = WaitingSockets(node, queue)
     node.sockets.on(msg.Quick)(waiting.enter)
     node.sockets.on_close.append(waiting.leave)

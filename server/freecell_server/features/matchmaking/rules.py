@@ -9,6 +9,8 @@ _FIRST_REACH, _REACH_A_SECOND = 100, 40
 """How far apart two ratings may be, and how that widens as someone waits."""
 _GATHER_MS = 2000
 """How long a group that is not full waits for more."""
+_BOTS: dict[Strength, int] = {"easy": 1450, "medium": 1750, "hard": 2050}
+"""Each suits the ratings below its number."""
 
 
 class Waiting(NamedTuple):
@@ -36,4 +38,4 @@ def groups(waiting: Iterable[Waiting], now: int, size: int) -> Iterator[list[Wai
 
 
 def bot_for(rating: int) -> Strength:
-    return "easy" if rating < 1450 else "medium" if rating < 1750 else "hard"
+    return next((strength for strength, below in _BOTS.items() if rating < below), "expert")

@@ -99,6 +99,12 @@ class QuickQueue(RoomParent):
         left = [ticket.bot for ticket in tickets.values() if ticket.code is None]
         return Round(tickets, left.count(False), left.count(True))
 
+    async def people_waiting(self) -> int:
+        queued = await self._runtime.store.ranking(_QUEUE, low=self._runtime.clock.now())
+        records = await self._runtime.store.get([_key(each.member) for each in queued])
+        tickets = [msgspec.msgpack.decode(record.value, type=Ticket) for record in records if record]
+        return sum(ticket.code is None and not ticket.bot for ticket in tickets)
+
     async def offer(self, player: str, ticket: Ticket) -> Offer:
         ghost = await self._results.ghost_for(player, ticket.rating)
         return Offer(bot=rules.bot_for(ticket.rating), ghost=ghost)

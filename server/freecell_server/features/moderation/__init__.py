@@ -5,7 +5,7 @@ from functools import partial
 from freecell_protocol.links import private_link
 from freecell_protocol.rooms import Player
 from freecell_server.features.players.service import Players, new_secret
-from freecell_server.features.results import ratings, records
+from freecell_server.features.results import ratings, records, stats
 from freecell_server.features.results.batch import Batch
 from freecell_server.features.results.folds import Folds
 from freecell_server.node import Feature, Node, OperatorCommand
@@ -34,6 +34,7 @@ async def _forget(node: Node, player: str) -> None:
 
     async def change(batch: Batch, _: object) -> bool:
         batch.delete(ratings.ghost_key(player))
+        await stats.forget_games(batch, player)
         return await records.forget_some(batch, player, _AT_A_TIME)
 
     while await node.get(Folds).change(change):

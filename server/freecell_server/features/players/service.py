@@ -84,11 +84,14 @@ class Players:
             raise Refusal(ErrorCode.BANNED, "this player has been banned from the server")
         return _player(*found)
 
-    async def reader_of(self, request: Request) -> str | None:
-        """The id of the player whose token came with a request, if one did. Raises as `by_token` does."""
+    async def reader(self, request: Request) -> Player | None:
+        """The player whose token came with a request, if one did. Raises as `by_token` does."""
         token = request.headers.get(TOKEN_HEADER)
-        player = await self.by_token(unquote(token)) if token else None
-        return None if player is None else player.id
+        return await self.by_token(unquote(token)) if token else None
+
+    async def reader_of(self, request: Request) -> str | None:
+        """Their id."""
+        return None if (player := await self.reader(request)) is None else player.id
 
     async def by_name(self, name: str, missing: str = "there is no player of that name") -> Player:
         """Raises a Refusal that says `missing`."""

@@ -18,11 +18,12 @@ from .ratings import RatingsFold
 from .reader import ResultReader
 from .records import RecordsFold
 from .room_ratings import RoomRatings
+from .stats import StatsFold
 
 
 def install(node: Node) -> None:
     folds = node.add(Folds(node.runtime))
-    folds.registered += [RecordsFold(), RatingsFold()]
+    folds.registered += [RecordsFold(), RatingsFold(), StatsFold()]
     node.on_start.append(folds.wake_if_behind)
     reader = node.add(ResultReader(node.runtime.store, node.get(Players)))
     node.get(Rooms).on_event.append(record)

@@ -17,6 +17,7 @@ from freecell_server.store import Store
 from . import ratings, records
 from .batch import Batch
 from .entries import Outcome, outcome_key
+from .stats import read_stats
 
 _CHART_POINTS = 100
 _SHOWN = 10
@@ -66,7 +67,17 @@ class ResultReader:
             rivalries=await self.rivalries(player, 0, _SHOWN),
             total=await self._store.count(records.history_key(player.id)),
             races=await self._history(player, offset, limit),
+            stats=await read_stats(Batch(self._store), player.id),
         )
+
+    async def recent_rivals(self, player: str) -> list[str]:
+        """The people in their latest races, the latest first."""
+        races = await self._members(records.history_key(player), 0, _SHOWN, descending=True)
+        outcomes = await Batch(self._store).get_all([*map(outcome_key, races)], Outcome)
+        met = (racer for outcome in outcomes if outcome for racer in outcome.contenders)
+        return [*dict.fromkeys(each.player for each in met if each.player != player and not each.bot)][
+            :_SHOWN
+        ]
 
     async def best_times(self, player: Player, offset: int, limit: int) -> reports.BestTimes:
         key = records.fastest_key(player.id)

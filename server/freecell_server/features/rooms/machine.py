@@ -19,7 +19,9 @@ def people(event: ev.Event) -> Iterable[str]:
     """The ids of the players whom this event brings in."""
     if isinstance(event, ev.Opened):
         seats = event.fixture.seats if event.fixture else ()
-        return filter(None, [event.host, *(reserved.player for reserved in seats)])
+        return filter(
+            None, [event.host, *(each.player for each in seats), *(each.player for each in event.score)]
+        )
     if isinstance(event, ev.GhostSeated):
         return filter(None, [event.recording.maker])
     return (event.player,) if isinstance(event, ev.Joined | ev.Reassigned) else ()

@@ -23,7 +23,7 @@ from freecell_server.runtime.turns import Asker
 from freecell_server.transport.limits import Allowance
 
 from .machine import MACHINE, people
-from .rules import bots, commands, decide, ghosts
+from .rules import bots, commands, decide, ghosts, score
 from .rules.events import EDITION, Event, GhostSeated, Opened, Recording
 from .rules.state import Race
 from .solver import Solver
@@ -116,9 +116,8 @@ class Rooms:
         settings = replace(race.settings, min_racers=len(race.racers))
         runs = [racer.recording for racer in race.racers.values() if racer.recording is not None]
         barred = tuple(sorted(race.barred)[:_MOST_BARRED])
-        new = await self._open(
-            host, settings, runs, caster=race.caster, caster_hash=race.caster_hash, barred=barred
-        )
+        kept = {"caster": race.caster, "caster_hash": race.caster_hash, "barred": barred}
+        new = await self._open(host, settings, runs, **kept, score=score.after(race))
         async with self.logs.open(new.code) as following:
             try:
                 for strength in strengths:

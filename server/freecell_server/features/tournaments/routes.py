@@ -10,13 +10,13 @@ from freecell_protocol.reports import LiveGame
 from freecell_protocol.tournaments import TournamentInfo
 from freecell_server.features.rooms.service import Rooms
 from freecell_server.node import Node
+from freecell_server.shared_work import SharedWork
 from freecell_server.steps import Steps
 from freecell_server.transport.http import Request, json_response
 from freecell_server.transport.qr import QR_COST, qr_response
 
 from .live_games import live_games
 from .service import Tournaments
-from .shared_work import SharedWork
 
 _LIVE_MS = 500
 

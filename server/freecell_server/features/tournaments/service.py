@@ -1,5 +1,6 @@
 """Creating, describing and listing tournaments."""
 
+import dataclasses
 import secrets
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -13,6 +14,7 @@ from freecell_protocol.tournaments import TournamentListing, TournamentSettings
 from freecell_server.features.players.named_logs import NamedLog, NamedLogs, new_code
 from freecell_server.features.players.service import hash_secret, new_secret
 from freecell_server.node import Node
+from freecell_server.shared_work import SharedWork
 
 from .machine import CURRENT, MACHINE, PAST, listing_key, people
 from .rules import checks, entries, evolve
@@ -20,7 +22,6 @@ from .rules.commands import Command
 from .rules.events import EDITION, Created, Event
 from .rules.state import Tournament
 from .rules.views import Described, describe
-from .shared_work import SharedWork
 
 TournamentLog: TypeAlias = NamedLog[Tournament, Command, Event]
 
@@ -29,7 +30,10 @@ _decode_listing = msgspec.msgpack.Decoder(TournamentListing).decode
 
 class Tournaments:
     def __init__(self, node: Node) -> None:
-        self.logs = NamedLogs(node, "tournament", MACHINE, people)
+        self.on_event = list(MACHINE.effects)
+        """Other features add here what they write with a tournament's event."""
+        machine = dataclasses.replace(MACHINE, effects=self.on_event)
+        self.logs = NamedLogs(node, "tournament", machine, people)
         self._runtime = node.runtime
         self._config = node.config
         self._descriptions = SharedWork[Described]()

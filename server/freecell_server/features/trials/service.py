@@ -1,5 +1,6 @@
 """Creating trials."""
 
+import dataclasses
 import secrets
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -21,7 +22,9 @@ def new_seed() -> str:
 
 class Trials:
     def __init__(self, node: Node) -> None:
-        self.logs = NamedLogs(node, "trial", MACHINE, people)
+        self.on_event = list(MACHINE.effects)
+        """Other features add here what they write with a trial's event."""
+        self.logs = NamedLogs(node, "trial", dataclasses.replace(MACHINE, effects=self.on_event), people)
         self._clock = node.runtime.clock
 
     def creation(self, code: str, creator: str | None, settings: TrialSettings) -> ev.Created:

@@ -8,7 +8,7 @@ from freecell_protocol.rooms import Strength
 
 from .events import Script
 
-_SECONDS_A_MOVE: dict[Strength, float] = {"easy": 7.0, "medium": 4.0, "hard": 2.0}
+_SECONDS_A_MOVE: dict[Strength, float] = {"easy": 7.0, "medium": 4.0, "hard": 2.0, "expert": 1.1}
 
 
 def script(moves: Sequence[Move], strength: Strength, random: Random) -> Script:

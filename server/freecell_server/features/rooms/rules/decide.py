@@ -163,6 +163,13 @@ def check_bot(race: Race, by: str) -> None:
     _require_free_seat(race)
 
 
+def check_joinable(race: Race, player: str) -> None:
+    """Raises a Refusal unless they have a seat here, or could take one."""
+    if race.racer_of(player) is None:
+        _require_admitted(race, player)
+        _require_free_seat(race)
+
+
 def check_rematch(race: Race, by: str) -> None:
     """Raises a Refusal unless `by` may open a rematch."""
     if not race.policy.has_rematch:
@@ -200,8 +207,7 @@ def _act(race: Race, command: cmd.Act, now: int) -> list[ev.Event]:
 
 def _join(race: Race, command: cmd.Join, now: int) -> list[ev.Event]:
     if (racer := race.racer_of(command.by)) is None:
-        _require_admitted(race, command.by)
-        _require_free_seat(race)
+        check_joinable(race, command.by)
         _require_changes_left(race, command.by)
         return [ev.Joined(now, race.next_seat, command.by, command.bot, command.client)]
     if race.is_over:

@@ -14,6 +14,8 @@ Script: TypeAlias = tuple[tuple[int, Action], ...]
 """A bot's or a ghost's actions, each with its time from the start."""
 
 
+UNCLAIMED = "unclaimed-"
+
 EDITION = 2
 """The edition of the rules that a new room gets. A room keeps its own, so no upgrade changes a result."""
 
@@ -28,7 +30,7 @@ class Reserved(Struct, frozen=True, array_like=True):
 
     def holder(self, seat: int) -> str:
         """The player's id, or a stand-in that is nobody's."""
-        return self.player or f"unclaimed-{seat}"
+        return self.player or f"{UNCLAIMED}{seat}"
 
 
 class Fixture(Struct, frozen=True, array_like=True):
@@ -89,6 +91,15 @@ class Recording(Struct, frozen=True, array_like=True):
     """At its end."""
 
 
+class Tally(Struct, frozen=True, array_like=True):
+    """Someone's wins in a run of rematches. A person has no label, and a bot no player."""
+
+    player: str | None
+    label: str | None
+    is_ghost: bool
+    wins: int
+
+
 class _Event(Struct, frozen=True, array_like=True, gc=False):
     at: int
 
@@ -115,6 +126,8 @@ class Opened(_Event, frozen=True, tag="opened"):
     """The room's clock is service time plus this, whatever happens to the store's clock later."""
     policy: Policy | None = None
     """If None, it follows from the fields above: see `evolve.policy_of`."""
+    score: tuple[Tally, ...] = ()
+    """For a rematch: of the races before it."""
 
 
 class Joined(_Event, frozen=True, tag="joined"):

@@ -44,6 +44,7 @@ def begin(event: ev.Event) -> Race:
         at=event.at,
         fixture=event.fixture,
         caster=event.caster,
+        score=event.score,
         policy=policy,
         no_show_at=event.roll_call_at,
         closes_at=policy.closes_at,

@@ -8,7 +8,7 @@ from msgspec import Struct
 from freecell_protocol.engine import Game
 from freecell_protocol.rooms import OVER, EndReason, Phase, Settings, Status, Strength, Unrated
 
-from .events import Acted, Fixture, Policy, Recording, Script
+from .events import UNCLAIMED, Acted, Fixture, Policy, Recording, Script, Tally
 
 _Timeline: TypeAlias = "tuple[int, Acted, _Timeline] | None"
 
@@ -56,6 +56,11 @@ class RacerState(Struct, frozen=True, kw_only=True, gc=False):
         return self.strength is not None or self.recording is not None
 
     @property
+    def is_player(self) -> bool:
+        """Whether `player` is the id of a player, and no stand-in."""
+        return not self.is_scripted and not self.player.startswith(UNCLAIMED)
+
+    @property
     def is_out(self) -> bool:
         return self.status in ("forfeited", "disqualified")
 
@@ -101,6 +106,7 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     unrated: Unrated | None = None
     """Set only by the finish. `standings.unrated` answers in every phase."""
     rematch: str | None = None
+    score: tuple[Tally, ...] = ()
     fixture: Fixture | None = None
     """Only to be shown."""
     caster: str | None = None

@@ -9,6 +9,7 @@ from freecell_protocol.engine import Game
 from freecell_protocol.rooms import Fixture, Parent, Player, RoomInfo
 
 from . import events as ev
+from . import score
 from .deadlines import ends_at
 from .sight import Sight, visible_deal, visible_game, visible_opening
 from .standings import describe_racer, home_ms, last_left, unrated
@@ -41,6 +42,7 @@ def room(race: Race, names: Mapping[str, str]) -> RoomInfo:
         last_left=_last_left(race),
         parent=_parent(race),
         sealed=race.sealed,
+        score=score.shown(race, names),
     )
 
 

@@ -1,4 +1,4 @@
-"""Work on a tournament that a crowd may ask for at once, and that is then done once for all of them."""
+"""Work that a crowd may ask for at once, and that is then done once for all of them."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -14,12 +14,12 @@ class SharedWork(Generic[T]):
         self._results: WeakKeyDictionary[object, tuple[int, T]] = WeakKeyDictionary()
 
     async def get(
-        self, log: object, version: Callable[[], int], work: Callable[[T | None], Awaitable[T]]
+        self, subject: object, version: Callable[[], int], work: Callable[[T | None], Awaitable[T]]
     ) -> T:
         """A result from this version or a later one. `work` is given the last, to start from."""
         wanted = version()
-        async with self._locks.setdefault(log, asyncio.Lock()):
-            done_at, result = self._results.get(log, (-1, None))
+        async with self._locks.setdefault(subject, asyncio.Lock()):
+            done_at, result = self._results.get(subject, (-1, None))
             if result is None or done_at < wanted:
-                self._results[log] = _, result = version(), await work(result)
+                self._results[subject] = _, result = version(), await work(result)
             return result

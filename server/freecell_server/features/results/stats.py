@@ -1,0 +1,117 @@
+"""Folding results into each player's games, wins, streaks and times.
+
+A player's games are kept in pages, with each page's totals at hand. So adding a game, or voiding an old one,
+costs one page however many they have played.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from functools import reduce
+
+import msgspec
+from msgspec.structs import replace
+
+from freecell_protocol.reports import Stats
+from freecell_protocol.rooms import Racer
+
+from . import stats_rules as rules
+from .batch import Batch
+from .entries import Outcome, Overruled, Result, outcome_key
+from .folds import Fold
+from .records import win_of
+from .stats_rules import Game, Totals
+
+_PAGE = 100
+
+
+class _Page(msgspec.Struct, frozen=True, array_like=True):
+    last: int
+    """The position of its last game."""
+    race: str
+    """That game's race, which its record is named after."""
+    totals: Totals
+
+
+class _Games(msgspec.Struct, frozen=True, array_like=True):
+    pages: list[_Page] = []
+    latest: list[Game] = []
+    """Those that do not yet fill a page."""
+
+
+def games_key(player: str) -> str:
+    return f"games:{player}"
+
+
+def _page_key(player: str, race: str) -> str:
+    return f"games:{player}:{race}"
+
+
+class StatsFold(Fold):
+    name = "stats"
+
+    def keys_read(self, result: Result) -> Iterable[str]:
+        return (outcome_key(result.race), *map(games_key, result.players))
+
+    def keys_written(self, result: Result) -> Iterator[str]:
+        for player in result.players:
+            yield from (games_key(player), _page_key(player, result.race))
+
+    async def apply(self, batch: Batch, position: int, entry: Result | Overruled) -> None:
+        outcome = await batch.get(outcome_key(entry.race), Outcome)
+        if outcome is None or outcome.result is None or outcome.position > position:
+            return  # A ruling can come before its result.
+        erased, _ = await batch.unwelcome(outcome.result.players)
+        for racer in outcome.result.standings:
+            if racer.is_scripted or racer.player in erased or not racer.moves:
+                continue
+            game = _game(outcome, outcome.result, racer)
+            if isinstance(entry, Result):
+                await _add(batch, racer.player, entry.race, game)
+            else:
+                await _amend(batch, racer.player, game)
+
+
+def _game(outcome: Outcome, result: Result, racer: Racer) -> Game:
+    """It is won by bringing every card home, or by being placed alone ahead of a rival."""
+    ruled = (outcome.overruled and outcome.overruled.places) or {}
+    places = {each.seat: ruled.get(each.seat, each.place) for each in result.standings}
+    rivals = [place or 0 for seat, place in places.items() if seat != racer.seat]
+    is_first = bool(rivals) and (places[racer.seat] or 0) < min(rivals) and racer.status != "forfeited"
+    record_ms = racer.time_ms if win_of(result, racer) else None
+    is_void = outcome.overruled is not None and outcome.overruled.places is None
+    return Game(outcome.position, racer.time_ms is not None or is_first, record_ms, is_void)
+
+
+async def _add(batch: Batch, player: str, race: str, game: Game) -> None:
+    games = await batch.get(games_key(player), _Games) or _Games()
+    latest = [*games.latest, game]
+    if len(latest) < _PAGE:
+        batch.put(games_key(player), replace(games, latest=latest))
+        return
+    batch.put(_page_key(player, race), latest)
+    batch.put(games_key(player), _Games([*games.pages, _Page(game.position, race, rules.totals(latest))]))
+
+
+async def _amend(batch: Batch, player: str, game: Game) -> None:
+    def amended(some: list[Game]) -> list[Game]:
+        return [game if each.position == game.position else each for each in some]
+
+    games = await batch.get(games_key(player), _Games) or _Games()
+    pages, index = list(games.pages), bisect_left(games.pages, game.position, key=lambda page: page.last)
+    if index < len(pages):
+        key = _page_key(player, pages[index].race)
+        batch.put(key, page := amended(await batch.get(key, list[Game]) or []))
+        pages[index] = replace(pages[index], totals=rules.totals(page))
+    batch.put(games_key(player), _Games(pages, amended(games.latest)))
+
+
+async def read_stats(batch: Batch, player: str) -> Stats:
+    games = await batch.get(games_key(player), _Games) or _Games()
+    before = await batch.get(_page_key(player, games.pages[-1].race), list[Game]) if games.pages else None
+    whole = reduce(rules.joined, [*(page.totals for page in games.pages), rules.totals(games.latest)])
+    return rules.stats(whole, [*(before or ()), *games.latest])
+
+
+async def forget_games(batch: Batch, player: str) -> None:
+    games = await batch.get(games_key(player), _Games) or _Games()
+    batch.delete(games_key(player), *(_page_key(player, page.race) for page in games.pages))
