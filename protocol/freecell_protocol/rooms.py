@@ -189,6 +189,8 @@ class Parent(Struct, frozen=True, kw_only=True):
     """A trial's name. A tournament's is in `fixture`."""
     title: str
     """What the room is in a trial, in words, such as `Deal 2 of 5`."""
+    index: int | None
+    """Which of a trial's deals it is."""
 
 
 class Score(Struct, frozen=True, kw_only=True):

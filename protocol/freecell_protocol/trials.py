@@ -120,6 +120,7 @@ class OwnTrial(Struct, frozen=True, kw_only=True):
     organiser: bool
     barred: str | None
     """If you cannot play now, a sentence that says why."""
+    needs_invitation: bool
     next: int | None
     """The index of the deal that `attempt` would choose, if there is one left for you."""
     deals: list[OwnDeal]

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from freecell_client import TournamentSettings
+from freecell_client import TournamentSettings, TrialSettings
 from freecell_server import serve
 from freecell_server.features.results.folds import Folds
 from freecell_server.runtime.clock import OUTAGE_MS, Reading, first_setting, next_setting
@@ -97,3 +97,27 @@ async def test_a_set_start_follows_the_clock_and_its_check_in_is_not_lost(club, 
     await step_clock(server, HOUR)
     await tournament.until(lambda: tournament.phase == "check_in")
     assert tournament.info.starts_at - server._node.runtime.clock.wall() == pytest.approx(600_000, abs=30_000)
+
+
+@embedded
+async def test_a_machine_that_has_slept_closes_its_trials_and_opens_the_daily_deal(club, server, step_clock):
+    wren = await club.player("Wren")
+    before, tries = await wren.daily(), []
+    for window in 3600, 25 * 3600:
+        created = await wren.create_trial(TrialSettings(window=window, time_limit=86_400, countdown=0))
+        tries.append(await wren.trial(created.code).play())
+    await tries[1].started()
+    await step_clock(server, 24 * HOUR)
+    await tries[0].finished()
+    await tries[1].until(lambda: tries[1].info.ends_at - tries[1].now() < HOUR)
+    assert (tries[0].info.end_reason, tries[1].phase) == ("closed", "running")
+    assert (await wren.daily()).yesterday.trial == before.trial
+
+
+@embedded
+async def test_a_step_back_moves_the_opening_of_a_trial_but_lengthens_no_window(club, server, step_clock):
+    wren, now = await club.player("Wren"), time.time_ns() // 10**6
+    trials = [await wren.create_trial(TrialSettings(opens_at=at, window=3600)) for at in (None, now + HOUR)]
+    await step_clock(server, -HOUR)
+    opened, upcoming = [await wren.trial(each.code).read() for each in trials]
+    assert opened.closes_at - opened.now <= HOUR < upcoming.opens_at - upcoming.now

@@ -287,7 +287,7 @@ TABLE = {
         Row(TRIAL, "A", "The trial closes while A is playing",
             lambda r: r.run().closing_in(MINUTE).after(MINUTE).unsealed(), "`closed`: 1 A"),
         Row(TRIAL, "A", "The same, but an organiser has put the close off",
-            lambda r: r.run().closing_in(MINUTE).do(cmd.PutOffClose(r.now + 2 * MINUTE)).after(MINUTE),
+            lambda r: r.run().closing_in(MINUTE).do(cmd.MoveClose(2, r.now + 2 * MINUTE)).after(MINUTE),
             "running: A"),
         Row(TRIAL, "A", "An organiser cancels the trial",
             lambda r: r.run().do(cmd.Steer(2)), "cancelled (`host`)"),

@@ -82,6 +82,7 @@ export type Parent = {
   code: string;
   name: string;
   title: string;
+  index: number | null;
 };
 
 export type Score = {
@@ -395,6 +396,7 @@ export type OwnDeal = {
 export type OwnTrial = {
   organiser: boolean;
   barred: string | null;
+  needs_invitation: boolean;
   next: number | null;
   deals: OwnDeal[];
   standing: TrialStanding | null;

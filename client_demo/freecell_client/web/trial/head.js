@@ -106,7 +106,7 @@ function offerOf(info) {
   if (own?.barred) {
     return {
       note: sentence(own.barred),
-      nameToGive: settings.open || own.organiser || isOut ? undefined : name,
+      nameToGive: own.needs_invitation && !isOut ? name : undefined,
     };
   }
   if (!own) return phase === "open" ? { start: "Start", note: "The clock starts when you do." } : {};

@@ -26,9 +26,6 @@ export function tryHeading(room) {
   return h("p", "eyebrow", !title.startsWith(name) && [h("bdi", null, name), " · "], h("bdi", null, title));
 }
 
-/** A room gives the index of its deal only in its title. @param {Room} room @param {TrialInfo} info */
-const indexOf = (room, { settings }) => (settings.deals > 1 ? Number(/\d+/.exec(parentOf(room).title)) : 1);
-
 /** @param {Room} room */
 function headline({ me, info }) {
   if (me?.status === "finished") return "Solved";
@@ -73,7 +70,7 @@ export function tryResult(room, _chat, signal) {
       drawNotes(t.polled.failure ? [sentence(t.polled.failure.message)] : []);
       return drawActions({});
     }
-    const index = indexOf(room, info);
+    const index = parentOf(room).index ?? 1;
     const playable = info.own?.barred
       ? []
       : (info.own?.deals ?? []).filter((each) => each.tries_left || each.running);

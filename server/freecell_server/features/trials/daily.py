@@ -4,6 +4,7 @@ One record names the latest. A new one is created in the commit that rewrites th
 nodes only one opens it.
 """
 
+import contextlib
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 
 from freecell_protocol.trials import TrialSettings
 from freecell_server.node import Node
-from freecell_server.runtime.due import Guard
+from freecell_server.runtime.due import Guard, NoSuchLog
 from freecell_server.runtime.machine import encode
 from freecell_server.store import Commit, Put, Schedule
 
@@ -31,8 +32,6 @@ _DAY = timedelta(days=1)
 class Latest(msgspec.Struct, frozen=True, array_like=True):
     code: str
     day: Day
-    until: int
-    """When it closes, in service time."""
 
 
 class DailyDeal:
@@ -41,7 +40,8 @@ class DailyDeal:
         self._runtime, self._trials = node.runtime, trials
         self._zone = ZoneInfo(node.config.time_zone)
         node.runtime.due.handle(JOB, self._open_when_due)
-        node.on_start.append(self._schedule)
+        node.on_start.append(self._start)
+        node.runtime.outages.on_step.append(self._look_now)
 
     async def latest(self) -> tuple[Latest | None, bytes | None]:
         """With its record's version."""
@@ -54,11 +54,20 @@ class DailyDeal:
 
     async def today(self) -> Latest:
         """It is opened now if it is due, so that a reader at midnight need not wait for the job."""
+        return (await self._find())[0]
+
+    async def _find(self) -> tuple[Latest, Commit]:
+        """Today's, and a commit that puts the job at its close unless the store has lost it meanwhile."""
         while True:
             latest, version = await self.latest()
-            if latest is not None and self._runtime.clock.now() < latest.until:
-                return latest
-            await self._open(latest, Commit(versions={KEY: version}))
+            commit = Commit(versions={KEY: version})
+            if latest is not None:
+                with contextlib.suppress(NoSuchLog):
+                    async with self._trials.logs.open(latest.code) as log:
+                        if (t := await log.latest()).stage == "open":
+                            commit.writes.append(Schedule(JOB, t.closes_at - t.stepped))
+                            return latest, commit
+            await self._open(latest, commit)
 
     async def _open(self, last: Latest | None, commit: Commit) -> None:
         """For the first date from today that has had none: today, unless the zone or clock changed."""
@@ -72,25 +81,24 @@ class DailyDeal:
         settings = replace(_SETTINGS, name=f"Daily deal {day}", opens_at=opens_at, window=window)
         stored = Day(str(day), 1, None) if last is None else Day(str(day), last.day.number + 1, last.code)
         created = replace(self._trials.creation(_code(day), None, settings), day=stored)
-        commit.writes.append(Put(KEY, encode(Latest(created.code, stored, closes_at - created.stepped))))
+        commit.writes.append(Put(KEY, encode(Latest(created.code, stored))))
         await self._trials.logs.create(created.code, created, along=commit)
 
     def _midnight(self, day: date) -> int:
         """Where daylight saving skips midnight, this is the first moment of the day."""
         return int(datetime.combine(day, time(), self._zone).timestamp()) * 1000
 
-    async def _schedule(self) -> None:
+    async def _start(self) -> None:
+        self._look_now()
+
+    def _look_now(self) -> None:
         if self.is_on:
             self._runtime.writer.post(Commit([Schedule(JOB, self._runtime.clock.now())]))
 
     async def _open_when_due(self, _: str) -> Guard | None:
         if not self.is_on:
             return {}
-        await self.today()
-        # Read again for the version: if the store loses today's, the job must stay due.
-        latest, version = await self.latest()
-        if latest is not None:
-            await self._runtime.writer.commit(Commit([Schedule(JOB, latest.until)], versions={KEY: version}))
+        await self._runtime.writer.commit((await self._find())[1])
         return None
 
 

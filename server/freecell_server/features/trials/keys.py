@@ -4,7 +4,7 @@ CURRENT, PAST = "trials:current", "trials:past"
 """The listed trials, by when they close."""
 
 FOLLOW_JOB = "trial-follow"
-"""Carries an extension, the close or a cancellation to the tries that are running."""
+"""Carries a new closing time, the close or a cancellation to the tries that are running."""
 RANK_JOB = "trial-rank"
 """Takes a player out of the standings, or puts them back."""
 UNSEAL_JOB = "trial-unseal"

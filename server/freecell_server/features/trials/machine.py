@@ -24,7 +24,7 @@ def people(event: ev.Event) -> Iterable[str]:
 
 def _add_jobs(commit: Commit, event: ev.Event, t: Trial) -> None:
     """A job that can be asked for again is named after its event, so finishing one cannot lose another."""
-    if isinstance(event, ev.Extended | ev.WindowEnded | ev.Cancelled):
+    if isinstance(event, ev.Extended | ev.ClockSet | ev.WindowEnded | ev.Cancelled):
         commit.writes.append(Schedule(f"{keys.FOLLOW_JOB}:{t.code}:{t.seq}", t.at))
     if isinstance(event, ev.Disqualified):
         commit.writes.append(Schedule(f"{keys.RANK_JOB}:{t.code}:{event.player}:{t.seq}", t.at))

@@ -61,6 +61,9 @@ class TrialReader:
 
     async def info(self, log: TrialLog, wanted: Wanted, reader: str | None, site: str) -> TrialInfo:
         t = await log.latest()
+        if t.stage == "closed" and self._runtime.is_stalled:
+            # The store may have lost the close, and standings that are read from it would not be final.
+            t = await log.ask(None)
         if wanted.deal is not None:
             attempts.checked_index(t, wanted.deal)
         own = None if reader is None else await self._own(log, t, reader, site)

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 
 from freecell_server.features.rooms.parents import RoomParent
-from freecell_server.features.rooms.rules.commands import PutOffClose, Steer, Unseal
+from freecell_server.features.rooms.rules.commands import MoveClose, Steer, Unseal
 from freecell_server.features.rooms.service import RaceLog, Rooms
 from freecell_server.node import Node
 from freecell_server.runtime.due import Guard, NoSuchLog
@@ -12,7 +12,6 @@ from freecell_server.runtime.machine import encode, to_service_time
 from freecell_server.store import Append, Commit, Delete, Put, Schedule, Unrank
 
 from . import keys
-from .machine import MACHINE
 from .rules.attempts import player_of
 from .rules.events import Closed
 from .scorebook import Scorebook
@@ -28,7 +27,7 @@ class Referee(RoomParent):
     def __init__(self, node: Node, trials: Trials, scorebook: Scorebook) -> None:
         self._runtime = node.runtime
         self._races, self._trials = node.get(Rooms).logs, trials.logs
-        self._scorebook = scorebook
+        self._machine, self._scorebook = trials.machine, scorebook
         node.runtime.due.handle(keys.FOLLOW_JOB, self._follow)
         node.runtime.due.handle(keys.RANK_JOB, self._rank)
         node.runtime.due.handle(keys.UNSEAL_JOB, self._unseal_some)
@@ -40,10 +39,11 @@ class Referee(RoomParent):
 
     async def sealed_room_wanted(self, parent: str, room: RaceLog) -> None:
         """Unsealing every room of a large trial takes minutes, and no reader should wait for that."""
-        if room.now() < (room.state.closes_at or 0) or self._runtime.is_stalled:
+        if self._runtime.is_stalled:
             return
         async with self._trials.open(parent) as trial:
-            if trial.now() >= trial.state.closes_at and (await trial.latest()).stage == "closed":
+            is_time = max(trial.now(), self._runtime.clock.wall()) >= trial.state.closes_at
+            if is_time and (await trial.latest()).stage == "closed":
                 await room.ask(Unseal(), basis=trial)
 
     async def _rank(self, job: str) -> None:
@@ -79,7 +79,7 @@ class Referee(RoomParent):
             return
         closed = Closed(max(t.at, trial.now()))
         commit = Commit([Append(trial.key, encode([closed]))], head, {step: mark.token}, [trial.key])
-        MACHINE.add_effects(commit, closed, MACHINE.evolve(t, closed))
+        self._machine.add_effects(commit, closed, self._machine.evolve(t, closed))
         to_service_time(commit, t.stepped)
         await runtime.writer.commit(commit)
 
@@ -91,11 +91,14 @@ class Referee(RoomParent):
             low = some[-1].score + 1
 
     async def _update_room(self, trial: TrialLog, player: str, race: str) -> None:
-        t = trial.state
         with contextlib.suppress(NoSuchLog):
             async with self._races.open(race) as room:
-                command = Steer(t.seq) if t.stage == "cancelled" else PutOffClose(t.closes_at)
-                if not (await room.ask(command, basis=trial)).is_over:
+                t = None
+                while t is not trial.state:  # This node's copy may turn out to have been behind.
+                    t = trial.state
+                    move = MoveClose(t.seq, t.closes_at - t.stepped + room.state.stepped)
+                    await room.ask(Steer(t.seq) if t.stage == "cancelled" else move, basis=trial)
+                if not room.state.is_over:
                     return
         await self._scorebook.collect(trial, player, race)
 

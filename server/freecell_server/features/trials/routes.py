@@ -10,6 +10,8 @@ from freecell_protocol.links import trial_link
 from freecell_protocol.trials import Daily, TrialInfo, TrialPage
 from freecell_server.features.players.service import Players
 from freecell_server.node import Node
+from freecell_server.runtime.due import NoSuchLog
+from freecell_server.runtime.writer import unavailable
 from freecell_server.transport.http import Request, streamed
 from freecell_server.transport.qr import QR_COST, qr_response
 
@@ -70,8 +72,11 @@ def register(node: Node, trials: Trials, reader: TrialReader, daily: DailyDeal) 
         latest, player = await daily.today(), await players.reader_of(request)
 
         async def read(code: str) -> TrialInfo:
-            async with trials.logs.open(code) as log:
-                return await reader.info(log, _PODIUM, player, request.site)
+            try:
+                async with trials.logs.open(code) as log:
+                    return await reader.info(log, _PODIUM, player, request.site)
+            except NoSuchLog:  # The store has just lost it, and it will be opened anew.
+                raise unavailable() from None
 
         yesterday = None if latest.day.previous is None else await read(latest.day.previous)
         return Daily(

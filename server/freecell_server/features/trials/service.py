@@ -24,7 +24,8 @@ class Trials:
     def __init__(self, node: Node) -> None:
         self.on_event = list(MACHINE.effects)
         """Other features add here what they write with a trial's event."""
-        self.logs = NamedLogs(node, "trial", dataclasses.replace(MACHINE, effects=self.on_event), people)
+        self.machine = dataclasses.replace(MACHINE, effects=self.on_event)
+        self.logs = NamedLogs(node, "trial", self.machine, people)
         self._clock = node.runtime.clock
 
     def creation(self, code: str, creator: str | None, settings: TrialSettings) -> ev.Created:

@@ -104,7 +104,8 @@ class Steer(Struct, frozen=True):
     """The seats of those who dropped out by their own choice. Any others were disqualified."""
 
 
-class PutOffClose(Struct, frozen=True):
+class MoveClose(Struct, frozen=True):
+    version: int
     closes_at: int
 
 
@@ -112,7 +113,5 @@ class Unseal(Struct, frozen=True):
     pass
 
 
-ServerCommand: TypeAlias = (
-    ReplaceHost | FreeSeats | Without | Arrive | Steer | PutOffClose | Unseal | Interrupt
-)
+ServerCommand: TypeAlias = ReplaceHost | FreeSeats | Without | Arrive | Steer | MoveClose | Unseal | Interrupt
 Command: TypeAlias = Act | Join | Asked | TakeHint | SeatBot | Rematch | ServerCommand

@@ -76,9 +76,8 @@ def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
             return interrupt(race, command.began, command.ended)
         case cmd.Steer():
             return roll_call.steer(race, command, now)
-        case cmd.PutOffClose(closes_at):
-            is_later = race.closes_at is not None and closes_at > race.closes_at
-            return [ev.ClosePutOff(now, closes_at)] if is_later and not race.is_over else []
+        case cmd.MoveClose(version, closes_at):
+            return [] if race.is_over or version <= race.steered else [ev.CloseMoved(now, version, closes_at)]
         case cmd.Unseal():
             _require_phase(race, *OVER)
             return [ev.Unsealed(now)] if race.sealed else []

@@ -52,7 +52,8 @@ class Parent(Struct, frozen=True, array_like=True):
     id: str = ""
     name: str = ""
     title: str = ""
-    """What the room is to its parent. This and the parent's name are only to be shown."""
+    index: int | None = None
+    """What the room is to its parent, in words and as a number. These and `name` are only to be shown."""
 
 
 class Policy(Struct, frozen=True, array_like=True):
@@ -75,7 +76,7 @@ class Policy(Struct, frozen=True, array_like=True):
     """Until its parent unseals it, only its racers can enter, and its deal's number, moves and analysis are
     secret. `all` also keeps its result from others."""
     closes_at: int | None = None
-    """It ends by then, whatever its time limit, unless its parent puts that off."""
+    """It ends by then, whatever its time limit, unless its parent moves that."""
 
 
 class Recording(Struct, frozen=True, array_like=True):
@@ -241,7 +242,9 @@ class Steered(_Event, frozen=True, tag="steered"):
     no_show_at: int | None
 
 
-class ClosePutOff(_Event, frozen=True, tag="close_put_off"):
+class CloseMoved(_Event, frozen=True, tag="close_moved"):
+    version: int
+    """Of the parent."""
     closes_at: int
 
 
@@ -270,7 +273,7 @@ SeatEvent: TypeAlias = (
 """The events, besides an action, that change one racer and nothing else."""
 
 RoomEvent: TypeAlias = (
-    HostChanged | CountdownBegan | CountdownStopped | RematchOpened | Steered | ClosePutOff | Interrupted
+    HostChanged | CountdownBegan | CountdownStopped | RematchOpened | Steered | CloseMoved | Interrupted
 )
 """The events that change the room, and none of its racers."""
 

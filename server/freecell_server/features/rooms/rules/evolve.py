@@ -104,8 +104,8 @@ def evolve(race: Race, event: ev.Event) -> Race:
             return replace(race, rematch=event.code)
         case ev.Steered():
             return replace(race, steered=event.version, no_show_at=event.no_show_at)
-        case ev.ClosePutOff():
-            return replace(race, closes_at=event.closes_at)
+        case ev.CloseMoved():
+            return replace(race, steered=event.version, closes_at=event.closes_at)
         case ev.Unsealed():
             return replace(race, sealed=False)
         case ev.Interrupted():

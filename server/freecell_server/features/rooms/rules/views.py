@@ -49,7 +49,7 @@ def room(race: Race, names: Mapping[str, str]) -> RoomInfo:
 def _parent(race: Race) -> Parent | None:
     if (parent := race.policy.parent) is None:
         return None
-    return Parent(kind=parent.kind, code=parent.id, name=parent.name, title=parent.title)
+    return Parent(kind=parent.kind, code=parent.id, name=parent.name, title=parent.title, index=parent.index)
 
 
 def _last_left(race: Race) -> int | None:

@@ -20,12 +20,16 @@ _ROLL_CALL_MS = 60_000
 """A try whose player has not come by then never began, and is not used up."""
 
 
+def is_invited(t: Trial, player: str) -> bool:
+    return t.settings.open or player in t.invited or t.is_organiser(player)
+
+
 def require_player(t: Trial, player: str) -> None:
     """Raises a Refusal unless they may play now."""
     if player in t.disqualified:
         raise Refusal(ErrorCode.REMOVED, "an organiser has disqualified you from this trial")
     require_stage(t, "upcoming", "open")
-    if not (t.settings.open or player in t.invited or t.is_organiser(player)):
+    if not is_invited(t, player):
         raise Refusal(ErrorCode.NOT_ENTERED, "this trial is by invitation: ask its organiser to invite you")
     require_stage(t, "open")
 
@@ -98,7 +102,7 @@ def opening(t: Trial, entry: Entry, plain: room.Opened, now: int) -> room.Opened
         title += f", try {number}"
     policy = room.Policy(
         spectator_delay=None,
-        parent=room.Parent(PARENT, t.code, t.settings.name, title),
+        parent=room.Parent(PARENT, t.code, t.settings.name, title, attempt.index),
         seats="reserved",
         has_roll_call=True,
         has_rematch=False,

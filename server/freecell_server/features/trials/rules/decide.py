@@ -117,6 +117,10 @@ def due_events(t: Trial) -> list[ev.Event]:
 
 
 def after_step(t: Trial, now: int, stepped: int) -> list[ev.Event]:
-    """The opening is a time of day, so it follows the store's clock. An open window keeps its length."""
-    is_waiting = t.stage == "upcoming" and now < t.opens_at
-    return [ev.ClockSet(now + stepped - t.stepped, stepped)] if is_waiting else []
+    """Its opening and its close are times of day, so it follows the store's clock.
+
+    Once it is open it only follows a step forward, which is also how a machine's sleep looks. So no mistake
+    with the clock can keep it open for years.
+    """
+    follows = t.stage == "upcoming" or (t.stage == "open" and stepped > t.stepped)
+    return [ev.ClockSet(now + stepped - t.stepped, stepped)] if follows else []

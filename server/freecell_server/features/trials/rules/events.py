@@ -34,7 +34,7 @@ class Created(_Event, frozen=True, tag="created"):
 
 
 class ClockSet(_Event, frozen=True, tag="clock"):
-    """The store's clock was set before the opening, and the trial follows it."""
+    """The store's clock was set, and the trial follows it."""
 
     stepped: int
 

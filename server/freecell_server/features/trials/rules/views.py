@@ -66,6 +66,7 @@ def own(
     return OwnTrial(
         organiser=t.is_organiser(player),
         barred=barred,
+        needs_invitation=not attempts.is_invited(t, player),
         next=None if following is None else following.index,
         deals=deals,
         standing=mine,
