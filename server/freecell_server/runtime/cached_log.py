@@ -113,8 +113,8 @@ class CachedLog(Generic[S, C, E]):
         if self._timer is not None:
             self._timer.cancel()
             self._timer = None
-        if self._is_timed and self._due_at is not None:
-            wait_ms = max(0, self._due_at - self.now()) + 1
+        if self._is_timed and (at := self._machine.wake_at(self.state, self._due_at)) is not None:
+            wait_ms = max(0, at - self.now()) + 1
             self._timer = asyncio.get_running_loop().call_later(wait_ms / 1000, self._on_timer)
 
     def _on_timer(self) -> None:
@@ -225,7 +225,7 @@ class CachedLog(Generic[S, C, E]):
             self._machine.add_effects(commit, event, state)
         stepped = draft.state.stepped
         if self._must_reschedule or (draft.due_at, stepped) != (self._due_at, self.state.stepped):
-            schedule(commit, self.key, draft.due_at)
+            schedule(commit, self.key, self._machine.wake_at(draft.state, draft.due_at))
             self._must_reschedule = False
         to_service_time(commit, stepped)
 

@@ -64,7 +64,7 @@ class Logs(Generic[L]):
         machine.add_effects(commit, first, state := machine.begin(first))
         for event in more:
             machine.add_effects(commit, event, state := machine.evolve(state, event))
-        schedule(commit, key, machine.due_at(state))
+        schedule(commit, key, machine.wake_at(state, machine.due_at(state)))
         to_service_time(commit, state.stepped)
         return await self._runtime.writer.commit(commit)
 

@@ -49,6 +49,13 @@ class Machine(Generic[S, C, E]):
     is_routine: Callable[[S, E], bool] = lambda state, event: False
     """True skips `due_at` and `effects`, for speed. Say it only of events that are known to need neither."""
 
+    slack: Callable[[S, int], int] = lambda state, due_at: 0
+    """How long after that deadline a node may wake for it, so that logs which share one do not all wake at
+    once. Its events still carry its exact time, and still come before any command."""
+
+    def wake_at(self, state: S, due_at: int | None) -> int | None:
+        return None if due_at is None else due_at + self.slack(state, due_at)
+
     def add_effects(self, commit: Commit, event: E, state: S) -> None:
         for add in self.effects:
             add(commit, event, state)

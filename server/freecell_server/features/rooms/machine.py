@@ -42,5 +42,6 @@ MACHINE = Machine[Race, cmd.Command, ev.Event](
     due_events=deadlines.due_events,
     after_outage=decide.interrupt,
     effects=[_add_effects],
+    slack=deadlines.slack,
     is_routine=deadlines.is_routine,
 )

@@ -20,7 +20,7 @@ from .service import TrialLog, Trials
 _ROOMS_AT_ONCE = 4
 _UNSEALED_IN_A_JOB = 25
 """So few that the job ends before its claim does, and only one node works on it."""
-_AGAIN_SECONDS = 0.05
+_AGAIN_SECONDS, _REST_SECONDS = 0.05, 0.005
 
 
 class Referee(RoomParent):
@@ -115,6 +115,7 @@ class Referee(RoomParent):
                     await room.ask(Unseal(), basis=trial)
                     commit.heads |= room.guard
                 commit.writes += [Unrank(key, race), Delete(keys.run(race))]
+                await asyncio.sleep(_REST_SECONDS)
             commit.writes.append(Put(step, b"") if some else Delete(step))
             commit.writes.append(Schedule(f"{keys.UNSEAL_JOB}:{code}", runtime.clock.now() if some else None))
             await runtime.writer.commit(commit)

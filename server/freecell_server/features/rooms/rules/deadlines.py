@@ -6,6 +6,7 @@
 Each of these events carries the time at which it was due, not the time at which a node noticed.
 """
 
+import zlib
 from typing import Literal, NamedTuple
 
 from freecell_protocol.engine import IllegalMove
@@ -17,6 +18,8 @@ from .decide import acted
 from .standings import judge_unrated, places
 from .state import Race, RacerState
 
+_CLOSE_SPREAD_MS = 3000
+
 
 class _Next(NamedTuple):
     at: int
@@ -26,6 +29,11 @@ class _Next(NamedTuple):
 def due_at(race: Race) -> int | None:
     """When something next happens by itself, if anything will."""
     return None if (due := _next(race)) is None else max(race.at, due.at)
+
+
+def slack(race: Race, due: int) -> int:
+    """Thousands of rooms may share their parent's close, so each takes its own moment to notice it."""
+    return zlib.crc32(race.code.encode()) % _CLOSE_SPREAD_MS if due == race.closes_at else 0
 
 
 def is_routine(race: Race, event: ev.Event) -> bool:
