@@ -3,7 +3,7 @@
 import { Refusal, unreachable } from "./protocol.js";
 
 /**
- * @import { BestTimes, DealPage, Leaderboard, PlayerPage, RaceReport, Replay, Rivalries }
+ * @import { BestTimes, DealPage, Leaderboard, Me, Online, PlayerPage, RaceReport, Replay, Rivalries }
  *   from "./types.js"
  * @typedef {{ url: string, limits: { max_racers: number, max_name_length: number, max_chat_length: number }
  *   }} About What the browser reads of `/api/server`.
@@ -68,3 +68,9 @@ export const readLeaderboard = (offset = 0, limit) => read(`/api/leaderboard${pa
 
 /** @param {number} deal @returns {Promise<DealPage>} */
 export const readDeal = (deal, offset = 0) => read(`/api/deals/${deal}${page(offset)}`);
+
+/** @returns {Promise<Online>} */
+export const readOnline = () => read("/api/online");
+
+/** Null for someone with no name. @param {string | undefined} token @returns {Promise<Me | null>} */
+export const readMe = async (token) => (token ? read("/api/me", token) : null);
