@@ -5,6 +5,7 @@ from pathlib import Path
 
 import freecell_client
 from freecell_server import Config, serve
+from freecell_server.features.site.imports import page_modules
 from tests.support.racing import Club
 from tests.support.raw import http
 
@@ -23,7 +24,7 @@ def api_routes(node):
 def _pages():
     """From the browser client's router."""
     router = (Path(freecell_client.__file__).parent / "web/app.js").read_text()
-    return [re.sub(r":\w+", "*", route) for route in re.findall(r'^ +"(/[^"]*)": \w+,$', router, re.M)]
+    return [re.sub(r":\w+", "*", route) for route in page_modules(router)]
 
 
 async def http_surface(folder: Path) -> list[str]:

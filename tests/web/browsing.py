@@ -66,10 +66,11 @@ class Visitor:
         page.on("console", self._note)
 
     def _note(self, line) -> None:
-        """Chromium itself logs each poll of a server that is away, and each code that is not a trial's."""
+        """Chromium itself logs each poll and prefetch while a server is away, and each code that is no trial."""
         url = line.location["url"]
         is_look_up = "status of 404" in line.text and "/api/trials/" in url and url.endswith("?limit=1")
-        if line.type == "error" and not (url.endswith("/healthz") or is_look_up):
+        is_cut_off = "net::ERR_" in line.text and "/static/" in url
+        if line.type == "error" and not (url.endswith("/healthz") or is_look_up or is_cut_off):
             self.errors.append(f"{line.text} ({url})")
 
     @classmethod

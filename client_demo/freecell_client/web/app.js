@@ -1,35 +1,24 @@
-/** The way in: which page draws which path. The server's `pages.py` lists the first part of each. */
+/** The way in: which page draws which path. The server reads the routes too, to preload each one's modules. */
 
-import { dailyPage } from "./pages/daily.js";
-import { dealPage } from "./pages/deal.js";
-import { followPage } from "./pages/follow.js";
-import { ghostPage } from "./pages/ghost.js";
-import { homePage } from "./pages/home.js";
-import { leaderboardPage } from "./pages/leaderboard.js";
-import { privateLinkPage } from "./pages/private-link.js";
-import { mePage } from "./pages/me.js";
-import { newTournamentPage } from "./pages/new-tournament.js";
-import { newTrialPage } from "./pages/new-trial.js";
-import { overlayPage } from "./pages/overlay.js";
-import { playerPage } from "./pages/player.js";
-import { quickPage } from "./pages/quick.js";
-import { replayPage } from "./pages/replay.js";
-import { roomPage } from "./pages/room.js";
-import { rulesPage } from "./pages/rules.js";
-import { tournamentPage } from "./pages/tournament.js";
-import { tournamentsPage } from "./pages/tournaments.js";
-import { trialPage } from "./pages/trial.js";
-import { trialRacePage } from "./pages/trial-race.js";
-import { trialsPage } from "./pages/trials.js";
-import { resumeAutoJoin } from "./tournament/auto_join.js";
+import { LoadFailure, loadInBackground, loadModule } from "./net/modules.js";
+import { load } from "./state/storage.js";
 import { followPreferences } from "./ui/appearance.js";
+import { button } from "./ui/controls.js";
 import { fill } from "./ui/dom.js";
-import { notice, showFailure } from "./ui/layout.js";
-import { startRouter } from "./ui/router.js";
+import { loading, notice, showFailure } from "./ui/layout.js";
+import { reopen, startRouter } from "./ui/router.js";
 import { drawShell } from "./ui/shell.js";
 
+/** What lies between any page and a race, in the order in which it is needed. */
+const WAY_TO_A_RACE = ["pages/quick.js", "pages/room.js"];
+/** The longest that the first page has the network to itself. */
+const HEAD_START_MS = 3000;
+
+/** @param {string} module @param {string} name The function that it exports. */
+const page = (module, name) => async () => (await loadModule(module))[name];
+
 followPreferences();
-startRouter({
+const drawn = startRouter({
   outlet: drawShell([
     ["Trials", "/trials"],
     ["Tournaments", "/t"],
@@ -37,30 +26,63 @@ startRouter({
     ["Rules", "/rules"],
   ]),
   routes: {
-    "/": homePage,
-    "/quick": quickPage,
-    "/ghost/:code/:seat": ghostPage,
-    "/leaderboard": leaderboardPage,
-    "/overlay/:code": overlayPage,
-    "/r/:code": roomPage,
-    "/r/:code/replay": replayPage,
-    "/t": tournamentsPage,
-    "/t/new": newTournamentPage,
-    "/t/:code": tournamentPage,
-    "/t/:code/live": followPage,
-    "/trials": trialsPage,
-    "/trials/new": newTrialPage,
-    "/trials/:code": trialPage,
-    "/trials/:code/deals/:index": trialRacePage,
-    "/daily": dailyPage,
-    "/p/:name": playerPage,
-    "/d/:number": dealPage,
-    "/rules": rulesPage,
-    "/me": mePage,
-    "/link": privateLinkPage,
+    "/": page("pages/home.js", "homePage"),
+    "/quick": page("pages/quick.js", "quickPage"),
+    "/ghost/:code/:seat": page("pages/ghost.js", "ghostPage"),
+    "/leaderboard": page("pages/leaderboard.js", "leaderboardPage"),
+    "/overlay/:code": page("pages/overlay.js", "overlayPage"),
+    "/r/:code": page("pages/room.js", "roomPage"),
+    "/r/:code/replay": page("pages/replay.js", "replayPage"),
+    "/t": page("pages/tournaments.js", "tournamentsPage"),
+    "/t/new": page("pages/new-tournament.js", "newTournamentPage"),
+    "/t/:code": page("pages/tournament.js", "tournamentPage"),
+    "/t/:code/live": page("pages/follow.js", "followPage"),
+    "/trials": page("pages/trials.js", "trialsPage"),
+    "/trials/new": page("pages/new-trial.js", "newTrialPage"),
+    "/trials/:code": page("pages/trial.js", "trialPage"),
+    "/trials/:code/deals/:index": page("pages/trial-race.js", "trialRacePage"),
+    "/daily": page("pages/daily.js", "dailyPage"),
+    "/p/:name": page("pages/player.js", "playerPage"),
+    "/d/:number": page("pages/deal.js", "dealPage"),
+    "/rules": page("pages/rules.js", "rulesPage"),
+    "/me": page("pages/me.js", "mePage"),
+    "/link": page("pages/private-link.js", "privateLinkPage"),
   },
   missing: ({ el }) => void fill(el, notice("Nothing here", "There is no page at this address.")),
-  failed: showFailure,
+  waiting: (el) => fill(el, loading("Loading…")),
+  failed: (el, error) => (error instanceof LoadFailure ? showLoadFailure(el, error) : showFailure(el, error)),
 });
-// An overlay in a player's own browser must not be called to their match.
-if (!location.pathname.startsWith("/overlay/")) resumeAutoJoin();
+// An overlay in a player's own browser must not be called to their match, or show them as online.
+if (!location.pathname.startsWith("/overlay/")) {
+  resumeTournaments();
+  afterFirstPage();
+}
+
+/** The keys are those under which `auto_join.js` and `calls.js` store what they have to carry on with. */
+async function resumeTournaments() {
+  if (!["playing-in", "losses"].some((key) => load(key, []).length)) return;
+  (await whenLoaded("tournament/auto_join.js"))?.resumeAutoJoin();
+}
+
+async function afterFirstPage() {
+  await new Promise((resolve) => {
+    drawn.then(() => requestAnimationFrame(() => setTimeout(resolve)));
+    setTimeout(resolve, HEAD_START_MS);
+  });
+  for (const module of WAY_TO_A_RACE) await whenLoaded(module);
+}
+
+/** Null if it takes a reload, which the next page to be opened will offer. @param {string} module */
+function whenLoaded(module) {
+  return loadInBackground(module).catch(() => null);
+}
+
+/** @param {HTMLElement} el @param {LoadFailure} failure */
+function showLoadFailure(el, { reason }) {
+  const [title, detail, action] =
+    reason === "upgrade"
+      ? ["There is a new version", "Reload the page to carry on. Nothing is lost.", "Reload"]
+      : ["This page did not load", "Check your connection, and try again.", "Try again"];
+  const retry = () => (reason === "network" ? reopen() : location.reload());
+  fill(el, notice(title, detail, button(action, retry, { kind: "primary" })));
+}

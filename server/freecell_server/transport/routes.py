@@ -19,6 +19,7 @@ from freecell_server.runtime.failures import refusal_for
 from .addresses import Addresses
 from .http import Request, RouteHandler, error_response, json_response
 from .limits import PLAIN_COST, AddressLimits
+from .previews import Previews
 
 H = TypeVar("H", bound=RouteHandler)
 
@@ -31,6 +32,7 @@ class Routes:
         """By path, each with its charge. The first that matches is used."""
         self.pages: set[str] = set()
         """The first words of the paths that the browser client draws."""
+        self.previews = Previews(limits)
         self._limits = limits
 
     def get(self, path: str, *, cost: float | None = None) -> Callable[[H], H]:

@@ -12,10 +12,14 @@ import { h } from "./dom.js";
  * @typedef {(visit: Visit) => void | Promise<void>} Page
  * @typedef {object} Site
  * @property {HTMLElement} outlet
- * @property {Record<string, Page>} routes
+ * @property {Record<string, () => Promise<Page>>} routes Each loads its page.
  * @property {Page} missing
+ * @property {(el: HTMLElement) => void} waiting Draws what is shown while a page is slow to load.
  * @property {(el: HTMLElement, error: unknown) => void} failed
  */
+
+/** A page that loads sooner than this is not preceded by a flash of something else. */
+const SLOW_MS = 250;
 
 /** Fires `change` after each change of page. */
 export const routerEvents = new EventTarget();
@@ -23,12 +27,12 @@ export const routerEvents = new EventTarget();
 let site;
 let life = new AbortController();
 
-/** @param {Site} described */
+/** Resolves once the first page is drawn. @param {Site} described */
 export function startRouter(described) {
   site = described;
   addEventListener("popstate", () => reopen());
   addEventListener("click", followLink);
-  reopen();
+  return reopen();
 }
 
 /** @param {string} url @param {{ replace?: boolean, arrival?: Arrival }} options */
@@ -44,11 +48,15 @@ export function navigate(url, { replace = false, arrival = {} } = {}) {
 export async function reopen(arrival = {}) {
   life.abort();
   const { signal } = (life = new AbortController());
-  const [page, params] = find(location.pathname);
+  const [load, params] = find(location.pathname);
   const el = h("div", "view");
   site.outlet.replaceChildren(el);
   routerEvents.dispatchEvent(new Event("change"));
+  const slow = setTimeout(() => site.waiting(el), SLOW_MS);
   try {
+    const page = await load().finally(() => clearTimeout(slow));
+    if (signal.aborted) return;
+    el.replaceChildren();
     await page({ el, params, signal, arrival });
   } catch (error) {
     if (!signal.aborted) site.failed(el, error);
@@ -71,19 +79,19 @@ export function takeSecret(name) {
   return secret;
 }
 
-/** @param {string} path @returns {[Page, Record<string, string>]} */
+/** @param {string} path @returns {[() => Promise<Page>, Record<string, string>]} */
 function find(path) {
-  for (const [route, page] of Object.entries(site.routes)) {
+  for (const [route, load] of Object.entries(site.routes)) {
     const match = new RegExp(`^${route.replace(/:(\w+)/g, "(?<$1>[^/]+)")}/?$`).exec(path);
     if (!match) continue;
     try {
       const parts = Object.entries(match.groups ?? {});
-      return [page, Object.fromEntries(parts.map(([name, part]) => [name, decodeURIComponent(part)]))];
+      return [load, Object.fromEntries(parts.map(([name, part]) => [name, decodeURIComponent(part)]))];
     } catch {
       break;
     }
   }
-  return [site.missing, {}];
+  return [async () => site.missing, {}];
 }
 
 /** @param {MouseEvent} event */

@@ -12,6 +12,8 @@ from freecell_server.transport.http import Request
 from .files import web_files
 
 _LIMITS = ("max_racers", "max_entrants", "max_actions", "max_name_length", "max_chat_length")
+_MANIFEST = "manifest.webmanifest"
+"""An installed app looks for updates at this address, so it has no edition in it."""
 _VERSION = version("freecell-race")
 
 
@@ -31,11 +33,12 @@ def install(node: Node) -> None:
     @node.routes.get("/{path:path}")
     async def page(request: Request, path: str) -> Response:
         first, _, rest = path.partition("/")
-        if first == "static":
-            if (response := files.static(request, rest)) is not None:
+        if first == "static" or path == _MANIFEST:
+            if (response := files.static(request, rest or path)) is not None:
                 return response
         elif first in node.routes.pages or "text/html" in request.headers.get("Accept", ""):
-            return files.index(request, is_known=first in node.routes.pages)
+            preview = await node.routes.previews.find(request)
+            return files.page(request, preview, is_known=first in node.routes.pages)
         raise Refusal(ErrorCode.NOT_FOUND, "there is no such page")
 
 

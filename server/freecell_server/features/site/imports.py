@@ -1,0 +1,34 @@
+"""What each of the browser client's modules imports, and which module draws each page.
+
+Both are read from the source with patterns, which is enough because Prettier lays all of it out alike.
+"""
+
+import posixpath
+import re
+from collections.abc import Mapping
+
+ENTRY = "app.js"
+
+_IMPORT = re.compile(r'^(?:import|(?:import|export) [\w\s{},*$]+ from) "(\.[^"]+)";', re.MULTILINE)
+_ROUTE = re.compile(r'^ +"(/[^"]*)": page\("([^"]+)"', re.MULTILINE)
+
+
+def static_imports(sources: Mapping[str, str]) -> dict[str, list[str]]:
+    """By module, those that it names in `import` statements. An `import()` is left for when it runs."""
+    return {
+        name: [posixpath.normpath(f"{name}/../{path}") for path in _IMPORT.findall(source)]
+        for name, source in sources.items()
+    }
+
+
+def needed_by(imports: Mapping[str, list[str]], *modules: str) -> list[str]:
+    """These modules, and all that must be loaded before they can run."""
+    needed = list(modules)
+    for name in needed:
+        needed += [other for other in dict.fromkeys(imports.get(name, ())) if other not in needed]
+    return needed
+
+
+def page_modules(entry_source: str) -> dict[str, str]:
+    """By route, such as `/r/:code`, in the order in which the router tries them."""
+    return dict(_ROUTE.findall(entry_source))
