@@ -74,4 +74,4 @@ class Me(Struct, frozen=True, kw_only=True):
     activities: list[Activity]
     """Rooms first, and the latest first. At most eight rooms and eight others."""
     rivals: list[RecentRival]
-    """From their last ten races, the latest first."""
+    """At most ten: from their latest races, and then those whom they have met most."""

@@ -170,7 +170,7 @@ class Stats(Struct, frozen=True, kw_only=True):
 
     games: int = 0
     wins: int = 0
-    """Games in which they brought every card home, or were placed alone ahead of their rivals."""
+    """Games in which they brought every card home, or were placed alone in front of other players."""
     streak: int = 0
     """Wins in a row, up to their latest game."""
     best_streak: int = 0

@@ -8,6 +8,7 @@ from freecell_client import TournamentSettings
 from freecell_server.features.rooms.audience import Audience
 from freecell_server.features.rooms.served_room import ServedRoom
 from freecell_server.features.tournaments.followers import Followers
+from freecell_server.runtime.tasks import Refresher
 from freecell_server.transport.http_connection import HttpConnection
 from freecell_server.transport.session import Session
 from freecell_server.transport.websocket import WebSocket
@@ -50,6 +51,12 @@ async def test_a_room_that_everyone_has_left_is_freed(club, alive):
         await wren.finished()
         assert alive(ServedRoom, Audience) == {"ServedRoom", "Audience"}
     await eventually(lambda: not alive(ServedRoom, Audience))
+
+
+async def test_a_player_who_has_gone_offline_is_freed(club, alive):
+    async with await (await club.player("Wren")).go_online():
+        assert alive(Refresher)
+    await eventually(lambda: not alive(Refresher, Session))
 
 
 async def test_a_tournament_that_nobody_follows_is_freed(club, alive):

@@ -160,6 +160,17 @@ async def test_a_players_open_rooms_and_events_are_found_from_any_device_and_the
 
 
 @embedded
+async def test_an_appointment_shows_only_once_the_appointee_acts(club):
+    wren, pest = await club.player("Wren"), await club.player("Pest")
+    trial = pest.trial((await pest.create_trial(TrialSettings(name="Rude"))).code)
+    cup = await pest.follow((await pest.create_tournament(TournamentSettings(name="Rude"))).code)
+    await trial.appoint("Wren"), await cup.appoint("Wren")
+    assert await activities(wren) == []
+    await wren.trial(trial.code).extend(60), await (await wren.follow(cup.code)).open_check_in()
+    assert [text for _, _, text, _ in await activities(wren)] == ["You are organising"] * 2
+
+
+@embedded
 async def test_a_rematch_shows_the_running_score(club):
     rooms = await club.race("Wren", "Rook", grace=0)
     assert rooms[0].info.score == []

@@ -45,6 +45,24 @@ async def test_the_figures_equal_a_count_of_the_games_that_stand(seed, monkeypat
         assert stats.median_ms == (round(statistics.median(stats.recent_ms)) if stats.recent_ms else None)
 
 
+@pytest.mark.parametrize(
+    ("rival", "moves", "trial", "games", "wins"),
+    [("bot", 2, None, 1, 0), ("bot", 0, None, 0, 0), ("rook", 0, None, 1, 1), (None, 0, "CUP", 1, 0)],
+)
+async def test_stopping_ahead_of_a_bot_wins_nothing_and_a_contest_counts_without_a_move(
+    rival, moves, trial, games, wins
+):
+    racers = [Racer(seat=0, player="wren", name="", moves=moves, place=1, status="unfinished")]
+    racers += [
+        Racer(seat=1, player=rival, name="", place=2, strength="easy" if rival == "bot" else None)
+    ] * bool(rival)
+    batch = Batch(EmptyStore())
+    for fold in RecordsFold(), StatsFold():
+        await fold.apply(batch, 1, Result("RACE", 1, Settings(), 1, racers, "bots", edition=2, trial=trial))
+    stats = await read_stats(batch, "wren")
+    assert (stats.games, stats.wins) == (games, wins)
+
+
 async def test_the_trend_compares_the_last_ten_times_with_the_ten_before():
     batch = Batch(EmptyStore())
     for number, time_ms in enumerate([999] * 5 + [300] * 10 + [250] * 10, 1):

@@ -34,8 +34,9 @@ from freecell_server.features.trials.rules.state import Trial
 from freecell_server.runtime import outages
 from freecell_server.runtime.cached_log import CachedLog
 from freecell_server.runtime.logs import Logs
+from freecell_server.runtime.machine import encode
 from freecell_server.runtime.writer import Writer
-from freecell_server.store import Commit
+from freecell_server.store import Append, Commit
 from tests.simulation.run import simulate
 from tests.simulation.scenarios import play
 
@@ -283,7 +284,11 @@ def close_without_waiting_for_the_last_tries(patch):
 
     async def hasty(self, job):
         async with self._trials.open(job.partition(":")[0]) as trial:
-            await trial.ask(Closed(0))
+            if (await trial.ask(None)).stage == "closing":
+                closed = Closed(trial.now())
+                commit = Commit([Append(trial.key, encode([closed]))], trial.guard)
+                self._machine.add_effects(commit, closed, self._machine.evolve(trial.state, closed))
+                await self._runtime.writer.commit(commit)
         await asyncio.sleep(1)
         return await follow(self, job)
 

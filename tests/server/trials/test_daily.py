@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -12,9 +13,11 @@ from freecell_client import Client, ErrorCode
 from freecell_protocol.trials import Streak
 from freecell_server import Config
 from freecell_server.backup import backup, restore
+from freecell_server.cli.commands import run_on
 from freecell_server.features.trials import daily as daily_deal
+from freecell_server.features.trials import keys
 from freecell_server.store import open_store
-from tests.server.trials.playing import begin, closed, finish, give_up, refused, win
+from tests.server.trials.playing import begin, closed, finish, give_up, hold, refused, win
 from tests.support import commands
 from tests.support.racing import Club, eventually
 from tests.support.time_travel import Site
@@ -34,8 +37,8 @@ def ms(moment):
 
 async def dates(site):
     """Of the daily deals in the store, read without asking for one."""
-    keys = [thing.key async for thing in site.node.runtime.store.scan() if hasattr(thing, "key")]
-    return sorted(key.removeprefix("trial:DAILY-") for key in keys if key.startswith("trial:DAILY-"))
+    names = [thing.key async for thing in site.node.runtime.store.scan() if hasattr(thing, "key")]
+    return sorted(key.removeprefix("trial:DAILY-") for key in names if key.startswith("trial:DAILY-"))
 
 
 async def opened(site, date):
@@ -124,6 +127,34 @@ async def test_the_first_players_chase_a_bot_until_someone_has_solved_it(club):
     await finish(first)
     await wren.daily()
     assert [(run.role, run.name, run.bot) for run in await second.pace()] == [("leader", "Wren", False)]
+
+
+@embedded
+async def test_a_bots_pace_tells_nothing_to_someone_who_has_not_started(club):
+    wren = await club.player("Wren")
+    room = await wren.join(await wren.trial((await wren.daily()).trial).attempt())
+    assert await room.pace() == []
+
+
+async def test_a_ban_takes_a_player_off_it_and_out_of_their_trials_until_it_is_lifted(club, site):
+    own, ruled = await hold(club), await hold(club)
+    wren = await club.player("Wren")
+    trials = [wren.trial(code) for code in ((await wren.daily()).trial, own.code, ruled.code)]
+    for trial in trials:
+        await win(trial)
+    await ruled.disqualify("Wren")
+
+    async def has_rows(counts):
+        return counts == [(await Client(site.url).trial(each.code).read()).total for each in trials]
+
+    for words, counts in (["ban"], [0, 0, 0]), (["unban"], [1, 1, 0]), (["erase"], [0, 0, 0]):
+        await run_on(site.node, [*words, "Wren"])
+        await eventually(partial(has_rows, counts))
+    assert [(each.by, each.text) for each in (await own.read()).audit][-1] == (
+        "The server",
+        "disqualified Erased player",
+    )
+    assert await site.node.runtime.store.get([keys.streak(wren.player.id)]) == [None]
 
 
 @embedded

@@ -1,6 +1,8 @@
 """Noting, in the commit of each event, which rooms, tournaments and trials a player has a part in.
 
 A note is only a hint. Whoever reads it looks at the log itself, and drops the note if it no longer holds.
+A player is noted only for what they did themselves, so nobody can put words on another's front page by
+appointing or inviting them.
 """
 
 from collections.abc import Iterable
@@ -14,9 +16,6 @@ from freecell_server.features.trials.rules import events as trial
 from freecell_server.features.trials.rules.attempts import PARENT as TRIAL
 from freecell_server.features.trials.rules.state import Trial
 from freecell_server.store import Commit, Rank, Unrank
-
-_LAST = 0
-"""The score of a part that someone else gave a player, so that nobody can bury what they chose themselves."""
 
 
 def rooms_key(player: str) -> str:
@@ -49,24 +48,27 @@ def _people(race: Race) -> list[str]:
 def note_tournament(commit: Commit, event: tournament.Event, t: Tournament) -> None:
     member = f"tournament:{t.code}"
 
-    def note(players: Iterable[str | None], score: int) -> None:
-        commit.writes.extend(Rank(events_key(player), member, score) for player in filter(None, players))
+    def note(players: Iterable[str | None]) -> None:
+        commit.writes.extend(Rank(events_key(player), member, t.at) for player in filter(None, players))
 
     if isinstance(event, tournament.Finished | tournament.Cancelled):
         everyone = filter(None, [*t.organisers, *(each.player for each in t.entrants.values())])
         commit.writes += [Unrank(events_key(player), member) for player in everyone]
     elif isinstance(event, tournament.Created | tournament.Reopened):
-        note([*t.organisers, *(each.player for each in t.entrants.values())], t.at)
+        note([*t.organisers, *(each.player for each in t.entrants.values())])
     elif isinstance(event, tournament.Entered | tournament.Claimed | tournament.Reinstated):
-        note([t.entrants[event.entrant].player], t.at)
-    elif isinstance(event, tournament.Appointed) and all(
-        each.player != event.player for each in t.entrants.values()
-    ):
-        note([event.player], _LAST)
+        note([t.entrants[event.entrant].player])
+    elif isinstance(event, tournament.Audited):
+        note([event.by])
 
 
 def note_trial(commit: Commit, event: trial.Event, t: Trial) -> None:
-    if isinstance(event, trial.Created) and event.creator is not None:
-        commit.writes.append(Rank(events_key(event.creator), f"trial:{t.code}", t.at))
-    elif isinstance(event, trial.Appointed) and event.organiser:
-        commit.writes.append(Rank(events_key(event.player), f"trial:{t.code}", _LAST))
+    by = (
+        event.creator
+        if isinstance(event, trial.Created)
+        else event.by
+        if isinstance(event, trial.Act)
+        else None
+    )
+    if by:
+        commit.writes.append(Rank(events_key(by), f"trial:{t.code}", t.at))

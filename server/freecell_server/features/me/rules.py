@@ -44,5 +44,7 @@ def in_tournament(t: Tournament, _: Mapping[str, str], player: str) -> Activity 
 def in_trial(t: Trial, _: Mapping[str, str], player: str) -> Activity | None:
     if t.phase not in ("upcoming", "open"):
         return None
+    if not t.is_organiser(player) and (t.phase == "upcoming" or player in t.disqualified):
+        return None
     text = "You are organising" if t.is_organiser(player) else "It is still open"
     return Activity(kind="trial", code=t.code, name=t.settings.name, text=text)

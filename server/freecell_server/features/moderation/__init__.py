@@ -4,11 +4,16 @@ from functools import partial
 
 from freecell_protocol.links import private_link
 from freecell_protocol.rooms import Player
+from freecell_server.features.me import index
+from freecell_server.features.online.preferences import preferences_key
 from freecell_server.features.players.service import Players, new_secret
 from freecell_server.features.results import ratings, records, stats
 from freecell_server.features.results.batch import Batch
 from freecell_server.features.results.folds import Folds
+from freecell_server.features.trials.exclusion import Exclusion
+from freecell_server.features.trials.keys import streak as streak_key
 from freecell_server.node import Feature, Node, OperatorCommand
+from freecell_server.store import Commit, Delete
 
 _AT_A_TIME = 50
 
@@ -29,11 +34,17 @@ async def _relist(node: Node, player: str, *, listed: bool) -> None:
     await node.get(Folds).change(change)
 
 
+async def _update_trials(node: Node, player: str) -> None:
+    own = await node.runtime.store.ranking(index.events_key(player), descending=True)
+    trials = [each.member.removeprefix("trial:") for each in own if each.member.startswith("trial:")]
+    await node.get(Exclusion).schedule(player, trials)
+
+
 async def _forget(node: Node, player: str) -> None:
     """Take a player out of every list. Their rating stays, nameless, since their rivals' rest on it."""
 
     async def change(batch: Batch, _: object) -> bool:
-        batch.delete(ratings.ghost_key(player))
+        batch.delete(ratings.ghost_key(player), streak_key(player), preferences_key(player))
         await stats.forget_games(batch, player)
         return await records.forget_some(batch, player, _AT_A_TIME)
 
@@ -46,6 +57,7 @@ async def ban(node: Node, name: str, *, banned: bool = True) -> str:
     player = await _find(node, name)
     await node.get(Players).change(player.id, banned=banned)
     await _relist(node, player.id, listed=not banned)
+    await _update_trials(node, player.id)
     return f"{player.name} is banned" if banned else f"{player.name} can sign in again"
 
 
@@ -66,6 +78,10 @@ async def erase(node: Node, name: str) -> str:
     await _forget(node, player.id)
     await node.get(Players).change(player.id, erased=True)
     await _forget(node, player.id)
+    await _update_trials(node, player.id)
+    await node.runtime.writer.commit(
+        Commit([Delete(key(player.id)) for key in (index.rooms_key, index.events_key)])
+    )
     return f"{player.name} is erased"
 
 

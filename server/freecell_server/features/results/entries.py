@@ -30,6 +30,7 @@ class Result(msgspec.Struct, frozen=True, tag="result"):
     absent: tuple[int, ...] = ()
     """From edition 2, the seats of those who took no part."""
     interrupted: bool = False
+    trial: str | None = None
 
     @property
     def players(self) -> list[str]:
@@ -110,6 +111,7 @@ def record(commit: Commit, event: ev.Event, race: Race) -> None:
         race.edition,
         tuple(seat for seat, racer in race.racers.items() if not took_part(racer)),
         race.interrupted and race.edition > 1,
+        parent.id if (parent := race.policy.parent) is not None and parent.kind == "trial" else None,
     )
     commit.writes += [Append(LOG, msgspec.msgpack.encode(result)), Schedule(JOB, race.at)]
 

@@ -71,13 +71,12 @@ class ResultReader:
         )
 
     async def recent_rivals(self, player: str) -> list[str]:
-        """The people in their latest races, the latest first."""
+        """The people in their latest races, the latest first, and then those whom they have met most."""
         races = await self._members(records.history_key(player), 0, _SHOWN, descending=True)
         outcomes = await Batch(self._store).get_all([*map(outcome_key, races)], Outcome)
-        met = (racer for outcome in outcomes if outcome for racer in outcome.contenders)
-        return [*dict.fromkeys(each.player for each in met if each.player != player and not each.bot)][
-            :_SHOWN
-        ]
+        met = [racer.player for each in outcomes if each for racer in each.contenders if not racer.bot]
+        met += await self._members(records.rivals_key(player), 0, _SHOWN, descending=True)
+        return [each for each in dict.fromkeys(met) if each != player][:_SHOWN]
 
     async def best_times(self, player: Player, offset: int, limit: int) -> reports.BestTimes:
         key = records.fastest_key(player.id)

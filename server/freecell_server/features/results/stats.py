@@ -62,7 +62,7 @@ class StatsFold(Fold):
             return  # A ruling can come before its result.
         erased, _ = await batch.unwelcome(outcome.result.players)
         for racer in outcome.result.standings:
-            if racer.is_scripted or racer.player in erased or not racer.moves:
+            if racer.is_scripted or racer.player in erased or not _is_game(outcome.result, racer):
                 continue
             game = _game(outcome, outcome.result, racer)
             if isinstance(entry, Result):
@@ -71,12 +71,20 @@ class StatsFold(Fold):
                 await _amend(batch, racer.player, game)
 
 
+def _is_game(result: Result, racer: Racer) -> bool:
+    """Only someone who practises, or races bots, can look at a deal and leave it for free."""
+    is_contest = result.trial is not None or len(result.players) > 1
+    return racer.moves > 0 or (is_contest and result.took_part(racer))
+
+
 def _game(outcome: Outcome, result: Result, racer: Racer) -> Game:
-    """It is won by bringing every card home, or by being placed alone ahead of a rival."""
+    """It is won by bringing every card home, or by being placed alone in front with another player behind."""
     ruled = (outcome.overruled and outcome.overruled.places) or {}
     places = {each.seat: ruled.get(each.seat, each.place) for each in result.standings}
     rivals = [place or 0 for seat, place in places.items() if seat != racer.seat]
-    is_first = bool(rivals) and (places[racer.seat] or 0) < min(rivals) and racer.status != "forfeited"
+    is_first = (
+        len(result.players) > 1 and (places[racer.seat] or 0) < min(rivals) and racer.status != "forfeited"
+    )
     record_ms = racer.time_ms if win_of(result, racer) else None
     is_void = outcome.overruled is not None and outcome.overruled.places is None
     return Game(outcome.position, racer.time_ms is not None or is_first, record_ms, is_void)

@@ -4,6 +4,7 @@ from freecell_server.features.rooms.parents import Parents
 from freecell_server.node import Feature, Node
 
 from . import daily, keys, routes, socket
+from .exclusion import Exclusion
 from .pace import Pace
 from .reader import TrialReader
 from .referee import Referee
@@ -15,6 +16,7 @@ from .service import Trials
 def install(node: Node) -> None:
     trials, scorebook = node.add(Trials(node)), node.add(Scorebook(node))
     daily_deal = node.add(daily.DailyDeal(node, trials))
+    node.add(Exclusion(node, trials, scorebook, daily_deal))
     node.get(Parents).by_kind[PARENT] = Referee(node, trials, scorebook)
     socket.register(node, trials, scorebook, Pace(node, scorebook))
     routes.register(node, trials, node.add(TrialReader(node, scorebook, daily_deal)), daily_deal)

@@ -3,13 +3,14 @@
 from random import Random
 
 import msgspec
-from cachetools import LRUCache
 
+from freecell_protocol.draw import lot
 from freecell_protocol.engine import Game
 from freecell_protocol.trials import PaceRole, PaceRun
 from freecell_server.features.players.service import Players
 from freecell_server.features.results.records import rivals_key
 from freecell_server.features.rooms.rules import bots
+from freecell_server.features.rooms.rules.state import Race
 from freecell_server.features.rooms.service import Rooms
 from freecell_server.node import Node
 from freecell_server.runtime.turns import Asker
@@ -21,25 +22,22 @@ from .rules.state import Trial
 from .scorebook import Scorebook
 
 _RIVALS_SHOWN, _RIVALS_TRIED = 3, 12
-_MEDIANS_KEPT = 1024
-_MEDIAN_GROWTH = 1.01
-"""The embedded store walks to the middle of a ranking, so a median is kept until its field is 1% larger."""
 
 
 class Pace:
     def __init__(self, node: Node, scorebook: Scorebook) -> None:
         self._store, self._scorebook = node.runtime.store, scorebook
         self._players, self._solver = node.get(Players), node.get(Rooms).solver
-        self._medians = LRUCache[str, tuple[int, list[str]]](_MEDIANS_KEPT)
 
-    async def runs(self, t: Trial, player: str, race: str, asker: Asker) -> list[PaceRun]:
+    async def runs(self, t: Trial, player: str, race: Race, asker: Asker) -> list[PaceRun]:
         """For the try of `player` in that room."""
         [own] = await self._scorebook.entries(t.code, [player])
-        index = next((each.index for each in own.attempts if each.race == race), None) if own else None
+        index = next((each.index for each in own.attempts if each.race == race.code), None) if own else None
         if t.settings.blind or index is None:
             return []
         runs = await self._of_people(t, index, await self._roles(t, index, player))
-        if t.day is not None and not any(len(each.home_ms) == 52 for each in runs):
+        # A bot's pace follows from the deal alone, so it is only for someone who is about to see the cards.
+        if t.day is not None and race.starts_at is not None and all(len(each.home_ms) < 52 for each in runs):
             runs += await self._of_bot(t, index, asker)
         return runs
 
@@ -61,12 +59,8 @@ class Pace:
 
     async def _median(self, key: str) -> list[str]:
         """Of the people, or of the programs if only they have played."""
-        total, (counted, median) = await self._store.count(key), self._medians.get(key, (0, []))
-        if not counted < total <= counted * _MEDIAN_GROWTH:
-            middle = (await self._store.count(key, below=PROGRAMS) or total) // 2
-            median = [each.member for each in await self._store.ranking(key, offset=middle, limit=1)]
-            self._medians[key] = total, median
-        return median
+        middle = (await self._store.count(key, below=PROGRAMS) or await self._store.count(key)) // 2
+        return [each.member for each in await self._store.ranking(key, offset=middle, limit=1)]
 
     async def _of_people(self, t: Trial, index: int, roles: dict[str, PaceRole]) -> list[PaceRun]:
         shown: dict[str, tuple[bool, str]] = {}
@@ -90,7 +84,7 @@ class Pace:
         game = Game.new(t.deals[index - 1])
         solution = await self._solver.solve(asker, game.board, game.rules)
         home_ms: list[int] = []
-        for at, action in bots.script(solution.moves, "medium", Random(t.code)):
+        for at, action in bots.script(solution.moves, "medium", Random(lot(t.seed, "pace"))):
             game = game.play(action)
             home_ms += [at] * (game.board.cards_home - len(home_ms))
         return [_shown(Run(home_ms, home_ms[-1]), "bot", "Medium bot", bot=True)] if home_ms else []

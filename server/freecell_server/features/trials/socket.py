@@ -50,7 +50,7 @@ def register(node: Node, trials: Trials, scorebook: Scorebook, pace: Pace) -> No
         if (parent := race.policy.parent) is None or parent.kind != attempts.PARENT:
             raise Refusal(ErrorCode.NOT_ALLOWED, "only a try in a trial has a pace to chase")
         async with trials.logs.open(parent.id) as trial:
-            return out.Pace(request.id, await pace.runs(trial.state, by, race.code, connection.session.asker))
+            return out.Pace(request.id, await pace.runs(trial.state, by, race, connection.session.asker))
 
 
 async def _ids(players: Players, names: tuple[str, ...]) -> tuple[str, ...]:

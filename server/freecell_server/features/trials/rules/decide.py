@@ -14,7 +14,7 @@ from . import events as ev
 from .creating import LONGEST_WINDOW
 from .state import Trial
 
-Command: TypeAlias = ev.Act | ev.Closed
+Command: TypeAlias = ev.Act
 """A command is the event that is asked for. `decide` gives it its time."""
 
 MOST_INVITED = 1000
@@ -34,8 +34,8 @@ _STAGE_SAYS = {
 
 def decide(t: Trial, command: Command, now: int) -> list[ev.Event]:
     """The event, or none if it would change nothing. Raises Refusal."""
-    if isinstance(command, ev.Closed):
-        return [ev.Closed(now)] if t.stage == "closing" else []
+    if command.by == ev.SERVER and isinstance(command, ev.Disqualified):
+        return [replace(command, at=now)] if _server_may_rule(t, command) else []
     require_organiser(t, command.by)
     if (act := _checked(t, replace(command, at=now))) is None:
         return []
@@ -43,6 +43,14 @@ def decide(t: Trial, command: Command, now: int) -> list[ev.Event]:
     if len(t.acts) >= most and not isinstance(act, ev.Cancelled):
         raise Refusal(ErrorCode.LIMIT, f"a trial's organisers have {most} acts between them")
     return [act]
+
+
+def _server_may_rule(t: Trial, act: ev.Disqualified) -> bool:
+    """It undoes only its own disqualification."""
+    if act.disqualified:
+        return act.player not in t.disqualified
+    rulings = [each for each in t.acts if isinstance(each, ev.Disqualified) and each.player == act.player]
+    return bool(rulings) and rulings[-1].disqualified and rulings[-1].by == ev.SERVER
 
 
 def _checked(t: Trial, act: ev.Act) -> ev.Act | None:

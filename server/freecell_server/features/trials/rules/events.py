@@ -6,6 +6,9 @@ from msgspec import Struct
 
 from freecell_protocol.trials import TrialSettings
 
+SERVER = ""
+"""In place of an organiser, for what follows from a ban or an erasure."""
+
 
 class Day(Struct, frozen=True, array_like=True):
     """What makes a trial a daily deal."""

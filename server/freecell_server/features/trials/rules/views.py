@@ -98,7 +98,8 @@ def _clock(ms: int) -> str:
 def audit(t: Trial, names: Mapping[str, str]) -> Iterator[AuditEntry]:
     for act in t.acts:
         request, text = _told(act, names)
-        yield AuditEntry(at=act.at, by=names.get(act.by, ""), act=request, text=text)
+        by = "The server" if act.by == ev.SERVER else names.get(act.by, "")
+        yield AuditEntry(at=act.at, by=by, act=request, text=text)
 
 
 def _told(act: ev.Act, names: Mapping[str, str]) -> tuple[str, str]:
