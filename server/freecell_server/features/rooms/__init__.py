@@ -2,7 +2,7 @@
 
 from freecell_server.node import Feature, Node
 
-from . import routes, socket
+from . import previews, routes, socket
 from .parents import Parents
 from .presence import NODES
 from .served_room import ServedRooms
@@ -14,6 +14,7 @@ def install(node: Node) -> None:
     node.add(Parents(node.runtime, rooms))
     socket.register(node, rooms, node.add(ServedRooms(node, rooms)))
     routes.register(node, rooms)
+    previews.register(node, rooms)
 
 
 FEATURE = Feature(install, idle_keys=(NODES,))

@@ -4,7 +4,7 @@ from freecell_server.features.rooms.parents import Parents
 from freecell_server.features.rooms.service import Rooms
 from freecell_server.node import Feature, Node
 
-from . import routes, socket
+from . import previews, routes, socket
 from .referee import Referee
 from .service import Tournaments
 
@@ -15,6 +15,7 @@ def install(node: Node) -> None:
     node.get(Parents).by_kind["tournament"] = referee
     socket.register(node, tournaments, referee)
     routes.register(node, tournaments)
+    previews.register(node, tournaments)
 
 
 FEATURE = Feature(install)

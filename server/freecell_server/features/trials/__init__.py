@@ -3,7 +3,7 @@
 from freecell_server.features.rooms.parents import Parents
 from freecell_server.node import Feature, Node
 
-from . import daily, keys, routes, socket
+from . import daily, keys, previews, routes, socket
 from .exclusion import Exclusion
 from .pace import Pace
 from .reader import TrialReader
@@ -20,6 +20,7 @@ def install(node: Node) -> None:
     node.get(Parents).by_kind[PARENT] = Referee(node, trials, scorebook)
     socket.register(node, trials, scorebook, Pace(node, scorebook))
     routes.register(node, trials, node.add(TrialReader(node, scorebook, daily_deal)), daily_deal)
+    previews.register(node, trials, daily_deal)
 
 
 _DAILY_KEYS = (
