@@ -66,7 +66,7 @@ class Visitor:
         page.on("console", self._note)
 
     def _note(self, line) -> None:
-        """Chromium itself logs each poll and prefetch while a server is away, and each code that is no trial."""
+        """Chromium itself logs each poll or prefetch that is cut off, and each code that is no trial's."""
         url = line.location["url"]
         is_look_up = "status of 404" in line.text and "/api/trials/" in url and url.endswith("?limit=1")
         is_cut_off = "net::ERR_" in line.text and "/static/" in url

@@ -69,6 +69,7 @@ async function afterFirstPage() {
     drawn.then(() => requestAnimationFrame(() => setTimeout(resolve)));
     setTimeout(resolve, HEAD_START_MS);
   });
+  (await whenLoaded("online/start.js"))?.startOnline();
   for (const module of WAY_TO_A_RACE) await whenLoaded(module);
 }
 

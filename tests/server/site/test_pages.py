@@ -1,0 +1,115 @@
+"""What a page makes the browser fetch, and what the browser may keep."""
+
+import json
+import re
+import shutil
+import struct
+from pathlib import Path
+
+import freecell_client
+from freecell_server.features.site.files import WebFiles
+from freecell_server.features.site.imports import needed_by, page_modules, static_imports
+from tests.support.raw import http
+
+WEB = Path(freecell_client.__file__).parent / "web"
+SOURCES = {path.relative_to(WEB).as_posix(): path.read_text() for path in WEB.rglob("*.js")}
+
+
+async def linked(server, path, kind):
+    html = (await http(server.url, path))[2].decode()
+    return re.findall(rf'<link rel="{kind}" href="([^"]+)"', html)
+
+
+async def preloads(server, path):
+    return {href.split("/", 3)[3] for href in await linked(server, path, "modulepreload")}
+
+
+def test_imports_are_read_in_each_form_and_those_of_types_or_for_later_are_not():
+    source = """
+import { a } from "./a.js";
+import {
+  b,
+  c as d,
+} from "../b.js";
+import * as e from "../other/e.js";
+import "./f.js";
+export { g } from "./g.js";
+/** @import { H } from "./h.js" */
+export const later = () => import("./i.js");
+export const word = "./j.js";
+"""
+    imports = static_imports({"ui/x.js": source, "b.js": 'import { x } from "./ui/x.js";'})
+    assert imports["ui/x.js"] == ["ui/a.js", "b.js", "other/e.js", "ui/f.js", "ui/g.js"]
+    assert needed_by(imports, "b.js") == ["b.js", "ui/x.js", "ui/a.js", "other/e.js", "ui/f.js", "ui/g.js"]
+
+
+def test_no_import_statement_of_the_client_is_missed():
+    for name, imported in static_imports(SOURCES).items():
+        assert len(imported) == len(re.findall(r'^(?:import|[ie}].* from) "', SOURCES[name], re.M))
+        assert set(imported) <= set(SOURCES), name
+
+
+def test_each_module_that_is_loaded_by_name_is_there_and_each_route_names_a_function_of_its_module():
+    named = re.findall(r'"((?:\w+/)+[\w-]+\.js)"', "".join(SOURCES.values()))
+    assert set(named) <= set(SOURCES)
+    routes = re.findall(r'page\("([^"]+)", "(\w+)"\)', SOURCES["app.js"])
+    assert len(routes) == len(page_modules(SOURCES["app.js"])) == SOURCES["app.js"].count('\n    "/')
+    for module, function in routes:
+        assert re.search(rf"^export (async )?function {function}\(", SOURCES[module], re.M)
+
+
+async def test_a_page_preloads_its_own_modules_and_no_other_pages(server):
+    for path, page in [
+        ("/", "home"),
+        ("/r/K7QX4M/", "room"),
+        ("/t/new", "new-tournament"),
+        ("/t/X", "tournament"),
+    ]:
+        assert await preloads(server, path) == set(
+            needed_by(static_imports(SOURCES), "app.js", f"pages/{page}.js")
+        )
+    assert not [name for name in await preloads(server, "/rules/of/nothing") if name.startswith("pages/")]
+
+
+async def test_every_stylesheet_comes_in_one_file_in_the_order_of_the_list(server):
+    [href] = await linked(server, "/", "stylesheet")
+    listed = re.findall(r'href="/static/(styles/[^"]+)"', (WEB / "index.html").read_text())
+    assert sorted(listed) == sorted(f"styles/{path.name}" for path in (WEB / "styles").iterdir())
+    assert (await http(server.url, href))[2] == b"\n".join((WEB / name).read_bytes() for name in listed)
+
+
+async def test_files_are_compressed_and_kept_for_good_and_another_editions_are_marked(server):
+    for href in *await linked(server, "/", "stylesheet"), (await linked(server, "/", "modulepreload"))[0]:
+        headers = (await http(server.url, href, Accept_Encoding="gzip"))[1]
+        assert (headers["Cache-Control"], headers["Content-Encoding"]) == (
+            "max-age=31536000, immutable",
+            "gzip",
+        )
+        assert "Freecell-Other-Edition" not in headers
+    headers = (await http(server.url, "/static/@older/app.js"))[1]
+    assert (headers["Cache-Control"], "Freecell-Other-Edition" in headers) == ("no-cache", True)
+
+
+def test_the_edition_changes_with_any_files_content_and_with_nothing_else(tmp_path):
+    copy = shutil.copytree(WEB, tmp_path / "web")
+    edition = WebFiles(WEB)._edition
+    assert WebFiles(copy)._edition == edition
+    (copy / "styles/base.css").write_text("")
+    assert WebFiles(copy)._edition != edition
+
+
+async def test_the_manifest_has_a_lasting_address_and_icons_of_the_sizes_that_it_states(server):
+    async def size(href):
+        _, headers, png = await http(server.url, href)
+        assert (headers["Content-Type"], len(png) < 10_000) == ("image/png", True)
+        return "{}x{}".format(*struct.unpack(">II", png[16:24]))
+
+    assert await linked(server, "/", "manifest") == ["/manifest.webmanifest"]
+    assert "manifest-src 'self'" in (await http(server.url, "/"))[1]["Content-Security-Policy"]
+    _, headers, body = await http(server.url, "/manifest.webmanifest")
+    assert (headers["Content-Type"], headers["Cache-Control"]) == ("application/manifest+json", "no-cache")
+    icons = json.loads(body)["icons"]
+    assert [await size(icon["src"]) for icon in icons] == [icon["sizes"] for icon in icons]
+    kinds = {(icon["sizes"], icon.get("purpose")) for icon in icons}
+    assert kinds == {("192x192", None), ("512x512", None), ("512x512", "maskable")}
+    assert await size(*await linked(server, "/", "apple-touch-icon")) == "180x180"
