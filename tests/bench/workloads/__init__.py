@@ -1,5 +1,6 @@
 """Each workload prints its figures, and returns its headlines."""
 
+from .first_load import first_load
 from .growth import history, rooms
 from .idle import idle
 from .nodes import nodes
@@ -7,6 +8,6 @@ from .racing import crowd, moves, saturation, spectators
 from .solver import solver
 from .trials import trials
 
-_ALL = (moves, saturation, spectators, crowd, idle, rooms, history, trials, nodes, solver)
+_ALL = (moves, saturation, spectators, crowd, idle, rooms, history, trials, nodes, solver, first_load)
 WORKLOADS = {workload.__name__: workload for workload in _ALL}
 QUICK = ("moves", "saturation", "spectators")
