@@ -53,14 +53,11 @@ async def test_taken_name_is_explained_and_a_name_is_asked_for_once(visit, club)
 
 
 async def test_the_header_takes_the_name_that_the_server_has(visit, club):
-    [rook] = await club.room("Rook")
     visitor = await visit("/rules", "Red kite")
     stored = {"token": club.clients["Red kite"].token, "name": "Wren"}
     await visitor.page.evaluate("old => localStorage['freecell.identity'] = JSON.stringify(old)", stored)
     await visitor.page.reload()
     name = visitor.page.locator(".account .name")
-    await expect(name).to_have_text("Wren")
-    await visitor.go(f"/r/{rook.code}")
     await expect(name).to_have_text("Red kite")
     await visitor.open("/rules")
     await expect(name).to_have_text("Red kite")
@@ -85,6 +82,8 @@ async def test_private_link_carries_a_player_and_its_token_goes_nowhere_else(vis
 
     phone.page.on("request", note)
     await phone.page.goto(link)
+    await phone.sees("Play as Wren?")
+    await phone.page.reload()
     await phone.sees("Play as Wren?")
     assert token in link
     assert token not in phone.page.url

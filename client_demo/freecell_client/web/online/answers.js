@@ -34,8 +34,9 @@ export function showAnswers() {
     const [{ signal }, dismiss, path] = [own, () => own.abort(), `/r/${code}`];
     setTimeout(dismiss, SHOWN_MS);
     const isAccepted = outcome === "accepted";
-    if (isAccepted)
+    if (isAccepted) {
       call({ kind: "opponent", title: `${name} accepted`, body: "Your race is waiting.", signal });
+    }
     if (location.pathname === path) return;
     signal.addEventListener("abort", () => fill(el));
     routerEvents.addEventListener("change", () => location.pathname === path && dismiss(), { signal });

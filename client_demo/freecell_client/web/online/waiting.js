@@ -7,7 +7,7 @@ import { loadForTab, saveForTab } from "../state/tab-storage.js";
 import { button, linkButton } from "../ui/controls.js";
 import { every, fill, h, setText, within } from "../ui/dom.js";
 import { noticeBar } from "../ui/notice-bar.js";
-import { routerEvents } from "../ui/router.js";
+import { navigate, routerEvents } from "../ui/router.js";
 import { clock, sentence } from "../ui/wording.js";
 import { callToMatch, isOnQueuePage } from "./match-call.js";
 import { noticeRow } from "./notice-row.js";
@@ -39,6 +39,7 @@ export function startWaiting() {
     if (matched) {
       callToMatch(matched, bar, signal, (isMissed) => {
         stopWaiting();
+        if (isOnQueuePage()) navigate("/", { replace: true });
         if (isMissed) showEnd("You missed a race", "No rating has changed.");
       });
     } else if (connection.failure && !signal.aborted) {

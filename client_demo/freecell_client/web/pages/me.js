@@ -1,9 +1,10 @@
-/** Your own page: your races, how the game looks, and the link that takes you to another device. */
+/** Your own page: your races, who may invite you, how the game looks, and the link that takes you to another device. */
 
 import { about } from "../net/api.js";
+import { onlinePreferences } from "../online/preferences.js";
 import { identity, setIdentity } from "../state/identity.js";
 import { appearanceControls } from "../ui/appearance.js";
-import { button, copyField, linkButton } from "../ui/controls.js";
+import { button, copyField, linkButton, sharingAdvice } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { notice, pageHead, panel } from "../ui/layout.js";
@@ -13,6 +14,9 @@ import { ownRating } from "../ui/ratings.js";
 import { navigate, reopen, setTitle } from "../ui/router.js";
 
 /** @import { Visit } from "../ui/router.js" */
+
+/** @param {string} url */
+const isLoopback = (url) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 
 /** @param {Visit} visit */
 export function mePage({ el }) {
@@ -32,11 +36,14 @@ export function mePage({ el }) {
     return;
   }
   setTitle("Your profile");
-  const link = h("div");
-  const reveal = async () =>
-    fill(link, copyField("Your private link", `${(await about()).url}/link#token=${me.token}`))
+  const [link, { token }] = [h("div", "stack private-link"), me];
+  async function reveal() {
+    const { url } = await about();
+    const advice = isLoopback(url) && h("p", "callout", sharingAdvice(url));
+    fill(link, copyField("Your private link", `${url}/link#token=${token}`), advice)
       .querySelector("input")
       ?.focus();
+  }
   link.append(button("Show my private link", reveal, { icon: "link" }));
   async function signOut() {
     if (
@@ -68,6 +75,7 @@ export function mePage({ el }) {
       "div",
       "page narrow",
       head,
+      panel("Invitations", onlinePreferences(token)),
       panel("Play on another device", warning, link),
       panel("Appearance", appearanceControls()),
     ),

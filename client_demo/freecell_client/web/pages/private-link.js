@@ -2,6 +2,7 @@
 
 import { Refusal, refusedAs } from "../net/protocol.js";
 import { identity, ownerOf, setIdentity } from "../state/identity.js";
+import { loadForTab, saveForTab } from "../state/tab-storage.js";
 import { button } from "../ui/controls.js";
 import { fill } from "../ui/dom.js";
 import { loading, notice } from "../ui/layout.js";
@@ -10,12 +11,14 @@ import { toast } from "../ui/toast.js";
 
 /** @import { Visit } from "../ui/router.js" */
 
-/** The token has left the address, so "Try again" finds it here. @type {string | null} */
-let unchecked = null;
+/** The token has left the address, so a reload and "Try again" find it under this key. */
+const PENDING = "private-link";
 
 /** @param {Visit} visit */
 export async function privateLinkPage({ el, signal }) {
-  const token = (unchecked = takeSecret("token") ?? unchecked);
+  const token = takeSecret("token") ?? loadForTab(PENDING, "");
+  saveForTab(PENDING, token);
+  signal.addEventListener("abort", () => location.pathname.startsWith("/link") || saveForTab(PENDING, null));
   const broken = new Refusal(
     "not_found",
     "this private link is incomplete or from another server; copy it again from your profile",
@@ -25,7 +28,6 @@ export async function privateLinkPage({ el, signal }) {
   const { name } = await ownerOf(token).catch((error) =>
     Promise.reject(refusedAs(error, "bad_token", "malformed") ? broken : error),
   );
-  unchecked = null;
   if (signal.aborted) return;
   const become = () => {
     setIdentity({ token, name });

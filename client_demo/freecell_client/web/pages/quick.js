@@ -1,11 +1,13 @@
-/** Waiting for a quick race, with something else to race if nobody comes. */
+/** Waiting for a quick race, with something to play meanwhile. */
 
+import { readMe } from "../net/api.js";
 import { refusedAs } from "../net/protocol.js";
+import { lastPractice, notePractice } from "../online/match-call.js";
+import { startWaiting, stopWaiting, waitEvents } from "../online/waiting.js";
 import { STRENGTHS } from "../room/opening.js";
-import { BOT_RACE, createGhostRoom, createRoom } from "../state/hosting.js";
-import { identity } from "../state/identity.js";
-import { QuickQueue } from "../state/queue.js";
-import { button } from "../ui/controls.js";
+import { BOT_RACE, createGhostRoom, createRoom, PRACTICE } from "../state/hosting.js";
+import { identity, identityEvents } from "../state/identity.js";
+import { attempt, button, linkButton } from "../ui/controls.js";
 import { every, fill, h, redrawing, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { showFailure, way } from "../ui/layout.js";
@@ -17,8 +19,11 @@ import { clock, raceTime } from "../ui/wording.js";
 /**
  * @import { Created, Offer } from "../net/types.js"
  * @import { Arrival } from "../state/hosting.js"
+ * @import { QuickQueue } from "../state/queue.js"
  * @import { Child } from "../ui/dom.js"
  * @import { Visit } from "../ui/router.js"
+ * @typedef {(label: string, create: () => Promise<Created>, arrival: Arrival) => HTMLElement} Play
+ *   Makes a button that opens a room to play in while the wait goes on.
  */
 
 /** Whatever comes next takes this page's place, so that a step back does not join the queue again. */
@@ -48,12 +53,24 @@ export function quickPage({ el, signal, arrival }) {
     h("b", { class: "figure", role: "timer" }),
     h("p", { class: "lead", role: "status" }),
   ];
-  const offers = h("div", { class: "stack", "aria-live": "polite" });
-  const drawOffers = redrawing(
-    offers,
-    (/** @type {Offer | null} */ offer) => offer && offered(offer, signal),
-  );
-  const cancel = button("Cancel", () => leaveFor("/"), { kind: "large" });
+  /** @type {Play} */
+  const play = (label, create, settling) => {
+    async function go() {
+      const { code } = await create();
+      // A person who came in the meantime goes first.
+      if (signal.aborted) return;
+      leaveFor(`/r/${code}`, { ...settling, ready: true });
+      notePractice();
+    }
+    return button(label, go, { key: label.replaceAll(" ", "-") });
+  };
+  const offers = h("div", { class: "offered", "aria-live": "polite" });
+  const drawOffers = redrawing(offers, (/** @type {Offer | null} */ offer) => offer && offered(offer, play));
+  function giveUp() {
+    stopWaiting();
+    leaveFor("/");
+  }
+  const cancel = button("Cancel", giveUp, { kind: "large" });
   const apology =
     arrival.stoodUp &&
     h("p", { class: "callout", role: "alert" }, "Too few racers turned up, so you are back in the queue.");
@@ -64,24 +81,37 @@ export function quickPage({ el, signal, arrival }) {
       "page narrow",
       apology,
       stage(true, "Finding a rival", waited, status, cancel, ownRating()),
-      offers,
+      h(
+        "p",
+        "muted centred",
+        "Play while you wait. You stay in the queue, and are called when someone comes.",
+      ),
+      h("div", "ways offers", practiceWay(play), offers),
     ),
   );
 
-  const queue = new QuickQueue(signal, update);
+  const queue = startWaiting();
+  waitEvents.addEventListener("change", update, { signal });
+  identityEvents.addEventListener("change", () => reopen(), { signal });
   const tick = () => setText(waited, clock(queue.waitedMs));
   every(200, signal, tick);
   update();
 
   function update() {
     const { connection, wait, matched } = queue;
-    if (matched) return leaveFor(`/r/${matched}`);
+    if (matched) return showMatch(el);
     if (refusedAs(connection.failure, "no_name")) return void reopen();
     if (connection.failure) return showFailure(el, connection.failure);
     setText(status, statusOf(queue));
     drawOffers(connection.state === "online" ? (wait?.offer ?? null) : null);
     tick();
   }
+}
+
+/** For someone who was not taken to the room. The notice above has its buttons. @param {HTMLElement} el */
+function showMatch(el) {
+  const why = h("p", "lead", "Press Race now, above, to say that you are here.");
+  fill(el, h("div", "page narrow", stage(false, "Someone has come", why)));
 }
 
 /** @param {QuickQueue} queue */
@@ -93,36 +123,36 @@ function statusOf({ connection, wait }) {
     : "Nobody else is waiting yet. The race starts by itself when someone comes.";
 }
 
-/** @param {Offer} offer @param {AbortSignal} signal */
-function offered({ bot, ghost }, signal) {
-  /** @param {string} label @param {() => Promise<Created>} create @param {Arrival} arrival */
-  function accept(label, create, arrival) {
-    const go = async () => {
-      const { code } = await create();
-      // A person who came in the meantime goes first.
-      if (!signal.aborted) leaveFor(`/r/${code}`, { ...arrival, ready: true });
-    };
-    return button(label, go, { kind: "primary", key: label.replaceAll(" ", "-") });
+/** It leads back to the last practice, if that is still open. @param {Play} play */
+function practiceWay(play) {
+  const start = play("Practise", () => createRoom(PRACTICE), {});
+  async function findLast() {
+    const path = lastPractice();
+    const me = path ? await readMe(identity()?.token) : null;
+    if (me?.activities.some(({ code }) => path === `/r/${code}`)) {
+      start.before(linkButton("Back to your practice", path));
+    }
   }
+  attempt(findLast, () => {});
+  return way("cards", "On your own", "A random deal, with hints.", start);
+}
+
+/** @param {Offer} offer @param {Play} play */
+function offered({ bot, ghost }, play) {
   const strength = new Map(STRENGTHS).get(bot) ?? bot;
   return [
-    h("p", "muted centred", "You are still in the queue. Or start now, in a race that is not rated:"),
-    h(
-      "div",
-      "ways offers",
-      way(
-        "bot",
-        `${strength} bot`,
-        "It plays at a human pace.",
-        accept("Race the bot", () => createRoom(BOT_RACE), { bot }),
-      ),
-      ghost &&
-        way(
-          "ghost",
-          h("span", null, h("bdi", null, ghost.name), "'s ghost"),
-          `A recorded win in ${raceTime(ghost.time_ms)}.`,
-          accept("Race the ghost", () => createGhostRoom(ghost.ghost), {}),
-        ),
+    way(
+      "bot",
+      `${strength} bot`,
+      "It plays at a human pace. Not rated.",
+      play("Race the bot", () => createRoom(BOT_RACE), { bot }),
     ),
+    ghost &&
+      way(
+        "ghost",
+        h("span", null, h("bdi", null, ghost.name), "'s ghost"),
+        `A recorded win in ${raceTime(ghost.time_ms)}. Not rated.`,
+        play("Race the ghost", () => createGhostRoom(ghost.ghost), {}),
+      ),
   ];
 }

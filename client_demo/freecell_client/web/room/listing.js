@@ -1,36 +1,47 @@
-/** Rooms to go to: the public ones, live, and those where this browser still has a seat. */
+/** What is on now: the public rooms, live, and the tournaments that are being played. */
 
-import { readRace } from "../net/api.js";
 import { Connection } from "../net/connection.js";
-import { refusedAs } from "../net/protocol.js";
-import { identity } from "../state/identity.js";
+import { readTournaments } from "../net/tournaments.js";
+import { Polled } from "../state/polled.js";
 import { updatedList } from "../state/room-list.js";
-import { heldSeats } from "../state/room.js";
-import { attempt, linkButton } from "../ui/controls.js";
+import { linkButton } from "../ui/controls.js";
 import { h, redrawing, setText } from "../ui/dom.js";
 import { avatar, tag } from "../ui/people.js";
 import { counted, span } from "../ui/wording.js";
 import { ratedTag } from "./rated.js";
-import { trialOf } from "./way-back.js";
 
-/** @import { Listing, RaceReport } from "../net/types.js" */
+/** @import { Listing, TournamentListing } from "../net/types.js" */
+
+const TOURNAMENTS_MS = 15_000;
 
 /** @param {AbortSignal} signal */
 export function roomList(signal) {
   const [list, state] = [h("ul", "rows room-list"), h("span", { class: "muted", role: "status" })];
-  const draw = redrawing(list, (/** @type {Listing[]} */ rooms) =>
-    rooms.length
-      ? rooms.map(roomRow)
+  const draw = redrawing(list, (/** @type {[Listing[], TournamentListing[]]} */ [open, running]) =>
+    open.length || running.length
+      ? [...open.map(roomRow), ...running.map(tournamentRow)]
       : h("li", "empty", h("b", null, "No rooms are open"), "Create one and it appears here for everyone."),
   );
-  /** @type {Listing[]} */
-  let rooms = [];
+  /** @type {Listing[] | null} */
+  let rooms = null;
+  const tournaments = new Polled(
+    () => readTournaments(false),
+    () => TOURNAMENTS_MS,
+    signal,
+  );
+  function update() {
+    const { latest, failure } = tournaments;
+    if (!rooms || !(rooms.length || latest || failure)) return;
+    draw([rooms, latest?.filter(({ phase }) => phase === "running") ?? []]);
+  }
+  tournaments.listen(update);
+  tournaments.refresh();
   const connection = new Connection("/ws", {
     enter: (wire) => wire.request({ t: "hello" }).then(() => wire.request({ t: "list", changes: true })),
     receive(message) {
       if (message.t !== "rooms" && message.t !== "rooms_changed") return;
-      rooms = updatedList(rooms, message);
-      draw(rooms);
+      rooms = updatedList(rooms ?? [], message);
+      update();
     },
     changed: () => setText(state, connection.state === "online" ? "" : "Reconnecting…"),
   });
@@ -62,7 +73,7 @@ function roomRow({ code, phase, host, racers, settings, rated, quick }) {
   const join =
     open &&
     racers < settings.size &&
-    linkButton("Join", `/r/${code}`, { kind: "primary small", key: `join-${code}` });
+    linkButton("Join", `/r/${code}`, { kind: "small", key: `join-${code}` });
   return h(
     "li",
     null,
@@ -72,41 +83,14 @@ function roomRow({ code, phase, host, racers, settings, rated, quick }) {
   );
 }
 
-/** @param {RaceReport} race */
-function waitingWords(race) {
-  const trial = trialOf(race);
-  if (trial) {
-    const state = race.phase === "open" ? "is waiting" : "is running";
-    return ["Your try in ", h("bdi", null, trial.name), ` ${state}.`];
-  }
-  return race.settings.size === 1
-    ? `Your practice of deal #${race.deal} is waiting.`
-    : `You have a seat in room ${race.race}.`;
-}
-
-/** A way back to the latest seat that this browser still holds. It stays hidden if there is none. */
-export function unfinishedRace() {
-  const el = h("p", { class: "callout", hidden: true });
-  async function find() {
-    for (const [code, { player }] of heldSeats.entries()) {
-      const race = await readRace(code, identity()?.token).catch((error) =>
-        refusedAs(error, "not_found", "not_allowed") ? null : Promise.reject(error),
-      );
-      const status = race?.standings.find(
-        (racer) => racer.player === player && racer.name === identity()?.name,
-      )?.status;
-      if (race && race.phase !== "cancelled" && (status === "waiting" || status === "racing")) {
-        el.append(
-          h("span", null, waitingWords(race)),
-          linkButton("Go back in", `/r/${code}`, { kind: "small" }),
-        );
-        el.hidden = false;
-        return;
-      }
-      heldSeats.set(code, null);
-    }
-  }
-  // The room list already says when the server cannot be reached.
-  attempt(find, () => {});
-  return el;
+/** Its games are unlisted, so it stands for them. @param {TournamentListing} tournament */
+function tournamentRow({ tournament, name, entrants }) {
+  const who = h("span", "who", h("bdi", "name", name), tag("Tournament", "gold"));
+  return h(
+    "li",
+    null,
+    avatar(name),
+    h("div", "about", who, h("span", "muted", `${counted(entrants, "player")} · under way`)),
+    linkButton("Watch", `/t/${tournament}/live`, { kind: "small", key: `follow-${tournament}` }),
+  );
 }

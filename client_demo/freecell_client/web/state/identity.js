@@ -3,6 +3,7 @@
 import { about } from "../net/api.js";
 import { refusedAs } from "../net/protocol.js";
 import { askOnce } from "../net/wire.js";
+import { glyphs } from "./glyphs.js";
 import { load, save } from "./storage.js";
 
 /**
@@ -11,15 +12,32 @@ import { load, save } from "./storage.js";
  * @typedef {{ token: string, name: string }} Identity
  */
 
-/** Fires `change` when this browser becomes someone else, and `rename` when its player has a new name. */
+/**
+ * Fires `change` when this browser becomes someone else, and `rename` when its player has a new name.
+ * `leave` follows `change` if another tab has signed out the player that this one was.
+ */
 export const identityEvents = new EventTarget();
 
 const SUFFIX_TRIES = 5;
 
 export const identity = () => load("identity", /** @type {Identity | null} */ (null));
 
+/** Whose token this tab has last acted on. */
+let tabToken = identity()?.token;
+
+function followOtherTabs() {
+  const [before, now] = [tabToken, identity()?.token];
+  if (before === now) return;
+  tabToken = now;
+  identityEvents.dispatchEvent(new Event("change"));
+  if (before) identityEvents.dispatchEvent(new Event("leave"));
+}
+// Node, where the rules are tested, has neither tabs nor these events.
+for (const type of ["storage", "pageshow"]) globalThis.addEventListener?.(type, followOtherTabs);
+
 /** Null signs out. @param {Identity | null} next */
 export function setIdentity(next) {
+  tabToken = next?.token;
   save("identity", next);
   save("unclaimed-token", null);
   identityEvents.dispatchEvent(new Event("change"));
@@ -50,7 +68,9 @@ export async function registerLike(name) {
     }
     const suffix = ` ${100 + Math.floor(Math.random() * 900)}`;
     const room = Math.max(0, (await about()).limits.max_name_length - suffix.length);
-    candidate = [...name].slice(0, room).join("") + suffix;
+    const kept = glyphs(name);
+    while ([...kept.join("")].length > room) kept.pop();
+    candidate = kept.join("") + suffix;
   }
 }
 
@@ -83,7 +103,7 @@ export async function greet(wire) {
     return player;
   } catch (error) {
     if (!known || !refusedAs(error, "name_taken", "bad_name", "bad_token")) throw error;
-    setIdentity(null);
+    if (identity()?.token === known.token) setIdentity(null);
     return greet(wire);
   }
 }

@@ -52,8 +52,8 @@ export function dailyPanel(named, signal) {
     ],
   );
   const drawActions = redrawing(actions, (/** @type {string | null} */ label) => [
-    label && button(label, named(play), { kind: "primary", icon: "play", key: "play" }),
-    linkButton("Standings", "/daily", { key: "standings" }),
+    label && button(label, named(play), { icon: "play", key: "play" }),
+    linkButton("Standings", "/daily", { kind: "quiet", key: "standings" }),
   ]);
   const drawShare = redrawing(share, (/** @type {string | null} */ line) => line && shareLine(line));
   const drawYesterday = redrawing(before, () => daily.latest?.yesterday && yesterday(daily.latest.yesterday));

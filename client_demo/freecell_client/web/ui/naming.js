@@ -1,19 +1,26 @@
 /** Asking for a name, once. */
 
 import { Refusal } from "../net/protocol.js";
-import { identity, register } from "../state/identity.js";
+import { identity, identityEvents, register } from "../state/identity.js";
 import { button, field, form } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { sentence } from "./wording.js";
 
+/** A name that was typed and not yet claimed, which the next name field starts with. */
+let draft = "";
+identityEvents.addEventListener("change", () => (draft = ""));
+
+/** It has no length limit: a browser would count an emoji as several characters, and cut it in two. */
 export function nameInput() {
-  return h("input", {
+  const input = h("input", {
     autocomplete: "nickname",
     spellcheck: "false",
-    maxlength: 200,
     placeholder: "A nickname will do",
+    value: draft,
   });
+  input.addEventListener("input", () => (draft = input.value));
+  return input;
 }
 
 /**
@@ -50,7 +57,7 @@ export async function requireName(typed = "") {
     await register(typed).catch((error) => (problem = sentence(error.message)));
   }
   if (identity()) return true;
-  const input = Object.assign(nameInput(), { value: typed, autofocus: true });
+  const input = Object.assign(nameInput(), { value: typed || draft, autofocus: true });
   const submit = () => claimName(input).then(dialog.close);
   const asking = form(
     "stack",

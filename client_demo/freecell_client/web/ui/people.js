@@ -1,5 +1,6 @@
 /** Showing who someone is. A name is isolated, so that its direction cannot spill into its surroundings. */
 
+import { glyphs } from "../state/glyphs.js";
 import { isScripted } from "../state/rated.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -15,7 +16,7 @@ export function hueOf(name) {
 
 /** @param {string} name */
 export function avatar(name, bot = false) {
-  const initial = ([...name][0] ?? "").toUpperCase();
+  const initial = (glyphs(name)[0] ?? "").toUpperCase();
   return h(
     "span",
     { class: `avatar hue-${hueOf(name)}`, "aria-hidden": "true", "data-initial": bot ? "" : initial },

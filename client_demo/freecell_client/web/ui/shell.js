@@ -7,7 +7,7 @@ import { openDialog } from "./dialog.js";
 import { fill, h } from "./dom.js";
 import { noticeBar } from "./notice-bar.js";
 import { avatar } from "./people.js";
-import { routerEvents } from "./router.js";
+import { reopen, routerEvents } from "./router.js";
 import { toasts } from "./toast.js";
 
 /**
@@ -45,6 +45,8 @@ export function drawShell(sections) {
   identityEvents.addEventListener("change", drawNav);
   identityEvents.addEventListener("rename", drawNav);
   routerEvents.addEventListener("change", drawNav);
+  // The page's connections still speak for the player who has gone.
+  identityEvents.addEventListener("leave", () => reopen());
   const logo = h("img", {
     src: new URL("../icon.svg", import.meta.url).href,
     alt: "",
