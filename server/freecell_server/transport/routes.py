@@ -12,6 +12,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from freecell_protocol.errors import ErrorCode
 from freecell_server.runtime.failures import refusal_for
@@ -46,7 +47,7 @@ class Routes:
 
     def application(self, addresses: Addresses) -> Starlette:
         routes = [Route(path, self._endpoint(path, addresses)) for path in self.handlers]
-        cors = Middleware(CORSMiddleware, allow_origins=list(addresses.origins - {"*"}), allow_headers=["*"])
+        cors = Middleware(_Cors, allow_origins=list(addresses.origins - {"*"}), allow_headers=["*"])
         refusals = {HTTPStatus.METHOD_NOT_ALLOWED.value: _only_reads}
         return Starlette(routes=routes, middleware=[cors], exception_handlers=refusals)
 
@@ -71,6 +72,13 @@ class Routes:
             return answer if isinstance(answer, Response) else json_response(answer)
 
         return endpoint
+
+
+class _Cors(CORSMiddleware):
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Files are left out. With `Vary: Origin`, a browser would fetch a prefetched module again."""
+        is_file = scope["path"].startswith("/static/")
+        await (self.app if is_file else super().__call__)(scope, receive, send)
 
 
 async def _only_reads(_: requests.Request, error: Any) -> Response:

@@ -85,7 +85,7 @@ async def test_files_are_compressed_and_kept_for_good_and_another_editions_are_m
             "max-age=31536000, immutable",
             "gzip",
         )
-        assert "Freecell-Other-Edition" not in headers
+        assert (headers["Vary"], "Freecell-Other-Edition" in headers) == ("Accept-Encoding", False)
     headers = (await http(server.url, "/static/@older/app.js"))[1]
     assert (headers["Cache-Control"], "Freecell-Other-Edition" in headers) == ("no-cache", True)
 
