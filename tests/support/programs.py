@@ -12,6 +12,7 @@ import pytest
 
 DEBIAN_PACKAGES = {
     "chromium-headless-shell": "chromium-headless-shell",
+    "firefox-esr": "firefox-esr",
     "haproxy": "haproxy",
     "openssl": "openssl",
     "node": "nodejs",

@@ -1,6 +1,7 @@
 """Play goes on through bad networks, reloads, restarts and second tabs."""
 
 import asyncio
+import re
 
 import pytest
 from playwright.async_api import expect
@@ -10,7 +11,7 @@ from tests.support.network import Relay
 from tests.support.racing import eventually, play, solution
 from tests.support.redis_server import RedisServer
 from tests.support.server_process import ServerProcess
-from tests.web.browsing import Visitor
+from tests.web.browsing import PHONE, Visitor
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -43,7 +44,7 @@ async def test_moves_made_offline_are_sent_on_return_and_missed_ones_arrive(visi
         network.restore()
         await visitor.page.context.set_offline(False)
         await eventually(lambda: heron.racers[wren.seat].moves == 7)
-        await expect(visitor.page.locator(".connection")).to_have_text("Online")
+        await expect(visitor.page.locator(".connection")).to_have_attribute("data-state", "online")
         await expect(visitor.page.locator(".side .standings .won")).to_be_visible()
         await visitor.page.close()
 
@@ -73,7 +74,7 @@ async def test_silent_connection_is_replaced_and_a_resent_move_counts_once(visit
         await eventually(lambda: network.attempts > attempts)
         await type_moves(visitor, 3, 4)
         await eventually(lambda: heron.racers[wren.seat].moves == 4)
-        await expect(visitor.page.locator(".connection")).to_have_text("Online")
+        await expect(visitor.page.locator(".connection")).to_have_attribute("data-state", "online")
         await visitor.page.close()
     visitor.excuse_failed_sockets()
 
@@ -93,7 +94,7 @@ async def test_race_goes_on_through_a_restart_of_the_server(visit, club, process
     assert len(sockets) == 1, "Firefox would put off each further one for longer"
     await asyncio.to_thread(process.start)
     await eventually(lambda: heron.racers[wren.seat].moves == 6)
-    await expect(visitor.page.locator(".connection")).to_have_text("Online")
+    await expect(visitor.page.locator(".connection")).to_have_attribute("data-state", "online")
     await visitor.page.close()
     visitor.excuse_failed_sockets()
 
@@ -109,7 +110,7 @@ async def test_player_is_told_when_the_server_cannot_save_and_loses_nothing(visi
         await visitor.sees("Server can't save")
         redis.start()
         await eventually(lambda: heron.racers[wren.seat].moves == 6)
-        await expect(visitor.page.locator(".connection")).to_have_text("Online")
+        await expect(visitor.page.locator(".connection")).to_have_attribute("data-state", "online")
         await visitor.page.close()
 
 
@@ -136,3 +137,54 @@ async def test_clock_is_the_servers_whatever_the_device_thinks(visit, club):
     await visitor.open(f"/r/{wren.code}")
     await visitor.press("Start now")
     assert 2 <= int(await visitor.page.locator(".countdown").inner_text()) <= 61
+
+
+async def test_racer_is_told_in_words_how_good_the_connection_is(visit, club):
+    [wren] = await club.race("Wren")
+    visitor = await visit(None, "Wren", viewport=PHONE)
+    # Every ping leaves late.
+    await visitor.page.add_init_script(
+        """const { send } = WebSocket.prototype;
+        WebSocket.prototype.send = function (data) {
+            if (!new TextDecoder().decode(data).includes("ping")) send.call(this, data);
+            else setTimeout(() => this.readyState === WebSocket.OPEN && send.call(this, data), 450);
+        }"""
+    )
+    await visitor.open(f"/r/{wren.code}")
+    badge = visitor.page.locator(".connection")
+    await expect(badge.get_by_role("status")).to_have_text("Poor connection")
+    await expect(badge.get_by_text(re.compile(r"^\d{3,} ms$"))).to_be_in_viewport(ratio=1)
+
+
+async def test_win_made_offline_after_the_end_is_explained(visit, club):
+    wren, heron = await club.race("Wren", "Heron", grace=0)
+    async with Relay(club.url) as network:
+        visitor = await visit(f"/r/{wren.code}", "Wren", url=network.url, viewport=PHONE)
+        await visitor.sees("Good connection")
+        network.cut()
+        await type_moves(visitor, 0, len(solution()))
+        await visitor.sees("All home, but not sent yet")
+        unsent = visitor.page.get_by_text(f"{len(solution())} moves to send")
+        await expect(unsent).to_be_in_viewport(ratio=1)
+        await play(heron, solution())
+        network.restore()
+        await visitor.sees(f"You cleared the board, but your last {len(solution())} moves did not reach")
+        await visitor.sees("Heron wins")
+        await expect(visitor.page.locator(".review")).to_have_count(0)
+        await visitor.page.close()
+    visitor.excuse_failed_sockets()
+
+
+async def test_replaced_device_is_not_told_that_its_unsent_moves_are_safe(visit, club):
+    [wren] = await club.race("Wren")
+    async with Relay(club.url) as network:
+        visitor = await visit(f"/r/{wren.code}", "Wren", url=network.url)
+        await visitor.sees_board(wren.game.board)
+        network.cut()
+        await type_moves(visitor, 0, 2)
+        await (await club.player("Wren")).join(wren.code)
+        network.restore()
+        await visitor.sees("had not confirmed 2 moves made here")
+        await expect(visitor.page.get_by_text("Your moves are safe")).to_be_hidden()
+        await visitor.page.close()
+    visitor.excuse_failed_sockets()

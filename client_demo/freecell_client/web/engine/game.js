@@ -7,7 +7,9 @@ import { canComplete, safeSteps, whyIllegal } from "./rules.js";
  * @import { Board, Move } from "./board.js"
  * @import { Rules } from "./rules.js"
  * @typedef {Move | "undo" | "restart" | "complete"} Action
- * @typedef {{ steps: Move[], earlier: Turns | null }} Turns What undo would take back, newest first.
+ * @typedef {{ action: Action, steps: Move[], earlier: Turns | null }} Turns What undo would take back,
+ *   newest first.
+ * @typedef {{ action: Action, later: Undone | null }} Undone What redo would play again, next first.
  */
 
 /** The rules forbid this. The message is a reason to show to the player. */
@@ -15,24 +17,41 @@ export class IllegalMove extends Error {}
 
 /** Immutable: `play` returns the next game, so going back costs nothing. */
 export class Game {
-  /** @param {Rules} rules @param {Board} start @param {Board} board @param {Turns | null} turns */
-  constructor(rules, start, board = start, turns = null) {
+  /**
+   * @param {Rules} rules
+   * @param {Board} start
+   * @param {Board} board
+   * @param {Turns | null} turns
+   * @param {Undone | null} undone
+   */
+  constructor(rules, start, board = start, turns = null, undone = null) {
     this.rules = rules;
     this.start = start;
     this.board = board;
     this.turns = turns;
+    this.undone = undone;
   }
 
   get canUndo() {
     return this.rules.undo && this.turns !== null && !isWon(this.board);
   }
 
+  /** The action that was undone last, or null. To redo is to play it again: the server knows no redo. */
+  get redo() {
+    return this.undone?.action ?? null;
+  }
+
   /** The game after `action`. Throws IllegalMove. @param {Action} action */
   play(action) {
     const steps = this.stepsFor(action);
     if (action === "restart") return new Game(this.rules, this.start);
-    const turns = action === "undo" && this.turns ? this.turns.earlier : { steps, earlier: this.turns };
-    return new Game(this.rules, this.start, after(this.board, steps), turns);
+    const { rules, start, turns, undone } = this;
+    const board = after(this.board, steps);
+    if (action === "undo" && turns) {
+      return new Game(rules, start, board, turns.earlier, { action: turns.action, later: undone });
+    }
+    const later = undone && String(undone.action) === String(action) ? undone.later : null;
+    return new Game(rules, start, board, { action, steps, earlier: turns }, later);
   }
 
   /**

@@ -28,7 +28,7 @@ export function moveTo(board, { place, cards }, target, supermove) {
 }
 
 /**
- * What a double tap does: home, else onto a card, else to a free cell, else to an empty column.
+ * The obvious move: home, else onto a card, else to a free cell, else to an empty column.
  * @param {Board} board
  * @param {Grip} grip
  * @param {Supermove} supermove

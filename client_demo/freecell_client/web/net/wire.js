@@ -12,6 +12,7 @@ const QUIET_MS = 2000;
 /** After this much longer with none, the connection is dead. */
 const PONG_MS = 3000;
 const MOST_UNANSWERED = 64;
+const TRIPS_KEPT = 3;
 
 export class Wire {
   /** The server said that it cannot reach its store. */
@@ -26,6 +27,9 @@ export class Wire {
   #heard = false;
   #offset = Date.now() - performance.now();
   #bestTrip = Infinity;
+  /** Of the latest pings. @type {number[]} */
+  #trips = [];
+  #pingedAt = -Infinity;
   #timer;
   #socket;
   #receive;
@@ -58,6 +62,17 @@ export class Wire {
     return performance.now() + this.#offset;
   }
 
+  /** In milliseconds: the median of the latest pings, so that one late answer does not count. */
+  get roundTrip() {
+    const trips = [...this.#trips].sort((a, b) => a - b);
+    return trips.length ? trips[(trips.length - 1) >> 1] : null;
+  }
+
+  /** Keep `roundTrip` this fresh. The heartbeat does not, as it pings only in silence. @param {number} ms */
+  pingIfOlderThan(ms) {
+    if (this.isOpen && performance.now() - this.#pingedAt > ms) this.#ping();
+  }
+
   /** @param {Request | Act} message */
   send(message) {
     if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(encode(message));
@@ -83,7 +98,7 @@ export class Wire {
     if (this.#socket.readyState !== WebSocket.OPEN) return;
     clearTimeout(this.#timer);
     this.#heard = false;
-    this.request({ t: "ping" }).catch(() => {});
+    this.#ping();
     this.#timer = setTimeout(() => (this.#heard ? this.#rest() : this.close()), PONG_MS);
   }
 
@@ -100,6 +115,11 @@ export class Wire {
     for (const { reject } of this.#waiting.values()) reject(unreachable());
     this.#waiting.clear();
     this.#ended(code);
+  }
+
+  #ping() {
+    this.#pingedAt = performance.now();
+    this.request({ t: "ping" }).catch(() => {});
   }
 
   #rest() {
@@ -124,6 +144,9 @@ export class Wire {
     const asked = this.#waiting.get(message.id);
     if (!asked) return;
     this.#waiting.delete(message.id);
+    if (message.t === "pong") {
+      this.#trips = [performance.now() - asked.sentAt, ...this.#trips].slice(0, TRIPS_KEPT);
+    }
     if ("now" in message) this.#setClock(message.now, asked.sentAt);
     if (message.t === "error") asked.reject(new Refusal(message.code, message.message));
     else asked.resolve(message);

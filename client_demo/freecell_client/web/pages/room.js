@@ -1,28 +1,24 @@
 /** A room's page. It enters the room, and shows the stage that the room and the viewer are at. */
 
+import { alertsFor } from "../alerts/room.js";
 import { isWon } from "../engine/board.js";
 import { Refusal, refusedAs, roomCode } from "../net/protocol.js";
 import { chatPanel } from "../room/chat.js";
-import { lobbyStage } from "../room/lobby.js";
-import { quickCalledOff, quickLobby } from "../room/quick.js";
-import { raceStage } from "../room/race.js";
-import { cancelledStage, resultsStage } from "../room/results.js";
-import { watchStage } from "../room/watch.js";
-import { trialOf } from "../room/way-back.js";
-import { casterKeys } from "../state/hosting.js";
+import { roomNews } from "../room/news.js";
+import { casterKeys, newRooms } from "../state/hosting.js";
 import { Room } from "../state/room.js";
 import { isTournament } from "../state/tournament.js";
 import { isTrial } from "../state/trial.js";
 import { noteShownRoom } from "../tournament/auto_join.js";
-import { gameCalledOff, gameLobby, gameResults } from "../tournament/game-room.js";
 import { isSealed, sealedNotice } from "../trial/sealed.js";
-import { tryStage, tryStageOf } from "../trial/try-room.js";
 import { motionIsReduced } from "../ui/appearance.js";
 import { attempt, button } from "../ui/controls.js";
-import { fill, within } from "../ui/dom.js";
+import { fill, h, within } from "../ui/dom.js";
 import { loading, notice, showFailure } from "../ui/layout.js";
 import { navigate, reopen, setTitle, takeSecret } from "../ui/router.js";
 import { toast } from "../ui/toast.js";
+import { counted } from "../ui/wording.js";
+import { roomStages } from "./room-stages.js";
 
 /**
  * @import { Arrival } from "../state/hosting.js"
@@ -74,19 +70,21 @@ export async function roomPage({ el, params, signal, arrival }) {
     casterKeys.set(code, null);
     toast("That caster link is not for this room, so you are watching like anyone else.");
   }
+  alertsFor(room, signal);
   await attempt(() => settleIn(room, arrival));
   if (!signal.aborted) followStages(el, room, signal);
 }
 
 /**
- * Someone with a name who opens an open room takes a seat, unless they came to watch.
+ * Someone with a name who opens an open room takes a seat, unless they came to watch. A host does so
+ * only on first coming: their own link must not undo their choice to have none.
  * @param {Room} room
  * @param {Arrival} arrival
  */
 async function settleIn(room, { bot, ready }) {
-  if (room.player && !room.me && room.hasFreeSeat && !new URLSearchParams(location.search).has("watch")) {
-    await room.sit();
-  }
+  const isNew = newRooms.delete(room.code);
+  const wantsSeat = (isNew || ready || !room.isHost) && !new URLSearchParams(location.search).has("watch");
+  if (wantsSeat && room.player && !room.me && !room.removed && room.hasFreeSeat) await room.sit();
   if (bot) await room.ask({ t: "add_bot", strength: bot });
   if (ready && room.me && room.info.phase === "open") await room.ask({ t: "ready" });
 }
@@ -98,22 +96,13 @@ function titleOf({ info: { phase, fixture, parent, sealed }, code, me }) {
   return `${phase === "open" && me ? "Your match" : TITLES[phase]} · ${fixture.title}`;
 }
 
-/** @param {Room} room @returns {Stage} */
-function stageOf({ info, me }) {
-  if (trialOf(info)) return tryStageOf(info);
-  if (info.phase === "open") return info.fixture ? gameLobby : info.quick ? quickLobby : lobbyStage;
-  if (info.phase === "finished") return info.fixture ? gameResults : resultsStage;
-  if (info.phase === "cancelled") {
-    return info.fixture ? gameCalledOff : info.quick ? quickCalledOff : cancelledStage;
-  }
-  return me?.status === "waiting" || me?.status === "racing" ? raceStage : watchStage;
-}
-
 /** @param {HTMLElement} el @param {Room} room @param {AbortSignal} signal */
 function followStages(el, room, signal) {
   noteShownRoom(room, signal);
-  const chat = chatPanel(room);
-  /** @type {{ stage: Stage, life: AbortController, update(): void } | null} */
+  const [chat, news, stages] = [chatPanel(room), roomNews(room), roomStages(room, draw)];
+  const stageBox = h("div", "stage");
+  fill(el, news.el, stageBox);
+  /** @type {{ stage: Stage, el: HTMLElement, life: AbortController, update(): void } | null} */
   let shown = null;
   /** @type {"not yet" | "now" | "over"} */
   let celebration = "not yet";
@@ -124,11 +113,11 @@ function followStages(el, room, signal) {
     if (signal.aborted) return;
     if (room.connection.failure) {
       shown?.life.abort();
-      return showEnd(el, room.connection.failure);
+      return showEnd(el, room.connection.failure, room.pending);
     }
     if (
       celebration === "not yet" &&
-      (shown?.stage === raceStage || shown?.stage === tryStage) &&
+      shown?.el.matches(".race") &&
       room.game &&
       isWon(room.game.board) &&
       !motionIsReduced()
@@ -139,20 +128,22 @@ function followStages(el, room, signal) {
         draw();
       }, CELEBRATION_MS);
     }
-    const stage = celebration === "now" && shown ? shown.stage : stageOf(room);
+    // A win that came too late is taken back, and is nothing to celebrate.
+    const stage = celebration === "now" && shown && !room.late ? shown.stage : stages.current();
     if (stage !== shown?.stage) {
-      const isFirst = shown === null;
+      const isFirst = !shown?.el.querySelector("h1");
       shown?.life.abort();
       const life = within(signal);
       const view = stage(room, chat.el, life.signal);
-      shown = { stage, life, update: view.update };
-      fill(el, view.el);
+      shown = { stage, life, ...view };
+      fill(stageBox, view.el);
       scrollTo(0, 0);
       chat.follow();
       if (!isFirst) focusHeading(view.el);
     }
     shown.update();
     chat.update();
+    news.update();
   }
 
   // However many messages arrive, the page is drawn once a frame. A hidden tab gets only its title.
@@ -163,6 +154,7 @@ function followStages(el, room, signal) {
   }, signal);
   setTitle(titleOf(room));
   draw();
+  stages.loadAhead();
 }
 
 /** So that a screen reader says where the race has got to. @param {HTMLElement} stage */
@@ -172,16 +164,12 @@ function focusHeading(stage) {
   heading?.focus({ preventScroll: true });
 }
 
-/** @param {HTMLElement} el @param {Refusal} failure */
-function showEnd(el, failure) {
+/** @param {HTMLElement} el @param {Refusal} failure @param {number} pending Moves not yet confirmed. */
+function showEnd(el, failure, pending) {
   if (failure.code !== "replaced") return showFailure(el, failure);
   const back = button("Play here instead", () => reopen(), { kind: "primary" });
-  fill(
-    el,
-    notice(
-      "You are playing somewhere else",
-      "Another tab or device has your seat. Your moves are safe.",
-      back,
-    ),
-  );
+  const moves = pending
+    ? `The server had not confirmed ${counted(pending, "move")} made here, and play goes on from the position that it has.`
+    : "Your moves are safe.";
+  fill(el, notice("You are playing somewhere else", `Another tab or device has your seat. ${moves}`, back));
 }

@@ -53,13 +53,17 @@ export function rulesPage({ el }) {
   ];
   const moving = points(
     ["Drag", "a card or a run, or tap it and then tap where it goes."],
-    ["Double-tap", "for the obvious move: home, onto another card, or into a free cell."],
+    [
+      "Double-tap",
+      "for the obvious move: home, onto another card, or into a free cell. Under Appearance you can make that one tap.",
+    ],
+    ["Find a card", "by tapping a foundation or holding a card. What it needs next lights up."],
     [
       "A run",
       "can be one card longer than you have free cells. Each empty column doubles that; in a room with the linear rule, it adds as much again.",
     ],
     ["Autoplay", "sends a card home once no other card could need it."],
-    ["Undo", "takes back a move and the autoplay that followed it."],
+    ["Undo", "takes back a move and the autoplay that followed it. Redo plays it again."],
   );
   const racing = points(
     ["One deal for everyone.", "The first to get all 52 cards home wins, by the server's clock."],

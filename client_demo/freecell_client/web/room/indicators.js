@@ -7,6 +7,13 @@ import { clock, counted } from "../ui/wording.js";
 
 const URGENT_MS = 30_000;
 const SLOW_MS = 1500;
+const PING_MS = 4000;
+/** Best first, each with the round trip that it stays under. */
+const QUALITIES = [
+  { word: "Good", bars: 3, under: 150 },
+  { word: "Fair", bars: 2, under: 400 },
+  { word: "Poor", bars: 1, under: Infinity },
+];
 
 /**
  * A number with a word under it.
@@ -59,10 +66,15 @@ export function countdown(room, signal) {
   return el;
 }
 
-/** @param {Room} room @param {AbortSignal} signal */
+/**
+ * How good the connection is, or what is wrong with it. A screen reader hears of changes to the words alone.
+ * @param {Room} room
+ * @param {AbortSignal} signal
+ */
 export function connectionBadge(room, signal) {
-  const [words, detail] = [h("span"), h("span", "detail")];
-  const el = h("div", { class: "connection", role: "status" }, h("span", null, words, detail));
+  const [words, noun, detail] = [h("span"), h("span", "noun"), h("span", "detail")];
+  const bars = h("span", "bars", h("i"), h("i"), h("i"));
+  const el = h("div", "connection", bars, h("span", { role: "status" }, words, noun), detail);
   let [confirmed, confirmedAt] = [0, 0];
   const tick = () => {
     const { state, wire } = room.connection;
@@ -71,10 +83,18 @@ export function connectionBadge(room, signal) {
     }
     const slow = wire?.stalled || performance.now() - confirmedAt > SLOW_MS;
     const kind = state !== "online" ? "lost" : slow ? "slow" : "online";
+    // Only racers measure: a crowd of spectators would ping for nothing.
+    const isMeasured = kind === "online" && room.me !== null;
+    if (isMeasured) wire?.pingIfOlderThan(PING_MS);
+    const trip = isMeasured ? (wire?.roundTrip ?? null) : null;
+    const quality = trip === null ? null : QUALITIES.find(({ under }) => trip < under);
     el.dataset.state = kind;
-    const plainly = { online: "Online", lost: "Reconnecting", slow: "Waiting" }[kind];
+    el.dataset.bars = String(quality?.bars ?? (kind === "online" ? 3 : 0));
+    const plainly = { online: quality?.word ?? "Online", lost: "Reconnecting", slow: "Waiting" }[kind];
     setText(words, wire?.stalled ? "Server can't save" : plainly);
-    setText(detail, kind !== "online" && room.pending ? `, ${counted(room.pending, "move")} to send` : "");
+    setText(noun, quality ? " connection" : "");
+    const unsent = kind !== "online" && room.pending ? `${counted(room.pending, "move")} to send` : "";
+    setText(detail, trip === null ? unsent : `${Math.ceil(trip)} ms`);
   };
   every(250, signal, tick);
   tick();

@@ -15,17 +15,22 @@ import { cancelRoom } from "./hosting.js";
 import { STRENGTHS } from "./opening.js";
 import { overlayButton } from "./overlay-link.js";
 import { ratedNote } from "./rated.js";
+import { runningScore } from "./running-score.js";
 import { settingsList } from "./settings.js";
 import { isAway } from "./standings.js";
 
 /**
  * @import { Racer } from "../net/types.js"
- * @import { Stage } from "../pages/room.js"
  * @import { Room } from "../state/room.js"
  */
 
-/** @type {Stage} */
-export function lobbyStage(room, chat, signal) {
+/**
+ * @param {Room} room
+ * @param {HTMLElement} chat
+ * @param {AbortSignal} signal
+ * @param {HTMLElement} invite The control that invites a player by name.
+ */
+export function lobbyStage(room, chat, signal, invite) {
   const [status, count] = [h("p", { class: "lead", role: "status" }), h("span", "muted")];
   const [actions, seats, bots] = [
     h("div", "row lobby-actions"),
@@ -34,6 +39,7 @@ export function lobbyStage(room, chat, signal) {
   ];
   const close = button("Close the room", () => cancelRoom(room, signal), { kind: "quiet small" });
   const [rated, overlay] = [ratedNote(room), overlayButton(room.code, "small")];
+  const score = runningScore(room);
   const drawActions = redrawing(actions, (/** @type {Standing} */ standing) => actionsFor(room, standing));
   const drawSeats = redrawing(seats, (/** @type {SeatView[]} */ views) =>
     views.length
@@ -52,10 +58,18 @@ export function lobbyStage(room, chat, signal) {
     h(
       "section",
       "felt lobby-head",
-      h("div", "stack", h("h1", null, h("small", null, "Room "), room.code), status, rated.el, actions),
+      h(
+        "div",
+        "stack",
+        h("h1", null, h("small", null, "Room "), room.code),
+        status,
+        score.el,
+        rated.el,
+        actions,
+      ),
       invitation(room),
     ),
-    h("section", "panel racers", h("div", "panel-head", h("h2", null, "Racers"), count), seats, bots),
+    h("section", "panel racers", h("div", "panel-head", h("h2", null, "Racers"), count), seats, invite, bots),
     chat,
     panel(
       "Rules in force",
@@ -86,6 +100,7 @@ export function lobbyStage(room, chat, signal) {
     bots.hidden = !isHost || !hasFreeSeat;
     close.hidden = overlay.hidden = !isHost;
     rated.update();
+    score.update();
   }
   return { el, update };
 }

@@ -16,6 +16,7 @@ export const STRENGTHS = [
   ["easy", "Easy"],
   ["medium", "Medium"],
   ["hard", "Hard"],
+  ["expert", "Expert"],
 ];
 
 /** @param {Created} created @param {Arrival} arrival */

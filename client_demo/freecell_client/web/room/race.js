@@ -1,19 +1,18 @@
 /** Racing: your table, its tools, and your rivals' progress. */
 
-import { cardsHome, isWon } from "../engine/board.js";
-import { canComplete, capacity, isStuck } from "../engine/rules.js";
+import { isWon } from "../engine/board.js";
 import { isScripted } from "../state/rated.js";
 import { MiniBoard } from "../table/mini-board.js";
 import { openKeys } from "../table/keys.js";
-import { Table } from "../table/table.js";
-import { openAppearance } from "../ui/appearance.js";
 import { button, linkButton } from "../ui/controls.js";
-import { confirmed } from "../ui/dialog.js";
+import { confirmed, openDialog } from "../ui/dialog.js";
 import { h, keyedList, redrawing, setText } from "../ui/dom.js";
 import { racerName, racerWords } from "../ui/people.js";
+import { preferenceControls } from "../ui/preference-controls.js";
 import { ordinal, raceTime } from "../ui/wording.js";
-import { connectionBadge, countdown, gauge, raceClock } from "./indicators.js";
+import { connectionBadge, countdown, raceClock } from "./indicators.js";
 import { hostButton } from "./hosting.js";
+import { playArea } from "./play-area.js";
 import { ratedTag } from "./rated.js";
 import { standingsList, steadyStandings } from "./standings.js";
 import { tournamentLink, trialLink } from "./way-back.js";
@@ -21,6 +20,7 @@ import { tournamentLink, trialLink } from "./way-back.js";
 /**
  * @import { Hint, Racer } from "../net/types.js"
  * @import { Room } from "../state/room.js"
+ * @import { Table } from "../table/table.js"
  * @typedef {[question: string, detail: string, verb: string]} ForfeitWords
  * @typedef {object} Solo For a race alone that is not practice: what takes the place of the rivals.
  * @property {string} title
@@ -41,35 +41,21 @@ const RIVAL_BOARDS = 4;
 export function raceStage(room, chat, signal, solo) {
   const { settings } = room.info;
   const alone = settings.size === 1;
-  const undo = button("Undo", () => table.act("undo"), { icon: "undo", kind: "tool" });
-  const restart = button("Restart", () => askToRestart(), { icon: "restart", kind: "tool" });
   const hint = button("Hint", () => askForHint(room, table), { icon: "hint", kind: "tool" });
   const more = button("More", () => showSide(true), { icon: "menu", kind: "tool when-small" });
-  const undoKey = () => table.act("undo");
-  const shortcuts = {
-    u: undoKey,
-    z: undoKey,
-    r: () => restart.click(),
-    i: () => hint.click(),
-    f: () => table.act("complete"),
-    "?": openKeys,
-  };
+  const area = playArea(
+    room,
+    {
+      rules: settings,
+      restartDetail: "The cards go back to the deal. The clock keeps running.",
+      shortcuts: { i: () => hint.click() },
+      tools: [settings.hints && hint, more],
+    },
+    signal,
+  );
   /** @type {Table} */
-  const table = new Table(room, shortcuts, signal);
+  const table = area.table;
 
-  async function askToRestart() {
-    if (
-      await confirmed(
-        "Restart this deal?",
-        "The cards go back to the deal. The clock keeps running.",
-        "Restart",
-        "danger",
-        signal,
-      )
-    ) {
-      table.act("restart");
-    }
-  }
   const leaving = () => solo?.forfeitWords() ?? forfeitWords(room);
   async function askToForfeit() {
     if (await confirmed(...leaving(), "danger", signal)) await room.ask({ t: "forfeit" });
@@ -79,28 +65,15 @@ export function raceStage(room, chat, signal, solo) {
   const banner = h("div", { class: "banner", role: "status" });
   const drawBanner = redrawing(banner, (/** @type {string} */ state) => {
     if (state === "won") return h("div", "won", h("b", null, "All home!"));
-    if (state === "complete") {
-      return button("Send every card home", () => table.act("complete"), {
-        kind: "primary large",
-        icon: "check",
-      });
+    if (state === "unsent") {
+      const detail = "It counts once your moves reach the server.";
+      return h("div", "solved", h("b", null, "All home, but not sent yet"), detail);
     }
-    if (state === "last left") {
-      const end = button("End the race", () => room.ask({ t: "forfeit" }), { kind: "primary small" });
-      return h("div", null, h("span", null, h("b", null, "You have won."), "The others are out."), end);
-    }
-    if (state !== "stuck") return null;
-    const back = settings.undo && button("Undo", undoKey, { kind: "primary small" });
-    return h(
-      "div",
-      null,
-      h("b", null, "No moves left"),
-      back,
-      button("Restart", () => table.act("restart"), { kind: "small" }),
-    );
+    if (state !== "last left") return null;
+    const end = button("End the race", () => room.ask({ t: "forfeit" }), { kind: "primary small" });
+    return h("div", null, h("span", null, h("b", null, "You have won."), "The others are out."), end);
   });
 
-  const [moves, reach, home] = [gauge("moves"), gauge("can move"), gauge("home")];
   const [strip, standings] = [standingsList(room, "Leaders"), standingsList(room)];
   const [title, rated, watching] = [h("h2"), ratedTag(), h("span", "muted")];
   const [host, boards] = [hostButton(room, signal), rivalBoards(room, signal)];
@@ -115,7 +88,10 @@ export function raceStage(room, chat, signal, solo) {
     tournamentLink(room.info),
     trialLink(room.info),
     button("Keys", openKeys, { icon: "help", kind: "small" }),
-    button("Appearance", openAppearance, { icon: "sliders", kind: "small when-small" }),
+    button("Appearance", () => openDialog("Appearance", preferenceControls()), {
+      icon: "sliders",
+      kind: "small when-small",
+    }),
     linkButton("Lobby", "/", { icon: "grid", kind: "small when-small" }),
   ];
   const side = h(
@@ -135,11 +111,11 @@ export function raceStage(room, chat, signal, solo) {
     "div",
     "felt race-felt",
     h("h1", "unseen", solo?.title ?? (alone ? "Practice" : `Race ${room.code}`)),
-    h("div", "gauges", raceClock(room, signal), moves.el, reach.el, home.el),
+    h("div", "gauges", raceClock(room, signal), area.gauges),
     connectionBadge(room, signal),
     h("div", "strip", solo?.strip ?? (!alone && strip.el)),
-    h("div", "playfield", table.el, countdown(room, signal), h("div", "messages", banner, table.remark)),
-    h("div", "tools", settings.undo && undo, restart, settings.hints && hint, more),
+    h("div", "playfield", table.el, countdown(room, signal), h("div", "messages", banner, area.messages)),
+    area.tools,
   );
   const el = h("div", "race", felt, side, h("div", { class: "scrim", onclick: () => showSide(false) }));
   side.addEventListener(
@@ -162,8 +138,8 @@ export function raceStage(room, chat, signal, solo) {
       table.say(["Connection lost. Play on: your moves are sent when it is back."]);
     }
     lastState = room.connection.state;
+    if (!message || message.t === "refused") area.update(room.me?.status === "racing");
     if (message?.t === "refused") {
-      table.update();
       table.refuse(message.message);
     } else if (message?.t === "racer" && message.racer.time_ms !== null && message.racer.seat !== room.seat) {
       const place = room.standings.find((racer) => racer.seat === message.racer.seat)?.place ?? 1;
@@ -182,16 +158,11 @@ export function raceStage(room, chat, signal, solo) {
     const { game, info } = room;
     const order = currentOrder();
     const playing = game !== null && room.me?.status === "racing" && !isWon(game.board);
-    table.update();
-    setText(moves.value, room.moves);
-    setText(reach.value, game ? Math.min(13, capacity(game.board, settings.supermove)) : 5);
-    setText(home.value, game ? cardsHome(game.board) : 0);
+    area.update(room.me?.status === "racing");
     setText(title, solo?.title ?? info.fixture?.title ?? (info.deal ? `Deal #${info.deal}` : "Get ready"));
     setText(watching, room.spectators ? `${room.spectators} watching` : "");
     rated.hidden = info.unrated !== null;
     forfeit.hidden = info.last_left === room.seat;
-    undo.disabled = !playing || !game.canUndo;
-    restart.disabled = !playing || !game.turns;
     hint.disabled = forfeit.disabled = !playing;
     more.classList.toggle("has-news", room.chat.at(-1) !== linesRead);
     drawBanner(bannerState(room));
@@ -209,12 +180,9 @@ export function raceStage(room, chat, signal, solo) {
 }
 
 /** @param {Room} room */
-function bannerState({ game, info, seat }) {
-  if (!game) return "";
-  if (isWon(game.board)) return "won";
-  if (canComplete(game.board)) return "complete";
-  if (info.last_left === seat) return "last left";
-  return isStuck(game.board) ? "stuck" : "";
+function bannerState({ game, info, seat, pending, connection }) {
+  if (game && isWon(game.board)) return pending && connection.state !== "online" ? "unsent" : "won";
+  return game && info.last_left === seat ? "last left" : "";
 }
 
 /** @param {Room} room @returns {ForfeitWords} */

@@ -1,6 +1,7 @@
 /** After the race: the podium, the review, the chart, everyone's result and what to do next. */
 
 import { reviewPanel } from "../analysis/review.js";
+import { isWon } from "../engine/board.js";
 import { raceUrl, readReplay } from "../net/api.js";
 import { casterKeys } from "../state/hosting.js";
 import { Playback } from "../state/playback.js";
@@ -16,6 +17,7 @@ import { confetti, podium } from "./podium.js";
 import { quickLink } from "./quick.js";
 import { ratedNote } from "./rated.js";
 import { resultsTable } from "./results-table.js";
+import { runningScore } from "./running-score.js";
 import { tournamentLink, trialLink, trialOf } from "./way-back.js";
 
 /**
@@ -47,8 +49,11 @@ export function resultsStage(room, chat, signal) {
   ];
   const isRated = !info.unrated;
   const [rated, table, steps] = [ratedNote(room), resultsTable(room, isRated), podium(standings, isRated)];
+  const score = runningScore(room);
   const again = button("Practise this deal", () => practise(info.deal), { icon: "cards", kind: "small" });
   const hasWinner = standings[0]?.status === "finished" || (!alone && standings[0]?.status === "unfinished");
+  // Their review would say that they made no moves.
+  const hasOnlyLateMoves = room.late !== null && room.me?.moves === 0;
   const won = room.me?.status === "finished" && room.me.place === 1;
   const el = h(
     "div",
@@ -62,13 +67,14 @@ export function resultsStage(room, chat, signal) {
         "stack",
         h("h1", null, headline(room)),
         ghostComparison(room),
+        score.el,
         h("p", "facts muted", facts),
         !alone && rated.el,
         actions,
       ),
       hasWinner && steps.el,
     ),
-    h("div", "stack", reviewPanel(room, signal), panel("Cards home over time", chart)),
+    h("div", "stack", !hasOnlyLateMoves && reviewPanel(room, signal), panel("Cards home over time", chart)),
     h(
       "div",
       "stack",
@@ -80,7 +86,8 @@ export function resultsStage(room, chat, signal) {
   let shown = null;
 
   function update() {
-    drawActions([room.info.has_rematch, room.info.rematch]);
+    drawActions([room.info.has_rematch, room.info.rematch, canPlayOut(room)]);
+    score.update();
     rated.update();
     if (room.ratings === shown) return;
     shown = room.ratings;
@@ -111,6 +118,9 @@ function headline({ me, standings, info }) {
 }
 
 /** @param {Room} room */
+const canPlayOut = ({ playOut }) => playOut !== null && !isWon(playOut.game.board);
+
+/** @param {Room} room */
 function nextSteps(room) {
   const { me, info, code } = room;
   // A rematch has the same caster key, and the server gives a key out only once.
@@ -128,7 +138,10 @@ function nextSteps(room) {
       kind: "large",
       key: "challenge",
     });
-  const always = [replay, challenge];
+  const playOut =
+    canPlayOut(room) &&
+    button("Play it out", () => room.playOut?.show(true), { icon: "cards", kind: "large", key: "play-out" });
+  const always = [playOut, replay, challenge];
   if (info.fixture) return [tournamentLink(info, "primary large", "Back to the tournament"), ...always];
   if (trialOf(info)) return [trialLink(info, "primary large", "Back to the trial"), ...always];
   if (info.quick) return [quickLink(me ? "Another quick race" : "Quick race"), ...always];

@@ -23,6 +23,8 @@ export function settingsFields(mostRacers) {
   const readers = {};
   /** @type {Record<string, (value: any) => void>} */
   const writers = {};
+  /** @type {Record<string, HTMLSelectElement>} */
+  const selects = {};
 
   /**
    * @template T
@@ -38,6 +40,7 @@ export function settingsFields(mostRacers) {
       null,
       values.map((value) => h("option", { selected: value === usual }, words(value))),
     );
+    selects[name] = select;
     readers[name] = () => values[select.selectedIndex];
     writers[name] = (value) => (select.selectedIndex = values.indexOf(value));
     return field(label, select);
@@ -79,6 +82,13 @@ export function settingsFields(mostRacers) {
     toggle("autoplay", "Autoplay", true),
     toggle("caster", "Make a caster link", false),
   );
+  const [seats, least] = [selects.size, selects.min_racers];
+  function keepLeastWithinSeats() {
+    [...least.options].forEach((option, i) => (option.disabled = i > seats.selectedIndex));
+    least.selectedIndex = Math.min(least.selectedIndex, seats.selectedIndex);
+  }
+  seats.addEventListener("change", keepLeastWithinSeats);
+  keepLeastWithinSeats();
   const chosen = () =>
     /** @type {Settings & { seated: boolean }} */ (
       Object.fromEntries(Object.entries(readers).map(([name, value]) => [name, value()]))

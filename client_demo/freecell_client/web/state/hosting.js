@@ -15,6 +15,9 @@ import { StoredMap } from "./storage.js";
 /** By room. @type {StoredMap<string>} */
 export const casterKeys = new StoredMap("caster-keys", 20);
 
+/** The codes of the rooms that this tab has created, and has yet to enter. @type {Set<string>} */
+export const newRooms = new Set();
+
 /** @type {Partial<Settings>} */
 export const BOT_RACE = { public: false, size: 2, countdown: 3, time_limit: 1800, grace: 1800 };
 /** @type {Partial<Settings>} */
@@ -33,7 +36,9 @@ export async function askAsPlayer(request, path = "/ws") {
 
 /** Rejects with a Refusal. @param {Partial<Settings>} settings */
 export async function createRoom(settings) {
-  return /** @type {Created} */ (await askAsPlayer({ t: "create", settings }));
+  const created = /** @type {Created} */ (await askAsPlayer({ t: "create", settings }));
+  newRooms.add(created.code);
+  return created;
 }
 
 /** Rejects with a Refusal. @param {Ghost} ghost */

@@ -1,8 +1,9 @@
-/** How this browser likes the game to look. */
+/** How this browser likes the game to look and to play. */
 
 import { load, save } from "./storage.js";
 
-const DEFAULTS = { theme: "auto", deck: "two", motion: "auto" };
+/** `taps` is "one", "two", or "unasked", which plays like "two". */
+const DEFAULTS = { theme: "auto", deck: "two", motion: "auto", taps: "unasked", hand: "right" };
 
 /** Fires `change` when a preference does. */
 export const preferenceEvents = new EventTarget();

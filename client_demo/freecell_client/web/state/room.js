@@ -2,6 +2,7 @@
  * Being in a room, in a seat or as a spectator. It reconnects and catches up by itself, and draws nothing.
  */
 
+import { isWon } from "../engine/board.js";
 import { Game, IllegalMove } from "../engine/game.js";
 import { Connection } from "../net/connection.js";
 import { Refusal, refusedAs } from "../net/protocol.js";
@@ -9,12 +10,13 @@ import { withLines } from "./chat.js";
 import { greet, identity, randomHex } from "./identity.js";
 import { OwnActions } from "./own-actions.js";
 import { Mirror } from "./mirror.js";
+import { PlayOut } from "./play-out.js";
 import { ranked } from "./standings.js";
 import { StoredMap } from "./storage.js";
 
 /**
  * @import { Action } from "../engine/game.js"
- * @import { ChatLine, Join, Message, Player, Ratings, Request, Seat } from "../net/types.js"
+ * @import { ChatLine, Join, Message, Player, Racer, Ratings, Request, Seat } from "../net/types.js"
  * @import { Wire } from "../net/wire.js"
  * @typedef {(message: Message | null) => void} Listener Null is a change that no message caused.
  */
@@ -24,6 +26,9 @@ import { StoredMap } from "./storage.js";
  * @type {StoredMap<{ player: string, actions: Action[] }>}
  */
 export const heldSeats = new StoredMap("seats", 4);
+
+/** By room, the player in this browser whom its host removed. @type {StoredMap<string>} */
+const removals = new StoredMap("removals", 20);
 
 export class Room {
   /** @type {Player | null} */
@@ -40,8 +45,13 @@ export class Room {
   spectators = 0;
   /** What a rated race did to its racers' ratings, from a moment after its end. @type {Ratings | null} */
   ratings = null;
-  /** The host took this player's seat away. */
-  removed = false;
+  /**
+   * Moves that were made here, and had not reached the server when this racer's race ended.
+   * @type {{ moves: number, isWon: boolean } | null}
+   */
+  late = null;
+  /** This racer's game as they left it, if they did not finish. @type {PlayOut | null} */
+  #playOut = null;
   /** @type {Mirror | null} */
   #mirror = null;
   /** @type {OwnActions | null} */
@@ -103,6 +113,16 @@ export class Room {
     return this.seat === null ? null : (this.mirror.racers.get(this.seat) ?? null);
   }
 
+  /** The host took this player's seat away. */
+  get removed() {
+    return this.player !== null && removals.get(this.code) === this.player.id;
+  }
+
+  /** Null unless there is a deal to play out. A sealed deal has none, as that would be practice for a try. */
+  get playOut() {
+    return this.info.phase === "finished" && !this.info.sealed ? this.#playOut : null;
+  }
+
   get hasFreeSeat() {
     const { phase, fixture, quick, settings } = this.info;
     return phase === "open" && !fixture && !quick && this.mirror.racers.size < settings.size;
@@ -150,8 +170,16 @@ export class Room {
     return this.connection.request(request);
   }
 
-  sit() {
-    return this.ask(this.#join());
+  async sit() {
+    try {
+      await this.ask(this.#join());
+    } catch (error) {
+      if (refusedAs(error, "removed")) {
+        this.#loseSeat(true);
+        this.#notify(null);
+      }
+      throw error;
+    }
   }
 
   /**
@@ -202,7 +230,7 @@ export class Room {
   /** @param {boolean} removed */
   #loseSeat(removed) {
     this.seat = this.#claim = this.#seated = this.#ownActions = null;
-    this.removed = removed;
+    if (removed && this.player) removals.set(this.code, this.player.id);
     heldSeats.set(this.code, null);
   }
 
@@ -244,9 +272,19 @@ export class Room {
       if (message.t === "refused") own.refuse(message.n, message.epoch);
       own.confirm(me.moves);
       if (me.status === "racing") this.#sendActions();
-      else own.cut(me.moves);
+      else this.#endOwnActions(own, me);
     }
     if (["seat", "refused", "snapshot"].includes(message.t)) this.#remember();
+  }
+
+  /** Go back to what the server counted, and keep the game as it was for playing out. @param {OwnActions} own @param {Racer} me */
+  #endOwnActions(own, me) {
+    const { game, actions } = own;
+    if (actions.length > me.moves) this.late = { moves: actions.length - me.moves, isWon: isWon(game.board) };
+    if (actions.length >= me.moves && !isWon(game.board) && !this.late?.isWon) {
+      this.#playOut ??= new PlayOut(game, actions.length, () => this.#notify(null));
+    }
+    own.cut(me.moves);
   }
 
   #sendActions() {

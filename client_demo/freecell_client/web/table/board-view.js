@@ -26,21 +26,39 @@ export class BoardView {
   /** A card that moves gets the next layer, which keeps every pile in order and the moving card on top. */
   #layer = 0;
 
+  #size = { width: 0, height: 0 };
+  #leftHanded = false;
+  #margin;
+  #resized;
+
   /** @param {AbortSignal} signal @param {{ margin?: number, resized?: () => void }} options */
   constructor(signal, { margin = 0, resized } = {}) {
+    this.#margin = margin;
+    this.#resized = resized;
     watchSize(this.el, signal, (width, height) => {
-      this.geometry = new Geometry(width, height, margin);
-      this.el.classList.add("still");
-      this.el.classList.toggle("is-ornate", this.geometry.ornate);
-      this.el.classList.toggle("is-flanked", this.geometry.flanked);
-      this.el.style.setProperty("--card", `${this.geometry.cardWidth}px`);
-      this.slots.forEach((slot, place) => moveTo(slot, this.geometry.origins[place]));
-      this.#place();
-      resized?.();
-      // Reading the layout settles the cards where they are, so that they do not slide there.
-      this.el.getBoundingClientRect();
-      this.el.classList.remove("still");
+      this.#size = { width, height };
+      this.#layOut();
     });
+  }
+
+  /** @param {boolean} leftHanded */
+  setLeftHanded(leftHanded) {
+    this.#leftHanded = leftHanded;
+    if (this.#size.width) this.#layOut();
+  }
+
+  #layOut() {
+    this.geometry = new Geometry(this.#size.width, this.#size.height, this.#margin, this.#leftHanded);
+    this.el.classList.add("still");
+    this.el.classList.toggle("is-ornate", this.geometry.ornate);
+    this.el.classList.toggle("is-flanked", this.geometry.flanked);
+    this.el.style.setProperty("--card", `${this.geometry.cardWidth}px`);
+    this.slots.forEach((slot, place) => moveTo(slot, this.geometry.origins[place]));
+    this.#place();
+    this.#resized?.();
+    // Reading the layout settles the cards where they are, so that they do not slide there.
+    this.el.getBoundingClientRect();
+    this.el.classList.remove("still");
   }
 
   /** Write each column's number and each cell's letter beside it. It needs a margin of LABEL_HEIGHT. */

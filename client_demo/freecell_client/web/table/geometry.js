@@ -14,8 +14,14 @@ const ORNATE_WIDTH = 68;
 const WIDEST = 150;
 
 export class Geometry {
-  /** @param {number} width @param {number} height @param {number} margin Above each pile, for its label. */
-  constructor(width, height, margin = 0) {
+  /**
+   * @param {number} width
+   * @param {number} height
+   * @param {number} margin Above each pile, for its label.
+   * @param {boolean} leftHanded The cells and the foundations change sides.
+   */
+  constructor(width, height, margin = 0, leftHanded = false) {
+    this.leftHanded = leftHanded;
     this.height = height;
     /** On a low, wide table the cells and the foundations flank the columns. */
     this.flanked = width / height > 1.55 && height < 460;
@@ -32,9 +38,20 @@ export class Geometry {
     const gap = this.pitch - this.cardWidth;
     /** The corner of each place. */
     this.origins = Array.from({ length: 16 }, (_, place) => {
-      const { lane, y } = this.#slot(place, margin, gap);
+      const { lane, y } = this.#slot(this.#position(place), margin, gap);
       return { x: Math.round(left + lane * this.pitch), y: Math.round(y) };
     });
+  }
+
+  /** Whose right-handed position a place has. @param {number} place */
+  #position(place) {
+    if (!this.leftHanded || place < FIRST_CELL) return place;
+    return place < HOME ? place + 4 : place - 4;
+  }
+
+  /** The cell or foundation above a column, or the column under one of those. @param {number} place */
+  facing(place) {
+    return place < FIRST_CELL ? this.#position(place + FIRST_CELL) : this.#position(place) - FIRST_CELL;
   }
 
   /** @param {number} place @param {number} margin @param {number} gap */

@@ -4,7 +4,7 @@ import { FIRST_CELL, HOME } from "../engine/board.js";
 import { cardName } from "../engine/cards.js";
 import { moveTo, obviousMove } from "../engine/intent.js";
 import { parseMove, PLACES } from "../engine/notation.js";
-import { capacity, placeName, runLength } from "../engine/rules.js";
+import { capacity, placeName, runLength, whyIllegal } from "../engine/rules.js";
 
 /**
  * @import { Move } from "../engine/board.js"
@@ -14,6 +14,7 @@ import { capacity, placeName, runLength } from "../engine/rules.js";
  * @property {() => Game | null} game
  * @property {(move: Move) => void} play Makes the move or refuses it.
  * @property {(reason: string, grip: Grip) => void} refuse
+ * @property {(touched: Grip) => void} find Shows what a card or a foundation needs next.
  * @property {() => void} changed Called when `grip` or `typed` does.
  */
 
@@ -65,8 +66,33 @@ export class Hand {
     const [game, grip] = [this.#seat.game(), this.grip];
     if (!game) return;
     if (grip && grip.place !== place) this.#play(moveTo(game.board, grip, place, game.rules.supermove));
+    else if (place >= HOME) this.#seat.find({ place, cards });
     else if (!cards || grip?.cards === Math.min(cards, runLength(game.board[place]))) this.drop();
     else this.pick(place, cards);
+  }
+
+  /** A tap for a player who moves with one. What they have picked up is still put down by it. @param {Grip} touched */
+  tapToMove(touched) {
+    const { place, cards } = touched;
+    const pile = this.#seat.game()?.board[place];
+    if (!pile) return;
+    if (this.grip || !cards || place >= HOME) this.tap(touched);
+    else if (cards <= runLength(pile)) this.send(touched);
+    else this.#seat.refuse(`${cardName(pile[pile.length - cards])} is covered`, touched);
+  }
+
+  /** A long press: pick the card up if it can move, and show what it needs. @param {Grip} touched */
+  hold(touched) {
+    const [game, grip] = [this.#seat.game(), this.grip];
+    if (!game) return;
+    const { board, rules } = game;
+    const { place, cards } = touched;
+    // A slow tap on a place where the picked cards fit is still a tap.
+    const fits = grip && !whyIllegal(board, moveTo(board, grip, place, rules.supermove), rules.supermove);
+    if (fits || !cards || place >= HOME) return this.tap(touched);
+    if (cards <= runLength(board[place])) this.pick(place, cards);
+    else this.drop();
+    this.#seat.find(touched);
   }
 
   /** Make the obvious move with the touched cards. @param {Grip} touched */

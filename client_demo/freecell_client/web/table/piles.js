@@ -23,8 +23,8 @@ export function describePile(board, place) {
   return `${name}: ${cards.map(cardWords).join(", ") || "empty"}`;
 }
 
-/** @param {Hand} hand */
-export function pileButtons(hand) {
+/** @param {Hand} hand @param {(place: number) => number} facing The pile above or below one. */
+export function pileButtons(hand, facing) {
   /** @type {HTMLButtonElement[]} */
   const buttons = Array.from({ length: 16 }, (_, place) =>
     h("button", {
@@ -46,7 +46,7 @@ export function pileButtons(hand) {
     event.preventDefault();
     if (across) buttons[(place & 8) + ((place + across) % 8)].focus();
     else if (up && event.shiftKey && hand.grip) hand.pick(hand.grip.place, hand.grip.cards + up);
-    else buttons[place ^ 8].focus();
+    else buttons[facing(place)].focus();
   }
 
   /** @param {Board | null} board @param {Geometry} geometry */

@@ -11,18 +11,28 @@ import { overlap } from "./geometry.js";
  * @import { BoardView } from "./board-view.js"
  * @import { Box } from "./geometry.js"
  * @import { Hand, Seat } from "./hand.js"
- * @typedef {{ id: number, x: number, y: number, board: Board, grip: Grip, dragging: boolean }} Press
+ * @typedef {{ id: number, x: number, y: number, at: number, board: Board, grip: Grip, dragging: boolean }}
+ *   Press
+ * @typedef {object} Pointing
+ * @property {() => boolean} oneTap Whether a tap makes the obvious move.
+ * @property {(touched: Grip | null) => void} light Runs the card finder, with no words.
  */
 
 const DOUBLE_TAP_MS = 400;
+const HOLD_MS = 400;
 const DRAG_PIXELS = 7;
+/** A drag that is this brief and this short was a hurried tap. */
+const SLIP = { ms: 200, pixels: 20 };
 
-/** @param {HTMLElement} surface @param {BoardView} view @param {Hand} hand @param {Seat} seat */
+/** @param {HTMLElement} surface @param {BoardView} view @param {Hand} hand @param {Seat & Pointing} seat */
 export function followPointer(surface, view, hand, seat) {
   /** @type {Press | null} */
   let press = null;
   /** @type {{ at: number, place: number, board: Board } | null} */
   let lastTap = null;
+  /** The foundation that a mouse is over. @type {number | null} */
+  let pointedAt = null;
+  let holdTimer = 0;
 
   /** @param {MouseEvent} event @param {Board} board */
   function touched(event, board) {
@@ -65,23 +75,52 @@ export function followPointer(surface, view, hand, seat) {
 
   function letGo() {
     press = null;
+    clearTimeout(holdTimer);
     view.mark("target", []);
     view.release();
   }
 
+  /** @param {number | null} foundation */
+  function pointAt(foundation) {
+    if (foundation === pointedAt) return;
+    pointedAt = foundation;
+    seat.light(foundation === null ? null : { place: foundation, cards: 0 });
+  }
+
+  /** End a press that was no drag. @param {Press} from @param {number} at */
+  function tap({ board, grip, at: since }, at) {
+    const isSecond =
+      lastTap?.board === board && lastTap.place === grip.place && at - lastTap.at < DOUBLE_TAP_MS;
+    lastTap = null;
+    if (at - since >= HOLD_MS) hand.hold(grip);
+    else if (seat.oneTap()) hand.tapToMove(grip);
+    else if (isSecond) hand.send(grip);
+    else {
+      if (!hand.grip || hand.grip.place === grip.place) lastTap = { at, place: grip.place, board };
+      hand.tap(grip);
+    }
+  }
+
   surface.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0 || (press?.dragging && !event.isPrimary)) return;
+    // With two thumbs, the next tap often lands before the last has lifted.
+    if (press && !event.isPrimary && press.board === seat.game()?.board) tap(press, event.timeStamp);
+    if (press) letGo();
     const board = seat.game()?.board;
-    if (!board || event.button !== 0 || !event.isPrimary) return;
+    if (!board) return;
     const grip = touched(event, board);
     if (!grip) return hand.drop();
-    press = { id: event.pointerId, x: event.clientX, y: event.clientY, board, grip, dragging: false };
-    surface.setPointerCapture(event.pointerId);
+    const { pointerId: id, clientX: x, clientY: y, timeStamp: at } = event;
+    press = { id, x, y, at, board, grip, dragging: false };
+    holdTimer = setTimeout(() => board === seat.game()?.board && seat.light(grip), HOLD_MS);
+    surface.setPointerCapture(id);
   });
 
   surface.addEventListener("pointermove", (event) => {
     const board = seat.game()?.board;
     if (!press) {
       const over = board && touched(event, board);
+      if (event.pointerType !== "touch") pointAt(over && over.place >= HOME ? over.place : null);
       surface.classList.toggle(
         "can-grab",
         Boolean(over?.cards && over.place < HOME && over.cards <= runLength(board?.[over.place] ?? [])),
@@ -96,12 +135,14 @@ export function followPointer(surface, view, hand, seat) {
       if (Math.hypot(event.clientX - press.x, event.clientY - press.y) < DRAG_PIXELS) return;
       // A finger that slips while it taps a destination is still tapping.
       if (hand.grip && hand.grip.place !== grip.place && touched(event, board)?.place === grip.place) return;
+      clearTimeout(holdTimer);
       hand.drop();
       if (grip.place >= HOME || grip.cards > runLength(pile)) {
         letGo();
         return seat.play([grip.place, (grip.place + 1) % 8, grip.cards]);
       }
       press.dragging = true;
+      if (event.timeStamp - press.at >= HOLD_MS) seat.light(grip);
     }
     const boxes = draggedBoxes(press, event);
     view.hold(pile.slice(-grip.cards), boxes);
@@ -112,30 +153,25 @@ export function followPointer(surface, view, hand, seat) {
 
   surface.addEventListener("pointerup", (event) => {
     if (event.pointerId !== press?.id) return;
-    const { board, grip, dragging } = press;
-    if (board !== seat.game()?.board) return letGo();
-    if (dragging) {
-      const drop = dropAt(press, draggedBoxes(press, event)[0]);
+    if (press.board !== seat.game()?.board) return letGo();
+    const distance = Math.hypot(event.clientX - press.x, event.clientY - press.y);
+    const isSlip = event.timeStamp - press.at < SLIP.ms && distance < SLIP.pixels;
+    const drop = press.dragging ? dropAt(press, draggedBoxes(press, event)[0]) : null;
+    if (!press.dragging || (isSlip && !drop)) tap(press, event.timeStamp);
+    else {
+      lastTap = null;
+      seat.light(null);
       if (drop) seat.play(drop.move);
-      lastTap = null;
-    } else if (
-      lastTap?.board === board &&
-      lastTap.place === grip.place &&
-      event.timeStamp - lastTap.at < DOUBLE_TAP_MS
-    ) {
-      lastTap = null;
-      hand.send(grip);
-    } else {
-      lastTap =
-        hand.grip && hand.grip.place !== grip.place
-          ? null
-          : { at: event.timeStamp, place: grip.place, board };
-      hand.tap(grip);
     }
     letGo();
   });
 
-  surface.addEventListener("pointercancel", letGo);
+  surface.addEventListener("pointercancel", (event) => event.pointerId === press?.id && letGo());
+  // Chrome takes a quick drag for a fling, even where nothing scrolls, and swallows the next tap on a button.
+  surface.addEventListener("touchmove", (event) => event.cancelable && event.preventDefault(), {
+    passive: false,
+  });
+  surface.addEventListener("pointerleave", () => pointAt(null));
 
   surface.addEventListener("contextmenu", (event) => {
     event.preventDefault();

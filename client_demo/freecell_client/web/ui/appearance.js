@@ -1,10 +1,9 @@
-/** The theme, the deck and motion: applying them, and the controls that choose them. */
+/** Applying the theme, the deck, motion and the layout. Every page needs that, so their controls load apart. */
 
-import { prefer, preferenceEvents, preferences } from "../state/preferences.js";
-import { cardFace } from "../table/face.js";
-import { segmented } from "./controls.js";
+import { loadModule } from "../net/modules.js";
+import { preferenceEvents, preferences } from "../state/preferences.js";
 import { openDialog } from "./dialog.js";
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 
 const dark = matchMedia("(prefers-color-scheme: dark)");
 const still = matchMedia("(prefers-reduced-motion: reduce)");
@@ -17,41 +16,31 @@ export const motionIsReduced = () => root.dataset.motion === "reduced";
 
 export function followPreferences() {
   const apply = () => {
-    const { theme, deck, motion } = preferences();
+    const { theme, deck, motion, hand } = preferences();
     root.dataset.theme = theme === "auto" ? (dark.matches ? "dark" : "light") : theme;
     root.dataset.motion = motion === "auto" ? (still.matches ? "reduced" : "full") : motion;
     root.dataset.deck = deck;
+    root.dataset.hand = hand;
     appearanceEvents.dispatchEvent(new Event("change"));
   };
   for (const source of [dark, still, preferenceEvents]) source.addEventListener("change", apply);
   apply();
 }
 
-export function appearanceControls() {
-  /** @param {string} legend @param {"theme" | "deck" | "motion"} name @param {[string, string][]} options */
-  const choice = (legend, name, options) =>
-    segmented(legend, options, preferences()[name], (value) => prefer(name, value), { showLegend: true });
-  return h(
-    "div",
-    "stack",
-    choice("Theme", "theme", [
-      ["auto", "Device"],
-      ["light", "Light"],
-      ["dark", "Dark"],
-    ]),
-    choice("Motion", "motion", [
-      ["auto", "Device"],
-      ["full", "Full"],
-      ["reduced", "Reduced"],
-    ]),
-    choice("Deck", "deck", [
-      ["two", "Two colours"],
-      ["four", "Four colours"],
-    ]),
-    h("div", "card-row felt", [3, 50, 44, 41].map(cardFace)),
+/** @returns {Promise<HTMLElement>} */
+const loadControls = () =>
+  loadModule("ui/preference-controls.js").then(
+    (module) => module.preferenceControls(),
+    () => h("p", "muted", "The settings did not load. Check your connection, and try again."),
   );
+
+/** It fills once the controls have loaded. */
+export function appearanceControls() {
+  const el = h("div");
+  loadControls().then((controls) => fill(el, controls));
+  return el;
 }
 
-export function openAppearance() {
-  openDialog("Appearance", appearanceControls());
+export async function openAppearance() {
+  openDialog("Appearance", await loadControls());
 }
