@@ -122,6 +122,10 @@ class Standing(Struct, frozen=True, kw_only=True):
     """They wait for a Swiss round to be paired, and so for every match that is not done."""
     notice: str | None = None
     """A sentence for them on an organiser's act that changed their tournament, until their next game ends."""
+    reason: str | None = None
+    """A sentence for them on their latest match, if a bye, a walkover or a no-show decided it."""
+    tied: bool = False
+    """While a league runs: no tie-break separates them from the entrant listed before them."""
 
 
 class Slot(Struct, frozen=True, kw_only=True):
@@ -139,6 +143,8 @@ class Slot(Struct, frozen=True, kw_only=True):
     """Games won, in a head-to-head match."""
     place: int | None = None
     """In the match, once it is done. Nil where nobody won, and for a no-show in a heat."""
+    best_time_ms: int | None = None
+    """Their fastest finish in the match's games, if they finished one."""
 
 
 class Match(Struct, frozen=True, kw_only=True):
@@ -176,6 +182,10 @@ class Match(Struct, frozen=True, kw_only=True):
     """Whether the game in that room is counting down or running. Until then its players are getting ready."""
     no_show_at: int | None = None
     """The deadline for getting ready in that room. Nil during a pause."""
+    started_at: int | None = None
+    """When the countdown of its first game began."""
+    ended_at: int | None = None
+    """When it was decided."""
 
 
 class AuditEntry(Struct, frozen=True, kw_only=True):
@@ -218,6 +228,8 @@ class TournamentInfo(Struct, frozen=True, kw_only=True):
     champion: str | None
     notices: tuple[str, ...] = ()
     """Sentences for everyone, such as that the set start has passed with too few players."""
+    barred: tuple[str, ...] = ()
+    """The ids of the players whom an organiser has removed or disqualified, and who cannot enter again."""
     standings: list[Standing]
     """Best first, or in seed order before the start."""
     matches: list[Match]
@@ -235,6 +247,9 @@ class TournamentListing(Struct, frozen=True, kw_only=True):
     open: bool
     created_at: int
     starts_at: int | None
+    paused: bool = False
+    organiser: Player | None = None
+    """Its creator. Nil if the listing was last written by a server that did not note them."""
 
 
 class DroppedEntrant(Struct, frozen=True):

@@ -2,29 +2,46 @@
 
 import csv
 import io
+import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..tournaments import Match, TournamentInfo
+from ..tournaments import Match, Standing, TournamentInfo
 from ..trials import TrialStanding
 
 
 def standings_lines(tournament: TournamentInfo) -> Iterator[bytes]:
-    columns = ["place", "name", "seed", "status", "wins", "draws", "losses"]
+    """While a league runs, its places are those so far."""
+    figures = ["seed", "status", "wins", "draws", "losses"]
     tie_breaks = ("points", "buchholz", "sonneborn_berger", "game_difference")
-    columns += [
+    figures += [
         name for name in tie_breaks if any(getattr(row, name) is not None for row in tournament.standings)
     ]
-    rows = (
-        [_as_text(row.name) if column == "name" else getattr(row, column) for column in columns]
-        for row in tournament.standings
-    )
-    return _sheet(columns, rows)
+    times = defaultdict(list)
+    for slot in (slot for match in tournament.matches for slot in match.slots):
+        if slot.best_time_ms is not None:
+            times[slot.entrant].append(slot.best_time_ms)
+
+    def row(place: int | None, each: Standing) -> list[object]:
+        cells = [place, _as_text(each.name), *(getattr(each, name) for name in figures)]
+        return [*cells, _player_id(each), min(times[each.entrant], default=None)]
+
+    header = ["place", "name", *figures, "player_id", "best_time_ms"]
+    return _sheet(header, map(row, _places(tournament), tournament.standings))
+
+
+def _places(tournament: TournamentInfo) -> Iterator[int | None]:
+    so_far = 1
+    for position, each in enumerate(tournament.standings, 1):
+        so_far = so_far if each.tied else position
+        yield so_far if tournament.phase == "running" and each.points is not None else each.place
 
 
 def matches_lines(tournament: TournamentInfo) -> Iterator[bytes]:
     """A row for each match, with a column for each of its places."""
     names = {standing.entrant: _as_text(standing.name) for standing in tournament.standings}
+    ids = {standing.entrant: _player_id(standing) for standing in tournament.standings}
     width = max((len(match.slots) for match in tournament.matches), default=2)
     measure = "place" if tournament.settings.format == "heats" else "score"
 
@@ -36,10 +53,17 @@ def matches_lines(tournament: TournamentInfo) -> Iterator[bytes]:
         for slot in match.slots:
             name = None if slot.entrant is None else names[slot.entrant]
             cells += [name, getattr(slot, measure) if name and shown else None]
-        return cells + [None] * 2 * (width - len(match.slots))
+        padding = [None] * 2 * (width - len(match.slots))
+        cells += [*padding, match.started_at, match.ended_at]
+        for slot in match.slots:
+            cells += [None if slot.entrant is None else ids[slot.entrant], slot.best_time_ms]
+        return cells + padding
 
-    places = [f"{column}_{number}" for number in range(1, width + 1) for column in ("player", measure)]
-    header = ["match", "round", "status", "how", "winner", "races", *places]
+    def numbered(*columns: str) -> list[str]:
+        return [f"{column}_{number}" for number in range(1, width + 1) for column in columns]
+
+    header = ["match", "round", "status", "how", "winner", "races", *numbered("player", measure)]
+    header += ["started_at", "ended_at", *numbered("player_id", "best_time_ms")]
     return _sheet(header, map(row, tournament.matches))
 
 
@@ -57,21 +81,40 @@ def trial_lines(standings: Iterable[TrialStanding], deals: int) -> Iterator[byte
         yield _line([row.place, *who, row.solved, row.time_ms, *each_deal, " ".join(row.races)])
 
 
+def _player_id(standing: Standing) -> str | None:
+    return standing.player and _as_text(standing.player)
+
+
 def _as_text(name: str) -> str:
     """A spreadsheet takes `=1+1` for a formula, and `007` or `May 4` for a number, unless told otherwise."""
-    plain = unicodedata.normalize("NFKC", name[:200])
-    words = plain.upper().replace("-", " ").replace("/", " ").split()
-    is_date = any(character.isdigit() for character in plain) and "".join(words)[:3] in _MONTHS
-    is_text = plain[:1].isalpha() and not is_date and words not in (["TRUE"], ["FALSE"])
-    return name if is_text else f"'{name}"
+    plain = _plain(name)
+    dated = re.match(r"([A-Z]{3,})[\W_]*\d", plain)
+    is_date = dated is not None and any(month.startswith(dated[1]) for month in _MONTHS)
+    is_truth = plain.replace("-", " ").replace("/", " ").split() in (["TRUE"], ["FALSE"])
+    return name if plain[:1].isalpha() and not is_date and not is_truth else f"'{name}"
 
 
 def from_cell(cell: str) -> str:
-    """A name without the apostrophe that these sheets put before it."""
-    return cell[1:] if cell and _as_text(cell[1:]) == cell else cell
+    """A name without the apostrophe that these sheets put before it, now or in an earlier release."""
+    name = cell[1:]
+    return name if cell[:1] == "'" and (_as_text(name) == cell or _was_taken_for_a_date(name)) else cell
 
 
-_MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
+def _was_taken_for_a_date(name: str) -> bool:
+    """The first release guarded every name with a digit that begins like a month, such as `Mark 2`."""
+    plain = _plain(name)
+    start = re.sub(r"[-/\s]", "", plain)[:3]
+    return any(map(str.isdigit, plain)) and any(month[:3] == start for month in _MONTHS)
+
+
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFKC", name[:200]).upper()
+
+
+_MONTHS = (
+    *("JANUARY", "FEBRUARY", "MARCH", "APRIL", "MAY", "JUNE", "JULY", "AUGUST"),
+    *("SEPTEMBER", "OCTOBER", "NOVEMBER", "DECEMBER"),
+)
 
 
 def _sheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:

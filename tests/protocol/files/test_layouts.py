@@ -220,6 +220,7 @@ def test_exported_standings_read_back_in_seed_order():
     names = ["=1+1", "007", "May 4", "'t Vinkje", 'a;b,"c"', "Name", "Total", "鶴", "# one"]
 
     class Finished:
+        phase, matches = "finished", ()
         standings = tuple(
             Standing(entrant=n, name=name, player=None, seed=n + 1, place=9 - n)
             for n, name in enumerate(names)

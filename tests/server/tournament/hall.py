@@ -71,11 +71,12 @@ class Hall:
     def live(self):
         return {match.id: game for match, game in self.t.live_games()}
 
-    def report(self, match, places, *, started=True):
-        """`places` is by entrant, and leaves out the no-shows."""
+    def report(self, match, places, *, started=True, times=()):
+        """`places` and `times` are by entrant. `places` leaves out the no-shows."""
         game = self.t.matches[match].live_game
         seats = {game.players.index(entrant): place for entrant, place in places.items()}
-        assert self.command(cmd.Report(game.race, started, seats))
+        times = {game.players.index(entrant): times[entrant] for entrant in times}
+        assert self.command(cmd.Report(game.race, started, seats, times=times))
 
     def win(self, match, *order):
         """These entrants finish first, in this order, and the others follow by seed."""

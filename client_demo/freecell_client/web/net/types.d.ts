@@ -261,6 +261,8 @@ export type Standing = {
   waiting_for: string[];
   awaits_round: boolean;
   notice: string | null;
+  reason: string | null;
+  tied: boolean;
 };
 
 export type Slot = {
@@ -270,6 +272,7 @@ export type Slot = {
   source_place: number | null;
   score: number;
   place: number | null;
+  best_time_ms: number | null;
 };
 
 export type Match = {
@@ -290,6 +293,8 @@ export type Match = {
   race: string | null;
   begun: boolean;
   no_show_at: number | null;
+  started_at: number | null;
+  ended_at: number | null;
 };
 
 export type AuditEntry = {
@@ -316,6 +321,7 @@ export type TournamentInfo = {
   earlier_seeds: string[];
   champion: string | null;
   notices: string[];
+  barred: string[];
   standings: Standing[];
   matches: Match[];
   audit: AuditEntry[];
@@ -330,6 +336,8 @@ export type TournamentListing = {
   open: boolean;
   created_at: number;
   starts_at: number | null;
+  paused: boolean;
+  organiser: Player | null;
 };
 
 export type DroppedEntrant = {

@@ -31,6 +31,7 @@ _LISTING_EVENTS = (
     ev.CheckInOpened,
     ev.Rescheduled,
     ev.Began,
+    ev.Paused,
     ev.Reopened,
 )
 

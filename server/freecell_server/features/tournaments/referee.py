@@ -79,7 +79,12 @@ class Referee(RoomParent):
 
     async def room_ended(self, parent: str, room: RaceLog) -> Guard:
         race, places = room.state, places_of_those_who_showed(room.state)
-        report = Report(race.code, race.started, places, race.interrupted, race.phase == "finished")
+        times = {
+            seat: race.since_start(racer.won_at)
+            for seat, racer in race.racers.items()
+            if racer.status == "finished" and racer.won_at is not None
+        }
+        report = Report(race.code, race.started, places, race.interrupted, race.phase == "finished", times)
         async with self._tournaments.open(parent) as tournament:
             await tournament.ask(report, basis=room)
             return tournament.guard

@@ -2,17 +2,18 @@
 
 import dataclasses
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 import msgspec
+from msgspec.structs import replace
 
 from freecell_protocol import to_client as out
 from freecell_protocol.reports import TournamentPage
 from freecell_protocol.rooms import Player
 from freecell_protocol.tournaments import TournamentListing, TournamentSettings
 from freecell_server.features.players.named_logs import NamedLog, NamedLogs, new_code
-from freecell_server.features.players.service import hash_secret, new_secret
+from freecell_server.features.players.service import Players, hash_secret, new_secret
 from freecell_server.node import Node
 from freecell_server.shared_work import SharedWork
 
@@ -36,6 +37,7 @@ class Tournaments:
         self.logs = NamedLogs(node, "tournament", machine, people)
         self._runtime = node.runtime
         self._config = node.config
+        self._players = node.get(Players)
         self._descriptions = SharedWork[Described]()
 
     async def describe(self, log: TournamentLog) -> Described:
@@ -76,4 +78,12 @@ class Tournaments:
         page = await store.ranking(listed, descending=True, offset=offset, limit=limit)
         records = await store.get([listing_key(ranked.member) for ranked in page])
         listings = [_decode_listing(record.value) for record in records if record]
-        return TournamentPage(total=await store.count(listed), tournaments=listings)
+        names = await self._players.names({each.organiser.id for each in listings if each.organiser})
+        named = [_with_name(each, names) for each in listings]
+        return TournamentPage(total=await store.count(listed), tournaments=named)
+
+
+def _with_name(listing: TournamentListing, names: Mapping[str, str]) -> TournamentListing:
+    if (organiser := listing.organiser) is None:
+        return listing
+    return replace(listing, organiser=replace(organiser, name=names.get(organiser.id, "")))

@@ -54,6 +54,8 @@ class Report(Struct, frozen=True):
     interrupted: bool = False
     finished: bool = False
     """Whether it has a result, as a room that was called off has not."""
+    times: dict[int, int] = {}
+    """By seat, the milliseconds of those who finished."""
 
 
 class PairRound(Struct, frozen=True):

@@ -62,7 +62,8 @@ def _room_news(t: Tournament, news: cmd.RoomNews, now: int) -> list[ev.Event]:
         return [ev.GameBegan(now, match.id)] if is_live and not game.begun else []
     if is_live or news.finished:
         places = {game.players[seat]: place for seat, place in news.places.items()}
-        return [ev.GameEnded(now, match.id, news.started, places, news.interrupted)]
+        times = {game.players[seat]: time_ms for seat, time_ms in news.times.items()}
+        return [ev.GameEnded(now, match.id, news.started, places, news.interrupted, times)]
     return []
 
 

@@ -88,13 +88,12 @@ def enter(t: Tournament, by: Player, key: str | None, now: int) -> list[ev.Event
         elif own.status != "in":
             raise Refusal(ErrorCode.WRONG_PHASE, "you are out of this tournament")
         return _arrive(t, own.id, now)
+    how = "open the claim link for" if by.id in t.organisers else "ask the organiser for the link to"
     if not t.settings.open:
-        raise Refusal(ErrorCode.NOT_ALLOWED, "only the roster plays here: ask the organiser for your link")
+        raise Refusal(ErrorCode.NOT_ALLOWED, f"only the roster plays here: {how} your name")
     _require_room(t, 1)
     if (digest := _digest(by.name)) in _names_in_use(t):
-        raise Refusal(
-            ErrorCode.NAME_TAKEN, f"{by.name} is on the roster: ask the organiser for that name's link"
-        )
+        raise Refusal(ErrorCode.NAME_TAKEN, f"{by.name} is on the roster: {how} that name")
     if sum(each.player == by.id for each in t.entrants.values()) >= _MOST_ENTRIES:
         raise Refusal(ErrorCode.LIMIT, "you have entered too often: ask the organiser to reinstate you")
     entrant = len(t.entrants)

@@ -170,6 +170,8 @@ class GameEnded(_Event, frozen=True, tag="game"):
     places: dict[int, int]
     """By entrant, without the no-shows."""
     interrupted: bool = False
+    times: dict[int, int] = {}
+    """By entrant, the milliseconds of those who finished."""
 
 
 class MatchDecided(_Event, frozen=True, tag="decided"):

@@ -134,18 +134,23 @@ def _change_match(t: Tournament, match: Match, event: ev.MatchEvent) -> Match:
         case ev.RoomOpened():
             return _change_game(match, opened=True, no_show_at=_fresh_deadline(t))
         case ev.GameBegan():
-            return _change_game(match, begun=True)
+            return _change_game(match, begun=True, begun_at=event.at)
         case ev.Extended():
             return _change_game(match, no_show_at=event.no_show_at)
         case ev.GameEnded():
             return _change_game(
-                match, started=event.started, places=event.places, interrupted=event.interrupted
+                match,
+                started=event.started,
+                places=event.places,
+                interrupted=event.interrupted,
+                times=event.times,
             )
         case ev.MatchDecided():
             return replace(
                 match,
                 placing=event.placing,
                 how=event.how,
+                decided_at=event.at,
                 draw=event.draw,
                 onward=event.onward or event.placing,
                 without=frozenset(player for player in match.seated if not t.is_in(player)),

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
+from itertools import pairwise
 
 from freecell_server.steps import at_once
 
@@ -24,6 +25,15 @@ def _merits(t: Tournament, table: Mapping[int, Record]) -> dict[int, tuple[float
 def ranked(t: Tournament, table: Mapping[int, Record]) -> list[int]:
     """The seeded entrants, best first, with the better seed first in a tie."""
     return sorted(t.seeds, key=(t.places or _merits(t, table)).__getitem__)
+
+
+def tied_with_previous(t: Tournament, table: Mapping[int, Record]) -> set[int]:
+    """In a league that is running, those who are level with whoever is ranked before them."""
+    if not t.is_league or t.phase != "running":
+        return set()
+    merit = _merits(t, table)
+    order = sorted(t.seeds, key=merit.__getitem__)
+    return {each for before, each in pairwise(order) if merit[before] == merit[each]}
 
 
 def final_places(t: Tournament) -> dict[int, int]:

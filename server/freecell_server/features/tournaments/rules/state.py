@@ -44,6 +44,9 @@ class Game(Struct, frozen=True):
     places: dict[int, int] | None = None
     """Set when it is over: by entrant, without the no-shows."""
     interrupted: bool = False
+    begun_at: int | None = None
+    times: dict[int, int] = {}
+    """By entrant, the milliseconds of those who finished."""
 
 
 class Match(Struct, frozen=True):
@@ -63,6 +66,7 @@ class Match(Struct, frozen=True):
     """How many of its games had ended by then."""
     kept: tuple[Game, ...] = ()
     """The games that it goes on from once it is filled again, after a walkover was undone."""
+    decided_at: int | None = None
 
     @property
     def id(self) -> str:

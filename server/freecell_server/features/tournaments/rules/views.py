@@ -12,8 +12,9 @@ from .entries import accepts_entries
 from .events import Audited
 from .judge import score
 from .progress import seed_order
+from .reasons import reasons
 from .records import Record, annulled, counts_games, records
-from .standings import ranked
+from .standings import ranked, tied_with_previous
 from .state import Entrant, Match, Tournament
 from .swiss import default_rounds
 
@@ -27,8 +28,9 @@ def describe(
     names = {each.id: _name_of(each, player_names) for each in t.entrants.values()}
     done = {} if earlier is None else _still_done(t, names, *earlier)
     table = yield from records(t)
+    why = yield from reasons(t, table, names)
     standings, matches, audit = [], [], []
-    for standing in _standings(t, table, names, player_names):
+    for standing in _standings(t, table, why, names, player_names):
         standings.append(standing)
         yield
     for number, match in enumerate(t.matches.values(), 1):
@@ -55,6 +57,7 @@ def describe(
         earlier_seeds=t.earlier_seeds,
         champion=None if t.champion is None else names[t.champion],
         notices=tuple(_notices(t)),
+        barred=tuple(sorted(t.barred)),
         standings=standings,
         matches=matches,
         audit=audit,
@@ -76,6 +79,7 @@ def _name_of(entrant: Entrant, player_names: Mapping[str, str]) -> str:
 
 
 def listing(t: Tournament) -> view.TournamentListing:
+    """As it is stored: without the organiser's name, which can change or be erased."""
     return view.TournamentListing(
         tournament=t.code,
         name=t.settings.name,
@@ -85,6 +89,8 @@ def listing(t: Tournament) -> view.TournamentListing:
         open=t.settings.open,
         created_at=t.created_at,
         starts_at=t.starts_at,
+        paused=t.paused,
+        organiser=Player(t.organisers[0], ""),
     )
 
 
@@ -104,6 +110,7 @@ def _match(t: Tournament, number: int, match: Match, names: Mapping[int, str]) -
     slots = []
     for source in pairing.sources:
         entrant = t.occupant(source)
+        times = [game.times[entrant] for game in match.games if entrant in game.times]
         slots.append(
             view.Slot(
                 entrant=entrant,
@@ -112,6 +119,7 @@ def _match(t: Tournament, number: int, match: Match, names: Mapping[int, str]) -
                 source_place=source.place + 1 if source.match else None,
                 score=0 if entrant is None else wins.get(entrant, 0),
                 place=None if entrant not in placing else 1 if match.draw else placing.index(entrant) + 1,
+                best_time_ms=min(times, default=None),
             )
         )
     live = match.live_game if t.phase == "running" else None
@@ -135,6 +143,8 @@ def _match(t: Tournament, number: int, match: Match, names: Mapping[int, str]) -
         race=room.race if room else None,
         begun=room is not None and room.begun,
         no_show_at=room.no_show_at if room else None,
+        started_at=match.games[0].begun_at if match.games else None,
+        ended_at=match.decided_at,
     )
 
 
@@ -156,9 +166,13 @@ def _notices(t: Tournament) -> Iterator[str]:
 
 
 def _standings(
-    t: Tournament, table: Mapping[int, Record], names: Mapping[int, str], player_names: Mapping[str, str]
+    t: Tournament,
+    table: Mapping[int, Record],
+    why: Mapping[int, str],
+    names: Mapping[int, str],
+    player_names: Mapping[str, str],
 ) -> Iterator[view.Standing]:
-    began, leavers = t.has_begun, annulled(t)
+    began, leavers, tied = t.has_begun, annulled(t), tied_with_previous(t, table)
     is_seeded = began or t.reseeded or t.settings.seeding != "random"
     order = seed_order(t)
     seeds = {entrant: seed for seed, entrant in enumerate(order, 1)}
@@ -202,6 +216,8 @@ def _standings(
             waiting_for=waiting_for if playing else (),
             awaits_round=playing and match is None and more_rounds,
             notice=None if act is None else f"{act.by} {act.text}.",
+            reason=why.get(each),
+            tied=each in tied,
         )
 
 
