@@ -78,5 +78,10 @@ async def test_with_the_solver_off_there_are_splits_and_no_claims(visit, club):
     is_whole = "name => name.scrollWidth <= name.clientWidth && name.scrollHeight <= name.clientHeight + 1"
     assert await spectator.page.locator(".splits .name").first.evaluate(is_whole)
     await expect(verdict(spectator, wren.seat)).to_be_hidden()
+    await expect(spectator.page.locator(".tile[data-status=finished] .verdict")).to_be_visible()
+    await spectator.go(f"/r/{wren.code}/replay")
+    await spectator.sees("its moves are shown 1 s late")
+    await expect(spectator.button("Load newer moves")).to_be_visible()
+    await spectator.follow("Watch live")
     await rook.forfeit()
     await spectator.sees("solver has not judged these moves")

@@ -108,6 +108,11 @@ async def test_follow_view_and_overlay_go_to_the_closest_match_and_end_on_the_ch
         )
     await caster.go(f"/overlay/{tournament.code}")
     await expect(page.locator(".crowned .name")).to_have_text("Wren")
+    longest = """name => {
+        name.textContent = "Wren of the Western Marshes Club";
+        return name.scrollWidth <= name.clientWidth;
+    }"""
+    assert await page.locator(".crowned .name").evaluate(longest)
     await caster.go(f"/t/{tournament.code}/live")
     await caster.sees("Wren is the champion")
     assert problems + await problems_of(page, "champion") == []

@@ -40,6 +40,13 @@ async def test_each_deadline_is_on_screen_and_someone_who_is_connected_has_come(
     # She made no move. As a no-show she would have lost the match, and not just this game.
     await wren.sees("to get ready, or you are a no-show")
     assert "-G2-" in wren.page.url
+    await wren.sees("Best of 3: Wren 0\u20131 Rook")
+    await tournament.pause()
+    await wren.follow("Back to the tournament")
+    await expect(wren.page.locator(".outlook")).to_contain_text("Wren 0\u20131 Rook")
+    await wren.go("/t")
+    await wren.sees("2 players · by Swift")
+    await expect(wren.page.locator(".event-list .tag")).to_have_text("Paused")
 
 
 @pytest.mark.parametrize(
@@ -143,7 +150,8 @@ async def test_a_swiss_that_everyone_leaves_has_no_champion(visit, club):
     visitor = await visit(f"/t/{tournament.code}", viewport=PHONE)
     await visitor.sees("It ended with no champion")
     await expect(visitor.page.locator(".podium .place-1")).to_have_count(0)
-    await expect(visitor.page.get_by_title("Buchholz")).to_be_visible()
+    for tie_break in "Buchholz", "Sonneborn-Berger":
+        await expect(visitor.page.get_by_title(tie_break)).to_be_visible()
 
 
 async def test_everyone_is_told_what_follows_a_set_start_that_too_few_came_to(visit, club):
@@ -156,6 +164,44 @@ async def test_everyone_is_told_what_follows_a_set_start_that_too_few_came_to(vi
     await tournament.edit(starts_at=int(time.time() * 1000) + 3000)
     await wren.sees("fewer than two players checked in")
     await expect(wren.page.get_by_text("Starts in")).to_have_count(0)
+
+
+async def test_a_roster_survives_back_and_its_organiser_takes_their_own_place(visit, club):
+    swift = await visit("/t/new")
+    page = swift.page
+    await page.get_by_label("Roster").fill("Wren\nRook\nSwift")
+    await page.get_by_role("radio", name="Swiss").check()
+    await swift.go("/t")
+    await page.go_back()
+    await swift.sees("3 names")
+    await expect(page.get_by_label("Rounds")).to_be_visible()
+    await swift.button("Create the tournament").dblclick()
+    await page.get_by_label("Your name").fill("Swift")
+    await swift.press("Continue")
+    await swift.sees("If that is you, take the place")
+    await swift.press("Play too")
+    await swift.sees("You are registered as Swift")
+    code = page.url[-6:]
+    await swift.follow("Follow the closest match")
+    await swift.sees("Come along")
+    await expect(page.get_by_label("Link to this tournament")).to_have_value(f"{swift.url}/t/{code}")
+    await swift.follow("Tournament")
+    await swift.press("Start")
+    await swift.press("Start now")
+    await swift.sees("You had a bye in Round 1")
+    await expect(page.locator(".ranking tbody .place-column")).to_have_text(["1", "2", "2"])
+    await swift.go("/t/new")
+    await expect(page.get_by_label("Roster")).to_be_empty()
+
+
+async def test_a_start_has_its_zone_and_a_removed_player_is_told(visit, club):
+    tournament = await organised(club, BIRDS[:2], starts_at=int(time.time() * 1000) + 86_400_000)
+    entry = await claimed(club, tournament, "Wren")
+    wren = await visit(f"/t/{tournament.code}", "Wren", timezone_id="Asia/Tokyo", locale="en-US")
+    await expect(wren.page.locator(".facts").get_by_text("Start ")).to_contain_text("GMT+9")
+    await tournament.drop(entry.me.entrant)
+    await wren.sees("An organiser removed you from this tournament")
+    await expect(wren.button("Register")).to_have_count(0)
 
 
 async def test_a_tournament_that_comes_in_parts_is_shown_whole(visit, club):

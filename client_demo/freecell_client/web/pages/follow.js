@@ -88,7 +88,9 @@ function show(el, t, signal) {
     setTitle(`${game?.title ?? "Live"} · ${t.info.name}`);
     if (game) return;
     const { name, phase, paused, champion, matches } = t.info;
-    const playing = matches.filter(({ status }) => status === "playing").map((match) => match.players);
+    const playing = matches
+      .filter(({ status }) => status === "playing")
+      .map((match) => [match.players, match.slots]);
     drawBetween([own?.race ?? null, coverage.pinned, name, phase, paused, champion, playing]);
     if (!between.isConnected) fill(stage, between);
   }

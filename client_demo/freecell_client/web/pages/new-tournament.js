@@ -6,6 +6,7 @@ import { rosterField } from "../tournament/roster.js";
 import { tournamentFields } from "../tournament/settings.js";
 import { button, form } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
+import { keepDraft } from "../ui/draft.js";
 import { pageHead, panel } from "../ui/layout.js";
 import { requireName } from "../ui/naming.js";
 import { navigate, setTitle } from "../ui/router.js";
@@ -19,7 +20,9 @@ export async function newTournamentPage({ el }) {
   async function submit() {
     const settings = fields.read();
     if (!(await requireName())) return;
-    navigate(`/t/${await createTournament(settings, await roster.read())}`, { replace: true });
+    const code = await createTournament(settings, await roster.read());
+    forgetDraft();
+    navigate(`/t/${code}`, { replace: true });
   }
 
   const creating = form(
@@ -31,6 +34,7 @@ export async function newTournamentPage({ el }) {
     h("details", "panel", h("summary", null, "More settings"), fields.rest),
     button("Create the tournament", null, { kind: "primary large" }),
   );
+  const forgetDraft = keepDraft(creating, "tournament");
   const heading = pageHead("New tournament", "You organise it, and you can play in it too.");
   fill(el, h("div", "page narrow new-event", heading, creating));
 }

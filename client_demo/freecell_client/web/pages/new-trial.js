@@ -4,6 +4,7 @@ import { createTrial } from "../state/trial.js";
 import { trialFields } from "../trial/settings.js";
 import { button, form } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
+import { keepDraft } from "../ui/draft.js";
 import { pageHead } from "../ui/layout.js";
 import { requireName } from "../ui/naming.js";
 import { navigate, setTitle } from "../ui/router.js";
@@ -16,7 +17,9 @@ export function newTrialPage({ el }) {
   async function submit() {
     const settings = fields.read();
     if (!(await requireName())) return;
-    navigate(`/trials/${await createTrial(settings, fields.invited())}`, { replace: true });
+    const code = await createTrial(settings, fields.invited());
+    forgetDraft();
+    navigate(`/trials/${code}`, { replace: true });
   }
 
   const creating = form(
@@ -26,6 +29,7 @@ export function newTrialPage({ el }) {
     h("details", "panel", h("summary", null, "More settings"), fields.rest),
     button("Create the trial", null, { kind: "primary large" }),
   );
+  const forgetDraft = keepDraft(creating, "trial");
   const heading = pageHead("New time trial", "The deals are secret from you too, so you can play.");
   fill(el, h("div", "page narrow new-event", heading, creating));
 }

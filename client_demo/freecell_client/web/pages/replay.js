@@ -10,10 +10,11 @@ import { identity } from "../state/identity.js";
 import { Playback } from "../state/playback.js";
 import { heldSeats } from "../state/room.js";
 import { isSealed, sealedNotice } from "../trial/sealed.js";
-import { attempt, linkButton } from "../ui/controls.js";
-import { fill } from "../ui/dom.js";
+import { attempt, button, linkButton } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
 import { loading, notice } from "../ui/layout.js";
-import { setTitle } from "../ui/router.js";
+import { reopen, setTitle } from "../ui/router.js";
+import { span } from "../ui/wording.js";
 
 /** @import { Visit } from "../ui/router.js" */
 
@@ -34,6 +35,16 @@ export async function replayPage({ el, params, signal }) {
   const playback = new Playback(replay);
   const { race } = playback;
   setTitle(`Replay ${race.race}`);
+  const delay = replay.boards === "delayed" && span(race.settings.spectator_delay ?? 0);
+  const why = `The race is still on, and its moves are shown ${delay} late.`;
+  if (delay && !replay.runs.some(({ actions }) => actions.length)) {
+    const again = button("Look again", () => reopen(), { kind: "primary" });
+    return void fill(
+      el,
+      notice("No moves to show yet", why, again, linkButton("Watch live", `/r/${race.race}`)),
+    );
+  }
+  const newer = button("Load newer moves", () => reopen(), { kind: "small" });
   const back = linkButton(race.phase === "running" ? "Watch live" : "Results", `/r/${race.race}`, {
     kind: "small",
   });
@@ -41,6 +52,7 @@ export async function replayPage({ el, params, signal }) {
     title: `Replay of deal #${race.deal}`,
     links: [tournamentLink(race), trialLink(race), back],
     extras: [movesLink(race.race)],
+    note: delay && h("div", "callout", h("p", null, why), newer),
   });
   fill(el, view.el);
   view.begin();

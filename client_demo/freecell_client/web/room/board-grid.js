@@ -1,6 +1,7 @@
 /** Racers' boards side by side, any one of which can be enlarged. Watching and replays share it. */
 
 import { verdictLine } from "../analysis/verdict-line.js";
+import { cardsHome, isWon } from "../engine/board.js";
 import { BoardView } from "../table/board-view.js";
 import { MiniBoard } from "../table/mini-board.js";
 import { describePile } from "../table/piles.js";
@@ -15,6 +16,7 @@ import { counted, outcome } from "../ui/wording.js";
  * @typedef {object} Entry
  * @property {Racer} racer
  * @property {Board | null} board
+ * @property {boolean} [isDelayed] The board lags behind what `racer` says.
  * @property {Verdict | null} [verdict] Null while one is awaited. Left out where there is no analysis.
  * @property {readonly number[]} [blamed] The cards of a losing move that has just been made.
  */
@@ -75,7 +77,14 @@ export function boardGrid(signal, changed) {
     (/** @type {Entry} */ { racer }) => racer.seat,
     ({ racer }) => makeTile(racer, true),
   );
-  el.addEventListener("keydown", (event) => event.key === "Escape" && enlarged !== null && enlarge(null));
+  addEventListener(
+    "keydown",
+    (event) => {
+      const isForDialog = document.querySelector("dialog[open]") !== null;
+      if (event.key === "Escape" && enlarged !== null && !isForDialog) enlarge(null);
+    },
+    { signal },
+  );
 
   /** @param {Entry[]} entries */
   function update(entries) {
@@ -136,7 +145,7 @@ function tile(first, large, animated, signal, toggle) {
   return {
     el,
     /** @param {Entry} entry */
-    update({ racer, board, verdict, blamed = [] }) {
+    update({ racer, board, isDelayed = false, verdict, blamed = [] }) {
       view.show(board);
       line.update(verdict);
       el.classList.toggle("judged", verdict !== undefined);
@@ -148,20 +157,22 @@ function tile(first, large, animated, signal, toggle) {
         );
       }
       if (words && board) setText(words, board.map((_, each) => describePile(board, each)).join(". "));
-      const state = `${racer.place} ${racer.moves} ${racer.status} ${!board}`;
+      // A tile describes the position that it shows. The standings beside it are live.
+      const home = board && isDelayed ? cardsHome(board) : racer.cards_home;
+      const hasWon = racer.status === "finished" && (!board || isWon(board));
+      const isBehind = isDelayed && !hasWon;
+      const state = [racer.place, racer.moves, racer.status, home, isBehind, !board].join();
       if (state === drawn) return;
       drawn = state;
-      setText(place, racer.status === "waiting" ? "" : (racer.place ?? ""));
-      setText(score, `${racer.cards_home}/52`);
-      setText(moves, counted(racer.moves, "move"));
-      bar.update(racer.cards_home);
-      const out =
-        racer.status === "finished" || racer.status === "forfeited" || racer.status === "disqualified";
-      setText(
-        stamp,
-        out ? outcome(racer) : board || racer.status === "waiting" ? "" : "Hidden until the end",
-      );
-      el.dataset.status = racer.status;
+      const isOut = racer.status === "forfeited" || racer.status === "disqualified";
+      setText(place, racer.status === "waiting" || isBehind ? "" : (racer.place ?? ""));
+      setText(score, isOut ? outcome(racer) : `${home}/52`);
+      setText(moves, isBehind ? "delayed" : counted(racer.moves, "move"));
+      bar.update(home);
+      // The stamp lies over the columns, so it is only for a board that has no cards there.
+      const isHidden = !board && racer.status !== "waiting";
+      setText(stamp, hasWon ? outcome(racer) : isHidden ? "Hidden until the end" : "");
+      el.dataset.status = isBehind ? "racing" : racer.status;
     },
   };
 }

@@ -21,9 +21,10 @@ const ADDRESS_DELAY_MS = 400;
  * @param {Playback} playback
  * @param {number[]} usual The seats to show if the address names none.
  * @param {AbortSignal} signal
- * @param {{ title: string, links: Child[], extras: Child[] }} frame The extras go under the list of racers.
+ * @param {{ title: string, links: Child[], extras: Child[], note?: Child }} frame
+ *   The extras go under the list of racers, and the note above the boards.
  */
-export function replayView(playback, usual, signal, { title, links, extras }) {
+export function replayView(playback, usual, signal, { title, links, extras, note }) {
   const { race, duration, runs } = playback;
   const query = new URLSearchParams(location.search);
   const asked = (query.get("seats") || undefined)
@@ -152,18 +153,22 @@ export function replayView(playback, usual, signal, { title, links, extras }) {
     draw();
   }
 
-  addEventListener(
-    "keydown",
-    (event) => {
-      const on = event.target instanceof Element ? event.target : document.body;
-      if (event.altKey || on.closest("dialog, fieldset, select, .review")) return;
-      if (event.key === "ArrowLeft" || event.key === "ArrowRight") step(event.key === "ArrowLeft" ? -1 : 1);
-      else if (event.key === " " && (on === scrubber || !on.closest("button, input"))) run(!playing);
-      else return;
-      event.preventDefault();
-    },
-    { signal },
-  );
+  /** A control keeps Space and the arrows only for someone who came to it by the keyboard. */
+  let wasClicked = false;
+  /** @param {KeyboardEvent} event */
+  function takeKey(event) {
+    if (event.key === "Tab") wasClicked = false;
+    const on = event.target instanceof Element ? event.target : document.body;
+    const isArrow = event.key === "ArrowLeft" || event.key === "ArrowRight";
+    if (!(isArrow || event.key === " ") || event.altKey || on.closest("dialog, select, .review")) return;
+    if (wasClicked && el.contains(on)) scrubber.focus({ preventScroll: true });
+    else if (on !== scrubber && on.closest(isArrow ? "fieldset" : "button, [type=checkbox]")) return;
+    if (isArrow) step(event.key === "ArrowLeft" ? -1 : 1);
+    else run(!playing);
+    event.preventDefault();
+  }
+  addEventListener("pointerdown", () => (wasClicked = true), { signal });
+  addEventListener("keydown", takeKey, { signal });
   signal.addEventListener("abort", () => {
     cancelAnimationFrame(frame);
     clearTimeout(addressTimer);
@@ -192,7 +197,7 @@ export function replayView(playback, usual, signal, { title, links, extras }) {
       (value) => (speed = Number(value)),
     ),
   );
-  const head = h("div", "arena-head", h("h1", null, title), h("div", "row", links));
+  const head = h("div", "arena-head", h("h1", null, title), h("div", "row", links), note);
   const side = h(
     "div",
     "side",

@@ -75,6 +75,7 @@ export function watchStage(room, chat, signal) {
       order.map((racer) => ({
         racer,
         board: mirror.boards.get(racer.seat) ?? null,
+        isDelayed: mirror.sight === "delayed" && racer.seat !== room.seat,
         verdict: commentary.hasVerdicts ? commentary.verdictOf(racer.seat, now) : undefined,
       })),
     );

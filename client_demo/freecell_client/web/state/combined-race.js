@@ -19,7 +19,6 @@ export function combinedReplay(replays) {
       ...racer,
       seat,
       place: null,
-      status: racer.time_ms === null ? "unfinished" : "finished",
       merit: racer.time_ms ?? Number.MAX_SAFE_INTEGER,
     }),
   );

@@ -10,7 +10,7 @@ import { ranked } from "./standings.js";
  */
 
 /** A merit behind every finisher's. The one in a report is for how that racer's race ended. */
-const STILL_RACING = Number.MAX_SAFE_INTEGER;
+const STILL_RACING = 2 ** 52;
 
 export class Playback {
   /**
@@ -71,17 +71,13 @@ export class Playback {
     const home_ms = cards_home
       ? (actions.find((action) => action.cards_home >= cards_home)?.time_ms ?? 0)
       : 0;
-    const status = cards_home === 52 ? racer.status : "racing";
-    return {
-      ...racer,
-      moves,
-      cards_home,
-      home_ms,
-      status,
-      merit: cards_home === 52 ? racer.merit : STILL_RACING,
-      place: null,
-      time_ms: cards_home === 52 ? racer.time_ms : null,
-    };
+    const now = { ...racer, moves, cards_home, home_ms, place: null };
+    if (cards_home === 52 && racer.status === "finished") return now;
+    // A replay has no time for giving up, so it follows the racer's last action.
+    const isOut = moves >= racer.moves && (racer.status === "forfeited" || racer.status === "disqualified");
+    // Runs that were made alone go by how far they got, however they ended.
+    const behind = isOut && this.race.settings.size > 1 ? (racer.place ?? 1) : 0;
+    return { ...now, status: isOut ? racer.status : "racing", merit: STILL_RACING + behind, time_ms: null };
   }
 }
 

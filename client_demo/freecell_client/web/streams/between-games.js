@@ -1,9 +1,11 @@
 /** What the follow view says while it shows no game. */
 
+import { tournamentUrl } from "../net/tournaments.js";
 import { pairing } from "../tournament/wording.js";
 import { linkButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { invitationPanel } from "../ui/invitation.js";
 
 /** @import { Tournament } from "../state/tournament.js" */
 
@@ -33,6 +35,8 @@ export function interval(t, pinned, ownRace) {
       h("h1", null, title),
       h("p", "lead", detail),
       h("div", "row", actions),
+      t.isSigningUp &&
+        invitationPanel("Come along", "tournament", `/t/${t.code}`, `${tournamentUrl(t.code)}/qr.svg`),
     ),
     rows.length > 0 && h("section", "panel", h("h2", null, "Matches to come"), h("ul", "rows coming", rows)),
   ];

@@ -1,6 +1,6 @@
 /** What an overlay says of a race or of a tournament, as plain data. */
 
-import { pointsWords } from "../tournament/wording.js";
+import { gamesScore, pointsWords } from "../tournament/wording.js";
 import { clock, counted, outcome } from "../ui/wording.js";
 
 /**
@@ -97,14 +97,15 @@ export function tournamentScene(t) {
 }
 
 /** @param {Tournament} t @param {Standing} standing @returns {Line} */
-function entrantLine(t, { entrant, name, bot, place, status, wins, losses, points: earned }) {
+function entrantLine(t, { entrant, name, bot, place, status, wins, losses, points: earned, match }) {
+  const games = gamesScore(t, t.match(match), entrant);
   const record = t.info.settings.format === "heats" ? "" : `${wins}–${losses}`;
   const isOut = status !== "in" && !(t.isOver && status === "eliminated");
   return {
     key: String(entrant),
     place: t.isSigningUp ? null : place,
     name,
-    label: bot ? "Bot" : "",
+    label: games ? `Games ${games}` : bot ? "Bot" : "",
     score: t.isSigningUp ? "" : t.isLeague ? pointsWords(earned ?? 0) : record,
     home: null,
     standing: t.info.phase === "finished" && place === 1 ? "won" : isOut ? "out" : "",

@@ -10,6 +10,8 @@ import { progressBar } from "../ui/people.js";
 const SLIDE_MS = 450;
 /** Rows keep their order for this long after a change, so that a crowd can be read. */
 const STEADY_MS = 900;
+/** A champion's name with more characters is set smaller, to leave room for the rows. */
+const LONG_NAME = 14;
 
 /** @param {number} most How many rows it has room for. */
 export function scoreboard(most) {
@@ -47,6 +49,7 @@ export function scoreboard(most) {
     setText(figure, scene.figure ?? "");
     setText(caption, scene.caption ?? "");
     drawCrown(scene.champion ?? "");
+    crown.classList.toggle("long", (scene.champion ?? "").length > LONG_NAME);
     list.classList.toggle("unplaced", !scene.lines.some((line) => line.place));
     arrange(scene.lines.slice(0, most));
     setText(rest, scene.lines.length > most ? `and ${scene.lines.length - most} more` : "");

@@ -9,12 +9,33 @@ import { claimName, nameInput } from "../ui/naming.js";
 import { claimLink } from "./claim-link.js";
 
 /**
- * @import { Standing } from "../net/types.js"
+ * @import { Claims, Standing } from "../net/types.js"
  * @import { Tournament } from "../state/tournament.js"
  * @import { ClaimState } from "./claim-link.js"
  * @import { Context, Pane } from "./rounds.js"
  * @typedef {{ words: string, step: "claim" | "follow" | "switch" | "enter" | "check in" | null }} Offer
  */
+
+/** The entrant who goes by a name. @param {Tournament} t @param {string} wanted */
+function goingBy(t, wanted) {
+  /** @param {string} name */
+  const folded = (name) => name.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
+  return t.info.standings.find(({ name }) => folded(name) === folded(wanted));
+}
+
+/** The unclaimed roster name that is this organiser's own. @param {Tournament} t */
+function ownRosterName(t) {
+  const namesake = t.isOrganiser && t.player && goingBy(t, t.player.name);
+  return namesake && namesake.player === null ? namesake : null;
+}
+
+/** An organiser who is on the roster needs nobody to send them its link. @param {Tournament} t */
+async function takePlace(t) {
+  const own = ownRosterName(t);
+  if (!own) return t.ask({ t: "enter" });
+  const { claims } = /** @type {Claims} */ (await t.ask({ t: "claims" }));
+  return t.ask({ t: "enter", key: claims.find(({ entrant }) => entrant === own.entrant)?.key });
+}
 
 /**
  * The server would refuse such a name too, but only once this browser had become a player under it.
@@ -22,9 +43,7 @@ import { claimLink } from "./claim-link.js";
  * @param {string} typed
  */
 function requireFreeName(t, typed) {
-  /** @param {string} name */
-  const folded = (name) => name.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
-  const holder = t.info.standings.find(({ name }) => folded(name) === folded(typed));
+  const holder = goingBy(t, typed);
   if (!holder) return;
   const advice = holder.roster
     ? "ask the organiser for that name's link, or choose another"
@@ -64,6 +83,11 @@ function claimOffer(t, { name, status }) {
 function offer(t, claim) {
   const { me, info } = t;
   if (t.isOver) return { words: "", step: null };
+  if (!me && t.player && info.barred.includes(t.player.id)) {
+    const words =
+      "An organiser removed you from this tournament. You can watch, or ask them to put you back.";
+    return { words, step: null };
+  }
   if (claim.isPending) return { words: "Checking your link…", step: null };
   if (claim.entrant) return claimOffer(t, claim.entrant);
   if (!t.isSigningUp) {
@@ -82,6 +106,8 @@ function offer(t, claim) {
       : `You are registered${as}. Keep this site open: you will be called to any check-in, and to your matches.`;
     return { words, step: null };
   }
+  const own = ownRosterName(t);
+  if (own) return { words: `${own.name} is on the roster. If that is you, take the place.`, step: "enter" };
   if (!info.settings.open) {
     const words = t.isOrganiser ? "Give each player their claim link." : "Ask the organiser for your link.";
     return { words: `Only the roster plays. ${words}`, step: null };
@@ -107,7 +133,7 @@ export function entering({ t }) {
   async function enter() {
     refusal = "";
     await attempt(
-      () => t.ask({ t: "enter" }).then(link.forget),
+      () => takePlace(t).then(link.forget),
       (problem) => (refusal = problem),
     );
     update();

@@ -8,11 +8,12 @@ import { settingsList } from "../room/settings.js";
 import { tournamentLink } from "../room/way-back.js";
 import { follow } from "../state/tournament.js";
 import { button } from "../ui/controls.js";
-import { h, redrawing, setText } from "../ui/dom.js";
+import { fill, h, redrawing, setText } from "../ui/dom.js";
 import { panel } from "../ui/layout.js";
 import { span } from "../ui/wording.js";
 import { deadline, tickDeadlines } from "../ui/deadline.js";
 import { outlook } from "./outlook.js";
+import { gamesScore, pairing } from "./wording.js";
 
 /**
  * @import { Fixture } from "../net/types.js"
@@ -36,6 +37,20 @@ function heading(room) {
 
 /** @param {Room} room */
 const wayBack = (room) => tournamentLink(room.info, "large", "Back to the tournament");
+
+/** How a match of several games stands. @param {Room} room @param {AbortSignal} signal */
+function matchScore(room, signal) {
+  const el = h("p", { class: "match-score", hidden: true });
+  const t = follow(gameOf(room).tournament, signal);
+  function update() {
+    const match = t.match(gameOf(room).match);
+    el.hidden = !gamesScore(t, match);
+    if (match && !el.hidden) fill(el, `Best of ${t.info.settings.best_of}: `, pairing(t, match));
+  }
+  t.listen(update, signal);
+  update();
+  return el;
+}
 
 /** @param {Room} room */
 function statusOf(room) {
@@ -91,7 +106,7 @@ export function gameLobby(room, chat, signal) {
     h(
       "section",
       "felt lobby-head game-head",
-      h("div", "stack", heading(room), status, rated.el, actions, stay),
+      h("div", "stack", heading(room), matchScore(room, signal), status, rated.el, actions, stay),
       clock,
     ),
     seats.el,
@@ -126,6 +141,7 @@ export function gameResults(room, chat, signal) {
   const stage = resultsStage(room, chat, signal);
   const { name, title } = gameOf(room);
   stage.el.querySelector("h1")?.before(h("p", "eyebrow", h("bdi", null, name), ` · ${title}`));
+  stage.el.querySelector("h1")?.after(matchScore(room, signal));
   stage.el.firstElementChild?.after(whatNext(room, signal) ?? "");
   return stage;
 }

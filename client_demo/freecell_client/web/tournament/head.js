@@ -41,8 +41,8 @@ export function head(context) {
   ]);
   const drawActions = redrawing(
     actions,
-    (/** @type {boolean[]} */ [isLive, canShare, canStream, canWithdraw, canGiveBack]) => [
-      isLive &&
+    (/** @type {boolean[]} */ [canFollow, canShare, canStream, canWithdraw, canGiveBack]) => [
+      canFollow &&
         linkButton("Follow the closest match", `/t/${t.code}/live`, {
           kind: "small",
           icon: "eye",
@@ -92,7 +92,7 @@ export function head(context) {
     const isSoon = t.isSigningUp && starts_at !== null && starts_at - t.connection.now() < COUNTED_DOWN_MS;
     drawFacts([factsOf(t), isSoon ? starts_at : null]);
     drawActions([
-      phase === "running",
+      !t.isOver,
       !t.isSigningUp,
       phase === "running" || (t.isSigningUp && t.isOrganiser),
       !t.isOver && t.me?.status === "in",

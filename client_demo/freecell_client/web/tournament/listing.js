@@ -3,7 +3,7 @@
 import { readTournaments } from "../net/tournaments.js";
 import { attempt, linkButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { eventList, eventRow } from "../ui/event-list.js";
+import { byLine, eventList, eventRow } from "../ui/event-list.js";
 import { icon } from "../ui/icons.js";
 import { panel } from "../ui/layout.js";
 import { counted, day, moment } from "../ui/wording.js";
@@ -18,7 +18,9 @@ const ON_THE_FRONT_PAGE = 3;
 const row = (code, name, facts, mark) => eventRow(`/t/${code}`, "trophy", name, facts, mark);
 
 /** @param {TournamentListing} listing */
-function listingRow({ tournament, name, format, phase, entrants, open, starts_at, created_at }) {
+function listingRow(listing) {
+  const { tournament, name, format, phase, paused, organiser, entrants, open, starts_at, created_at } =
+    listing;
   const isAhead = phase === "registration" || phase === "check_in";
   const facts = [
     formatName(format),
@@ -27,8 +29,9 @@ function listingRow({ tournament, name, format, phase, entrants, open, starts_at
     isAhead
       ? starts_at && `starts ${moment(starts_at)}`
       : phase !== "running" && day(starts_at ?? created_at),
+    byLine(organiser),
   ];
-  return row(tournament, name, facts.filter(Boolean).join(" · "), phaseTag(phase));
+  return row(tournament, name, facts.filter(Boolean).join(" · "), phaseTag(phase, paused));
 }
 
 /**

@@ -5,6 +5,7 @@ import { Refusal } from "../net/protocol.js";
 import { button, form } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { h, redrawing } from "../ui/dom.js";
+import { keepDraft } from "../ui/draft.js";
 import { toast } from "../ui/toast.js";
 import { counted, span } from "../ui/wording.js";
 import { openDropped } from "./amending.js";
@@ -137,10 +138,12 @@ export function openExtension(t, match) {
 /** @param {Tournament} t */
 function openAdding(t) {
   const roster = rosterField("Names");
+  const forgetDraft = keepDraft(roster.el, `names.${t.code}`);
   async function submit() {
     const names = await roster.read();
     if (!names.length) throw new Refusal("bad_roster", "type a name, or choose a file");
     await t.ask({ t: "add_entrants", names });
+    forgetDraft();
     dialog.close();
     toast(`${counted(names.length, "name")} added. Each has a claim link.`);
   }

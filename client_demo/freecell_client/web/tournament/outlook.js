@@ -72,6 +72,7 @@ export function outlook(t, here = null) {
       return [
         h("h2", null, headline(t, me, next)),
         me.notice && h("p", null, me.notice),
+        me.reason && h("p", null, me.reason),
         me.annulled && h("p", null, "You played under half of your matches, so none of them counts."),
         next && next.stage !== "heat" && !awaited.length && h("p", null, pairing(t, next)),
         awaited.length > 0 && h("p", "muted", "Waiting for"),

@@ -45,6 +45,13 @@ function manage(t, { entrant, name }) {
   });
 }
 
+/** In a league that has not finished. @param {Tournament} t @param {Standing} standing */
+function placeSoFar({ info: { standings } }, standing) {
+  let index = standings.indexOf(standing);
+  while (standings[index].tied) index--;
+  return index + 1;
+}
+
 /**
  * Rows for `keyedList` that are drawn again when anything in them changes.
  * @param {Tournament} t
@@ -58,7 +65,7 @@ const rowsOf = (t, tagName, draw) => () => {
   function update(standing) {
     const you = standing.entrant === t.me?.entrant;
     el.classList.toggle("is-you", you);
-    redraw([standing, you, t.isOrganiser, t.info.phase, t.isLeague && t.info.standings.indexOf(standing)]);
+    redraw([standing, you, t.isOrganiser, t.info.phase, t.isLeague && placeSoFar(t, standing)]);
   }
   return { el, update };
 };
@@ -146,7 +153,7 @@ export function standingsTable({ t }) {
 
   /** @param {Standing} standing */
   function cells(standing) {
-    const rank = t.isLeague && standing.seed !== null && t.info.standings.indexOf(standing) + 1;
+    const rank = t.isLeague && standing.seed !== null && placeSoFar(t, standing);
     const name = who(t, standing);
     const out = t.isOver && standing.status === "eliminated" ? "" : OUT[standing.status];
     if (out) name.append(tag(out, standing.status === "disqualified" ? "warn" : ""));

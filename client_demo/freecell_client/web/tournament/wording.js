@@ -64,14 +64,31 @@ export function awaited(t, slot) {
   return `${slot.source_place === 1 ? "Winner" : "Loser"} of ${source.id}`;
 }
 
-/** `Rook v Lark`, or a heat's racers, with each name isolated. @param {Tournament} t @param {Match} match */
+/**
+ * Such as `1–0`, while a match of several games is under way and someone has won one. Otherwise empty.
+ * @param {Tournament} t
+ * @param {Match | null} match
+ * @param {number} [first] The entrant whose games come first.
+ */
+export function gamesScore(t, match, first) {
+  if (match?.status !== "playing" || t.info.settings.best_of === 1) return "";
+  const games = match.slots.map(({ score }) => score);
+  if (match.slots[1].entrant === first) games.reverse();
+  return games.some(Boolean) ? games.join("–") : "";
+}
+
+/**
+ * `Rook v Lark`, `Rook 1–0 Lark` or a heat's racers, with each name isolated.
+ * @param {Tournament} t
+ * @param {Match} match
+ */
 export function pairing(t, match) {
   const isHeat = match.stage === "heat";
   const slots = match.slots.filter((slot) => !(isHeat && slot.bye));
   const names = slots
     .slice(0, RACERS_NAMED)
     .flatMap((slot, i) => [
-      i > 0 && h("span", "versus", isHeat ? ", " : " v "),
+      i > 0 && h("span", "versus", isHeat ? ", " : ` ${gamesScore(t, match) || "v"} `),
       h("bdi", null, t.entrant(slot.entrant)?.name ?? awaited(t, slot)),
     ]);
   const more = slots.length - RACERS_NAMED;

@@ -161,7 +161,7 @@ function entryOf(t, { start, note, watch, chooseName, nameToGive }) {
 /** @param {TrialInfo} info */
 function timeOf({ phase, opens_at, closes_at }) {
   const when = (/** @type {string} */ verb, /** @type {number} */ at) =>
-    h("span", "muted fine", `${verb} ${moment(at, { zoned: true })}`);
+    h("span", "muted fine", `${verb} ${moment(at)}`);
   if (phase === "cancelled") return null;
   if (phase === "closed") return [h("b", null, "Final"), when("Closed", closes_at)];
   if (phase === "open") {

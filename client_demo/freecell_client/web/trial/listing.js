@@ -3,22 +3,23 @@
 import { readTrials } from "../net/trials.js";
 import { ownTrials } from "../state/trial.js";
 import { h } from "../ui/dom.js";
-import { eventList, eventRow } from "../ui/event-list.js";
+import { byLine, eventList, eventRow } from "../ui/event-list.js";
 import { icon } from "../ui/icons.js";
 import { panel } from "../ui/layout.js";
 import { counted, day, moment } from "../ui/wording.js";
 import { phaseTag } from "./wording.js";
 
 /** @param {import("../net/types.js").TrialListing} listing */
-function listingRow({ trial, phase, settings, players, opens_at, closes_at, date }) {
+function listingRow({ trial, phase, settings, players, opens_at, closes_at, date, creator }) {
   const facts = [
     counted(settings.deals, "deal"),
     phase !== "upcoming" && counted(players, "player"),
     settings.blind && "blind",
     !settings.open && "by invitation",
-    phase === "upcoming" && `opens ${moment(opens_at, { zoned: true })}`,
-    phase === "open" && `closes ${moment(closes_at, { zoned: true })}`,
+    phase === "upcoming" && `opens ${moment(opens_at)}`,
+    phase === "open" && `closes ${moment(closes_at)}`,
     phase === "closed" && !date && day(closes_at),
+    byLine(creator),
   ];
   return eventRow(
     `/trials/${trial}`,

@@ -4,6 +4,7 @@ import { Refusal } from "../net/protocol.js";
 import { button, field, form } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { h, redrawing, setText } from "../ui/dom.js";
+import { keepDraft } from "../ui/draft.js";
 import { toast } from "../ui/toast.js";
 import { moment, span } from "../ui/wording.js";
 import { namesIn } from "./wording.js";
@@ -54,11 +55,14 @@ function openNames(t, title, detail, { names, verb, remove }, adding) {
 /** @param {Trial} t */
 export function openInvitations(t) {
   const text = h("textarea", { rows: 3, spellcheck: "false" });
+  const names = field("Names, one to a line", text);
+  const forgetDraft = keepDraft(names, `invitations.${t.code}`);
   async function invite() {
-    const names = namesIn(text.value);
-    if (!names.length) throw new Refusal("bad_name", "type at least one name");
-    await t.ask({ t: "invite", names });
+    const typed = namesIn(text.value);
+    if (!typed.length) throw new Refusal("bad_name", "type at least one name");
+    await t.ask({ t: "invite", names: typed });
     text.value = "";
+    forgetDraft();
   }
   openNames(
     t,
@@ -69,7 +73,7 @@ export function openInvitations(t) {
       verb: "Take back",
       remove: (name) => t.ask({ t: "invite", names: [name], invited: false }),
     },
-    form("stack", invite, field("Names, one to a line", text), button("Invite", null, { kind: "primary" })),
+    form("stack", invite, names, button("Invite", null, { kind: "primary" })),
   );
 }
 
@@ -128,7 +132,7 @@ export function openExtending(t) {
   const outcome = h("p", { role: "status" });
   function preview() {
     const closesAt = t.info.closes_at + EXTENSIONS[select.selectedIndex] * 1000;
-    setText(outcome, `It will close at ${moment(closesAt, { zoned: true })}.`);
+    setText(outcome, `It will close at ${moment(closesAt)}.`);
   }
   const extend = () => t.ask({ t: "extend", seconds: EXTENSIONS[select.selectedIndex] }).then(dialog.close);
   preview();

@@ -7,7 +7,7 @@ import { moment, span } from "../ui/wording.js";
 /** @param {import("../net/types.js").TrialInfo} info */
 function rulesOf({ settings, opens_at, creator, organisers, disqualified }) {
   return [
-    ["Opening", moment(opens_at, { zoned: true })],
+    ["Opening", moment(opens_at)],
     ["Entry", settings.open ? "Anyone with the link" : "By invitation"],
     ["Standings", settings.blind ? "Hidden until the close" : "Live"],
     ["Time for a try", span(settings.time_limit)],

@@ -31,10 +31,9 @@ export function trialFields() {
   function showTimes() {
     const seconds = WINDOWS[length.querySelector("select")?.selectedIndex ?? 0];
     const opensAt = opening.value ? new Date(opening.value).getTime() : null;
-    const when = (/** @type {number} */ at) => moment(at, { zoned: true });
     setText(
       times,
-      `It opens ${opensAt ? when(opensAt) : "at once"}, and closes ${when((opensAt ?? Date.now()) + seconds * 1000)}.`,
+      `It opens ${opensAt ? moment(opensAt) : "at once"}, and closes ${moment((opensAt ?? Date.now()) + seconds * 1000)}.`,
     );
   }
   for (const control of [length, opening]) control.addEventListener("change", showTimes);

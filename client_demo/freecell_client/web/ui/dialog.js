@@ -19,6 +19,7 @@ export function openDialog(title, ...content) {
     button("Close", close, { icon: "close", bare: true, kind: "quiet" }),
   );
   el.append(h("div", "dialog-body", head, content));
+  ignoreOpeningClicks(el);
   el.addEventListener("mousedown", (event) => event.target === el && close());
   routerEvents.addEventListener("change", close, { signal: life.signal });
   /** @type {Promise<void>} */
@@ -32,6 +33,23 @@ export function openDialog(title, ...content) {
   document.body.append(el);
   el.showModal();
   return { close, closed };
+}
+
+/**
+ * The rest of a double click on whatever opened a dialog would close it, or press a button in it.
+ * @param {HTMLElement} el
+ */
+function ignoreOpeningClicks(el) {
+  let isOpening = true;
+  /** @param {MouseEvent} event */
+  function screen(event) {
+    if (event.detail < 2) isOpening = false;
+    if (!isOpening) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  el.addEventListener("mousedown", screen, { capture: true });
+  el.addEventListener("click", screen, { capture: true });
 }
 
 /**

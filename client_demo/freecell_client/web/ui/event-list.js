@@ -8,6 +8,9 @@ import { panel } from "./layout.js";
 
 const REFRESH_MS = 15_000;
 
+/** Whose event it is. It goes last in a row's facts. @param {{ name: string } | null} organiser */
+export const byLine = (organiser) => organiser?.name && `by ${organiser.name}`;
+
 /**
  * @param {string} href
  * @param {import("./icons.js").IconName} picture

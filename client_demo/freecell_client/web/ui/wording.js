@@ -57,11 +57,11 @@ export function cardWords(card) {
 export const day = (at) =>
   new Date(at).toLocaleDateString(undefined, { day: "numeric", month: "short", year: "numeric" });
 
-/** A time where the viewer is, with its day unless that is today. @param {number} at */
-export function moment(at, { zoned = false } = {}) {
+/** A time where the viewer is, with its zone, and its day unless that is today. @param {number} at */
+export function moment(at) {
   const [date, today] = [new Date(at), new Date()];
   /** @type {Intl.DateTimeFormatOptions} */
-  const time = { hour: "numeric", minute: "2-digit", timeZoneName: zoned ? "short" : undefined };
+  const time = { hour: "numeric", minute: "2-digit", timeZoneName: "short" };
   if (date.toDateString() === today.toDateString()) return date.toLocaleTimeString(undefined, time);
   const year = date.getFullYear() === today.getFullYear() ? undefined : "numeric";
   return date.toLocaleString(undefined, { weekday: "short", day: "numeric", month: "short", year, ...time });
