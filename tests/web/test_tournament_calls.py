@@ -98,6 +98,7 @@ async def test_someone_who_leaves_their_room_is_still_called_and_a_loss_can_be_t
     await wren.press("I'm ready")
     await wren.sees("Keep this page open")
     await wren.open("/rules")
+    await wren.page.get_by_role("heading", level=1).wait_for()
     await wren.page.keyboard.press("End")
     await wren.page.wait_for_function("() => scrollY > 100")
     await expect(notices(wren).get_by_role("timer")).to_be_in_viewport()

@@ -36,7 +36,7 @@ export function alertSettings() {
     vibrate([80]);
   });
   const legend = h("legend", null, "Sounds and calls");
-  return h("fieldset", "choice alert-settings", legend, sounds.el, vibration.el, notificationOption().el);
+  return h("fieldset", "choice", legend, sounds.el, vibration.el, notificationOption().el);
 }
 
 /**
@@ -70,8 +70,9 @@ function notificationOption() {
 async function tryNotifications() {
   const permission = await Notification.requestPermission();
   if (permission === "denied") return BLOCKED;
-  if (permission !== "granted")
+  if (permission !== "granted") {
     return "The browser was not given permission. Tick the box to be asked again.";
+  }
   const body = "You will get one when a race, a match or an invitation is waiting.";
   const isShown = notify("Notifications are on", body, AbortSignal.timeout(SAMPLE_MS));
   return isShown ? "" : "This browser cannot show them from a page.";

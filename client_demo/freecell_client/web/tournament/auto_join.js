@@ -5,6 +5,7 @@
  * Whoever is not taken, or leaves again, has the notice of `calls.js`.
  */
 
+import { awakeSwitch } from "../alerts/awake.js";
 import { refusedAs } from "../net/protocol.js";
 import { StoredMap } from "../state/storage.js";
 import { follow } from "../state/tournament.js";
@@ -46,6 +47,7 @@ export function autoJoin(code) {
   if (followed.has(code)) return;
   const life = new AbortController();
   const t = follow(code, life.signal);
+  const stayAwake = awakeSwitch(life.signal);
   let timer = 0;
 
   function look() {
@@ -57,6 +59,8 @@ export function autoJoin(code) {
     const left = t.isOver ? (t.info.ended_at ?? 0) + REOPENING_MS - t.connection.now() : Infinity;
     if (t.info.phase === "cancelled" || left <= 0) return stop(true);
     if (!playingIn.get(code)) playingIn.set(code, true);
+    // A phone that sleeps hears no call. Registration can last for days, so it does not count.
+    stayAwake(t.me.status === "in" && (t.info.phase === "check_in" || t.info.phase === "running"));
     if (t.isOver) {
       timer = setTimeout(look, left);
       return;

@@ -1,9 +1,10 @@
 /** Telling a player, on whatever page they are, that a tournament is waiting for them or has stopped waiting. */
 
+import { call as callPlayer } from "../alerts/call.js";
 import { callTo, lossIn } from "../state/calls.js";
 import { StoredMap } from "../state/storage.js";
 import { button, linkButton } from "../ui/controls.js";
-import { h, redrawing } from "../ui/dom.js";
+import { h, redrawing, within } from "../ui/dom.js";
 import { noticeBar } from "../ui/notice-bar.js";
 import { routerEvents } from "../ui/router.js";
 import { span } from "../ui/wording.js";
@@ -20,6 +21,12 @@ import { deadline, tickDeadlines } from "../ui/deadline.js";
  * @typedef {Summons & { name: string, how: keyof typeof LOSSES }} Loss
  */
 
+const HEADLINES = {
+  check_in: "Check-in is open",
+  ready: "Your match is ready",
+  paused: "Your match is paused",
+  begun: "Your game has begun",
+};
 const LOSSES = {
   absent: "You did not check in, so it started without you.",
   no_show: "You were not there in time, and lost your match.",
@@ -51,10 +58,12 @@ export function showCalls(t, signal) {
     el,
     (/** @type {[Call | null, string, string]} */ [call, path]) => call && callRow(t, call, path),
   );
+  const alertTo = callAlerts(t, signal);
   function update() {
     const me = t.isKnown ? t.me : null;
     if (!me) return;
     const call = callTo(t.info, me);
+    alertTo(call, me.race);
     noteLoss(t, me);
     if (call) lastCalls.set(t.code, { match: me.race && me.match, race: me.race });
     const path = me.race ? `/r/${me.race}` : `/t/${t.code}`;
@@ -68,6 +77,27 @@ export function showCalls(t, signal) {
   t.listen(update, signal);
   tickDeadlines(t.connection, signal, el);
   update();
+}
+
+/**
+ * A function that is told the present call and its room, and alerts the player when they are new.
+ * @param {Tournament} t
+ * @param {AbortSignal} signal
+ * @returns {(call: Call | null, race: string | null) => void}
+ */
+function callAlerts(t, signal) {
+  /** @type {{ kind: Call["kind"] | null, race: string | null, life: AbortController } | null} */
+  let last = null;
+  return (call, race) => {
+    const kind = call?.kind ?? null;
+    if (last?.kind === kind && last.race === race) return;
+    // Whoever has just loaded the page can see the call, and a room announces its own start.
+    const isKnown = last ? kind === "begun" && last.race === race : !document.hidden;
+    last?.life.abort();
+    last = { kind, race, life: within(signal) };
+    if (!kind || kind === "paused" || isKnown) return;
+    callPlayer({ kind: "match", title: HEADLINES[kind], body: t.info.name, signal: last.life.signal });
+  };
 }
 
 /** @param {Tournament} t @param {Standing} me */
@@ -96,12 +126,6 @@ function lossOf(t, me, summons) {
 /** @param {Tournament} t @param {Call} call @param {string} path */
 function callRow(t, { kind, until }, path) {
   const left = until !== null && deadline(t.connection, until);
-  const headline = {
-    check_in: "Check-in is open",
-    ready: "Your match is ready",
-    paused: "Your match is paused",
-    begun: "Your game has begun",
-  }[kind];
   const detail = {
     check_in: left ? [left, " to check in"] : ["Check in, or it starts without you"],
     ready: [left, " to get ready, or you lose"],
@@ -109,7 +133,13 @@ function callRow(t, { kind, until }, path) {
     begun: [`Miss its first ${span(t.info.settings.no_show)} and you lose`],
   }[kind];
   const label = kind === "check_in" ? "Go to check-in" : "Go to match";
-  return row("due", headline, t.info.name, detail, linkButton(label, path, { kind: "small", key: "call" }));
+  return row(
+    "due",
+    HEADLINES[kind],
+    t.info.name,
+    detail,
+    linkButton(label, path, { kind: "small", key: "call" }),
+  );
 }
 
 /** @param {[code: string, loss: Loss]} entry */
