@@ -21,6 +21,7 @@ from ..terminal.tournament_phrases import local_time
 from ..wording import clock, ordinal, outcome, rating, rating_change
 from .arguments import read
 from .chart import chart
+from .figures import figures
 from .online import AsJson, Limit, Offset, Url, run
 from .output import fail, print_records, print_table
 
@@ -95,7 +96,7 @@ def player(
     url: Url = DEFAULT_URL,
     as_json: AsJson = False,
 ) -> None:
-    """Show a player's rating, best times, rivals and races."""
+    """Show a player's figures, rating, best times, rivals and races."""
     name, server = read(read_player, typed)
     if not name.strip():
         fail("give NAME, the player's name or link", 2)
@@ -135,6 +136,8 @@ def _print_list(
 
 def _print_page(page: PlayerPage, client: Client) -> None:
     print(f"{sanitise(page.name)}{' (bot)' * page.bot}: {count(page.total, 'race')}")
+    for line in figures(page.stats):
+        print(line)
     if (now := page.rating) is None:
         print("Programs are not rated." if page.bot else "No rating yet: it comes with the first rated race.")
     else:

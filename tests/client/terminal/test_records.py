@@ -41,6 +41,7 @@ async def test_rated_races_show_in_the_leaderboard_a_players_page_a_deals_times_
     page = await printed("player", WREN.upper())
     for words in (
         f"{WREN}: 2 races",
+        "2 games, 2 won (100%). Streak 2, best streak 2.",
         f"Rating {won.after} ±",
         f"{won.after} ┤",
         "/ghost/",

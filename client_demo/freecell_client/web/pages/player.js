@@ -1,10 +1,11 @@
-/** A player: their rating, best times, record against each rival, and races. */
+/** A player: their figures, rating, best times, record against each rival, and races. */
 
 import { readBestTimes, readPlayer, readRivals } from "../net/api.js";
 import { ghostLink } from "../room/ghosts.js";
 import { PROVISIONAL_RACES } from "../state/rated.js";
 import { linkButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
+import { playerFigures } from "../ui/figures.js";
 import { loading, pagedTable, pageHead, panel, withExtra } from "../ui/layout.js";
 import { avatar, playerLink, tag } from "../ui/people.js";
 import { ratingChart } from "../ui/rating-chart.js";
@@ -72,10 +73,11 @@ export async function playerPage({ el, params, signal }) {
     ratingPanel(player, signal),
     h("div", "halves", panel("Best times", best), panel("Rivals", rivals)),
   ];
-  fill(
-    el,
-    h("div", "page narrow player", pageHead(title, counted(total, "race")), records, panel("Races", races)),
-  );
+  const figures = player.stats.games
+    ? playerFigures(player.stats, signal)
+    : empty("No games yet", "Win rate, streaks and times start with the first. Practice counts.");
+  const head = pageHead(title, counted(total, "race"));
+  fill(el, h("div", "page narrow player", head, panel("Figures", figures), records, panel("Races", races)));
 }
 
 /** @param {PlayerPage} player @param {AbortSignal} signal */
