@@ -1,5 +1,6 @@
 """The app: its first screen, and the way into rooms, tournaments and trials, and back."""
 
+import contextlib
 import traceback
 from functools import partial
 from typing import ClassVar
@@ -8,26 +9,32 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from freecell_protocol.errors import Refusal
+from freecell_protocol.online import RaceInvitation
 from freecell_protocol.to_client import Created
 
 from ..entering import find_trial, take_part
 from ..links import ChallengeLink, TournamentLink, TrialLink
 from ..sdk.calls import Calls
 from ..sdk.client import Client
+from ..sdk.inbox import Inbox
 from ..sdk.room import Room
 from ..sdk.tournament import Tournament
+from .bell import Bell
 from .keys import Key
 from .palette import THEME
 from .screens.lobby import Lobby
 from .screens.navigator import Navigator, Notice
+from .screens.page import Page
 from .screens.quick import QuickPage
 from .screens.room import RoomPage
 from .screens.tournament import TournamentPage
 from .screens.trial import PAGE_ROWS, TrialPage
 from .screens.welcome import Welcome
 from .session import Session
-from .text_layout import sentence
+from .text_layout import clip, sentence
 from .tournament_phrases import call_words, loss_words
+
+_NEWS_SECONDS = 0.2
 
 
 class RaceApp(Navigator):
@@ -56,7 +63,9 @@ class RaceApp(Navigator):
         problem: str = "",
     ) -> None:
         super().__init__()
-        self.session = Session(client, share_url, self._forget_pages)
+        self.session = Session(client, share_url, self._player_changed)
+        self.ringer = Bell(self.bell)
+        self._rung_for: set[object] = set()
         self.wants_quick_race = quick
         self._last_tournament: TournamentPage | None = None
         self._calls: dict[str, Calls] = {}
@@ -91,13 +100,15 @@ class RaceApp(Navigator):
                 continue
             if calls.call is not None and t.failure is None:
                 go = Key("ctrl+g", "go there", partial(self._answer_call, code))
-                due.append(Notice(call_words(t.info, calls.call, t.now()), go))
+                due.append(Notice(call_words(t.info, calls.call, t.now()), [go]))
             if (loss := calls.loss) is not None:
                 dismiss = Key("ctrl+x", "dismiss", calls.dismiss_loss)
-                lost.append(Notice(loss_words(t.info, loss), dismiss, is_bad=True))
-        return due + lost
+                lost.append(Notice(loss_words(t.info, loss), [dismiss], is_bad=True))
+        return due + self._invitation_notices() + lost
 
     def on_mount(self) -> None:
+        self.set_interval(_NEWS_SECONDS, self._ring_for_news)
+        self._go_online()
         if isinstance(self._watching, Tournament):
             self._calls[self._watching.code] = Calls(self._watching)
             self._last_tournament = TournamentPage(self._watching)
@@ -180,6 +191,58 @@ class RaceApp(Navigator):
             screen.dismiss()
         screen.attempt(partial(self.show_tournament, TournamentLink(code), enter=False), once="call")
 
-    def _forget_pages(self) -> None:
+    def _invitation(self) -> RaceInvitation | None:
+        """The one to answer next. None interrupts a race against others, or a try whose clock runs."""
+        if (page := self.last_page) is not None and page.is_open and self.kept_seat is not None:
+            info = page.room.info
+            if info.phase != "open" and (info.settings.size > 1 or info.parent is not None):
+                return None
+        inbox = self.session.inbox
+        return next(iter(inbox.received), None) if inbox is not None else None
+
+    def _invitation_notices(self) -> list[Notice]:
+        invitation, inbox, page = self._invitation(), self.session.inbox, self.screen
+        if invitation is None or inbox is None or not isinstance(page, Page):
+            return []
+        accept = partial(page.attempt, partial(self._accept, inbox, invitation.code), once="invitation")
+        decline = partial(page.attempt, partial(inbox.decline, invitation.code), once="invitation")
+        words = f"{clip(invitation.name, 20)} invites you to a {'rated ' * invitation.rated}race"
+        return [Notice(words, [Key("ctrl+y", "accept", accept), Key("ctrl+n", "decline", decline)])]
+
+    async def _accept(self, inbox: Inbox, code: str) -> None:
+        await inbox.accept(code)
+        if (page := self.last_page) is not None and page.is_open and self.kept_seat is not None:
+            info = page.room.info
+            # Or that race could start without them.
+            if info.phase == "open" and info.fixture is None and info.parent is None:
+                with contextlib.suppress(Refusal, OSError):
+                    await page.room.leave()
+        self.call_later(self._enter_from_lobby, code)
+
+    def _enter_from_lobby(self, code: str) -> None:
+        while not isinstance(screen := self.screen, Lobby):
+            screen.dismiss()
+        screen.attempt(partial(self.enter, code, seated=True))
+
+    def _ring_for_news(self) -> None:
+        """Ring once for each check-in, each room of a tournament and each invitation."""
+        news: set[object] = {
+            (code, calls.room)
+            for code, calls in self._calls.items()
+            if calls.call is not None and calls.call.kind != "paused"
+        }
+        if (invitation := self._invitation()) is not None:
+            news.add(invitation)
+        if news - self._rung_for:
+            self.ringer.ring()
+        self._rung_for = news
+
+    def _go_online(self) -> None:
+        """Someone who only watches has no lobby from which to take up an invitation."""
+        if self._watching is None and self.session.client.player is not None:
+            self.run_worker(self.session.stay_online(), group="online", exclusive=True)
+
+    def _player_changed(self) -> None:
         self._calls.clear()
         self.last_page = self._last_tournament = None
+        self._go_online()

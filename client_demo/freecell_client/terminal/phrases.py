@@ -142,3 +142,9 @@ def against_record(me: Racer | None, recorded: Racer) -> str:
     if not tenths:
         return f"You were within a tenth of a second of {theirs}."
     return f"You were {clock(abs(tenths) * 100)} {'faster' if tenths > 0 else 'slower'} than {theirs}."
+
+
+def score(info: RoomInfo) -> str:
+    """The wins in a run of rematches, best first. Empty in any other room."""
+    wins = ", ".join(f"{clip(each.name, 20)} {each.wins}" for each in info.score)
+    return wins and f"Score: {wins}"

@@ -1,5 +1,6 @@
 """Who is playing, and on which server."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable
 
@@ -10,10 +11,12 @@ from .. import identity
 from ..links import PrivateLink, read_link
 from ..sanitise import sanitise
 from ..sdk.client import Client
+from ..sdk.inbox import Inbox
 from ..sdk.room import Room
 
 _NO_SEAT = (ErrorCode.ROOM_FULL, ErrorCode.WRONG_PHASE, ErrorCode.REMOVED, ErrorCode.NOT_ALLOWED)
 _LIST_PATIENCE = 3
+_ONLINE_RETRY_SECONDS = 10
 
 
 class Session:
@@ -23,6 +26,8 @@ class Session:
         self.client = client
         self.share_url = share_url or client.url
         """The server's address in links for other people."""
+        self.inbox: Inbox | None = None
+        """The player's invitations, while they are online."""
         self._player_changed = player_changed
 
     @property
@@ -52,6 +57,18 @@ class Session:
         earlier, self.client = self.client, client
         self._player_changed()
         await earlier.close()
+
+    async def stay_online(self) -> None:
+        """Show as online and keep `inbox`, until this is cancelled."""
+        while True:
+            with contextlib.suppress(Refusal, OSError):  # Everything else works without it.
+                async with await self.client.go_online() as inbox:
+                    self.inbox = inbox
+                    try:
+                        await inbox.until(lambda: False)
+                    finally:
+                        self.inbox = None
+            await asyncio.sleep(_ONLINE_RETRY_SECONDS)
 
     def room_lists(self) -> AsyncIterator[list[Listing]]:
         """The public rooms as they change. It raises soon after the server is lost."""

@@ -28,7 +28,7 @@ _SECTIONS = {
         "u  r  i  f": "Undo, restart, hint, forfeit. Enter auto-completes.",
         "↑ ↓  w": "Choose a racer; see their board, if the room allows it.",
         "x  k": "Host: remove or disqualify that racer; cancel the room.",
-        "t  y  ctrl+q": "Talk; copy the room's link; quit and keep your seat.",
+        "t  y  m  ctrl+q": "Talk; copy the link; mute the bell; quit and keep your seat.",
         "v  g  c": "Afterwards: review; race a ghost; copy your challenge link.",
     },
 }
@@ -48,5 +48,5 @@ class HelpPage(Page):
         lines = wrap(Text(_RULES), min(width, 100))
         for heading, entries in _SECTIONS.items():
             lines += [Text(), Text(heading, HEADING)]
-            lines += [Text.assemble((f"{keys:15}", GOLD), meaning) for keys, meaning in entries.items()]
+            lines += [Text.assemble((f"{keys:16}", GOLD), meaning) for keys, meaning in entries.items()]
         return lines

@@ -11,6 +11,7 @@ from textual import events
 from textual.app import ComposeResult
 
 from freecell_protocol.errors import Refusal
+from freecell_protocol.online import Activity, Online
 from freecell_protocol.rooms import Listing, Settings, Strength
 from freecell_protocol.tournaments import TournamentListing
 from freecell_protocol.trials import TrialListing
@@ -38,11 +39,11 @@ from .page import Page
 
 _RETRY_SECONDS = 2
 _EVENTS_SECONDS = 3
-_STRENGTHS: tuple[Strength, ...] = ("easy", "medium", "hard")
+_STRENGTHS: tuple[Strength, ...] = ("easy", "medium", "hard", "expert")
 _PRACTICE_SECONDS = 86_400
 _ELSEWHERE = "That link is for another server. Quit, and run: freecell-race play LINK"
 
-_Listed: TypeAlias = Listing | TournamentListing | TrialListing
+_Listed: TypeAlias = Activity | Listing | TournamentListing | TrialListing
 
 
 class _Menu(Canvas):
@@ -71,6 +72,8 @@ class Lobby(Page):
         self._listings: list[Listing] | None = None
         self._tournaments: list[TournamentListing] = []
         self._trials: list[TrialListing] = []
+        self._own_rooms: list[Activity] = []
+        self._online: Online | None = None
         self._trouble = ""
         self._settings = Settings()
         self._menu = {
@@ -85,10 +88,13 @@ class Lobby(Page):
                 for n, strength in enumerate(_STRENGTHS, 1)
             ],
             "ON YOUR OWN": [Key("p", "Practise a deal", self._ask_deal)],
-            "YOU": [Key("i", "Identity", lambda: self.app.push_screen(IdentityPage()))],
+            "YOU": [
+                Key("i", "Identity", lambda: self.app.push_screen(IdentityPage())),
+                Key("m", "Bell on or off", self.toggle_bell),
+            ],
         }
         self._rooms = Rows[_Listed](
-            lambda: [*(self._listings or []), *self._tournaments, *self._trials],
+            self._listed,
             _row,
             _code_of,
             heading=self._heading,
@@ -126,7 +132,10 @@ class Lobby(Page):
         ]
 
     def status(self) -> Text:
-        return Text(self._trouble, BAD)
+        if self._trouble or (online := self._online) is None or not online.total:
+            return Text(self._trouble, BAD)
+        waiting = f", {online.waiting} waiting for a quick race" if online.waiting else ""
+        return Text(f"{online.total} online{waiting}", MUTED)
 
     def pasted(self, text: str) -> None:
         try:
@@ -149,9 +158,11 @@ class Lobby(Page):
             return
         self.run_worker(self._follow_rooms(), group="rooms", exclusive=True)
         self.run_worker(self._poll_events(), group="rooms")
+        self.run_worker(self._poll_people(), group="rooms")
 
     def on_screen_suspend(self) -> None:
         self.workers.cancel_group(self, "rooms")
+        self._own_rooms = []  # They will have changed by the time the player is back.
 
     async def _follow_rooms(self) -> None:
         while True:
@@ -170,12 +181,26 @@ class Lobby(Page):
                 self._trials = [each for each in listed if each.date is None]  # The daily deal has a key.
             await asyncio.sleep(_EVENTS_SECONDS)
 
+    async def _poll_people(self) -> None:
+        while True:
+            with contextlib.suppress(Refusal, OSError):
+                activities = (await self.session.client.me()).activities
+                self._own_rooms = [each for each in activities if each.kind == "room"]
+                self._online = await self.session.client.online()
+            await asyncio.sleep(_EVENTS_SECONDS)
+
+    def _listed(self) -> list[_Listed]:
+        """The player's own rooms come first, listed or not."""
+        own = {each.code for each in self._own_rooms}
+        others = [each for each in self._listings or [] if each.code not in own]
+        return [*self._own_rooms, *others, *self._tournaments, *self._trials]
+
     def _heading(self, width: int) -> Text:
         words = ("CODE", "HOST OR EVENT") if self._tournaments or self._trials else ("ROOM", "HOST")
         return Text(_columns(*words, "SEATS", "", width), HEADING)
 
     def _open(self, listing: _Listed, *, join: bool) -> None:
-        if isinstance(listing, Listing):
+        if isinstance(listing, Activity | Listing):
             self._enter(listing.code, seated=join)
         elif isinstance(listing, TrialListing):
             self._open_trial(TrialLink(listing.trial))
@@ -269,12 +294,14 @@ class Lobby(Page):
 
 
 def _code_of(listing: _Listed) -> str:
-    if isinstance(listing, Listing):
+    if isinstance(listing, Activity | Listing):
         return listing.code
     return listing.trial if isinstance(listing, TrialListing) else listing.tournament
 
 
 def _row(listing: _Listed, width: int) -> Text:
+    if isinstance(listing, Activity):
+        return _own_room(listing, width)
     if isinstance(listing, Listing):
         return _listing(listing, width)
     return _trial(listing, width) if isinstance(listing, TrialListing) else _event(listing, width)
@@ -282,6 +309,11 @@ def _row(listing: _Listed, width: int) -> Text:
 
 def _columns(code: str, host: str, seats: str, state: str, width: int) -> str:
     return f"{fit(code, 7)} {fit(host, min(32, width - 35))} {seats:>7}  {state}"
+
+
+def _own_room(room: Activity, width: int) -> Text:
+    name = f"{fit(room.code, 7)} {fit(room.name, min(32, width - 35))}  "
+    return Text.assemble(name, (clip(room.text, 25), f"bold {GOLD}" if room.urgent else GOLD))
 
 
 def _listing(listing: Listing, width: int) -> Text:

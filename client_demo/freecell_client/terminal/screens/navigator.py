@@ -10,6 +10,7 @@ from freecell_protocol.to_client import Created
 
 from ...links import TournamentLink, TrialLink
 from ...sdk.room import Room
+from ..bell import Bell
 from ..keys import Key
 from ..session import Session
 
@@ -30,10 +31,10 @@ class ShownRoom(Protocol):
 
 @dataclass(frozen=True)
 class Notice:
-    """A line that stays at the top of every screen, and the key that acts on it."""
+    """A line that stays at the top of every screen, and the keys that act on it."""
 
     text: str
-    key: Key
+    keys: list[Key]
     is_bad: bool = False
 
 
@@ -41,6 +42,8 @@ class Navigator(App[None]):
     """Each of its coroutines returns when the player is back. Call them in `Page.attempt`."""
 
     session: Session
+    ringer: Bell
+    """Textual's own `bell` knows nothing of the mute."""
     last_page: ShownRoom | None = None
     wants_quick_race = False
     """The lobby, or the queue's own screen, acts on this once the player is back there."""
@@ -57,7 +60,7 @@ class Navigator(App[None]):
 
     @abstractmethod
     def notices(self) -> list[Notice]:
-        """What the player's tournaments have to say that the present screen does not: calls, then losses."""
+        """What the present screen does not say: tournaments' calls, then an invitation, then losses."""
 
     @abstractmethod
     async def enter(

@@ -111,6 +111,10 @@ class Page(Screen[None]):
         self.app.copy_to_clipboard(text)
         self.tell("Copied, if your terminal allows it. If not, hold shift and select it.")
 
+    def toggle_bell(self) -> None:
+        self.navigator.ringer.toggle()
+        self.tell(f"The bell is {'off' if self.navigator.ringer.is_muted else 'on'}.")
+
     def confirm(self, question: str, yes: Callable[[], object]) -> None:
         self._question = _Question(sanitise(question), yes)
 
@@ -189,9 +193,9 @@ class Page(Screen[None]):
 
     def _press(self, name: str) -> bool:
         self.clear_message()
-        for notice in self.navigator.notices():
-            if notice.key.name == name:
-                notice.key.press()
+        for offered in (key for notice in self.navigator.notices() for key in notice.keys):
+            if offered.name == name:
+                offered.press()
                 return True
         if self._answered is None and self._question is None and self.typed(name):
             return True
@@ -231,7 +235,8 @@ class Page(Screen[None]):
     def _notice_lines(self, width: int, _: int) -> list[Text]:
         lines = []
         for notice in self.navigator.notices():
-            line = spread(Text(notice.text), Text(f"{notice.key.name} {notice.key.label}"), width)
+            keys = "  ".join(f"{key.name} {key.label}" for key in notice.keys)
+            line = spread(Text(notice.text), Text(keys), width)
             line.stylize(f"bold reverse {BAD if notice.is_bad else GOLD}")
             lines.append(line)
         return lines

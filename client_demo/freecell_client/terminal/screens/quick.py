@@ -103,6 +103,7 @@ class QuickPage(Page):
                 self._queue = None
         if queue.code is not None:
             self._instead = None  # People are waiting for them.
+            self.navigator.ringer.ring()
         return queue.code or ""
 
     def _fetch_back(self) -> None:
@@ -116,7 +117,7 @@ class QuickPage(Page):
             return []
         client = self.session.client
         bot = Key("b", "bot", partial(self._take, partial(against_bot, client, offer.bot)))
-        offered = [(bot, f"{'An' if offer.bot == 'easy' else 'A'} {offer.bot} bot")]
+        offered = [(bot, f"{'An' if offer.bot in ('easy', 'expert') else 'A'} {offer.bot} bot")]
         if (run := offer.ghost) is not None:
             race = partial(against_ghost, client, run.ghost.race, run.ghost.seat)
             words = f"The ghost of {clip(run.name, 32)}, who won in {clock(run.time_ms)}"

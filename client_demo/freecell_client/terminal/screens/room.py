@@ -55,7 +55,8 @@ class RoomPage(Page):
         """Looking at the boards of a race that is over."""
         self.stage: Stage | None = None
         self._caster_key, self._notice = caster_key, notice
-        self._stop_listening = room.listen(self._updated)
+        self._listening = contextlib.ExitStack()
+        self._listen()
         self._had_seat = room.seat is not None
         self._leaving = False
 
@@ -111,6 +112,7 @@ class RoomPage(Page):
         shared = [
             *([talk] if self.has_name and not info.sealed else []),
             Key("y", "", lambda: self.copy(self.link)),
+            Key("m", "", self.toggle_bell),
             Key("?", "help", lambda: self.app.push_screen(HelpPage())),
             Key("q", "back" if info.fixture or trial_of(info) else "leave", self._ask_to_leave),
         ]
@@ -138,7 +140,7 @@ class RoomPage(Page):
             self.tell(self._notice)
 
     async def on_unmount(self) -> None:
-        self._stop_listening()
+        self._listening.close()
         room = self.room
         if room.pending and room.connection == "online":
             with contextlib.suppress(Refusal, OSError):
@@ -154,6 +156,11 @@ class RoomPage(Page):
 
     def take_seat(self) -> None:
         self.attempt(self.room.sit, once="move")
+
+    def invite(self) -> None:
+        self.ask(
+            "Name of a player who is online:", lambda name: self.attempt(partial(self.room.invite, name))
+        )
 
     def rematch(self) -> None:
         """Go on to the room that follows this one, and open it if nobody has."""
@@ -230,6 +237,12 @@ class RoomPage(Page):
         while self in self.app.screen_stack[:-1]:
             self.app.pop_screen()
 
+    def _listen(self) -> None:
+        """To `room`, in place of any earlier one."""
+        self._listening.close()
+        self._listening.callback(self.room.listen(self._updated))
+        self._listening.callback(self.navigator.ringer.follow(self.room))
+
     def _updated(self, update: Update) -> None:
         if isinstance(update, to_client.Refused):
             self.tell(f"Move taken back: {update.message}.", bad=True)
@@ -242,8 +255,7 @@ class RoomPage(Page):
 
     async def _move_to(self, room: Room) -> None:
         earlier, self.room = self.room, room
-        self._stop_listening()
-        self._stop_listening = room.listen(self._updated)
+        self._listen()
         self._had_seat, self.reviewing = room.seat is not None, False
         self.redraw()
         await earlier.close()

@@ -17,7 +17,7 @@ from ...wording import ordinal, outcome, rating_change
 from .. import phrases
 from ..keys import Key
 from ..palette import BAD, BLACK_INK, GOLD, GOOD, HEADING, MEDALS, MUTED
-from ..text_layout import centre, wrap
+from ..text_layout import centre, clip, wrap
 from ..widgets.canvas import Canvas
 from ..widgets.chat import Chat
 from ..widgets.rows import Rows
@@ -145,7 +145,9 @@ class Results(Stage):
         if not placed or phrases.trial_of(self.room.info):
             return [Text()] * (height // 2) + [centre(Text(phrases.ending(self.room.info), "bold"), width)]
         steps = [_step(racer, height - 1) for racer in (*placed[1:2], placed[0], *placed[2:])]
-        return [centre(Text(" ").join(row), width) for row in zip(*steps, strict=True)]
+        rows = [Text(" ").join(row) for row in zip(*steps, strict=True)]
+        rows.append(Text(clip(phrases.score(self.room.info), width), "bold"))
+        return [centre(row, width) for row in rows]
 
     def _heading(self, width: int) -> Text:
         figures = f" MOVES{'RATING':>12}" if self.room.ratings else " MOVES HINTS"

@@ -23,7 +23,7 @@ from ..widgets.rows import Rows
 from ..widgets.standings import racer_name
 from .stage import Stage, StagePage
 
-_BOTS: dict[str, Strength] = {"1": "easy", "2": "medium", "3": "hard"}
+_BOTS: dict[str, Strength] = {"1": "easy", "2": "medium", "3": "hard", "4": "expert"}
 
 
 class Waiting(Stage):
@@ -64,6 +64,8 @@ class Waiting(Stage):
             return Text("How strong a bot?", f"bold {GOLD}")
         if room.phase == "countdown":
             return Text("Type a move as from and to, like 3a or 52, or use the mouse.", MUTED)
+        if invited := self._invited():
+            return Text(invited, GOLD)
         missing = min(settings.min_racers, settings.size) - len(room.racers)
         if room.me is not None and not room.me.ready:
             return Text("Press r when you are ready.", GOLD)
@@ -93,6 +95,8 @@ class Waiting(Stage):
             keys += [Key("r", "not ready" if me.ready else "ready", toggle), Key("space", "", toggle)]
         elif page.has_name and (has_room or page.holds_seat):
             keys.append(Key("j", "join", page.take_seat))
+        if has_room and (me is not None or room.is_host):
+            keys.append(Key("i", "invite", page.invite))
         if room.is_host:
             keys.append(Key("s", "start", partial(page.attempt, room.start)))
             if has_room:
@@ -123,6 +127,16 @@ class Waiting(Stage):
         if created is None or created.caster_key is None:
             return None
         return sanitise(room_caster_link(site, self.room.code, created.caster_key))
+
+    def _invited(self) -> str:
+        """What became of the player's latest invitation to this room, until someone else has come."""
+        inbox = self.page.session.inbox
+        sent = [] if inbox is None else [each for each in inbox.sent if each.code == self.room.code]
+        if not sent or len(self.room.racers) > 1:
+            return ""
+        latest = max(sent, key=lambda each: each.expires_at)
+        state = {"pending": "is invited", "declined": "declined"}.get(latest.state, "accepted")
+        return f"{clip(latest.name, 32)} {state}."
 
     def _choose_bot(self, choosing: bool) -> None:
         self._choosing_bot = choosing
@@ -155,6 +169,8 @@ class Waiting(Stage):
             if link := self._caster_link:
                 lines.append(Text("The caster link shows every board live. It is only here: c copies it."))
                 lines += wrap(Text(link, GOLD), width)
+        if room.info.score and len(lines) < height:
+            lines.append(Text(clip(phrases.score(room.info), width), "bold"))
         margin = [Text()] if len(lines) < height else []
         return margin + [centre(line, width) for line in lines]
 
