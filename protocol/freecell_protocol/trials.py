@@ -73,6 +73,8 @@ class DealResult(Struct, frozen=True, kw_only=True):
     """In that race."""
     interrupted: bool = False
     """The server was out during their latest try."""
+    granted: int = 0
+    """How many more tries they were granted, and have played."""
 
 
 class TrialStanding(Struct, frozen=True, kw_only=True):

@@ -69,7 +69,9 @@ def matches_lines(tournament: TournamentInfo) -> Iterator[bytes]:
 
 def trial_header(deals: int) -> bytes:
     each_deal = [f"deal_{index}_{column}" for index in range(1, deals + 1) for column in ("ms", "tries")]
-    return _header(["place", "name", "player", "program", "solved", "time_ms", *each_deal, "races"])
+    return _header(
+        ["place", "name", "player", "program", "solved", "time_ms", "granted", *each_deal, "races"]
+    )
 
 
 def trial_lines(standings: Iterable[TrialStanding], deals: int) -> Iterator[bytes]:
@@ -77,8 +79,9 @@ def trial_lines(standings: Iterable[TrialStanding], deals: int) -> Iterator[byte
     for row in standings:
         tried = {each.index: (each.time_ms, each.tries) for each in row.results}
         each_deal = [cell for index in range(1, deals + 1) for cell in tried.get(index, (None, 0))]
+        granted = sum(each.granted for each in row.results)
         who = _as_text(row.name), _as_text(row.player), "yes" if row.bot else "no"
-        yield _line([row.place, *who, row.solved, row.time_ms, *each_deal, " ".join(row.races)])
+        yield _line([row.place, *who, row.solved, row.time_ms, granted, *each_deal, " ".join(row.races)])
 
 
 def _player_id(standing: Standing) -> str | None:

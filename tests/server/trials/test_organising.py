@@ -17,6 +17,7 @@ from tests.server.trials.playing import (
     table,
     win,
 )
+from tests.support.racing import eventually
 
 embedded = pytest.mark.parametrize("store_options", ["embedded"], indirect=True)
 
@@ -46,7 +47,7 @@ async def test_nobody_else_can_organise_and_a_co_organiser_cannot_turn_on_the_ot
 
 
 @embedded
-async def test_only_the_invited_can_play_and_only_organisers_see_who_they_are(club):
+async def test_only_the_invited_can_play_and_the_audit_list_names_them(club):
     await club.player("Wren")
     trial = await hold(club, ["wren", "Wren"], open=False, deals=2)
     wren, rook = [await as_player(club, name, trial) for name in ("Wren", "Rook")]
@@ -59,6 +60,11 @@ async def test_only_the_invited_can_play_and_only_organisers_see_who_they_are(cl
     await give_up(rook)
     await refused(wren.attempt(), ErrorCode.NOT_ENTERED)
     assert await table(trial) == [(1, "Wren", 1), (2, "Rook", 0)]
+    assert await audit(trial) == [
+        "Olga invited Wren",
+        "Olga invited Rook",
+        "Olga took back the invitation of Wren",
+    ]
 
 
 async def test_an_extension_reaches_a_try_that_is_running(club, site):
@@ -86,8 +92,15 @@ async def test_a_disqualification_can_be_undone_also_after_the_close(club, site)
     assert (info.disqualified, info.own.standing.place, info.own.share) == (["Wren"], None, None)
     assert await table(trial) == await table(trial, index=1) == [(1, "Olga", 0)]
     assert await table(trial, player="Wren") == []
-    await close(site, trial)
+    deals, olga = (await close(site, trial)).deals, club.clients["Olga"]
+
+    async def has_records(count):
+        is_folded = (await olga.race(running.code)).ruling == (None if count else "voided")
+        return is_folded and sum([(await olga.deal_page(deal)).total for deal in deals]) == count
+
+    await eventually(lambda: has_records(0))
     await trial.reinstate("Wren")
+    await eventually(lambda: has_records(2))
     await trial.reinstate("Wren")
     assert await table(trial) == [(1, "Wren", 2), (2, "Olga", 0)]
     assert await table(trial, index=2) == [(1, "Wren", 2)]
@@ -109,7 +122,8 @@ async def test_a_granted_try_stands_in_for_the_last_and_is_given_once(club):
     await trial.grant_try("Wren"), await trial.grant_try("Wren", 1)
     assert (await wren.read()).own.deals[0].granted
     won = await win(wren)
-    assert (await wren.read()).own.standing.time_ms == won.me.time_ms
+    [result] = (await wren.read()).own.standing.results
+    assert (result.time_ms, result.tries, result.granted) == (won.me.time_ms, 1, 1)
     await refused(wren.attempt(), ErrorCode.LIMIT)
     await give_up(trial)
     await refused(trial.grant_try("Olga"), ErrorCode.NOT_ALLOWED)

@@ -376,6 +376,7 @@ export type DealResult = {
   race: string;
   cards_home: number;
   interrupted: boolean;
+  granted: number;
 };
 
 export type TrialStanding = {

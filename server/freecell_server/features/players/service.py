@@ -104,7 +104,9 @@ class Players:
         indexes = await self._store.get([_name_key(name) for name in names])
         if unknown := [plain(name[:40]) for name, index in zip(names, indexes, strict=True) if index is None]:
             more = f" and {len(unknown) - 5} more" if len(unknown) > 5 else ""
-            raise Refusal(ErrorCode.NOT_FOUND, f"no player here is named {', '.join(unknown[:5])}{more}")
+            advice = "; give each name on a line of its own" * any("," in name for name in unknown)
+            listed = ", ".join(f'"{name}"' for name in unknown[:5])
+            raise Refusal(ErrorCode.NOT_FOUND, f"no player here is named {listed}{more}{advice}")
         ids = dict.fromkeys(index.value.decode() for index in indexes if index is not None)
         return [_player(*found) for found in await self._by_ids(list(ids))]
 
@@ -188,7 +190,10 @@ def _player(player: str, stored: StoredPlayer) -> Player:
 
 
 def _taken(name: str) -> Refusal:
-    return Refusal(ErrorCode.NAME_TAKEN, f"the name {name} is taken; choose another")
+    return Refusal(
+        ErrorCode.NAME_TAKEN,
+        f"the name {name} is taken; choose another or, if it is yours, use your private link",
+    )
 
 
 def _indexes(stored: StoredPlayer) -> list[str]:

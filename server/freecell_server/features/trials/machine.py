@@ -19,6 +19,8 @@ def people(event: ev.Event) -> Iterable[str]:
     """The ids of the players whom this event names to every reader."""
     if isinstance(event, ev.Appointed | ev.Disqualified | ev.Granted):
         return (event.player,)
+    if isinstance(event, ev.Invited):
+        return event.named
     return filter(None, [event.creator]) if isinstance(event, ev.Created) else ()
 
 

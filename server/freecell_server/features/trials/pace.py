@@ -76,7 +76,8 @@ class Pace:
         for (player, (bot, _)), record in zip(shown.items(), records, strict=True):
             if record is not None:
                 run = msgspec.msgpack.decode(record.value, type=Run)
-                runs.append(_shown(run, roles[player], names.get(player, ""), bot=bot))
+                if run.home_ms or roles[player] == "rival":  # Whoever got no card home leads nobody.
+                    runs.append(_shown(run, roles[player], names.get(player, ""), bot=bot))
         return runs
 
     async def _of_bot(self, t: Trial, index: int, asker: Asker) -> list[PaceRun]:

@@ -49,7 +49,7 @@ class Referee(RoomParent):
     async def _rank(self, job: str) -> None:
         code, player, _ = job.split(":")
         async with self._trials.open(code) as trial:
-            await self._scorebook.rank(trial, player, Schedule(f"{keys.RANK_JOB}:{job}", None))
+            await self._scorebook.rank(trial, player, f"{keys.RANK_JOB}:{job}")
 
     async def _follow(self, job: str) -> Guard:
         """A trial is closed only when no try is left to count. None can begin once its window has ended."""

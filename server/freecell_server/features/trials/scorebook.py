@@ -10,6 +10,7 @@ import msgspec
 
 from freecell_protocol.draw import lot
 from freecell_protocol.rooms import Player
+from freecell_server.features.results.entries import record_ruling
 from freecell_server.features.rooms.rules.events import Joined
 from freecell_server.features.rooms.rules.state import Race
 from freecell_server.features.rooms.service import RaceLog, Rooms
@@ -21,7 +22,7 @@ from freecell_server.transport.limits import Allowance
 
 from . import keys
 from .rules import attempts, entries, streaks
-from .rules.entries import Entry
+from .rules.entries import Attempt, Entry
 from .rules.state import Trial
 from .service import TrialLog
 
@@ -96,19 +97,23 @@ class Scorebook:
             if race is not None and race.phase == "finished":
                 commit.writes += _ranks(t, player, entry, running[0].index)
                 await self._add_finish(commit, t, player, race)
+                if player in t.disqualified:
+                    _rule_on_wins(commit, t, player, [each for each in entry.attempts if each.race == code])
             if await self._writer.commit(commit):
                 return
             await trial.ask(None)
             if room is not None:
                 await room.ask(None)
 
-    async def rank(self, trial: TrialLog, player: str, *also: Write) -> None:
-        """After a disqualification, or its undoing."""
+    async def rank(self, trial: TrialLog, player: str, job: str | None = None) -> None:
+        """After a disqualification, or its undoing. Its due `job` also rules on their wins, and so ends."""
         while True:
             await trial.ask(None)
             t, entry, commit = await self._begin(trial, player)
             commit.writes += [] if entry is None else _ranks(t, player, entry, *t.indexes)
-            commit.writes += also
+            if job is not None:
+                _rule_on_wins(commit, t, player, entry.attempts if entry else ())
+                commit.writes.append(Schedule(job, None))
             if await self._writer.commit(commit):
                 return
 
@@ -127,6 +132,15 @@ class Scorebook:
         if t.day is not None and race.racers[0].won_at is not None:
             solved, commit.versions[keys.streak(player)] = await self.solved(player)
             commit.writes.append(Put(keys.streak(player), encode(streaks.after_win(solved, t.day.number))))
+
+
+def _rule_on_wins(commit: Commit, t: Trial, player: str, tries: Sequence[Attempt]) -> None:
+    """A disqualified player's wins are void, so they hold no record."""
+    for attempt in tries:
+        if attempt.ending is not None and attempt.ending.time_ms is not None:
+            record_ruling(
+                commit, attempt.race, None if player in t.disqualified else {0: 1}, t.at - t.stepped
+            )
 
 
 def _ranks(t: Trial, player: str, entry: Entry, *indexes: int) -> list[Write]:

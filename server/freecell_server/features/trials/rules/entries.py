@@ -83,6 +83,7 @@ def result(t: Trial, attempts: Sequence[Attempt]) -> DealResult:
         race=race,
         cards_home=best.cards_home,
         interrupted=this[0].interrupted,
+        granted=len(attempts) - len(counted),
     )
 
 

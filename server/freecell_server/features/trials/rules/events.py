@@ -75,6 +75,11 @@ class Invited(_Act, frozen=True, tag="invited"):
     players: tuple[str, ...]
     invited: bool
 
+    @property
+    def named(self) -> tuple[str, ...]:
+        """Those whom the audit list names."""
+        return self.players[:10]
+
 
 class Disqualified(_Act, frozen=True, tag="disqualified"):
     player: str

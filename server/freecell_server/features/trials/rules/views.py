@@ -115,7 +115,11 @@ def _told(act: ev.Act, names: Mapping[str, str]) -> tuple[str, str]:
                 f"made {name} an organiser" if act.organiser else f"dismissed {name} as an organiser",
             )
         case ev.Invited():
-            whom = _count(len(act.players), "player")
+            whom, more = (
+                ", ".join(names.get(each, "") for each in act.named),
+                len(act.players) - len(act.named),
+            )
+            whom += f" and {more} more" * bool(more)
             return "invite", f"invited {whom}" if act.invited else f"took back the invitation of {whom}"
         case ev.Disqualified():
             text = f"{'disqualified' if act.disqualified else 'reinstated'} {names.get(act.player, '')}"
