@@ -2,6 +2,9 @@
 
 import pytest
 
+from freecell_protocol.engine import Game
+from tests.web.browsing import SHORT_DEAL
+
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 LEADERBOARD = "**/pages/leaderboard.js"
@@ -60,3 +63,17 @@ async def test_chromium_may_read_the_manifest_and_finds_no_fault_in_it(visit):
     devtools = await visitor.page.context.new_cdp_session(visitor.page)
     manifest = await devtools.send("Page.getAppManifest")
     assert (manifest["errors"], '"standalone"' in manifest["data"]) == ([], True)
+
+
+async def test_once_a_lobby_has_shown_its_race_and_results_need_no_more_files(visit, club):
+    [wren] = await club.room("Wren", deal=SHORT_DEAL)
+    visitor = await visit(None, "Rook")
+    async with visitor.page.expect_request("**/room/play-out.js"):  # The last to be loaded ahead.
+        await visitor.open(f"/r/{wren.code}")
+    await visitor.page.route("**/static/**/*.js", lambda route: route.abort())
+    await wren.start()
+    await visitor.sees_board(Game.new(SHORT_DEAL).board)
+    await wren.forfeit()
+    await visitor.button("Rematch").wait_for()
+    # Other pages were still being loaded ahead.
+    visitor.errors[:] = [error for error in visitor.errors if "dynamically imported module" not in error]

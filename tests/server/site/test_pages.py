@@ -52,22 +52,21 @@ def test_no_import_statement_of_the_client_is_missed():
 def test_each_module_that_is_loaded_by_name_is_there_and_each_route_names_a_function_of_its_module():
     named = re.findall(r'"((?:\w+/)+[\w-]+\.js)"', "".join(SOURCES.values()))
     assert set(named) <= set(SOURCES)
-    routes = re.findall(r'page\("([^"]+)", "(\w+)"\)', SOURCES["app.js"])
+    routes = re.findall(r'page\("([^"]+)", "(\w+)"', SOURCES["app.js"])
     assert len(routes) == len(page_modules(SOURCES["app.js"])) == SOURCES["app.js"].count('\n    "/')
     for module, function in routes:
         assert re.search(rf"^export (async )?function {function}\(", SOURCES[module], re.M)
 
 
 async def test_a_page_preloads_its_own_modules_and_no_other_pages(server):
-    for path, page in [
+    for path, *pages in [
         ("/", "home"),
-        ("/r/K7QX4M/", "room"),
+        ("/r/K7QX4M/", "room", "room-stages"),
         ("/t/new", "new-tournament"),
         ("/t/X", "tournament"),
     ]:
-        assert await preloads(server, path) == set(
-            needed_by(static_imports(SOURCES), "app.js", f"pages/{page}.js")
-        )
+        needed = needed_by(static_imports(SOURCES), "app.js", *(f"pages/{page}.js" for page in pages))
+        assert await preloads(server, path) == set(needed)
     assert not [name for name in await preloads(server, "/rules/of/nothing") if name.startswith("pages/")]
 
 

@@ -60,14 +60,14 @@ class WebFiles:
         tags = [(name, file.tag) for name, file in self._files.items()]
         self._edition = f"@{hashlib.sha256(repr(tags).encode()).hexdigest()[:12]}"
 
-        def page(module: str | None) -> _File:
-            return _html(page_html(index, imports, module, f"/static/{self._edition}"))
+        def page(modules: list[str]) -> _File:
+            return _html(page_html(index, imports, modules, f"/static/{self._edition}"))
 
         self._pages = [
-            (re.compile(re.sub(r":\w+", "[^/]+", route)), page(module))
-            for route, module in page_modules(sources[ENTRY]).items()
+            (re.compile(re.sub(r":\w+", "[^/]+", route)), page(modules))
+            for route, modules in page_modules(sources[ENTRY]).items()
         ]
-        self._missing_page = page(None)
+        self._missing_page = page([])
 
     def static(self, request: Request, path: str) -> Response | None:
         """Another node may have served the page. Its edition is answered too, but not to be kept.

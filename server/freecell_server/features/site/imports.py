@@ -5,12 +5,14 @@ Both are read from the source with patterns, which is enough because Prettier la
 
 import posixpath
 import re
+from collections import deque
 from collections.abc import Mapping
 
 ENTRY = "app.js"
 
 _IMPORT = re.compile(r'^(?:import|(?:import|export) [\w\s{},*$]+ from) "(\.[^"]+)";', re.MULTILINE)
-_ROUTE = re.compile(r'^ +"(/[^"]*)": page\("([^"]+)"', re.MULTILINE)
+_ROUTE = re.compile(r'^ +"(/[^"]*)": page\((.+)\),$', re.MULTILINE)
+_MODULE = re.compile(r'"([^"]+\.js)"')
 
 
 def static_imports(sources: Mapping[str, str]) -> dict[str, list[str]]:
@@ -22,13 +24,20 @@ def static_imports(sources: Mapping[str, str]) -> dict[str, list[str]]:
 
 
 def needed_by(imports: Mapping[str, list[str]], *modules: str) -> list[str]:
-    """These modules, and all that must be loaded before they can run."""
-    needed = list(modules)
-    for name in needed:
-        needed += [other for other in dict.fromkeys(imports.get(name, ())) if other not in needed]
-    return needed
+    """These modules, and all that must be loaded before they can run. What the first needs comes first."""
+    needed: dict[str, None] = {}
+    for module in modules:
+        waiting = deque([module])
+        while waiting:
+            if (name := waiting.popleft()) not in needed:
+                needed[name] = None
+                waiting += imports.get(name, ())
+    return list(needed)
 
 
-def page_modules(entry_source: str) -> dict[str, str]:
-    """By route, such as `/r/:code`, in the order in which the router tries them."""
-    return dict(_ROUTE.findall(entry_source))
+def page_modules(entry_source: str) -> dict[str, list[str]]:
+    """By route, such as `/r/:code`, its page's module and any that the page goes on to load at once.
+
+    The routes are in the order in which the router tries them.
+    """
+    return {route: _MODULE.findall(arguments) for route, arguments in _ROUTE.findall(entry_source)}

@@ -20,11 +20,11 @@ def stylesheets(index: str) -> list[str]:
     return _STYLESHEET.findall(index)
 
 
-def page_html(index: str, imports: Mapping[str, list[str]], module: str | None, static: str) -> str:
+def page_html(index: str, imports: Mapping[str, list[str]], modules: list[str], static: str) -> str:
     """Its files are under `static`. With the preloads, the browser asks for them all at once."""
-    modules = needed_by(imports, ENTRY, module) if module else needed_by(imports, ENTRY)
+    needed = needed_by(imports, ENTRY, *modules)
     links = [f'<link rel="stylesheet" href="/static/{STYLES}" />']
-    links += [f'<link rel="modulepreload" href="/static/{name}" />' for name in modules]
+    links += [f'<link rel="modulepreload" href="/static/{name}" />' for name in needed]
     html = _STYLESHEET.sub("", index).replace("</head>", "\n".join([*links, "</head>"]))
     return html.replace('"/static/', f'"{static}/')
 
