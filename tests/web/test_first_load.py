@@ -73,6 +73,7 @@ async def test_once_a_lobby_has_shown_its_race_and_results_need_no_more_files(vi
     await visitor.page.route("**/static/**/*.js", lambda route: route.abort())
     await wren.start()
     await visitor.sees_board(Game.new(SHORT_DEAL).board)
+    await visitor.forfeit()
     await wren.forfeit()
     await visitor.button("Rematch").wait_for()
     # Other pages were still being loaded ahead.
