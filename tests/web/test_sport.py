@@ -122,6 +122,7 @@ async def test_someone_alone_in_the_queue_is_offered_a_bot_and_a_ghost(visit, cl
     await expect(
         wren.page.get_by_role("list", name="Standings").get_by_text("Bot", exact=True)
     ).to_be_visible()
+    await wren.press("Leave the queue")
 
     async with Relay(club.url) as network:
         lark = await visit("/quick", "Lark", url=network.url)

@@ -8,6 +8,8 @@ from playwright.async_api import expect
 from freecell_client import Room, TrialSettings
 from tests.support.racing import Club, eventually, play, solution
 from tests.web.browsing import LONG_COLUMN_DEAL, LONG_COLUMN_MOVES, Visitor
+from tests.web.online_tour import online_tour
+from tests.web.table_tour import table_tour
 from tests.web.trying import new_trial, take_try
 
 LONG_NAME = "Greater Racket-tailed Drongo Two"
@@ -108,7 +110,12 @@ async def tour(visitor: Visitor, club: Club, crowd: int) -> AsyncIterator[str]:
         await visitor.go(path)
         await visitor.sees(text)
         yield name
-    for stops in sport_tour(visitor, club), trial_tour(visitor, club):
+    for stops in (
+        online_tour(visitor, club),
+        sport_tour(visitor, club),
+        trial_tour(visitor, club),
+        table_tour(visitor, club, NAMES),
+    ):
         async for screen in stops:
             yield screen
 

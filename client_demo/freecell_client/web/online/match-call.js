@@ -6,12 +6,12 @@
  */
 
 import { call } from "../alerts/call.js";
-import { loadForTab, saveForTab } from "../state/tab-storage.js";
 import { button } from "../ui/controls.js";
 import { deadline, tickDeadlines } from "../ui/deadline.js";
 import { fill } from "../ui/dom.js";
 import { navigate, routerEvents } from "../ui/router.js";
 import { noticeRow } from "./notice-row.js";
+import { lastPractice, shownRoom } from "./practice.js";
 
 const ROLL_CALL_MS = 20_000;
 const AWAY_MS = 60_000;
@@ -25,15 +25,8 @@ for (const type of ["pointerdown", "pointermove", "keydown", "wheel"]) {
 
 export const isOnQueuePage = () => /^\/quick\/?$/.test(location.pathname);
 
-/** Say that the room on the page is only practice, which a quick race may interrupt. */
-export const notePractice = () => saveForTab("practice", location.pathname);
-
-/** The path of this tab's last practice, or an empty one. */
-export const lastPractice = () => loadForTab("practice", "");
-
 function isBusy() {
-  const isInRoom = /^\/r\/[^/]+\/?$/.test(location.pathname);
-  if (isInRoom && location.pathname !== lastPractice()) return true;
+  if (shownRoom() && shownRoom() !== lastPractice()) return true;
   return document.querySelector("dialog[open], textarea:focus, input:focus") !== null;
 }
 

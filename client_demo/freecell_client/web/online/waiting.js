@@ -8,9 +8,11 @@ import { button, linkButton } from "../ui/controls.js";
 import { every, fill, h, setText, within } from "../ui/dom.js";
 import { noticeBar } from "../ui/notice-bar.js";
 import { navigate, routerEvents } from "../ui/router.js";
+import { toast } from "../ui/toast.js";
 import { clock, sentence } from "../ui/wording.js";
 import { callToMatch, isOnQueuePage } from "./match-call.js";
 import { noticeRow } from "./notice-row.js";
+import { watchPractice } from "./practice.js";
 
 /** The server keeps a place for this long, which is enough for a reload. */
 const PLACE_KEPT_MS = 20_000;
@@ -49,6 +51,10 @@ export function startWaiting() {
   }
   noticeBar.append(bar);
   showWait(own, search.signal);
+  watchPractice(search.signal, () => {
+    stopWaiting();
+    toast("You are racing, so you have left the queue.");
+  });
   keepAwake(signal);
   identityEvents.addEventListener("change", stopWaiting, { signal });
   addEventListener("pagehide", () => saveForTab("waited-until", Date.now()), { signal: search.signal });

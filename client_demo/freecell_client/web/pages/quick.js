@@ -2,7 +2,7 @@
 
 import { readMe } from "../net/api.js";
 import { refusedAs } from "../net/protocol.js";
-import { lastPractice, notePractice } from "../online/match-call.js";
+import { lastPractice } from "../online/practice.js";
 import { startWaiting, stopWaiting, waitEvents } from "../online/waiting.js";
 import { STRENGTHS } from "../room/opening.js";
 import { BOT_RACE, createGhostRoom, createRoom, PRACTICE } from "../state/hosting.js";
@@ -58,9 +58,7 @@ export function quickPage({ el, signal, arrival }) {
     async function go() {
       const { code } = await create();
       // A person who came in the meantime goes first.
-      if (signal.aborted) return;
-      leaveFor(`/r/${code}`, { ...settling, ready: true });
-      notePractice();
+      if (!signal.aborted) leaveFor(`/r/${code}`, { ...settling, ready: true });
     }
     return button(label, go, { key: label.replaceAll(" ", "-") });
   };
@@ -81,11 +79,7 @@ export function quickPage({ el, signal, arrival }) {
       "page narrow",
       apology,
       stage(true, "Finding a rival", waited, status, cancel, ownRating()),
-      h(
-        "p",
-        "muted centred",
-        "Play while you wait. You stay in the queue, and are called when someone comes.",
-      ),
+      h("p", "muted centred", "Play while you wait. You are called when someone comes."),
       h("div", "ways offers", practiceWay(play), offers),
     ),
   );
@@ -127,10 +121,10 @@ function statusOf({ connection, wait }) {
 function practiceWay(play) {
   const start = play("Practise", () => createRoom(PRACTICE), {});
   async function findLast() {
-    const path = lastPractice();
-    const me = path ? await readMe(identity()?.token) : null;
-    if (me?.activities.some(({ code }) => path === `/r/${code}`)) {
-      start.before(linkButton("Back to your practice", path));
+    const last = lastPractice();
+    const me = last ? await readMe(identity()?.token) : null;
+    if (me?.activities.some(({ code }) => code === last)) {
+      start.before(linkButton("Back to your practice", `/r/${last}`));
     }
   }
   attempt(findLast, () => {});

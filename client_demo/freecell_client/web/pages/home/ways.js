@@ -1,7 +1,6 @@
 /** The front page's other ways into a race: a bot, a friend's code, and practice. */
 
 import { Refusal, roomCode } from "../../net/protocol.js";
-import { notePractice } from "../../online/match-call.js";
 import { practise, raceBot, STRENGTHS } from "../../room/opening.js";
 import { chosenDeal } from "../../room/settings.js";
 import { load, save } from "../../state/storage.js";
@@ -28,8 +27,8 @@ function botWay(named) {
   });
   const race = form(
     "",
-    named(() => raceBot(strength).then(notePractice)),
-    h("div", "joined", choice, button("Race", null)),
+    named(() => raceBot(strength)),
+    h("div", "joined strengths", choice, button("Race", null)),
   );
   return way("bot", "Race a bot", "It plays at a human pace.", race);
 }
@@ -77,7 +76,7 @@ function practiceWay(named) {
   });
   function play() {
     const deal = chosenDeal(input);
-    return named(() => practise(deal).then(notePractice))();
+    return named(() => practise(deal))();
   }
   return way(
     "cards",
