@@ -11,7 +11,7 @@ from tests.support.network import Relay
 from tests.support.racing import eventually, play, solution
 from tests.support.redis_server import RedisServer
 from tests.support.server_process import ServerProcess
-from tests.web.browsing import PHONE, Visitor
+from tests.web.browsing import PHONE, SHORT_DEAL, Visitor
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -157,18 +157,19 @@ async def test_racer_is_told_in_words_how_good_the_connection_is(visit, club):
 
 
 async def test_win_made_offline_after_the_end_is_explained(visit, club):
-    wren, heron = await club.race("Wren", "Heron", grace=0)
+    wren, heron = await club.race("Wren", "Heron", deal=SHORT_DEAL, grace=0)
+    line = solution(SHORT_DEAL)
     async with Relay(club.url) as network:
         visitor = await visit(f"/r/{wren.code}", "Wren", url=network.url, viewport=PHONE)
-        await visitor.sees("Good connection")
+        await visitor.sees_board(wren.game.board)
         network.cut()
-        await type_moves(visitor, 0, len(solution()))
+        await visitor.type_all(wren.game, line)
         await visitor.sees("All home, but not sent yet")
-        unsent = visitor.page.get_by_text(f"{len(solution())} moves to send")
+        unsent = visitor.page.get_by_text(f"{len(line)} moves to send")
         await expect(unsent).to_be_in_viewport(ratio=1)
-        await play(heron, solution())
+        await play(heron, line)
         network.restore()
-        await visitor.sees(f"You cleared the board, but your last {len(solution())} moves did not reach")
+        await visitor.sees(f"You cleared the board, but your last {len(line)} moves did not reach")
         await visitor.sees("Heron wins")
         await expect(visitor.page.locator(".review")).to_have_count(0)
         await visitor.page.close()

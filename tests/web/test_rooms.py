@@ -1,5 +1,7 @@
 """Hosts, removals, rematches, and what is left to do after a loss."""
 
+import json
+
 import pytest
 from playwright.async_api import expect
 
@@ -60,9 +62,8 @@ async def test_challenge_link_warns_of_loopback_and_results_without_a_podium_are
     await play(wren, solution()[:10])
     await wren.forfeit()
     visitor = await visit(None, viewport=PHONE)
-    await visitor.page.add_init_script(
-        f"localStorage['freecell.identity'] = JSON.stringify({{ token: '{club.clients['Wren'].token}', name: 'Wren' }})"
-    )
+    known = json.dumps({"token": club.clients["Wren"].token, "name": "Wren"})
+    await visitor.page.add_init_script(f"localStorage['freecell.identity'] = JSON.stringify({known})")
     await visitor.page.goto(f"{club.url}/r/{wren.code}")
     await visitor.sees("Not this time")
     head, actions = [

@@ -70,7 +70,9 @@ export class Wire {
 
   /** Keep `roundTrip` this fresh. The heartbeat does not, as it pings only in silence. @param {number} ms */
   pingIfOlderThan(ms) {
-    if (this.isOpen && performance.now() - this.#pingedAt > ms) this.#ping();
+    // The first ping competes with the loading of the page, so the next ones follow sooner.
+    const pause = this.#trips.length < TRIPS_KEPT ? ms / 4 : ms;
+    if (this.isOpen && !this.stalled && performance.now() - this.#pingedAt > pause) this.#ping();
   }
 
   /** @param {Request | Act} message */

@@ -90,7 +90,7 @@ export function playArea(player, { rules, restartDetail, shortcuts, tools }, sig
     table,
     update,
     gauges: [moves.el, reach.el, home.el],
-    messages: [banner, offer.el, table.remark],
+    messages: [banner, table.remark, offer.el],
     tools: h("div", "tools", rules.undo && [undo, redo], restart, tools, muteButton()),
   };
 }
