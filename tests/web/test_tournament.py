@@ -125,7 +125,8 @@ async def test_an_evening_from_creation_to_champion(visit, club):
     published_hash, seed = await swift.page.locator(".digests code").all_text_contents()
     assert seed_hash(seed) == published_hash
     problems += await problems_of(swift.page, "details")
-    assert [row["name"] for row in await sheet(swift, "Standings CSV")] == ["Wrén", "Rook", "Lark"]
+    finished = [(row["name"], row["best_time_ms"].isdigit()) for row in await sheet(swift, "Standings CSV")]
+    assert finished == [("Wrén", False), ("Rook", True), ("Lark", False)]
     assert problems == []
 
 
