@@ -98,6 +98,8 @@ class Run(Struct, frozen=True):
 
     seat: int
     actions: list[TimedAction]
+    out_ms: int | None = None
+    """From the start, when they gave up or were disqualified."""
 
 
 class Replay(Struct, frozen=True):

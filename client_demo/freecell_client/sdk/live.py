@@ -59,6 +59,11 @@ class Live:
         return self._connection.wire.stalled
 
     @property
+    def round_trip(self) -> float:
+        """The seconds that the latest heartbeat took to be answered."""
+        return self._connection.wire.round_trip
+
+    @property
     def failure(self) -> Exception | None:
         """Why the connection is `closed`."""
         return self._connection.failure

@@ -42,6 +42,7 @@ class Wire:
         self.address = address
         self.stalled = False
         """The server said that it cannot reach its store."""
+        self.round_trip = 0.0
         self._socket = socket
         self._receive = receive
         self._loop = asyncio.get_running_loop()
@@ -133,6 +134,7 @@ class Wire:
     def _set_clock(self, server_now: int, sent_at: float, answered_at: float) -> None:
         # The quickest round trip says most about when the server read its clock.
         trip = answered_at - sent_at
+        self.round_trip = trip
         offset = server_now - (sent_at + trip / 2) * 1000
         was_set = abs(offset - self._offset) > (trip + self._best_trip) * 1000
         if trip < self._best_trip or was_set:

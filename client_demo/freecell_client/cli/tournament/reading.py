@@ -41,13 +41,14 @@ def list_tournaments(
                 each.tournament,
                 each.name,
                 format_name(each.format),
-                PHASES[each.phase],
+                "paused" if each.paused else PHASES[each.phase],
                 each.entrants,
                 "" if each.starts_at is None else local_time(each.starts_at),
+                "" if each.organiser is None else each.organiser.name,
             )
             for each in listings
         ]
-        print_table(("Code", "Name", "Format", "State", ">Players", "Start"), rows)
+        print_table(("Code", "Name", "Format", "State", ">Players", "Start", "Organiser"), rows)
 
 
 def _fetch(code: str, url: str) -> tuple[Client, TournamentInfo]:

@@ -329,7 +329,7 @@ def _listing(listing: Listing, width: int) -> Text:
 
 def _event(listing: TournamentListing, width: int) -> Text:
     joinable = listing.open and listing.phase != "running"
-    why_not = "on" if listing.phase == "running" else "roster"
+    why_not = "paused" if listing.paused else "on" if listing.phase == "running" else "roster"
     return Text.assemble(
         _columns(listing.tournament, listing.name, str(listing.entrants), "", width),
         ("tournament ", GOLD),

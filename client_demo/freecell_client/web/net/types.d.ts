@@ -542,6 +542,7 @@ export type TimedAction = {
 export type Run = {
   seat: number;
   actions: TimedAction[];
+  out_ms: number | null;
 };
 
 export type Replay = {

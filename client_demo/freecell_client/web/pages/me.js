@@ -4,7 +4,7 @@ import { about } from "../net/api.js";
 import { onlinePreferences } from "../online/preferences.js";
 import { identity, setIdentity } from "../state/identity.js";
 import { appearanceControls } from "../ui/appearance.js";
-import { button, copyField, linkButton, sharingAdvice } from "../ui/controls.js";
+import { button, copyField, linkButton, isLoopback, sharingAdvice } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { notice, pageHead, panel } from "../ui/layout.js";
@@ -14,9 +14,6 @@ import { ownRating } from "../ui/ratings.js";
 import { navigate, reopen, setTitle } from "../ui/router.js";
 
 /** @import { Visit } from "../ui/router.js" */
-
-/** @param {string} url */
-const isLoopback = (url) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 
 /** @param {Visit} visit */
 export function mePage({ el }) {

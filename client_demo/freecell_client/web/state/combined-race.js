@@ -25,7 +25,7 @@ export function combinedReplay(replays) {
   return {
     ...replays[0],
     report: { ...replays[0].report, standings: ranked(racers) },
-    runs: replays.map(({ runs }, seat) => ({ seat, actions: runs[0]?.actions ?? [] })),
+    runs: replays.map(({ runs }, seat) => ({ ...runs[0], seat })),
   };
 }
 

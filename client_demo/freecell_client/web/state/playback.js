@@ -18,12 +18,14 @@ export class Playback {
    * @type {Map<number, Board[]>}
    */
   #boards = new Map();
+  #outAt;
 
   /** @param {Replay} replay */
   constructor({ report, runs }) {
     this.race = report;
     this.opening = deal(report.deal ?? 1);
     this.runs = new Map(runs.map(({ seat, actions }) => [seat, actions]));
+    this.#outAt = new Map(runs.map(({ seat, out_ms }) => [seat, out_ms]));
     /** From the start to the last action. */
     this.duration = Math.max(1, ...runs.map(({ actions }) => actions.at(-1)?.time_ms ?? 0));
   }
@@ -38,7 +40,7 @@ export class Playback {
     if (time >= this.duration && phase !== "running" && !exactly) return ranked(standings);
     const movesOf = (/** @type {number} */ seat) =>
       seat === exactly?.seat ? exactly.moves : madeBy(this.runs.get(seat) ?? [], time);
-    return ranked(standings.map((racer) => this.#racerAfter(racer, movesOf(racer.seat))));
+    return ranked(standings.map((racer) => this.#racerAfter(racer, movesOf(racer.seat), time)));
   }
 
   /** @param {number} seat @param {number} made How many of their actions. */
@@ -64,8 +66,8 @@ export class Playback {
     return times.reduce((best, at) => (at < time && at > best ? at : best), 0);
   }
 
-  /** @param {Racer} racer @param {number} moves @returns {Racer} */
-  #racerAfter(racer, moves) {
+  /** @param {Racer} racer @param {number} moves @param {number} time @returns {Racer} */
+  #racerAfter(racer, moves, time) {
     const actions = this.runs.get(racer.seat) ?? [];
     const cards_home = actions[moves - 1]?.cards_home ?? 0;
     const home_ms = cards_home
@@ -73,8 +75,8 @@ export class Playback {
       : 0;
     const now = { ...racer, moves, cards_home, home_ms, place: null };
     if (cards_home === 52 && racer.status === "finished") return now;
-    // A replay has no time for giving up, so it follows the racer's last action.
-    const isOut = moves >= racer.moves && (racer.status === "forfeited" || racer.status === "disqualified");
+    const hasLeft = moves >= racer.moves && time >= (this.#outAt.get(racer.seat) ?? Infinity);
+    const isOut = hasLeft && (racer.status === "forfeited" || racer.status === "disqualified");
     // Runs that were made alone go by how far they got, however they ended.
     const behind = isOut && this.race.settings.size > 1 ? (racer.place ?? 1) : 0;
     return { ...now, status: isOut ? racer.status : "racing", merit: STILL_RACING + behind, time_ms: null };

@@ -60,6 +60,7 @@ function tile(t, { index, number, own, result }) {
     h("b", null, `Deal ${index}`),
     number && h("a", { href: `/d/${number}`, "data-key": `number-${index}` }, `#${number}`),
     own?.granted && tag("New try", "you"),
+    Boolean(result?.granted) && tag("Granted try", "warn"),
     result?.interrupted && tag("Interrupted", "warn"),
   );
   const about = h("div", null, name, h("span", "muted fine", state.filter(Boolean).join(" · ")));

@@ -12,7 +12,13 @@ import { resultWords } from "./wording.js";
 export function openPlayer(t, { name, results }) {
   const { phase, own } = t.info;
   const rows = results.map((result) => [
-    h("span", "who", `Deal ${result.index}`, result.interrupted && tag("Interrupted", "warn")),
+    h(
+      "span",
+      "who",
+      `Deal ${result.index}`,
+      result.granted > 0 && tag("Granted try", "warn"),
+      result.interrupted && tag("Interrupted", "warn"),
+    ),
     result.tries,
     phase === "closed" ? h("a", { href: `/r/${result.race}` }, resultWords(result)) : resultWords(result),
   ]);

@@ -128,6 +128,8 @@ function tableOf(t, rows, index, you) {
       ),
       row.player === you && tag("You", "you"),
       row.bot && tag("Program"),
+      row.results.some((each) => each.granted && (!index || each.index === index)) &&
+        tag("Granted try", "warn"),
       row.results.some((each) => each.interrupted && (!index || each.index === index)) &&
         tag("Interrupted", "warn"),
     );

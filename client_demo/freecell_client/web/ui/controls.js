@@ -169,9 +169,12 @@ export async function copyFrom(input, noun) {
   toast(sentence(isCopied ? `${noun} copied` : `the ${noun} is selected: copy it from there`));
 }
 
+/** @param {string} url */
+export const isLoopback = (url) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+
 /** How to pass on a link to the server at `url`. @param {string} url */
 export function sharingAdvice(url) {
-  return /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/.test(new URL(url).hostname)
+  return isLoopback(url)
     ? "This link opens only on this computer. For other devices, start the server with --host 0.0.0.0."
     : "Send them the link, or let them scan it.";
 }

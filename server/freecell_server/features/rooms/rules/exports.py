@@ -63,7 +63,8 @@ def _run(race: Race, seat: int, actions: list[Acted]) -> Steps[Run]:
         time_ms, steps, home = race.since_start(acted.at), _unpacked(acted.steps), game.board.cards_home
         timed.append(TimedAction(time_ms=time_ms, action=acted.action, steps=steps, cards_home=home))
         yield
-    return Run(seat, timed)
+    out_at = race.racers[seat].out_at
+    return Run(seat, timed, None if out_at is None else race.since_start(out_at))
 
 
 @lru_cache(4096)
