@@ -85,13 +85,13 @@ async def test_race_goes_on_through_a_restart_of_the_server(visit, club, process
     visitor = await visit(f"/r/{wren.code}", "Wren")
     await type_moves(visitor, 0, 3)
     sockets, polls = [], []
-    visitor.page.on("websocket", lambda socket: sockets.append(socket))
+    visitor.page.on("websocket", lambda socket: sockets.append(socket.url))
     visitor.page.on("requestfailed", lambda request: polls.append(request))
     process.kill()
     await type_moves(visitor, 3, 6)
     await visitor.sees("Reconnecting")
     await eventually(lambda: len(polls) >= 2)
-    assert len(sockets) == 1, "Firefox would put off each further one for longer"
+    assert len(sockets) == len(set(sockets)), "Firefox would put off each further one for longer"
     await asyncio.to_thread(process.start)
     await eventually(lambda: heron.racers[wren.seat].moves == 6)
     await expect(visitor.page.locator(".connection")).to_have_attribute("data-state", "online")

@@ -1,7 +1,7 @@
 /** Ghosts: the links that lead to one, challenging a friend, and how a race against one went. */
 
 import { about, readRace } from "../net/api.js";
-import { attempt, button, copyField, linkButton, sharingAdvice } from "../ui/controls.js";
+import { attempt, button, copyField, isLoopback, linkButton, sharingAdvice } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { raceTime } from "../ui/wording.js";
@@ -13,9 +13,6 @@ import { raceTime } from "../ui/wording.js";
 
 /** The moves that a run needs to be offered as a ghost, unless it won. */
 const SHORTEST_RUN = 10;
-
-/** @param {string} url */
-const isLoopback = (url) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 
 /** @param {Ghost} ghost */
 export const ghostPath = ({ race, seat }) => `/ghost/${race}/${seat}`;
