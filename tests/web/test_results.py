@@ -173,13 +173,12 @@ async def test_a_passer_by_who_goes_back_loses_the_seat_and_can_come_again(visit
 async def test_a_replay_ranks_racers_as_they_stood_and_not_as_they_ended(visit, club):
     wren, rook = await club.race("Wren", "Rook")
     await play(rook, until_home(3))
-    await asyncio.sleep(0.01)  # So that there is a moment between that and Wren's first move.
+    await asyncio.sleep(0.01)  # So that there is a moment between Rook's last move and Wren's first.
     await play(wren, solution())
-    await play(rook, ["undo"])
     await rook.forfeit()
     await wren.finished()
     replay = await club.clients["Wren"].replay(wren.code)
-    moment = next(run for run in replay.runs if run.seat == rook.seat).actions[-2].time_ms
+    moment = next(run for run in replay.runs if run.seat == rook.seat).actions[-1].time_ms
     viewer = await visit(f"/r/{wren.code}/replay?t={moment}")
     await expect(viewer.page.locator(f"[data-seat='{wren.seat}'] .score")).to_have_text("0/52")
     await expect(viewer.page.locator(f"[data-seat='{rook.seat}'] .place")).to_have_text("1")

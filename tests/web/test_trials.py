@@ -137,7 +137,7 @@ async def test_the_daily_deal_is_one_tap_from_the_front_page_of_a_phone(visit, c
     assert (await page.locator(".strip").bounding_box())["height"] <= 48
 
     await wren.go("/")
-    await wren.sees("Your try in Daily deal")
+    await wren.sees("Your clock is running")
     await wren.button("Resume").tap()
     game = Game.new(SHORT_DEAL)
     await wren.sees_board(game.board)

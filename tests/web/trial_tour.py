@@ -37,7 +37,7 @@ async def slow_trial_tour(visitor: Visitor, club: Club) -> AsyncIterator[str]:
     await expect(page.locator(".countdown")).to_be_hidden()
     yield "try-daily"
     await visitor.go("/")
-    await visitor.sees("Your try in")
+    await visitor.sees("Your clock is running")
     yield "home-try-running"
     await take_try(club, NAMES[0], (await club.clients[NAMES[0]].daily()).trial)
     await visitor.go("/")

@@ -12,9 +12,7 @@ test("a racer who gave up is racing until the moment at which they did", () => {
   const runs = [
     {
       seat: 0,
-      actions: [
-        { time_ms: 9000, action: [0, 8, 1], steps: [[0, 8, 1]], cards_home: 0 },
-      ],
+      actions: [{ time_ms: 9000, action: [0, 8, 1], steps: [[0, 8, 1]], cards_home: 0 }],
       out_ms: null,
     },
     { seat: 1, actions: [], out_ms: 5000 },
@@ -23,7 +21,6 @@ test("a racer who gave up is racing until the moment at which they did", () => {
     report: { deal: 1, phase: "finished", settings: { size: 2 }, standings },
     runs,
   });
-  const statusAt = (time) =>
-    playback.standingsAt(time).find(({ seat }) => seat === 1).status;
+  const statusAt = (time) => playback.standingsAt(time).find(({ seat }) => seat === 1).status;
   assert.deepEqual([statusAt(4999), statusAt(5000)], ["racing", "forfeited"]);
 });
