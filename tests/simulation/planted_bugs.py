@@ -356,12 +356,12 @@ PLANTED = [
 """Each bug, its checker, and the scenario that it is looked for in."""
 
 
-def catching_seed(plant, checker, kind):
+def catching_seed(plant, checker, kind, most=_MOST_SEEDS):
     """A seed on which the checker catches the bug, or None. The one that did so last time is tried first."""
     likely = json.loads(_LIKELY_SEEDS.read_text()).get(plant.__name__, 1)
     with pytest.MonkeyPatch.context() as patches:
         plant(patches.setattr)
-        for seed in dict.fromkeys([likely, *range(1, _MOST_SEEDS + 1)]):
+        for seed in dict.fromkeys([likely, *range(1, most + 1)]):
             if checker in dict(simulate(seed, partial(play, kind=kind)).violations):
                 return seed
     return None
@@ -371,7 +371,7 @@ def _find_likely_seeds():
     gc.freeze()
     found = {}
     for plant, checker, kind in PLANTED:
-        seed = catching_seed(plant, checker, kind)
+        seed = catching_seed(plant, checker, kind, 10 * _MOST_SEEDS)
         print(f"{plant.__name__}: {seed or 'never caught'}", flush=True)
         if seed is not None:
             found[plant.__name__] = seed
