@@ -10,20 +10,28 @@ import { reopen, startRouter } from "./ui/router.js";
 import { drawShell } from "./ui/shell.js";
 
 /** What lies between any page and a race, in the order in which it is needed. */
-const WAY_TO_A_RACE = ["pages/quick.js", "pages/room.js", "pages/room-stages.js", "room/race.js"];
+const WAY_TO_A_RACE = [
+  "pages/quick.js",
+  "pages/room.js",
+  "pages/room-stages.js",
+  "alerts/room.js",
+  "room/race.js",
+];
 /** The longest that the first page has the network to itself. */
 const HEAD_START_MS = 3000;
 
 /**
  * @param {string} module
  * @param {string} name The function that it exports.
- * @param {string} [next] A module that the page can begin without, but needs straight away.
+ * @param {string[]} next Modules that the page can begin without, but needs straight away.
  */
-const page = (module, name, next) => async () => {
-  const loaded = loadModule(module);
-  if (next) whenLoaded(next);
-  return (await loaded)[name];
-};
+function page(module, name, ...next) {
+  return async () => {
+    const loaded = loadModule(module);
+    next.forEach(whenLoaded);
+    return (await loaded)[name];
+  };
+}
 
 followPreferences();
 const drawn = startRouter({
@@ -39,7 +47,7 @@ const drawn = startRouter({
     "/ghost/:code/:seat": page("pages/ghost.js", "ghostPage"),
     "/leaderboard": page("pages/leaderboard.js", "leaderboardPage"),
     "/overlay/:code": page("pages/overlay.js", "overlayPage"),
-    "/r/:code": page("pages/room.js", "roomPage", "pages/room-stages.js"),
+    "/r/:code": page("pages/room.js", "roomPage", "pages/room-stages.js", "alerts/room.js"),
     "/r/:code/replay": page("pages/replay.js", "replayPage"),
     "/t": page("pages/tournaments.js", "tournamentsPage"),
     "/t/new": page("pages/new-tournament.js", "newTournamentPage"),

@@ -59,15 +59,18 @@ def test_each_module_that_is_loaded_by_name_is_there_and_each_route_names_a_func
 
 
 async def test_a_page_preloads_its_own_modules_and_no_other_pages(server):
-    for path, *pages in [
-        ("/", "home"),
-        ("/r/K7QX4M/", "room", "room-stages"),
-        ("/t/new", "new-tournament"),
-        ("/t/X", "tournament"),
+    for path, *modules in [
+        ("/", "pages/home.js"),
+        ("/r/K7QX4M/", "pages/room.js", "pages/room-stages.js", "alerts/room.js"),
+        ("/t/new", "pages/new-tournament.js"),
+        ("/t/X", "pages/tournament.js"),
     ]:
-        needed = needed_by(static_imports(SOURCES), "app.js", *(f"pages/{page}.js" for page in pages))
-        assert await preloads(server, path) == set(needed)
+        assert await preloads(server, path) == set(needed_by(static_imports(SOURCES), "app.js", *modules))
     assert not [name for name in await preloads(server, "/rules/of/nothing") if name.startswith("pages/")]
+
+
+async def test_a_lobby_needs_at_most_thirteen_rounds_of_six_modules(server):
+    assert len(await preloads(server, "/r/K7QX4M")) <= 78
 
 
 async def test_every_stylesheet_comes_in_one_file_in_the_order_of_the_list(server):

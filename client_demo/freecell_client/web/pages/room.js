@@ -1,24 +1,19 @@
 /** A room's page. It enters the room, and shows the stage that the room and the viewer are at. */
 
-import { alertsFor } from "../alerts/room.js";
 import { isWon } from "../engine/board.js";
-import { Refusal, refusedAs, roomCode } from "../net/protocol.js";
+import { loadInBackground, loadModule } from "../net/modules.js";
+import { Refusal, roomCode } from "../net/protocol.js";
 import { chatPanel } from "../room/chat.js";
 import { roomNews } from "../room/news.js";
 import { casterKeys, newRooms } from "../state/hosting.js";
 import { Room } from "../state/room.js";
-import { isTournament } from "../state/tournament.js";
-import { isTrial } from "../state/trial.js";
-import { noteShownRoom } from "../tournament/auto_join.js";
-import { isSealed, sealedNotice } from "../trial/sealed.js";
 import { motionIsReduced } from "../ui/appearance.js";
 import { attempt, button } from "../ui/controls.js";
 import { fill, h, within } from "../ui/dom.js";
 import { loading, notice, showFailure } from "../ui/layout.js";
-import { navigate, reopen, setTitle, takeSecret } from "../ui/router.js";
+import { reopen, setTitle, takeSecret } from "../ui/router.js";
 import { toast } from "../ui/toast.js";
 import { counted } from "../ui/wording.js";
-import { roomStages } from "./room-stages.js";
 
 /**
  * @import { Arrival } from "../state/hosting.js"
@@ -57,22 +52,21 @@ export async function roomPage({ el, params, signal, arrival }) {
       }
     }, signal);
   });
-  // A tournament's code looks like a room's, and so does a trial's.
-  if (refusedAs(failure, "not_found") && (await isTournament(code, signal))) {
-    return navigate(`/t/${code}`, { replace: true });
-  }
-  if (refusedAs(failure, "not_found") && (await isTrial(code)) && !signal.aborted) {
-    return navigate(`/trials/${code}`, { replace: true });
-  }
-  if (isSealed(failure, code)) return void fill(el, sealedNotice(code));
-  if (failure) throw failure;
+  if (failure) return (await loadModule("pages/room-refusal.js")).showRefusal(el, code, failure, signal);
   if (casterKeys.get(code) && !room.casterKey) {
     casterKeys.set(code, null);
     toast("That caster link is not for this room, so you are watching like anyone else.");
   }
-  alertsFor(room, signal);
-  await attempt(() => settleIn(room, arrival));
-  if (!signal.aborted) followStages(el, room, signal);
+  // These are not imported, so that they arrive during the round trips of entering and sitting down.
+  const [{ roomStages }] = await Promise.all([
+    loadInBackground("pages/room-stages.js"),
+    loadInBackground("alerts/room.js").then(({ alertsFor }) => signal.aborted || alertsFor(room, signal)),
+    attempt(() => settleIn(room, arrival)),
+  ]);
+  if (signal.aborted) return;
+  followStages(el, room, roomStages, signal);
+  const autoJoin = await loadInBackground("tournament/auto_join.js").catch(() => null);
+  if (!signal.aborted) autoJoin?.noteShownRoom(room, signal);
 }
 
 /**
@@ -86,6 +80,8 @@ async function settleIn(room, { bot, ready }) {
   const wantsSeat = (isNew || ready || !room.isHost) && !new URLSearchParams(location.search).has("watch");
   if (wantsSeat && room.player && !room.me && !room.removed && room.hasFreeSeat) await room.sit();
   if (bot) await room.ask({ t: "add_bot", strength: bot });
+  // The clock must not start before the table can be drawn.
+  if (ready && !(await loadInBackground("room/race.js").catch(() => null))) return;
   if (ready && room.me && room.info.phase === "open") await room.ask({ t: "ready" });
 }
 
@@ -96,9 +92,13 @@ function titleOf({ info: { phase, fixture, parent, sealed }, code, me }) {
   return `${phase === "open" && me ? "Your match" : TITLES[phase]} · ${fixture.title}`;
 }
 
-/** @param {HTMLElement} el @param {Room} room @param {AbortSignal} signal */
-function followStages(el, room, signal) {
-  noteShownRoom(room, signal);
+/**
+ * @param {HTMLElement} el
+ * @param {Room} room
+ * @param {typeof import("./room-stages.js").roomStages} roomStages
+ * @param {AbortSignal} signal
+ */
+function followStages(el, room, roomStages, signal) {
   const [chat, news, stages] = [chatPanel(room), roomNews(room), roomStages(room, draw)];
   const stageBox = h("div", "stage");
   fill(el, news.el, stageBox);

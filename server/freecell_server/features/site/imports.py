@@ -11,7 +11,7 @@ from collections.abc import Mapping
 ENTRY = "app.js"
 
 _IMPORT = re.compile(r'^(?:import|(?:import|export) [\w\s{},*$]+ from) "(\.[^"]+)";', re.MULTILINE)
-_ROUTE = re.compile(r'^ +"(/[^"]*)": page\((.+)\),$', re.MULTILINE)
+_ROUTE = re.compile(r'^ +"(/[^"]*)": page\(([^)]+)\)', re.MULTILINE)
 _MODULE = re.compile(r'"([^"]+\.js)"')
 
 
