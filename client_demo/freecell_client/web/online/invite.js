@@ -18,7 +18,8 @@ import { invitationEvents, sentInvitations } from "./presence.js";
 const RIVALS_MS = 15_000;
 
 /**
- * It keeps itself up to date, and hides from a spectator and while there is no seat to offer.
+ * `control` hides from a spectator and while there is no seat to offer. `answers` repeats its answers for
+ * the top of the lobby, because a phone has to scroll to the control. Both keep themselves up to date.
  * @param {Room} room
  * @param {AbortSignal} signal
  */
@@ -35,15 +36,16 @@ export function inviteControl(room, signal) {
     submit,
     h("div", "joined", field("Invite a player who is online", input), button("Invite", null)),
   );
-  const [chips, answers] = [h("div", "row"), h("div", { class: "answers", role: "status" })];
-  const el = h("div", "invite", asking, chips, answers);
+  const [chips, nearby] = [h("div", "row"), h("div", "answers")];
+  const answers = h("div", { class: "answers", role: "status" });
+  const el = h("div", "invite", asking, chips, nearby);
 
   const drawChips = redrawing(chips, (/** @type {string[]} */ names) =>
     names.map((name) => playerChip({ name, online: true, rival: true }, () => invite(name))),
   );
-  const drawAnswers = redrawing(answers, (/** @type {Sent[]} */ all) =>
-    all.map(({ name, outcome }) => h("p", outcome, h("bdi", null, name), ` ${OUTCOMES[outcome]}`)),
-  );
+  const lines = (/** @type {Sent[]} */ all) =>
+    all.map(({ name, outcome }) => h("p", outcome, h("bdi", null, name), ` ${OUTCOMES[outcome]}`));
+  const [drawNearby, drawAnswers] = [redrawing(nearby, lines), redrawing(answers, lines)];
   const canInvite = () => (room.isHost || room.me !== null) && room.hasFreeSeat;
   const me = new Polled(
     async () => (canInvite() ? readMe(identity()?.token) : null),
@@ -59,12 +61,14 @@ export function inviteControl(room, signal) {
     const asked = new Set([...sent, ...room.racers].map(({ name }) => name));
     const rivals = me.latest?.rivals.filter(({ name, online }) => online && !asked.has(name)) ?? [];
     drawChips(rivals.map(({ name }) => name));
-    drawAnswers(sent);
+    const unseated = sent.filter(({ name }) => !room.racers.some((racer) => racer.name === name));
+    drawNearby(unseated);
+    drawAnswers(unseated);
   }
   el.hidden = true;
   me.listen(update);
   room.listen(update, signal);
   invitationEvents.addEventListener("change", update, { signal });
   update();
-  return el;
+  return { control: el, answers };
 }

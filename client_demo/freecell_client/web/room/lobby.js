@@ -28,7 +28,7 @@ import { isAway } from "./standings.js";
  * @param {Room} room
  * @param {HTMLElement} chat
  * @param {AbortSignal} signal
- * @param {HTMLElement} invite The control that invites a player by name.
+ * @param {{ control: HTMLElement, answers: HTMLElement }} invite For inviting a player by name.
  */
 export function lobbyStage(room, chat, signal, invite) {
   const [status, count] = [h("p", { class: "lead", role: "status" }), h("span", "muted")];
@@ -62,6 +62,7 @@ export function lobbyStage(room, chat, signal, invite) {
         "div",
         "stack",
         h("h1", null, h("small", null, "Room "), room.code),
+        invite.answers,
         status,
         score.el,
         rated.el,
@@ -69,7 +70,14 @@ export function lobbyStage(room, chat, signal, invite) {
       ),
       invitation(room),
     ),
-    h("section", "panel racers", h("div", "panel-head", h("h2", null, "Racers"), count), seats, invite, bots),
+    h(
+      "section",
+      "panel racers",
+      h("div", "panel-head", h("h2", null, "Racers"), count),
+      seats,
+      invite.control,
+      bots,
+    ),
     chat,
     panel(
       "Rules in force",
