@@ -75,10 +75,12 @@ export async function roomPage({ el, params, signal, arrival }) {
  * @param {Room} room
  * @param {Arrival} arrival
  */
-async function settleIn(room, { bot, ready }) {
+async function settleIn(room, { bot, ready, invite = [] }) {
   const isNew = newRooms.delete(room.code);
   const wantsSeat = (isNew || ready || !room.isHost) && !new URLSearchParams(location.search).has("watch");
   if (wantsSeat && room.player && !room.me && !room.removed && room.hasFreeSeat) await room.sit();
+  // Nobody asked for these by name, so a refusal, as for someone who is offline, is no news.
+  for (const name of invite) room.ask({ t: "invite_racer", name }).catch(() => {});
   if (bot) await room.ask({ t: "add_bot", strength: bot });
   // The clock must not start before the table can be drawn.
   if (ready && !(await loadInBackground("room/race.js").catch(() => null))) return;

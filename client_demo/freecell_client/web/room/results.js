@@ -18,6 +18,7 @@ import { quickLink } from "./quick.js";
 import { ratedNote } from "./rated.js";
 import { resultsTable } from "./results-table.js";
 import { runningScore } from "./running-score.js";
+import { isAway } from "./standings.js";
 import { tournamentLink, trialLink, trialOf } from "./way-back.js";
 
 /**
@@ -126,8 +127,11 @@ function nextSteps(room) {
   // A rematch has the same caster key, and the server gives a key out only once.
   if (info.rematch && room.casterKey) casterKeys.set(info.rematch, room.casterKey);
   async function again() {
+    // Whoever has left this page would not see that there is a rematch.
+    const absent = room.info.has_rematch ? [] : room.racers.filter((racer) => isAway(room, racer));
+    const invite = absent.map(({ name }) => name);
     const created = /** @type {Created} */ (await room.ask({ t: "rematch" }));
-    goToRoom({ ...created, caster_key: room.casterKey }, { ready: true }, me !== null);
+    goToRoom({ ...created, caster_key: room.casterKey }, { ready: true, invite }, me !== null);
   }
   const replay = linkButton("Replay", `/r/${code}/replay`, { icon: "play", kind: "large", key: "replay" });
   const run = me && runOf(code, me);

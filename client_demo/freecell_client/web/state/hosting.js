@@ -9,6 +9,7 @@ import { StoredMap } from "./storage.js";
  * @typedef {object} Arrival What to do on entering a room, beyond taking a seat, or the queue.
  * @property {Strength} [bot]
  * @property {boolean} [ready]
+ * @property {string[]} [invite] The names of players to invite.
  * @property {boolean} [stoodUp] Say that the last match came to nothing.
  */
 
