@@ -1,6 +1,7 @@
-/** Showing an invitation to race on whatever page is open, one at a time. */
+/** Showing an invitation to race on whatever page is open, one at a time. In a race it waits for the end. */
 
 import { call } from "../alerts/call.js";
+import { isRacing, ownRaceEvents } from "../state/own-race.js";
 import { button } from "../ui/controls.js";
 import { deadline, tickDeadlines } from "../ui/deadline.js";
 import { fill, h } from "../ui/dom.js";
@@ -16,8 +17,8 @@ import { stopWaiting } from "./waiting.js";
 export function showIncoming() {
   const el = noticeBar.appendChild(h("div"));
   let [shown, life] = ["", new AbortController()];
-  invitationEvents.addEventListener("change", () => {
-    const [first] = receivedInvitations();
+  function update() {
+    const [first] = isRacing() ? [] : receivedInvitations();
     const key = first ? `${first.code} ${first.name}` : "";
     if (key === shown) return;
     life.abort();
@@ -27,7 +28,9 @@ export function showIncoming() {
     const { signal } = life;
     tickDeadlines(serverClock, signal, el);
     call({ kind: "invitation", title: `${first.name} invites you`, body: kindOf(first), signal });
-  });
+  }
+  invitationEvents.addEventListener("change", update);
+  ownRaceEvents.addEventListener("change", update);
 }
 
 /** @param {RaceInvitation} invitation */

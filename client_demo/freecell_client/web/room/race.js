@@ -1,6 +1,7 @@
 /** Racing: your table, its tools, and your rivals' progress. */
 
 import { isWon } from "../engine/board.js";
+import { noteRacing } from "../state/own-race.js";
 import { isScripted } from "../state/rated.js";
 import { MiniBoard } from "../table/mini-board.js";
 import { openKeys } from "../table/keys.js";
@@ -12,6 +13,7 @@ import { preferenceControls } from "../ui/preference-controls.js";
 import { ordinal, raceTime } from "../ui/wording.js";
 import { connectionBadge, countdown, raceClock } from "./indicators.js";
 import { hostButton } from "./hosting.js";
+import { practise } from "./opening.js";
 import { playArea } from "./play-area.js";
 import { ratedTag } from "./rated.js";
 import { standingsList, steadyStandings } from "./standings.js";
@@ -41,6 +43,8 @@ const RIVAL_BOARDS = 4;
 export function raceStage(room, chat, signal, solo) {
   const { settings } = room.info;
   const alone = settings.size === 1;
+  const isPractice = alone && !room.info.parent;
+  if (!isPractice) noteRacing(signal);
   const hint = button("Hint", () => askForHint(room, table), { icon: "hint", kind: "tool" });
   const more = button("More", () => showSide(true), { icon: "menu", kind: "tool when-small" });
   const area = playArea(
@@ -61,6 +65,11 @@ export function raceStage(room, chat, signal, solo) {
     if (await confirmed(...leaving(), "danger", signal)) await room.ask({ t: "forfeit" });
   }
   const forfeit = button(leaving()[2], askToForfeit, { icon: "flag", kind: "small" });
+  async function dealAnew() {
+    // Otherwise this practice would stay under Yours, with its clock running.
+    if (room.me?.status === "racing") await room.ask({ t: "forfeit" });
+    await practise(null);
+  }
 
   const banner = h("div", { class: "banner", role: "status" });
   const drawBanner = redrawing(banner, (/** @type {string} */ state) => {
@@ -83,6 +92,7 @@ export function raceStage(room, chat, signal, solo) {
     kind: "quiet small when-small",
   });
   const extras = [
+    isPractice && button("New deal", dealAnew, { icon: "cards", kind: "small" }),
     forfeit,
     host.el,
     tournamentLink(room.info),
@@ -118,6 +128,7 @@ export function raceStage(room, chat, signal, solo) {
     area.tools,
   );
   const el = h("div", "race", felt, side, h("div", { class: "scrim", onclick: () => showSide(false) }));
+  el.classList.toggle("practice", isPractice);
   side.addEventListener(
     "keydown",
     (event) => event.key === "Escape" && el.classList.contains("side-open") && showSide(false),
