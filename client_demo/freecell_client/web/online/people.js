@@ -6,6 +6,7 @@ import { h, redrawing, setText } from "../ui/dom.js";
 import { counted } from "../ui/wording.js";
 import { inviteToDuel } from "./duel.js";
 import { playerChip } from "./player-chip.js";
+import { isWaiting } from "./waiting.js";
 
 /**
  * @import { Me, Online } from "../net/types.js"
@@ -15,15 +16,16 @@ import { playerChip } from "./player-chip.js";
 
 const SHOWN_AT_FIRST = 6;
 
-/** How many others are online, and how many wait for a quick race. @param {Polled<Online>} online */
+/** How many others are online, and how many others wait for a quick race. @param {Polled<Online>} online */
 export function crowdLine(online) {
   const el = h("span", "crowd");
   online.listen(() => {
     if (!online.latest) return;
-    const { total, names, waiting } = online.latest;
+    const { total, names } = online.latest;
+    const waiting = online.latest.waiting - Number(isWaiting());
     const others = total - Number(names.includes(identity()?.name ?? ""));
     const here = others ? `${counted(others, "player")} online` : "Nobody else is online";
-    setText(el, waiting ? `${here} · ${waiting} waiting` : here);
+    setText(el, waiting > 0 ? `${here} · ${waiting} waiting` : here);
     el.classList.toggle("is-online", others > 0);
   });
   return el;

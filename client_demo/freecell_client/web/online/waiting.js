@@ -25,6 +25,9 @@ const bar = h("div");
 let queue = null;
 let life = new AbortController();
 
+/** Whether the server counts this tab among those who wait. */
+export const isWaiting = () => Boolean(queue?.wait);
+
 /** Join the queue, unless this tab is in it. */
 export function startWaiting() {
   if (queue) return queue;
