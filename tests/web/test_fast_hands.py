@@ -159,7 +159,7 @@ async def test_redo_and_the_finder_by_key_and_mouse(visit, club):
 
 
 async def test_left_handed_phone_has_its_tools_under_the_left_thumb(visit, club):
-    [room] = await club.race("Wren", hints=True)
+    [room] = await club.race("Wren", hints=True, size=1)
     wren = await visit(f"/r/{room.code}", "Wren", **TOUCH)
     await wren.sees_board(START.board)
 
@@ -192,3 +192,9 @@ async def test_left_handed_phone_has_its_tools_under_the_left_thumb(visit, club)
     await wren.drag(START.board, Move(0, 11))
     await wren.sees_board(START.play(Move(0, 11)).board)
     assert await undo_corners() == [(True, True)] * 2
+
+    await wren.press("More")
+    await wren.press("New deal")
+    await wren.page.wait_for_url(lambda url: room.code not in url)
+    await wren.page.locator(".race").wait_for()
+    assert [each.code for each in (await club.clients["Wren"].me()).activities] == [wren.code]

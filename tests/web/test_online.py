@@ -67,22 +67,30 @@ async def test_a_refused_invitation_leaves_no_room_and_the_profile_has_the_choic
     await eventually(is_hidden)
 
 
-async def test_an_invitation_in_a_race_leaves_the_cards_and_the_keys_alone(visit, club):
-    [own, _] = await club.race("Wren", "Lark")
+async def test_an_invitation_waits_for_the_end_of_a_race_and_leaves_a_practice_clock_in_sight(visit, club):
+    [own, lark] = await club.race("Wren", "Lark")
     wren = await visit(f"/r/{own.code}", "Wren", **TOUCH)
     await wren.sees_board(own.game.board)
     await until_online(club, "Wren")
-    pile = wren.page.locator(".pile").nth(8)
-    before = await pile.bounding_box()
     [rook] = await club.room("Rook")
     await rook.invite("Wren")
-    await wren.sees("Rook invites you")
-    notice = await wren.page.locator(".notice-row").bounding_box()
-    assert notice["y"] + notice["height"] <= before["y"]
     watcher = await club.spectator(own.code)
     await wren.page.keyboard.type("1a")
     await watcher.until(lambda: any(racer.moves for racer in watcher.standings))
-    assert await pile.bounding_box() == before
+    await lark.close()
+    await expect(wren.page.locator(".strip li", has_text="Lark").get_by_text("Away")).to_be_visible()
+    await expect(wren.button("Accept")).to_have_count(0)
+    await wren.press("More")
+    await wren.press("Forfeit")
+    await wren.page.get_by_role("dialog").get_by_role("button", name="Forfeit").click()
+    await wren.sees("Rook invites you")
+
+    [practice] = await club.race("Wren", size=1)
+    await wren.go(f"/r/{practice.code}")
+    await wren.sees_board(practice.game.board)
+    notice = await wren.page.locator(".notice-row").bounding_box()
+    clock = await wren.page.locator(".gauges .clock").bounding_box()
+    assert notice["y"] + notice["height"] <= clock["y"]
 
     await wren.button("Turn off invitations").tap()
     await wren.sees("Invitations are off")
@@ -94,10 +102,25 @@ async def test_the_sender_sees_a_decline_and_a_silence(visit, club, monkeypatch)
     rook = await visit("/rules", "Rook")
     await (await club.player("Lark")).go_online()
     await until_online(club, "Rook")
-    wren = await visit("/", "Wren")
+    wren = await visit("/", "Bestfriend", **TOUCH)
     await wren.press("Invite Rook")
+    top = wren.page.locator(".lobby-head")
+    await expect(top.get_by_text("Rook is invited…")).to_be_in_viewport()
     await rook.press("Decline")
-    await wren.sees("Rook declined")
+    await expect(top.get_by_text("Rook declined")).to_be_in_viewport()
+    assert await wren.page.locator(".seats .name").evaluate("name => name.scrollWidth <= name.clientWidth")
+
+    # A rematch invites Kite, who has left the results. Tui is offline, which is not worth a word.
+    [own, *others] = await club.race("Bestfriend", "Kite", "Tui")
+    await club.clients["Kite"].go_online()
+    for seat in own, *others:
+        await seat.forfeit()
+        await seat.close()
+    await wren.go(f"/r/{own.code}")
+    await wren.press("Rematch")
+    await expect(top.locator(".answers")).to_have_text("Kite is invited…")
+    await expect(wren.page.get_by_text("not online")).to_have_count(0)
+
     monkeypatch.setattr(rules, "OPEN_MS", 1500)
     await wren.page.get_by_label("Invite a player").press_sequentially("lark\n")
     await wren.sees("Lark did not answer")
@@ -153,6 +176,8 @@ async def test_someone_who_has_gone_away_is_not_made_ready(visit, club):
 async def test_the_wait_ends_by_a_press_on_any_page_or_with_a_race_against_people(visit, club):
     wren = await visit("/quick", "Wren")
     await wren.sees("Nobody else is waiting yet")
+    await wren.go("/")
+    await expect(wren.page.locator(".crowd")).to_have_text("Nobody else is online")
     await wren.follow("Rules")
     await wren.press("Leave the queue")
     await expect(wren.page.locator(".notice-row")).to_have_count(0)
