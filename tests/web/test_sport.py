@@ -54,7 +54,7 @@ async def test_two_people_go_from_the_quick_race_button_to_changed_ratings(visit
     await expect(rival.button("Challenge a friend")).to_have_count(0)
     await expect(rival.page.get_by_role("link", name="Race the ghost of")).to_have_count(1)
     await rival.page.reload()
-    await expect(row_of(rival, MARKUP)).to_contain_text(re.compile(rf"1500\D+{lost}\?"))
+    await expect(row_of(rival, MARKUP).filter(has_text=re.compile(rf"1500\D+{lost}\?"))).to_be_visible()
 
     await rival.follow("Leaderboard")
     await expect(rival.page.locator(".leaders .name")).to_have_text(["Wren", MARKUP])

@@ -39,7 +39,7 @@ def brackets_end(world, races):
 
 def _figures(view):
     """All but the names, which are not in the log."""
-    rows = [replace(each, name="", notice=None) for each in view.standings]
+    rows = [replace(each, name="", notice=None, reason=each.reason and "given") for each in view.standings]
     return rows, [replace(each, players=(), winner=None) for each in view.matches]
 
 

@@ -19,7 +19,8 @@ def ratings_and_histories_follow_the_results(world, races):
     rulings = [(entry.race, entry.places) for entry in log if isinstance(entry, Overruled)]
     events = (event for events in tournament_logs(store).values() for event in events)
     ruled = [(event.race, event.places) for event in events if isinstance(event, tournament_ev.Overruled)]
-    if rulings != ruled:
+    tries = {code for code, race in races.items() if race.kept and _is_try(race.kept[0].event)}
+    if [each for each in rulings if each[0] not in tries] != ruled:
         yield f"the organiser ruled {ruled}, and the results log has {rulings}"
     rulings = dict(rulings)
     voided = {race for race, places in rulings.items() if places is None}
@@ -79,6 +80,11 @@ def _ratings(store, placed):
         {"leaderboard": store.rankings.get("leaderboard", {})},
         {"leaderboard": {player: skill.mu for player, skill in skills.items()}},
     )
+
+
+def _is_try(opened):
+    """The rulings on these are checked with their trial's standings."""
+    return opened.policy is not None and opened.policy.parent.kind == "trial"
 
 
 def _places(result, rulings, races):

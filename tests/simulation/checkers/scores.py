@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from freecell_protocol.trials import Daily, TrialInfo
-from freecell_server.features.results.entries import Result
+from freecell_server.features.results.entries import Overruled, Result
 from freecell_server.features.rooms.rules import events as ev
 from freecell_server.features.trials.rules import events as trial_ev
 from freecell_server.features.trials.rules.entries import Entry
@@ -59,6 +59,7 @@ def each_try_is_scored_once(world, races):
         yield from _count_tries(trial, players)
         yield from _entries(world.store, code, players)
         yield from _rankings(world.store, trial, players)
+        yield from _rulings(world.store, trial, players)
         if trial.held(trial_ev.Closed):
             yield from _counted_after_the_close(world.store, trial)
             yield from _pages(world, trial, players)
@@ -154,6 +155,15 @@ def _entries(store, code, players):
         played = [(each.race, (each.time_ms, each.cards_home)) for each in tries]
         if stored != played:
             yield f"the entry of {player} has {stored}, and the rooms give {played}"
+
+
+def _rulings(store, trial, players):
+    out = _disqualified(trial.held(trial_ev.Disqualified))
+    latest = {each.race: each.places for each in results_log(store) if isinstance(each, Overruled)}
+    for player, each in players.items():
+        for won in (one.race for one in each.tries if one.time_ms is not None):
+            if (latest.get(won, {}) is None) != (player in out):
+                yield f"{won} is ruled {latest.get(won, 'on by nobody')}, and the disqualified are {out}"
 
 
 def _counted_after_the_close(store, trial):

@@ -205,7 +205,9 @@ function forfeitWords({ info, racers, seat }) {
     const detail = `The race ends now. If you are ahead of ${rival}, you keep your place. If not, you forfeit.`;
     return ["Stop here?", detail, "Stop"];
   }
-  const cost = info.unrated ? "" : " The race is rated, so it still counts.";
+  const hasAgreed = racers.some((racer) => racer.seat === seat && (racer.ready || racer.moves));
+  const wayOut = hasAgreed ? "" : " You never got ready, so to close the page instead costs you nothing.";
+  const cost = info.unrated ? "" : ` The race is rated, so it still counts.${wayOut}`;
   return ["Forfeit this race?", `You cannot come back in, but you can watch the others.${cost}`, "Forfeit"];
 }
 

@@ -11,7 +11,7 @@ from freecell_server.features.trials.rules.state import Trial
 
 def in_room(race: Race, names: Mapping[str, str], player: str) -> Activity | None:
     if is_contending(race, player):
-        text = "Your clock is running" if race.started else "You have a seat"
+        text = "You have a seat" if race.phase == "open" else "Your clock is running"
     elif race.host == player and not race.is_over:
         text = "You are the host"
     else:

@@ -77,7 +77,11 @@ def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
         case cmd.Steer():
             return roll_call.steer(race, command, now)
         case cmd.MoveClose(version, closes_at):
-            return [] if race.is_over or version <= race.steered else [ev.CloseMoved(now, version, closes_at)]
+            return (
+                []
+                if race.is_over or version <= race.steered
+                else [ev.CloseMoved(now, version, max(now, closes_at))]
+            )
         case cmd.Unseal():
             _require_phase(race, *OVER)
             return [ev.Unsealed(now)] if race.sealed else []
