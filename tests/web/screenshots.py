@@ -16,6 +16,7 @@ from playwright.async_api import Browser
 
 from tests.support.racing import Club, play, solution
 from tests.support.server_process import ServerProcess
+from tests.web.access import problems_of
 from tests.web.browsing import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, Visitor, chromium
 from tests.web.tour import tour
 from tests.web.tournament_tour import tournament_tour
@@ -56,7 +57,7 @@ async def _every_stop(visitor: Visitor, club: Club) -> AsyncIterator[str]:
 
 async def every_screen(browser: Browser, club: Club, folder: Path) -> None:
     visitor = await Visitor.arrive(browser, club.url, viewport=DESKTOP)
-    page = visitor.page
+    page, problems = visitor.page, []
     device = await page.context.new_cdp_session(page)
     async for screen in _every_stop(visitor, club):
         for size in PHONE, PHONE_ON_ITS_SIDE, DESKTOP:
@@ -67,9 +68,11 @@ async def every_screen(browser: Browser, club: Club, folder: Path) -> None:
                 await page.locator(f"html[data-theme={theme}]").wait_for()
                 path = folder / f"{screen}-{size['width']}x{size['height']}-{theme}.png"
                 await page.screenshot(path=path, animations="disabled")
+        problems += await problems_of(page, screen)
+        await page.set_viewport_size(DESKTOP)
         print(folder / f"{screen}-*.png")
-    if visitor.errors:
-        sys.exit("\n".join(visitor.errors))
+    if problems or visitor.errors:
+        sys.exit("\n".join([*problems, *visitor.errors]))
 
 
 @asynccontextmanager

@@ -99,7 +99,7 @@ class DueWork:
                 if guard is not None:
                     await self._writer.commit(Commit([Schedule(job, None)], heads=guard))
             self._backoff_ms.pop(job, None)
-        except (StoreError, Refusal):
+        except (StoreError, Refusal, TimeoutError):
             pass  # The claim runs out, and the job comes round again.
         except Exception:
             log.exception("due work failed", job=job)

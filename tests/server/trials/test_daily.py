@@ -16,7 +16,7 @@ from freecell_server.backup import backup, restore
 from freecell_server.cli.commands import run_on
 from freecell_server.features.trials import daily as daily_deal
 from freecell_server.features.trials import keys
-from freecell_server.store import open_store
+from freecell_server.store import Commit, open_store
 from tests.server.trials.playing import begin, closed, finish, give_up, hold, refused, win
 from tests.support import commands
 from tests.support.racing import Club, eventually
@@ -115,6 +115,15 @@ async def test_a_change_of_zone_leaves_no_gap_and_uses_no_date_twice(site):
     await site.down_until("2027-05-02T00:30Z", time_zone="America/New_York")
     daily = await opened(site, "2027-05-02")
     assert (daily.today.phase, daily.today.closes_at) == ("open", ms("2027-05-03T00:00-04:00"))
+
+
+@embedded
+async def test_it_is_open_at_once_even_if_the_clock_goes_back_while_it_is_being_made(club, site, monkeypatch):
+    daily, clock = site.node.get(daily_deal.DailyDeal), site.node.runtime.clock
+    latest, wall, ahead = await daily.today(), clock.wall, iter([24 * HOUR_MS])
+    monkeypatch.setattr(clock, "wall", lambda: wall() + next(ahead, 0))
+    await daily._open(latest, Commit())
+    assert (await Client(site.url).daily()).yesterday.trial == latest.code
 
 
 @embedded

@@ -71,11 +71,12 @@ class DailyDeal:
 
     async def _open(self, last: Latest | None, commit: Commit) -> None:
         """For the first date from today that has had none: today, unless the zone or clock changed."""
-        now = self._runtime.clock.wall()
-        day = today = datetime.fromtimestamp(now / 1000, self._zone).date()
+        clock = self._runtime.clock
+        day = today = datetime.fromtimestamp(clock.wall() / 1000, self._zone).date()
         while await self._runtime.store.read_log(f"{MACHINE.kind}:{_code(day)}", limit=1):
             day += _DAY
-        opens_at = min(self._midnight(day), now // 1000 * 1000)
+        # The clock is read anew: had it been set back meanwhile, the deal would not be open yet.
+        opens_at = min(self._midnight(day), clock.wall() // 1000 * 1000)
         closes_at = self._midnight(min(day, today + _DAY) + _DAY)
         window = (closes_at - opens_at) // 1000
         settings = replace(_SETTINGS, name=f"Daily deal {day}", opens_at=opens_at, window=window)
