@@ -2,14 +2,7 @@
 
 from freecell_protocol.ratings import RatingChange
 from freecell_protocol.rooms import Racer
-
-
-def clock(ms: int, *, tenths: bool = True) -> str:
-    """`1:07.4`, or `1:02:07.4` past an hour."""
-    minutes, seconds = divmod(max(0, ms) // 1000, 60)
-    hours, minutes = divmod(minutes, 60)
-    text = f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
-    return f"{text}.{max(0, ms) % 1000 // 100}" if tenths else text
+from freecell_protocol.text import clock as clock
 
 
 def ordinal(place: int) -> str:

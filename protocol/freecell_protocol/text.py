@@ -1,4 +1,4 @@
-"""People's text: what makes a name, when two names are the same, and what is safe to show."""
+"""Text for people: what makes a name, when two are the same, what is safe to show, and how a time reads."""
 
 import re
 import unicodedata
@@ -61,3 +61,11 @@ def name_key(name: str) -> str:
 
 def _is_invisible(character: str) -> bool:
     return character in _INVISIBLE or "VARIATION SELECTOR" in unicodedata.name(character, "")
+
+
+def clock(ms: int, *, tenths: bool = True) -> str:
+    """`1:07.4`, or `1:02:07.4` past an hour."""
+    minutes, seconds = divmod(max(0, ms) // 1000, 60)
+    hours, minutes = divmod(minutes, 60)
+    text = f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+    return f"{text}.{max(0, ms) % 1000 // 100}" if tenths else text

@@ -24,7 +24,7 @@ async def test_no_feature_writes_anything_with_a_routine_event_and_no_deadline_m
     table = Table("wren", "rook", public=True).start()
     for name in "wren", "rook":
         table.play(name, [solution()[0], "undo", solution()[0], "restart", *solution()])
-    machine = dataclasses.replace(RACE_MACHINE, effects=server._node.get(Rooms).on_event)
+    machine = dataclasses.replace(RACE_MACHINE, effects=server._node.get(Rooms).logs.on_event)
     race, routine = machine.begin(table.events[0]), 0
     for event in table.events[1:]:
         before, race = race, machine.evolve(race, event)

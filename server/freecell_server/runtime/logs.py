@@ -1,6 +1,7 @@
 """The logs of one kind that a node has in memory."""
 
 import asyncio
+import dataclasses
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager
@@ -33,7 +34,9 @@ class Logs(Generic[L]):
         """`make` is CachedLog or a subclass."""
         self._make = make
         self._runtime = runtime
-        self._machine = machine
+        self.on_event = list(machine.effects)
+        """Other features add here what they write with an event of these logs. Routine events skip it."""
+        self.machine = dataclasses.replace(machine, effects=self.on_event)
         self._loaded: dict[str, L] = {}
         self._loading: dict[str, asyncio.Event] = {}
         self._decoded: Counter[str] = Counter()
@@ -54,11 +57,11 @@ class Logs(Generic[L]):
             log.apply_due()
 
     def _key(self, log_id: str) -> str:
-        return f"{self._machine.kind}:{log_id}"
+        return f"{self.machine.kind}:{log_id}"
 
     async def create(self, log_id: str, first: object, *more: object, along: Commit | None = None) -> bool:
         """Begin a log, in one commit with `along`. False if it exists, or if a guard of `along` fails."""
-        key, machine, commit = self._key(log_id), self._machine, along or Commit()
+        key, machine, commit = self._key(log_id), self.machine, along or Commit()
         commit.writes.append(Append(key, encode([first, *more])))
         commit.heads[key] = EMPTY
         machine.add_effects(commit, first, state := machine.begin(first))
@@ -115,10 +118,10 @@ class Logs(Generic[L]):
         entries = await self._runtime.store.read_log(key)
         if not entries:
             raise NoSuchLog(key)
-        events = self._machine.decode(entries[0].data)
-        state = reduce(self._machine.evolve, events[1:], self._machine.begin(events[0]))
+        events = self.machine.decode(entries[0].data)
+        state = reduce(self.machine.evolve, events[1:], self.machine.begin(events[0]))
         head = Head(entries[0].position, entries[0].token)
-        log = self._make(self._runtime, self._machine, key, state, head)
+        log = self._make(self._runtime, self.machine, key, state, head)
         await log.before_folding(events)
         await log.read(entries, partial(self._admit, key))
         if log.broken:
@@ -136,7 +139,7 @@ class Logs(Generic[L]):
                 self._unload(idle)
             sizes = [*self._decoded.values(), *(each.size for each in self._users)]
             if sum(size > HUGE_EVENTS for size in sizes) >= _MOST_HUGE:
-                kind = self._machine.kind
+                kind = self.machine.kind
                 advice = f"the server is busy with other very long {kind}s; try this one again shortly"
                 raise Refusal(ErrorCode.UNAVAILABLE, advice)
         self._decoded[key] += events

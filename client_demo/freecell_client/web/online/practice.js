@@ -3,7 +3,7 @@
 import { readRace } from "../net/api.js";
 import { identity } from "../state/identity.js";
 import { isScripted } from "../state/rated.js";
-import { loadForTab, saveForTab } from "../state/tab-storage.js";
+import { loadForTab, saveForTab } from "../state/storage.js";
 import { every } from "../ui/dom.js";
 
 const LOOK_MS = 500;

@@ -3,7 +3,7 @@
 import { keepAwake } from "../alerts/awake.js";
 import { identity, identityEvents } from "../state/identity.js";
 import { QuickQueue } from "../state/queue.js";
-import { loadForTab, saveForTab } from "../state/tab-storage.js";
+import { loadForTab, saveForTab } from "../state/storage.js";
 import { button, linkButton } from "../ui/controls.js";
 import { every, fill, h, setText, within } from "../ui/dom.js";
 import { noticeBar } from "../ui/notice-bar.js";

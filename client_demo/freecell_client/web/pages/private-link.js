@@ -2,7 +2,7 @@
 
 import { Refusal, refusedAs } from "../net/protocol.js";
 import { identity, ownerOf, setIdentity } from "../state/identity.js";
-import { loadForTab, saveForTab } from "../state/tab-storage.js";
+import { loadForTab, saveForTab } from "../state/storage.js";
 import { button } from "../ui/controls.js";
 import { fill } from "../ui/dom.js";
 import { loading, notice } from "../ui/layout.js";

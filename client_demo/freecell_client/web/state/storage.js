@@ -1,28 +1,37 @@
 /** What this browser remembers. Where storage is blocked or full, it lasts until the page is closed. */
 
 const PREFIX = "freecell.";
-/** @type {Map<string, unknown>} */
-const unsaved = new Map();
 
-/** @template T @param {string} key @param {T} fallback @returns {T} */
-export function load(key, fallback) {
-  if (unsaved.has(key)) return /** @type {T} */ (unsaved.get(key) ?? fallback);
-  try {
-    return JSON.parse(localStorage.getItem(PREFIX + key) ?? "null") ?? fallback;
-  } catch {
-    return fallback;
+/** @param {() => Storage} storage Even to name one can throw. */
+function kept(storage) {
+  /** @type {Map<string, unknown>} */
+  const unsaved = new Map();
+
+  /** @template T @param {string} key @param {T} fallback @returns {T} */
+  function load(key, fallback) {
+    if (unsaved.has(key)) return /** @type {T} */ (unsaved.get(key) ?? fallback);
+    try {
+      return JSON.parse(storage().getItem(PREFIX + key) ?? "null") ?? fallback;
+    } catch {
+      return fallback;
+    }
   }
+
+  /** Null forgets it. @param {string} key @param {unknown} value */
+  function save(key, value) {
+    try {
+      storage().setItem(PREFIX + key, JSON.stringify(value));
+      unsaved.delete(key);
+    } catch {
+      unsaved.set(key, value);
+    }
+  }
+  return { load, save };
 }
 
-/** @param {string} key @param {unknown} value */
-export function save(key, value) {
-  try {
-    localStorage.setItem(PREFIX + key, JSON.stringify(value));
-    unsaved.delete(key);
-  } catch {
-    unsaved.set(key, value);
-  }
-}
+export const { load, save } = kept(() => localStorage);
+/** For one tab, through a reload. */
+export const { load: loadForTab, save: saveForTab } = kept(() => sessionStorage);
 
 /** Values by name, of which only the `most` newest are kept. @template T */
 export class StoredMap {

@@ -16,7 +16,7 @@ from .service import KeepListed, read_listings, update_listing
 def install(node: Node) -> None:
     read = partial(read_listings, node.runtime, node.get(Players))
     room_list = RoomList(node.runtime, read)
-    node.get(Rooms).on_event.append(update_listing)
+    node.get(Rooms).logs.on_event.append(update_listing)
     node.get(ServedRooms).extensions.append(partial(KeepListed, node.runtime))
     node.sockets.on(msg.ListRooms, cost=2, is_large=True)(room_list.subscribe)
     node.sockets.on_close.append(room_list.unsubscribe)

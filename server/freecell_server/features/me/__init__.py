@@ -17,9 +17,9 @@ from .activities import Activities
 
 
 def install(node: Node) -> None:
-    node.get(Rooms).on_event.append(index.note_room)
-    node.get(Tournaments).on_event.append(index.note_tournament)
-    node.get(Trials).on_event.append(index.note_trial)
+    node.get(Rooms).logs.on_event.append(index.note_room)
+    node.get(Tournaments).logs.on_event.append(index.note_tournament)
+    node.get(Trials).logs.on_event.append(index.note_trial)
     players, activities = node.get(Players), Activities(node)
 
     @node.routes.get("/api/me", cost=10)

@@ -26,7 +26,7 @@ def install(node: Node) -> None:
     folds.registered += [RecordsFold(), RatingsFold(), StatsFold()]
     node.on_start.append(folds.wake_if_behind)
     reader = node.add(ResultReader(node.runtime.store, node.get(Players)))
-    node.get(Rooms).on_event.append(record)
+    node.get(Rooms).logs.on_event.append(record)
     node.get(ServedRooms).extensions.append(partial(RoomRatings, reader))
     routes.register(node, reader)
 

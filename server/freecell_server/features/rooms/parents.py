@@ -36,7 +36,7 @@ class Parents:
     def __init__(self, runtime: Runtime, rooms: Rooms) -> None:
         self.by_kind: dict[str, RoomParent] = {}
         self._rooms = rooms
-        rooms.on_event.append(_schedule)
+        rooms.logs.on_event.append(_schedule)
         rooms.logs.before_showing.append(self._check_seal)
         for kind in _BEGUN_JOB, _ENDED_JOB:
             runtime.due.handle(kind, partial(self._tell, kind))

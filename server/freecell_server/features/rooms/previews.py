@@ -2,6 +2,7 @@
 
 from freecell_protocol.links import challenge_link, room_link
 from freecell_protocol.rooms import Racer
+from freecell_protocol.text import clock
 from freecell_server.node import Node
 from freecell_server.transport.http import Request, whole_number
 from freecell_server.transport.previews import Preview
@@ -56,5 +57,4 @@ def _room_words(race: Race, featured: Racer | None) -> tuple[str, str]:
 def _result(racer: Racer) -> str:
     if racer.time_ms is None:
         return f"{racer.name} brought {racer.cards_home} of 52 cards home."
-    minutes, tenths = divmod(racer.time_ms // 100, 600)
-    return f"{racer.name} finished in {minutes}:{tenths / 10:04.1f}."
+    return f"{racer.name} finished in {clock(racer.time_ms)}."

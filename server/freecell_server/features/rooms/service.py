@@ -1,6 +1,5 @@
 """Opening rooms, and the requests to a room that need randomness or the solver."""
 
-import dataclasses
 import hmac
 import secrets
 from collections.abc import Collection, Sequence
@@ -45,9 +44,7 @@ def is_caster(race: Race, key: str | None) -> bool:
 
 class Rooms:
     def __init__(self, node: Node) -> None:
-        self.on_event = list(MACHINE.effects)
-        """Other features add here what they write with a room's event. Routine moves skip these."""
-        self.logs = NamedLogs(node, "room", dataclasses.replace(MACHINE, effects=self.on_event), people)
+        self.logs = NamedLogs(node, "room", MACHINE, people)
         self.solver = Solver(node)
         self.allowance = Allowance("new rooms an hour", node.config.address_rooms)
         self._clock = node.runtime.clock

@@ -1,6 +1,5 @@
 """Creating, describing and listing tournaments."""
 
-import dataclasses
 import secrets
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
@@ -31,10 +30,7 @@ _decode_listing = msgspec.msgpack.Decoder(TournamentListing).decode
 
 class Tournaments:
     def __init__(self, node: Node) -> None:
-        self.on_event = list(MACHINE.effects)
-        """Other features add here what they write with a tournament's event."""
-        machine = dataclasses.replace(MACHINE, effects=self.on_event)
-        self.logs = NamedLogs(node, "tournament", machine, people)
+        self.logs = NamedLogs(node, "tournament", MACHINE, people)
         self._runtime = node.runtime
         self._config = node.config
         self._players = node.get(Players)

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 
-import msgspec
-
-from freecell_server.features.players.service import StoredPlayer, player_key
+from freecell_server.features.results.batch import Batch
 from freecell_server.node import Node
 from freecell_server.runtime.due import Guard
 from freecell_server.store import Commit, Schedule
@@ -34,14 +32,10 @@ class Exclusion:
     async def _follow_player(self, job: str) -> Guard:
         """Disqualify them if they are banned or erased now, and otherwise undo that."""
         code, player, _ = job.split(":")
-        [entry], [found] = (
-            await self._scorebook.entries(code, [player]),
-            await self._runtime.store.get([player_key(player)]),
-        )
-        if entry is None or found is None:
+        if await self._scorebook.entries(code, [player]) == [None]:
             return {}
-        stored = msgspec.msgpack.decode(found.value, type=StoredPlayer)
+        _, unwelcome = await Batch(self._runtime.store).unwelcome([player])
         async with self._trials.logs.open(code) as trial:
             await trial.learn_names({player})
-            await trial.ask(Disqualified(0, SERVER, player, stored.banned or stored.erased, ""))
+            await trial.ask(Disqualified(0, SERVER, player, player in unwelcome, ""))
             return trial.guard

@@ -27,7 +27,7 @@ class Referee(RoomParent):
     def __init__(self, node: Node, trials: Trials, scorebook: Scorebook) -> None:
         self._runtime = node.runtime
         self._races, self._trials = node.get(Rooms).logs, trials.logs
-        self._machine, self._scorebook = trials.machine, scorebook
+        self._machine, self._scorebook = trials.logs.machine, scorebook
         node.runtime.due.handle(keys.FOLLOW_JOB, self._follow)
         node.runtime.due.handle(keys.RANK_JOB, self._rank)
         node.runtime.due.handle(keys.UNSEAL_JOB, self._unseal_some)

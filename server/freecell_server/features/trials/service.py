@@ -1,6 +1,5 @@
 """Creating trials."""
 
-import dataclasses
 import secrets
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -22,10 +21,7 @@ def new_seed() -> str:
 
 class Trials:
     def __init__(self, node: Node) -> None:
-        self.on_event = list(MACHINE.effects)
-        """Other features add here what they write with a trial's event."""
-        self.machine = dataclasses.replace(MACHINE, effects=self.on_event)
-        self.logs = NamedLogs(node, "trial", self.machine, people)
+        self.logs = NamedLogs(node, "trial", MACHINE, people)
         self._clock = node.runtime.clock
 
     def creation(self, code: str, creator: str | None, settings: TrialSettings) -> ev.Created:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from freecell_protocol.errors import Refusal
 from freecell_protocol.links import trial_link
 from freecell_protocol.rooms import Player
+from freecell_protocol.text import clock
 from freecell_protocol.tournaments import AuditEntry
 from freecell_protocol.trials import OwnTrial, Streak, TrialListing, TrialStanding
 
@@ -78,21 +79,19 @@ def own(
 
 def _share_line(t: Trial, mine: TrialStanding, streak: Streak | None, site: str) -> str:
     if len(t.deals) > 1:
-        how = f"{mine.solved} of {len(t.deals)} deals solved" + f" in {_clock(mine.time_ms)}" * bool(
-            mine.solved
+        how = (
+            f"{mine.solved} of {len(t.deals)} deals solved"
+            + f" in {clock(mine.time_ms, tenths=False)}" * bool(mine.solved)
         )
     elif (only := mine.results[0]).time_ms is None:
         how = f"{only.cards_home} of 52 cards home"
     else:
-        how = f"solved in {_clock(only.time_ms)}" + f" over {only.tries} tries" * (only.tries > 1)
+        how = f"solved in {clock(only.time_ms, tenths=False)}" + f" over {only.tries} tries" * (
+            only.tries > 1
+        )
     if streak is not None and streak.current > 1 and mine.solved and t.stage == "open":
         how += f", {streak.current} days in a row"
     return f"FreeCell Race, {t.settings.name}: {how}. {trial_link(site, t.code)}"
-
-
-def _clock(ms: int) -> str:
-    minutes, seconds = divmod(ms // 1000, 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
 
 
 def audit(t: Trial, names: Mapping[str, str]) -> Iterator[AuditEntry]:
