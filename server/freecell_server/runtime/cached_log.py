@@ -30,6 +30,13 @@ _RETRY_SECONDS = 0.25
 _READER_SECONDS = 8.0
 
 
+class Discarded(Refusal):
+    """This copy of the log was given up, as when one of its players is renamed. A new copy may well serve."""
+
+    def __init__(self) -> None:
+        super().__init__(ErrorCode.UNAVAILABLE, str(unavailable()))
+
+
 class Accepted(Enum):
     CHANGED = auto()
     UNCHANGED = auto()
@@ -134,7 +141,7 @@ class CachedLog(Generic[S, C, E]):
     def submit(self, command: C | None, done: _Done[S], basis: Basis = None) -> None:
         """Queue a command, or None to confirm the head. The caller bounds how many it has waiting."""
         if self._stage is _BROKEN:
-            done(unavailable(), self.state)
+            done(Discarded(), self.state)
             return
         self._queue.append((command, done, basis))
         if len(self._queue) == 1:  # Otherwise it goes with those before it, or follows when they settle.
@@ -250,7 +257,7 @@ class CachedLog(Generic[S, C, E]):
         for done, outcome, state in answers:
             done(outcome, state)
         if self._stage is _BROKEN:
-            self._fail(unavailable())
+            self._fail(Discarded())
 
     def reject(self, refusal: Refusal) -> None:
         self._flight = None
@@ -260,7 +267,7 @@ class CachedLog(Generic[S, C, E]):
 
     def _try_again(self, conflict: Conflict) -> None:
         if self._stage is _BROKEN:
-            self._fail(unavailable())
+            self._fail(Discarded())
             return
         for _, _, basis in self._queue:
             if basis is not None and basis.key in conflict.missed:
@@ -339,7 +346,7 @@ class CachedLog(Generic[S, C, E]):
         for observer in tuple(self.observers):
             observer.broke()
         if self._flight is None:
-            self._fail(unavailable())
+            self._fail(Discarded())
 
     def _fail(self, refusal: Refusal) -> None:
         queue, self._queue = self._queue, []

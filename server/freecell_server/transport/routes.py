@@ -15,6 +15,7 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from freecell_protocol.errors import ErrorCode
+from freecell_server.runtime.cached_log import Discarded
 from freecell_server.runtime.failures import refusal_for
 
 from .addresses import Addresses
@@ -66,7 +67,10 @@ class Routes:
                 if path.startswith("/api/"):
                     self._limits.reads.spend(address)
                 with self._limits.guessing(address) if "code" in parameters else nullcontext():
-                    answer = await handler(request, **parameters)
+                    try:
+                        answer = await handler(request, **parameters)
+                    except Discarded:  # A read does no harm twice.
+                        answer = await handler(request, **parameters)
             except Exception as error:
                 return error_response(refusal_for(error, "an HTTP request failed"))
             return answer if isinstance(answer, Response) else json_response(answer)

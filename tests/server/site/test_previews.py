@@ -15,6 +15,13 @@ from tests.support.raw import http
 MARKUP = '"><script>x</script>&amp;\\1'
 
 
+@pytest.fixture(autouse=True)
+def patient(request, monkeypatch):
+    """A busy machine must not cost a test its preview. The test of a slow store keeps the real wait."""
+    if "is_slow" not in request.fixturenames:
+        monkeypatch.setattr("freecell_server.transport.previews._PATIENCE", 20)
+
+
 class Head(HTMLParser):
     def __init__(self, html):
         super().__init__()

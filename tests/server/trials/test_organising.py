@@ -4,6 +4,8 @@ import pytest
 
 from freecell_client import ErrorCode
 from freecell_server.cli.commands import run_on
+from freecell_server.features.trials.service import Trials
+from freecell_server.runtime.cached_log import CachedLog
 from tests.server.trials.playing import (
     WINDOW,
     as_player,
@@ -165,8 +167,25 @@ async def test_a_new_name_shows_in_the_standings_and_the_audit_list(club, site):
     trial = await hold(club)
     await win(await as_player(club, "Wren", trial))
     await trial.appoint("Wren")
-    await run_on(site.node, ["rename", "Wren", "Jenny"])
+    async with site.node.get(Trials).logs.open(trial.code) as log:
+        await run_on(site.node, ["rename", "Wren", "Jenny"])
+        await eventually(lambda: log.broken)
     assert (await table(trial), await audit(trial)) == ([(1, "Jenny", 1)], ["Olga made Jenny an organiser"])
+
+
+@embedded
+async def test_a_read_is_answered_although_its_copy_of_the_trial_is_discarded_under_it(club, monkeypatch):
+    trial, latest = await hold(club), CachedLog.latest
+
+    async def discarded_once(log):
+        if log.state.code == trial.code:
+            monkeypatch.setattr(CachedLog, "latest", latest)
+            log.discard()
+        return await latest(log)
+
+    monkeypatch.setattr(CachedLog, "latest", discarded_once)
+    assert (await trial.read()).phase == "open"
+    assert CachedLog.latest is latest
 
 
 @embedded
