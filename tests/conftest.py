@@ -49,14 +49,17 @@ def store_options(request: pytest.FixtureRequest, tmp_path: Path) -> dict[str, A
 
 @pytest.fixture
 def config(request: pytest.FixtureRequest, store_options: dict[str, Any]) -> Config:
-    """For a server on a free port and an empty store. `@pytest.mark.config(max_racers=2)` changes it."""
+    """For a server on a free port and an empty store. `@pytest.mark.config(max_racers=2)` changes it.
+
+    Tests win as fast as they can, so any pace is allowed.
+    """
     marker = request.node.get_closest_marker("config")
     return Config(
         port=0,
         redis_url=store_options["redis_url"],
         redis_prefix=store_options["prefix"],
         data_dir=store_options["data_dir"],
-        **(marker.kwargs if marker else {}),
+        **{"fastest_pace_ms": 0} | (marker.kwargs if marker else {}),
     )
 
 

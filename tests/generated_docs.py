@@ -17,7 +17,9 @@ from msgspec import inspect as shape
 from freecell_protocol import (
     analysis,
     codec,
+    community,
     errors,
+    moderation,
     online,
     ratings,
     reports,
@@ -116,7 +118,7 @@ def _messages(decoder: codec.Decoder) -> str:
 
 def _structs(*modules) -> str:
     kinds = (kind for module in modules for kind in vars(module).values() if isinstance(kind, type))
-    own = (kind for kind in kinds if kind.__module__ in {module.__name__ for module in modules})
+    own = (kind for kind in kinds if kind.__module__.startswith(tuple(each.__name__ for each in modules)))
     shapes = dict.fromkeys(
         kind for kind in own if issubclass(kind, msgspec.Struct) and not kind.__struct_config__.tag_field
     )
@@ -157,7 +159,9 @@ PARTS = {
     **{f"outcomes-{part}": partial(_outcomes, part) for part in TABLE},
     "to-server": lambda: _messages(codec.decode_to_server),
     "to-client": lambda: _messages(codec.decode_to_client),
-    "shapes": lambda: _structs(rooms, ratings, analysis, tournaments, trials, online, to_server, to_client),
+    "shapes": lambda: _structs(
+        rooms, ratings, analysis, tournaments, trials, online, community, moderation, to_server, to_client
+    ),
     "reports": lambda: _structs(reports),
     "error-codes": lambda: _codes(errors.ErrorCode),
     "close-codes": lambda: _codes(errors.CloseCode),

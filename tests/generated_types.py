@@ -10,6 +10,8 @@ from msgspec import inspect as shape
 from freecell_protocol import (
     analysis,
     codec,
+    community,
+    moderation,
     online,
     ratings,
     reports,
@@ -26,7 +28,19 @@ _HEAD = """\
 // Written by `make docs` from `freecell_protocol`. Do not edit it. docs/messages.md explains each field.
 // Only `@import` comments name this file, so no browser downloads it.
 """
-_MODULES = (rooms, ratings, analysis, tournaments, trials, online, reports, to_client, to_server)
+_MODULES = (
+    rooms,
+    ratings,
+    analysis,
+    tournaments,
+    trials,
+    online,
+    community,
+    moderation,
+    reports,
+    to_client,
+    to_server,
+)
 _PLAIN = {
     shape.AnyType: "any",
     shape.BoolType: "boolean",
@@ -78,7 +92,7 @@ def _type(info: shape.Type, *, sent: bool) -> str:
 
 
 def _struct(kind: type[msgspec.Struct]) -> str:
-    info, sent = shape.type_info(kind), kind.__module__ == to_server.__name__
+    info, sent = shape.type_info(kind), kind.__module__.startswith(to_server.__name__)
     omits_defaults = sent or kind.__struct_config__.omit_defaults
     lines = [] if info.tag_field is None else [f'{info.tag_field}: "{info.tag}"']
     for field in info.fields:
@@ -100,7 +114,7 @@ def text() -> str:
         for kind in vars(module).values()
         if isinstance(kind, type)
         and issubclass(kind, msgspec.Struct)
-        and kind.__module__ == module.__name__
+        and kind.__module__.startswith(module.__name__)
         and kind.__struct_config__.tag_field is None
     ]
     return "\n".join(

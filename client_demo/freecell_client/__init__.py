@@ -6,16 +6,19 @@ from freecell_protocol.rooms import Racer, Settings
 from freecell_protocol.tournaments import TournamentSettings
 from freecell_protocol.trials import TrialSettings
 
+from .sdk.account import Account
 from .sdk.client import Client
 from .sdk.errors import Cancelled, Unreachable
 from .sdk.inbox import Inbox
 from .sdk.live import ConnectionChanged, Update
+from .sdk.moderation import Moderation
 from .sdk.queue import Queue
 from .sdk.room import Room
 from .sdk.tournament import Tournament
 from .sdk.trial import Trial
 
 __all__ = [
+    "Account",
     "Board",
     "Cancelled",
     "Client",
@@ -24,6 +27,7 @@ __all__ = [
     "Game",
     "IllegalMove",
     "Inbox",
+    "Moderation",
     "Move",
     "NotationError",
     "Queue",

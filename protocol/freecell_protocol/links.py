@@ -2,6 +2,8 @@
 
 __all__ = [
     "challenge_link",
+    "invitation_link",
+    "pairing_link",
     "private_link",
     "room_caster_link",
     "room_link",
@@ -39,3 +41,12 @@ def trial_link(site: str, code: str) -> str:
 
 def private_link(site: str, token: str) -> str:
     return f"{site}/link#token={token}"
+
+
+def pairing_link(site: str, code: str) -> str:
+    """For a recovery code too."""
+    return f"{site}/pair#code={code}"
+
+
+def invitation_link(site: str, code: str) -> str:
+    return f"{site}/join#invitation={code}"

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Struct
 
+from .community import Notice, Role
 from .open_enum import open_enum
 from .rooms import Player
 
@@ -75,3 +76,12 @@ class Me(Struct, frozen=True, kw_only=True):
     """Rooms first, and the latest first. At most eight rooms and eight others."""
     rivals: list[RecentRival]
     """At most ten: from their latest races, and then those whom they have met most."""
+    role: Annotated[str, open_enum(Role)] = "player"
+    reports: int = 0
+    """For a moderator, how many are open."""
+    notices: list[Notice] = []
+    """Oldest first."""
+    blocked: list[str] = []
+    """The ids of the players whom they have blocked."""
+    at_risk: bool = False
+    """They have finished a race, and have no password and only one device, so could lose their name."""

@@ -24,6 +24,8 @@ class Rating(Struct, frozen=True, kw_only=True):
     """The rated races that it rests on."""
     provisional: bool
     """Fewer than ten."""
+    held_back: int = 0
+    """Points that were won from new names, and that the leaderboard does not count yet."""
 
 
 class RatingChange(Struct, frozen=True, kw_only=True):

@@ -74,7 +74,7 @@ class RaceReport(Struct, frozen=True, kw_only=True):
     ratings: list[RatingChange] = []
     """For a rated race, from a moment after its end."""
     ruling: Ruling | None = None
-    """Set if a tournament's organiser has corrected the result, or voided it."""
+    """Set if an organiser or a moderator has corrected the result, or voided it."""
 
 
 def report_of(room: RoomInfo, standings: list[Racer]) -> RaceReport:
@@ -141,6 +141,10 @@ class BestTime(Struct, frozen=True, kw_only=True):
     race: str
     seat: int
     ended_at: int
+    first_sight: bool = False
+    """The deal was drawn in secret, and it was their first try at it. Any other may have been practised."""
+    first_sight_ms: int | None = None
+    """Their time when they first saw this deal, if they won then. It may be this one."""
 
 
 class Rivalry(Struct, frozen=True, kw_only=True):
@@ -225,7 +229,7 @@ class RankedPlayer(Rating, frozen=True, kw_only=True):
 
 
 class Leaderboard(Struct, frozen=True, kw_only=True):
-    """One page of the rated players, highest first."""
+    """One page of the rated players, by `rating` less `held_back`, highest first."""
 
     total: int
     players: list[RankedPlayer]

@@ -33,9 +33,11 @@ Status: TypeAlias = Literal["waiting", "racing", "finished", "unfinished", "forf
 Boards: TypeAlias = Literal["none", "delayed", "live"]
 Strength: TypeAlias = Literal["easy", "medium", "hard", "expert"]
 EndReason: TypeAlias = Literal[
-    "all_done", "time_limit", "grace", "host", "empty", "abandoned", "no_show", "closed"
+    "all_done", "time_limit", "grace", "host", "empty", "abandoned", "no_show", "closed", "moderator"
 ]
-Unrated: TypeAlias = Literal["deal", "hints", "rivals", "delay", "caster", "bots", "alone", "interrupted"]
+Unrated: TypeAlias = Literal[
+    "deal", "hints", "rivals", "delay", "caster", "bots", "alone", "pace", "interrupted"
+]
 
 OVER: frozenset[Phase] = frozenset({"finished", "cancelled"})
 RATED_DELAY = 60
@@ -141,6 +143,8 @@ class Racer(Struct, frozen=True, kw_only=True):
     """From the start to their win, if they finished."""
     place: int | None = None
     """From 1, shared in an exact tie. In a snapshot it is set once the room is `finished`."""
+    too_fast: bool = False
+    """They finished at a pace that no person can reach, so their time is in no record."""
     merit: int = 0
     """What the live order goes by first: lower is ahead. Only compare it.
 

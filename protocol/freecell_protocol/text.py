@@ -28,6 +28,21 @@ def plain(text: str) -> str:
     return " ".join("".join(c for c in text if c.isspace() or _is_showable(c)).split())
 
 
+def plain_lines(text: str) -> str:
+    """`text` with each line made plain, and at most one empty line in a row."""
+    return re.sub("\n{3,}", "\n\n", "\n".join(map(plain, text.splitlines()))).strip()
+
+
+def duration(seconds: int) -> str:
+    """In the largest unit that is exact, such as `90 minutes`."""
+    units = {"day": 86_400, "hour": 3600, "minute": 60, "second": 1}
+    return next(counted(seconds // size, unit) for unit, size in units.items() if seconds % size == 0)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
 def _is_showable(character: str) -> bool:
     return character in _JOINERS or unicodedata.category(character) not in _UNSHOWABLE
 
@@ -54,9 +69,12 @@ def clean_name(name: str, longest: int) -> str:
 
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, Unicode form, spacing or invisible characters."""
-    visible = "".join(character for character in name[:_LONGEST_RAW] if not _is_invisible(character))
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", visible).casefold())
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", visible(name)).casefold())
     return " ".join(folded.split())
+
+
+def visible(name: str) -> str:
+    return "".join(character for character in name[:_LONGEST_RAW] if not _is_invisible(character))
 
 
 def _is_invisible(character: str) -> bool:

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from msgspec import Struct, field
 
 from .analysis import LeadChange, SeatSplits, Verdict
+from .community import Notice
 from .engine import Action, Move
 from .online import RaceInvitation
 from .open_enum import open_enum
@@ -82,6 +83,38 @@ class Pace(Answer, frozen=True, tag="pace"):
 
     runs: list[PaceRun]
     """At most five. A blind trial has none."""
+
+
+class SignedIn(Answer, frozen=True, tag="signed_in"):
+    """Answers `sign_in` and `pair`. Keep the token, and say `hello` with it on a new connection."""
+
+    player: Player
+    token: str
+
+
+class Pairing(Answer, frozen=True, tag="pairing"):
+    """Answers `pairing`. As a link it is `/pair#code=CODE`."""
+
+    code: str
+    """Whoever has it can become you, once."""
+    expires_at: int
+    qr: list[str] | None = None
+    """If it was asked for, the rows of the link's QR code, in which 1 is dark and 0 is light."""
+
+
+class Moderated(Answer, frozen=True, tag="moderated"):
+    """Answers an act of a moderator or the owner."""
+
+    act: str
+    """Its id in the log, for `undo`."""
+    code: str | None = None
+    """For `recover` and `invite_newcomers`. It is given once."""
+
+
+class Notices(Message, frozen=True, tag="notices"):
+    """All your notices, oldest first, after `online` and whenever they may have changed."""
+
+    notices: list[Notice]
 
 
 class Rooms(Message, frozen=True, tag="rooms"):
@@ -247,6 +280,8 @@ class Chat(Message, frozen=True, tag="chat"):
     """New lines, or the recent ones when you enter."""
 
     lines: list[ChatLine]
+    hidden: list[tuple[int, int]] = []
+    """The `n` and `at` of lines to take away, since a moderator hid them or you blocked their author."""
 
 
 class Ratings(Message, frozen=True, tag="ratings"):
@@ -255,7 +290,7 @@ class Ratings(Message, frozen=True, tag="ratings"):
     changes: list[RatingChange]
     """Empty if the race is void."""
     ruling: Ruling | None = None
-    """Set if a tournament's organiser has corrected the result, or voided it."""
+    """Set if an organiser or a moderator has corrected the result, or voided it."""
 
 
 class Analysis(Message, frozen=True, tag="analysis"):

@@ -75,6 +75,8 @@ class DealResult(Struct, frozen=True, kw_only=True):
     """The server was out during their latest try."""
     granted: int = 0
     """How many more tries they were granted, and have played."""
+    struck: int = 0
+    """How many of `tries` count as failed, since they were won too fast or a moderator voided them."""
 
 
 class TrialStanding(Struct, frozen=True, kw_only=True):
@@ -86,7 +88,7 @@ class TrialStanding(Struct, frozen=True, kw_only=True):
     bot: bool
     """A program. It is placed behind every person."""
     place: int | None
-    """From 1, shared in an exact tie. Nil only in your own, if you are disqualified or the trial is blind."""
+    """From 1, shared in an exact tie. Nil only in your own, while you are not in the public standings."""
     solved: int
     time_ms: int
     """The sum over the deals that they solved."""

@@ -6,6 +6,7 @@ from .node import Feature
 
 _FOLDERS = (
     "players",
+    "community",
     "rooms",
     "lobby",
     "chat",
@@ -15,9 +16,11 @@ _FOLDERS = (
     "tournaments",
     "trials",
     "online",
+    "notices",
     "invitations",
     "me",
     "rosters",
+    "accounts",
     "moderation",
     "site",  # Last, since it takes every path that is left.
 )

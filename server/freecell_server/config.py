@@ -71,6 +71,12 @@ class Config:
     address_misses: int = _option(1000, "wrong codes an hour from one address, after which it can open none")
     address_solves: int = _option(5000, "searches for hints, bots and reviews an hour from one address")
     address_reads: int = _option(6000, "HTTP API requests a minute from one address")
+    fastest_pace_ms: int = _option(
+        150,
+        "a win at fewer milliseconds a move than this counts for nothing; 0 allows any",
+        least=0,
+        most=60_000,
+    )
     idle_room_seconds: int = _option(
         2 * 3600, "how long a room stays open with nothing happening", most=_LONGEST_SECONDS
     )

@@ -12,10 +12,14 @@ from tests.support.raw import http
 _NUMBERS = ("offset", "limit", "past", "index")
 
 
+def _kind_of_code(path):
+    return path.partition("/{code}")[0].rpartition("/")[2].removesuffix("s").upper()
+
+
 def api_routes(node):
     """By path, the charge of each route that is registered under /api."""
     return {
-        path.format(code=path.split("/")[2].removesuffix("s").upper(), name="NAME", deal="DEAL"): cost
+        path.format(code=_kind_of_code(path), name="NAME", deal="DEAL", player="PLAYER"): cost
         for path, (_, cost) in node.routes.handlers.items()
         if path.startswith("/api/") and ":path" not in path
     }

@@ -129,6 +129,10 @@ class MemoryStore:
         within.sort(key=lambda ranked: (ranked.score, ranked.member.encode()), reverse=descending)
         return within[offset : offset + limit]
 
+    async def record_keys(self, prefix, cursor):
+        self._expire(self.clock())
+        return [key for key in self.records if key.startswith(prefix)], ""
+
     async def count(self, key, *, below=None):
         self._expire(self.clock())
         return sum(below is None or score < below for score in self.rankings.get(key, {}).values())

@@ -15,7 +15,7 @@ from tests.simulation.store_link import StoreLink
 _EPOCH_MS = 1_800_000_000_000
 _DAY_MS = 86_400_000
 MOST_DRIFT = 0.002
-_CONFIG = Config(idle_room_seconds=60)
+_CONFIG = Config(idle_room_seconds=60, fastest_pace_ms=0)
 """A ghost's room stays empty if the answer that named it is lost, and the run waits for it to close."""
 
 

@@ -23,7 +23,7 @@ class ServerProcess:
     ):
         self._module = module
         store = ["--data-dir", str(data_dir)] if redis_url is None else ["--redis-url", redis_url]
-        self._args = [*args, *store, "--redis-prefix", prefix]
+        self._args = ["--fastest-pace-ms", "0", *args, *store, "--redis-prefix", prefix]
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
         self.process: subprocess.Popen[str] | None = None
         self.port = 0

@@ -26,7 +26,7 @@ async def club(request: pytest.FixtureRequest, tmp_path: Path) -> AsyncIterator[
     marker = request.node.get_closest_marker("config")
     # Each results page would start an analysis process.
     options = {"analysis_processes": 0, "time_zone": zone_at_noon()} | (marker.kwargs if marker else {})
-    config = Config(port=0, data_dir=tmp_path / "data", **options)
+    config = Config(port=0, data_dir=tmp_path / "data", **{"fastest_pace_ms": 0} | options)
     with structlog.testing.capture_logs() as logged:
         async with serve(config) as server, Club(server.url) as players:
             yield players

@@ -12,7 +12,9 @@ import msgspec
 from freecell_protocol import to_client, to_server
 from freecell_protocol.analysis import RaceAnalysis
 from freecell_protocol.codec import TOKEN_HEADER
+from freecell_protocol.community import Community
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.moderation import LineRef, Subject
 from freecell_protocol.online import InvitationsFrom, Me, Online
 from freecell_protocol.reports import (
     BestTimes,
@@ -30,11 +32,13 @@ from freecell_protocol.tournaments import TournamentInfo, TournamentSettings
 from freecell_protocol.trials import Daily, TrialPage, TrialSettings
 
 from . import keyring
+from .account import Account
 from .address import DEFAULT_URL, Address
 from .arguments import checked_code, checked_seat, checked_text, player_path
 from .connection import Connection
 from .inbox import Inbox
 from .live import Live
+from .moderation import Moderation
 from .nodes import Nodes
 from .queue import Queue
 from .reads import fetch_document, fetch_text
@@ -62,8 +66,9 @@ class Client:
 
     A `name` alone is remembered: its token is kept in the user's configuration folder, so the name stays
     yours. A `token` alone signs in. With both, the name is created if the token is new, and nothing is kept.
-    `bot` labels a new player as a program. A room that loses its connection tries to get it back for
-    `patience` seconds, or for ever with None.
+    `bot` labels a new player as a program, and `invitation` is a moderator's code where a new player needs
+    one. `device` is what the player's list of devices calls this one. A room that loses its connection
+    tries to get it back for `patience` seconds, or for ever with None.
 
     Several URLs are nodes of one server. The client begins at one of them by chance, or without `spread` at
     the first, and moves on when a node fails.
@@ -78,18 +83,23 @@ class Client:
         bot: bool = False,
         patience: float | None = 300,
         spread: bool = True,
+        invitation: str | None = None,
+        device: str = "A Python program",
     ) -> None:
         self._nodes = Nodes(url, spread=spread)
-        for text in filter(None, (name, token)):
+        for text in filter(None, (name, token, invitation, device)):
             checked_text(text)
+        self._is_remembered = token is None
         if name is not None and token is None:
             token = keyring.token_for(self._nodes.addresses, name)
         self.token = token
         self.player: Player | None = None
         """Who you are, once connected."""
-        self._hello = to_server.Hello(name, self.token, bot)
+        self._hello = to_server.Hello(name, self.token, bot, device, invitation)
         self._patience = patience
         self._live: list[Live] = []
+        self.account = Account(self)
+        self.moderation = Moderation(self)
 
     @property
     def url(self) -> str:
@@ -106,6 +116,26 @@ class Client:
     async def connect(self) -> None:
         """Sign in. Raises Unreachable, or a Refusal for a name that is taken or a wrong token."""
         await self._ask(None)
+
+    async def sign_in(self, name: str, password: str) -> None:
+        """Become a player by their password. The new token is kept, as that of a `name` alone is."""
+        await self._become(to_server.SignIn(checked_text(name), checked_text(password), self._hello.device))
+
+    async def pair(self, code: str) -> None:
+        """Likewise by a pairing code or a recovery code."""
+        await self._become(to_server.Pair(checked_text(code), self._hello.device))
+
+    async def _become(self, request: to_server.SignIn | to_server.Pair) -> None:
+        anonymous = Client(self.url, patience=self._patience)
+        answer = cast(to_client.SignedIn, await anonymous._ask(request))
+        self.player, self.token, self._is_remembered = answer.player, answer.token, True
+        self._hello = to_server.Hello(None, answer.token, device=self._hello.device)
+        self._remember()
+
+    def _remember(self) -> None:
+        if self._is_remembered and self.player is not None and self.token is not None:
+            for address in self._nodes.addresses:
+                keyring.keep(address, self.player.name, self.token)
 
     async def close(self) -> None:
         """Disconnect from every room and tournament."""
@@ -206,6 +236,22 @@ class Client:
     async def me(self) -> Me:
         """Your preferences, your rooms and events that are not over, and your recent rivals."""
         return await self._read("/api/me", Me, signed=True)
+
+    async def community(self) -> Community:
+        """The community's name and rules, and who runs it."""
+        return await self._read("/api/community", Community)
+
+    async def report(
+        self,
+        about: Subject,
+        reason: str,
+        *,
+        player: str | None = None,
+        code: str | None = None,
+        line: LineRef | None = None,
+    ) -> None:
+        """Tell the moderators of a player by id, a room or an event by code, or a chat line."""
+        await self._ask(to_server.Report(about, checked_text(reason), player, code, line))
 
     async def share_url(self) -> str:
         """The server's address for links that other people open, which `url` may not be."""

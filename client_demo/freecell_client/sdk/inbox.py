@@ -1,6 +1,7 @@
 """Being online, and so open to invitations."""
 
 from freecell_protocol import to_client, to_server
+from freecell_protocol.community import Notice
 from freecell_protocol.online import RaceInvitation
 
 from .live import Live
@@ -14,6 +15,7 @@ class Inbox(Live):
     def __init__(self, nodes: Nodes, hello: to_server.Hello, patience: float | None) -> None:
         super().__init__(nodes, "/ws", hello, patience)
         self._latest: to_client.Invitations | None = None
+        self._notices: list[Notice] = []
 
     @property
     def received(self) -> list[RaceInvitation]:
@@ -24,6 +26,11 @@ class Inbox(Live):
     def sent(self) -> list[RaceInvitation]:
         """Yours of the last two minutes, each with its `state`."""
         return self._open(self._latest.sent) if self._latest else []
+
+    @property
+    def notices(self) -> list[Notice]:
+        """What you have been told and have not dismissed, oldest first."""
+        return list(self._notices)
 
     async def accept(self, code: str) -> None:
         """Then `join` that room."""
@@ -41,4 +48,6 @@ class Inbox(Live):
     def _receive(self, message: to_client.Message) -> None:
         if isinstance(message, to_client.Invitations):
             self._latest = message
+        elif isinstance(message, to_client.Notices):
+            self._notices = message.notices
         super()._receive(message)

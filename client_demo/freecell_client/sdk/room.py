@@ -19,7 +19,7 @@ from freecell_protocol.rooms import Boards, ChatLine, Phase, Player, Racer, Room
 from freecell_protocol.trials import PaceRun
 
 from .arguments import checked_seat
-from .chat import unseen_lines
+from .chat import take_in
 from .commentary import Commentary
 from .errors import Cancelled
 from .live import Live, Update
@@ -342,8 +342,7 @@ class Room(Live):
             case to_client.Ratings():
                 self.ratings = message
             case to_client.Chat():
-                message = to_client.Chat(unseen_lines(self.chat, message.lines))
-                self.chat += message.lines
+                message = take_in(self.chat, message)
         if self.seat is not None:
             self._update_own_actions(message)
         super()._receive(message)

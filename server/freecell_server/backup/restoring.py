@@ -18,6 +18,7 @@ from freecell_server.store.backup_file import (
     Part,
     RankingPart,
     RecordPart,
+    data_format,
     read_parts,
 )
 
@@ -35,7 +36,8 @@ async def restore(store: Store, path: Path) -> Counts:
             for part in read_parts(file):
                 counts.add(part)
             await loader.begin()
-            await loader.load(read_parts(file))
+            migration = [JobPart(op.UPGRADED_JOB, 0)] if data_format(file) < op.FORMAT else []
+            await loader.load(itertools.chain(read_parts(file), migration))
     except BadFile as error:
         problem = f"{path} {error}."
     except OSError as error:

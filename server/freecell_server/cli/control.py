@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_server.features.players.service import new_secret
+from freecell_server.features.players.codes import new_secret
 from freecell_server.runtime.failures import refusal_for
 from freecell_server.store import StoreError
 

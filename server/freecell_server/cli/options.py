@@ -61,7 +61,7 @@ def _command_line() -> Any:
 
     fixed = list(signature(read).parameters.values())[:-1]
     read.__signature__ = Signature([*fixed, *map(_parameter, fields(Config))])  # type: ignore[attr-defined]
-    listed = [f"  {f'{each.name} {each.arguments}':16}  {each.about}" for each in COMMANDS.values()]
+    listed = [f"  {f'{each.name} {each.arguments}':19}  {each.about}" for each in COMMANDS.values()]
     about = "\n".join([_ABOUT, "", "\b", "Commands, which take the server's options for its store:", *listed])
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
     app.command(help=about, context_settings={"help_option_names": ["-h", "--help"]})(read)

@@ -99,6 +99,12 @@ class PartWriter:
         self._file.write(data)
 
 
+def data_format(file: BinaryIO) -> int:
+    """Of a file whose parts have been read."""
+    file.seek(len(_MAGIC))
+    return msgspec.msgpack.decode(next(_frames(file)), type=Header).format
+
+
 def read_parts(file: BinaryIO) -> Iterator[Part]:
     """Raises BadFile, which may be only after the last part: that is where the checksum is."""
     file.seek(0)

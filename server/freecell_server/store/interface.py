@@ -12,6 +12,9 @@ from msgspec import Meta, Struct, field
 FORMAT = 2
 """The version of the stored data. A store in a newer format is refused."""
 
+UPGRADED_JOB = "upgraded"
+"""It is due in a store whose data has come from an older format, by an upgrade or from a backup."""
+
 RESTORING = "restore:unfinished"
 """A record that exists from the first commit of a restore to its last."""
 
@@ -201,6 +204,12 @@ class Store(Protocol):
 
     async def get(self, keys: Sequence[str]) -> list[Record | None]:
         """A record, or None, for each key. Asking for no keys costs nothing."""
+
+    async def record_keys(self, prefix: str, cursor: str) -> tuple[list[str], str]:
+        """Some of the records whose keys begin so, and the next cursor. The first and the last are empty.
+
+        It is for migrations. A record that exists throughout is named at least once.
+        """
 
     async def ranking(
         self,

@@ -15,6 +15,7 @@ from .contract import PATIENCE_S, RECEIPT_MS, check_batch, check_format, stale_b
 from .interface import (
     FORMAT,
     PAGE,
+    UPGRADED_JOB,
     Commit,
     Conflict,
     Due,
@@ -32,6 +33,7 @@ from .redis_fitness import (
     TO_SERVE,
     TO_UPGRADE,
     Needs,
+    pattern,
     require_primary,
     require_rights,
     settings_warnings,
@@ -112,7 +114,8 @@ class RedisStore:
             await self._require(TO_UPGRADE)
             pages = names_from(self._reads, f"{self._prefix}writer:")
             receipts = [name.decode() async for names in pages for name in names]
-        if await self._writes.run(_UPGRADE, [self._marker, *receipts], FORMAT, self._channel, RECEIPT_MS):
+        keys = [self._marker, f"{self._prefix}due", *receipts]
+        if await self._writes.run(_UPGRADE, keys, FORMAT, self._channel, RECEIPT_MS, UPGRADED_JOB):
             raise StoreError(
                 f"{self.description} is in use by a server of an older version, which cannot read what this "
                 f"one writes (format {FORMAT}, not {found}). Stop every server on it first."
@@ -181,6 +184,13 @@ class RedisStore:
             return []
         rows = await self._reads.run(_GET, [f"{self._prefix}record:{key}" for key in keys])
         return [None if version is None else Record(version, value) for version, value in rows]
+
+    async def record_keys(self, prefix: str, cursor: str) -> tuple[list[str], str]:
+        start = f"{self._prefix}record:"
+        after, names = await self._reads.call(
+            "SCAN", cursor or 0, "MATCH", pattern(start + prefix), "COUNT", PAGE
+        )
+        return [name.decode().removeprefix(start) for name in names], "" if after == b"0" else after.decode()
 
     async def ranking(
         self,

@@ -84,6 +84,10 @@ class SqliteStore:
             return []
         return await self._run(lambda: self._tables.get(keys))
 
+    async def record_keys(self, prefix: str, cursor: str) -> tuple[list[str], str]:
+        keys = await self._run(lambda: self._tables.record_keys(prefix, cursor))
+        return keys, keys[-1] if keys else ""
+
     async def ranking(
         self,
         key: str,

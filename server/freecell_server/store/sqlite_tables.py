@@ -61,7 +61,9 @@ class Tables:
 
     def upgrade(self) -> None:
         if self.format < FORMAT:
-            self._execute(f"PRAGMA user_version = {FORMAT}")
+            with self._transaction():
+                self._execute("REPLACE INTO due VALUES (?, 0)", (op.UPGRADED_JOB,))
+                self._execute(f"PRAGMA user_version = {FORMAT}")
             self.format = FORMAT
 
     def commit(self, writer: str, number: int, commits: Sequence[Commit]) -> list[Conflict | None]:
@@ -90,6 +92,13 @@ class Tables:
     def get(self, keys: Sequence[str]) -> list[Record | None]:
         self._now = clock()
         return [self._record(key) for key in keys]
+
+    def record_keys(self, prefix: str, after: str) -> list[str]:
+        query = """SELECT name FROM keys WHERE name >= ? AND name > ? AND name < ? AND kind = 'record'
+            AND (expires_at IS NULL OR expires_at > ?) ORDER BY name LIMIT ?"""
+        return [
+            name for [name] in self._execute(query, (prefix, after, f"{prefix}\U0010ffff", clock(), PAGE))
+        ]
 
     def ranking(
         self, key: str, low: float, high: float, descending: bool, offset: int, limit: int

@@ -71,6 +71,9 @@ class Session:
         self.share = sockets.limits.share(socket.address)
         self.greeted = False
         self.player: Player | None = None
+        self.token_hash = b""
+        self.blocked: tuple[str, ...] = ()
+        """Of the token that the player came with, and the ids of those whom they have blocked."""
         self.on_action: Callable[[msg.Act], bool] | None = None
         """Takes an action, which is the one message that is no request. False if it has no use for it."""
         self.request_bytes = b""
@@ -98,6 +101,14 @@ class Session:
     def guessing(self) -> contextlib.AbstractContextManager[None]:
         """Around a look-up by code."""
         return self._sockets.limits.guessing(self.socket.address, self.player.id if self.player else None)
+
+    def close_when_answered(self, code: CloseCode, reason: str) -> None:
+        """The request that is being taken may be the very cause, such as to sign out."""
+        if taking := [request for request, is_slow in self._requests.items() if not is_slow]:
+            self.socket.hold()
+            taking[0].add_done_callback(lambda _: self.socket.close(code, reason))
+        else:
+            self.socket.close(code, reason)
 
     def receive(self, data: bytes, *, is_paid: bool = False) -> None:
         if len(data) > _SMALL_MESSAGE and not is_paid:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from freecell_protocol.engine import solve
 from freecell_protocol.trials import TrialSettings
-from freecell_server.features.players.service import StoredPlayer, player_key
+from freecell_server.features.players.stored import StoredPlayer, player_key
 from freecell_server.features.rooms.machine import MACHINE
 from freecell_server.features.rooms.rules import events as room
 from freecell_server.features.rooms.rules.commands import Act

@@ -27,6 +27,8 @@ DEALS = trial_deals(SEED, 2)
 CARDS = {"steps", "m", "actions", "move", "verdicts", "piles", "opening", "ghost", "best", "splits"}
 """Fields that hold cards, moves or what is worked out from them, whenever they hold anything."""
 ENDS_THINGS = ("forfeit", "leave", "cancel")
+ENDS_A_TOKEN = ("sign_out", "delete_player")
+"""Each is answered with a bare `ok`."""
 
 pytestmark = [
     pytest.mark.parametrize("store_options", ["embedded"], indirect=True),
@@ -58,11 +60,19 @@ class Walk:
         self.words = {
             "code": [trial.code, *races],
             "name": ["Wren"],
+            "player": ["0" * 16],
             "deal": DEALS,
             "rest": [f"/rooms/{races[0]}"],
             "path": ["", f"trials/{trial.code}", *(f"{page}/{races[0]}" for page in site.node.routes.pages)],
         }
         self.fields = {"race": races[0], "name": "Wren", "names": ["Wren"], "seconds": 1}
+        self.fields |= {
+            "line": {"code": races[0], "n": 1, "at": 1},
+            "about": "room",
+            "kind": "room",
+            "role": "player",
+        }
+        self.fields |= {"password": "", "report": "a"}
 
     async def routes(self, token):
         """Each address with what it answered. A parameter of a new name fails here until it has examples."""
@@ -91,7 +101,9 @@ class Walk:
         """Each socket path with all that was heard on it, having asked everything there."""
         places = itertools.product(self.site.node.sockets.paths, self.words["code"])
         first = {"watch": 0, "join": 1} | dict.fromkeys(ENDS_THINGS, 3)
-        tags = sorted(decode_to_server.types.keys() - {"hello", "act"}, key=lambda tag: first.get(tag, 2))
+        tags = sorted(
+            decode_to_server.types.keys() - {"hello", "act", *ENDS_A_TOKEN}, key=lambda tag: first.get(tag, 2)
+        )
         for path in ("", *(f"/{name}/{code}" for name, code in places)):
             async with Raw(self.site.url, path=f"/ws{path}") as raw:
                 await raw.ask("hello", token=token)

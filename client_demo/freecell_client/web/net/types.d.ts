@@ -6,8 +6,8 @@ export type Phase = "open" | "countdown" | "running" | "finished" | "cancelled";
 export type Status = "waiting" | "racing" | "finished" | "unfinished" | "forfeited" | "disqualified";
 export type Boards = "none" | "delayed" | "live";
 export type Strength = "easy" | "medium" | "hard" | "expert";
-export type EndReason = "all_done" | "time_limit" | "grace" | "host" | "empty" | "abandoned" | "no_show" | "closed";
-export type Unrated = "deal" | "hints" | "rivals" | "delay" | "caster" | "bots" | "alone" | "interrupted";
+export type EndReason = "all_done" | "time_limit" | "grace" | "host" | "empty" | "abandoned" | "no_show" | "closed" | "moderator";
+export type Unrated = "deal" | "hints" | "rivals" | "delay" | "caster" | "bots" | "alone" | "pace" | "interrupted";
 export type Ruling = "corrected" | "voided";
 export type Outlook = "winnable" | "dead_end" | "unknown";
 export type Format = "single" | "double" | "round-robin" | "swiss" | "heats";
@@ -17,9 +17,14 @@ export type EntrantStatus = "in" | "eliminated" | "absent" | "withdrawn" | "disq
 export type How = "played" | "bye" | "walkover" | "no_show" | "seed" | "organiser";
 export type TrialPhase = "upcoming" | "open" | "closed" | "cancelled";
 export type PaceRole = "leader" | "median" | "rival" | "bot";
+export type Role = "player" | "trusted" | "moderator" | "owner";
 export type InvitationsFrom = "anyone" | "rivals" | "nobody";
 export type InvitationState = "pending" | "accepted" | "declined";
 export type ActivityKind = "room" | "tournament" | "trial";
+export type SignUp = "open" | "invitation";
+export type ListedBy = "anyone" | "trusted";
+export type PlaceKind = "room" | "tournament" | "trial";
+export type Subject = "player" | "line" | "room" | "tournament" | "trial";
 
 export type Settings = {
   public: boolean;
@@ -65,6 +70,7 @@ export type Racer = {
   hints: number;
   time_ms: number | null;
   place: number | null;
+  too_fast: boolean;
   merit: number;
 };
 
@@ -148,6 +154,7 @@ export type Rating = {
   uncertainty: number;
   races: number;
   provisional: boolean;
+  held_back: number;
 };
 
 export type RatingChange = {
@@ -377,6 +384,7 @@ export type DealResult = {
   cards_home: number;
   interrupted: boolean;
   granted: number;
+  struck: number;
 };
 
 export type TrialStanding = {
@@ -505,6 +513,148 @@ export type Me = {
   preferences: Preferences;
   activities: Activity[];
   rivals: RecentRival[];
+  role: Role;
+  reports: number;
+  notices: Notice[];
+  blocked: string[];
+  at_risk: boolean;
+};
+
+export type CommunitySettings = {
+  name: string;
+  rules: string;
+  sign_up: SignUp;
+  listed_by: ListedBy;
+};
+
+export type RoleHolder = {
+  player: Player;
+  role: Role;
+};
+
+export type Community = {
+  name: string;
+  rules: string;
+  sign_up: SignUp;
+  listed_by: ListedBy;
+  roles: RoleHolder[];
+};
+
+export type Notice = {
+  id: string;
+  at: number;
+  text: string;
+  path: string | null;
+};
+
+export type Device = {
+  id: string;
+  label: string;
+  added_at: number | null;
+  used_at: number | null;
+  current: boolean;
+};
+
+export type Sanction = {
+  reason: string;
+  until: number | null;
+  act: string | null;
+};
+
+export type Account = {
+  player: Player;
+  has_password: boolean;
+  devices: Device[];
+  blocked: Player[];
+  muted: Sanction | null;
+};
+
+export type LineRef = {
+  kind: ActivityKind;
+  code: string;
+  n: number;
+  at: number;
+};
+
+export type Complaint = {
+  by: Player;
+  at: number;
+  reason: string;
+};
+
+export type OpenReport = {
+  id: string;
+  about: Subject;
+  player: Player | null;
+  code: string | null;
+  title: string;
+  line: LineRef | null;
+  context: ChatLine[];
+  complaints: Complaint[];
+};
+
+export type ReportPage = {
+  total: number;
+  reports: OpenReport[];
+};
+
+export type LoggedAct = {
+  id: string;
+  at: number;
+  by: string;
+  act: string;
+  text: string;
+  reason: string;
+  player: Player | null;
+  path: string | null;
+  undone: boolean;
+  can_undo: boolean;
+};
+
+export type ActPage = {
+  total: number;
+  acts: LoggedAct[];
+};
+
+export type RunEvidence = {
+  race: string;
+  player: Player;
+  place: number | null;
+  time_ms: number | null;
+  moves: number;
+  pace_ms: number | null;
+  variation: number | null;
+  agreement: number | null;
+  notes: string[];
+};
+
+export type RaceEvidence = {
+  race: string;
+  runs: RunEvidence[];
+  acts: LoggedAct[];
+  can_act: boolean;
+};
+
+export type RivalEvidence = {
+  player: Player;
+  wins: number;
+  losses: number;
+  races: number;
+  created_at: number | null;
+};
+
+export type PlayerEvidence = {
+  player: Player;
+  role: Role;
+  created_at: number | null;
+  rating: Rating | null;
+  muted: Sanction | null;
+  banned: Sanction | null;
+  can_act: boolean;
+  notes: string[];
+  rivals: RivalEvidence[];
+  runs: RunEvidence[];
+  acts: LoggedAct[];
 };
 
 export type RaceReport = {
@@ -575,6 +725,8 @@ export type BestTime = {
   race: string;
   seat: number;
   ended_at: number;
+  first_sight: boolean;
+  first_sight_ms: number | null;
 };
 
 export type Rivalry = {
@@ -630,6 +782,7 @@ export type RankedPlayer = {
   uncertainty: number;
   races: number;
   provisional: boolean;
+  held_back: number;
   rank: number;
   name: string;
 };
@@ -718,6 +871,33 @@ export type Pace = {
   t: "pace";
   id: number;
   runs: PaceRun[];
+};
+
+export type SignedIn = {
+  t: "signed_in";
+  id: number;
+  player: Player;
+  token: string;
+};
+
+export type Pairing = {
+  t: "pairing";
+  id: number;
+  code: string;
+  expires_at: number;
+  qr: string[] | null;
+};
+
+export type Moderated = {
+  t: "moderated";
+  id: number;
+  act: string;
+  code: string | null;
+};
+
+export type Notices = {
+  t: "notices";
+  notices: Notice[];
 };
 
 export type Rooms = {
@@ -836,6 +1016,7 @@ export type Presence = {
 export type Chat = {
   t: "chat";
   lines: ChatLine[];
+  hidden: [number, number][];
 };
 
 export type Ratings = {
@@ -911,6 +1092,8 @@ export type Hello = {
   name?: string | null;
   token?: string | null;
   bot?: boolean;
+  device?: string;
+  invitation?: string | null;
   id?: number;
 };
 
@@ -1231,10 +1414,201 @@ export type AnswerInvitation = {
   id?: number;
 };
 
-export type Message = Ok | Error | Welcome | Pong | Created | Hint | Pace | Rooms | RoomsChanged | Queue | Matched | Invitations | Snapshot | Moved | RacerChanged | RacerGone | RoomChanged | Delayed | Seat | Ack | Refused | Presence | Chat | Ratings | Analysis | TournamentUpdate | Part | TournamentPatch | Roster | Claims | Dropped | Voids;
+export type SetPassword = {
+  t: "set_password";
+  password: string | null;
+  current?: string;
+  id?: number;
+};
 
-export type Answer = Ok | Error | Welcome | Pong | Created | Hint | Pace | Roster | Claims | Dropped | Voids;
+export type SignIn = {
+  t: "sign_in";
+  name: string;
+  password: string;
+  device?: string;
+  id?: number;
+};
+
+export type AskPairing = {
+  t: "pairing";
+  qr_site?: string | null;
+  id?: number;
+};
+
+export type Pair = {
+  t: "pair";
+  code: string;
+  device?: string;
+  id?: number;
+};
+
+export type SignOut = {
+  t: "sign_out";
+  device?: string | null;
+  id?: number;
+};
+
+export type ChangeName = {
+  t: "change_name";
+  name: string;
+  id?: number;
+};
+
+export type DeletePlayer = {
+  t: "delete_player";
+  name: string;
+  password?: string;
+  id?: number;
+};
+
+export type Block = {
+  t: "block";
+  player: string;
+  blocked?: boolean;
+  id?: number;
+};
+
+export type Dismiss = {
+  t: "dismiss";
+  notice: string;
+  id?: number;
+};
+
+export type Report = {
+  t: "report";
+  about: Subject;
+  reason: string;
+  player?: string | null;
+  code?: string | null;
+  line?: LineRef | null;
+  id?: number;
+};
+
+export type HideLine = {
+  t: "hide_line";
+  line: LineRef;
+  id?: number;
+  reason: string;
+  report?: string | null;
+};
+
+export type Mute = {
+  t: "mute";
+  player: string;
+  seconds?: number | null;
+  id?: number;
+  reason: string;
+  report?: string | null;
+};
+
+export type Ban = {
+  t: "ban";
+  player: string;
+  seconds?: number | null;
+  id?: number;
+  reason: string;
+  report?: string | null;
+};
+
+export type RenamePlayer = {
+  t: "rename_player";
+  player: string;
+  name: string;
+  id?: number;
+  reason: string;
+  report?: string | null;
+};
+
+export type Recover = {
+  t: "recover";
+  player: string;
+  id?: number;
+  reason: string;
+  report?: string | null;
+};
+
+export type Unlist = {
+  t: "unlist";
+  kind: ActivityKind;
+  code: string;
+  id?: number;
+  reason: string;
+  report?: string | null;
+};
+
+export type CallOff = {
+  t: "call_off";
+  kind: ActivityKind;
+  code: string;
+  id?: number;
+  reason: string;
+  report?: string | null;
+};
+
+export type VoidRace = {
+  t: "void_race";
+  code: string;
+  id?: number;
+  reason: string;
+  report?: string | null;
+};
+
+export type VoidPlayer = {
+  t: "void_player";
+  player: string;
+  id?: number;
+  reason: string;
+  report?: string | null;
+};
+
+export type CloseReport = {
+  t: "close_report";
+  id?: number;
+  reason: string;
+  report?: string | null;
+};
+
+export type InviteNewcomers = {
+  t: "invite_newcomers";
+  uses?: number;
+  seconds?: number;
+  id?: number;
+  reason: string;
+  report?: string | null;
+};
+
+export type Undo = {
+  t: "undo";
+  act: string;
+  id?: number;
+  reason: string;
+  report?: string | null;
+};
+
+export type SetRole = {
+  t: "set_role";
+  player: string;
+  role: "moderator" | "player" | "trusted";
+  id?: number;
+  reason: string;
+  report?: string | null;
+};
+
+export type SetCommunity = {
+  t: "set_community";
+  name?: string | null;
+  rules?: string | null;
+  sign_up?: SignUp | null;
+  listed_by?: ListedBy | null;
+  id?: number;
+  reason: string;
+  report?: string | null;
+};
+
+export type Message = Ok | Error | Welcome | Pong | Created | Hint | Pace | SignedIn | Pairing | Moderated | Notices | Rooms | RoomsChanged | Queue | Matched | Invitations | Snapshot | Moved | RacerChanged | RacerGone | RoomChanged | Delayed | Seat | Ack | Refused | Presence | Chat | Ratings | Analysis | TournamentUpdate | Part | TournamentPatch | Roster | Claims | Dropped | Voids;
+
+export type Answer = Ok | Error | Welcome | Pong | Created | Hint | Pace | SignedIn | Pairing | Moderated | Roster | Claims | Dropped | Voids;
 
 export type Diff = Moved | RacerChanged | RacerGone | RoomChanged;
 
-export type Request = Hello | Ping | Create | ListRooms | Quick | RaceGhost | Join | Watch | Analyse | Ready | AskHint | Forfeit | Leave | Say | Rematch | Start | AddBot | Remove | Disqualify | Cancel | CreateTournament | ReadRoster | Follow | Enter | Release | CheckKey | CheckIn | Withdraw | Edit | AddEntrants | GetClaims | Reissue | OpenCheckIn | Reseed | Pause | Extend | Drop | GetDropped | Reinstate | Amend | Appoint | CreateTrial | Attempt | AskPace | Invite | DisqualifyPlayer | GrantTry | GoOnline | Prefer | InviteRacer | AnswerInvitation;
+export type Request = Hello | Ping | Create | ListRooms | Quick | RaceGhost | Join | Watch | Analyse | Ready | AskHint | Forfeit | Leave | Say | Rematch | Start | AddBot | Remove | Disqualify | Cancel | CreateTournament | ReadRoster | Follow | Enter | Release | CheckKey | CheckIn | Withdraw | Edit | AddEntrants | GetClaims | Reissue | OpenCheckIn | Reseed | Pause | Extend | Drop | GetDropped | Reinstate | Amend | Appoint | CreateTrial | Attempt | AskPace | Invite | DisqualifyPlayer | GrantTry | GoOnline | Prefer | InviteRacer | AnswerInvitation | SetPassword | SignIn | AskPairing | Pair | SignOut | ChangeName | DeletePlayer | Block | Dismiss | Report | HideLine | Mute | Ban | RenamePlayer | Recover | Unlist | CallOff | VoidRace | VoidPlayer | CloseReport | InviteNewcomers | Undo | SetRole | SetCommunity;

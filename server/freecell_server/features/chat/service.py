@@ -1,13 +1,17 @@
 """A room's chat: a capped log beside the race's, so that the race holds nobody's words."""
 
+from typing import NamedTuple
+
 import msgspec
 
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.moderation import LineRef
 from freecell_protocol.rooms import ChatLine
 from freecell_protocol.text import plain
-from freecell_server.features.players.service import ERASED, Players
+from freecell_server.features.players.service import Players
+from freecell_server.features.players.stored import ERASED
 from freecell_server.runtime.core import Runtime
-from freecell_server.store import EMPTY, Append, Commit, Entry, Expire, Head, Store
+from freecell_server.store import EMPTY, Append, Commit, Expire, Head, Rank, Store, Unrank
 
 LINES_KEPT = 50
 _KEPT_MS = 24 * 3600 * 1000
@@ -15,38 +19,60 @@ _KEPT_MS = 24 * 3600 * 1000
 _decode = msgspec.msgpack.Decoder(tuple[int, str, str]).decode
 
 
-def topic(code: str) -> str:
-    return f"chat:{code}"
+class Transcript(NamedTuple):
+    lines: tuple[ChatLine, ...] = ()
+    """Hidden ones too."""
+    hidden: frozenset[tuple[int, int]] = frozenset()
+    """The `n` and `at` of those that a moderator hid, or whose author is erased."""
+    head: Head = EMPTY
+
+    @property
+    def shown(self) -> list[ChatLine]:
+        return [line for line in self.lines if (line.n, line.at) not in self.hidden]
 
 
-async def say(runtime: Runtime, code: str, player: str, text: str, longest: int) -> None:
+def chat_key(kind: str, code: str) -> str:
+    """It is also the chat's topic."""
+    return f"chat:{code}" if kind == "room" else f"chat:{kind}:{code}"
+
+
+async def say(runtime: Runtime, key: str, player: str, text: str, longest: int) -> None:
     if len(text) > longest:
         raise Refusal(ErrorCode.LIMIT, f"a chat line has at most {longest} characters")
     if not (text := plain(text)):
         raise Refusal(ErrorCode.MALFORMED, "the chat line is empty")
-    key = topic(code)
     line = Append(key, msgspec.msgpack.encode((runtime.clock.wall(), player, text)), keep=LINES_KEPT)
-    await runtime.writer.commit(Commit([line, Expire(key, _KEPT_MS)], wakes=[key]))
+    kept = [Expire(each, _KEPT_MS) for each in (key, _hidden_key(key))]
+    await runtime.writer.commit(Commit([line, *kept], wakes=[key]))
 
 
-async def read(store: Store, players: Players, code: str, after: Head) -> tuple[list[ChatLine], Head, bool]:
-    """The lines that follow `after`, where to read on from, and whether those are all the lines.
-
-    They are if the log has expired since, or has lost that line.
-    """
-    entries = await store.read_log(topic(code), max(1, after.position))
-    is_whole = not entries or entries[0][:2] != after
-    if is_whole and after.position > 1:
-        entries = await store.read_log(topic(code))
-    head = Head(entries[-1].position, entries[-1].token) if entries else EMPTY
-    return await _lines(players, entries if is_whole else entries[1:]), head, is_whole
+def hide(commit: Commit, line: LineRef, *, hidden: bool) -> None:
+    key, member = chat_key(line.kind, line.code), f"{line.n} {line.at}"
+    index = _hidden_key(key)
+    commit.writes += (
+        [Rank(index, member, line.at), Expire(index, _KEPT_MS)] if hidden else [Unrank(index, member)]
+    )
+    commit.wakes.append(key)
 
 
-async def _lines(players: Players, entries: list[Entry]) -> list[ChatLine]:
-    lines = [(entry.position, *_decode(entry.data)) for entry in entries]
-    names = await players.names({player for _, _, player, _ in lines})
-    return [
-        ChatLine(n=n, at=at, player=by, name=names.get(by, ""), text=text)
-        for n, at, by, text in lines
-        if names.get(by) != ERASED
-    ]
+async def read(store: Store, players: Players, key: str, earlier: Transcript | None = None) -> Transcript:
+    """Only what follows `earlier` is read, unless the log has expired since or has lost its last line."""
+    kept, _, head = earlier or Transcript()
+    entries = await store.read_log(key, max(1, head.position))
+    if not entries or entries[0][:2] != head:
+        kept, entries = (), await store.read_log(key) if head.position > 1 else entries
+    if not entries:
+        return Transcript()
+    new = [(entry.position, *_decode(entry.data)) for entry in entries[bool(kept) :]]
+    names = await players.names({player for _, _, player, _ in new})
+    said = (ChatLine(n=n, at=at, player=by, name=names.get(by, ""), text=text) for n, at, by, text in new)
+    lines = (*kept, *said)[-LINES_KEPT:]
+    marked = {
+        each.member for each in await store.ranking(_hidden_key(key), descending=True, limit=LINES_KEPT)
+    }
+    hidden = ((each.n, each.at) for each in lines if f"{each.n} {each.at}" in marked or each.name == ERASED)
+    return Transcript(lines, frozenset(hidden), Head(entries[-1].position, entries[-1].token))
+
+
+def _hidden_key(key: str) -> str:
+    return f"hidden-{key}"

@@ -47,7 +47,9 @@ class Invitations:
         check_joinable(race, to.id)
         if not (await self._online.are_online([to.id]))[0]:
             raise Refusal(ErrorCode.NOT_FOUND, f"{to.name} is not online; send them the room's link")
-        takes = (await self._preferences.of(to.id)).invitations
+        await self._players.require_voice(by)
+        is_blocked = by in (await self._players.by_id(to.id)).stored.blocked
+        takes = "nobody" if is_blocked else (await self._preferences.of(to.id)).invitations
         [met] = await self._runtime.store.get([meetings_key(by, to.id)])
         new = Invitation(
             race.code, by, to.id, self._runtime.clock.now(), unrated(race) is None, met is not None

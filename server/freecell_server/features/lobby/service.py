@@ -39,12 +39,12 @@ _decode = msgspec.msgpack.Decoder(_Stored).decode
 
 
 def update_listing(commit: Commit, event: ev.Event, race: Race) -> None:
-    if not race.settings.public or isinstance(event, _UNLISTED_EVENTS):
+    if not (race.settings.public or isinstance(event, ev.Listed)) or isinstance(event, _UNLISTED_EVENTS):
         return
     code, key = race.code, f"listing:{race.code}"
     now = race.at - race.stepped
     commit.wakes.append(TOPIC)
-    if race.is_over:
+    if race.is_over or not race.settings.public:
         commit.writes += [Delete(key), Unrank(_OPEN, code), Unrank(_UNDER_WAY, code), Trim(_OPEN, now)]
         return
     racers, rated = len(race.racers), unrated(race) is None

@@ -18,6 +18,10 @@ class Waiting(NamedTuple):
     player: str
     rating: int
     bot: bool
+    blocked: tuple[str, ...] = ()
+
+    def may_race(self, other: "Waiting") -> bool:
+        return self.bot == other.bot and other.player not in self.blocked and self.player not in other.blocked
 
 
 def groups(waiting: Iterable[Waiting], now: int, size: int) -> Iterator[list[Waiting]]:
@@ -29,8 +33,11 @@ def groups(waiting: Iterable[Waiting], now: int, size: int) -> Iterator[list[Wai
         del free[first]
         waited = now - first.since
         reach = _FIRST_REACH + _REACH_A_SECOND * waited / 1000
-        gaps = ((abs(other.rating - first.rating), other) for other in free if other.bot == first.bot)
-        near = [other for _, other in sorted(pair for pair in gaps if pair[0] <= reach)[: size - 1]]
+        gaps = ((abs(other.rating - first.rating), other) for other in free)
+        near: list[Waiting] = []
+        for _, other in sorted(pair for pair in gaps if pair[0] <= reach):
+            if len(near) < size - 1 and all(other.may_race(each) for each in (first, *near)):
+                near.append(other)
         if near and (len(near) == size - 1 or waited >= _GATHER_MS):
             for other in near:
                 del free[other]

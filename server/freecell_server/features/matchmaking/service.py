@@ -44,6 +44,7 @@ class Ticket(msgspec.Struct, frozen=True):
     bot: bool
     code: str | None = None
     """Their room, once they have one."""
+    blocked: tuple[str, ...] = ()
 
 
 class Round(NamedTuple):
@@ -60,15 +61,17 @@ class QuickQueue(RoomParent):
         self._results = results
         self._size = max(2, min(_LARGEST_RACE, most_racers))
 
-    async def enter(self, player: Player) -> None:
+    async def enter(self, player: Player, blocked: tuple[str, ...]) -> None:
         """Give a player a ticket, unless they have one that still holds. Raises Refusal if it cannot tell."""
         key = _key(player.id)
         [found] = await self._runtime.store.get([key])
         old = found and msgspec.msgpack.decode(found.value, type=Ticket)
-        if old and (old.code is None or await self._is_in(old.code, player.id)):
+        if old and (old.blocked == blocked if old.code is None else await self._is_in(old.code, player.id)):
             return
         [rating] = await self._results.ratings_of([player.id])
-        ticket = Ticket(self._runtime.clock.now(), rating.rating if rating else FIRST_RATING, player.bot)
+        ticket = Ticket(
+            self._runtime.clock.now(), rating.rating if rating else FIRST_RATING, player.bot, None, blocked
+        )
         commit = Commit(versions={key: found.version if found else None})
         commit.writes += [Put(key, msgspec.msgpack.encode(ticket)), Expire(key, _TICKET_MS)]
         await self._runtime.writer.commit(
@@ -86,7 +89,11 @@ class QuickQueue(RoomParent):
         records = dict(zip(players, await store.get([*map(_key, players)]), strict=True))
         tickets = {each: msgspec.msgpack.decode(it.value, type=Ticket) for each, it in records.items() if it}
         versions = {each: it.version for each, it in records.items() if it}
-        waiting = [rules.Waiting(t.since, each, t.rating, t.bot) for each, t in tickets.items() if not t.code]
+        waiting = [
+            rules.Waiting(t.since, each, t.rating, t.bot, t.blocked)
+            for each, t in tickets.items()
+            if not t.code
+        ]
         for group in rules.groups(waiting, now, self._size):
             if any(each.player in here for each in group):
                 await self._open(group, tickets, versions)

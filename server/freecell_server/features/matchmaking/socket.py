@@ -20,6 +20,7 @@ _PAUSE = 0.25
 @dataclass
 class _Waiter:
     player: Player
+    blocked: tuple[str, ...]
     sockets: dict[WebSocket, out.Queue | None] = field(default_factory=dict)
     """Each with what it was last told."""
     offer: Offer | None = None
@@ -38,8 +39,8 @@ class WaitingSockets:
     async def enter(self, session: Session, _: msg.Quick) -> None:
         player = session.require_player()
         self._waits.spend(session.socket.address)
-        await self._queue.enter(player)
-        self._waiters.setdefault(player.id, _Waiter(player)).sockets[session.socket] = None
+        await self._queue.enter(player, session.blocked)
+        self._waiters.setdefault(player.id, _Waiter(player, session.blocked)).sockets[session.socket] = None
         self._refresher.poke()
 
     def leave(self, session: Session) -> None:
@@ -59,7 +60,7 @@ class WaitingSockets:
             if self._waiters.get(player) is not waiter:
                 continue
             if (ticket := found.tickets.get(player)) is None:
-                await self._queue.enter(waiter.player)
+                await self._queue.enter(waiter.player, waiter.blocked)
             elif ticket.code is not None:
                 for socket in self._waiters.pop(player).sockets:
                     socket.tell(out.Matched(ticket.code))

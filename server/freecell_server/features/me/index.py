@@ -70,5 +70,5 @@ def note_trial(commit: Commit, event: trial.Event, t: Trial) -> None:
         if isinstance(event, trial.Act)
         else None
     )
-    if by:
+    if by and by != trial.MODERATOR:
         commit.writes.append(Rank(events_key(by), f"trial:{t.code}", t.at))

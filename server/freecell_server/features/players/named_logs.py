@@ -1,7 +1,6 @@
 """Logs that have a short code and show players' names, as rooms and tournaments do."""
 
-import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
@@ -14,15 +13,14 @@ from freecell_server.runtime.due import NoSuchLog
 from freecell_server.runtime.logs import Logs
 from freecell_server.runtime.machine import C, E, Machine, S
 
+from .changes import PlayerChanges
+from .codes import letters
 from .service import Players
-
-# No vowels, so that a code spells no word, and nothing that is misread: 0 O, 1 I L, 2 Z, 5 S.
-_LETTERS = "BCDFGHJKMNPQRTVWXY346789"
-_LENGTH = 6
+from .stored import StoredPlayer
 
 
 def new_code() -> str:
-    return "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
+    return letters(6)
 
 
 class NamedLog(CachedLog[S, C, E]):
@@ -48,14 +46,18 @@ class NamedLogs(Logs[NamedLog[S, C, E]]):
         super().__init__(node.runtime, machine, partial(NamedLog, players, people))
         self.before_showing: list[Callable[[NamedLog[S, C, E]], Awaitable[None]]] = []
         """Each may bring a log up to date when someone has asked for it by its code."""
+        self.on_rename: Callable[[NamedLog[S, C, E]], None] = CachedLog.discard
+        """Shows a log's new names to those who have it open. To discard it has them all reconnect."""
         self._noun = noun
-        players.on_change.append(self._forget_player)
+        node.get(PlayerChanges).listeners.append(self._follow_names)
         node.metrics.gauge(f"{noun}s", f"{noun.title()}s in memory.", self.__len__)
 
-    def _forget_player(self, player: str) -> None:
+    def _follow_names(self, changed: Mapping[str, StoredPlayer]) -> None:
         for log in self:
-            if player in log.names:
-                log.discard()
+            known = log.names.keys() & changed.keys()
+            if new := {each: changed[each].name for each in known if log.names[each] != changed[each].name}:
+                log.names |= new
+                self.on_rename(log)
 
     async def acquire_by_code(self, typed_code: str) -> NamedLog[S, C, E]:
         """As `acquire`, for a code as someone typed it. Raises a Refusal if there is no such log."""

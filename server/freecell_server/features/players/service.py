@@ -1,8 +1,8 @@
-"""Players: a unique name, and a secret token of which only the hash is stored."""
+"""Finding, creating and changing players."""
 
-import hashlib
 import secrets
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from typing import NamedTuple, TypeAlias
 from urllib.parse import unquote
 
 import msgspec
@@ -11,197 +11,199 @@ from msgspec.structs import replace
 from freecell_protocol.codec import TOKEN_HEADER
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Player
-from freecell_protocol.text import clean_name, name_key, plain
+from freecell_protocol.text import clean_name, plain
 from freecell_server.runtime.core import Runtime
-from freecell_server.runtime.tasks import Refresher
-from freecell_server.store import Append, Commit, Delete, Expire, Put
+from freecell_server.store import Commit, Expire, Put
 from freecell_server.transport.http import Request
 
-CHANGES = "player-changes"
-"""A capped log of the ids of players whom an operator has changed."""
-ERASED = "Erased player"
+from . import names
+from .changes import announce
+from .stored import (
+    StoredDevice,
+    StoredPlayer,
+    decode_player,
+    hash_secret,
+    player_key,
+    require_unbanned,
+    require_unmuted,
+)
 
 _SHORTEST_TOKEN = 32
-_CHANGES_KEPT = 100
-_ERASED_TOKEN_MS = 24 * 3600 * 1000
+_LONGEST_LABEL = 40
+_DAY_MS = 24 * 3600 * 1000
+_ENDED_TOKEN_MS = 30 * _DAY_MS
+"""A client that reconnects with its name and an ended token would otherwise create that name anew."""
+
+Admission: TypeAlias = Callable[[Commit, str | None], Awaitable[None]]
+"""Is given a new player's commit and their invitation. Raises a Refusal if they may not sign up."""
 
 
-class StoredPlayer(msgspec.Struct):
+class Found(NamedTuple):
+    id: str
+    stored: StoredPlayer
+    version: bytes
+
+    @property
+    def player(self) -> Player:
+        return Player(self.id, self.stored.name, self.stored.bot)
+
+
+class _Named(msgspec.Struct):
     name: str
-    bot: bool
-    token_hash: bytes
-    banned: bool = False
-    erased: bool = False
 
 
-_decode = msgspec.msgpack.Decoder(StoredPlayer).decode
-
-
-def player_key(player: str) -> str:
-    return f"player:{player}"
-
-
-def new_secret() -> str:
-    return secrets.token_urlsafe(24)
-
-
-def hash_secret(secret: str) -> bytes:
-    """A secret is long and random, so a fast hash with no salt is enough."""
-    return hashlib.sha256(secret.encode()).digest()
+_decode_name = msgspec.msgpack.Decoder(_Named).decode
 
 
 class Players:
     def __init__(self, runtime: Runtime, longest_name: int) -> None:
-        self.on_change: list[Callable[[str], None]] = []
-        """Each is given the id of a player whom an operator has changed, on any node."""
-        self._runtime = runtime
-        self._store = runtime.store
-        self._writer = runtime.writer
+        self.admissions: list[Admission] = []
+        self._clock, self._store, self._writer = runtime.clock, runtime.store, runtime.writer
         self._longest_name = longest_name
-        self._changes_seen: set[bytes] | None = None
 
-    async def follow_changes(self) -> None:
-        await self._read_changes()
-        self._runtime.wakes.listen(
-            CHANGES, Refresher(self._runtime.tasks, self._read_changes, pause=0.1).poke
-        )
-
-    async def _read_changes(self) -> None:
-        entries = await self._store.read_log(CHANGES)
-        for entry in entries:
-            if self._changes_seen is not None and entry.token not in self._changes_seen:
-                for changed in self.on_change:
-                    changed(entry.data.decode())
-        self._changes_seen = {entry.token for entry in entries}
-
-    async def by_token(self, token: str) -> Player | None:
-        """Raises a Refusal for a player who is banned, or was erased today."""
+    async def by_token(self, token: str) -> Found | None:
+        """Raises a Refusal for a player who is banned or erased, and for a device that was signed out."""
         if (found := await self._by_index(_token_key(hash_secret(token)))) is None:
             return None
-        if found[1].erased:
+        if found.stored.erased:
             raise Refusal(ErrorCode.BAD_TOKEN, "this player has been erased")
-        if found[1].banned:
-            raise Refusal(ErrorCode.BANNED, "this player has been banned from the server")
-        return _player(*found)
+        if found.stored.device(hash_secret(token)) is None:
+            raise Refusal(ErrorCode.BAD_TOKEN, "this device's token has been signed out; sign in again")
+        require_unbanned(found.stored, self._clock.wall())
+        return found
 
-    async def reader(self, request: Request) -> Player | None:
-        """The player whose token came with a request, if one did. Raises as `by_token` does."""
-        token = request.headers.get(TOKEN_HEADER)
-        return await self.by_token(unquote(token)) if token else None
+    async def reader(self, request: Request) -> Found:
+        """The player whose token came with a request. Raises a Refusal if there is none."""
+        if (found := await self.by_token(token_of(request))) is None:
+            raise Refusal(ErrorCode.NO_NAME, "send your token as Freecell-Token")
+        return found
 
     async def reader_of(self, request: Request) -> str | None:
-        """Their id."""
-        return None if (player := await self.reader(request)) is None else player.id
+        """Their id, where anyone may read. Raises as `by_token` does."""
+        found = await self.by_token(token) if (token := token_of(request)) else None
+        return None if found is None else found.id
+
+    async def by_id(self, player: str) -> Found:
+        """Even one who is erased. Raises Refusal."""
+        if not (found := await self.all_by_id([player])):
+            raise Refusal(ErrorCode.NOT_FOUND, "there is no player with that id")
+        return found[0]
+
+    async def all_by_id(self, ids: Collection[str]) -> list[Found]:
+        records = await self._store.get([*map(player_key, ids)])
+        return [
+            Found(each, decode_player(it.value), it.version)
+            for each, it in zip(ids, records, strict=True)
+            if it
+        ]
 
     async def by_name(self, name: str, missing: str = "there is no player of that name") -> Player:
         """Raises a Refusal that says `missing`."""
-        if (found := await self._by_index(_name_key(name))) is None:
+        if (found := await self._by_index(names.index_key(name))) is None:
             raise Refusal(ErrorCode.NOT_FOUND, missing)
-        return _player(*found)
+        return found.player
 
-    async def all_by_name(self, names: Sequence[str]) -> list[Player]:
+    async def all_by_name(self, wanted: Sequence[str]) -> list[Player]:
         """Raises a Refusal that lists the first few that are unknown."""
-        indexes = await self._store.get([_name_key(name) for name in names])
-        if unknown := [plain(name[:40]) for name, index in zip(names, indexes, strict=True) if index is None]:
+        indexes = await self._store.get([*map(names.index_key, wanted)])
+        if unknown := [
+            plain(name[:40]) for name, index in zip(wanted, indexes, strict=True) if index is None
+        ]:
             more = f" and {len(unknown) - 5} more" if len(unknown) > 5 else ""
             advice = "; give each name on a line of its own" * any("," in name for name in unknown)
             listed = ", ".join(f'"{name}"' for name in unknown[:5])
             raise Refusal(ErrorCode.NOT_FOUND, f"no player here is named {listed}{more}{advice}")
         ids = dict.fromkeys(index.value.decode() for index in indexes if index is not None)
-        return [_player(*found) for found in await self._by_ids(list(ids))]
+        return [found.player for found in await self.all_by_id(ids)]
 
     async def names(self, ids: Collection[str]) -> dict[str, str]:
-        return {each: stored.name for each, stored in await self._by_ids(list(ids))}
+        ids = list(ids)
+        records = await self._store.get([*map(player_key, ids)])
+        return {each: _decode_name(it.value).name for each, it in zip(ids, records, strict=True) if it}
 
-    async def register(self, name: str, token: str, *, bot: bool) -> Player:
+    async def require_voice(self, player: str) -> None:
+        """Raises a Refusal for a player who is muted."""
+        require_unmuted((await self.by_id(player)).stored, self._clock.wall())
+
+    def clean(self, name: str) -> str:
+        return clean_name(name, self._longest_name)
+
+    def new_device(self, token: str, label: str) -> StoredDevice:
+        now = self._clock.wall()
+        return StoredDevice(hash_secret(token), plain(label)[:_LONGEST_LABEL], now, now)
+
+    async def register(
+        self, name: str, token: str, *, bot: bool, device: str = "", invitation: str | None = None
+    ) -> Found:
         """Create a player. Raises Refusal."""
-        name = self._clean(name)
+        name, player = self.clean(name), secrets.token_hex(8)
         if len(token) < _SHORTEST_TOKEN:
             raise Refusal(ErrorCode.BAD_TOKEN, f"a new token needs at least {_SHORTEST_TOKEN} characters")
-        player = Player(secrets.token_hex(8), name, bot)
-        records = {
-            player_key(player.id): msgspec.msgpack.encode(StoredPlayer(name, bot, hash_secret(token))),
-            _name_key(name): player.id.encode(),
-            _token_key(hash_secret(token)): player.id.encode(),
-        }
-        writes = [Put(key, value) for key, value in records.items()]
-        if await self._writer.commit(Commit([*writes], versions=dict.fromkeys(records))):
-            return player
-        # The same client may have got there first, on a connection that it has since lost.
-        if (earlier := await self.by_token(token)) is not None:
-            return earlier
-        raise _taken(name)
+        stored = StoredPlayer(
+            name, bot, created_at=self._clock.wall(), devices=(self.new_device(token, device),)
+        )
+        index = _token_key(hash_secret(token))
+        while True:
+            commit = Commit(versions={index: None})
+            commit.writes += [
+                Put(player_key(player), msgspec.msgpack.encode(stored)),
+                Put(index, player.encode()),
+            ]
+            try:
+                await names.move(self._store, commit, player, None, name)
+                for admit in self.admissions:
+                    await admit(commit, invitation)
+            except Refusal:
+                # The same client may have got there first, on a connection that it has since lost.
+                if (earlier := await self.by_token(token)) is None:
+                    raise
+                return earlier
+            if await self._writer.commit(commit):
+                return Found(player, stored, commit.token)
+            if (earlier := await self.by_token(token)) is not None:
+                return earlier
 
     async def change(
-        self,
-        player: str,
-        *,
-        name: str | None = None,
-        token: str | None = None,
-        banned: bool | None = None,
-        erased: bool = False,
-    ) -> None:
-        """Change a player, and tell every node. Raises Refusal."""
-        key = player_key(player)
+        self, player: str, edit: Callable[[StoredPlayer], StoredPlayer], along: Commit | None = None
+    ) -> StoredPlayer:
+        """Change a player, with the writes of `along`, and tell every node. Raises what `edit` does."""
+        key, along = player_key(player), along or Commit()
         while True:
-            [record] = await self._store.get([key])
-            if record is None or (old := _decode(record.value)).erased:
+            _, old, version = await self.by_id(player)
+            if old.erased:
                 raise Refusal(ErrorCode.NOT_FOUND, "that player has been erased")
-            new = replace(
-                old,
-                name=old.name if name is None else self._clean(name),
-                token_hash=old.token_hash if token is None else hash_secret(token),
-                banned=old.banned if banned is None else banned,
-            )
-            new = StoredPlayer(ERASED, old.bot, b"", erased=True) if erased else new
-            added = [index for index in _indexes(new) if index not in _indexes(old)]
-            if any(await self._store.get(added)):
-                raise _taken(new.name)
-            commit = Commit(versions={key: record.version} | dict.fromkeys(added), wakes=[CHANGES])
-            for index in (index for index in _indexes(old) if index not in _indexes(new)):
-                # A client that reconnects with its name and token would otherwise create the player anew.
-                lingers = erased and index == _token_key(old.token_hash)
-                commit.writes.append(Expire(index, _ERASED_TOKEN_MS) if lingers else Delete(index))
-            commit.writes += [Put(index, player.encode()) for index in added]
-            commit.writes += [
-                Put(key, msgspec.msgpack.encode(new)),
-                Append(CHANGES, player.encode(), _CHANGES_KEPT),
-            ]
+            new = edit(old)
+            commit = Commit([*along.writes], versions={key: version}, wakes=[*along.wakes])
+            if new.name != old.name:
+                await names.move(self._store, commit, player, old.name, None if new.erased else new.name)
+            for device in (each for each in old.devices if not new.device(each.token_hash)):
+                commit.writes.append(
+                    Expire(_token_key(device.token_hash), _DAY_MS if new.erased else _ENDED_TOKEN_MS)
+                )
+            for device in (each for each in new.devices if not old.device(each.token_hash)):
+                commit.writes.append(Put(_token_key(device.token_hash), player.encode()))
+            commit.writes.append(Put(key, msgspec.msgpack.encode(new)))
+            announce(commit, player)
             if await self._writer.commit(commit):
-                return
+                return new
 
-    def _clean(self, name: str) -> str:
-        name = clean_name(name, self._longest_name)
-        if name_key(name) == name_key(ERASED):
-            raise _taken(name)
-        return name
+    def note_use(self, found: Found, token_hash: bytes) -> None:
+        """At most once a day, so that signing in seldom writes."""
+        now, device = self._clock.wall(), found.stored.device(token_hash)
+        if device is not None and (device.used_at or 0) + _DAY_MS < now:
+            devices = tuple(
+                replace(each, used_at=now) if each is device else each for each in found.stored.devices
+            )
+            key, value = player_key(found.id), msgspec.msgpack.encode(replace(found.stored, devices=devices))
+            self._writer.post(Commit([Put(key, value)], versions={key: found.version}))
 
-    async def _by_index(self, key: str) -> tuple[str, StoredPlayer] | None:
+    async def _by_index(self, key: str) -> Found | None:
         [index] = await self._store.get([key])
-        return None if index is None else next(iter(await self._by_ids([index.value.decode()])), None)
-
-    async def _by_ids(self, ids: list[str]) -> list[tuple[str, StoredPlayer]]:
-        records = await self._store.get([player_key(each) for each in ids])
-        return [(each, _decode(record.value)) for each, record in zip(ids, records, strict=True) if record]
+        return None if index is None else next(iter(await self.all_by_id([index.value.decode()])), None)
 
 
-def _player(player: str, stored: StoredPlayer) -> Player:
-    return Player(player, stored.name, stored.bot)
-
-
-def _taken(name: str) -> Refusal:
-    return Refusal(
-        ErrorCode.NAME_TAKEN,
-        f"the name {name} is taken; choose another or, if it is yours, use your private link",
-    )
-
-
-def _indexes(stored: StoredPlayer) -> list[str]:
-    return [] if stored.erased else [_name_key(stored.name), _token_key(stored.token_hash)]
-
-
-def _name_key(name: str) -> str:
-    return f"name:{name_key(name)}"
+def token_of(request: Request) -> str:
+    return unquote(request.headers.get(TOKEN_HEADER, ""))
 
 
 def _token_key(token_hash: bytes) -> str:

@@ -1,7 +1,7 @@
 """Results, and all that is worked out from them: histories, best times, rivalries and ratings.
 
 A result joins one ordered log in the commit that ends its race, so it is there exactly once, and so does
-an organiser's ruling on it. Everything else is a fold of that log, and can be rebuilt from it.
+an organiser's or a moderator's ruling. Everything else is a fold of that log, and can be rebuilt from it.
 """
 
 from functools import partial
@@ -19,11 +19,13 @@ from .reader import ResultReader
 from .records import RecordsFold
 from .room_ratings import RoomRatings
 from .stats import StatsFold
+from .voids import Voids
 
 
 def install(node: Node) -> None:
     folds = node.add(Folds(node.runtime))
     folds.registered += [RecordsFold(), RatingsFold(), StatsFold()]
+    node.add(Voids(node))
     node.on_start.append(folds.wake_if_behind)
     reader = node.add(ResultReader(node.runtime.store, node.get(Players)))
     node.get(Rooms).logs.on_event.append(record)

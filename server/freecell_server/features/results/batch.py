@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
-from freecell_server.features.players.service import StoredPlayer, player_key
+from freecell_server.features.players.stored import StoredPlayer, player_key
 from freecell_server.store import Delete, Put, Rank, Store, Unrank, Write
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class Batch:
         """Those of these players who are erased, and those who are erased or banned."""
         found = dict(zip(players, await self.get_all([*map(player_key, players)], StoredPlayer), strict=True))
         erased = {each for each, it in found.items() if it and it.erased}
-        return erased, erased | {each for each, it in found.items() if it and it.banned}
+        return erased, erased | {each for each, it in found.items() if it and it.ban}
 
     def put(self, key: str, value: object) -> None:
         self._values[key] = data = msgspec.msgpack.encode(value)

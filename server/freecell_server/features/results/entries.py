@@ -1,5 +1,7 @@
 """What the results log holds. These are stored for good."""
 
+from typing import TypeAlias
+
 import msgspec
 from msgspec.structs import replace
 
@@ -31,6 +33,12 @@ class Result(msgspec.Struct, frozen=True, tag="result"):
     """From edition 2, the seats of those who took no part."""
     interrupted: bool = False
     trial: str | None = None
+    is_retry: bool = False
+
+    @property
+    def is_first_sight(self) -> bool:
+        """A deal that someone chose could have been practised, here or anywhere."""
+        return self.settings.deal is None and not self.is_retry
 
     @property
     def players(self) -> list[str]:
@@ -50,25 +58,53 @@ class Overruled(msgspec.Struct, frozen=True, tag="overruled"):
     """By seat. None voids the race."""
 
 
-class Outcome(msgspec.Struct, frozen=True):
+WHOLE_RACE = ""
+
+
+class Voided(msgspec.Struct, frozen=True, tag="voided"):
+    """What moderators have voided of a race, in place of what they had before. It can precede the result."""
+
+    race: str
+    culprits: tuple[str, ...]
+    """The players who are taken out of it, or WHOLE_RACE."""
+
+
+LogEntry: TypeAlias = Result | Overruled | Voided
+
+
+class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
     """All that the log has said of one race."""
 
     result: Result | None = None
     position: int = 0
     """The result's, in the log."""
     overruled: Overruled | None = None
+    culprits: tuple[str, ...] = ()
+
+    @property
+    def standings(self) -> list[Racer]:
+        """Those whom it counts for, with the places that count."""
+        if (
+            self.result is None
+            or WHOLE_RACE in self.culprits
+            or (self.overruled and self.overruled.places is None)
+        ):
+            return []
+        ruled = (self.overruled and self.overruled.places) or {}
+        racers = [replace(each, place=ruled.get(each.seat, each.place)) for each in self.result.standings]
+        if not self.culprits:
+            return racers
+        gone = [each.place or 0 for each in racers if each.player in self.culprits]
+        return [
+            replace(each, place=each.place and each.place - sum(place < each.place for place in gone))
+            for each in racers
+            if each.player not in self.culprits
+        ]
 
     @property
     def racers(self) -> list[Racer]:
-        """The players whom it counts for, with the places that count."""
-        if self.result is None or (self.overruled is not None and self.overruled.places is None):
-            return []
-        places = (self.overruled and self.overruled.places) or {}
-        return [
-            replace(racer, place=places.get(racer.seat, racer.place))
-            for racer in self.result.standings
-            if not racer.is_scripted
-        ]
+        """The players among them."""
+        return [racer for racer in self.standings if not racer.is_scripted]
 
     @property
     def contenders(self) -> list[Racer]:
@@ -77,12 +113,12 @@ class Outcome(msgspec.Struct, frozen=True):
 
     @property
     def ruling(self) -> Ruling | None:
-        if self.overruled is None or self.racers == replace(self, overruled=None).racers:
+        if self.racers == Outcome(self.result).racers:
             return None
-        return "corrected" if self.racers else "voided"
+        return "corrected" if len(self.racers) > bool(self.culprits) else "voided"
 
 
-decode_entry = msgspec.msgpack.Decoder[Result | Overruled](Result | Overruled).decode
+decode_entry = msgspec.msgpack.Decoder[LogEntry](LogEntry).decode
 
 
 def outcome_key(race: str) -> str:
@@ -112,9 +148,10 @@ def record(commit: Commit, event: ev.Event, race: Race) -> None:
         tuple(seat for seat, racer in race.racers.items() if not took_part(racer)),
         race.interrupted and race.edition > 1,
         parent.id if (parent := race.policy.parent) is not None and parent.kind == "trial" else None,
+        race.is_retry,
     )
-    commit.writes += [Append(LOG, msgspec.msgpack.encode(result)), Schedule(JOB, race.at)]
+    append(commit, result, race.at)
 
 
-def record_ruling(commit: Commit, race: str, places: dict[int, int] | None, at: int) -> None:
-    commit.writes += [Append(LOG, msgspec.msgpack.encode(Overruled(race, places))), Schedule(JOB, at)]
+def append(commit: Commit, entry: LogEntry, at: int) -> None:
+    commit.writes += [Append(LOG, msgspec.msgpack.encode(entry)), Schedule(JOB, at)]

@@ -17,7 +17,7 @@ from freecell_server.runtime.core import Runtime
 from freecell_server.store import EMPTY, PAGE, Commit, Head, Put, Schedule
 
 from .batch import Batch
-from .entries import JOB, LOG, Overruled, Result, decode_entry
+from .entries import JOB, LOG, LogEntry, Result, decode_entry
 
 _CURSORS = "results:cursor"
 _MOST_ENTRIES, _MOST_KEYS = 50, 1000
@@ -39,7 +39,7 @@ class Fold(ABC):
         """A rebuild deletes these."""
 
     @abstractmethod
-    async def apply(self, batch: Batch, position: int, entry: Result | Overruled) -> None: ...
+    async def apply(self, batch: Batch, position: int, entry: LogEntry) -> None: ...
 
     async def apply_backlog(self, batch: Batch, member: str) -> None:
         raise NotImplementedError
@@ -66,6 +66,7 @@ class Folds:
         """Each is given an entry after those before it."""
         self._runtime = runtime
         self._store = runtime.store
+        self._known_end = EMPTY
         runtime.due.handle(JOB, self.run)
 
     async def wake_if_behind(self) -> None:
@@ -75,20 +76,32 @@ class Folds:
 
     async def run(self, _: str = "") -> None:
         """Bring every fold up to the end of the log. Steps take turns, so none waits for all of another."""
-        head = EMPTY
         for turn in itertools.count():
-            cursors, commit = await self._begin()
-            head = await self._end(max(head.position, cursors.folded))
-            if steps := await self._steps(cursors, head.position):
-                await steps[turn % len(steps)](batch := Batch(self._store), cursors)
-                # The log is a guard too, or a result that the store has just lost could be folded. It is
-                # guarded where it ends now: `head` would refuse the work whenever a race had ended during it.
-                if (end := await self._end_through(head)) is not None:
-                    commit.heads[LOG] = end
-                    await self._finish(batch, commit, cursors)
-            elif await self._runtime.writer.commit(
+            if await self._step(turn):
+                return
+
+    async def _step(self, turn: int) -> bool:
+        """Whether there was nothing left to do."""
+        cursors, commit = await self._begin()
+        self._known_end = head = await self._end(max(self._known_end.position, cursors.folded))
+        if not (steps := await self._steps(cursors, head.position)):
+            return await self._runtime.writer.commit(
                 Commit([Schedule(JOB, None)], {LOG: head}, commit.versions)
-            ):
+            )
+        await steps[turn % len(steps)](batch := Batch(self._store), cursors)
+        # The log is a guard too, or a result that the store has just lost could be folded. It is
+        # guarded where it ends now: `head` would refuse the work whenever a race had ended during it.
+        if (end := await self._end_through(head)) is not None:
+            commit.heads[LOG] = end
+            await self._finish(batch, commit, cursors)
+        return False
+
+    async def catch_up(self) -> None:
+        """Fold the results that there are now, unless that is done. Later ones do not hold it up."""
+        end = await self._end((await self._begin())[0].folded)
+        for turn in itertools.count():
+            cursors, _ = await self._begin()
+            if (cursors.cleared is None and cursors.folded >= end.position) or await self._step(turn):
                 return
 
     async def rebuild(self) -> int:
@@ -144,7 +157,7 @@ class Folds:
         heads = [Head(entry.position, entry.token) for entry in entries] or [EMPTY]
         return heads[-1] if head in (EMPTY, heads[0]) else None
 
-    async def _page(self, folds: list[Fold], after: int, last: int) -> dict[int, Result | Overruled]:
+    async def _page(self, folds: list[Fold], after: int, last: int) -> dict[int, LogEntry]:
         """By position."""
         page, keys = {}, 0
         for stored in await self._store.read_log(LOG, after + 1, min(_MOST_ENTRIES, last - after)):

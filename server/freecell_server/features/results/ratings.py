@@ -10,10 +10,10 @@ from collections.abc import Collection, Iterable, Iterator
 import msgspec
 
 from .batch import Batch
-from .entries import Outcome, Overruled, Result, outcome_key, topic
+from .entries import LogEntry, Outcome, Result, outcome_key, topic
 from .folds import Fold
 from .records import win_of
-from .rules import Skill, after_race
+from .rules import Skill, after_race, hold_back
 
 LEADERBOARD = "leaderboard"
 GHOSTS = "ghosts"
@@ -69,7 +69,7 @@ class RatingsFold(Fold):
                 ghost_key(player),
             )
 
-    async def apply(self, batch: Batch, position: int, entry: Result | Overruled) -> None:
+    async def apply(self, batch: Batch, position: int, entry: LogEntry) -> None:
         outcome = await batch.get(outcome_key(entry.race), Outcome)
         if outcome is None or outcome.result is None or outcome.position > position:
             return  # A ruling can come before its result.
@@ -106,15 +106,20 @@ async def _rate(batch: Batch, outcome: Outcome, unlisted: Collection[str]) -> No
     race, position = outcome.result.race, outcome.position
     players = [racer.player for racer in outcome.result.standings if outcome.result.took_part(racer)]
     before = [await _skill_before(batch, player, position) for player in players]
-    places = _places(outcome)
-    for player, old, new in zip(
-        players, before, after_race(before, places) if places else before, strict=True
-    ):
-        if places:
+    rivals = [racer.player for racer in outcome.contenders] if len(outcome.contenders) > 1 else []
+    after = dict(zip(players, before, strict=True))
+    if rivals:
+        skills, places = [after[player] for player in rivals], _places(outcome)
+        rated = after_race(skills, places)
+        if outcome.result.edition > 1:
+            rated = hold_back(rivals, places, skills, rated)
+        after |= zip(rivals, rated, strict=True)
+    for (player, new), old in zip(after.items(), before, strict=True):
+        if player in rivals:
             batch.put(step_key(player, race), Step(old, new, outcome.result.ended_at))
         else:
             batch.delete(step_key(player, race))
-        batch.rank(chain_key(player), race, position if places else None)
+        batch.rank(chain_key(player), race, position if player in rivals else None)
         if (await current(batch, player)).position > position and (
             later := await batch.store.ranking(chain_key(player), low=position + 1, limit=1)
         ):
@@ -135,7 +140,7 @@ def _places(outcome: Outcome) -> list[int]:
 
 async def relist(batch: Batch, player: str, *, listed: bool) -> None:
     skill = (await current(batch, player)).skill
-    batch.rank(LEADERBOARD, player, skill.mu if listed and skill.races else None)
+    batch.rank(LEADERBOARD, player, skill.standing if listed and skill.races else None)
 
 
 async def _skill_before(batch: Batch, player: str, position: int) -> Skill:

@@ -66,7 +66,7 @@ class ResultReader:
             best_times=await self.best_times(player, 0, _SHOWN),
             rivalries=await self.rivalries(player, 0, _SHOWN),
             total=await self._store.count(records.history_key(player.id)),
-            races=await self._history(player, offset, limit),
+            races=await self.history(player, offset, limit),
             stats=await read_stats(Batch(self._store), player.id),
         )
 
@@ -90,8 +90,18 @@ class ResultReader:
         )
         names = await self._names({player for _, player in wanted})
         pairs = zip(wanted, found, strict=True)
+        rows = [(by, wins[0], min(wins, key=lambda win: win.ended_at)) for (_, by), wins in pairs if wins]
+        races = [outcome_key(win.race) for _, *wins in rows for win in wins]
+        results = (each.result for each in await Batch(self._store).get_all(races, Outcome) if each)
+        unseen = {result.race for result in results if result and result.is_first_sight}
         return [
-            reports.BestTime(name=names.get(by, ""), **asdict(wins[0])) for (_, by), wins in pairs if wins
+            reports.BestTime(
+                name=names.get(by, ""),
+                **asdict(best),
+                first_sight=best.race in unseen,
+                first_sight_ms=next((win.time_ms for win in (best, first) if win.race in unseen), None),
+            )
+            for by, best, first in rows
         ]
 
     async def rivalries(self, player: Player, offset: int, limit: int) -> reports.Rivalries:
@@ -102,7 +112,7 @@ class ResultReader:
         rows = []
         for rival, met in zip(rivals, found, strict=True):
             if met is not None:
-                wins, losses = (met.ahead, met.behind) if player.id < rival else (met.behind, met.ahead)
+                wins, losses = met.told_by(player.id, rival)
                 rows.append(
                     reports.Rivalry(name=names.get(rival, ""), wins=wins, losses=losses, draws=met.level)
                 )
@@ -126,7 +136,8 @@ class ResultReader:
         fitting = []
         for maker, win in zip(makers, wins, strict=True):
             outcome = None if win is None else await batch.get(outcome_key(win.race), Outcome)
-            if win and outcome and outcome.racers and all(each.player != player for each in outcome.racers):
+            racers = {each.player for each in outcome.racers} if outcome else ()
+            if win and maker in racers and player not in racers:
                 fitting.append((maker, win))
         if not fitting:
             return None
@@ -156,7 +167,7 @@ class ResultReader:
                 )
         return points
 
-    async def _history(self, player: Player, offset: int, limit: int) -> list[reports.PastRace]:
+    async def history(self, player: Player, offset: int, limit: int) -> list[reports.PastRace]:
         races = await self._members(records.history_key(player.id), offset, limit, descending=True)
         outcomes = await Batch(self._store).get_all([*map(outcome_key, races)], Outcome)
         return [

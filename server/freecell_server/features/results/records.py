@@ -7,14 +7,14 @@ import msgspec
 from msgspec.structs import replace
 
 from freecell_protocol.rooms import Racer
-from freecell_server.features.players.service import player_key
+from freecell_server.features.players.stored import player_key
 
 from .batch import Batch
-from .entries import Outcome, Overruled, Result, outcome_key
+from .entries import LogEntry, Outcome, Overruled, Result, Voided, outcome_key
 from .folds import Fold
 
 _WINS_KEPT = 3
-"""For one player and deal, so that a voided win leaves the next best."""
+"""For one player and deal, so that a voided win leaves the next best. Their earliest is kept as well."""
 _LARGEST_WITH_RIVALS = 16
 """The pairs of a race grow with the square of its racers."""
 _LARGEST_IN_EDITION_1 = 64
@@ -36,9 +36,18 @@ class Meetings(msgspec.Struct, frozen=True, array_like=True):
     behind: int = 0
     level: int = 0
 
+    def told_by(self, player: str, rival: str) -> tuple[int, int]:
+        """Their wins and their losses."""
+        return (self.ahead, self.behind) if player < rival else (self.behind, self.ahead)
+
 
 def history_key(player: str) -> str:
     return f"history:{player}"
+
+
+def voided_key(player: str) -> str:
+    """The races that have left their history."""
+    return f"voided:{player}"
 
 
 def deal_key(deal: int) -> str:
@@ -86,12 +95,17 @@ class RecordsFold(Fold):
     def keys_written(self, result: Result) -> Iterator[str]:
         yield from (outcome_key(result.race), *_counted_keys(result), deal_key(result.deal))
         for player in result.players:
-            yield from (history_key(player), fastest_key(player), rivals_key(player))
+            yield from (history_key(player), voided_key(player), fastest_key(player), rivals_key(player))
 
-    async def apply(self, batch: Batch, position: int, entry: Result | Overruled) -> None:
+    async def apply(self, batch: Batch, position: int, entry: LogEntry) -> None:
         old = await batch.get(outcome_key(entry.race), Outcome) or Outcome()
-        is_ruling = isinstance(entry, Overruled)
-        new = replace(old, overruled=entry) if is_ruling else replace(old, result=entry, position=position)
+        match entry:
+            case Result():
+                new = replace(old, result=entry, position=position)
+            case Overruled():
+                new = replace(old, overruled=entry)
+            case Voided():
+                new = replace(old, culprits=entry.culprits)
         batch.put(outcome_key(entry.race), new)
         erased, _ = await batch.unwelcome(new.result.players if new.result else ())
         await _count(batch, old, erased, -1)
@@ -102,6 +116,8 @@ async def _count(batch: Batch, outcome: Outcome, erased: Collection[str], sign: 
     """Add a race with a `sign` of 1, or with -1 take out one that was added."""
     if (result := outcome.result) is None:
         return
+    for player in sorted({*result.players} - {racer.player for racer in outcome.racers}):
+        batch.rank(voided_key(player), result.race, result.ended_at if sign > 0 else None)
     for racer in (racer for racer in outcome.racers if racer.player not in erased):
         batch.rank(history_key(racer.player), result.race, result.ended_at if sign > 0 else None)
         if (win := win_of(result, racer)) is not None:
@@ -144,11 +160,11 @@ async def forget_some(batch: Batch, player: str, most: int) -> bool:
 
 
 def _is_record(racer: Racer) -> bool:
-    return racer.time_ms is not None and not (racer.bot or racer.is_scripted or racer.hints)
+    return racer.time_ms is not None and not (racer.bot or racer.is_scripted or racer.hints or racer.too_fast)
 
 
 def _keep_wins(batch: Batch, deal: int, player: str, wins: Collection[Win]) -> None:
-    kept = sorted(wins)[:_WINS_KEPT]
+    kept = sorted({*sorted(wins)[:_WINS_KEPT], *sorted(wins, key=lambda win: win.ended_at)[:1]})
     if kept:
         batch.put(wins_key(deal, player), kept)
     else:

@@ -16,7 +16,7 @@ from freecell_protocol.rooms import Racer
 
 from . import stats_rules as rules
 from .batch import Batch
-from .entries import Outcome, Overruled, Result, outcome_key
+from .entries import LogEntry, Outcome, Result, outcome_key
 from .folds import Fold
 from .records import win_of
 from .stats_rules import Game, Totals
@@ -56,7 +56,7 @@ class StatsFold(Fold):
         for player in result.players:
             yield from (games_key(player), _page_key(player, result.race))
 
-    async def apply(self, batch: Batch, position: int, entry: Result | Overruled) -> None:
+    async def apply(self, batch: Batch, position: int, entry: LogEntry) -> None:
         outcome = await batch.get(outcome_key(entry.race), Outcome)
         if outcome is None or outcome.result is None or outcome.position > position:
             return  # A ruling can come before its result.
@@ -79,14 +79,12 @@ def _is_game(result: Result, racer: Racer) -> bool:
 
 def _game(outcome: Outcome, result: Result, racer: Racer) -> Game:
     """It is won by bringing every card home, or by being placed alone in front with another player behind."""
-    ruled = (outcome.overruled and outcome.overruled.places) or {}
-    places = {each.seat: ruled.get(each.seat, each.place) for each in result.standings}
-    rivals = [place or 0 for seat, place in places.items() if seat != racer.seat]
-    is_first = (
-        len(result.players) > 1 and (places[racer.seat] or 0) < min(rivals) and racer.status != "forfeited"
-    )
+    places = {each.seat: each.place or 0 for each in outcome.standings}
+    own, has_rivals = places.pop(racer.seat, None), len(outcome.racers) > 1
+    is_first = has_rivals and (own or 0) < min(places.values()) and racer.status != "forfeited"
     record_ms = racer.time_ms if win_of(result, racer) else None
-    is_void = outcome.overruled is not None and outcome.overruled.places is None
+    lost_to_a_cheat = bool(outcome.culprits) and not has_rivals and racer.time_ms is None
+    is_void = own is None or racer.too_fast or lost_to_a_cheat
     return Game(outcome.position, racer.time_ms is not None or is_first, record_ms, is_void)
 
 

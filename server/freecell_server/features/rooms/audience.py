@@ -16,6 +16,7 @@ from freecell_server.runtime.core import Runtime
 from freecell_server.transport.feed import Feed
 from freecell_server.transport.flushers import Flushers
 from freecell_server.transport.frames import frame
+from freecell_server.transport.session import Session
 from freecell_server.transport.websocket import WebSocket
 
 from .delayed import DelayedBoards
@@ -30,6 +31,7 @@ _DIFFS_KEPT = 256
 
 @dataclass(eq=False, slots=True)
 class Viewer:
+    session: Session
     socket: WebSocket
     player: str | None
     caster: bool = False
@@ -145,14 +147,22 @@ class Audience:
                 if viewer.group and viewer.group.sight != sight(race, player, caster=viewer.caster):
                     self.enter(viewer)
         elif isinstance(event, views.SNAPSHOT_EVENTS):
-            self._past = deque([self._past[-1]], maxlen=_DIFFS_KEPT)
-            seated = {racer.player for racer in race.racers.values()}
-            strangers = sight(race), sight(race, caster=True)
-            for viewer in list(self):
-                if viewer.player in seated:
-                    self.enter(viewer)
-                else:
-                    self._place(viewer, strangers[viewer.caster])
+            self._send_snapshots(race)
+
+    def renamed(self) -> None:
+        self._snapshots.clear()
+        self._stream = secrets.randbits(32)
+        self._send_snapshots(self._room.state)
+
+    def _send_snapshots(self, race: Race) -> None:
+        self._past = deque([self._past[-1]], maxlen=_DIFFS_KEPT)
+        seated = {racer.player for racer in race.racers.values()}
+        strangers = sight(race), sight(race, caster=True)
+        for viewer in list(self):
+            if viewer.player in seated:
+                self.enter(viewer)
+            else:
+                self._place(viewer, strangers[viewer.caster])
 
     def _missed(self, since: Since | None, seen: Sight) -> list[out.Diff] | None:
         # Delayed boards have no number.

@@ -23,7 +23,7 @@ _MOST_IN_FLIGHT = 128
 class RoomConnection:
     def __init__(self, session: Session, served: ServedRooms, log: RaceLog) -> None:
         self.session, self.log, self.room = session, log, served.acquire(log)
-        self.viewer = Viewer(session.socket, session.player.id if session.player else None)
+        self.viewer = Viewer(session, session.socket, session.player.id if session.player else None)
         self.hinted: dict[Board, Move] = {}
         """The line of play that its hints follow. Two searches could each advise undoing the other's move."""
         self._served = served

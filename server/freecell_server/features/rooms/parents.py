@@ -27,6 +27,10 @@ class RoomParent(ABC):
     async def room_ended(self, parent: str, room: RaceLog) -> Guard:
         """It has finished or was cancelled. Its state has the whole result, times included."""
 
+    async def room_voided(self, parent: str, room: RaceLog, culprits: frozenset[str]) -> Guard:
+        """A moderator has voided the runs of these players, and no others. An empty id is the whole race."""
+        return {}
+
     async def sealed_room_wanted(self, parent: str, room: RaceLog) -> None:
         """Someone waits to be shown a room whose policy sealed it. Unseal it now if its time has come."""
         raise NotImplementedError

@@ -141,6 +141,12 @@ class ServedRooms(RefCounted[RaceLog, ServedRoom]):
         super().__init__(rooms.logs, partial(ServedRoom, node, self.extensions))
         node.runtime.outages.on_own_outage.append(self._interrupt)
         node.on_start.append(partial(announce_node, node.runtime))
+        rooms.logs.on_rename = self._show_names
+
+    def _show_names(self, log: RaceLog) -> None:
+        """Nobody is disconnected for it, since any racer can take a new name."""
+        for room in (room for room in self if room.log is log):
+            room.audience.renamed()
 
     def _interrupt(self, outage: Outage) -> None:
         """This node was out, which matters to a race if someone was racing through it."""

@@ -14,8 +14,9 @@ from freecell_protocol.engine.deals import draw_deal
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Settings, Strength
 from freecell_protocol.to_client import Created
+from freecell_server.features.players.codes import new_secret
 from freecell_server.features.players.named_logs import NamedLog, NamedLogs, new_code
-from freecell_server.features.players.service import hash_secret, new_secret
+from freecell_server.features.players.stored import hash_secret
 from freecell_server.node import Node
 from freecell_server.runtime.due import NoSuchLog
 from freecell_server.runtime.turns import Asker
@@ -47,6 +48,7 @@ class Rooms:
         self.logs = NamedLogs(node, "room", MACHINE, people)
         self.solver = Solver(node)
         self.allowance = Allowance("new rooms an hour", node.config.address_rooms)
+        self.fastest_pace_ms = node.config.fastest_pace_ms
         self._clock = node.runtime.clock
         self._config = node.config
 
@@ -77,6 +79,7 @@ class Rooms:
             idle_ms=self._config.idle_room_seconds * 1000,
             edition=EDITION,
             stepped=self._clock.stepped,
+            fastest_pace_ms=self.fastest_pace_ms,
         )
 
     async def _open(

@@ -7,6 +7,8 @@ from msgspec.structs import replace
 from freecell_protocol import to_client as out
 from freecell_protocol import to_server as msg
 from freecell_protocol.codec import unknown_settings
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_server.features.players.service import Players
 from freecell_server.node import Node
 from freecell_server.transport.session import Session, SocketPath
 
@@ -42,8 +44,16 @@ def register(node: Node, rooms: Rooms, served: ServedRooms) -> None:
         return RoomConnection(session, served, await rooms.logs.acquire_by_code(code))
 
     node.sockets.paths["rooms"] = messages = node.add(RoomMessages(enter))
-    messages.on(msg.Join, cost=2, is_large=True)(RoomConnection.join)
     messages.on(msg.Watch, cost=2, is_large=True)(RoomConnection.watch)
+
+    @messages.on(msg.Join, cost=2, is_large=True)
+    async def join(connection: RoomConnection, request: msg.Join) -> None:
+        by, race = connection.session.require_player().id, connection.log.state
+        if race.host not in (None, by) and race.racer_of(by) is None:
+            hosts = await node.get(Players).all_by_id([race.host or ""])
+            if any(by in host.stored.blocked for host in hosts):
+                raise Refusal(ErrorCode.REMOVED, "this room's host does not race with you")
+        await connection.join(request)
 
     @messages.on(*get_args(cmd.Relayed))
     async def relay(connection: RoomConnection, request: cmd.Relayed) -> None:

@@ -6,6 +6,7 @@ from starlette.responses import Response
 
 from freecell_protocol.codec import SUBPROTOCOL
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_server.features.community.service import Community
 from freecell_server.node import Feature, Node
 from freecell_server.transport.http import Request
 
@@ -24,7 +25,14 @@ def install(node: Node) -> None:
     @node.routes.get("/api/server")
     async def about(request: Request) -> object:
         limits = {limit: getattr(node.config, limit) for limit in _LIMITS}
-        return {"version": _VERSION, "protocol": SUBPROTOCOL, "url": request.site, "limits": limits}
+        name = node.get(Community).shown.name
+        return {
+            "version": _VERSION,
+            "protocol": SUBPROTOCOL,
+            "url": request.site,
+            "limits": limits,
+            "name": name,
+        }
 
     @node.routes.get("/api/{path:path}")
     async def no_route(_: Request, path: str) -> None:

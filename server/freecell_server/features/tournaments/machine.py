@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from freecell_server.features.results.entries import record_ruling
+from freecell_server.features.results.entries import Overruled, append
 from freecell_server.runtime.machine import Machine
 from freecell_server.store import Commit, Delete, Expire, Put, Rank, Schedule, Unrank
 
@@ -33,6 +33,7 @@ _LISTING_EVENTS = (
     ev.Began,
     ev.Paused,
     ev.Reopened,
+    ev.Unlisted,
 )
 
 
@@ -54,12 +55,14 @@ def _add_effects(commit: Commit, event: ev.Event, state: Tournament) -> None:
     if isinstance(event, ev.Paused):
         writes.append(Schedule(f"{PAUSE_JOB}:{code}", state.at))
     if isinstance(event, ev.Overruled):
-        record_ruling(commit, event.race, event.places, state.at)
+        append(commit, Overruled(event.race, event.places), state.at)
     if progress.awaits_pairing(state):
         writes.append(Schedule(f"{PAIR_JOB}:{code}:{state.seq}", state.at))
     if isinstance(event, ev.Cancelled) and not state.has_begun:
         writes.append(Expire(f"{MACHINE.kind}:{code}", _UNSTARTED_KEPT_MS))
-    if isinstance(event, ev.Cancelled) or (isinstance(event, ev.Edited) and not state.settings.public):
+    if isinstance(event, ev.Cancelled) or (
+        isinstance(event, ev.Edited | ev.Unlisted) and not state.settings.public
+    ):
         writes += [Delete(listing_key(code)), Unrank(CURRENT, code), Unrank(PAST, code)]
     elif state.settings.public and (state.is_over or isinstance(event, _LISTING_EVENTS)):
         writes.append(Put(listing_key(code), msgspec.msgpack.encode(views.listing(state))))

@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 
+from msgspec.structs import replace
+
 from freecell_server.features.rooms.parents import RoomParent
 from freecell_server.features.rooms.rules.roll_call import places_of_those_who_showed
 from freecell_server.features.rooms.service import RaceLog, Rooms
@@ -13,7 +15,7 @@ from freecell_server.store import Commit
 
 from .machine import PAIR_JOB, PAUSE_JOB, STEER_JOB
 from .rules import fixtures, progress, swiss
-from .rules.commands import PairRound, Report, RoomHasBegun, RoomIsOpen
+from .rules.commands import PairRound, Report, RoomHasBegun, RoomIsOpen, Strike
 from .service import TournamentLog, Tournaments
 
 _ROOMS_AT_ONCE = 8
@@ -22,6 +24,7 @@ _ROOMS_AT_ONCE = 8
 class Referee(RoomParent):
     def __init__(self, runtime: Runtime, rooms: Rooms, tournaments: Tournaments) -> None:
         self._races = rooms.logs
+        self._fastest_pace_ms = rooms.fastest_pace_ms
         self._tournaments = tournaments.logs
         # A process of its own, so that no queue of hints can hold up a Swiss round.
         self._pool = runtime.own(Workers(1))
@@ -35,6 +38,7 @@ class Referee(RoomParent):
             while True:
                 t = await tournament.ask(None)
                 if (opening := fixtures.opening(t, race, tournament.now())) is not None:
+                    opening = replace(opening, fastest_pace_ms=self._fastest_pace_ms)
                     await self._races.create(race, opening, along=Commit(heads=tournament.guard))
                 try:
                     return await self._steer_room(tournament, race)
@@ -87,6 +91,11 @@ class Referee(RoomParent):
         report = Report(race.code, race.started, places, race.interrupted, race.phase == "finished", times)
         async with self._tournaments.open(parent) as tournament:
             await tournament.ask(report, basis=room)
+            return tournament.guard
+
+    async def room_voided(self, parent: str, room: RaceLog, culprits: frozenset[str]) -> Guard:
+        async with self._tournaments.open(parent) as tournament:
+            await tournament.ask(Strike(room.state.code, culprits))
             return tournament.guard
 
     async def _pair(self, job: str) -> Guard:

@@ -11,8 +11,10 @@ from freecell_protocol import to_client as out
 from freecell_protocol.reports import TournamentPage
 from freecell_protocol.rooms import Player
 from freecell_protocol.tournaments import TournamentListing, TournamentSettings
+from freecell_server.features.players.codes import new_secret
 from freecell_server.features.players.named_logs import NamedLog, NamedLogs, new_code
-from freecell_server.features.players.service import Players, hash_secret, new_secret
+from freecell_server.features.players.service import Players
+from freecell_server.features.players.stored import hash_secret
 from freecell_server.node import Node
 from freecell_server.shared_work import SharedWork
 

@@ -12,6 +12,7 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.links import tournament_link
 from freecell_protocol.rooms import Player
 from freecell_protocol.tournaments import Claim
+from freecell_server.features.community.service import Community
 from freecell_server.features.players.service import Players
 from freecell_server.features.results.reader import ResultReader
 from freecell_server.features.rooms.service import Rooms
@@ -49,10 +50,10 @@ def register(node: Node, tournaments: Tournaments, referee: Referee) -> None:
     async def create(session: Session, request: msg.CreateTournament) -> out.Created:
         player = session.require_player()
         node.get(Rooms).allowance.spend(session.socket.address)
-        created = await tournaments.create(player, request.settings, request.roster)
-        return replace(
-            created, id=request.id, ignored=unknown_settings(session.request_bytes, request.settings)
-        )
+        settings, warning = await node.get(Community).listable(player.id, request.settings)
+        created = await tournaments.create(player, settings, request.roster)
+        ignored = unknown_settings(session.request_bytes, request.settings)
+        return replace(created, id=request.id, warning=warning, ignored=ignored)
 
     async def enter(session: Session, code: str) -> TournamentHandler:
         return TournamentHandler(
@@ -131,6 +132,11 @@ class TournamentHandler:
             case msg.Appoint():
                 await self._ask(by, cmd.Appoint(by, await self._appointee(t, request), request.organiser))
             case msg.Edit():
+                if request.changes.get("public", t.settings.public) and request.changes.keys() & {
+                    "public",
+                    "name",
+                }:
+                    await self._node.get(Community).require_may_list(by.id)
                 await self._ask(by, cmd.Edit(by, request.changes, config.max_entrants, config.max_racers))
                 await self._note_ratings([each.player for each in t.entrants.values()])
             case msg.Start():

@@ -16,7 +16,7 @@ from .service import Trials
 def install(node: Node) -> None:
     trials, scorebook = node.add(Trials(node)), node.add(Scorebook(node))
     daily_deal = node.add(daily.DailyDeal(node, trials))
-    node.add(Exclusion(node, trials, scorebook, daily_deal))
+    node.add(Exclusion(node, trials, scorebook))
     node.get(Parents).by_kind[PARENT] = Referee(node, trials, scorebook)
     socket.register(node, trials, scorebook, Pace(node, scorebook))
     routes.register(node, trials, node.add(TrialReader(node, scorebook, daily_deal)), daily_deal)

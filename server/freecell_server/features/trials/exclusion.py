@@ -7,7 +7,6 @@ from freecell_server.node import Node
 from freecell_server.runtime.due import Guard
 from freecell_server.store import Commit, Schedule
 
-from .daily import DailyDeal
 from .rules.events import SERVER, Disqualified
 from .scorebook import Scorebook
 from .service import Trials
@@ -16,14 +15,12 @@ _JOB = "trial-exclude"
 
 
 class Exclusion:
-    def __init__(self, node: Node, trials: Trials, scorebook: Scorebook, daily: DailyDeal) -> None:
-        self._runtime, self._trials, self._scorebook, self._daily = node.runtime, trials, scorebook, daily
+    def __init__(self, node: Node, trials: Trials, scorebook: Scorebook) -> None:
+        self._runtime, self._trials, self._scorebook = node.runtime, trials, scorebook
         node.runtime.due.handle(_JOB, self._follow_player)
 
-    async def schedule(self, player: str, trials: Iterable[str]) -> None:
-        """For these, and today's and yesterday's daily deal. It is due work, since no node may be serving."""
-        latest, _ = await self._daily.latest()
-        codes = [*trials, *filter(None, [latest.code, latest.day.previous] if latest else [])]
+    async def schedule(self, player: str, codes: Iterable[str]) -> None:
+        """For these trials. It is due work, since no node may be serving."""
         now = self._runtime.clock.now()
         await self._runtime.writer.commit(
             Commit([Schedule(f"{_JOB}:{code}:{player}:{now}", now) for code in codes])

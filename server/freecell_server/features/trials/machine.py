@@ -38,11 +38,11 @@ def _add_jobs(commit: Commit, event: ev.Event, t: Trial) -> None:
 
 def _update_lists(commit: Commit, event: ev.Event, t: Trial) -> None:
     """Past daily deals are left out, or they would bury a club's own trials. Each leads to the one before."""
-    if not t.settings.public:
+    if not (t.settings.public or isinstance(event, ev.Unlisted)):
         return
     code, key = t.code, keys.listing(t.code)
-    if t.stage == "cancelled" or (t.stage == "closed" and t.day is not None):
-        commit.writes += [Delete(key), Unrank(keys.CURRENT, code)]
+    if t.stage == "cancelled" or (t.stage == "closed" and t.day is not None) or not t.settings.public:
+        commit.writes += [Delete(key), Unrank(keys.CURRENT, code), Unrank(keys.PAST, code)]
         return
     commit.writes.append(Put(key, encode(views.listing(t, {}, 0))))
     if t.stage == "closed":

@@ -66,7 +66,9 @@ class Pace:
         shown: dict[str, tuple[bool, str]] = {}
         rivals = 0
         for player, entry in zip(roles, await self._scorebook.entries(t.code, list(roles)), strict=True):
-            if entry is not None and (ended := [each for each in entry.at_deal(index) if each.ending]):
+            if entry is not None and (
+                ended := [each for each in entry.at_deal(index) if each.ending and not each.ending.is_struck]
+            ):
                 rivals += roles[player] == "rival"
                 if rivals <= _RIVALS_SHOWN:
                     shown[player] = entry.bot, entries.result(t, ended).race

@@ -112,10 +112,10 @@ class TrialReader:
     async def _row(
         self, t: Trial, player: str, entry: Entry, deal: int | None = None
     ) -> TrialStanding | None:
-        if (score := dict(entries.scores(t, entry)).get(deal)) is None:
+        if not entry.ended:
             return None
-        place = None
-        if not t.is_blind and player not in t.disqualified:
+        place, score = None, dict(entries.scores(t, entry)).get(deal)
+        if score is not None and not t.is_blind and player not in t.disqualified:
             place = await self._store.count(keys.standings(t.code, deal), below=score) + 1
         return views.standing(t, player, (await self._names([player])).get(player, ""), entry, place)
 

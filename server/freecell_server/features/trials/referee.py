@@ -37,6 +37,11 @@ class Referee(RoomParent):
             await self._scorebook.count(trial, player_of(room.state), room.state.code, room)
         return {}
 
+    async def room_voided(self, parent: str, room: RaceLog, culprits: frozenset[str]) -> Guard:
+        async with self._trials.open(parent) as trial:
+            await self._scorebook.void(trial, room, voided=bool(culprits))
+        return {}
+
     async def sealed_room_wanted(self, parent: str, room: RaceLog) -> None:
         """Unsealing every room of a large trial takes minutes, and no reader should wait for that."""
         if self._runtime.is_stalled:

@@ -10,8 +10,9 @@ import msgspec
 
 from freecell_protocol.draw import lot
 from freecell_protocol.rooms import Player
-from freecell_server.features.results.entries import record_ruling
+from freecell_server.features.results.entries import Overruled, append
 from freecell_server.features.rooms.rules.events import Joined
+from freecell_server.features.rooms.rules.standings import is_too_fast
 from freecell_server.features.rooms.rules.state import Race
 from freecell_server.features.rooms.service import RaceLog, Rooms
 from freecell_server.node import Node
@@ -117,6 +118,22 @@ class Scorebook:
             if await self._writer.commit(commit):
                 return
 
+    async def void(self, trial: TrialLog, room: RaceLog, *, voided: bool) -> None:
+        player, code = attempts.player_of(room.state), room.state.code
+        await self.count(trial, player, code, room)
+        while True:
+            await trial.ask(None)
+            t, entry, commit = await self._begin(trial, player)
+            if entry is None:
+                return
+            entry = attempts.with_void(entry, code, voided=voided)
+            commit.writes += [
+                Put(keys.entry(t.code, player), encode(entry)),
+                *_ranks(t, player, entry, *t.indexes),
+            ]
+            if await self._writer.commit(commit):
+                return
+
     async def _begin(self, trial: TrialLog, player: str) -> tuple[Trial, Entry | None, Commit]:
         """The trial, an entry, and a commit that is guarded by both."""
         [found] = await self._store.get([key := keys.entry(trial.state.code, player)])
@@ -129,7 +146,7 @@ class Scorebook:
             commit.writes.append(Schedule(f"{keys.UNSEAL_JOB}:{t.code}", 0))
         if not t.settings.blind:
             commit.writes.append(Put(keys.run(race.code), encode(attempts.run_of(race))))
-        if t.day is not None and race.racers[0].won_at is not None:
+        if t.day is not None and race.racers[0].won_at is not None and not is_too_fast(race, race.racers[0]):
             solved, commit.versions[keys.streak(player)] = await self.solved(player)
             commit.writes.append(Put(keys.streak(player), encode(streaks.after_win(solved, t.day.number))))
 
@@ -138,18 +155,17 @@ def _rule_on_wins(commit: Commit, t: Trial, player: str, tries: Sequence[Attempt
     """A disqualified player's wins are void, so they hold no record."""
     for attempt in tries:
         if attempt.ending is not None and attempt.ending.time_ms is not None:
-            record_ruling(
-                commit, attempt.race, None if player in t.disqualified else {0: 1}, t.at - t.stepped
+            append(
+                commit,
+                Overruled(attempt.race, None if player in t.disqualified else {0: 1}),
+                t.at - t.stepped,
             )
 
 
 def _ranks(t: Trial, player: str, entry: Entry, *indexes: int) -> list[Write]:
     """Their place in the standings, and in those of these deals."""
-    wanted = {
-        keys.standings(t.code, index): score
-        for index, score in entries.scores(t, entry)
-        if index in (None, *indexes)
-    }
-    if player in t.disqualified:
-        return [Unrank(key, player) for key in wanted]
-    return [Rank(key, player, score) for key, score in wanted.items()]
+    scores = {} if player in t.disqualified else dict(entries.scores(t, entry))
+    wanted = {keys.standings(t.code, index): scores.get(index) for index in (None, *indexes)}
+    return [
+        Unrank(key, player) if score is None else Rank(key, player, score) for key, score in wanted.items()
+    ]

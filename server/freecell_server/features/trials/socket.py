@@ -7,6 +7,7 @@ from freecell_protocol import to_server as msg
 from freecell_protocol.codec import unknown_settings
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.text import plain
+from freecell_server.features.community.service import Community
 from freecell_server.features.players.service import Players
 from freecell_server.features.rooms.connection import RoomConnection
 from freecell_server.features.rooms.service import Rooms
@@ -31,10 +32,9 @@ def register(node: Node, trials: Trials, scorebook: Scorebook, pace: Pace) -> No
     async def create(session: Session, request: msg.CreateTrial) -> out.Created:
         player = session.require_player()
         node.get(Rooms).allowance.spend(session.socket.address)
-        code = await trials.create(player.id, request.settings, await _ids(players, request.invited))
-        return out.Created(
-            request.id, code, ignored=unknown_settings(session.request_bytes, request.settings)
-        )
+        settings, warning = await node.get(Community).listable(player.id, request.settings)
+        code = await trials.create(player.id, settings, await _ids(players, request.invited))
+        return out.Created(request.id, code, None, warning, unknown_settings(session.request_bytes, settings))
 
     async def enter(session: Session, code: str) -> TrialHandler:
         return TrialHandler(players, trials, scorebook, session, await trials.logs.acquire_by_code(code))

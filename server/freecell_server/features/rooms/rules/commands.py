@@ -113,5 +113,13 @@ class Unseal(Struct, frozen=True):
     pass
 
 
+class Unlist(Struct, frozen=True):
+    unlisted: bool
+
+
+class CallOff(Struct, frozen=True):
+    pass
+
+
 ServerCommand: TypeAlias = ReplaceHost | FreeSeats | Without | Arrive | Steer | MoveClose | Unseal | Interrupt
-Command: TypeAlias = Act | Join | Asked | TakeHint | SeatBot | Rematch | ServerCommand
+Command: TypeAlias = Act | Join | Asked | TakeHint | SeatBot | Rematch | ServerCommand | Unlist | CallOff

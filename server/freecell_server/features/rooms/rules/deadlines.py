@@ -70,7 +70,7 @@ def due_events(race: Race) -> list[ev.Event]:
             return [ev.Started(at)]
         case "closed" if not race.started:
             return [ev.Cancelled(at, what)]
-        case "host" | "empty" | "abandoned" | "no_show":
+        case "host" | "empty" | "abandoned" | "no_show" | "moderator":
             return [ev.Cancelled(at, what)]
         case "all_done" | "time_limit" | "grace" | "closed":
             return [ev.Finished(at, what, places(race), judge_unrated(race, ended=True))]

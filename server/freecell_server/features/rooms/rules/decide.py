@@ -85,6 +85,14 @@ def decide(race: Race, command: cmd.Command, now: int) -> list[ev.Event]:
         case cmd.Unseal():
             _require_phase(race, *OVER)
             return [ev.Unsealed(now)] if race.sealed else []
+        case cmd.Unlist(unlisted):
+            return (
+                [ev.Listed(now, not unlisted)]
+                if race.settings.public == unlisted and not race.is_over
+                else []
+            )
+        case cmd.CallOff():
+            return [] if race.is_over else [ev.Cancelled(now, "moderator")]
 
 
 def acted(racer: RacerState, action: Action, now: int) -> list[ev.Event]:

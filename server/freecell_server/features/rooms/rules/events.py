@@ -129,6 +129,10 @@ class Opened(_Event, frozen=True, tag="opened"):
     """If None, it follows from the fields above: see `evolve.policy_of`."""
     score: tuple[Tally, ...] = ()
     """For a rematch: of the races before it."""
+    fastest_pace_ms: int = 0
+    """A person's win at less than this for each move is too fast to be true."""
+    is_retry: bool = False
+    """Its racer has seen the deal before, although it is secret."""
 
 
 class Joined(_Event, frozen=True, tag="joined"):
@@ -252,6 +256,12 @@ class Unsealed(_Event, frozen=True, tag="unsealed"):
     """From now on it is like any other room that is over."""
 
 
+class Listed(_Event, frozen=True, tag="listed"):
+    """A moderator took the room off the list, or put it back."""
+
+    public: bool
+
+
 class Interrupted(_Event, frozen=True, tag="interrupted"):
     """The service, or a node that a racer was on, was out between these times."""
 
@@ -273,7 +283,14 @@ SeatEvent: TypeAlias = (
 """The events, besides an action, that change one racer and nothing else."""
 
 RoomEvent: TypeAlias = (
-    HostChanged | CountdownBegan | CountdownStopped | RematchOpened | Steered | CloseMoved | Interrupted
+    HostChanged
+    | CountdownBegan
+    | CountdownStopped
+    | RematchOpened
+    | Steered
+    | CloseMoved
+    | Listed
+    | Interrupted
 )
 """The events that change the room, and none of its racers."""
 

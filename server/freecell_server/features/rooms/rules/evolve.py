@@ -49,6 +49,8 @@ def begin(event: ev.Event) -> Race:
         no_show_at=event.roll_call_at,
         closes_at=policy.closes_at,
         sealed=policy.seal != "none",
+        fastest_pace_ms=event.fastest_pace_ms,
+        is_retry=event.is_retry,
     )
     for seat, reserved in enumerate(event.fixture.seats if event.fixture else ()):
         race = _seat(race, seat, reserved.holder(seat), label=reserved.label, bot=reserved.bot)
@@ -108,6 +110,8 @@ def evolve(race: Race, event: ev.Event) -> Race:
             return replace(race, steered=event.version, closes_at=event.closes_at)
         case ev.Unsealed():
             return replace(race, sealed=False)
+        case ev.Listed():
+            return replace(race, settings=replace(race.settings, public=event.public))
         case ev.Interrupted():
             if race.starts_at is not None and race.starts_at < event.ended:
                 race = replace(race, interrupted=True)

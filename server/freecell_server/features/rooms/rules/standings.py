@@ -35,8 +35,16 @@ def describe_racer(race: Race, racer: RacerState, names: Mapping[str, str]) -> R
         hints=racer.hints,
         time_ms=None if racer.won_at is None else race.since_start(racer.won_at),
         place=racer.place,
+        too_fast=is_too_fast(race, racer),
         merit=merit(race, racer),
     )
+
+
+def is_too_fast(race: Race, racer: RacerState) -> bool:
+    """The whole run is judged, so a burst of moves after a dropped connection is never caught."""
+    if racer.won_at is None or racer.bot or racer.is_scripted:
+        return False
+    return race.since_start(racer.won_at) < racer.moves * race.fastest_pace_ms
 
 
 def home_ms(race: Race, racer: RacerState) -> int:
@@ -111,4 +119,6 @@ def judge_unrated(race: Race, *, ended: bool) -> Unrated | None:
         return "alone"
     if race.racer_of(race.caster) is not None:
         return "caster"
+    if any(is_too_fast(race, racer) for racer in racers):
+        return "pace"
     return "interrupted" if race.interrupted else None

@@ -115,6 +115,8 @@ class Race(Struct, frozen=True, kw_only=True, gc=False):
     no_show_at: int | None = None
     closes_at: int | None = None
     sealed: bool = False
+    fastest_pace_ms: int = 0
+    is_retry: bool = False
     interrupted: bool = False
     outage_ended: int = 0
     lost_ms: int = 0

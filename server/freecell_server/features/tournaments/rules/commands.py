@@ -65,5 +65,21 @@ class PairRound(Struct, frozen=True):
     pairs: list[Pair]
 
 
+class Strike(Struct, frozen=True):
+    """A moderator has voided these players' runs in a game, or with an empty id all of it."""
+
+    race: str
+    culprits: frozenset[str]
+
+
+class Unlist(Struct, frozen=True):
+    unlisted: bool
+
+
+class CallOff(Struct, frozen=True):
+    pass
+
+
+Moderation: TypeAlias = Strike | Unlist | CallOff
 RoomNews: TypeAlias = RoomIsOpen | RoomHasBegun | Report
-Command: TypeAlias = Asked | Appoint | Edit | NoteRatings | RoomNews | PairRound
+Command: TypeAlias = Asked | Appoint | Edit | NoteRatings | RoomNews | PairRound | Moderation

@@ -12,6 +12,7 @@ from . import events as ev
 from .amend import amend, find_match
 from .effects import affected
 from .entries import require_not_over, require_phase
+from .moderation import moderate
 from .state import Tournament
 
 _MOST_AUDITED = 2000
@@ -37,6 +38,8 @@ def decide(t: Tournament, command: cmd.Command, now: int) -> list[ev.Event]:
             return _edit(t, command, now)
         case cmd.NoteRatings():
             return entries.note_ratings(t, command.ratings, now)
+        case cmd.Strike() | cmd.Unlist() | cmd.CallOff():
+            return moderate(t, command, now)
         case cmd.PairRound():
             fresh = command.seq == t.seq and progress.awaits_pairing(t)
             return [progress.swiss_round(t, command.pairs, now)] if fresh else []
@@ -174,6 +177,8 @@ def _edit(t: Tournament, command: cmd.Edit, now: int) -> list[ev.Event]:
     _require_audit_room(t, command.by)
     before = replace(t.settings, starts_at=t.starts_at)
     settings = checks.edited(before, command.changes)
+    if settings.public and t.unlisted:
+        raise Refusal(ErrorCode.NOT_ALLOWED, "a moderator has taken this tournament off the list")
     checks.check_settings(settings, now, command.most_racers)
     if (capacity := checks.capacity(settings, command.most_entrants)) < len(t.seeds):
         raise Refusal(ErrorCode.LIMIT, f"that has room for {capacity} entrants, and there are {len(t.seeds)}")

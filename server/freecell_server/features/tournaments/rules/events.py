@@ -15,6 +15,9 @@ EDITION = 2
 Edition 2 has FIDE's treatment of unplayed rounds and of leavers, and breaks a round robin's ties by games.
 """
 
+MODERATOR = ""
+"""In place of an organiser, in the audit list."""
+
 Out: TypeAlias = Literal["removed", "absent", "withdrawn", "disqualified"]
 """`removed` left, or was taken off the list, before the start."""
 
@@ -206,6 +209,20 @@ class Overruled(_Event, frozen=True, tag="overruled"):
     """By seat. None voids it."""
 
 
+class Struck(_Event, frozen=True, tag="struck"):
+    """What a moderator has voided of one game, in place of what they had before."""
+
+    race: str
+    entrants: tuple[int, ...]
+    is_whole: bool
+
+
+class Unlisted(_Event, frozen=True, tag="unlisted"):
+    """By a moderator."""
+
+    unlisted: bool
+
+
 class Paused(_Event, frozen=True, tag="paused"):
     paused: bool
 
@@ -264,6 +281,8 @@ Event: TypeAlias = (
     | Voided
     | Unpaired
     | Overruled
+    | Struck
+    | Unlisted
     | Paused
     | Appointed
     | Audited

@@ -52,6 +52,12 @@ def evolve(t: Tournament, event: ev.Event) -> Tournament:
             return replace(t, entrants=t.entrants | noted)
         case ev.Overruled():
             return t
+        case ev.Struck():
+            return replace(t, struck=t.struck | {event.race: event})
+        case ev.Unlisted():
+            return replace(
+                t, unlisted=event.unlisted, settings=replace(t.settings, public=not event.unlisted)
+            )
         case ev.ClockSet():
             return replace(t, stepped=event.stepped)
         case ev.Rescheduled():

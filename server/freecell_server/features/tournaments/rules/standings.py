@@ -16,10 +16,8 @@ _ABSENT, _DISQUALIFIED = (1,), (2,)
 def _merits(t: Tournament, table: Mapping[int, Record]) -> dict[int, tuple[float, ...]]:
     """What the seeded entrants are ranked by, lowest first. `table` is their records."""
     by_results = _league_merits(t, table) if t.is_league else _knockout_merits(t)
-    return {
-        entrant: _DISQUALIFIED if t.entrants[entrant].status == "disqualified" else (0, *by_results[entrant])
-        for entrant in t.seeds
-    }
+    last = t.cheats | {entrant for entrant in t.seeds if t.entrants[entrant].status == "disqualified"}
+    return {entrant: _DISQUALIFIED if entrant in last else (0, *by_results[entrant]) for entrant in t.seeds}
 
 
 def ranked(t: Tournament, table: Mapping[int, Record]) -> list[int]:

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from freecell_protocol.tournaments import How, TournamentPhase, TournamentSettings
 
-from .events import Audited, Out, Pairing, Source
+from .events import Audited, Out, Pairing, Source, Struck
 from .shared_map import SharedMap
 
 
@@ -128,6 +128,15 @@ class Tournament(Struct, frozen=True, kw_only=True):
     """By entrant, an organiser's act that changed their tournament, until their next game is over."""
     places: dict[int, int] = {}
     ended_at: int | None = None
+    unlisted: bool = False
+    """By a moderator, so no organiser can list it."""
+    struck: dict[str, Struck] = {}
+    """By race."""
+
+    @property
+    def cheats(self) -> set[int]:
+        """The entrants whose results a moderator has voided. They are placed as if disqualified."""
+        return {entrant for each in self.struck.values() for entrant in each.entrants}
 
     @property
     def is_over(self) -> bool:

@@ -9,7 +9,7 @@ from freecell_protocol.rooms import Player
 from freecell_server.steps import Steps
 
 from .entries import accepts_entries
-from .events import Audited
+from .events import MODERATOR, Audited
 from .judge import score
 from .progress import seed_order
 from .reasons import reasons
@@ -177,7 +177,7 @@ def _standings(
     order = seed_order(t)
     seeds = {entrant: seed for seed, entrant in enumerate(order, 1)}
     unseeded = [each.id for each in t.on_the_list() if each.id not in seeds]
-    upcoming = _next_matches(t)
+    upcoming, cheats = _next_matches(t), t.cheats if t.is_over else ()
     winner = t.matches.last.winner if t.matches else None
     more_rounds = t.rounds_drawn < (t.rounds or 0)
     this_round = tuple(match.id for match in t.undecided()) if more_rounds else ()
@@ -186,6 +186,8 @@ def _standings(
         status: view.EntrantStatus = "in" if entrant.status == "removed" else entrant.status
         if status == "in" and began and not t.is_league and each not in upcoming and each != winner:
             status = "eliminated"
+        if each in cheats:
+            status = "disqualified"
         playing = status == "in" and t.phase == "running"
         match = upcoming.get(each) if playing else None
         game = match.live_game if match is not None else None
@@ -240,6 +242,5 @@ def _waiting_for(t: Tournament, match: Match, upcoming: Mapping[int, Match]) -> 
 
 def _audit_entry(act: Audited, names: Mapping[int, str], player_names: Mapping[str, str]) -> view.AuditEntry:
     named = [*(names[entrant] for entrant in act.entrants), player_names.get(act.player or "", "")]
-    return view.AuditEntry(
-        at=act.at, by=player_names.get(act.by, ""), act=act.act, text=act.text.format(*named)
-    )
+    by = "A moderator" if act.by == MODERATOR else player_names.get(act.by, "")
+    return view.AuditEntry(at=act.at, by=by, act=act.act, text=act.text.format(*named))

@@ -7,6 +7,7 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Settings
 from freecell_protocol.trials import OwnDeal
 from freecell_server.features.rooms.rules import events as room
+from freecell_server.features.rooms.rules.standings import is_too_fast
 from freecell_server.features.rooms.rules.state import Race
 
 from .decide import require_stage
@@ -44,8 +45,13 @@ def own_deal(t: Trial, entry: Entry, index: int) -> OwnDeal:
     so_far = result(t, attempts)
     is_spoilt = last.ending.interrupted and so_far.time_ms is None
     granted = last.race in t.granted or (is_spoilt and last.ending.at <= t.granted_until)
-    left = t.settings.tries - so_far.tries if so_far.time_ms is None else 0
+    left = 0 if _has_won(attempts) else t.settings.tries - so_far.tries
     return OwnDeal(index=index, running=None, tries_left=left + granted, granted=granted)
+
+
+def _has_won(attempts: list[Attempt]) -> bool:
+    """Even by a try that was struck, since whoever has solved a deal knows how."""
+    return any(each.ending and each.ending.time_ms is not None for each in attempts)
 
 
 def next_deal(deals: list[OwnDeal]) -> OwnDeal | None:
@@ -61,7 +67,7 @@ def chosen_deal(t: Trial, entry: Entry, index: int | None) -> OwnDeal:
         return deal
     if len(indexes) > 1:
         raise Refusal(ErrorCode.LIMIT, "you have played every deal of this trial")
-    is_solved = result(t, entry.at_deal(indexes[0])).time_ms is not None
+    is_solved = _has_won(entry.at_deal(indexes[0]))
     raise Refusal(ErrorCode.LIMIT, f"you have {'solved' if is_solved else 'no tries left at'} this deal")
 
 
@@ -110,9 +116,10 @@ def opening(t: Trial, entry: Entry, plain: room.Opened, now: int) -> room.Opened
         closes_at=t.closes_at,
     )
     deal = t.deals[attempt.index - 1]
-    return replace(
+    opened = replace(
         plain, at=now, stepped=t.stepped, deal=deal, policy=policy, roll_call_at=now + _ROLL_CALL_MS
     )
+    return replace(opened, is_retry=len(entry.at_deal(attempt.index)) > 1)
 
 
 def player_of(race: Race) -> str:
@@ -125,8 +132,20 @@ def ended(entry: Entry, code: str, race: Race | None) -> Entry:
         return replace(entry, attempts=tuple(each for each in entry.attempts if each.race != code))
     racer = race.racers[0]
     time_ms = None if racer.won_at is None else race.since_start(racer.won_at)
-    ending = Ending(race.ended_at or race.at, time_ms, racer.cards_home, race.interrupted)
+    ending = Ending(
+        race.ended_at or race.at, time_ms, racer.cards_home, race.interrupted, is_too_fast(race, racer)
+    )
     attempts = (replace(each, ending=ending) if each.race == code else each for each in entry.attempts)
+    return replace(entry, attempts=tuple(attempts))
+
+
+def with_void(entry: Entry, code: str, *, voided: bool) -> Entry:
+    attempts = (
+        replace(each, ending=replace(each.ending, voided=voided))
+        if each.race == code and each.ending
+        else each
+        for each in entry.attempts
+    )
     return replace(entry, attempts=tuple(attempts))
 
 

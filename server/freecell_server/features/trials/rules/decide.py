@@ -36,6 +36,9 @@ def decide(t: Trial, command: Command, now: int) -> list[ev.Event]:
     """The event, or none if it would change nothing. Raises Refusal."""
     if command.by == ev.SERVER and isinstance(command, ev.Disqualified):
         return [replace(command, at=now)] if _server_may_rule(t, command) else []
+    if command.by == ev.MODERATOR:
+        is_too_late = isinstance(command, ev.Cancelled) and t.stage not in ("upcoming", "open")
+        return [] if is_too_late or _checked(t, command) is None else [replace(command, at=now)]
     require_organiser(t, command.by)
     if (act := _checked(t, replace(command, at=now))) is None:
         return []
@@ -65,6 +68,8 @@ def _checked(t: Trial, act: ev.Act) -> ev.Act | None:
                 return None
             require_stage(t, "upcoming", "open")
             return act
+        case ev.Unlisted():
+            return act if t.settings.public == act.unlisted else None
         case ev.Appointed():
             if act.by != t.creator:
                 raise Refusal(ErrorCode.NOT_ORGANISER, "only the trial's creator can appoint organisers")

@@ -7,6 +7,7 @@ as much as to sit it out, and more than any win in it would have.
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from freecell_protocol.trials import DealResult
 
@@ -25,6 +26,13 @@ class Ending(Struct, frozen=True, array_like=True, gc=False):
     """Of a win."""
     cards_home: int
     interrupted: bool
+    too_fast: bool = False
+    voided: bool = False
+
+    @property
+    def is_struck(self) -> bool:
+        """Such a try is used up, and counts as if it had brought no card home."""
+        return self.too_fast or self.voided
 
 
 class Attempt(Struct, frozen=True, array_like=True, gc=False):
@@ -72,7 +80,8 @@ def result(t: Trial, attempts: Sequence[Attempt]) -> DealResult:
     counted: list[tuple[Ending, str]] = []
     for attempt in attempts:
         assert attempt.ending is not None
-        this = attempt.ending, attempt.race
+        ending = attempt.ending
+        this = replace(ending, time_ms=None, cards_home=0) if ending.is_struck else ending, attempt.race
         counted.append(min(this, counted.pop(), key=_order) if attempt.is_granted and counted else this)
     best, race = min(counted, key=_order)
     before_ms = (len(counted) - 1) * t.settings.time_limit * 1000
@@ -84,6 +93,7 @@ def result(t: Trial, attempts: Sequence[Attempt]) -> DealResult:
         cards_home=best.cards_home,
         interrupted=this[0].interrupted,
         granted=len(attempts) - len(counted),
+        struck=sum(ending.is_struck for ending, _ in counted),
     )
 
 
@@ -103,7 +113,7 @@ def totals(deals: Sequence[DealResult]) -> tuple[int, int]:
 
 def scores(t: Trial, entry: Entry) -> Iterator[tuple[int | None, int]]:
     """For the trial, as None, and for each deal by its index. Lower is ahead, and equal is a tie."""
-    if deals := results(t, entry):
+    if deals := [each for each in results(t, entry) if each.struck < each.tries]:
         behind, (solved, time_ms) = PROGRAMS * entry.bot, totals(deals)
         yield None, behind + (MOST_DEALS - solved) * _TIMES + time_ms
         yield from ((each.index, behind + _deal_score(each.time_ms, each.cards_home)) for each in deals)

@@ -8,6 +8,8 @@ from freecell_protocol.trials import TrialSettings
 
 SERVER = ""
 """In place of an organiser, for what follows from a ban or an erasure."""
+MODERATOR = "moderator"
+"""Likewise for a moderator's act."""
 
 
 class Day(Struct, frozen=True, array_like=True):
@@ -66,6 +68,10 @@ class Cancelled(_Act, frozen=True, tag="cancelled"):
     pass
 
 
+class Unlisted(_Act, frozen=True, tag="unlisted"):
+    unlisted: bool
+
+
 class Appointed(_Act, frozen=True, tag="appointed"):
     player: str
     organiser: bool
@@ -99,7 +105,7 @@ class GrantedToAll(_Act, frozen=True, tag="granted_to_all"):
     """So may every try that was interrupted, and has ended unsolved by now."""
 
 
-Act: TypeAlias = Extended | Cancelled | Appointed | Invited | Disqualified | Granted | GrantedToAll
+Act: TypeAlias = Extended | Cancelled | Unlisted | Appointed | Invited | Disqualified | Granted | GrantedToAll
 """What an organiser does. Each is a line of the audit list."""
 
 Event: TypeAlias = Created | ClockSet | Opened | WindowEnded | Closed | Act

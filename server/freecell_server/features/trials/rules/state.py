@@ -84,6 +84,8 @@ def evolve(t: Trial, event: ev.Event) -> Trial:
             return replace(t, stage="closed")
         case ev.Cancelled():
             return replace(t, stage="cancelled")
+        case ev.Unlisted():
+            return replace(t, settings=replace(t.settings, public=not event.unlisted))
         case ev.Extended():
             return replace(t, closes_at=t.closes_at + event.seconds * 1000)
         case ev.Appointed():

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from freecell_protocol.errors import Refusal
 from freecell_protocol.links import trial_link
 from freecell_protocol.rooms import Player
-from freecell_protocol.text import clock
+from freecell_protocol.text import clock, duration
 from freecell_protocol.tournaments import AuditEntry
 from freecell_protocol.trials import OwnTrial, Streak, TrialListing, TrialStanding
 
@@ -97,16 +97,21 @@ def _share_line(t: Trial, mine: TrialStanding, streak: Streak | None, site: str)
 def audit(t: Trial, names: Mapping[str, str]) -> Iterator[AuditEntry]:
     for act in t.acts:
         request, text = _told(act, names)
-        by = "The server" if act.by == ev.SERVER else names.get(act.by, "")
+        by = {ev.SERVER: "The server", ev.MODERATOR: "A moderator"}.get(act.by) or names.get(act.by, "")
         yield AuditEntry(at=act.at, by=by, act=request, text=text)
 
 
 def _told(act: ev.Act, names: Mapping[str, str]) -> tuple[str, str]:
     match act:
         case ev.Extended():
-            return "extend", f"put the close off by {_duration(act.seconds)}"
+            return "extend", f"put the close off by {duration(act.seconds)}"
         case ev.Cancelled():
             return "cancel", "cancelled the trial"
+        case ev.Unlisted():
+            return (
+                "unlist",
+                "took the trial off the list" if act.unlisted else "put the trial back on the list",
+            )
         case ev.Appointed():
             name = names.get(act.player, "")
             return (
@@ -127,12 +132,3 @@ def _told(act: ev.Act, names: Mapping[str, str]) -> tuple[str, str]:
             return "grant_try", f"granted {names.get(act.player, '')} a new try at deal {act.index}"
         case ev.GrantedToAll():
             return "grant_try", "granted a new try for each one that an outage had spoilt"
-
-
-def _duration(seconds: int) -> str:
-    units = {"day": 86_400, "hour": 3600, "minute": 60, "second": 1}
-    return next(_count(seconds // size, unit) for unit, size in units.items() if seconds % size == 0)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,111 @@
+"""Rooms, tournaments and trials, as far as moderators deal with them alike."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any, NamedTuple
+
+from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.links import room_link, tournament_link, trial_link
+from freecell_protocol.moderation import PlaceKind
+from freecell_protocol.rooms import room_code
+from freecell_server.features.players.named_logs import NamedLog, NamedLogs
+from freecell_server.features.rooms.rules import commands as room
+from freecell_server.features.rooms.rules.state import Race
+from freecell_server.features.rooms.service import Rooms
+from freecell_server.features.tournaments.rules import commands as tournament
+from freecell_server.features.tournaments.rules.state import Tournament
+from freecell_server.features.tournaments.service import Tournaments
+from freecell_server.features.trials.rules import events as trial
+from freecell_server.features.trials.rules.state import Trial
+from freecell_server.features.trials.service import Trials
+from freecell_server.node import Node
+from freecell_server.runtime.due import NoSuchLog
+
+
+class Place(NamedTuple):
+    code: str
+    title: str
+    owners: tuple[str, ...]
+    """Its host, or its creator and then its other organisers."""
+    is_listed: bool
+    is_over: bool
+    fixed: str | None = None
+    """Why it can be neither unlisted nor cancelled."""
+
+
+def _room(race: Race) -> Place:
+    is_game = race.policy.seats == "reserved"
+    return Place(
+        race.code,
+        "",
+        tuple(filter(None, [race.host]))
+        or tuple(each.player for each in race.racers.values() if each.is_player),
+        race.settings.public and not race.is_over,
+        race.is_over,
+        "that room belongs to an event: cancel the event, or void the race when it is over"
+        if is_game
+        else None,
+    )
+
+
+def _tournament(t: Tournament) -> Place:
+    return Place(
+        t.code, t.settings.name, t.organisers, t.settings.public and t.phase != "cancelled", t.is_over
+    )
+
+
+def _trial(t: Trial) -> Place:
+    return Place(
+        t.code,
+        t.settings.name,
+        (*filter(None, [t.creator]), *t.organisers),
+        t.settings.public and t.stage != "cancelled",
+        t.stage not in ("upcoming", "open"),
+        None if t.day is None else "only the operator can turn the daily deal off",
+    )
+
+
+class Kind(NamedTuple):
+    logs: Callable[[Node], NamedLogs[Any, Any, Any]]
+    describe: Callable[[Any], Place]
+    link: Callable[[str, str], str]
+    unlist: Callable[[bool], object]
+    call_off: object
+
+
+KINDS: dict[PlaceKind, Kind] = {
+    "room": Kind(lambda node: node.get(Rooms).logs, _room, room_link, room.Unlist, room.CallOff()),
+    "tournament": Kind(
+        lambda node: node.get(Tournaments).logs,
+        _tournament,
+        tournament_link,
+        tournament.Unlist,
+        tournament.CallOff(),
+    ),
+    "trial": Kind(
+        lambda node: node.get(Trials).logs,
+        _trial,
+        trial_link,
+        lambda unlisted: trial.Unlisted(0, trial.MODERATOR, unlisted),
+        trial.Cancelled(0, trial.MODERATOR),
+    ),
+}
+
+
+def path_of(place: tuple[PlaceKind, str] | None) -> str | None:
+    return None if place is None else KINDS[place[0]].link("", place[1])
+
+
+@asynccontextmanager
+async def opened(node: Node, kind: PlaceKind, typed_code: str) -> AsyncIterator[NamedLog[Any, Any, Any]]:
+    """It writes nothing, so an operator's command can use it with no server running. Raises Refusal."""
+    try:
+        async with KINDS[kind].logs(node).open(room_code(typed_code) or "") as log:
+            yield log
+    except NoSuchLog:
+        raise Refusal(ErrorCode.NOT_FOUND, f"there is no {kind} with that code") from None
+
+
+async def find(node: Node, kind: PlaceKind, typed_code: str) -> Place:
+    async with opened(node, kind, typed_code) as log:
+        return KINDS[kind].describe(await log.latest())

@@ -1,0 +1,1 @@
+"""What an act is, who may do and undo one, and what stands out in a run."""

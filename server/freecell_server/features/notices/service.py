@@ -1,0 +1,46 @@
+"""Keeping each player's notices. To add one twice is to add it once."""
+
+import msgspec
+
+from freecell_protocol.community import Notice
+from freecell_server.features.online.preferences import topic
+from freecell_server.store import Commit, Delete, Expire, Put, Rank, Store, Trim, Unrank
+
+_KEPT_MS = 90 * 24 * 3600 * 1000
+_SHOWN = 20
+
+
+def add(commit: Commit, player: str, notice: Notice) -> None:
+    index, key = _index_key(player), _key(player, notice.id)
+    commit.writes += [Put(key, msgspec.msgpack.encode(notice)), Expire(key, _KEPT_MS)]
+    commit.writes += [
+        Rank(index, notice.id, notice.at),
+        Trim(index, notice.at - _KEPT_MS),
+        Expire(index, _KEPT_MS),
+    ]
+    commit.wakes.append(topic(player))
+
+
+def remove(commit: Commit, player: str, notice: str) -> None:
+    commit.writes += [Delete(_key(player, notice)), Unrank(_index_key(player), notice)]
+    commit.wakes.append(topic(player))
+
+
+async def read(store: Store, player: str) -> list[Notice]:
+    """The latest, oldest first."""
+    latest = await store.ranking(_index_key(player), descending=True, limit=_SHOWN)
+    records = await store.get([_key(player, each.member) for each in reversed(latest)])
+    return [msgspec.msgpack.decode(record.value, type=Notice) for record in records if record]
+
+
+async def remove_all(store: Store, commit: Commit, player: str) -> None:
+    for each in await store.ranking(_index_key(player)):
+        remove(commit, player, each.member)
+
+
+def _index_key(player: str) -> str:
+    return f"notices:{player}"
+
+
+def _key(player: str, notice: str) -> str:
+    return f"notice:{player}:{notice}"
