@@ -283,6 +283,7 @@ async def test_rulings_and_a_rebuild_end_where_the_right_results_would_have(serv
 
     async def fold(node, pick):
         players = [await node.get(Players).register(name, name * 16, bot=False) for name in names]
+        players = [found.player for found in players]
         log = pick(made_up_log(seed, [player.id for player in players]))
         for start in range(0, len(log), 7):
             entries = [Append(results.LOG, msgspec.msgpack.encode(each)) for each in log[start : start + 7]]

@@ -124,6 +124,10 @@ class Room(Table):
         self.race = replace(self.race, closes_at=self.now + ms)
         return self
 
+    def with_fastest_pace(self, ms):
+        self.race = replace(self.race, fastest_pace_ms=ms)
+        return self
+
     def unsealed(self):
         return self.do(cmd.Unseal())
 
@@ -302,6 +306,8 @@ TABLE = {
             lambda r: r.run().asks("host", msg.Disqualify(1)), "refused; running: A, B"),
         Row(("rated",), "AB", "The host tries to cancel",
             lambda r: r.run().asks("host", msg.Cancel()), "refused; running: A, B"),
+        Row(UNBOOKED, "AB", "A moderator cancels", lambda r: r.run().do(cmd.CallOff()),
+            "cancelled (`moderator`)"),
         Row(HOSTED, "AB", "A finishes. The host tries to disqualify A, and to cancel. B forfeits.",
             lambda r: r.run().finish("A").asks("host", msg.Disqualify(0))
                 .asks("host", msg.Cancel()).give_up("B"),
@@ -348,6 +354,9 @@ TABLE = {
             "`time_limit`: 1 B, 2 A", B_BEATS_A),
         Row(EVERY, "AB", "Time runs out with no card home",
             lambda r: r.run().to_the_limit(), "`time_limit`: 1 A, 1 B", "A +0, B +0"),
+        Row(("rated", "quick"), "AB", "A finishes at under 150 ms a move, and B forfeits",
+            lambda r: r.with_fastest_pace(150).run().finish("A").give_up("B"),
+            "`all_done`: 1 A finished, 2 B forfeited"),
         Row(EVERY, "AB", "The server is out for a while. Then time runs out with A ahead.",
             lambda r: r.run().outage().home("A", 1).to_the_limit(),
             "`time_limit`: 1 A, 2 B"),

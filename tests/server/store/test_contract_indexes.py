@@ -206,3 +206,14 @@ async def test_scan_gives_everything_whole_however_much_there_is(store, writer):
         **{key: Item(key, Record(b"t", b"x"), None) for key in ("due", "format", "writer:writer")},
     }
     assert len(await store.ranking("")) == len(await store.read_log("log:x")) == PAGE
+
+
+async def test_record_keys_names_every_record_with_a_prefix_and_nothing_else(store, writer):
+    wanted = {f"p*:{number}" for number in range(PAGE + 20)}
+    others = [Put("p*", b""), Put("px:1", b""), Append("p*:log", b""), Rank("p*:ranking", "a", 1)]
+    await writer.write(*(Put(key, b"") for key in wanted), *others)
+    found, cursor = await store.record_keys("p*:", "")
+    while cursor:
+        more, cursor = await store.record_keys("p*:", cursor)
+        found += more
+    assert set(found) == wanted
