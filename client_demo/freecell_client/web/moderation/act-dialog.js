@@ -83,5 +83,6 @@ export function choice(label, options, usual) {
     null,
     options.map(([value, words]) => h("option", { selected: value === usual }, words)),
   );
-  return { el: field(label, select), select, value: () => options[select.selectedIndex][0] };
+  const chosen = () => options[select.selectedIndex];
+  return { el: field(label, select), select, value: () => chosen()[0], words: () => chosen()[1] };
 }

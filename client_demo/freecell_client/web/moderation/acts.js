@@ -104,7 +104,7 @@ export function closeReportDialog(report) {
   });
 }
 
-/** @param {LoggedAct} act */
+/** @param {Pick<LoggedAct, "id" | "by" | "text" | "player" | "path">} act */
 export function undoDialog({ id, by, text, player, path }) {
   return actDialog({
     key: `undo.${id}`,
