@@ -72,8 +72,8 @@ export async function communityTab() {
     save,
     hinted(field("Name", name), "It heads every page."),
     hinted(field("Rules", rules), "Plain text, which everyone can read on the community's page."),
-    hinted(signUp.el, "Names that exist are not affected, and anyone can still watch."),
-    hinted(listedBy.el, "Others' tournaments and trials are unlisted, and work by their links."),
+    hinted(signUp.el, "Either way, names that exist stay, and anyone can watch."),
+    hinted(listedBy.el, "A tournament or a trial that is not listed still works by its link."),
     h("div", "row", button("Save", null, { kind: "primary" })),
   );
   const forgetDraft = keepDraft(settings, "community");

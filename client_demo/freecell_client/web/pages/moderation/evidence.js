@@ -31,7 +31,7 @@ export async function showEvidence({ el, signal }, read, draw) {
   let report = new URLSearchParams(location.search).get("report");
   const page = h("div", "page narrow moderation");
   const redraw = redrawing(page, (/** @type {[Evidence, string | null]} */ [evidence]) => [
-    h("div", "row", linkButton("Moderation", "/moderation", { kind: "small", icon: "back" })),
+    h("div", "row", linkButton("Back to the reports", "/moderation", { kind: "small" })),
     ...draw(evidence, { report, refresh, closedReport }),
   ]);
   async function load() {
@@ -65,7 +65,7 @@ export function runRow({ time_ms, moves, pace_ms, variation, agreement, notes },
     agreement === null ? null : `${Math.round(agreement * 100)}%`,
   ];
   const signs = SIGNS.map(([sign], i) =>
-    h("div", null, h("dt", null, sign), h("dd", values[i] ? null : "muted", values[i] ?? "None")),
+    h("div", null, h("dt", null, sign), h("dd", values[i] ? null : "muted", values[i] ?? "–")),
   );
   const outcome = `${time_ms === null ? "Did not finish" : raceTime(time_ms)}, ${counted(moves, "move")}`;
   return h(
@@ -83,5 +83,9 @@ export const signsExplained = () =>
     "div",
     "points fine ruled",
     SIGNS.map(([sign, meaning]) => h("p", null, h("b", null, `${sign}. `), meaning)),
-    h("p", null, "Evidence decides nothing: each sign has honest causes too, and a short run shows few."),
+    h(
+      "p",
+      null,
+      "Evidence decides nothing: each sign has honest causes too. A dash is one that could not be measured.",
+    ),
   );
