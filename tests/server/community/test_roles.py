@@ -29,8 +29,8 @@ REQUESTS = {
     "rooms": [
         (ANYONE, "watch analyse"),
         (PLAYERS, "say pace rematch"),
-        (HOST, "ready hint forfeit invite_racer add_bot remove disqualify start cancel"),
-        (PLAYERS, "leave join"),
+        (HOST, "ready hint forfeit invite_racer add_bot remove disqualify start cancel leave"),
+        (PLAYERS, "join"),
     ],
     "tournaments": [
         (ANYONE, "follow check_key"),
