@@ -40,5 +40,7 @@ async def test_the_page_of_limits_gives_each_message_and_route_its_charge(tmp_pa
         charges |= {kind.__struct_config__.tag: each.cost for kind, each in messages.registered.items()}
     assert charges.keys() == decode_to_server.types.keys()
     for path, cost in routes.items():
-        charges[re.sub("RACE|TOURNAMENT|TRIAL|PLAYER", "ID", path).replace("DEAL", "N")] = cost
+        charges[re.sub("RACE|TOURNAMENT|TRIAL|SCHEDULE|SEASON|PLAYER", "ID", path).replace("DEAL", "N")] = (
+            cost
+        )
     assert _documented_charges() == charges | {"/healthz": 0.5, "/readyz": 0.5, "/metrics": 3}

@@ -2,6 +2,7 @@
 
 from freecell_protocol.engine import Board, Game, IllegalMove, Move, NotationError, solve
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.events import Repeat, SeasonSettings
 from freecell_protocol.rooms import Racer, Settings
 from freecell_protocol.tournaments import TournamentSettings
 from freecell_protocol.trials import TrialSettings
@@ -9,6 +10,7 @@ from freecell_protocol.trials import TrialSettings
 from .sdk.account import Account
 from .sdk.client import Client
 from .sdk.errors import Cancelled, Unreachable
+from .sdk.events import Events
 from .sdk.inbox import Inbox
 from .sdk.live import ConnectionChanged, Update
 from .sdk.moderation import Moderation
@@ -24,6 +26,7 @@ __all__ = [
     "Client",
     "ConnectionChanged",
     "ErrorCode",
+    "Events",
     "Game",
     "IllegalMove",
     "Inbox",
@@ -33,7 +36,9 @@ __all__ = [
     "Queue",
     "Racer",
     "Refusal",
+    "Repeat",
     "Room",
+    "SeasonSettings",
     "Settings",
     "Tournament",
     "TournamentSettings",

@@ -2,6 +2,7 @@
 
 __all__ = [
     "challenge_link",
+    "event_link",
     "invitation_link",
     "pairing_link",
     "private_link",
@@ -37,6 +38,11 @@ def tournament_caster_link(site: str, code: str, key: str) -> str:
 
 def trial_link(site: str, code: str) -> str:
     return f"{site}/trials/{code}"
+
+
+def event_link(site: str, kind: str, code: str) -> str:
+    """Of a tournament, a trial, a schedule or a season."""
+    return tournament_link(site, code) if kind == "tournament" else f"{site}/{kind}s/{code}"
 
 
 def private_link(site: str, token: str) -> str:

@@ -22,8 +22,8 @@ __all__ = [
     "RunEvidence",
 ]
 
-PlaceKind: TypeAlias = Literal["room", "tournament", "trial"]
-Subject: TypeAlias = Literal["player", "line", "room", "tournament", "trial"]
+PlaceKind: TypeAlias = Literal["room", "tournament", "trial", "schedule", "season"]
+Subject: TypeAlias = Literal["player", "line", "room", "tournament", "trial", "schedule", "season"]
 
 
 class LineRef(Struct, frozen=True, kw_only=True):

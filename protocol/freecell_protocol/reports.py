@@ -12,6 +12,7 @@ from .rooms import (
     Boards,
     EndReason,
     Fixture,
+    Listing,
     Parent,
     Phase,
     Player,
@@ -27,17 +28,22 @@ __all__ = [
     "BestTime",
     "BestTimes",
     "DealPage",
+    "FinishedRace",
     "Leaderboard",
     "LiveGame",
+    "LiveGames",
     "PastRace",
     "PlayerPage",
     "RaceReport",
     "RankedPlayer",
     "RatingPoint",
     "Replay",
+    "ResultPage",
     "Rivalries",
     "Rivalry",
+    "RoomList",
     "Run",
+    "ServerInfo",
     "Stats",
     "TimedAction",
     "TournamentPage",
@@ -252,3 +258,51 @@ class LiveGame(Struct, frozen=True, kw_only=True):
     gap: int
     """Cards home between the last racer who would go on and the first who would not."""
     standings: list[Racer]
+
+
+class LiveGames(Struct, frozen=True, kw_only=True):
+    """A tournament's games that are on, the closest first."""
+
+    games: list[LiveGame]
+
+
+class RoomList(Struct, frozen=True, kw_only=True):
+    """The public rooms."""
+
+    rooms: list[Listing]
+
+
+class ServerInfo(Struct, frozen=True, kw_only=True):
+    """What a server says of itself."""
+
+    version: str
+    protocol: str
+    url: str
+    """The base for links to share."""
+    limits: dict[str, int]
+    name: str
+    """The community's."""
+
+
+class FinishedRace(Struct, frozen=True, kw_only=True):
+    """A race in a listed room or event, as it counts now."""
+
+    race: str
+    deal: int
+    ended_at: int
+    unrated: Annotated[str, open_enum(Unrated)] | None
+    tournament: str | None
+    trial: str | None
+    ruling: Ruling | None
+    standings: list[Racer]
+    """Best first, and without anyone whose run is void."""
+
+
+class ResultPage(Struct, frozen=True, kw_only=True):
+    """The results that follow a cursor. A race comes again whenever it is corrected, voided or restored."""
+
+    results: list[FinishedRace]
+    cursor: str
+    """Give it as `after`, to go on from here."""
+    more: bool
+    """If not, you are up to date."""

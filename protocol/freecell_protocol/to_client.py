@@ -57,7 +57,7 @@ class Pong(Answer, frozen=True, tag="pong"):
 
 
 class Created(Answer, frozen=True, tag="created"):
-    """Answers `create`, `race_ghost`, `create_tournament`, `create_trial`, `attempt` and `rematch`."""
+    """Answers a request that makes something, such as `create`, `attempt`, `rematch` or `run_again`."""
 
     code: str
     caster_key: str | None = None

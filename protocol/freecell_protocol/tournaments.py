@@ -42,7 +42,7 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
     public: bool = True
     """Whether it is listed."""
     open: bool = True
-    """Whether anyone with the link can enter. If not, only the roster plays."""
+    """Whether anyone with the link can enter. If not, only the roster, the invited and qualifiers play."""
     size: Annotated[int, Meta(ge=2, le=4096)] | None = None
     """Entrants at most. Nil is as many as the server and the format allow."""
     seeding: Literal["list", "random", "rating"] = "list"
@@ -56,7 +56,7 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
     heat_size: Annotated[int, Meta(ge=2, le=1024)] = 4
     """Racers in a heat, at most."""
     advance: Annotated[int, Meta(ge=1, le=512)] = 2
-    """How many of each heat go on: at most half of `heat_size`."""
+    """How many of each group go on, or of each heat, where it is at most half of `heat_size`."""
     starts_at: Annotated[int, Meta(ge=0, le=2**53 - 1)] | None = None
     """Nil leaves the start to an organiser."""
     check_in: Annotated[int, Meta(ge=0, le=86_400)] = 900
@@ -76,6 +76,16 @@ class TournamentSettings(Struct, frozen=True, kw_only=True):
     """As for a room."""
     caster: bool = False
     """The creator gets one caster key for all of the tournament's rooms."""
+    description: Annotated[str, Meta(max_length=2000)] = ""
+    """Plain text in lines."""
+    qualify_from: Annotated[str, Meta(max_length=100)] | None = None
+    """An event or a season of yours, such as `trial:K7QX4M`, whose best are entered, as its seeds."""
+    qualify_top: Annotated[int, Meta(ge=1, le=1024)] = 8
+    """How many of them. From groups it is each group's `advance`."""
+    groups: Annotated[int, Meta(ge=1, le=26)] | None = None
+    """A round robin is played in so many groups. With a knockout's format, those come first and feed it."""
+    starts_after: Annotated[int, Meta(ge=0, le=86_400)] | None = None
+    """With no `starts_at`, it starts this many seconds after its earlier stage. After groups, nil is 60."""
 
 
 class Standing(Struct, frozen=True, kw_only=True):
@@ -126,6 +136,10 @@ class Standing(Struct, frozen=True, kw_only=True):
     """A sentence for them on their latest match, if a bye, a walkover or a no-show decided it."""
     tied: bool = False
     """While a league runs: no tie-break separates them from the entrant listed before them."""
+    group: str | None = None
+    """Such as `B`. The standings then go group by group, and `place` is their place in it."""
+    qualified: str | None = None
+    """How they came from an earlier stage, such as `Place 2 in group B`."""
 
 
 class Slot(Struct, frozen=True, kw_only=True):
@@ -230,6 +244,14 @@ class TournamentInfo(Struct, frozen=True, kw_only=True):
     """Sentences for everyone, such as that the set start has passed with too few players."""
     barred: tuple[str, ...] = ()
     """The ids of the players whom an organiser has removed or disqualified, and who cannot enter again."""
+    invited: tuple[Player, ...] = ()
+    """Those who are invited and have not entered."""
+    next_stage: str | None = None
+    """For a group stage, the code of its knockout."""
+    group_stage: str | None = None
+    """For that knockout, the code of the group stage."""
+    awaits_qualifiers: bool = False
+    """It cannot start until its earlier stage has ended."""
     standings: list[Standing]
     """Best first, or in seed order before the start."""
     matches: list[Match]

@@ -19,9 +19,14 @@ _FOLDERS = (
     "notices",
     "invitations",
     "me",
+    "events",
+    "schedules",
+    "seasons",
+    "announcements",
     "rosters",
     "accounts",
     "moderation",
+    "api",
     "site",  # Last, since it takes every path that is left.
 )
 FEATURES: list[Feature] = [import_module(f"{__package__}.features.{name}").FEATURE for name in _FOLDERS]

@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 import zoneinfo
 from collections.abc import Iterable
 from dataclasses import Field, dataclass, field, fields
@@ -23,6 +24,7 @@ CHOICES = {
     "log_level": ("debug", "info", "warning", "error"),
     "log_format": ("text", "json"),
     "daily_deal": ("on", "off"),
+    "private_webhooks": ("on", "off"),
 }
 
 
@@ -50,6 +52,11 @@ class Config:
     log_level: str = _option("info", "debug, info, warning or error")
     daily_deal: str = _option("on", "on, or off for a server with no daily deal")
     time_zone: str = _option("UTC", "whose midnight begins a new daily deal, such as Europe/Berlin")
+    webhook_url: str | None = _option(None, "announce listed events to this address, which may be Discord's")
+    webhook_secret: str | None = _option(
+        None, "sign those with this, such as whsec_ and then base64; or one is made"
+    )
+    private_webhooks: str = _option("off", "on lets the owner's webhooks reach this machine and its network")
 
     max_message_bytes: int = _option(64 * 1024, "largest incoming message", least=1024)
     max_unsent_bytes: int = _option(
@@ -139,6 +146,12 @@ def _text(name: str, text: object) -> str:
         return text.lower()
     if name == "public_url" and text and not _is_site(text):
         raise ValueError("must be like https://race.example.org, with no path")
+    if name == "webhook_url" and not is_web_address(text):
+        raise ValueError("must be an address that begins with https:// or http://")
+    if name == "webhook_secret" and not re.fullmatch(
+        r"(whsec_)?([A-Za-z0-9+/]{4}){6,}([A-Za-z0-9+/]{2,3}=*)?", text
+    ):
+        raise ValueError("must be whsec_ and then at least 24 characters of base64")
     if name == "time_zone":
         try:
             zoneinfo.ZoneInfo(text)
@@ -157,6 +170,14 @@ def _text(name: str, text: object) -> str:
 def is_utf8(text: str) -> bool:
     """Python gives each byte of an argument that it cannot decode as a surrogate."""
     return not any("\ud800" <= character <= "\udfff" for character in text)
+
+
+def is_web_address(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0 and text.isprintable()
+    except ValueError:
+        return False
 
 
 def _is_site(text: str) -> bool:

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from .config import Config
 from .runtime.core import Runtime
-from .store import Store
+from .runtime.due import Guard
+from .store import UPGRADED_JOB, Store
 from .transport.gateway import Gateway
 
 T = TypeVar("T")
@@ -41,6 +42,9 @@ class Node:
         self.sockets, self.routes, self.metrics = gateway.sockets, gateway.routes, gateway.metrics
         self.on_start: list[Callable[[], Awaitable[None]]] = []
         """Called when the runtime has started, before anyone can connect."""
+        self.migrations: list[Callable[[], Awaitable[None]]] = []
+        """Called in the background, at least once, when the store's data has come from an older format."""
+        self.runtime.due.handle(UPGRADED_JOB, self._migrate)
         self._services: dict[type[Any], object] = {}
         for feature in features:
             feature.install(self)
@@ -52,6 +56,11 @@ class Node:
 
     def get(self, kind: type[T]) -> T:
         return cast(T, self._services[kind])
+
+    async def _migrate(self, _: str) -> Guard:
+        for migrate in self.migrations:
+            await migrate()
+        return {}
 
     async def start(self) -> None:
         """Raises StoreError, or OSError if it cannot listen."""

@@ -82,7 +82,7 @@ async def test_a_file_is_compressed_only_for_those_who_take_that(server, accepte
 
 
 @pytest.mark.config(allow_origins=("https://club.example", "*"))
-async def test_only_allowed_sites_pages_may_read_the_api(server):
+async def test_any_sites_pages_may_read_the_api_and_nothing_else(server):
     async def allowed(origin, method="GET", **more):
         _, headers, _ = await http(server.url, "/api/rooms", method, Origin=origin, **more)
         return headers.get("Access-Control-Allow-Origin")
@@ -90,7 +90,12 @@ async def test_only_allowed_sites_pages_may_read_the_api(server):
     preflight = {"Access_Control_Request_Method": "GET", "Access_Control_Request_Headers": "authorization"}
     assert await allowed("https://club.example") == "https://club.example"
     assert await allowed("https://club.example", "OPTIONS", **preflight) == "https://club.example"
-    assert await allowed("https://other.example") is None
+    assert await allowed("https://other.example") == "*"
+    assert await allowed("https://other.example", "OPTIONS", **preflight) == "*"
+    assert (
+        "Access-Control-Allow-Origin"
+        not in (await http(server.url, "/metrics", Origin="https://other.example"))[1]
+    )
 
 
 async def test_metrics_come_in_the_format_that_was_asked_for(server):

@@ -22,6 +22,9 @@ SAMPLES = {
     "daily_deal": "off",
     "time_zone": "Europe/Berlin",
     "public_url": "https://race.example",
+    "webhook_url": "http://127.0.0.1:1/hook",
+    "webhook_secret": "whsec_" + "A" * 32,
+    "private_webhooks": "on",
     "trusted_proxies": "::1",
 }
 

@@ -21,9 +21,11 @@ from freecell_protocol.reports import (
     DealPage,
     Leaderboard,
     LiveGame,
+    LiveGames,
     PlayerPage,
     RaceReport,
     Replay,
+    ResultPage,
     Rivalries,
     TournamentPage,
 )
@@ -36,6 +38,7 @@ from .account import Account
 from .address import DEFAULT_URL, Address
 from .arguments import checked_code, checked_seat, checked_text, player_path
 from .connection import Connection
+from .events import Events
 from .inbox import Inbox
 from .live import Live
 from .moderation import Moderation
@@ -55,10 +58,6 @@ _WENT_ON_WITHOUT_US = (ErrorCode.REMOVED, ErrorCode.NOT_SEATED, ErrorCode.WRONG_
 
 class _About(msgspec.Struct):
     url: str
-
-
-class _LiveGames(msgspec.Struct):
-    games: list[LiveGame]
 
 
 class Client:
@@ -99,6 +98,7 @@ class Client:
         self._patience = patience
         self._live: list[Live] = []
         self.account = Account(self)
+        self.events = Events(self)
         self.moderation = Moderation(self)
 
     @property
@@ -258,10 +258,13 @@ class Client:
         return (await self._read("/api/server", _About)).url
 
     async def create_tournament(
-        self, settings: TournamentSettings | None = None, roster: Sequence[str] = ()
+        self,
+        settings: TournamentSettings | None = None,
+        roster: Sequence[str] = (),
+        invited: Sequence[str] = (),
     ) -> to_client.Created:
         """Create a tournament that you organise. `roster` is names in seed order."""
-        request = to_server.CreateTournament(settings or TournamentSettings(), tuple(roster))
+        request = to_server.CreateTournament(settings or TournamentSettings(), tuple(roster), tuple(invited))
         return cast(to_client.Created, await self._ask(request))
 
     async def follow(self, code: str) -> Tournament:
@@ -284,7 +287,7 @@ class Client:
 
     async def live_games(self, code: str) -> list[LiveGame]:
         """A tournament's games that are on, the closest first."""
-        return (await self._read(f"/api/tournaments/{checked_code(code)}/live", _LiveGames)).games
+        return (await self._read(f"/api/tournaments/{checked_code(code)}/live", LiveGames)).games
 
     async def create_trial(
         self, settings: TrialSettings | None = None, invited: Sequence[str] = ()
@@ -326,6 +329,10 @@ class Client:
         """Each racer's line of play, as a moves file."""
         path = f"/api/races/{checked_code(code)}/moves.txt"
         return await self._nodes.first(partial(fetch_text, path=path, headers=self._signature()))
+
+    async def results(self, after: str = "") -> ResultPage:
+        """The public results that follow the `cursor` of an earlier page, or the first of all."""
+        return await self._read(f"/api/results?after={quote(after)}", ResultPage)
 
     async def leaderboard(self, *, offset: int = 0, limit: int = 20) -> Leaderboard:
         return await self._read(f"/api/leaderboard?offset={offset}&limit={limit}", Leaderboard)

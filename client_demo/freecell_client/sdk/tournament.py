@@ -124,6 +124,15 @@ class Tournament(Live):
     async def add_entrants(self, names: Sequence[str]) -> None:
         await self._connection.request(to_server.AddEntrants(tuple(names)))
 
+    async def invite(self, names: Sequence[str], *, invited: bool = True) -> None:
+        """Let these players enter with no claim link, and tell them."""
+        await self._request_until_answered(
+            to_server.Invite((names,) if isinstance(names, str) else tuple(names), invited)
+        )
+
+    async def describe(self, text: str) -> None:
+        await self._request_until_answered(to_server.Describe(text))
+
     async def claims(self) -> list[Claim]:
         """The keys of the roster names that are waiting to be claimed."""
         return cast(to_client.Claims, await self._connection.request(to_server.GetClaims())).claims

@@ -74,6 +74,9 @@ class Trial:
     async def invite(self, names: Sequence[str], *, invited: bool = True) -> None:
         await self._ask(to_server.Invite((names,) if isinstance(names, str) else tuple(names), invited))
 
+    async def describe(self, text: str) -> None:
+        await self._ask(to_server.Describe(text))
+
     async def appoint(self, name: str, *, organiser: bool = True) -> None:
         await self._ask(to_server.Appoint(name, organiser))
 

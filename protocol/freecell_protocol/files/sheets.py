@@ -1,12 +1,13 @@
-"""The standings of tournaments and trials, and a tournament's matches, as CSV for a spreadsheet."""
+"""The standings of tournaments, trials and seasons, and a tournament's matches, as CSV for a spreadsheet."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from ..events import SeasonInfo
 from ..tournaments import Match, Standing, TournamentInfo
 from ..trials import TrialStanding
 
@@ -14,7 +15,7 @@ from ..trials import TrialStanding
 def standings_lines(tournament: TournamentInfo) -> Iterator[bytes]:
     """While a league runs, its places are those so far."""
     figures = ["seed", "status", "wins", "draws", "losses"]
-    tie_breaks = ("points", "buchholz", "sonneborn_berger", "game_difference")
+    tie_breaks = ("points", "buchholz", "sonneborn_berger", "game_difference", "group")
     figures += [
         name for name in tie_breaks if any(getattr(row, name) is not None for row in tournament.standings)
     ]
@@ -32,8 +33,9 @@ def standings_lines(tournament: TournamentInfo) -> Iterator[bytes]:
 
 
 def _places(tournament: TournamentInfo) -> Iterator[int | None]:
-    so_far = 1
-    for position, each in enumerate(tournament.standings, 1):
+    so_far, seen = 1, Counter[str | None]()
+    for each in tournament.standings:
+        seen[each.group] = position = seen[each.group] + 1
         so_far = so_far if each.tied else position
         yield so_far if tournament.phase == "running" and each.points is not None else each.place
 
@@ -82,6 +84,20 @@ def trial_lines(standings: Iterable[TrialStanding], deals: int) -> Iterator[byte
         granted = sum(each.granted for each in row.results)
         who = _as_text(row.name), _as_text(row.player), "yes" if row.bot else "no"
         yield _line([row.place, *who, row.solved, row.time_ms, granted, *each_deal, " ".join(row.races)])
+
+
+def season_lines(season: SeasonInfo) -> Iterator[bytes]:
+    """A column of points for each event, and then one of places."""
+    titles = [_as_text(f"{each.name} ({each.code})") for each in season.events]
+    header = ["place", "name", "player_id", "points", *titles, *(f"{each} place" for each in titles)]
+    yield "\ufeff".encode() + _line(header)
+    for row in season.table:
+        results = {each.event: each for each in row.results}
+        found = [results.get(index) for index in range(len(titles))]
+        cells = [row.place, _as_text(row.player.name), _as_text(row.player.id), row.points]
+        yield _line(
+            [*cells, *(each and each.points for each in found), *(each and each.place for each in found)]
+        )
 
 
 def _player_id(standing: Standing) -> str | None:

@@ -5,6 +5,7 @@ from .base import *
 from .rooms import *
 from .tournaments import *
 from .trials import *
+from .events import *
 from .online import *
 from .accounts import *
 from .moderation import *

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from ..community import ListedBy, SignUp
-from ..moderation import LineRef, PlaceKind
+from ..moderation import LineRef, PlaceKind, Subject
 from .base import Request, _Code, _Name
 
 _Reason = Annotated[str, Meta(max_length=2000)]
@@ -15,7 +15,7 @@ _Seconds = Annotated[int, Meta(ge=1, le=3660 * 86_400)]
 class Report(Request, frozen=True, tag="report"):
     """Tells the moderators of a player, a chat line, a race or an event. Its subject is not told who did."""
 
-    about: Literal["player", "line", "room", "tournament", "trial"]
+    about: Subject
     reason: _Reason
     """From 1 to 500 characters."""
     player: _Code | None = None

@@ -102,7 +102,7 @@ class Leave(Request, frozen=True, tag="leave"):
 
 
 class Say(Request, frozen=True, tag="say"):
-    """Adds a line to the room's chat."""
+    """Adds a line to the chat of a room, a tournament or a trial."""
 
     text: str
 

@@ -13,11 +13,16 @@ _MatchIds = Annotated[tuple[_MatchId, ...], Meta(max_length=8192)]
 
 
 class CreateTournament(Request, frozen=True, tag="create_tournament"):
-    """Creates a tournament with you as its organiser, answered by `created`. It does not enter you."""
+    """Creates a tournament with you as its organiser, answered by `created`. It does not enter you.
+
+    With `groups` and a knockout's format it creates two, and the code is that of the group stage.
+    """
 
     settings: TournamentSettings = field(default_factory=TournamentSettings)
     roster: _Names = ()
     """Names in seed order."""
+    invited: _Names = ()
+    """Names of players on this server."""
 
 
 class ReadRoster(Request, frozen=True, tag="read_roster"):
@@ -71,7 +76,7 @@ class Withdraw(Request, frozen=True, tag="withdraw"):
 
 
 class Edit(Request, frozen=True, tag="edit"):
-    """Organiser only, before the start. Changes the settings, apart from `caster`."""
+    """Organiser only, before the start. Changes the settings, apart from `caster` and `qualify_from`."""
 
     changes: Annotated[dict[str, Plain], Meta(max_length=64)]
     """New values, by the names in TournamentSettings. The others stay as they are."""

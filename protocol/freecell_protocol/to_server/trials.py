@@ -31,7 +31,7 @@ class AskPace(Request, frozen=True, tag="pace"):
 
 
 class Invite(Request, frozen=True, tag="invite"):
-    """Organiser only. Lets these players into a trial that is not `open`."""
+    """Organiser only. Invites players to a tournament, or to a trial that is not `open`, and tells them."""
 
     names: _Names
     """Of players on this server. If one is unknown, nobody is invited."""

@@ -16,7 +16,14 @@ from freecell_server.config import Config, checked, is_utf8
 from .commands import COMMANDS
 
 _ABOUT = "Host FreeCell races. Each option can also be set by the variable beside it."
-_METAVARS = {"host": "H", "port": "P", "redis_url": "URL", "public_url": "URL", "data_dir": "DIR"}
+_METAVARS = {
+    "host": "H",
+    "port": "P",
+    "redis_url": "URL",
+    "public_url": "URL",
+    "webhook_url": "URL",
+    "data_dir": "DIR",
+}
 
 
 def flag(option: Field[Any]) -> str:

@@ -61,15 +61,21 @@ class Logs(Generic[L]):
 
     async def create(self, log_id: str, first: object, *more: object, along: Commit | None = None) -> bool:
         """Begin a log, in one commit with `along`. False if it exists, or if a guard of `along` fails."""
-        key, machine, commit = self._key(log_id), self.machine, along or Commit()
-        commit.writes.append(Append(key, encode([first, *more])))
-        commit.heads[key] = EMPTY
-        machine.add_effects(commit, first, state := machine.begin(first))
-        for event in more:
-            machine.add_effects(commit, event, state := machine.evolve(state, event))
-        schedule(commit, key, machine.wake_at(state, machine.due_at(state)))
-        to_service_time(commit, state.stepped)
+        self.begin(commit := along or Commit(), log_id, first, *more)
         return await self._runtime.writer.commit(commit)
+
+    def begin(self, commit: Commit, log_id: str, first: object, *more: object) -> None:
+        """Add to a commit what begins a log, which must not exist."""
+        key, machine = self._key(log_id), self.machine
+        own = Commit([Append(key, encode([first, *more]))])
+        machine.add_effects(own, first, state := machine.begin(first))
+        for event in more:
+            machine.add_effects(own, event, state := machine.evolve(state, event))
+        schedule(own, key, machine.wake_at(state, machine.due_at(state)))
+        to_service_time(own, state.stepped)
+        commit.writes += own.writes
+        commit.wakes += own.wakes
+        commit.heads[key] = EMPTY
 
     async def acquire(self, log_id: str) -> L:
         """The log, kept in memory and followed until `release`. Raises NoSuchLog, Refusal or StoreError."""

@@ -28,7 +28,11 @@ class Messages(Generic[T]):
         self.registered: dict[type[to_server.Request], Registration] = {}
 
     def on(
-        self, *kinds: type[R], cost: float = PLAIN_COST, is_large: bool = False, is_slow: bool = False
+        self,
+        *kinds: type[to_server.Request],
+        cost: float = PLAIN_COST,
+        is_large: bool = False,
+        is_slow: bool = False,
     ) -> Callable[[MessageHandler[T, R]], MessageHandler[T, R]]:
         """One with a large answer counts as many messages. Later requests do not wait for a slow one."""
 

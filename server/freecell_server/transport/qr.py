@@ -6,12 +6,13 @@ import segno
 from starlette.responses import Response
 
 QR_COST = 30
+SVG = "image/svg+xml"
 
 
 def qr_response(link: str) -> Response:
     image = io.BytesIO()
     segno.make_qr(link).save(image, kind="svg", omitsize=True, light="#fff", border=3)
-    return Response(image.getvalue(), media_type="image/svg+xml")
+    return Response(image.getvalue(), media_type=SVG)
 
 
 def qr_rows(link: str) -> list[str]:

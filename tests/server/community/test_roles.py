@@ -5,6 +5,7 @@ from urllib.parse import quote
 import pytest
 from msgspec import inspect as shape
 
+from freecell_client import Repeat
 from freecell_protocol import to_server as msg
 from freecell_protocol.codec import decode_to_server
 from tests.support.raw import Raw, http
@@ -24,7 +25,9 @@ REQUESTS = {
         (PLAYERS, "set_password pairing sign_out change_name delete_player block dismiss report"),
         (MODERATORS, "hide_line mute ban rename_player recover unlist call_off void_race void_player"),
         (MODERATORS, "close_report invite_newcomers undo"),
-        (OWNER, "set_role set_community"),
+        (OWNER, "set_role set_community add_webhook remove_webhook try_webhook"),
+        (HOST, "run_again create_schedule edit_schedule change_date edit_season"),
+        (PLAYERS, "create_season"),
     ],
     "rooms": [
         (ANYONE, "watch analyse"),
@@ -33,13 +36,18 @@ REQUESTS = {
         (PLAYERS, "join"),
     ],
     "tournaments": [
-        (ANYONE, "follow check_key"),
+        (ANYONE, "follow check_key chat"),
+        (PLAYERS, "say"),
         (HOST, "edit add_entrants claims reissue open_check_in reseed pause extend drop dropped reinstate"),
-        (HOST, "amend appoint start check_in release withdraw"),
+        (HOST, "amend appoint invite describe start check_in release withdraw"),
         (PLAYERS, "enter"),
         (HOST, "cancel"),
     ],
-    "trials": [(PLAYERS, "attempt"), (HOST, "extend invite appoint disqualify_player grant_try cancel")],
+    "trials": [
+        (ANYONE, "chat"),
+        (PLAYERS, "attempt say"),
+        (HOST, "describe extend invite appoint disqualify_player grant_try cancel"),
+    ],
 }
 BEFORE_ANY_ROLE = {"hello", "act"}
 """An action is no request, and only a connection that holds a seat has any use for one."""
@@ -57,7 +65,12 @@ ROUTES = [
     (ANYONE, "/api/tournaments/{code}/live /api/tournaments/{code}/standings.csv"),
     (ANYONE, "/api/tournaments/{code}/matches.csv"),
     (ANYONE, "/api/trials /api/trials/{code} /api/trials/{code}/standings.csv /api/trials/{code}/qr.svg"),
-    (PLAYERS, "/api/me /api/me/account /api/me/export"),
+    (ANYONE, "/api/tournaments/{code}/links /api/trials/{code}/links /api/players/{name}/events"),
+    (ANYONE, "/api/tournaments/{code}/calendar.ics /api/trials/{code}/calendar.ics /api/calendar.ics"),
+    (ANYONE, "/api/events /api/schedules/{code} /api/seasons /api/seasons/{code}"),
+    (ANYONE, "/api/seasons/{code}/table.csv /api/results /api/openapi.json /api/messages.schema.json"),
+    (PLAYERS, "/api/me /api/me/account /api/me/export /api/me/organised"),
+    (OWNER, "/api/webhooks"),
     (MODERATORS, "/api/moderation/reports /api/moderation/log"),
     (MODERATORS, "/api/moderation/races/{code} /api/moderation/players/{player}"),
 ]
@@ -69,7 +82,12 @@ FIELDS = {
     "role": "player",
     "seconds": 1,
 }
-CHOSEN = {"change_name": {"name": ""}, "sign_out": {"device": "another"}, "close_report": {"report": "a"}}
+CHOSEN = {
+    "add_webhook": {"url": "http://127.0.0.1:1/"},
+    "change_name": {"name": ""},
+    "sign_out": {"device": "another"},
+    "close_report": {"report": "a"},
+}
 
 pytestmark = pytest.mark.config(message_burst=100_000)
 
@@ -116,11 +134,17 @@ async def test_each_role_is_refused_just_what_the_tables_say(club, tokens, role)
     cup = await host.follow((await host.create_tournament()).code)
     await cup.enter()
     codes = {"rooms": room.code, "tournaments": cup.code, "trials": (await host.create_trial()).code}
+    event, repeat = f"tournament:{cup.code}", {"first": "2020-01-03T19:30"}
+    codes["schedules"] = (await host.events.create_schedule(event, Repeat(**repeat, lead=1))).code
+    codes["seasons"] = (await host.events.create_season()).code
+    chosen = CHOSEN | {"run_again": {"event": event}, "create_schedule": {"event": event, "repeat": repeat}}
+    chosen |= {tag: {"code": codes["schedules"]} for tag in ("edit_schedule", "change_date")}
+    chosen["edit_season"] = {"code": codes["seasons"]}
     for path, table in REQUESTS.items():
         async with Raw(club.url, path=f"/ws/{path}/{codes[path]}" if path else "/ws") as raw:
             await raw.ask("hello", token=tokens[role])
             for allowed, tag in rows(table):
-                answer = await raw.ask(tag, **request(tag) | CHOSEN.get(tag, {}))
+                answer = await raw.ask(tag, **request(tag) | chosen.get(tag, {}))
                 assert answer.get("code") not in ("malformed", "unexpected", "internal"), (tag, answer)
                 if (answer.get("code") not in DENIED) != (role in allowed):
                     wrong.append((path, tag, answer))

@@ -72,7 +72,11 @@ class Walk:
             "kind": "room",
             "role": "player",
         }
-        self.fields |= {"password": "", "report": "a"}
+        self.fields |= {
+            "password": "",
+            "event": f"trial:{trial.code}",
+            "repeat": {"first": "2020-01-03T19:30"},
+        }
 
     async def routes(self, token):
         """Each address with what it answered. A parameter of a new name fails here until it has examples."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Awaitable, Callable
 
+from freecell_server.features.events import finals
+from freecell_server.features.events.index import organiser_key
 from freecell_server.features.me import index
 from freecell_server.features.me.trials import recent_trials
 from freecell_server.features.notices import service as notices
@@ -19,6 +21,7 @@ from freecell_server.store import Commit, Delete, Schedule
 
 _JOB = "erase"
 _AT_A_TIME = 50
+_OWN_LISTS = (index.rooms_key, index.events_key, finals.events_key, finals.titles_key, organiser_key)
 
 
 async def update_lists(node: Node, player: str) -> None:
@@ -62,7 +65,7 @@ class Erasure:
         await update_lists(node, player)
         for step in self.steps:
             await step(player)
-        commit = Commit([Delete(key(player)) for key in (index.rooms_key, index.events_key)])
+        commit = Commit([Delete(key(player)) for key in _OWN_LISTS])
         await notices.remove_all(node.runtime.store, commit, player)
         await node.runtime.writer.commit(commit)
         return {}

@@ -7,6 +7,7 @@ import msgspec
 
 from freecell_protocol.community import Account
 from freecell_protocol.rooms import Player
+from freecell_server.features.events.finals import Finals
 from freecell_server.features.notices import service as notices
 from freecell_server.features.online.preferences import PreferenceStore
 from freecell_server.features.players.service import Found
@@ -31,7 +32,15 @@ class Export:
         async def rivals(player: Player, offset: int, limit: int) -> Sequence[object]:
             return (await results.rivalries(player, offset, limit)).rivals
 
-        self.lists: dict[str, Pager] = {"races": results.history, "best_times": best_times, "rivals": rivals}
+        async def events(player: Player, offset: int, limit: int) -> Sequence[object]:
+            return (await node.get(Finals).of_player(player.id, offset, limit)).events
+
+        self.lists: dict[str, Pager] = {
+            "races": results.history,
+            "best_times": best_times,
+            "rivals": rivals,
+            "events": events,
+        }
         """Later features add theirs."""
 
     async def pieces(self, found: Found, account: Account, share: Share) -> AsyncIterator[bytes]:

@@ -7,6 +7,7 @@ from freecell_server.features.players.service import Found, Players, token_of
 from freecell_server.features.players.stored import hash_secret, in_force
 from freecell_server.node import Node
 from freecell_server.transport.http import JSON, Request, streamed
+from freecell_server.transport.routes import About
 
 from .export import PAGE_COST, Export
 
@@ -34,11 +35,13 @@ def register(node: Node, export: Export) -> None:
             muted=in_force(stored.mute, node.runtime.clock.wall()),
         )
 
-    @node.routes.get("/api/me/account")
+    @node.routes.get("/api/me/account", About("Your devices and blocks.", Account, token="needed"))
     async def account(request: Request) -> Account:
         return await account_of(await players.reader(request), request)
 
-    @node.routes.get("/api/me/export", cost=PAGE_COST)
+    @node.routes.get(
+        "/api/me/export", About("All that is kept of you.", dict[str, object], token="needed"), cost=PAGE_COST
+    )
     @streamed(JSON)
     async def everything(request: Request) -> AsyncGenerator[bytes]:
         found = await players.reader(request)

@@ -4,6 +4,7 @@ from collections.abc import AsyncGenerator
 from functools import partial
 
 from freecell_protocol import to_server as msg
+from freecell_protocol.analysis import RaceAnalysis
 from freecell_server.features.rooms.connection import RoomConnection
 from freecell_server.features.rooms.routes import reading_moves
 from freecell_server.features.rooms.served_room import ServedRooms
@@ -11,6 +12,7 @@ from freecell_server.features.rooms.service import Rooms
 from freecell_server.features.rooms.socket import RoomMessages
 from freecell_server.node import Feature, Node
 from freecell_server.transport.http import JSON, Request, json_pieces, streamed
+from freecell_server.transport.routes import About
 
 from .analyst import Analyst
 from .reviews import Reviews
@@ -31,7 +33,10 @@ def install(node: Node) -> None:
         connection.require_entered()
         connection.room.extension(make).subscribe(connection.viewer, request.seats)
 
-    @node.routes.get("/api/races/{code}/analysis")
+    @node.routes.get(
+        "/api/races/{code}/analysis",
+        About("A race's splits, lead changes and losing moves.", RaceAnalysis, token="optional"),
+    )
     @streamed(JSON)
     async def review(request: Request, code: str) -> AsyncGenerator[bytes]:
         pay = partial(node.get(Rooms).solver.allowance.spend, request.address)

@@ -25,6 +25,10 @@ class ChatReaders:
         self._sessions: dict[Session, Bucket | None] = {}
         """Each with its rate, once it has spoken."""
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._sessions
+
     def enter(self, session: Session) -> None:
         """They may have been here before, and still show a line that has been hidden since."""
         self._sessions.setdefault(session)

@@ -1,4 +1,4 @@
-"""A room's chat: a capped log beside the race's, so that the race holds nobody's words."""
+"""A chat: a capped log beside that of its room or event, so that those hold nobody's words."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,8 @@ from freecell_server.runtime.core import Runtime
 from freecell_server.store import EMPTY, Append, Commit, Expire, Head, Rank, Store, Unrank
 
 LINES_KEPT = 50
-_KEPT_MS = 24 * 3600 * 1000
+_HIDDEN_MS = 15 * 24 * 3600 * 1000
+"""Longer than any chat is kept after its last line."""
 
 _decode = msgspec.msgpack.Decoder(tuple[int, str, str]).decode
 
@@ -36,13 +37,17 @@ def chat_key(kind: str, code: str) -> str:
     return f"chat:{code}" if kind == "room" else f"chat:{kind}:{code}"
 
 
-async def say(runtime: Runtime, key: str, player: str, text: str, longest: int) -> None:
+def checked_line(text: str, longest: int) -> str:
     if len(text) > longest:
         raise Refusal(ErrorCode.LIMIT, f"a chat line has at most {longest} characters")
     if not (text := plain(text)):
         raise Refusal(ErrorCode.MALFORMED, "the chat line is empty")
+    return text
+
+
+async def say(runtime: Runtime, key: str, player: str, text: str, kept_ms: int) -> None:
     line = Append(key, msgspec.msgpack.encode((runtime.clock.wall(), player, text)), keep=LINES_KEPT)
-    kept = [Expire(each, _KEPT_MS) for each in (key, _hidden_key(key))]
+    kept = [Expire(key, kept_ms), Expire(_hidden_key(key), _HIDDEN_MS)]
     await runtime.writer.commit(Commit([line, *kept], wakes=[key]))
 
 
@@ -50,7 +55,7 @@ def hide(commit: Commit, line: LineRef, *, hidden: bool) -> None:
     key, member = chat_key(line.kind, line.code), f"{line.n} {line.at}"
     index = _hidden_key(key)
     commit.writes += (
-        [Rank(index, member, line.at), Expire(index, _KEPT_MS)] if hidden else [Unrank(index, member)]
+        [Rank(index, member, line.at), Expire(index, _HIDDEN_MS)] if hidden else [Unrank(index, member)]
     )
     commit.wakes.append(key)
 

@@ -8,6 +8,7 @@ from freecell_protocol import community as view
 from freecell_server.features.players.service import Players
 from freecell_server.node import Feature, Node
 from freecell_server.transport.http import Request
+from freecell_server.transport.routes import About
 
 from . import sign_up
 from .service import Community
@@ -22,7 +23,7 @@ def install(node: Node) -> None:
     players.admissions.append(partial(sign_up.admit, node.runtime, community))
     node.routes.pages |= {"community", "join"}
 
-    @node.routes.get("/api/community")
+    @node.routes.get("/api/community", About("The community's settings, and who has a role.", view.Community))
     async def about(_: Request) -> view.Community:
         stored = await community.read()
         holders = [

@@ -1,21 +1,15 @@
 """The one record that holds the owner's settings and everyone's roles."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import msgspec
-from msgspec.structs import replace
 
 from freecell_protocol.community import CommunitySettings, Role
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_protocol.tournaments import TournamentSettings
-from freecell_protocol.trials import TrialSettings
 from freecell_server.features.players.service import Players
 from freecell_server.runtime.core import Runtime
 from freecell_server.runtime.tasks import Refresher
 from freecell_server.store import Commit, Put
-
-EventSettings = TypeVar("EventSettings", TournamentSettings, TrialSettings)
 
 _KEY = "community"
 
@@ -72,16 +66,15 @@ class Community:
             raise Refusal(ErrorCode.NOT_ALLOWED, "only players whom the owner trusts can list an event here")
         await self._players.require_voice(player)
 
-    async def listable(self, player: str, settings: EventSettings) -> tuple[EventSettings, str | None]:
-        """A new event's settings, unlisted and with a warning if its creator may not list it."""
+    async def why_unlisted(self, player: str) -> str | None:
+        """A warning for someone who may not."""
         try:
-            if settings.public:
-                await self.require_may_list(player)
+            await self.require_may_list(player)
         except Refusal as refusal:
             if refusal.code not in (ErrorCode.NOT_ALLOWED, ErrorCode.MUTED):
                 raise
-            return replace(settings, public=False), f"it is unlisted, so share its link: {refusal}"
-        return settings, None
+            return f"it is unlisted, so share its link: {refusal}"
+        return None
 
     async def _read(self) -> tuple[StoredCommunity, bytes | None]:
         [found] = await self._runtime.store.get([_KEY])

@@ -16,6 +16,7 @@ from freecell_server.features.trials.scorebook import Scorebook
 from freecell_server.features.trials.service import Trials
 from freecell_server.node import Feature, Node
 from freecell_server.transport.http import Request
+from freecell_server.transport.routes import About
 
 from . import index
 from .activities import Activities
@@ -27,7 +28,9 @@ def install(node: Node) -> None:
     node.get(Trials).logs.on_event.append(index.note_trial)
     players, activities = node.get(Players), Activities(node)
 
-    @node.routes.get("/api/me", cost=10)
+    @node.routes.get(
+        "/api/me", About("Your open rooms and events, rivals and notices.", Me, token="needed"), cost=10
+    )
     async def me(request: Request) -> Me:
         found, store = await players.reader(request), node.runtime.store
         player, stored, community = found.player, found.stored, await node.get(Community).read()

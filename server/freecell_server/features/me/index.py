@@ -58,7 +58,7 @@ def note_tournament(commit: Commit, event: tournament.Event, t: Tournament) -> N
         note([*t.organisers, *(each.player for each in t.entrants.values())])
     elif isinstance(event, tournament.Entered | tournament.Claimed | tournament.Reinstated):
         note([t.entrants[event.entrant].player])
-    elif isinstance(event, tournament.Audited):
+    elif isinstance(event, tournament.Audited) and event.by != tournament.SERVER:
         note([event.by])
 
 

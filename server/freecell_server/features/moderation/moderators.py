@@ -78,10 +78,9 @@ class Moderators:
             elif act.kind in ("void_race", "void_player"):
                 await voiding.carry_out(self.node, act)
             elif act.kind in ("unlist", "call_off") and act.place is not None:
-                kind = places.KINDS[act.place[0]]
-                async with kind.logs(self.node).open(act.place[1]) as place:
-                    await place.ask(kind.unlist(not act.undone) if act.kind == "unlist" else kind.call_off)
-                    guard = place.guard
+                guard = await places.change(
+                    self.node, *act.place, unlisted=not act.undone if act.kind == "unlist" else None
+                )
         return guard
 
     async def _follow_ban(self, player: str) -> None:

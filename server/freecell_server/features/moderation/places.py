@@ -1,17 +1,19 @@
-"""Rooms, tournaments and trials, as far as moderators deal with them alike."""
+"""Rooms, events, schedules and seasons, as far as moderators deal with them alike."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any, NamedTuple
 
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_protocol.links import room_link, tournament_link, trial_link
+from freecell_protocol.links import event_link, room_link
 from freecell_protocol.moderation import PlaceKind
 from freecell_protocol.rooms import room_code
 from freecell_server.features.players.named_logs import NamedLog, NamedLogs
 from freecell_server.features.rooms.rules import commands as room
 from freecell_server.features.rooms.rules.state import Race
 from freecell_server.features.rooms.service import Rooms
+from freecell_server.features.schedules.service import Schedules
+from freecell_server.features.seasons.service import Seasons
 from freecell_server.features.tournaments.rules import commands as tournament
 from freecell_server.features.tournaments.rules.state import Tournament
 from freecell_server.features.tournaments.service import Tournaments
@@ -19,7 +21,7 @@ from freecell_server.features.trials.rules import events as trial
 from freecell_server.features.trials.rules.state import Trial
 from freecell_server.features.trials.service import Trials
 from freecell_server.node import Node
-from freecell_server.runtime.due import NoSuchLog
+from freecell_server.runtime.due import Guard, NoSuchLog
 
 
 class Place(NamedTuple):
@@ -65,27 +67,21 @@ def _trial(t: Trial) -> Place:
     )
 
 
-class Kind(NamedTuple):
+class _InALog(NamedTuple):
     logs: Callable[[Node], NamedLogs[Any, Any, Any]]
     describe: Callable[[Any], Place]
-    link: Callable[[str, str], str]
     unlist: Callable[[bool], object]
     call_off: object
 
 
-KINDS: dict[PlaceKind, Kind] = {
-    "room": Kind(lambda node: node.get(Rooms).logs, _room, room_link, room.Unlist, room.CallOff()),
-    "tournament": Kind(
-        lambda node: node.get(Tournaments).logs,
-        _tournament,
-        tournament_link,
-        tournament.Unlist,
-        tournament.CallOff(),
+_IN_LOGS: dict[PlaceKind, _InALog] = {
+    "room": _InALog(lambda node: node.get(Rooms).logs, _room, room.Unlist, room.CallOff()),
+    "tournament": _InALog(
+        lambda node: node.get(Tournaments).logs, _tournament, tournament.Unlist, tournament.CallOff()
     ),
-    "trial": Kind(
+    "trial": _InALog(
         lambda node: node.get(Trials).logs,
         _trial,
-        trial_link,
         lambda unlisted: trial.Unlisted(0, trial.MODERATOR, unlisted),
         trial.Cancelled(0, trial.MODERATOR),
     ),
@@ -93,19 +89,41 @@ KINDS: dict[PlaceKind, Kind] = {
 
 
 def path_of(place: tuple[PlaceKind, str] | None) -> str | None:
-    return None if place is None else KINDS[place[0]].link("", place[1])
+    if place is None:
+        return None
+    return room_link("", place[1]) if place[0] == "room" else event_link("", *place)
 
 
 @asynccontextmanager
 async def opened(node: Node, kind: PlaceKind, typed_code: str) -> AsyncIterator[NamedLog[Any, Any, Any]]:
     """It writes nothing, so an operator's command can use it with no server running. Raises Refusal."""
     try:
-        async with KINDS[kind].logs(node).open(room_code(typed_code) or "") as log:
+        async with _IN_LOGS[kind].logs(node).open(room_code(typed_code) or "") as log:
             yield log
     except NoSuchLog:
         raise Refusal(ErrorCode.NOT_FOUND, f"there is no {kind} with that code") from None
 
 
 async def find(node: Node, kind: PlaceKind, typed_code: str) -> Place:
-    async with opened(node, kind, typed_code) as log:
-        return KINDS[kind].describe(await log.latest())
+    if kind in _IN_LOGS:
+        async with opened(node, kind, typed_code) as log:
+            return _IN_LOGS[kind].describe(await log.latest())
+    summary, organisers, _, _ = await _in_a_record(node, kind).read(typed_code)
+    is_over = summary.phase == "cancelled"
+    return Place(summary.code, summary.name, organisers, summary.public and not is_over, is_over)
+
+
+async def change(node: Node, kind: PlaceKind, code: str, *, unlisted: bool | None) -> Guard:
+    """Take it off the list or put it back, or with None cancel it."""
+    if kind in _IN_LOGS:
+        async with _IN_LOGS[kind].logs(node).open(code) as log:
+            await log.ask(_IN_LOGS[kind].call_off if unlisted is None else _IN_LOGS[kind].unlist(unlisted))
+            return log.guard
+    await _in_a_record(node, kind).moderate(
+        code, **{"is_called_off": True} if unlisted is None else {"is_unlisted": unlisted}
+    )
+    return {}
+
+
+def _in_a_record(node: Node, kind: PlaceKind) -> Schedules | Seasons:
+    return node.get(Schedules) if kind == "schedule" else node.get(Seasons)

@@ -100,15 +100,12 @@ class Reports:
             line, said, transcript = await find_line(self._node, request.line)
             around = [each for each in transcript.lines if -_LINES_BEFORE <= each.n - said.n <= _LINES_AFTER]
             return Stored("line", said.player, line.code, said.name, line, _nameless(around))
-        async with places.opened(self._node, request.about, request.code or "") as log:
-            place = places.KINDS[request.about].describe(state := await log.latest())
+        place = await places.find(self._node, request.about, request.code or "")
         if request.about != "room":
             return Stored(request.about, next(iter(place.owners), None), place.code, place.title)
-        if (
-            request.player is not None
-            and request.player != state.host
-            and state.racer_of(request.player) is None
-        ):
+        async with places.opened(self._node, "room", place.code) as room:
+            present = {None, room.state.host, *(racer.player for racer in room.state.racers.values())}
+        if request.player not in present:
             raise Refusal(ErrorCode.NOT_FOUND, "that player is not in that room")
         named = None if request.player is None else (await self._players.by_id(request.player)).id
         lines = (await chat.read(self._store, self._players, chat.chat_key("room", place.code))).lines

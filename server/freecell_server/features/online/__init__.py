@@ -7,6 +7,7 @@ from freecell_server.features.players.service import Players
 from freecell_server.node import Feature, Node
 from freecell_server.shared_work import SharedWork
 from freecell_server.transport.http import Request
+from freecell_server.transport.routes import About
 from freecell_server.transport.session import Session
 
 from .preferences import PreferenceStore
@@ -31,7 +32,7 @@ def install(node: Node) -> None:
         names = sorted((await node.get(Players).names(some)).values(), key=str.casefold)
         return Online(total=total, names=names, waiting=await node.get(QuickQueue).people_waiting())
 
-    @node.routes.get("/api/online")
+    @node.routes.get("/api/online", About("Who is online.", Online))
     async def who(_: Request) -> Online:
         return await answers.get(online, lambda: node.runtime.clock.now() // _SHARED_MS, read)
 

@@ -7,7 +7,6 @@ from freecell_protocol import to_server as msg
 from freecell_protocol.errors import CloseCode, ErrorCode, Refusal
 from freecell_protocol.rooms import Player
 from freecell_server.node import Feature, Node
-from freecell_server.store import UPGRADED_JOB
 from freecell_server.transport.limits import Allowance
 from freecell_server.transport.session import Session
 
@@ -22,7 +21,7 @@ def install(node: Node) -> None:
     players = node.add(Players(node.runtime, node.config.max_name_length))
     changes = node.add(PlayerChanges(node.runtime))
     node.on_start.append(changes.follow)
-    node.runtime.due.handle(UPGRADED_JOB, partial(index_looks, node.runtime))
+    node.migrations.append(partial(index_looks, node.runtime))
     new_players = Allowance("new players an hour", node.config.address_players)
 
     async def sign_in(session: Session, hello: msg.Hello) -> tuple[Player | None, str | None]:

@@ -5,7 +5,6 @@ import msgspec
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.text import name_key
 from freecell_server.runtime.core import Runtime
-from freecell_server.runtime.due import Guard
 from freecell_server.store import Commit, Delete, Put, Store
 
 from .lookalikes import skeletons
@@ -39,7 +38,7 @@ async def move(store: Store, commit: Commit, player: str, old: str | None, new: 
         _hold(commit, key, [*others, player] if key in wanted else others)
 
 
-async def index_looks(runtime: Runtime, _: str) -> Guard:
+async def index_looks(runtime: Runtime) -> None:
     """For the names of stored format 1, which all stay even if they look alike."""
     store, cursor = runtime.store, None
     while cursor != "":
@@ -47,7 +46,6 @@ async def index_looks(runtime: Runtime, _: str) -> Guard:
         for key in keys:
             while not await _index_look(runtime, key):
                 pass
-    return {}
 
 
 async def _index_look(runtime: Runtime, key: str) -> bool:

@@ -28,6 +28,8 @@ from .stored import (
     require_unmuted,
 )
 
+MOST_INVITED = 1000
+
 _SHORTEST_TOKEN = 32
 _LONGEST_LABEL = 40
 _DAY_MS = 24 * 3600 * 1000
@@ -115,6 +117,12 @@ class Players:
             raise Refusal(ErrorCode.NOT_FOUND, f"no player here is named {listed}{more}{advice}")
         ids = dict.fromkeys(index.value.decode() for index in indexes if index is not None)
         return [found.player for found in await self.all_by_id(ids)]
+
+    async def invitees(self, wanted: Sequence[str]) -> tuple[str, ...]:
+        """Their ids. Raises Refusal."""
+        if len(wanted) > MOST_INVITED:
+            raise Refusal(ErrorCode.LIMIT, f"you can invite {MOST_INVITED} players at a time")
+        return tuple(player.id for player in await self.all_by_name(wanted))
 
     async def names(self, ids: Collection[str]) -> dict[str, str]:
         ids = list(ids)

@@ -96,6 +96,11 @@ class Folds:
             await self._finish(batch, commit, cursors)
         return False
 
+    async def folded(self) -> int:
+        """How far along the log each race's Outcome is known."""
+        cursors, _ = await self._begin()
+        return 0 if cursors.cleared is not None else cursors.by_fold["records"]
+
     async def catch_up(self) -> None:
         """Fold the results that there are now, unless that is done. Later ones do not hold it up."""
         end = await self._end((await self._begin())[0].folded)

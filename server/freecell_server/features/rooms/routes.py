@@ -10,7 +10,8 @@ from freecell_protocol.reports import Replay
 from freecell_server.features.players.service import Players
 from freecell_server.node import Node
 from freecell_server.transport.http import JSON, Request, json_pieces, streamed
-from freecell_server.transport.qr import QR_COST, qr_response
+from freecell_server.transport.qr import QR_COST, SVG, qr_response
+from freecell_server.transport.routes import About
 
 from .rules import exports
 from .rules.sight import Sight, require_moves, require_not_racing, sight
@@ -45,12 +46,14 @@ def register(node: Node, rooms: Rooms) -> None:
     sliced = node.runtime.slicer.run
     node.routes.pages |= {"r", "ghost", "overlay"}
 
-    @node.routes.get("/api/races/{code}/qr.svg", cost=QR_COST)
+    @node.routes.get("/api/races/{code}/qr.svg", About("A room's link as a QR code.", SVG), cost=QR_COST)
     async def qr_code(request: Request, code: str) -> Response:
         async with rooms.logs.open_by_code(code) as room:
             return qr_response(room_link(request.site, (await room.latest()).code))
 
-    @node.routes.get("/api/races/{code}/replay")
+    @node.routes.get(
+        "/api/races/{code}/replay", About("Every action of a race, with its time.", Replay, token="optional")
+    )
     @streamed(JSON)
     async def replay(request: Request, code: str) -> AsyncGenerator[bytes]:
         async with reading_moves(node, request, code) as (race, names, seen, now):
@@ -58,7 +61,10 @@ def register(node: Node, rooms: Rooms) -> None:
             async for piece in json_pieces(Replay(exports.report(race, names), seen.boards, []), runs):
                 yield piece
 
-    @node.routes.get("/api/races/{code}/moves.txt")
+    @node.routes.get(
+        "/api/races/{code}/moves.txt",
+        About("Each racer's line of play, as a moves file.", "text/plain", token="optional"),
+    )
     @streamed("text/plain")
     async def moves(request: Request, code: str) -> AsyncGenerator[bytes]:
         async with reading_moves(node, request, code) as view:

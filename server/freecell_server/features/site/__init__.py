@@ -6,9 +6,11 @@ from starlette.responses import Response
 
 from freecell_protocol.codec import SUBPROTOCOL
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_protocol.reports import ServerInfo
 from freecell_server.features.community.service import Community
 from freecell_server.node import Feature, Node
 from freecell_server.transport.http import Request
+from freecell_server.transport.routes import About
 
 from .files import web_files
 
@@ -22,17 +24,11 @@ def install(node: Node) -> None:
     node.routes.pages |= {"", "rules", "me", "link"}
     files = web_files()
 
-    @node.routes.get("/api/server")
+    @node.routes.get("/api/server", About("The server's version, address and limits.", ServerInfo))
     async def about(request: Request) -> object:
         limits = {limit: getattr(node.config, limit) for limit in _LIMITS}
         name = node.get(Community).shown.name
-        return {
-            "version": _VERSION,
-            "protocol": SUBPROTOCOL,
-            "url": request.site,
-            "limits": limits,
-            "name": name,
-        }
+        return ServerInfo(version=_VERSION, protocol=SUBPROTOCOL, url=request.site, limits=limits, name=name)
 
     @node.routes.get("/api/{path:path}")
     async def no_route(_: Request, path: str) -> None:

@@ -45,6 +45,8 @@ def people(event: ev.Event) -> Iterable[str]:
     """The ids of the players whom this event brings in."""
     if isinstance(event, ev.Entered | ev.Claimed | ev.Appointed) and event.player is not None:
         return (event.player,)
+    if isinstance(event, ev.Invited | ev.SourceNoted):
+        return event.players if isinstance(event, ev.Invited) else event.named
     return (event.creator,) if isinstance(event, ev.Created) else ()
 
 

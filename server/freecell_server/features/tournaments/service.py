@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from freecell_protocol import to_client as out
 from freecell_protocol.reports import TournamentPage
-from freecell_protocol.rooms import Player
 from freecell_protocol.tournaments import TournamentListing, TournamentSettings
 from freecell_server.features.players.codes import new_secret
 from freecell_server.features.players.named_logs import NamedLog, NamedLogs, new_code
@@ -17,11 +16,12 @@ from freecell_server.features.players.service import Players
 from freecell_server.features.players.stored import hash_secret
 from freecell_server.node import Node
 from freecell_server.shared_work import SharedWork
+from freecell_server.store import Commit
 
 from .machine import CURRENT, MACHINE, PAST, listing_key, people
-from .rules import checks, entries, evolve
+from .rules import checks, entries, evolve, groups, qualifying
 from .rules.commands import Command
-from .rules.events import EDITION, Created, Event
+from .rules.events import EDITION, Appointed, Created, Event
 from .rules.state import Tournament
 from .rules.views import Described, describe
 
@@ -47,16 +47,27 @@ class Tournaments:
 
         return await self._descriptions.get(log, lambda: log.state.seq, work)
 
-    async def create(self, by: Player, settings: TournamentSettings, roster: Sequence[str]) -> out.Created:
+    def add(
+        self,
+        commit: Commit,
+        settings: TournamentSettings,
+        organisers: Sequence[str],
+        roster: Sequence[str],
+        invited: Sequence[str],
+        series: tuple[str, str] | None,
+    ) -> out.Created:
+        """Add what creates one, or with groups before a knockout two. Raises Refusal."""
         now, names = self._runtime.clock.wall(), checks.clean_names(roster, self._config.max_name_length)
-        checks.check_settings(settings, now, self._config.max_racers)
-        caster_key = new_secret() if settings.caster else None
-        while True:
-            created = Created(
+        checks.check_settings(settings := checks.titled(settings), now, self._config.max_racers)
+        caster_key, code = new_secret() if settings.caster else None, new_code()
+        appointed = [Appointed(now, each, True) for each in organisers[1:]]
+
+        def creation(code: str, settings: TournamentSettings) -> Created:
+            return Created(
                 at=now,
-                code=new_code(),
-                creator=by.id,
-                settings=checks.titled(settings),
+                code=code,
+                creator=organisers[0],
+                settings=settings,
                 capacity=checks.capacity(settings, self._config.max_entrants),
                 seed=secrets.token_hex(16),
                 claim_secret=secrets.token_hex(16),
@@ -65,10 +76,21 @@ class Tournaments:
                 stepped=self._runtime.clock.stepped,
                 edition=EDITION,
             )
-            if await self.logs.create(
-                created.code, created, *entries.add_roster(evolve.begin(created), names, now)
-            ):
-                return out.Created(0, created.code, caster_key)
+
+        knockout = None
+        if settings.groups is not None and settings.format != "round-robin":
+            settings, later = groups.stages(settings, code)
+            knockout = replace(creation(new_code(), later), group_stage=code)
+        created = replace(creation(code, settings), series=series, next_stage=knockout and knockout.code)
+        t = evolve.begin(created)
+        people = [
+            *entries.add_roster(t, names, now),
+            *qualifying.invite(t, organisers[0], invited, now, invited=True),
+        ]
+        self.logs.begin(commit, code, created, *appointed, *people)
+        if knockout is not None:
+            self.logs.begin(commit, knockout.code, knockout, *appointed)
+        return out.Created(0, code, caster_key)
 
     async def listings(self, *, past: bool, offset: int, limit: int) -> TournamentPage:
         """Public tournaments, newest first: those to come or under way, or those that finished."""

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from freecell_protocol import to_client as out
 from freecell_protocol import to_server as msg
-from freecell_protocol.codec import unknown_settings
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.links import tournament_link
 from freecell_protocol.rooms import Player
@@ -15,7 +14,6 @@ from freecell_protocol.tournaments import Claim
 from freecell_server.features.community.service import Community
 from freecell_server.features.players.service import Players
 from freecell_server.features.results.reader import ResultReader
-from freecell_server.features.rooms.service import Rooms
 from freecell_server.node import Node
 from freecell_server.runtime.ref_counted import RefCounted
 from freecell_server.runtime.writer import unavailable
@@ -39,21 +37,12 @@ _AMENDING_PASSES = 3
 _OwnRequest: TypeAlias = msg.Enter | msg.Withdraw | msg.Release | msg.CheckIn
 _ORGANISERS_REQUESTS = (
     *(msg.Start, msg.Cancel, msg.Edit, msg.Reissue, msg.OpenCheckIn, msg.Reseed, msg.Pause, msg.Extend),
-    *(msg.Drop, msg.Reinstate, msg.Amend, msg.Appoint, msg.GetClaims, msg.GetDropped),
+    *(msg.Drop, msg.Reinstate, msg.Amend, msg.Appoint, msg.GetClaims, msg.GetDropped, msg.Describe),
 )
 
 
 def register(node: Node, tournaments: Tournaments, referee: Referee) -> None:
     followers = RefCounted(tournaments.logs, partial(Followers, node.runtime, tournaments))
-
-    @node.sockets.on(msg.CreateTournament, cost=30)
-    async def create(session: Session, request: msg.CreateTournament) -> out.Created:
-        player = session.require_player()
-        node.get(Rooms).allowance.spend(session.socket.address)
-        settings, warning = await node.get(Community).listable(player.id, request.settings)
-        created = await tournaments.create(player, settings, request.roster)
-        ignored = unknown_settings(session.request_bytes, request.settings)
-        return replace(created, id=request.id, warning=warning, ignored=ignored)
 
     async def enter(session: Session, code: str) -> TournamentHandler:
         return TournamentHandler(
@@ -62,7 +51,7 @@ def register(node: Node, tournaments: Tournaments, referee: Referee) -> None:
 
     node.sockets.paths["tournaments"] = messages = SocketPath(enter)
     messages.on(msg.Follow, cost=2, is_large=True)(TournamentHandler.follow)
-    messages.on(msg.AddEntrants, cost=30)(TournamentHandler.handle)
+    messages.on(msg.AddEntrants, msg.Invite, cost=30)(TournamentHandler.handle)
     messages.on(msg.CheckKey, *get_args(_OwnRequest), *_ORGANISERS_REQUESTS)(TournamentHandler.handle)
 
 
@@ -78,15 +67,15 @@ class TournamentHandler:
         log: TournamentLog,
     ) -> None:
         self.log = log
-        self._node, self._referee, self._session = node, referee, session
+        self._node, self._referee, self.session = node, referee, session
         self._followers, self._release = followers.acquire(log), followers.release
 
     def close(self) -> None:
-        self._followers.remove(self._session.socket)
+        self._followers.remove(self.session.socket)
         self._release(self.log)
 
     async def follow(self, request: msg.Follow) -> None:
-        session = self._session
+        session = self.session
         await self.log.ask(None)
         session.share.owe_for_sending(await self._followers.add(session.socket, compact=request.compact))
         if self.log.broken:
@@ -94,7 +83,7 @@ class TournamentHandler:
             raise unavailable()
 
     async def handle(self, request: msg.Request) -> out.Answer | None:
-        session, answer = self._session, None
+        session, answer = self.session, None
         if isinstance(request, msg.CheckKey):
             entries.claimable(await self.log.ask(None), session.player, request.key)
         elif isinstance(request, _OwnRequest):
@@ -131,10 +120,18 @@ class TournamentHandler:
                 return await self._amend(by, request)
             case msg.Appoint():
                 await self._ask(by, cmd.Appoint(by, await self._appointee(t, request), request.organiser))
+            case msg.Invite():
+                await self._followers.pay()
+                await log.learn_names({*(invited := await self._node.get(Players).invitees(request.names))})
+                await self._ask(by, cmd.Invite(by, invited, request.invited))
+            case msg.Describe():
+                await self._node.get(Players).require_voice(by.id)
+                await self._ask(by, cmd.Asked(by, request))
             case msg.Edit():
                 if request.changes.get("public", t.settings.public) and request.changes.keys() & {
                     "public",
                     "name",
+                    "description",
                 }:
                     await self._node.get(Community).require_may_list(by.id)
                 await self._ask(by, cmd.Edit(by, request.changes, config.max_entrants, config.max_racers))

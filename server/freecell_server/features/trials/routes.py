@@ -13,7 +13,8 @@ from freecell_server.node import Node
 from freecell_server.runtime.due import NoSuchLog
 from freecell_server.runtime.writer import unavailable
 from freecell_server.transport.http import Request, streamed
-from freecell_server.transport.qr import QR_COST, qr_response
+from freecell_server.transport.qr import QR_COST, SVG, qr_response
+from freecell_server.transport.routes import PAGED, About
 
 from .daily import DailyDeal
 from .reader import TrialReader, Wanted
@@ -29,11 +30,15 @@ def register(node: Node, trials: Trials, reader: TrialReader, daily: DailyDeal) 
     get, players = node.routes.get, node.get(Players)
     node.routes.pages |= {"trials", "daily"}
 
-    @get("/api/trials", cost=_PAGE_COST)
+    @get("/api/trials", About("The listed trials.", TrialPage, (*PAGED, "past")), cost=_PAGE_COST)
     async def listings(request: Request) -> TrialPage:
         return await reader.listings(*request.page(), past=bool(request.number("past", 0, 0, 1)))
 
-    @get("/api/trials/{code}", cost=_PAGE_COST)
+    @get(
+        "/api/trials/{code}",
+        About("A trial, and a page of its standings.", TrialInfo, (*PAGED, "index", "player"), "optional"),
+        cost=_PAGE_COST,
+    )
     async def trial(request: Request, code: str) -> TrialInfo:
         wanted, query = Wanted(*request.page()), request.query_params
         if query.get("index"):
@@ -43,7 +48,7 @@ def register(node: Node, trials: Trials, reader: TrialReader, daily: DailyDeal) 
         async with trials.logs.open_by_code(code) as log:
             return await reader.info(log, wanted, await players.reader_of(request), request.site)
 
-    @get("/api/trials/{code}/standings.csv", cost=_PAGE_COST)
+    @get("/api/trials/{code}/standings.csv", About("A trial's standings.", "text/csv"), cost=_PAGE_COST)
     @streamed("text/csv")
     async def sheet(request: Request, code: str) -> AsyncGenerator[bytes]:
         async with trials.logs.open_by_code(code) as log, request.share.long_answers:
@@ -60,12 +65,12 @@ def register(node: Node, trials: Trials, reader: TrialReader, daily: DailyDeal) 
                 offset += _ROWS_A_PIECE
                 await request.share.spend(_PAGE_COST)
 
-    @get("/api/trials/{code}/qr.svg", cost=QR_COST)
+    @get("/api/trials/{code}/qr.svg", About("A trial's link as a QR code.", SVG), cost=QR_COST)
     async def qr_code(request: Request, code: str) -> Response:
         async with trials.logs.open_by_code(code) as log:
             return qr_response(trial_link(request.site, log.state.code))
 
-    @get("/api/daily", cost=_PAGE_COST)
+    @get("/api/daily", About("The daily deal.", Daily, token="optional"), cost=_PAGE_COST)
     async def today(request: Request) -> Daily:
         if not daily.is_on:
             raise Refusal(ErrorCode.NOT_FOUND, "this server has no daily deal")

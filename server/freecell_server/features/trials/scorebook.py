@@ -4,7 +4,7 @@ Each write is guarded by the entry's version and by the heads of the logs that i
 try is counted once, on any node, and never against a disqualification or a close that this node has missed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import msgspec
 
@@ -33,6 +33,8 @@ decode_entry = msgspec.msgpack.Decoder(Entry).decode
 class Scorebook:
     def __init__(self, node: Node) -> None:
         self._store, self._writer = node.runtime.store, node.runtime.writer
+        self.on_rank: list[Callable[[Commit, Trial, str], None]] = []
+        """Each may add to a commit that changes this player's place."""
         self._rooms = node.get(Rooms)
         self._allowance = Allowance("tries at trials' deals an hour", node.config.address_attempts)
 
@@ -96,7 +98,7 @@ class Scorebook:
             commit.writes.append(Put(keys.entry(t.code, player), encode(entry)))
             commit.writes.append(Unrank(keys.running(t.code), f"{player} {code}"))
             if race is not None and race.phase == "finished":
-                commit.writes += _ranks(t, player, entry, running[0].index)
+                self._add_ranks(commit, t, player, entry, running[0].index)
                 await self._add_finish(commit, t, player, race)
                 if player in t.disqualified:
                     _rule_on_wins(commit, t, player, [each for each in entry.attempts if each.race == code])
@@ -111,7 +113,8 @@ class Scorebook:
         while True:
             await trial.ask(None)
             t, entry, commit = await self._begin(trial, player)
-            commit.writes += [] if entry is None else _ranks(t, player, entry, *t.indexes)
+            if entry is not None:
+                self._add_ranks(commit, t, player, entry, *t.indexes)
             if job is not None:
                 _rule_on_wins(commit, t, player, entry.attempts if entry else ())
                 commit.writes.append(Schedule(job, None))
@@ -127,12 +130,15 @@ class Scorebook:
             if entry is None:
                 return
             entry = attempts.with_void(entry, code, voided=voided)
-            commit.writes += [
-                Put(keys.entry(t.code, player), encode(entry)),
-                *_ranks(t, player, entry, *t.indexes),
-            ]
+            commit.writes.append(Put(keys.entry(t.code, player), encode(entry)))
+            self._add_ranks(commit, t, player, entry, *t.indexes)
             if await self._writer.commit(commit):
                 return
+
+    def _add_ranks(self, commit: Commit, t: Trial, player: str, entry: Entry, *indexes: int) -> None:
+        commit.writes += _ranks(t, player, entry, *indexes)
+        for tell in self.on_rank:
+            tell(commit, t, player)
 
     async def _begin(self, trial: TrialLog, player: str) -> tuple[Trial, Entry | None, Commit]:
         """The trial, an entry, and a commit that is guarded by both."""

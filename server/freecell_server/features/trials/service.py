@@ -4,9 +4,12 @@ import secrets
 from collections.abc import Sequence
 from typing import TypeAlias
 
+from msgspec.structs import replace
+
 from freecell_protocol.trials import TrialSettings
 from freecell_server.features.players.named_logs import NamedLog, NamedLogs, new_code
 from freecell_server.node import Node
+from freecell_server.store import Commit
 
 from .machine import MACHINE, people
 from .rules import creating, decide, state
@@ -27,12 +30,19 @@ class Trials:
     def creation(self, code: str, creator: str | None, settings: TrialSettings) -> ev.Created:
         return creating.created(code, creator, settings, new_seed(), self._clock.wall(), self._clock.stepped)
 
-    async def create(self, creator: str, settings: TrialSettings, invited: Sequence[str]) -> str:
-        """Gives its code. Raises Refusal, and has then created nothing."""
-        settings = creating.checked(settings, self._clock.wall())
-        while True:
-            created = self.creation(new_code(), creator, settings)
-            invitation = ev.Invited(0, creator, tuple(invited), True)
-            more = decide.decide(state.begin(created), invitation, created.at) if invited else []
-            if await self.logs.create(created.code, created, *more):
-                return created.code
+    def add(
+        self,
+        commit: Commit,
+        settings: TrialSettings,
+        organisers: Sequence[str],
+        invited: Sequence[str],
+        series: tuple[str, str] | None,
+    ) -> str:
+        """Add what creates one, and give its code. Raises Refusal."""
+        creator, settings = organisers[0], creating.checked(settings, self._clock.wall())
+        created = replace(self.creation(new_code(), creator, settings), series=series)
+        invitation = ev.Invited(0, creator, tuple(invited), True)
+        more = decide.decide(state.begin(created), invitation, created.at) if invited else []
+        more += [ev.Appointed(created.at, creator, each, True) for each in organisers[1:]]
+        self.logs.begin(commit, created.code, created, *more)
+        return created.code

@@ -1,16 +1,13 @@
-"""The messages that create a trial, those of `/ws/trials/CODE`, and a racer's request for the pace."""
+"""The messages of `/ws/trials/CODE`, and a racer's request for the pace."""
 
 from typing import TypeAlias, get_args
 
 from freecell_protocol import to_client as out
 from freecell_protocol import to_server as msg
-from freecell_protocol.codec import unknown_settings
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_protocol.text import plain
-from freecell_server.features.community.service import Community
+from freecell_protocol.text import plain, plain_lines
 from freecell_server.features.players.service import Players
 from freecell_server.features.rooms.connection import RoomConnection
-from freecell_server.features.rooms.service import Rooms
 from freecell_server.features.rooms.socket import RoomMessages
 from freecell_server.node import Node
 from freecell_server.transport.session import Session, SocketPath
@@ -18,23 +15,17 @@ from freecell_server.transport.session import Session, SocketPath
 from .pace import Pace
 from .rules import attempts
 from .rules import events as ev
-from .rules.decide import MOST_INVITED, require_organiser
+from .rules.decide import require_organiser
 from .scorebook import Scorebook
 from .service import TrialLog, Trials
 
-_OrganisersRequest: TypeAlias = msg.Extend | msg.Cancel | msg.Appoint | msg.DisqualifyPlayer | msg.GrantTry
+_OrganisersRequest: TypeAlias = (
+    msg.Extend | msg.Cancel | msg.Describe | msg.Appoint | msg.DisqualifyPlayer | msg.GrantTry
+)
 
 
 def register(node: Node, trials: Trials, scorebook: Scorebook, pace: Pace) -> None:
     players = node.get(Players)
-
-    @node.sockets.on(msg.CreateTrial, cost=30)
-    async def create(session: Session, request: msg.CreateTrial) -> out.Created:
-        player = session.require_player()
-        node.get(Rooms).allowance.spend(session.socket.address)
-        settings, warning = await node.get(Community).listable(player.id, request.settings)
-        code = await trials.create(player.id, settings, await _ids(players, request.invited))
-        return out.Created(request.id, code, None, warning, unknown_settings(session.request_bytes, settings))
 
     async def enter(session: Session, code: str) -> TrialHandler:
         return TrialHandler(players, trials, scorebook, session, await trials.logs.acquire_by_code(code))
@@ -53,12 +44,6 @@ def register(node: Node, trials: Trials, scorebook: Scorebook, pace: Pace) -> No
             return out.Pace(request.id, await pace.runs(trial.state, by, race, connection.session.asker))
 
 
-async def _ids(players: Players, names: tuple[str, ...]) -> tuple[str, ...]:
-    if len(names) > MOST_INVITED:
-        raise Refusal(ErrorCode.LIMIT, f"a trial has at most {MOST_INVITED} invited players")
-    return tuple(player.id for player in await players.all_by_name(names))
-
-
 class TrialHandler:
     """One connection's stay at one trial."""
 
@@ -66,17 +51,17 @@ class TrialHandler:
         self, players: Players, trials: Trials, scorebook: Scorebook, session: Session, log: TrialLog
     ) -> None:
         self.log = log
-        self._players, self._trials, self._scorebook, self._session = players, trials, scorebook, session
+        self._players, self._trials, self._scorebook, self.session = players, trials, scorebook, session
 
     def close(self) -> None:
         self._trials.logs.release(self.log)
 
     async def attempt(self, request: msg.Attempt) -> out.Created:
-        player, address = self._session.require_player(), self._session.socket.address
+        player, address = self.session.require_player(), self.session.socket.address
         return out.Created(request.id, await self._scorebook.start(self.log, player, request.index, address))
 
     async def organise(self, request: _OrganisersRequest | msg.Invite) -> None:
-        by = self._session.require_player().id
+        by = self.session.require_player().id
         require_organiser(await self.log.ask(None), by)
         act = await self._act(by, request)
         await self.log.before_folding([act])
@@ -91,8 +76,11 @@ class TrialHandler:
                 return ev.Extended(0, by, request.seconds)
             case msg.Cancel():
                 return ev.Cancelled(0, by)
+            case msg.Describe():
+                await self._players.require_voice(by)
+                return ev.Described(0, by, plain_lines(request.text))
             case msg.Invite():
-                return ev.Invited(0, by, await _ids(self._players, request.names), request.invited)
+                return ev.Invited(0, by, await self._players.invitees(request.names), request.invited)
             case msg.Appoint():
                 return ev.Appointed(0, by, await self._id(request.name), request.organiser)
             case msg.DisqualifyPlayer():

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from math import ceil
+from typing import TypeVar
 
 from freecell_protocol.tournaments import Stage
 
 from .events import Pairing, Source
+
+T = TypeVar("T")
 
 _LETTERS: dict[Stage, str] = {"winners": "W", "losers": "L", "third": "T", "final": "F", "reset": "F"}
 _LETTERS |= {"league": "R", "heat": "H"}
@@ -101,16 +104,21 @@ def round_robin(seeds: Sequence[int]) -> list[Pairing]:
     return drawn
 
 
+def snake(best_first: Sequence[T], count: int) -> list[list[T]]:
+    """Dealt into so many groups, forwards and then backwards."""
+    groups: list[list[T]] = [[] for _ in range(count)]
+    for index, each in enumerate(best_first):
+        lap, step = divmod(index, count)
+        groups[count - 1 - step if lap % 2 else step].append(each)
+    return groups
+
+
 def heats(seeds: Sequence[int], size: int, advance: int) -> list[Pairing]:
     """Rounds of heats as even in size and strength as can be, until one heat holds all who are left."""
     field = [Source(seed) for seed in seeds]
     drawn, number = [], 1
     while len(field) > size:
-        count = ceil(len(field) / size)
-        groups: list[list[Source]] = [[] for _ in range(count)]
-        for index, source in enumerate(field):
-            lap, step = divmod(index, count)
-            groups[count - 1 - step if lap % 2 else step].append(source)
+        groups = snake(field, ceil(len(field) / size))
         pairings = draw_round("heat", number, f"Round {number}", groups, number, advance)
         field = [
             Source(match=heat.id, place=place)

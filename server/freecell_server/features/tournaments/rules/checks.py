@@ -8,8 +8,10 @@ from msgspec.structs import asdict, replace
 
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.files.contacts import given_name
-from freecell_protocol.text import clean_name, plain
+from freecell_protocol.text import clean_name, plain, plain_lines
 from freecell_protocol.tournaments import LARGEST_ROUND_ROBIN, Format, Plain, TournamentSettings
+
+from . import groups
 
 _FURTHEST_START_MS = 366 * 24 * 3600 * 1000
 
@@ -19,14 +21,23 @@ def edited(settings: TournamentSettings, changes: Mapping[str, Plain]) -> Tourna
         raise Refusal(ErrorCode.MALFORMED, f"there is no setting {min(unknown)[:32]!a}")
     if changes.get("caster", settings.caster) != settings.caster:
         raise Refusal(ErrorCode.NOT_ALLOWED, "a caster key is made only when a tournament is created")
+    if changes.get("qualify_from", settings.qualify_from) != settings.qualify_from:
+        raise Refusal(ErrorCode.NOT_ALLOWED, "an earlier stage is chosen only when a tournament is created")
     try:
-        return titled(msgspec.convert(asdict(settings) | dict(changes), TournamentSettings))
+        changed = titled(msgspec.convert(asdict(settings) | dict(changes), TournamentSettings))
     except msgspec.ValidationError as error:
         raise Refusal(ErrorCode.MALFORMED, f"bad setting: {plain(str(error))[-160:]}") from None
+    if changed.groups is not None and changed.format != "round-robin":
+        raise Refusal(ErrorCode.NOT_ALLOWED, "groups are put before a knockout only when it is created")
+    return changed
 
 
 def titled(settings: TournamentSettings) -> TournamentSettings:
-    return replace(settings, name=plain(settings.name) or TournamentSettings().name)
+    return replace(
+        settings,
+        name=plain(settings.name) or TournamentSettings().name,
+        description=plain_lines(settings.description),
+    )
 
 
 def check_settings(settings: TournamentSettings, now: int, most_racers: int) -> None:
@@ -36,6 +47,7 @@ def check_settings(settings: TournamentSettings, now: int, most_racers: int) -> 
         raise Refusal(ErrorCode.MALFORMED, "a match is the best of an odd number of games")
     if settings.starts_at is not None and not now < settings.starts_at < now + _FURTHEST_START_MS:
         raise Refusal(ErrorCode.MALFORMED, "the start must be in the future, and within a year")
+    groups.check(settings)
     if settings.format == "heats":
         if 2 * settings.advance > settings.heat_size:
             raise Refusal(ErrorCode.MALFORMED, "at most half of a heat can go on")
@@ -45,7 +57,7 @@ def check_settings(settings: TournamentSettings, now: int, most_racers: int) -> 
 
 def capacity(settings: TournamentSettings, most: int) -> int:
     if settings.format == "round-robin":
-        most = min(most, LARGEST_ROUND_ROBIN)
+        most = min(most, settings.groups * groups.LARGEST_GROUP if settings.groups else LARGEST_ROUND_ROBIN)
     if settings.size is not None and settings.size > most:
         raise Refusal(ErrorCode.LIMIT, f"a tournament of this format has at most {most} entrants here")
     return settings.size or most

@@ -8,6 +8,7 @@ from freecell_protocol import to_server
 from freecell_protocol.rooms import Player
 from freecell_protocol.tournaments import Plain
 
+from .events import SourceNoted
 from .swiss import Pair
 
 
@@ -29,6 +30,20 @@ class Edit(Struct, frozen=True):
     changes: dict[str, Plain]
     most_entrants: int
     most_racers: int
+
+
+class Invite(Struct, frozen=True):
+    by: Player
+    players: tuple[str, ...]
+    invited: bool
+
+
+class Qualify(Struct, frozen=True):
+    stands: SourceNoted
+    chosen: tuple[tuple[Player, int, int | None], ...]
+    """In seed order, each with their place and group."""
+    organisers: tuple[str, ...]
+    """Of the earlier stage."""
 
 
 class NoteRatings(Struct, frozen=True):
@@ -82,4 +97,6 @@ class CallOff(Struct, frozen=True):
 
 Moderation: TypeAlias = Strike | Unlist | CallOff
 RoomNews: TypeAlias = RoomIsOpen | RoomHasBegun | Report
-Command: TypeAlias = Asked | Appoint | Edit | NoteRatings | RoomNews | PairRound | Moderation
+Command: TypeAlias = (
+    Asked | Appoint | Edit | Invite | Qualify | NoteRatings | RoomNews | PairRound | Moderation
+)

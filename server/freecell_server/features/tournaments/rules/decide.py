@@ -5,8 +5,9 @@ from msgspec.structs import asdict, replace
 from freecell_protocol import to_server as msg
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Player
+from freecell_protocol.text import counted, plain_lines
 
-from . import checks, entries, progress
+from . import checks, entries, progress, qualifying
 from . import commands as cmd
 from . import events as ev
 from .amend import amend, find_match
@@ -36,6 +37,12 @@ def decide(t: Tournament, command: cmd.Command, now: int) -> list[ev.Event]:
             return _appoint(t, command, now)
         case cmd.Edit():
             return _edit(t, command, now)
+        case cmd.Invite():
+            require_organiser(t, command.by)
+            _require_audit_room(t, command.by)
+            return qualifying.invite(t, command.by.id, command.players, now, invited=command.invited)
+        case cmd.Qualify():
+            return qualifying.qualify(t, command, now)
         case cmd.NoteRatings():
             return entries.note_ratings(t, command.ratings, now)
         case cmd.Strike() | cmd.Unlist() | cmd.CallOff():
@@ -92,10 +99,17 @@ def _asked(t: Tournament, by: Player, request: msg.Request, now: int) -> list[ev
 
 
 def _organise(t: Tournament, request: msg.Request, now: int) -> _Act:
+    if isinstance(request, msg.Describe):
+        text = plain_lines(request.text)
+        return (
+            [ev.Described(now, text)] if text != t.settings.description else [],
+            "changed the description",
+            (),
+        )
     require_not_over(t)
     match request:
         case msg.AddEntrants():
-            text = f"added {_some(len(request.names), 'name')} to the roster"
+            text = f"added {counted(len(request.names), 'name')} to the roster"
             return entries.add_roster(t, request.names, now), text, ()
         case msg.CheckIn(entrant=int() as entrant):
             return entries.check_in(t, entries.listed(t, entrant), now), "checked in {}", (entrant,)
@@ -113,6 +127,10 @@ def _organise(t: Tournament, request: msg.Request, now: int) -> _Act:
             return [ev.Reseeded(now, order)], "changed the seeding", ()
         case msg.Start():
             require_phase(t, "registration", "check_in")
+            if t.awaits_qualifiers:
+                raise Refusal(
+                    ErrorCode.WRONG_PHASE, "the stage that it takes its entrants from has not ended"
+                )
             if (count := len(progress.starters(t))) < 2:
                 who = "checked in" if t.phase == "check_in" else "entered"
                 raise Refusal(ErrorCode.WRONG_PHASE, f"a tournament needs two players, and has {count} {who}")
@@ -135,7 +153,7 @@ def _organise(t: Tournament, request: msg.Request, now: int) -> _Act:
 
 def _extend(t: Tournament, request: msg.Extend, now: int) -> _Act:
     minutes, seconds = divmod(request.seconds, 60)
-    by = _some(request.seconds, "second") if seconds else _some(minutes, "minute")
+    by = counted(request.seconds, "second") if seconds else counted(minutes, "minute")
     if request.match is None:
         if not t.is_signing_up or t.starts_at is None:
             raise Refusal(ErrorCode.WRONG_PHASE, "there is no set start to put off; name a match")
@@ -177,6 +195,8 @@ def _edit(t: Tournament, command: cmd.Edit, now: int) -> list[ev.Event]:
     _require_audit_room(t, command.by)
     before = replace(t.settings, starts_at=t.starts_at)
     settings = checks.edited(before, command.changes)
+    if t.next_stage is not None and not settings.groups:
+        raise Refusal(ErrorCode.NOT_ALLOWED, "these groups feed a knockout, so there must be some")
     if settings.public and t.unlisted:
         raise Refusal(ErrorCode.NOT_ALLOWED, "a moderator has taken this tournament off the list")
     checks.check_settings(settings, now, command.most_racers)
@@ -223,7 +243,3 @@ def _tag(request: msg.Request) -> str:
 def _listed(matches: list[str]) -> str:
     more = len(matches) - _MOST_NAMED
     return ", ".join(matches[:_MOST_NAMED]) + f" and {more} more" * (more > 0)
-
-
-def _some(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"

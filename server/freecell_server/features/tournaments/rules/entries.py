@@ -89,15 +89,18 @@ def enter(t: Tournament, by: Player, key: str | None, now: int) -> list[ev.Event
             raise Refusal(ErrorCode.WRONG_PHASE, "you are out of this tournament")
         return _arrive(t, own.id, now)
     how = "open the claim link for" if by.id in t.organisers else "ask the organiser for the link to"
-    if not t.settings.open:
-        raise Refusal(ErrorCode.NOT_ALLOWED, f"only the roster plays here: {how} your name")
+    if not t.settings.open and by.id not in t.invited:
+        advice = (
+            f"{how} your name" if any(each.label for each in t.on_the_list()) else "ask for an invitation"
+        )
+        raise Refusal(ErrorCode.NOT_ALLOWED, f"only the roster and the invited play here: {advice}")
     _require_room(t, 1)
-    if (digest := _digest(by.name)) in _names_in_use(t):
+    if (name_digest := digest(by.name)) in _names_in_use(t):
         raise Refusal(ErrorCode.NAME_TAKEN, f"{by.name} is on the roster: {how} that name")
     if sum(each.player == by.id for each in t.entrants.values()) >= _MOST_ENTRIES:
         raise Refusal(ErrorCode.LIMIT, "you have entered too often: ask the organiser to reinstate you")
     entrant = len(t.entrants)
-    return [ev.Entered(now, entrant, digest, by.id, by.bot), *_arrive(t, entrant, now)]
+    return [ev.Entered(now, entrant, name_digest, by.id, by.bot), *_arrive(t, entrant, now)]
 
 
 def add_roster(t: Tournament, names: Sequence[str], now: int) -> list[ev.Event]:
@@ -105,10 +108,10 @@ def add_roster(t: Tournament, names: Sequence[str], now: int) -> list[ev.Event]:
     taken = _names_in_use(t)
     events: list[ev.Event] = []
     for entrant, name in enumerate(names, len(t.entrants)):
-        if (digest := _digest(name)) in taken:
+        if (key := digest(name)) in taken:
             raise Refusal(ErrorCode.BAD_ROSTER, f"{name} would be in this tournament twice")
-        taken.add(digest)
-        events.append(ev.Entered(now, entrant, digest, label=name))
+        taken.add(key)
+        events.append(ev.Entered(now, entrant, key, label=name))
         if not t.is_signing_up:
             events.append(ev.SeededLate(now, entrant))
     return events
@@ -184,8 +187,8 @@ def reinstate(t: Tournament, entrant: int, now: int) -> list[ev.Event]:
 
 
 def going_by(t: Tournament, name: str) -> Entrant | None:
-    digest = _digest(name)
-    return next((each for each in t.on_the_list() if each.name_digest == digest), None)
+    key = digest(name)
+    return next((each for each in t.on_the_list() if each.name_digest == key), None)
 
 
 def _has_played(t: Tournament, entrant: int) -> bool:
@@ -246,7 +249,7 @@ def _names_in_use(t: Tournament) -> set[bytes]:
     return {each.name_digest for each in t.on_the_list()}
 
 
-def _digest(name: str) -> bytes:
+def digest(name: str) -> bytes:
     return hashlib.sha256(name_key(name).encode()).digest()[:12]
 
 

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from freecell_protocol.events import EventPhase
 from freecell_protocol.tournaments import How, Stage, TournamentSettings
 
 EDITION = 2
@@ -15,7 +16,7 @@ EDITION = 2
 Edition 2 has FIDE's treatment of unplayed rounds and of leavers, and breaks a round robin's ties by games.
 """
 
-MODERATOR = ""
+MODERATOR, SERVER = "", "server"
 """In place of an organiser, in the audit list."""
 
 Out: TypeAlias = Literal["removed", "absent", "withdrawn", "disqualified"]
@@ -60,6 +61,11 @@ class Created(_Event, frozen=True, tag="created"):
     stepped: int = 0
     """The tournament's clock is service time plus this."""
     edition: int = 1
+    series: tuple[str, str] | None = None
+    """The code of its schedule, and its date there."""
+    next_stage: str | None = None
+    group_stage: str | None = None
+    """A group stage and its knockout each have the other's code."""
 
 
 class Edited(_Event, frozen=True, tag="edited"):
@@ -74,6 +80,36 @@ class Entered(_Event, frozen=True, tag="entered"):
     player: str | None = None
     bot: bool = False
     label: str | None = None
+
+
+class Described(_Event, frozen=True, tag="described"):
+    text: str
+
+
+class Invited(_Event, frozen=True, tag="invited"):
+    players: tuple[str, ...]
+    invited: bool
+
+
+class Qualified(_Event, frozen=True, tag="qualified"):
+    entrant: int
+    place: int | None
+    """In the earlier stage. None says that they no longer qualify."""
+    group: int | None
+
+
+class SourceNoted(_Event, frozen=True, tag="source"):
+    """How the earlier stage stands. It names players."""
+
+    phase: EventPhase
+    reserves: tuple[str, ...]
+    level: tuple[tuple[str, str], ...]
+    """The last one in and the first one out, wherever they share a place."""
+    chosen: tuple[str, ...] = ()
+
+    @property
+    def named(self) -> list[str]:
+        return [*self.reserves, *(each for pair in self.level for each in pair)]
 
 
 class Claimed(_Event, frozen=True, tag="claimed"):
@@ -127,6 +163,7 @@ class Rescheduled(_Event, frozen=True, tag="rescheduled"):
 
 class Began(_Event, frozen=True, tag="began"):
     seeds: tuple[int, ...]
+    groups: tuple[tuple[int, ...], ...] = ()
 
 
 class SeededLate(_Event, frozen=True, tag="late"):
@@ -263,7 +300,9 @@ class Cancelled(_Event, frozen=True, tag="cancelled"):
     pass
 
 
-EntrantEvent: TypeAlias = Claimed | Released | Reissued | CheckedIn | Dropped | Reinstated | SeededLate
+EntrantEvent: TypeAlias = (
+    Claimed | Released | Reissued | CheckedIn | Dropped | Reinstated | SeededLate | Qualified
+)
 MatchEvent: TypeAlias = (
     MatchFilled | GameBooked | RoomOpened | GameBegan | Extended | GameEnded | MatchDecided
 )
@@ -271,6 +310,9 @@ Event: TypeAlias = (
     Created
     | Edited
     | Entered
+    | Described
+    | Invited
+    | SourceNoted
     | CheckInOpened
     | Reseeded
     | RatingsNoted

@@ -24,6 +24,9 @@ def begin(event: ev.Event) -> Tournament:
         stepped=event.stepped,
         starts_at=event.settings.starts_at,
         at=event.at,
+        series=event.series,
+        next_stage=event.next_stage,
+        group_stage=event.group_stage,
     )
 
 
@@ -43,6 +46,14 @@ def evolve(t: Tournament, event: ev.Event) -> Tournament:
         case ev.Edited():
             reseeded = t.reseeded and event.settings.seeding == t.settings.seeding
             return replace(t, settings=event.settings, capacity=event.capacity, reseeded=reseeded)
+        case ev.Described():
+            return replace(t, settings=replace(t.settings, description=event.text))
+        case ev.Invited():
+            changed = set(event.players)
+            kept = tuple(player for player in t.invited if player not in changed)
+            return replace(t, invited=(*kept, *event.players) if event.invited else kept)
+        case ev.SourceNoted():
+            return replace(t, source=event, source_changes=t.source_changes + 1)
         case ev.CheckInOpened():
             return replace(t, phase="check_in")
         case ev.Reseeded():
@@ -64,7 +75,7 @@ def evolve(t: Tournament, event: ev.Event) -> Tournament:
             missed = event.starts_at is None and t.starts_at is not None and t.starts_at <= t.at
             return replace(t, starts_at=event.starts_at, start_missed=missed)
         case ev.Began():
-            return replace(t, phase="running", starts_at=event.at, seeds=event.seeds)
+            return replace(t, phase="running", starts_at=event.at, seeds=event.seeds, groups=event.groups)
         case ev.RoundsSet():
             return replace(t, rounds=event.rounds, rounds_planned=t.rounds_planned or event.rounds)
         case ev.Drawn():
@@ -89,6 +100,7 @@ def evolve(t: Tournament, event: ev.Event) -> Tournament:
                 t, audit=(*t.audit, event), notices=t.notices | dict.fromkeys(event.affected, event)
             )
         case ev.Finished():
+            t = replace(t, finishes=t.finishes + 1)
             return replace(
                 t, phase="finished", paused=False, places=event.places, ended_at=t.ended_at or t.at
             )
@@ -112,6 +124,8 @@ def _change_entrant(t: Tournament, entrant: Entrant, event: ev.EntrantEvent) -> 
             entrant = replace(entrant, player=None, bot=False, key_used=False, checked_in=False, rating=None)
         case ev.Reissued():
             entrant = replace(entrant, issue=entrant.issue + 1, key_used=False)
+        case ev.Qualified():
+            entrant = replace(entrant, qualified=None if event.place is None else (event.place, event.group))
         case ev.CheckedIn():
             entrant = replace(entrant, checked_in=True)
         case ev.Dropped():

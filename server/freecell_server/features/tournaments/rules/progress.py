@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from freecell_protocol.draw import lot
 from freecell_server.steps import at_once
 
-from . import brackets, swiss
+from . import brackets, groups, swiss
 from . import events as ev
 from .judge import Decision, NextGame, judge
 from .records import records
@@ -13,6 +13,8 @@ from .standings import final_places, ranked
 from .state import Tournament
 
 _ABANDONED_MS = 30 * 24 * 3600 * 1000
+_FINAL_ABANDONED_MS = 400 * 24 * 3600 * 1000
+"""A later stage may have a whole season to wait."""
 
 
 def due_at(t: Tournament) -> int | None:
@@ -21,7 +23,7 @@ def due_at(t: Tournament) -> int | None:
     if t.phase == "running":
         return t.at if next(next_steps(t), None) else t.at + _ABANDONED_MS
     if t.starts_at is None:
-        return t.at + _ABANDONED_MS
+        return t.at + (_ABANDONED_MS if t.settings.qualify_from is None else _FINAL_ABANDONED_MS)
     return max(t.at, t.starts_at - (t.settings.check_in * 1000 if _opens_check_in(t) else 0))
 
 
@@ -34,7 +36,7 @@ def due_events(t: Tournament) -> list[ev.Event]:
     if _opens_check_in(t):
         return [ev.CheckInOpened(at)]
     # With too few to play, the start falls to an organiser.
-    return start(t, at) if len(starters(t)) >= 2 else [ev.Rescheduled(at, None)]
+    return start(t, at) if len(starters(t)) >= 2 and not t.awaits_qualifiers else [ev.Rescheduled(at, None)]
 
 
 def after_outage(t: Tournament, began: int, ended: int) -> list[ev.Event]:
@@ -76,7 +78,8 @@ def starters(t: Tournament) -> list[int]:
 def start(t: Tournament, at: int) -> list[ev.Event]:
     seeds, settings = starters(t), t.settings
     events: list[ev.Event] = [ev.Dropped(at, each, "absent") for each in sorted({*t.seeds} - {*seeds})]
-    events.append(ev.Began(at, tuple(seeds)))
+    drawn = groups.draw(seeds, settings.groups) if settings.groups else ()
+    events.append(ev.Began(at, tuple(seeds), drawn))
     match settings.format:
         case "swiss":
             return [*events, ev.RoundsSet(at, swiss.default_rounds(len(seeds), settings.rounds))]
@@ -85,7 +88,7 @@ def start(t: Tournament, at: int) -> list[ev.Event]:
         case "double":
             pairings = brackets.double_elimination(seeds)
         case "round-robin":
-            pairings = brackets.round_robin(seeds)
+            pairings = groups.pairings(drawn) if drawn else brackets.round_robin(seeds)
         case "heats":
             pairings = brackets.heats(seeds, settings.heat_size, settings.advance)
     return [*events, ev.Drawn(at, tuple(pairings))]

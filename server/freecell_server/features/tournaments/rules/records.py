@@ -81,7 +81,10 @@ def annulled(t: Tournament) -> set[int]:
     if t.settings.format != "round-robin" or t.edition < 2:
         return set()
     played = Counter(player for match in t.matches.values() if _was_played(match) for player in match.seated)
-    return {each for each in t.seeds if not t.is_in(each) and 2 * played[each] < len(t.seeds) - 1}
+    fields = t.groups or [t.seeds]
+    return {
+        each for group in fields for each in group if not t.is_in(each) and 2 * played[each] < len(group) - 1
+    }
 
 
 def _was_played(match: Match) -> bool:

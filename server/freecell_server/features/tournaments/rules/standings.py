@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from itertools import pairwise
 
-from freecell_server.steps import at_once
+from freecell_server.steps import Steps, at_once
 
 from .records import Record, annulled, records
 from .state import Tournament
@@ -22,13 +22,32 @@ def _merits(t: Tournament, table: Mapping[int, Record]) -> dict[int, tuple[float
 
 def ranked(t: Tournament, table: Mapping[int, Record]) -> list[int]:
     """The seeded entrants, best first, with the better seed first in a tie."""
-    return sorted(t.seeds, key=(t.places or _merits(t, table)).__getitem__)
+    parts = t.by_group()
+    return [
+        each
+        for part in parts
+        for each in sorted(part.seeds, key=(t.places or _merits(part, table)).__getitem__)
+    ]
+
+
+def placed(t: Tournament) -> Steps[list[int]]:
+    """Those of a finished tournament whose place counts elsewhere, best first.
+
+    Between groups, those with the same place go by their points for each match.
+    """
+    table, unplaced = (yield from records(t)), _absentees(t) | t.cheats
+    return sorted(
+        (each for each in t.seeds if each not in unplaced and t.entrants[each].status != "disqualified"),
+        key=lambda each: (t.places[each], -table[each].points / max(1, len(table[each].rounds))),
+    )
 
 
 def tied_with_previous(t: Tournament, table: Mapping[int, Record]) -> set[int]:
     """In a league that is running, those who are level with whoever is ranked before them."""
     if not t.is_league or t.phase != "running":
         return set()
+    if t.groups:
+        return set().union(*(tied_with_previous(part, table) for part in t.by_group()))
     merit = _merits(t, table)
     order = sorted(t.seeds, key=merit.__getitem__)
     return {each for before, each in pairwise(order) if merit[before] == merit[each]}
@@ -37,6 +56,10 @@ def tied_with_previous(t: Tournament, table: Mapping[int, Record]) -> set[int]:
 def final_places(t: Tournament) -> dict[int, int]:
     """A tie shares a place. First place stays empty if nobody who came won the final, or scored at all."""
     table, absentees = at_once(records(t)), _absentees(t)
+    return {each: place for part in t.by_group() for each, place in _places(part, table, absentees).items()}
+
+
+def _places(t: Tournament, table: Mapping[int, Record], absentees: set[int]) -> dict[int, int]:
     merit = {
         each: _ABSENT if each in absentees and own != _DISQUALIFIED else own
         for each, own in _merits(t, table).items()
@@ -44,7 +67,9 @@ def final_places(t: Tournament) -> dict[int, int]:
     if t.is_league:
         leavers = annulled(t)
         beat_leavers = (m.placing[0] for m in t.matches.values() if m.placing and m.placing[-1] in leavers)
-        winners = {entrant for entrant, record in table.items() if record.points}.union(beat_leavers)
+        winners = {entrant for entrant, record in table.items() if record.points}.union(beat_leavers) & {
+            *t.seeds
+        }
     else:
         winners = set((t.matches.last.placing or ())[:1])
     # The beaten keep their order below a title that its winner did not come to take.

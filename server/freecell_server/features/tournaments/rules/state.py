@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from freecell_protocol.tournaments import How, TournamentPhase, TournamentSettings
 
-from .events import Audited, Out, Pairing, Source, Struck
+from .events import Audited, Out, Pairing, Source, SourceNoted, Struck
 from .shared_map import SharedMap
 
 
@@ -28,6 +29,8 @@ class Entrant(Struct, frozen=True):
     rating: int | None = None
     listed_at: int = 0
     """Where they stood in the list when they were removed from it."""
+    qualified: tuple[int, int | None] | None = None
+    """Their place and their group in the earlier stage."""
 
 
 class Game(Struct, frozen=True):
@@ -128,10 +131,34 @@ class Tournament(Struct, frozen=True, kw_only=True):
     """By entrant, an organiser's act that changed their tournament, until their next game is over."""
     places: dict[int, int] = {}
     ended_at: int | None = None
+    finishes: int = 0
+    """More than one if it was corrected after its end."""
     unlisted: bool = False
     """By a moderator, so no organiser can list it."""
     struck: dict[str, Struck] = {}
     """By race."""
+    series: tuple[str, str] | None = None
+    next_stage: str | None = None
+    group_stage: str | None = None
+    groups: tuple[tuple[int, ...], ...] = ()
+    invited: tuple[str, ...] = ()
+    source: SourceNoted | None = None
+    source_changes: int = 0
+
+    @property
+    def awaits_qualifiers(self) -> bool:
+        """A season seeds it as its table stands. An event must have ended."""
+        if (source := self.settings.qualify_from) is None or not self.is_signing_up:
+            return False
+        is_open = self.source is None or self.source.phase in ("upcoming", "running")
+        return is_open and (self.source is None or not source.startswith("season:"))
+
+    def group_of(self, entrant: int) -> int | None:
+        return next((number for number, group in enumerate(self.groups) if entrant in group), None)
+
+    def by_group(self) -> "list[Tournament]":
+        """Each group as a tournament of its own, as far as its standings go."""
+        return [replace(self, seeds=group, groups=()) for group in self.groups] or [self]
 
     @property
     def cheats(self) -> set[int]:
@@ -161,7 +188,7 @@ class Tournament(Struct, frozen=True, kw_only=True):
     @property
     def champion(self) -> int | None:
         first = [entrant for entrant, place in self.places.items() if place == 1]
-        return first[0] if len(first) == 1 else None
+        return first[0] if len(first) == 1 and self.next_stage is None else None
 
     def is_in(self, entrant: int) -> bool:
         return self.entrants[entrant].status == "in"

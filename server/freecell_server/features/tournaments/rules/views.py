@@ -9,7 +9,8 @@ from freecell_protocol.rooms import Player
 from freecell_server.steps import Steps
 
 from .entries import accepts_entries
-from .events import MODERATOR, Audited
+from .events import MODERATOR, SERVER, Audited
+from .groups import letter
 from .judge import score
 from .progress import seed_order
 from .reasons import reasons
@@ -40,6 +41,7 @@ def describe(
     for act in t.audit:
         audit.append(_audit_entry(act, names, player_names))
         yield
+    entered = {each.player for each in t.on_the_list()}
     return view.TournamentInfo(
         tournament=t.code,
         name=t.settings.name,
@@ -56,8 +58,12 @@ def describe(
         seed=t.seed if t.is_over else None,
         earlier_seeds=t.earlier_seeds,
         champion=None if t.champion is None else names[t.champion],
-        notices=tuple(_notices(t)),
+        notices=(*_notices(t), *_on_qualifying(t, player_names)),
         barred=tuple(sorted(t.barred)),
+        invited=tuple(Player(each, player_names.get(each, "")) for each in t.invited if each not in entered),
+        next_stage=t.next_stage,
+        group_stage=t.group_stage,
+        awaits_qualifiers=t.awaits_qualifiers,
         standings=standings,
         matches=matches,
         audit=audit,
@@ -151,7 +157,7 @@ def _match(t: Tournament, number: int, match: Match, names: Mapping[int, str]) -
 def _notices(t: Tournament) -> Iterator[str]:
     if not t.is_signing_up:
         return
-    if t.start_missed:
+    if t.start_missed and not t.awaits_qualifiers:
         who = "checked in" if t.phase == "check_in" else "entered"
         yield (
             f"The set start came with fewer than two players {who}. Nobody has lost their place: "
@@ -163,6 +169,31 @@ def _notices(t: Tournament) -> Iterator[str]:
             f"{count} players cannot play {wanted} rounds without meeting twice. "
             f"Unless more enter, it ends after round {most}."
         )
+
+
+def _on_qualifying(t: Tournament, names: Mapping[str, str]) -> Iterator[str]:
+    if not t.is_signing_up or t.settings.qualify_from is None:
+        return
+    kind = "group stage" if t.group_stage else t.settings.qualify_from.partition(":")[0]
+    if t.source is None or t.awaits_qualifiers:
+        late = " Its set start has passed, so an organiser must then start it." * t.start_missed
+        yield f"It takes its entrants from a {kind} that has not ended.{late}"
+        return
+    if t.source.phase == "cancelled":
+        yield f"The {kind} that it took its entrants from was cancelled. An organiser can invite players."
+    elif t.source.phase != "finished":
+        yield "Its entrants follow the season's table as it stands, until the start."
+    how = "as the better seed" if kind in ("tournament", "group stage") else "by lot"
+    for inside, outside in t.source.level:
+        one, other = names.get(inside, ""), names.get(outside, "")
+        yield f"{one} and {other} were level at the cut. {one} goes on {how}."
+    if reserves := ", ".join(names.get(each, "") for each in t.source.reserves):
+        whose = ", each for their own group" * bool(t.group_stage)
+        yield f"If a qualifier withdraws before the start, a reserve takes their place{whose}: {reserves}."
+
+
+def _how_qualified(place: int, group: int | None) -> str:
+    return f"Place {place}" + ("" if group is None else f" in group {letter(group)}")
 
 
 def _standings(
@@ -220,6 +251,8 @@ def _standings(
             notice=None if act is None else f"{act.by} {act.text}.",
             reason=why.get(each),
             tied=each in tied,
+            group=None if (group := t.group_of(each)) is None else letter(group),
+            qualified=None if entrant.qualified is None else _how_qualified(*entrant.qualified),
         )
 
 
@@ -242,5 +275,5 @@ def _waiting_for(t: Tournament, match: Match, upcoming: Mapping[int, Match]) -> 
 
 def _audit_entry(act: Audited, names: Mapping[int, str], player_names: Mapping[str, str]) -> view.AuditEntry:
     named = [*(names[entrant] for entrant in act.entrants), player_names.get(act.player or "", "")]
-    by = "A moderator" if act.by == MODERATOR else player_names.get(act.by, "")
+    by = {MODERATOR: "A moderator", SERVER: "The server"}.get(act.by) or player_names.get(act.by, "")
     return view.AuditEntry(at=act.at, by=by, act=act.act, text=act.text.format(*named))

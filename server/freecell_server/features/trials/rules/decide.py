@@ -36,6 +36,10 @@ def decide(t: Trial, command: Command, now: int) -> list[ev.Event]:
     """The event, or none if it would change nothing. Raises Refusal."""
     if command.by == ev.SERVER and isinstance(command, ev.Disqualified):
         return [replace(command, at=now)] if _server_may_rule(t, command) else []
+    if command.by == ev.SERVER and isinstance(command, ev.Invited):
+        has_room = len(t.acts) < _MOST_ACTS and len(t.invited.union(command.players)) <= MOST_INVITED
+        is_in_time = has_room and t.stage in ("upcoming", "open")
+        return [act] if is_in_time and (act := _checked(t, replace(command, at=now))) else []
     if command.by == ev.MODERATOR:
         is_too_late = isinstance(command, ev.Cancelled) and t.stage not in ("upcoming", "open")
         return [] if is_too_late or _checked(t, command) is None else [replace(command, at=now)]
@@ -68,6 +72,8 @@ def _checked(t: Trial, act: ev.Act) -> ev.Act | None:
                 return None
             require_stage(t, "upcoming", "open")
             return act
+        case ev.Described():
+            return None if act.text == t.settings.description else act
         case ev.Unlisted():
             return act if t.settings.public == act.unlisted else None
         case ev.Appointed():

@@ -7,7 +7,7 @@ from msgspec import Struct
 from freecell_protocol.trials import TrialSettings
 
 SERVER = ""
-"""In place of an organiser, for what follows from a ban or an erasure."""
+"""In place of an organiser, for what follows from a ban, an erasure or an earlier stage."""
 MODERATOR = "moderator"
 """Likewise for a moderator's act."""
 
@@ -36,6 +36,8 @@ class Created(_Event, frozen=True, tag="created"):
     stepped: int
     """The trial's clock is service time plus this."""
     day: Day | None = None
+    series: tuple[str, str] | None = None
+    """The code of its schedule, and its date there."""
 
 
 class ClockSet(_Event, frozen=True, tag="clock"):
@@ -66,6 +68,10 @@ class Extended(_Act, frozen=True, tag="extended"):
 
 class Cancelled(_Act, frozen=True, tag="cancelled"):
     pass
+
+
+class Described(_Act, frozen=True, tag="described"):
+    text: str
 
 
 class Unlisted(_Act, frozen=True, tag="unlisted"):
@@ -105,7 +111,9 @@ class GrantedToAll(_Act, frozen=True, tag="granted_to_all"):
     """So may every try that was interrupted, and has ended unsolved by now."""
 
 
-Act: TypeAlias = Extended | Cancelled | Unlisted | Appointed | Invited | Disqualified | Granted | GrantedToAll
+Act: TypeAlias = (
+    Extended | Cancelled | Unlisted | Described | Appointed | Invited | Disqualified | Granted | GrantedToAll
+)
 """What an organiser does. Each is a line of the audit list."""
 
 Event: TypeAlias = Created | ClockSet | Opened | WindowEnded | Closed | Act

@@ -27,6 +27,9 @@ class Trial(Struct, frozen=True, kw_only=True):
     organisers: tuple[str, ...] = ()
     """Besides the creator."""
     invited: frozenset[str] = frozenset()
+    qualifiers: frozenset[str] = frozenset()
+    """Those of them who came from an earlier stage."""
+    series: tuple[str, str] | None = None
     disqualified: frozenset[str] = frozenset()
     granted: frozenset[str] = frozenset()
     """The rooms of tries that may be taken again."""
@@ -63,6 +66,7 @@ def begin(event: ev.Event) -> Trial:
         seed=event.seed,
         deals=event.deals,
         day=event.day,
+        series=event.series,
         stage="open" if event.opens_at <= event.at else "upcoming",
         stepped=event.stepped,
         at=event.at,
@@ -93,7 +97,14 @@ def evolve(t: Trial, event: ev.Event) -> Trial:
             return replace(t, organisers=(*others, event.player) if event.organiser else others)
         case ev.Invited():
             change = t.invited.union if event.invited else t.invited.difference
-            return replace(t, invited=change(event.players))
+            invited = change(event.players)
+            return replace(
+                t,
+                invited=invited,
+                qualifiers=t.qualifiers.union(event.players if event.by == ev.SERVER else ()) & invited,
+            )
+        case ev.Described():
+            return replace(t, settings=replace(t.settings, description=event.text))
         case ev.Disqualified():
             change = t.disqualified.union if event.disqualified else t.disqualified.difference
             return replace(t, disqualified=change([event.player]))

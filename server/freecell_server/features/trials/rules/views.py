@@ -107,6 +107,8 @@ def _told(act: ev.Act, names: Mapping[str, str]) -> tuple[str, str]:
             return "extend", f"put the close off by {duration(act.seconds)}"
         case ev.Cancelled():
             return "cancel", "cancelled the trial"
+        case ev.Described():
+            return "describe", "changed the description"
         case ev.Unlisted():
             return (
                 "unlist",

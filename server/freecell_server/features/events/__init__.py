@@ -1,0 +1,26 @@
+"""Tournaments and trials as events: creating and copying them, stages, calendars and players' titles.
+
+Whatever refers to an event, such as a later stage or a season, knows it only by the interface in `kinds.py`.
+"""
+
+from freecell_server.node import Feature, Node
+
+from . import invitations, routes, socket
+from .calendar import Calendar
+from .finals import Finals
+from .of_tournaments import TournamentEvents
+from .of_trials import TrialEvents
+from .service import Events
+from .stages import Stages
+
+
+def install(node: Node) -> None:
+    events = node.add(Events(node, [TournamentEvents(node), TrialEvents(node)]))
+    finals = node.add(Finals(node, events))
+    Stages(node, events, finals)
+    invitations.register(node, events)
+    socket.register(node, events)
+    routes.register(node, events, finals, node.add(Calendar(node)))
+
+
+FEATURE = Feature(install)
