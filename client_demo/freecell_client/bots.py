@@ -23,14 +23,16 @@ LONGEST_LINE = 200
 _LONGEST_RACE = 86_400
 
 
-def new_bots(url: str | Sequence[str], count: int) -> list[Client]:
+def new_bots(url: str | Sequence[str], count: int, invitation: str | None = None) -> list[Client]:
     """Clients with names that no earlier run has used, spread evenly over the addresses."""
     run = secrets.token_hex(4)
     names = (f"{_BIRDS[n % len(_BIRDS)]}{n // len(_BIRDS) or ''} {run}" for n in range(count))
     urls = [url] if isinstance(url, str) else list(url)
     turns = (urls[n % len(urls) :] + urls[: n % len(urls)] for n in range(count))
     return [
-        Client(turn, name, token=new_token(), bot=True, patience=PATIENCE, spread=False)
+        Client(
+            turn, name, token=new_token(), bot=True, patience=PATIENCE, spread=False, invitation=invitation
+        )
         for name, turn in zip(names, turns, strict=True)
     ]
 

@@ -1,5 +1,6 @@
 """Who you are on each server, from one run to the next."""
 
+import platform
 import secrets
 
 import msgspec
@@ -10,6 +11,9 @@ from .sdk import keyring
 from .sdk.address import Address
 from .sdk.client import Client
 from .sdk.reads import fetch_document
+
+DEVICE = f"Terminal on {platform.system().replace('Darwin', 'macOS') or 'a computer'}"
+"""What a player's list of devices calls this one."""
 
 _FILE = "names.json"
 _CREATED_FILE = "tournaments.json"
@@ -40,27 +44,27 @@ def has_used(url: str, name: str) -> bool:
     return keyring.has_token(Address.parse(url), name)
 
 
-async def sign_in(url: str, name: str) -> Client:
+async def sign_in(url: str, name: str, invitation: str | None = None) -> Client:
     """Be `name`, now and next time. Raises Refusal or OSError."""
-    client = Client(url, name, patience=None)
+    client = Client(url, name, patience=None, invitation=invitation, device=DEVICE)
     await client.connect()
     keep(url, client)
     return client
 
 
-async def sign_in_like(url: str, name: str) -> Client:
+async def sign_in_like(url: str, name: str, invitation: str | None = None) -> Client:
     """The same, with a number after the name if it is someone else's."""
     candidate = name
     for _ in range(_SUFFIX_TRIES):
         try:
-            return await sign_in(url, candidate)
+            return await sign_in(url, candidate, invitation)
         except Refusal as refusal:
             if refusal.code != ErrorCode.NAME_TAKEN:
                 raise
         about = await fetch_document(Address.parse(url), "/api/server", _About)
         suffix = f" {100 + secrets.randbelow(900)}"
         candidate = name[: max(0, about.limits.max_name_length - len(suffix))].rstrip() + suffix
-    return await sign_in(url, candidate)
+    return await sign_in(url, candidate, invitation)
 
 
 async def adopt(url: str, token: str) -> Client:
@@ -69,6 +73,27 @@ async def adopt(url: str, token: str) -> Client:
     await client.connect()
     keep(url, client)
     return client
+
+
+async def sign_in_by_password(url: str, name: str, password: str) -> Client:
+    """Be a player from another device, now and next time. Raises Refusal or OSError."""
+    client = Client(url, patience=None, device=DEVICE)
+    await client.sign_in(name, password)
+    keep(url, client)
+    return client
+
+
+async def sign_in_by_code(url: str, code: str) -> Client:
+    """The same by a pairing code or a recovery code."""
+    client = Client(url, patience=None, device=DEVICE)
+    await client.pair(code)
+    keep(url, client)
+    return client
+
+
+def existing(url: str, name: str) -> Client:
+    """For a name that `has_used`. It has only the token, so it cannot create a player."""
+    return Client(url, token=keyring.token_for([Address.parse(url)], name))
 
 
 def keep(url: str, client: Client) -> None:

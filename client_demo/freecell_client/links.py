@@ -12,7 +12,10 @@ from freecell_protocol.rooms import room_code
 from .sdk.address import Address
 
 # A name may hold slashes too, so a link has a scheme, or else what looks like a host and one of our paths.
-_LINK = re.compile(r"(https?|wss?)://|(localhost|[^\s/]+[.:][^\s/]+)/([dprt]/|ghost/|link\b)", re.IGNORECASE)
+_LINK = re.compile(
+    r"(https?|wss?)://|(localhost|[^\s/]+[.:][^\s/]+)/([dprt]/|ghost/|(link|pair|join)\b)", re.IGNORECASE
+)
+_TYPED_CODE = re.compile(r"([A-Za-z0-9]{4}[- ]?){2,8}")
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,32 @@ def read_link(typed: str) -> Destination | PrivateLink:
             case ["link"] if "token" in secrets:
                 return PrivateLink(url, secrets["token"])
     raise ValueError("that is not a room's code or link: a code is like K7QX4M")
+
+
+def is_link(typed: str) -> bool:
+    return _LINK.match(typed.strip()) is not None
+
+
+def read_pairing(typed: str) -> tuple[str, str | None]:
+    """A pairing or recovery code or its link, as the code and the link's server. Raises ValueError."""
+    return _secret_code(typed, "pair", "code", "a pairing or recovery code or link")
+
+
+def read_invitation(typed: str) -> tuple[str, str | None]:
+    """An invitation's code or link, as the code and the link's server. Raises ValueError."""
+    return _secret_code(typed, "join", "invitation", "an invitation's code or link")
+
+
+def _secret_code(typed: str, page: str, key: str, what: str) -> tuple[str, str | None]:
+    text = typed.strip()
+    if _TYPED_CODE.fullmatch(text):
+        return text, None
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(text if "://" in text else f"//{text}")
+        code = dict(parse_qsl(parts.fragment)).get(key, "")
+        if parts.path.strip("/") == page and _TYPED_CODE.fullmatch(code):
+            return code, str(Address.parse(text))
+    raise ValueError(f"that is not {what}: a code begins like K7QX-4MBD, and a link has /{page}#{key}=")
 
 
 def deal_number(typed: str) -> int:

@@ -12,6 +12,8 @@ def ordinal(place: int) -> str:
 
 def outcome(racer: Racer) -> str:
     """Their time if they finished, or else how far they got."""
+    if racer.too_fast:
+        return "too fast"
     if racer.time_ms is not None:
         return clock(racer.time_ms)
     if racer.status in ("racing", "unfinished"):

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from . import bots, offline, play, records, review, rooms, tournament, trial
+from . import account, bots, offline, play, records, review, rooms, tournament, trial
 from .output import print_error
 from .usage import OneLineErrors, TextCommand
 
@@ -41,6 +41,9 @@ def _options(
 for command in (
     play.play,
     play.watch,
+    account.sign_in,
+    account.pair,
+    account.password,
     rooms.rooms,
     review.review,
     records.leaderboard,

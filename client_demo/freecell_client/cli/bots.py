@@ -21,7 +21,7 @@ from ..links import RoomLink, read_link
 from ..sdk.address import DEFAULT_URL
 from ..sdk.room import Room
 from . import scoreboard
-from .arguments import read
+from .arguments import Invitation, read
 from .online import AsJson, Urls, run
 from .output import fail, print_error, print_json
 
@@ -39,6 +39,7 @@ def bots(
     pace: Annotated[
         float, typer.Option(metavar="SECONDS", min=0, max=3600, help="Time for each move; 0 is flat out.")
     ] = 0.25,
+    invitation: Invitation = None,
     as_json: AsJson = False,
 ) -> None:
     """Race bots on a server, in a new room unless one is named."""
@@ -53,7 +54,9 @@ def bots(
         room = link.code
         if link.url is not None and link.url not in urls:
             urls = [link.url]
-    if not run(race_bots(urls, code=room, deal=deal, paces=[pace] * count, as_json=as_json)):
+    if not run(
+        race_bots(urls, code=room, deal=deal, paces=[pace] * count, as_json=as_json, invitation=invitation)
+    ):
         fail("the race was cancelled")
 
 
@@ -64,12 +67,13 @@ async def race_bots(
     deal: int | None,
     paces: Sequence[float],
     as_json: bool = False,
+    invitation: str | None = None,
 ) -> bool:
     """Race a bot at each pace, show the race as it goes, and say whether it ran to its end."""
     count = len(paces)
     console = Console(highlight=False)
     async with AsyncExitStack() as stack:
-        clients = racing.new_bots(url, count)
+        clients = racing.new_bots(url, count, invitation)
         for client in clients:
             stack.push_async_callback(client.close)
         if code is None:

@@ -5,7 +5,9 @@ from ..links import TournamentLink
 from ..sdk.client import Client
 
 
-async def name_for_claim(url: str, link: TournamentLink, name: str | None) -> str | None:
+async def name_for_claim(
+    url: str, link: TournamentLink, name: str | None, invitation: str | None
+) -> str | None:
     """The name to sign in with: `name`, the known one, or that of a new player named after the roster.
 
     Raises a Refusal rather than let a link that does not work leave a new player behind.
@@ -18,6 +20,6 @@ async def name_for_claim(url: str, link: TournamentLink, name: str | None) -> st
     async with Client(url) as stranger:
         entrant = await (await stranger.follow(link.code)).check_key(link.key)
     if name is None:
-        await identity.sign_in_like(url, entrant.name)
+        await identity.sign_in_like(url, entrant.name, invitation)
         return identity.known_name(url)
     return name

@@ -20,12 +20,17 @@ from .output import fail, printable
 if TYPE_CHECKING:
     from ..terminal.app import RaceApp
 
-_NAME_REFUSED = (ErrorCode.NAME_TAKEN, ErrorCode.BAD_NAME)
+_NAME_REFUSED = (ErrorCode.NAME_TAKEN, ErrorCode.BAD_NAME, ErrorCode.BAD_TOKEN, ErrorCode.NEEDS_INVITATION)
 _Watchable: TypeAlias = RoomLink | TournamentLink | TrialLink
 
 
 async def open_app(
-    url: str, link: Destination | PrivateLink | None, name: str | None, *, quick: bool = False
+    url: str,
+    link: Destination | PrivateLink | None,
+    name: str | None,
+    *,
+    quick: bool = False,
+    invitation: str | None = None,
 ) -> None:
     client, problem = Client(url), ""
     await client.connect()
@@ -38,12 +43,12 @@ async def open_app(
     share_url = await client.share_url()
     _require_terminal()
     if isinstance(place, TournamentLink):
-        name = await name_for_claim(url, place, name)
+        name = await name_for_claim(url, place, name, invitation)
     if isinstance(link, PrivateLink):
         client = await identity.adopt(url, link.token)
     elif (name := name or identity.usual_name(url)) is not None:
         try:
-            client = await identity.sign_in(url, name)
+            client = await identity.sign_in(url, name, invitation)
         except Refusal as refusal:
             if refusal.code not in _NAME_REFUSED:
                 raise
@@ -51,16 +56,20 @@ async def open_app(
 
     from ..terminal.app import RaceApp
 
-    await _show(RaceApp(client, share_url=share_url, code=code, quick=quick, problem=problem))
+    await _show(
+        RaceApp(client, share_url=share_url, code=code, quick=quick, problem=problem, invitation=invitation)
+    )
 
 
-async def open_to_watch(url: str, link: _Watchable, name: str | None, caster_key: str | None) -> None:
+async def open_to_watch(
+    url: str, link: _Watchable, name: str | None, caster_key: str | None, invitation: str | None
+) -> None:
     client = Client(url, patience=None)
     link = await _look(client, link, caster_key)
     share_url = await client.share_url()
     _require_terminal()
     if name is not None:
-        client = await identity.sign_in(url, name)
+        client = await identity.sign_in(url, name, invitation)
     elif (name := identity.known_name(url)) is not None:
         try:
             client = await identity.sign_in(url, name)
@@ -75,7 +84,9 @@ async def open_to_watch(url: str, link: _Watchable, name: str | None, caster_key
 
     from ..terminal.app import RaceApp
 
-    await _show(RaceApp(client, share_url=share_url, watching=watching, caster_key=caster_key))
+    await _show(
+        RaceApp(client, share_url=share_url, watching=watching, caster_key=caster_key, invitation=invitation)
+    )
 
 
 async def _look(

@@ -6,13 +6,18 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from freecell_protocol.errors import Refusal
+from freecell_protocol.errors import ErrorCode, Refusal
 
 from ..sdk.address import DEFAULT_URL, Address
 from ..sdk.errors import Cancelled, Unreachable
 from .output import fail
 
 T = TypeVar("T")
+
+_ADVICE: dict[str, str] = {
+    ErrorCode.BAD_TOKEN: " (see `freecell-race sign-in --help`)",
+    ErrorCode.NEEDS_INVITATION: ", and give it with --invitation",
+}
 
 
 def _address(url: str) -> str:
@@ -44,5 +49,7 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     """Run a command's work, and turn what the server or the network did wrong into one line."""
     try:
         return asyncio.run(work)
-    except (Refusal, Unreachable, Cancelled) as error:
+    except Refusal as refusal:
+        fail(f"{refusal}{_ADVICE.get(refusal.code, '')}")
+    except (Unreachable, Cancelled) as error:
         fail(str(error))

@@ -6,7 +6,7 @@ import typer
 
 from ..links import ChallengeLink, PrivateLink, RoomLink, TrialLink, read_link
 from ..sdk.address import DEFAULT_URL
-from .arguments import Name, read
+from .arguments import Invitation, Name, read
 from .launching import open_app, open_to_watch
 from .online import Url, run
 from .output import fail
@@ -26,6 +26,7 @@ def play(
     daily: Annotated[bool, typer.Option("--daily", help="Play today's daily deal.")] = False,
     url: Url = DEFAULT_URL,
     name: Name = None,
+    invitation: Invitation = None,
 ) -> None:
     """Race in the terminal: from the lobby, a link, the queue or the daily deal."""
     link = None if code is None else read(read_link, code)
@@ -38,9 +39,9 @@ def play(
     if daily:
         link = TrialLink(None)
     if isinstance(link, RoomLink) and link.caster_key is not None:
-        run(open_to_watch(link.url or url, link, name, link.caster_key))
+        run(open_to_watch(link.url or url, link, name, link.caster_key, invitation))
     else:
-        run(open_app((link and link.url) or url, link, name, quick=quick))
+        run(open_app((link and link.url) or url, link, name, quick=quick, invitation=invitation))
 
 
 def watch(
@@ -57,6 +58,7 @@ def watch(
             help="See every board with no delay.",
         ),
     ] = None,
+    invitation: Invitation = None,
 ) -> None:
     """Watch a race in the terminal. It takes a name only to chat."""
     link = read(read_link, code)
@@ -66,4 +68,4 @@ def watch(
         fail("that is a challenge link; give it to `freecell-race play`", 2)
     if not isinstance(link, TrialLink):
         caster_key = caster_key or link.caster_key
-    run(open_to_watch(link.url or url, link, name, caster_key))
+    run(open_to_watch(link.url or url, link, name, caster_key, invitation))

@@ -29,7 +29,7 @@ Record = TypeVar("Record", bound=msgspec.Struct)
 
 _PAGE = 20
 _GLIMPSE = 5
-_RUN = (">Time", ">Moves", "Race its ghost")
+_RUN = (">Time", ">Moves", ">First sight", "Race its ghost")
 
 
 def leaderboard(
@@ -43,8 +43,9 @@ def leaderboard(
     if not board.total:
         print("Nobody is rated yet. Be the first with `freecell-race play --quick`.")
         return
+    is_any_held = any(each.held_back for each in board.players)
     print_table(
-        (">Rank", "Player", "Rating", ">±", ">Races"),
+        (">Rank", "Player", "Rating", ">±", ">Races", ">Held back" if is_any_held else ""),
         [
             (
                 each.rank,
@@ -52,12 +53,15 @@ def leaderboard(
                 rating(each.rating, provisional=each.provisional),
                 each.uncertainty,
                 each.races,
+                each.held_back or "",
             )
             for each in board.players
         ],
     )
     if any(each.provisional for each in board.players):
         print(f"? is provisional: fewer than {PROVISIONAL_RACES} rated races.")
+    if is_any_held:
+        print("Points won from new names are held back, and the order is by rating less those.")
     _print_rest(offset, len(board.players), board.total)
 
 
@@ -143,6 +147,8 @@ def _print_page(page: PlayerPage, client: Client) -> None:
     else:
         basis = f"after {count(now.races, 'rated race')}{', provisional' * now.provisional}"
         print(f"Rating {now.rating} ± {now.uncertainty} {basis}")
+        if now.held_back:
+            print(f"The leaderboard holds back {count(now.held_back, 'point')}, won from new names.")
     if len(page.chart) > 1:
         print(
             "", *chart([point.rating for point in page.chart], shutil.get_terminal_size().columns), sep="\n"
@@ -163,7 +169,8 @@ def _glimpse(total: int, part: str) -> str:
 
 
 def _run(best: BestTime, site: str) -> tuple[object, ...]:
-    return clock(best.time_ms), best.moves, challenge_link(site, best.race, best.seat)
+    first_sight = "" if best.first_sight_ms is None else clock(best.first_sight_ms)
+    return clock(best.time_ms), best.moves, first_sight, challenge_link(site, best.race, best.seat)
 
 
 def _print_best(times: Iterable[BestTime], client: Client) -> None:

@@ -42,7 +42,8 @@ class RaceApp(Navigator):
 
     `code` is a room to join from there, a tournament to enter, a trial to open or a ghost to race, and
     `quick` goes on to the quick-race queue. With `watching`, it shows only that room, tournament or trial,
-    and needs no name. `problem` says why the name that the player had will not do.
+    and needs no name. `problem` says why the name that the player had will not do. `invitation` is
+    for a new name, where that needs one.
     """
 
     TITLE = "FreeCell Race"
@@ -61,9 +62,10 @@ class RaceApp(Navigator):
         watching: Room | Tournament | TrialLink | None = None,
         caster_key: str | None = None,
         problem: str = "",
+        invitation: str | None = None,
     ) -> None:
         super().__init__()
-        self.session = Session(client, share_url, self._player_changed)
+        self.session = Session(client, share_url, self._player_changed, invitation)
         self.ringer = Bell(self.bell)
         self._rung_for: set[object] = set()
         self.wants_quick_race = quick
@@ -121,6 +123,9 @@ class RaceApp(Navigator):
             self.push_screen(Welcome(lambda: self.switch_screen(Lobby(self._code)), self._problem))
         else:
             self.push_screen(Lobby(self._code))
+
+    def ask_who(self) -> None:
+        self.push_screen(Welcome(self.pop_screen))
 
     async def enter(
         self, code: str, *, seated: bool, created: Created | None = None, caster_key: str | None = None

@@ -16,6 +16,7 @@ _ENDINGS = {
     "abandoned": "This room closed because nothing was happening.",
     "no_show": "Too few of the racers came.",
     "closed": "The trial closed.",
+    "moderator": "A moderator cancelled this room.",
 }
 _TOURNAMENT_ENDINGS = {
     "host": "The tournament called this game off.",
@@ -36,6 +37,7 @@ _UNRATED = {
     "caster": "a racer has the caster link",
     "bots": "a bot or a ghost has a seat",
     "alone": "it takes two people",
+    "pace": "a win was too fast for a person",
     "interrupted": "the server was out a while",
 }
 
@@ -106,6 +108,8 @@ def own_result(room: RoomInfo, me: Racer) -> str:
     place = f" {place_in(room, me)}".rstrip()
     if me.seat == room.last_left:
         return "You won as the last racer left."
+    if me.too_fast:
+        return f"You finished{place}, but too fast for a person, so your time does not count."
     if me.status == "finished":
         return f"You finished{place} in {outcome(me)}, with {count(me.moves, 'move')}."
     if me.status == "unfinished" and trial_of(room):

@@ -47,6 +47,8 @@ def no_standings(t: TrialInfo) -> str:
 
 
 def deal_result(result: DealResult) -> str:
+    if result.struck and result.struck == result.tries:
+        return "struck"
     return f"{result.cards_home} home" if result.time_ms is None else clock(result.time_ms)
 
 
@@ -73,6 +75,8 @@ def own_standing(t: TrialInfo) -> str:
         words.append(f"You solved {row.solved} of {t.settings.deals}{time}.")
         if row.place is not None:
             words.append(f"You are {ordinal(row.place)} of {t.players}.")
+        if struck := sum(each.struck for each in row.results):
+            words.append(f"Struck out, as too fast or by a moderator: {tries(struck)}.")
     if (streak := t.own.streak) is not None and streak.best:
         words.append(f"Streak: {count(streak.current, 'day')}, best {streak.best}.")
     return " ".join(words)

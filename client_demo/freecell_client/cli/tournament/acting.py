@@ -31,7 +31,7 @@ Role = Literal["organiser", "entrant", "newcomer"]
 
 @asynccontextmanager
 async def attending(
-    code: str, url: str, name: str | None, *, role: Role = "organiser"
+    code: str, url: str, name: str | None, *, role: Role = "organiser", invitation: str | None = None
 ) -> AsyncIterator[tuple[Client, Tournament]]:
     """As `name`, or else as the tournament's creator if that was you, or else under your usual name.
 
@@ -45,7 +45,7 @@ async def attending(
     creator = identity.creator_name(link.code) if role == "organiser" else None
     if (who := name or creator or identity.known_name(url)) is None:
         raise Refusal(ErrorCode.NO_NAME, "say who you are with --name")
-    async with Client(url, who, patience=PATIENCE) as client:
+    async with Client(url, who, patience=PATIENCE, invitation=invitation, device=identity.DEVICE) as client:
         tournament = await client.follow(link.code)
         if role == "organiser" and not tournament.is_organiser:
             raise _not_an_organiser(tournament.info, who)

@@ -13,7 +13,7 @@ from freecell_protocol.tournaments import LARGEST_ROUND_ROBIN, Format, Tournamen
 from ... import identity
 from ...sdk.address import DEFAULT_URL
 from ...sdk.client import Client
-from ..arguments import Name
+from ..arguments import Invitation, Name
 from ..creating import Autoplay, SupermoveOption, Undo, Unlisted, organiser_name
 from ..online import AsJson, Url, run
 from ..output import fail, print_error, print_json, printable
@@ -87,6 +87,7 @@ def create(
     hints: Annotated[bool, typer.Option(help="Players can ask for hints.")] = USUAL.hints,
     url: Url = DEFAULT_URL,
     name: Name = None,
+    invitation: Invitation = None,
     as_json: AsJson = False,
 ) -> None:
     """Create a tournament that you organise, and print its links."""
@@ -119,7 +120,7 @@ def create(
     )
     check(settings, len(names))
     if not dry_run:
-        run(_create(url, name, settings, names, as_json))
+        run(_create(url, name, invitation, settings, names, as_json))
     elif as_json:
         print_json({"entrants": names})
     else:
@@ -155,14 +156,21 @@ def check(settings: TournamentSettings, entrants: int) -> None:
 
 
 async def _create(
-    url: str, name: str | None, settings: TournamentSettings, names: list[str], as_json: bool
+    url: str,
+    name: str | None,
+    invitation: str | None,
+    settings: TournamentSettings,
+    names: list[str],
+    as_json: bool,
 ) -> None:
     share_url = await Client(url).share_url()
-    name = await organiser_name(url, name)
-    async with Client(url, name, patience=PATIENCE) as client:
+    name = await organiser_name(url, name, invitation)
+    async with Client(url, name, patience=PATIENCE, invitation=invitation, device=identity.DEVICE) as client:
         created = await client.create_tournament(settings, names)
         code, link = created.code, tournament_link(share_url, created.code)
         claims = None
+        if created.warning:
+            print_error(created.warning)
         try:
             _remember_creator(code, name)
             with pointing_to_links(client.url, code, "the tournament was created"):

@@ -10,7 +10,7 @@ from ...links import TournamentLink
 from ...sdk.address import DEFAULT_URL
 from ...sdk.tournament import Tournament
 from ...terminal.tournament_phrases import entry_state
-from ..arguments import Name
+from ..arguments import Invitation, Name
 from ..claiming import name_for_claim
 from ..launching import has_terminal, open_app
 from ..online import AsJson, Url, run
@@ -19,21 +19,29 @@ from .acting import act, attending, make_sure
 from .arguments import Code, Yes, entrant_named, tournament_at
 
 
-def join(code: Code, url: Url = DEFAULT_URL, name: Name = None, as_json: AsJson = False) -> None:
+def join(
+    code: Code,
+    url: Url = DEFAULT_URL,
+    name: Name = None,
+    invitation: Invitation = None,
+    as_json: AsJson = False,
+) -> None:
     """Enter, or claim a roster name by its link, and play.
 
     With --json or with no terminal, it only enters and checks in.
     """
     link = tournament_at(code)
     if has_terminal() and not as_json:
-        run(open_app(link.url or url, link, name))
+        run(open_app(link.url or url, link, name, invitation=invitation))
     else:
-        run(_enter(code, link, link.url or url, name, as_json))
+        run(_enter(code, link, link.url or url, name, invitation, as_json))
 
 
-async def _enter(code: str, link: TournamentLink, url: str, name: str | None, as_json: bool) -> None:
-    name = await name_for_claim(url, link, name)
-    async with attending(code, url, name, role="newcomer") as (_, t):
+async def _enter(
+    code: str, link: TournamentLink, url: str, name: str | None, invitation: str | None, as_json: bool
+) -> None:
+    name = await name_for_claim(url, link, name, invitation)
+    async with attending(code, url, name, role="newcomer", invitation=invitation) as (_, t):
         await take_part(t, link.key)
     assert t.me is not None
     if as_json:

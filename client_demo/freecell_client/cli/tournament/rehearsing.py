@@ -15,8 +15,9 @@ from ...rehearsal import Rehearsal, call_off, persist
 from ...sdk.address import DEFAULT_URL
 from ...sdk.tournament import Tournament
 from ...terminal.tournament_phrases import verdict, versus
+from ..arguments import Invitation
 from ..online import AsJson, Urls, run
-from ..output import fail, print_json, printable
+from ..output import fail, print_error, print_json, printable
 from .creating import (
     USUAL,
     USUAL_FORMAT,
@@ -44,6 +45,7 @@ def rehearse(
     heat_size: HeatSize = USUAL.heat_size,
     advance: Advance = USUAL.advance,
     spectator_delay: SpectatorDelay = USUAL.spectator_delay or 0,
+    invitation: Invitation = None,
     as_json: AsJson = False,
 ) -> None:
     """Have bots play a whole tournament on a server."""
@@ -64,18 +66,26 @@ def rehearse(
         spectator_delay=None if spectator_delay < 0 else spectator_delay,
     )
     check(settings, players)
-    if not run(_rehearse(url or [DEFAULT_URL], settings, players, pace, as_json)):
+    if not run(_rehearse(url or [DEFAULT_URL], settings, players, pace, as_json, invitation)):
         fail("the tournament was cancelled")
 
 
 async def _rehearse(
-    urls: list[str], settings: TournamentSettings, count: int, pace: float, as_json: bool
+    urls: list[str],
+    settings: TournamentSettings,
+    count: int,
+    pace: float,
+    as_json: bool,
+    invitation: str | None = None,
 ) -> bool:
-    *players, organiser = new_bots(urls, count + 1)
+    *players, organiser = new_bots(urls, count + 1, invitation)
     async with contextlib.AsyncExitStack() as stack:
         for client in (organiser, *players):
             stack.push_async_callback(client.close)
-        code = (await organiser.create_tournament(settings)).code
+        created = await organiser.create_tournament(settings)
+        code = created.code
+        if created.warning:
+            print_error(created.warning)
         print_json({"tournament": code})
         if not as_json:
             print(f"Watch it at {tournament_link(organiser.url, code)}", flush=True)

@@ -9,12 +9,13 @@ import typer
 from freecell_protocol.links import trial_link
 from freecell_protocol.trials import TrialSettings
 
+from ...identity import DEVICE
 from ...sdk.address import DEFAULT_URL
 from ...sdk.client import Client
-from ..arguments import Name
+from ..arguments import Invitation, Name
 from ..creating import Autoplay, SupermoveOption, Undo, Unlisted, organiser_name
 from ..online import AsJson, Url, run
-from ..output import print_json, printable
+from ..output import print_error, print_json, printable
 from ..times import any_seconds_in, moment
 from .arguments import USUAL, Deals, Window
 
@@ -46,6 +47,7 @@ def create(
     undo: Undo = USUAL.undo,
     url: Url = DEFAULT_URL,
     name: Name = None,
+    invitation: Invitation = None,
     as_json: AsJson = False,
 ) -> None:
     """Create a time trial that you organise, and print its link."""
@@ -64,16 +66,23 @@ def create(
         autoplay=autoplay,
         undo=undo,
     )
-    run(_create(url, name, settings, invite or [], as_json))
+    run(_create(url, name, invitation, settings, invite or [], as_json))
 
 
 async def _create(
-    url: str, name: str | None, settings: TrialSettings, invited: list[str], as_json: bool
+    url: str,
+    name: str | None,
+    invitation: str | None,
+    settings: TrialSettings,
+    invited: list[str],
+    as_json: bool,
 ) -> None:
     share_url = await Client(url).share_url()
-    name = await organiser_name(url, name)
-    code = (await Client(url, name).create_trial(settings, invited)).code
-    link = trial_link(share_url, code)
+    name = await organiser_name(url, name, invitation)
+    created = await Client(url, name, invitation=invitation, device=DEVICE).create_trial(settings, invited)
+    code, link = created.code, trial_link(share_url, created.code)
+    if created.warning:
+        print_error(created.warning)
     if as_json:
         print_json({"trial": code, "url": link, "organiser": name})
         return

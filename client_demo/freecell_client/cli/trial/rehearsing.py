@@ -14,6 +14,7 @@ from ...rehearsal import call_off, persist
 from ...sdk.address import DEFAULT_URL
 from ...sdk.client import Client
 from ...trial_rehearsal import USUAL_PACE, TrialRehearsal
+from ..arguments import Invitation
 from ..online import AsJson, Urls, run
 from ..output import fail, print_error, print_json
 from ..times import any_seconds_in
@@ -35,6 +36,7 @@ def rehearse(
             help=f"Time for each move; 0 is flat out. By default {USUAL_PACE}, or less to fit the window.",
         ),
     ] = None,
+    invitation: Invitation = None,
     as_json: AsJson = False,
 ) -> None:
     """Have bots play every deal of a new trial on a server, and wait for its close."""
@@ -47,7 +49,7 @@ def rehearse(
         time_limit=time_needed(pace or USUAL_PACE),
         countdown=0,
     )
-    t = run(_rehearse(url or [DEFAULT_URL], settings, players, pace, as_json))
+    t = run(_rehearse(url or [DEFAULT_URL], settings, players, pace, invitation, as_json))
     if as_json:
         print_json(msgspec.to_builtins(t))
     else:
@@ -62,10 +64,18 @@ def rehearse(
 
 
 async def _rehearse(
-    urls: list[str], settings: TrialSettings, count: int, pace: float | None, as_json: bool
+    urls: list[str],
+    settings: TrialSettings,
+    count: int,
+    pace: float | None,
+    invitation: str | None,
+    as_json: bool,
 ) -> TrialInfo:
-    *players, organiser = new_bots(urls, count + 1)
-    code = (await organiser.create_trial(settings)).code
+    *players, organiser = new_bots(urls, count + 1, invitation)
+    created = await organiser.create_trial(settings)
+    code = created.code
+    if created.warning:
+        print_error(created.warning)
     print_json({"trial": code})
     trial = Client(urls).trial(code)
     try:

@@ -59,7 +59,7 @@ class IdentityPage(Page):
             Text(sanitise(link), GOLD),
             Text(),
             Text("FROM A BROWSER", HEADING),
-            Text("Copy your private link there, then press p and paste it."),
+            Text("Copy your private link or a pairing link there, then press p and paste it."),
             Text(),
             Text("ANOTHER NAME", HEADING),
             Text("Press n. Each name is a player with races of its own, and this one stays yours."),

@@ -9,8 +9,10 @@ from typing import TypeAlias
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
+from textual.containers import Vertical
 
-from freecell_protocol.errors import Refusal
+from freecell_protocol.community import Notice
+from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.online import Activity, Online
 from freecell_protocol.rooms import Listing, Settings, Strength
 from freecell_protocol.tournaments import TournamentListing
@@ -27,9 +29,10 @@ from ...links import (
     deal_number,
     read_link,
 )
+from ...sanitise import sanitise
 from ..keys import Key
 from ..palette import BAD, GOLD, GOOD, HEADING, MUTED
-from ..text_layout import clip, fit
+from ..text_layout import clip, fit, sentence, wrap
 from ..widgets.canvas import Canvas
 from ..widgets.rows import Rows
 from .help import HelpPage
@@ -41,6 +44,7 @@ _RETRY_SECONDS = 2
 _EVENTS_SECONDS = 3
 _STRENGTHS: tuple[Strength, ...] = ("easy", "medium", "hard", "expert")
 _PRACTICE_SECONDS = 86_400
+_SHUT_OUT = (ErrorCode.BANNED, ErrorCode.BAD_TOKEN)
 _ELSEWHERE = "That link is for another server. Quit, and run: freecell-race play LINK"
 
 _Listed: TypeAlias = Activity | Listing | TournamentListing | TrialListing
@@ -75,6 +79,11 @@ class Lobby(Page):
         self._own_rooms: list[Activity] = []
         self._online: Online | None = None
         self._trouble = ""
+        self._unread: list[Notice] = []
+        self._dismissed: set[Notice] = set()
+        """An answer that was on its way may still have these."""
+        self._shut_out: Refusal | None = None
+        self._news = Canvas(lambda width, _: self._news_lines(width), classes="news")
         self._settings = Settings()
         self._menu = {
             "RACE PEOPLE": [
@@ -105,7 +114,11 @@ class Lobby(Page):
 
     def body(self) -> ComposeResult:
         yield _Menu(self._menu)
-        yield self._rooms
+        yield Vertical(self._news, self._rooms)
+
+    def redraw(self) -> None:
+        self._news.styles.height = len(self._news_lines(self._rooms.size.width))
+        super().redraw()
 
     def title_line(self) -> tuple[Text, Text]:
         where = Text(f"{clip(self.session.player_name, 24)} at {self.session.client.url}", MUTED)
@@ -124,6 +137,10 @@ class Lobby(Page):
             )
         elif (code := self.navigator.kept_seat) is not None:
             keys.append(Key("r", f"return to {clip(code, 12)}", partial(self._enter, code, seated=True)))
+        if self._shut_out is not None and self._shut_out.code == ErrorCode.BAD_TOKEN:
+            keys.append(Key("s", "sign in", self.navigator.ask_who))
+        elif self._shut_out is None and (notices := self._notices_left):
+            keys.append(Key("x", "dismiss", partial(self.attempt, partial(self._dismiss, notices[0]))))
         return [
             *keys,
             *self._rooms.keys(),
@@ -163,6 +180,7 @@ class Lobby(Page):
     def on_screen_suspend(self) -> None:
         self.workers.cancel_group(self, "rooms")
         self._own_rooms = []  # They will have changed by the time the player is back.
+        self._unread, self._shut_out = [], None
 
     async def _follow_rooms(self) -> None:
         while True:
@@ -183,11 +201,36 @@ class Lobby(Page):
 
     async def _poll_people(self) -> None:
         while True:
-            with contextlib.suppress(Refusal, OSError):
-                activities = (await self.session.client.me()).activities
-                self._own_rooms = [each for each in activities if each.kind == "room"]
+            try:
+                me = await self.session.client.me()
+                self._own_rooms = [each for each in me.activities if each.kind == "room"]
+                self._unread, self._shut_out = me.notices, None
                 self._online = await self.session.client.online()
+            except Refusal as refusal:
+                if refusal.code in _SHUT_OUT:
+                    self._shut_out = refusal
+            except OSError:
+                pass  # The room list reports the trouble.
             await asyncio.sleep(_EVENTS_SECONDS)
+
+    @property
+    def _notices_left(self) -> list[Notice]:
+        return [each for each in self._unread if each not in self._dismissed]
+
+    async def _dismiss(self, notice: Notice) -> None:
+        await self.session.client.account.dismiss(notice.id)
+        self._dismissed.add(notice)
+
+    def _news_lines(self, width: int) -> list[Text]:
+        """Why the player is shut out, or else their oldest notice."""
+        if self._shut_out is not None:
+            heading, text = "", Text(sentence(sanitise(str(self._shut_out))), f"bold {BAD}")
+        elif notices := self._notices_left:
+            heading = "NOTICE" + f" 1 OF {len(notices)}" * (len(notices) > 1)
+            text = Text(sanitise(notices[0].text), GOLD)
+        else:
+            return []
+        return [Text(heading, HEADING), *wrap(text, max(20, width))]
 
     def _listed(self) -> list[_Listed]:
         """The player's own rooms come first, listed or not."""

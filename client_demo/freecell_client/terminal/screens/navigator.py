@@ -63,6 +63,10 @@ class Navigator(App[None]):
         """What the present screen does not say: tournaments' calls, then an invitation, then losses."""
 
     @abstractmethod
+    def ask_who(self) -> None:
+        """Have the player sign in again, and come back."""
+
+    @abstractmethod
     async def enter(
         self, code: str, *, seated: bool, created: Created | None = None, caster_key: str | None = None
     ) -> None:

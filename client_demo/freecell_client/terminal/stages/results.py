@@ -29,8 +29,8 @@ _SHORTEST_RUN = 10
 _STEP_WIDTH = 20
 _STEP_HEIGHTS = {1: 3, 2: 2, 3: 1}
 _RULINGS = {
-    "corrected": "An organiser corrected this result, and the ratings follow that.",
-    "voided": "An organiser voided this result, so it changes no rating.",
+    "corrected": "An organiser or a moderator corrected this result. The ratings follow that.",
+    "voided": "An organiser or a moderator voided this result, so it changes no rating.",
 }
 
 

@@ -75,6 +75,8 @@ class TryResult(Stage):
             headline = "You gave up." if racer.status == "forfeited" else phrases.ending(info)
             detail = f"{phrases.count(racer.cards_home, 'card')} home"
         lines = [Text(), Text(headline, f"bold {GOLD}"), Text(detail)]
+        if racer is not None and racer.too_fast:
+            lines.append(Text("That is too fast for a person, so this try scores nothing."))
         if info.interrupted:
             lines.append(Text("The server was out for part of this try."))
         return [centre(line, width) for line in lines]

@@ -29,8 +29,8 @@ class Chat(Canvas):
         chat = self._room.chat
         if not chat:
             return [Text("CHAT", HEADING), Text("Nothing said yet.", MUTED)]
-        if self._wrapped_for != (width, chat[-1]):
-            self._wrapped_for, self._wrapped, self._back = (width, chat[-1]), [], 0
+        if self._wrapped_for != (width, *chat):  # A moderator can hide any line, or put it back.
+            self._wrapped_for, self._wrapped, self._back = (width, *chat), [], 0
             for line in chat:
                 name = f"{clip(line.name, max(8, width // 3))}: "
                 first, *rest = wrap(Text.assemble((name, f"bold {GOOD}"), sanitise(line.text)), width - 1)
