@@ -3,9 +3,10 @@
 import asyncio
 import json
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
+from typing import TypeAlias
 
 from playwright.async_api import Browser, Locator, Page, async_playwright, expect
 
@@ -29,6 +30,9 @@ SHORT_DEAL = 378
 LONG_COLUMN_DEAL = 8
 LONG_COLUMN_MOVES = "1a 12 12 5h 5b 52 52 32 1c 12 a2 b2 1a 12 71 72 82"
 """Without autoplay, these put 19 cards in column 2, which is as many as a column can hold."""
+
+Appoint: TypeAlias = Callable[[str], Awaitable[object]]
+"""Makes the player of a name the owner, as the operator does."""
 
 _SUITS = ["clubs", "diamonds", "hearts", "spades"]
 _RANKS = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}

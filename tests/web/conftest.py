@@ -9,9 +9,11 @@ import structlog
 from playwright.async_api import Browser
 
 from freecell_server import Config, serve
+from freecell_server.cli.commands import run_on
+from freecell_server.server import Server
 from tests.support.racing import Club
 from tests.support.server_process import ServerProcess
-from tests.web.browsing import LAPTOP, Visitor, chromium, zone_at_noon
+from tests.web.browsing import LAPTOP, Appoint, Visitor, chromium, zone_at_noon
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -21,16 +23,27 @@ async def browser() -> AsyncIterator[Browser]:
 
 
 @pytest_asyncio.fixture(loop_scope="module")
-async def club(request: pytest.FixtureRequest, tmp_path: Path) -> AsyncIterator[Club]:
-    """Players on a new server, which must log no exception. `@pytest.mark.config(...)` changes it."""
+async def site(request: pytest.FixtureRequest, tmp_path: Path) -> AsyncIterator[Server]:
+    """A new server, which must log no exception. `@pytest.mark.config(...)` changes it."""
     marker = request.node.get_closest_marker("config")
     # Each results page would start an analysis process.
     options = {"analysis_processes": 0, "time_zone": zone_at_noon()} | (marker.kwargs if marker else {})
     config = Config(port=0, data_dir=tmp_path / "data", **{"fastest_pace_ms": 0} | options)
     with structlog.testing.capture_logs() as logged:
-        async with serve(config) as server, Club(server.url) as players:
-            yield players
+        async with serve(config) as server:
+            yield server
     assert not [entry for entry in logged if entry.get("exc_info")]
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def club(site: Server) -> AsyncIterator[Club]:
+    async with Club(site.url) as players:
+        yield players
+
+
+@pytest.fixture
+def appoint(site: Server) -> Appoint:
+    return lambda name: run_on(site._node, ["appoint", name])
 
 
 @pytest.fixture

@@ -14,11 +14,12 @@ from pathlib import Path
 
 from playwright.async_api import Browser
 
+from tests.support.commands import freecell_server
 from tests.support.racing import Club, play, solution
 from tests.support.server_process import ServerProcess
 from tests.web.access import problems_of
-from tests.web.browsing import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, Visitor, chromium
-from tests.web.tour import tour
+from tests.web.browsing import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, Appoint, Visitor, chromium
+from tests.web.tour import community_tour, tour
 from tests.web.tournament_tour import tournament_tour
 from tests.web.trial_tour import slow_trial_tour
 
@@ -45,11 +46,12 @@ async def readme_picture(browser: Browser, club: Club) -> None:
     print(README_PICTURE)
 
 
-async def _every_stop(visitor: Visitor, club: Club) -> AsyncIterator[str]:
+async def _every_stop(visitor: Visitor, club: Club, appoint: Appoint) -> AsyncIterator[str]:
     for stops in (
         tour(visitor, club, crowd=64),
         tournament_tour(visitor, club),
         slow_trial_tour(visitor, club),
+        community_tour(visitor, club, appoint),
     ):
         async for screen in stops:
             yield screen
@@ -58,8 +60,12 @@ async def _every_stop(visitor: Visitor, club: Club) -> AsyncIterator[str]:
 async def every_screen(browser: Browser, club: Club, folder: Path) -> None:
     visitor = await Visitor.arrive(browser, club.url, viewport=DESKTOP)
     page, problems = visitor.page, []
+
+    def appoint(name: str):
+        return freecell_server("appoint", name, "--data-dir", os.environ["FREECELL_CONFIG_DIR"])
+
     device = await page.context.new_cdp_session(page)
-    async for screen in _every_stop(visitor, club):
+    async for screen in _every_stop(visitor, club, appoint):
         for size in PHONE, PHONE_ON_ITS_SIDE, DESKTOP:
             await device.send("Emulation.setTouchEmulationEnabled", {"enabled": size is not DESKTOP})
             await page.set_viewport_size(size)

@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from freecell_client import Client
-from freecell_client.links import read_link
+from freecell_client.links import read_link, read_pairing
 from freecell_protocol.links import private_link
 from tests.support.commands import freecell_server
 
@@ -23,8 +23,10 @@ async def test_an_identity_goes_from_the_operator_to_a_browser_and_on_to_a_termi
     await visitor.press("Switch player")
     await expect(visitor.page.get_by_role("link", name="Your profile, Wren")).to_be_visible()
     await visitor.open("/me")
-    await visitor.press("Show my private link")
-    shown = await visitor.page.get_by_label("Your private link").input_value()
-    async with Client(process.url, token=read_link(shown).token) as terminal:
+    await visitor.press("Add a device")
+    shown = await visitor.page.get_by_label("Pairing link", exact=True).input_value()
+    terminal = Client(process.url)
+    await terminal.pair(read_pairing(shown)[0])
+    async with terminal:
         assert terminal.player == wren.player
     await visitor.page.close()

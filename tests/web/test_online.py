@@ -206,15 +206,15 @@ async def test_a_typed_name_with_a_flag_joins_a_friend_and_every_tab_signs_out(v
 
     other = await kea.page.context.new_page()
     await other.goto(f"{kea.url}/me")
-    await other.get_by_role("button", name="Sign out").click()
+    await other.get_by_role("button", name="Sign out", exact=True).click()
     await other.get_by_role("dialog").get_by_role("button", name="Sign out").click()
     await kea.page.locator(".arena").wait_for()
     await expect(kea.page.locator(".account")).to_have_count(0)
 
 
 @pytest.mark.config(public_url="http://127.0.0.1:8000")
-async def test_a_private_link_to_a_loopback_address_says_so(visit):
+async def test_a_pairing_link_to_a_loopback_address_says_so(visit):
     wren = await visit("/me", "Wren")
-    await wren.press("Show my private link")
+    await wren.press("Add a device")
     await wren.sees("opens only on this computer")
-    await expect(wren.page.get_by_label("Your private link")).to_have_value(re.compile("127.0.0.1"))
+    await expect(wren.page.get_by_label("Pairing link", exact=True)).to_have_value(re.compile("127.0.0.1"))

@@ -3,20 +3,22 @@
 import pytest
 from playwright.async_api import expect
 
+from freecell_protocol.links import private_link
 from tests.web.access import problems_of
-from tests.web.tour import tour
+from tests.web.tour import community_tour, tour
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
 @pytest.mark.timeout(300)
 @pytest.mark.config(quick_offer_seconds=0)
-async def test_every_screen_passes_axe_fits_a_phone_and_asks_only_this_server(visit, club):
+async def test_every_screen_passes_axe_fits_a_phone_and_asks_only_this_server(visit, club, appoint):
     visitor = await visit(None)
     page, asked, problems = visitor.page, [], []
     page.on("request", lambda request: asked.append(request.url))
-    async for screen in tour(visitor, club, crowd=9):
-        problems += await problems_of(page, screen)
+    for stops in tour(visitor, club, crowd=9), community_tour(visitor, club, appoint):
+        async for screen in stops:
+            problems += await problems_of(page, screen)
     assert problems == []
     assert [url for url in asked if not url.startswith(f"{visitor.url}/")] == []
 
@@ -65,13 +67,9 @@ async def test_the_header_takes_the_name_that_the_server_has(visit, club):
 
 async def test_private_link_carries_a_player_and_its_token_goes_nowhere_else(visit, club, process):
     club.url = process.url
-    laptop = await visit("/me", "Wren")
-    await laptop.press("Show my private link")
-    link, token = (
-        await laptop.page.get_by_label("Your private link").input_value(),
-        club.clients["Wren"].token,
-    )
+    token = (await club.player("Wren")).token
     phone, sent = await visit(None, "Heron"), []
+    link = private_link(phone.url, token)
 
     def note(request):
         """The token's own header, to this server's API, is the one place for it."""

@@ -263,7 +263,7 @@ async def test_an_organisers_acts_take_effect_and_are_listed(visit, club):
     await expect(swift.button(f"Dismiss: {MARKUP}")).to_be_visible()
     await swift.press("Close")
     await swift.confirm("Cancel the trial")
-    await swift.sees("An organiser cancelled this trial")
+    await swift.sees("This trial was cancelled")
     await expect(swift.page.locator(".audit li > span")).to_have_text(
         [
             "Swift cancelled the trial",

@@ -7,7 +7,9 @@ from playwright.async_api import expect
 
 from freecell_client import Room, TrialSettings
 from tests.support.racing import Club, eventually, play, solution
-from tests.web.browsing import LONG_COLUMN_DEAL, LONG_COLUMN_MOVES, Visitor
+from tests.web.account_tour import account_tour
+from tests.web.browsing import LONG_COLUMN_DEAL, LONG_COLUMN_MOVES, Appoint, Visitor
+from tests.web.moderation_tour import moderation_tour
 from tests.web.online_tour import online_tour
 from tests.web.table_tour import table_tour
 from tests.web.trying import new_trial, take_try
@@ -103,7 +105,7 @@ async def tour(visitor: Visitor, club: Club, crowd: int) -> AsyncIterator[str]:
     for name, path, text in [
         ("deal", f"/d/{LONG_COLUMN_DEAL}", LONG_NAME),
         ("rules", "/rules", "How to play"),
-        ("profile", "/me", "Play on another device"),
+        ("profile", "/me", "Add a device"),
         ("missing", "/r/NOROOM", "Nothing here"),
         ("leaderboard-empty", "/leaderboard", "Nobody has a rating yet"),
     ]:
@@ -116,6 +118,15 @@ async def tour(visitor: Visitor, club: Club, crowd: int) -> AsyncIterator[str]:
         trial_tour(visitor, club),
         table_tour(visitor, club, NAMES),
     ):
+        async for screen in stops:
+            yield screen
+
+
+async def community_tour(visitor: Visitor, club: Club, appoint: Appoint) -> AsyncIterator[str]:
+    """It makes the visitor the owner, and leaves them with no name, so it comes last."""
+    await appoint(await visitor.page.evaluate("JSON.parse(localStorage['freecell.identity']).name"))
+    await visitor.open("/")
+    for stops in moderation_tour(visitor, club), account_tour(visitor, club):
         async for screen in stops:
             yield screen
 

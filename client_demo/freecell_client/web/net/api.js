@@ -5,8 +5,8 @@ import { Refusal, unreachable } from "./protocol.js";
 /**
  * @import { BestTimes, DealPage, Leaderboard, Me, Online, PlayerPage, RaceReport, Replay, Rivalries }
  *   from "./types.js"
- * @typedef {{ url: string, limits: { max_racers: number, max_name_length: number, max_chat_length: number }
- *   }} About What the browser reads of `/api/server`.
+ * @typedef {{ url: string, name?: string, limits: { max_racers: number, max_name_length: number,
+ *   max_chat_length: number } }} About What the browser reads of `/api/server`.
  */
 
 /** How many tournaments or trials are listed at a time. */

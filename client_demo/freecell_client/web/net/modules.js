@@ -5,6 +5,8 @@
  * trip at a time. So the files are first fetched into its cache, all at once, which can be tried again.
  */
 
+import { Refusal } from "./protocol.js";
+
 const ROOT = new URL("..", import.meta.url);
 const RETRY_MS = 2000;
 
@@ -62,6 +64,13 @@ export async function loadInBackground(name) {
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
+}
+
+/** As `loadModule`, for a button, which can show a Refusal. @param {string} name */
+export function needModule(name) {
+  return loadModule(name).catch(() => {
+    throw new Refusal("unreachable", "that did not load; check your connection, or reload the page");
+  });
 }
 
 /** If so, all that it imports is too. @param {string} name */

@@ -1,11 +1,11 @@
-/** This tab's one connection for its named player. It says that they are online, and hears of invitations. */
+/** This tab's one connection for its named player. It says that they are online, and hears of invitations and notices. */
 
 import { Connection } from "../net/connection.js";
 import { unreachable } from "../net/protocol.js";
-import { greet, identity, identityEvents } from "../state/identity.js";
+import { banMessage, greet, identity, identityEvents } from "../state/identity.js";
 
 /**
- * @import { Invitations, RaceInvitation, Request } from "../net/types.js"
+ * @import { Invitations, Notice, RaceInvitation, Request } from "../net/types.js"
  * @typedef {RaceInvitation["state"] | "unanswered"} Outcome
  * @typedef {{ code: string, name: string, outcome: Outcome }} Sent
  */
@@ -15,6 +15,11 @@ const MOST_SENT_KEPT = 20;
 /** Fires `change` when an invitation comes, is answered or runs out. */
 export const invitationEvents = new EventTarget();
 
+/** Fires `told` when the server has sent the notices, whether or not they have changed. */
+export const noticeEvents = new EventTarget();
+
+/** @type {{ token?: string, notices: Notice[] }} */
+let told = { notices: [] };
 /** @type {Connection | null} */
 let connection = null;
 /** @type {RaceInvitation[]} */
@@ -31,6 +36,9 @@ const isOpen = ({ expires_at }) => serverClock.now() < expires_at;
 /** Those that wait for this player's answer, the oldest first. */
 export const receivedInvitations = () => received.filter(isOpen);
 
+/** The oldest first. */
+export const ownNotices = () => (told.token === identity()?.token ? told.notices : []);
+
 /** @returns {Sent[]} */
 export const sentInvitations = () =>
   sent.map((each) => ({
@@ -42,6 +50,8 @@ export const sentInvitations = () =>
 /** Stay connected as whoever this browser is, for as long as it is someone. */
 export function stayOnline() {
   identityEvents.addEventListener("change", connect);
+  // A ban closes the connection for good, and another connection may find that it has ended.
+  identityEvents.addEventListener("trouble", () => connection?.failure && !banMessage() && connect());
   connect();
 }
 
@@ -55,7 +65,12 @@ function connect() {
     identity() &&
     new Connection("/ws", {
       enter: (wire) => greet(wire).then(() => wire.request({ t: "online" })),
-      receive: (message) => message.t === "invitations" && take(message),
+      receive(message) {
+        if (message.t === "invitations") take(message);
+        if (message.t !== "notices") return;
+        told = { token: identity()?.token, notices: message.notices };
+        noticeEvents.dispatchEvent(new Event("told"));
+      },
       changed() {},
     });
   announce();

@@ -1,5 +1,6 @@
-/** What goes on across pages: being online, invitations and their answers, and the wait for a quick race. */
+/** What goes on across pages: being online, invitations and their answers, notices, and the wait for a quick race. */
 
+import { followAccount, showNotices } from "./account.js";
 import { showAnswers } from "./answers.js";
 import { showIncoming } from "./incoming.js";
 import { stayOnline } from "./presence.js";
@@ -9,6 +10,8 @@ import { resumeWaiting } from "./waiting.js";
 export function startOnline() {
   showIncoming();
   showAnswers();
+  showNotices();
+  followAccount();
   stayOnline();
   resumeWaiting();
 }

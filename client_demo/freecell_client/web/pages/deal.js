@@ -7,12 +7,12 @@ import { ghostLink } from "../room/ghosts.js";
 import { hostRoom, practise } from "../room/opening.js";
 import { BoardView } from "../table/board-view.js";
 import { describePile } from "../table/piles.js";
+import { bestTime, sightNote } from "../ui/best-times.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { loading, pagedTable, pageHead, panel } from "../ui/layout.js";
 import { playerLink } from "../ui/people.js";
 import { setTitle } from "../ui/router.js";
-import { raceTime } from "../ui/wording.js";
 
 /**
  * @import { BestTime } from "../net/types.js"
@@ -69,7 +69,7 @@ export async function dealPage({ el, params, signal }) {
         "div",
         "deal",
         h("div", { class: "felt", role: "img", "aria-label": label }, view.el),
-        panel("Best times", times),
+        panel("Best times", times, total > 0 && sightNote()),
       ),
     ),
   );
@@ -77,11 +77,11 @@ export async function dealPage({ el, params, signal }) {
 
 /** @param {BestTime[]} best @param {number} offset */
 function rows(best, offset) {
-  return best.map(({ name, race, seat, time_ms, moves }, i) => [
+  return best.map((time, i) => [
     offset + i + 1,
-    playerLink(name),
-    h("a", { href: `/r/${race}/replay` }, raceTime(time_ms)),
-    moves,
-    ghostLink(`Race the ghost of ${name}`, { race, seat }),
+    playerLink(time.name),
+    bestTime(time),
+    time.moves,
+    ghostLink(`Race the ghost of ${time.name}`, time),
   ]);
 }

@@ -3,13 +3,12 @@
  * The rest is in `home/`, and is loaded after the first paint.
  */
 
-import { loadInBackground, loadModule } from "../net/modules.js";
-import { Refusal } from "../net/protocol.js";
+import { loadInBackground, needModule } from "../net/modules.js";
 import { identity, identityEvents } from "../state/identity.js";
 import { cardFace } from "../table/face.js";
-import { button, field, form } from "../ui/controls.js";
+import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { claimName, nameInput, requireName } from "../ui/naming.js";
+import { nameForm, nameInput, requireName } from "../ui/naming.js";
 import { navigate, setTitle } from "../ui/router.js";
 
 /**
@@ -30,15 +29,15 @@ export function homePage({ el, signal }) {
   );
   const create = button(
     "Create a room",
-    named(async () => (await needed("room/opening.js")).hostRoom({})),
+    named(async () => (await needModule("room/opening.js")).hostRoom({})),
     { kind: "large", icon: "plus" },
   );
   const settings = button(
     "Room settings",
-    async () => (await needed("pages/home/settings-dialog.js")).openSettings(named),
+    async () => (await needModule("pages/home/settings-dialog.js")).openSettings(named),
     { kind: "quiet large", icon: "sliders" },
   );
-  const naming = form("hero-name", () => claimName(name).then(() => quick.focus()), field("Your name", name));
+  const naming = nameForm("hero-name", name, () => quick.focus());
   const hideNaming = () => (naming.hidden = identity() !== null);
   identityEvents.addEventListener("change", hideNaming, { signal });
   hideNaming();
@@ -71,11 +70,4 @@ export function homePage({ el, signal }) {
   // A hidden tab is not painted.
   if (document.hidden) drawRest();
   else requestAnimationFrame(() => setTimeout(drawRest));
-}
-
-/** A module that a button needs. Rejects with a Refusal. @param {string} module */
-function needed(module) {
-  return loadModule(module).catch(() => {
-    throw new Refusal("unreachable", "that did not load; check your connection, or reload the page");
-  });
 }

@@ -6,7 +6,7 @@ import { FIRST_RATING, RATED_DELAY } from "../state/rated.js";
 import { fill, h } from "../ui/dom.js";
 import { loading, pagedTable, pageHead, panel } from "../ui/layout.js";
 import { LEADER_COLUMNS, leaderRow } from "../ui/leaders.js";
-import { ownRating, PROVISIONAL } from "../ui/ratings.js";
+import { HELD_BACK, ownRating, PROVISIONAL } from "../ui/ratings.js";
 import { setTitle } from "../ui/router.js";
 import { counted } from "../ui/wording.js";
 
@@ -20,7 +20,10 @@ export async function leaderboardPage({ el, signal }) {
   setTitle("Leaderboard");
   const more = async (/** @type {number} */ offset) => (await readLeaderboard(offset)).players.map(leaderRow);
   const list = total
-    ? [pagedTable(LEADER_COLUMNS, players.map(leaderRow), total, more), h("p", "muted fine", PROVISIONAL)]
+    ? [
+        pagedTable(LEADER_COLUMNS, players.map(leaderRow), total, more),
+        h("p", "muted fine", PROVISIONAL, " ", HELD_BACK),
+      ]
     : h(
         "p",
         "empty",

@@ -1,80 +1,79 @@
-/** Your own page: your races, who may invite you, how the game looks, and the link that takes you to another device. */
+/** Your own page: your name and its ways in, who may invite you, how the game looks, and your data. */
 
-import { about } from "../net/api.js";
+import { signOut } from "../account/leaving.js";
+import { blockedPanel, dataPanel, devicesPanel, muteNote, namePanel } from "../account/panels.js";
 import { onlinePreferences } from "../online/preferences.js";
-import { identity, setIdentity } from "../state/identity.js";
+import { serverClock } from "../online/presence.js";
+import { readAccount } from "../state/account.js";
+import { identity, identityEvents } from "../state/identity.js";
+import { Polled } from "../state/polled.js";
 import { appearanceControls } from "../ui/appearance.js";
-import { button, copyField, linkButton, isLoopback, sharingAdvice } from "../ui/controls.js";
-import { confirmed } from "../ui/dialog.js";
-import { fill, h } from "../ui/dom.js";
+import { button, linkButton } from "../ui/controls.js";
+import { fill, h, redrawing } from "../ui/dom.js";
 import { notice, pageHead, panel } from "../ui/layout.js";
-import { requireName } from "../ui/naming.js";
+import { requireName, signInPath } from "../ui/naming.js";
 import { avatar, playerPath } from "../ui/people.js";
 import { ownRating } from "../ui/ratings.js";
-import { navigate, reopen, setTitle } from "../ui/router.js";
+import { reopen, setTitle } from "../ui/router.js";
+import { sentence } from "../ui/wording.js";
 
-/** @import { Visit } from "../ui/router.js" */
+/**
+ * @import { Account } from "../net/types.js"
+ * @import { Visit } from "../ui/router.js"
+ */
+
+const ACCOUNT_MS = 30_000;
+const PATIENCE_MS = 1500;
 
 /** @param {Visit} visit */
-export function mePage({ el }) {
+export async function mePage({ el, signal }) {
   const me = identity();
   if (!me) {
     const choose = button("Choose a name", async () => (await requireName()) && reopen(), {
       kind: "primary",
     });
-    fill(
-      el,
-      notice(
-        "You have no name here yet",
-        "If you play on another device, open your private link from there.",
-        choose,
-      ),
-    );
+    const detail = "If you have played here before, sign in to get your name back.";
+    fill(el, notice("You have no name here yet", detail, choose, linkButton("Sign in", signInPath())));
     return;
   }
   setTitle("Your profile");
-  const [link, { token }] = [h("div", "stack private-link"), me];
-  async function reveal() {
-    const { url } = await about();
-    const advice = isLoopback(url) && h("p", "callout", sharingAdvice(url));
-    fill(link, copyField("Your private link", `${url}/link#token=${token}`), advice)
-      .querySelector("input")
-      ?.focus();
-  }
-  link.append(button("Show my private link", reveal, { icon: "link" }));
-  async function signOut() {
-    if (
-      !(await confirmed(
-        "Sign out?",
-        "Only your private link can bring this name back. Save it first.",
-        "Sign out",
-      ))
-    ) {
-      return;
-    }
-    setIdentity(null);
-    navigate("/");
-  }
+  identityEvents.addEventListener("rename", () => reopen(), { signal });
+  const account = new Polled(
+    async () => identity() && readAccount(),
+    () => ACCOUNT_MS,
+    signal,
+  );
+  /** @type {import("../account/panels.js").Act} */
+  const act = (label, work, key = label) =>
+    button(label, () => Promise.resolve(work()).finally(() => account.refresh()), { kind: "small", key });
+
+  const [top, bottom] = [h("div", "panel-group"), h("div", "panel-group")];
+  const drawTop = redrawing(top, (/** @type {Account | string} */ shown) =>
+    typeof shown === "string"
+      ? shown && h("p", "callout caution", sentence(shown))
+      : [
+          shown.muted && muteNote(shown.muted),
+          namePanel(shown, act),
+          devicesPanel(shown, act, serverClock),
+          blockedPanel(shown, act),
+        ],
+  );
+  const drawBottom = redrawing(bottom, (/** @type {Account | null} */ shown) => shown && dataPanel(shown));
+  account.listen(() => {
+    drawTop(account.latest ?? account.failure?.message ?? "");
+    drawBottom(account.latest);
+  });
   const head = pageHead(
     h("span", "titled", avatar(me.name), h("bdi", null, me.name)),
-    [h("span", null, "This browser remembers you. There is no password."), ownRating()],
+    ownRating(),
     linkButton("Your races", playerPath(me.name), { kind: "primary" }),
-    button("Sign out", signOut),
+    button("Sign out", () => signOut().finally(() => account.refresh())),
   );
-  const warning = h(
-    "p",
-    "muted",
-    "Open this link on your phone or another computer to be you there too. Anyone who has it can play as you.",
-  );
-  fill(
-    el,
-    h(
-      "div",
-      "page narrow",
-      head,
-      panel("Invitations", onlinePreferences(token)),
-      panel("Play on another device", warning, link),
-      panel("Appearance", appearanceControls()),
-    ),
-  );
+  const choices = [
+    panel("Invitations", onlinePreferences(me.token)),
+    panel("Appearance", appearanceControls()),
+  ];
+  // The account is at the top, so to draw before it has come would make the page jump.
+  await Promise.race([account.refresh(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  fill(el, h("div", "page narrow", head, top, choices, bottom));
 }

@@ -10,6 +10,8 @@ import { keepDraft } from "../ui/draft.js";
 import { pageHead, panel } from "../ui/layout.js";
 import { requireName } from "../ui/naming.js";
 import { navigate, setTitle } from "../ui/router.js";
+import { toast } from "../ui/toast.js";
+import { sentence } from "../ui/wording.js";
 
 /** @param {import("../ui/router.js").Visit} visit */
 export async function newTournamentPage({ el }) {
@@ -20,9 +22,10 @@ export async function newTournamentPage({ el }) {
   async function submit() {
     const settings = fields.read();
     if (!(await requireName())) return;
-    const code = await createTournament(settings, await roster.read());
+    const { code, warning } = await createTournament(settings, await roster.read());
     forgetDraft();
     navigate(`/t/${code}`, { replace: true });
+    if (warning) toast(sentence(warning));
   }
 
   const creating = form(

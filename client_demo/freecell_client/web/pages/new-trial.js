@@ -8,6 +8,8 @@ import { keepDraft } from "../ui/draft.js";
 import { pageHead } from "../ui/layout.js";
 import { requireName } from "../ui/naming.js";
 import { navigate, setTitle } from "../ui/router.js";
+import { toast } from "../ui/toast.js";
+import { sentence } from "../ui/wording.js";
 
 /** @param {import("../ui/router.js").Visit} visit */
 export function newTrialPage({ el }) {
@@ -17,9 +19,10 @@ export function newTrialPage({ el }) {
   async function submit() {
     const settings = fields.read();
     if (!(await requireName())) return;
-    const code = await createTrial(settings, fields.invited());
+    const { code, warning } = await createTrial(settings, fields.invited());
     forgetDraft();
     navigate(`/trials/${code}`, { replace: true });
+    if (warning) toast(sentence(warning));
   }
 
   const creating = form(

@@ -1,17 +1,19 @@
 /** A player: their figures, rating, best times, record against each rival, and races. */
 
+import { playerLinks } from "../account/player-links.js";
 import { readBestTimes, readPlayer, readRivals } from "../net/api.js";
 import { ghostLink } from "../room/ghosts.js";
 import { PROVISIONAL_RACES } from "../state/rated.js";
+import { bestTime, sightNote } from "../ui/best-times.js";
 import { linkButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { playerFigures } from "../ui/figures.js";
 import { loading, pagedTable, pageHead, panel, withExtra } from "../ui/layout.js";
 import { avatar, playerLink, tag } from "../ui/people.js";
 import { ratingChart } from "../ui/rating-chart.js";
-import { ratingChange, ratingFigure } from "../ui/ratings.js";
+import { HELD_BACK, ratingChange, ratingFigure } from "../ui/ratings.js";
 import { setTitle } from "../ui/router.js";
-import { counted, day, ordinal, outcome, raceTime } from "../ui/wording.js";
+import { counted, day, ordinal, outcome } from "../ui/wording.js";
 
 /**
  * @import { BestTime, PastRace, PlayerPage, Rivalry } from "../net/types.js"
@@ -71,12 +73,12 @@ export async function playerPage({ el, params, signal }) {
   const title = h("span", "titled", avatar(name, bot), h("bdi", null, name), bot && tag("Bot"));
   const records = !bot && [
     ratingPanel(player, signal),
-    h("div", "halves", panel("Best times", best), panel("Rivals", rivals)),
+    h("div", "halves", panel("Best times", best, times.total > 0 && sightNote()), panel("Rivals", rivals)),
   ];
   const figures = player.stats.games
     ? playerFigures(player.stats, signal)
     : empty("No games yet", "Win rate, streaks and times start with the first. Practice counts.");
-  const head = pageHead(title, counted(total, "race"));
+  const head = pageHead(title, counted(total, "race"), playerLinks(player, signal));
   fill(el, h("div", "page narrow player", head, panel("Figures", figures), records, panel("Races", races)));
 }
 
@@ -86,7 +88,7 @@ function ratingPanel({ rating, chart, bot }, signal) {
   if (!rating) {
     return panel("Rating", empty("No rating yet", "The first rated race gives one. Any quick race will do."));
   }
-  const { uncertainty, races, provisional } = rating;
+  const { uncertainty, races, provisional, held_back } = rating;
   const basis = provisional
     ? `Provisional: ${races} of ${PROVISIONAL_RACES} rated races`
     : counted(races, "rated race");
@@ -104,6 +106,7 @@ function ratingPanel({ rating, chart, bot }, signal) {
       ),
       h("p", "facts muted", h("span", null, basis), h("a", { href: "/leaderboard" }, "Leaderboard")),
     ),
+    held_back > 0 && h("p", "muted fine", `The leaderboard shows ${rating.rating - held_back}. ${HELD_BACK}`),
     chart.length > 0 && ratingChart(chart, signal),
   );
 }
@@ -127,13 +130,9 @@ function raceRow({ race, deal, ended_at, racers, result, rating }) {
 }
 
 /** @param {BestTime} best */
-function bestRow({ deal, race, seat, time_ms, moves }) {
-  return [
-    dealLink(deal),
-    h("a", { href: `/r/${race}/replay` }, raceTime(time_ms)),
-    moves,
-    ghostLink(`Race the ghost on deal ${deal}`, { race, seat }),
-  ];
+function bestRow(best) {
+  const { deal, race, seat, moves } = best;
+  return [dealLink(deal), bestTime(best), moves, ghostLink(`Race the ghost on deal ${deal}`, { race, seat })];
 }
 
 /** @param {Rivalry} rivalry */

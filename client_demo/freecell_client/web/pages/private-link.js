@@ -1,27 +1,22 @@
 /** Where a private link lands: it signs this browser in as the link's player. */
 
+import { linkSecret, welcome } from "../account/arriving.js";
+import { wayBack } from "../account/leaving.js";
 import { Refusal, refusedAs } from "../net/protocol.js";
+import { accountIfAny } from "../state/account.js";
 import { identity, ownerOf, setIdentity } from "../state/identity.js";
-import { loadForTab, saveForTab } from "../state/storage.js";
 import { button } from "../ui/controls.js";
 import { fill } from "../ui/dom.js";
 import { loading, notice } from "../ui/layout.js";
-import { navigate, takeSecret } from "../ui/router.js";
-import { toast } from "../ui/toast.js";
 
 /** @import { Visit } from "../ui/router.js" */
 
-/** The token has left the address, so a reload and "Try again" find it under this key. */
-const PENDING = "private-link";
-
 /** @param {Visit} visit */
 export async function privateLinkPage({ el, signal }) {
-  const token = takeSecret("token") ?? loadForTab(PENDING, "");
-  saveForTab(PENDING, token);
-  signal.addEventListener("abort", () => location.pathname.startsWith("/link") || saveForTab(PENDING, null));
+  const token = linkSecret("token", signal);
   const broken = new Refusal(
     "not_found",
-    "this private link is incomplete or from another server; copy it again from your profile",
+    "this private link is incomplete, has been signed out, or is from another server",
   );
   if (!token) throw broken;
   fill(el, loading("Signing you in…"));
@@ -29,13 +24,12 @@ export async function privateLinkPage({ el, signal }) {
     Promise.reject(refusedAs(error, "bad_token", "malformed") ? broken : error),
   );
   if (signal.aborted) return;
-  const become = () => {
-    setIdentity({ token, name });
-    navigate("/", { replace: true });
-    toast(`You are ${name} on this device.`);
-  };
   const current = identity();
+  const become = () => {
+    setIdentity({ token, name, shared: true });
+    welcome(name, "/");
+  };
   if (!current || current.token === token) return become();
-  const detail = `This browser is ${current.name} now. Only that name's own private link can bring it back.`;
+  const detail = `This browser is ${current.name} now. ${wayBack(await accountIfAny())}`;
   fill(el, notice(`Play as ${name}?`, detail, button("Switch player", become, { kind: "primary" })));
 }

@@ -4,7 +4,7 @@ import { parseCard } from "../engine/cards.js";
 import { practise } from "../room/opening.js";
 import { cardFace } from "../table/face.js";
 import { keyList } from "../table/keys.js";
-import { button } from "../ui/controls.js";
+import { button, linkButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { pageHead, panel } from "../ui/layout.js";
 import { setTitle } from "../ui/router.js";
@@ -79,6 +79,7 @@ export function rulesPage({ el }) {
   const head = pageHead(
     "How to play",
     "All the cards are face up, and nearly every deal can be won.",
+    linkButton("Community rules", "/community"),
     button("Try a deal", () => practise(null), { kind: "primary", icon: "cards" }),
   );
   fill(

@@ -10,6 +10,7 @@ import { head } from "../tournament/head.js";
 import { tabs } from "../tournament/tabs.js";
 import { fill, h, redrawing } from "../ui/dom.js";
 import { loading, showFailure } from "../ui/layout.js";
+import { placeLinks } from "../ui/reporting.js";
 import { setTitle, takeSecret } from "../ui/router.js";
 
 /**
@@ -59,10 +60,11 @@ function show(el, t, signal) {
   const page = h("div", "page tournament");
   /** @type {import("../tournament/rounds.js").Pane[]} */
   let panes = [];
+  const links = placeLinks("tournament", t.code, signal);
   const layOut = redrawing(page, () => {
     setTitle(t.info.name);
     panes = [head, organiserControls, tabs].map((pane) => pane(context));
-    return panes.map((pane) => pane.el);
+    return [...panes.map((pane) => pane.el), links];
   });
   let frame = 0;
 

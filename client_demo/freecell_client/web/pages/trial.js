@@ -10,6 +10,7 @@ import { standingsPanel } from "../trial/standings.js";
 import { tickDeadlines } from "../ui/deadline.js";
 import { fill, h } from "../ui/dom.js";
 import { loading, showFailure } from "../ui/layout.js";
+import { placeLinks } from "../ui/reporting.js";
 import { setTitle } from "../ui/router.js";
 
 /** @param {import("../ui/router.js").Visit} visit */
@@ -25,7 +26,8 @@ export function trialPage({ el, params, signal }) {
   function layOut() {
     panes = [head, organiserControls, dealsPanel, standingsPanel, record].map((pane) => pane(t));
     const [top, controls, deals, standings, aside] = panes.map((pane) => pane.el);
-    fill(el, h("div", "page trial", top, controls, deals, h("div", "panes with-aside", standings, aside)));
+    const lists = h("div", "panes with-aside", standings, aside);
+    fill(el, h("div", "page trial", top, controls, deals, lists, placeLinks("trial", t.code, signal)));
     setTitle(t.info.settings.name);
   }
 

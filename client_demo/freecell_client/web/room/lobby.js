@@ -9,6 +9,7 @@ import { icon } from "../ui/icons.js";
 import { panel } from "../ui/layout.js";
 import { namedForm } from "../ui/naming.js";
 import { racerAvatar, racerName, racerWords, tag } from "../ui/people.js";
+import { placeLinks } from "../ui/reporting.js";
 import { counted } from "../ui/wording.js";
 import { connectionBadge } from "./indicators.js";
 import { cancelRoom } from "./hosting.js";
@@ -85,6 +86,7 @@ export function lobbyStage(room, chat, signal, invite) {
       overlay,
       h("div", "row between", connectionBadge(room, signal), close),
     ),
+    placeLinks("room", room.code, signal),
   );
 
   function update() {

@@ -18,6 +18,7 @@ const REASONS = {
   caster: "A racer holds the caster link.",
   bots: "A bot or a ghost has a seat.",
   alone: "It takes two people or more.",
+  pace: "A win came faster than a person can play.",
   interrupted: "The server was out for part of the race.",
 };
 
@@ -25,9 +26,9 @@ const REASONS = {
 const RULINGS = {
   corrected: [
     "Corrected",
-    "An organiser corrected this result. The places are as raced, and the ratings as corrected.",
+    "An organiser or a moderator corrected this result. The places are as raced, and the ratings as corrected.",
   ],
-  voided: ["Void", "An organiser voided this result, so it changes no rating."],
+  voided: ["Void", "An organiser or a moderator voided this result, so it changes no rating."],
 };
 
 export const ratedTag = () => tag("Rated", "gold");
@@ -36,7 +37,7 @@ export const ratedTag = () => tag("Rated", "gold");
 export function ratedNote(room) {
   const el = h("p", "rated-note");
   const draw = redrawing(el, (/** @type {[Unrated | null, Ruling | null]} */ [why, ruling]) => {
-    if (why) return [tag("Not rated"), " ", REASONS[why] ?? why];
+    if (why && ruling !== "voided") return [tag("Not rated"), " ", REASONS[why] ?? why];
     if (ruling) return [tag(RULINGS[ruling][0], "warn"), " ", RULINGS[ruling][1]];
     return [ratedTag(), " ", !room.isOver && "The result changes everyone's rating."];
   });

@@ -18,6 +18,7 @@ export function resultsTable({ standings, seat, info, code }, isRated) {
   const rows = standings.map((racer) => {
     const who = racerName(racer, { you: racer.seat === seat, linked: !info.fixture });
     if (racer.hints) who.append(tag(counted(racer.hints, "hint")));
+    if (racer.too_fast) who.append(tag("Too fast", "warn"));
     const [run, moves] = [runOf(code, racer), counted(racer.moves, "move")];
     return [
       racer.place,
@@ -46,5 +47,8 @@ export function resultsTable({ standings, seat, info, code }, isRated) {
     for (const [each, slot] of slots) fill(slot, bySeat.get(each));
     note.hidden = !changes.some(({ provisional }) => provisional);
   }
-  return { el: h("div", "stack", table.el, note), showRatings };
+  const pace =
+    standings.some((racer) => racer.too_fast) &&
+    h("p", "muted fine", "Too fast: no person can play at that pace, so the time is in no record.");
+  return { el: h("div", "stack", table.el, pace, note), showRatings };
 }

@@ -1,14 +1,18 @@
 /** After the race: the podium, the review, the chart, everyone's result and what to do next. */
 
+import { keepPrompt } from "../account/keep-prompt.js";
 import { reviewPanel } from "../analysis/review.js";
 import { isWon } from "../engine/board.js";
 import { raceUrl, readReplay } from "../net/api.js";
 import { casterKeys } from "../state/hosting.js";
+import { knownMe, refreshMe } from "../state/me.js";
 import { Playback } from "../state/playback.js";
+import { isScripted } from "../state/rated.js";
 import { attempt, button, downloadLink, linkButton } from "../ui/controls.js";
 import { fill, h, redrawing } from "../ui/dom.js";
 import { notice, panel } from "../ui/layout.js";
 import { racerWords } from "../ui/people.js";
+import { raceLinks } from "../ui/reporting.js";
 import { day, ordinal, raceTime } from "../ui/wording.js";
 import { progressChart } from "./chart.js";
 import { ghostComparison, openChallenge, runOf } from "./ghosts.js";
@@ -27,6 +31,9 @@ import { tournamentLink, trialLink, trialOf } from "./way-back.js";
  * @import { Room } from "../state/room.js"
  */
 
+/** A race reaches its player's record a moment after its end. */
+const RECORDED_MS = 1500;
+
 /** @type {Stage} */
 export function resultsStage(room, chat, signal) {
   const { info, standings } = room;
@@ -40,6 +47,7 @@ export function resultsStage(room, chat, signal) {
   const ending = {
     time_limit: "Time ran out",
     closed: "The trial closed",
+    moderator: "A moderator ended it",
     grace: "Time ran out after the first finish",
   }[String(info.end_reason)];
   const facts = [
@@ -81,8 +89,17 @@ export function resultsStage(room, chat, signal) {
       "stack",
       panel("Results", table.el, h("div", "row", movesLink(room.code), again)),
       !alone && chat,
+      room.me && keepPrompt(signal),
+    ),
+    raceLinks(
+      room.code,
+      standings.filter((racer) => racer.seat !== room.seat && !isScripted(racer)),
+      signal,
     ),
   );
+  if (room.me && !knownMe()?.at_risk) {
+    setTimeout(() => signal.aborted || refreshMe().catch(() => {}), RECORDED_MS);
+  }
   /** @type {Ratings | null} */
   let shown = null;
 
@@ -165,6 +182,7 @@ function nextSteps(room) {
 export function cancelledStage({ info, code }) {
   const why = {
     host: "The host closed it.",
+    moderator: "A moderator cancelled it.",
     empty: "Everyone left it.",
     abandoned: "Nothing happened in it for a long time.",
   }[String(info.end_reason)];

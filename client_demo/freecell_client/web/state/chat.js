@@ -4,14 +4,20 @@
 
 const KEPT = 200;
 
-/** @param {ChatLine} line */
+/** @param {{ n: number, at: number }} line */
 export const lineKey = ({ n, at }) => `${n} ${at}`;
 
 /**
+ * A line that is both hidden and heard is replaced, as when its author has a new name.
  * @param {ChatLine[]} had
  * @param {ChatLine[]} heard
+ * @param {[n: number, at: number][]} hidden
  */
-export function withLines(had, heard) {
-  const seen = new Set(had.map(lineKey));
-  return [...had, ...heard.filter((line) => !seen.has(lineKey(line)))].slice(-KEPT);
+export function withLines(had, heard, hidden = []) {
+  const gone = new Set(hidden.map(([n, at]) => lineKey({ n, at })));
+  const kept = had.filter((line) => !gone.has(lineKey(line)));
+  const seen = new Set(kept.map(lineKey));
+  return [...kept, ...heard.filter((line) => !seen.has(lineKey(line)))]
+    .sort((a, b) => a.at - b.at || a.n - b.n)
+    .slice(-KEPT);
 }

@@ -18,14 +18,14 @@ export const tournamentCasterKeys = new StoredMap("tournament-caster-keys", 10);
 export const claimKeys = new StoredMap("claim-keys", 10);
 
 /**
- * Gives its code. Rejects with a Refusal.
+ * Rejects with a Refusal.
  * @param {Partial<TournamentSettings>} settings
  * @param {string[]} roster
  */
 export async function createTournament(settings, roster) {
   const created = /** @type {Created} */ (await askAsPlayer({ t: "create_tournament", settings, roster }));
   tournamentCasterKeys.set(created.code, created.caster_key);
-  return created.code;
+  return created;
 }
 
 /**

@@ -1,6 +1,6 @@
 /** An answer of the HTTP API that is read again and again while its tab is visible. */
 
-import { Refusal } from "../net/protocol.js";
+import { Refusal, refusedAs } from "../net/protocol.js";
 import { identityEvents } from "./identity.js";
 
 const RETRY_MS = 5000;
@@ -52,7 +52,7 @@ export class Polled {
     }
     if (number !== this.#reads || this.#signal.aborted) return;
     [this.latest, this.failure] = [latest, failure];
-    if (failure?.code !== "not_found") {
+    if (!refusedAs(failure, "not_found", "banned")) {
       const pause = latest && !failure ? this.#pause(latest) : RETRY_MS;
       this.#timer = setTimeout(() => this.#refreshIfSeen(), pause);
     }

@@ -252,7 +252,7 @@ export class Room {
     } else if (message.t === "presence") {
       [this.online, this.spectators] = [new Set(message.online), message.spectators];
     } else if (message.t === "chat") {
-      this.chat = withLines(this.chat, message.lines);
+      this.chat = withLines(this.chat, message.lines, message.hidden);
     }
     if (message.t === "gone" && message.seat === this.seat) this.#loseSeat(message.removed);
     if (this.seat !== null) this.#updateOwnActions(message);

@@ -48,9 +48,9 @@ export const isTrial = (code) =>
     (error) => (error instanceof Refusal ? false : Promise.reject(error)),
   );
 
-/** Gives its code. Rejects with a Refusal. @param {Partial<TrialSettings>} settings @param {string[]} invited */
+/** Rejects with a Refusal. @param {Partial<TrialSettings>} settings @param {string[]} invited */
 export async function createTrial(settings, invited) {
-  return /** @type {Created} */ (await askAsPlayer({ t: "create_trial", settings, invited })).code;
+  return /** @type {Created} */ (await askAsPlayer({ t: "create_trial", settings, invited }));
 }
 
 /** @param {AbortSignal} signal */

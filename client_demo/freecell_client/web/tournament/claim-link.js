@@ -3,6 +3,7 @@
 import { refusedAs } from "../net/protocol.js";
 import { identity, registerLike } from "../state/identity.js";
 import { claimKeys } from "../state/organising.js";
+import { withInvitation } from "../ui/naming.js";
 import { sentence } from "../ui/wording.js";
 
 /**
@@ -57,7 +58,7 @@ export function claimLink(t, changed) {
     const key = claimKeys.get(t.code) ?? "";
     try {
       await t.ask({ t: "check_key", key });
-      if (!identity()) await registerLike(name);
+      if (!identity()) await withInvitation(() => registerLike(name));
       await t.ask({ t: "enter", key });
       forget();
     } catch (error) {

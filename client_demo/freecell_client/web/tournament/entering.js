@@ -2,10 +2,10 @@
 
 import { Refusal } from "../net/protocol.js";
 import { identity } from "../state/identity.js";
-import { attempt, button, field, form } from "../ui/controls.js";
+import { attempt, button } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { h, redrawing } from "../ui/dom.js";
-import { claimName, nameInput } from "../ui/naming.js";
+import { nameForm, nameInput } from "../ui/naming.js";
 import { claimLink } from "./claim-link.js";
 
 /**
@@ -173,12 +173,10 @@ export function entering({ t }) {
       const look = { kind: isOrganiser ? "small" : "primary large", key: "enter" };
       if (identity()) return button(label, enter, look);
       const input = nameInput();
-      const submit = async () => {
-        requireFreeName(t, input.value);
-        await claimName(input);
-        await enter();
-      };
-      return form("join-form", submit, field("Your name", input), button(label, null, look));
+      return nameForm("join-form", input, enter, {
+        submit: button(label, null, look),
+        check: () => requireFreeName(t, input.value),
+      });
     },
   );
 

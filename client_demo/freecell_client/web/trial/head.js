@@ -98,7 +98,7 @@ function offerOf(info) {
   const { phase, own, settings, players, disqualified } = info;
   const name = identity()?.name;
   const isOut = name !== undefined && disqualified.includes(name);
-  if (phase === "cancelled") return { note: "An organiser cancelled this trial, so its deals stay sealed." };
+  if (phase === "cancelled") return { note: "This trial was cancelled, so its deals stay sealed." };
   if (phase === "closed") {
     return { watch: players > 0, note: isOut ? sentence(own?.barred ?? "") : undefined };
   }

@@ -17,6 +17,7 @@ export function openPlayer(t, { name, results }) {
       "who",
       `Deal ${result.index}`,
       result.granted > 0 && tag("Granted try", "warn"),
+      result.struck > 0 && tag(`${result.struck} struck`, "warn"),
       result.interrupted && tag("Interrupted", "warn"),
     ),
     result.tries,
@@ -50,5 +51,8 @@ export function openPlayer(t, { name, results }) {
   const note =
     results.some(({ interrupted }) => interrupted) &&
     h("p", "muted fine", "Interrupted: the server was out during their latest try.");
-  const dialog = openDialog(name, el, note, actions);
+  const struck =
+    results.some((result) => result.struck) &&
+    h("p", "muted fine", "A struck try counts as failed: it was won too fast, or a moderator voided it.");
+  const dialog = openDialog(name, el, note, struck, actions);
 }

@@ -29,6 +29,7 @@ export function standingsPanel(t) {
   select.addEventListener("change", () => t.show({ offset: 0, index: select.selectedIndex }));
   const csv = downloadLink("Standings CSV", `${trialUrl(t.code)}/standings.csv`, `${t.code}-standings.csv`);
 
+  const unplaced = h("p", "muted fine", "You are not in the public standings, so only you see your row.");
   const drawTable = redrawing(
     table,
     (/** @type {[TrialStanding[], number, string?, string[]?]} */ [rows, index, you, none]) =>
@@ -60,13 +61,17 @@ export function standingsPanel(t) {
         .join(" · "),
     );
     select.hidden = settings.deals === 1 || isBlind(info) || !info.players;
+    unplaced.hidden = isBlind(info) || ownRow?.place !== null;
     csv.hidden = isBlind(info) || !info.players;
     drawTable([rows, view.index, ownRow?.player, rows.length ? undefined : whyEmpty(info)]);
     drawPager([view.offset, info.total]);
   }
   const head = h("div", "panel-head", h("h2", null, "Standings"), count);
   const foot = [h("p", "muted fine", scoring(settings)), h("div", "row", csv)];
-  return { el: h("section", "panel ranking trial-standings", head, select, table, pager, foot), update };
+  return {
+    el: h("section", "panel ranking trial-standings", head, select, table, unplaced, pager, foot),
+    update,
+  };
 }
 
 /** @param {TrialInfo} info */
@@ -85,7 +90,7 @@ function whyEmpty(info) {
 /** A row from another page goes above or below this one. @param {TrialStanding[]} page @param {TrialStanding | null} own */
 function withOwn(page, own) {
   if (!own || page.some(({ player }) => player === own.player)) return page;
-  return (own.place ?? 0) <= (page[0]?.place ?? 0) ? [own, ...page] : [...page, own];
+  return own.place !== null && own.place <= (page[0]?.place ?? 0) ? [own, ...page] : [...page, own];
 }
 
 /** @param {number} deals @param {number} index @returns {Column[]} */
@@ -132,10 +137,12 @@ function tableOf(t, rows, index, you) {
         tag("Granted try", "warn"),
       row.results.some((each) => each.interrupted && (!index || each.index === index)) &&
         tag("Interrupted", "warn"),
+      row.results.some((each) => each.struck && (!index || each.index === index)) &&
+        tag("Struck try", "warn"),
     );
   /** @type {Column[]} */
   const columns = [
-    ["Place", "place-column", (row) => row.place],
+    ["Place", "place-column", (row) => row.place ?? "–"],
     ["Player", "grow", who],
     ...resultColumns(t.info.settings.deals, index),
   ];

@@ -28,7 +28,7 @@ export function tryHeading(room) {
 
 /** @param {Room} room */
 function headline({ me, info }) {
-  if (me?.status === "finished") return "Solved";
+  if (me?.status === "finished") return me.too_fast ? "Too fast to count" : "Solved";
   if (me?.status === "forfeited") return "You gave up";
   return info.end_reason === "closed" ? "The trial closed" : "Time ran out";
 }
@@ -92,7 +92,7 @@ export function tryResult(room, _chat, signal) {
   const card = h(
     "section",
     "felt showcase try-result",
-    time !== null && confetti(),
+    time !== null && !room.me?.too_fast && confetti(),
     h("div", "title", tryHeading(room), h("h1", null, headline(room))),
     h("p", "mark", h("span", "unseen", caption), " ", h("b", "figure", figure)),
     figures,
@@ -126,7 +126,9 @@ function notesOf({ me, info: { interrupted } }, { own, settings }, index) {
   const deal = own?.deals[index - 1];
   const left = deal?.tries_left ? `You have ${tries(deal.tries_left)} left` : "You have no tries left";
   return [
+    me?.too_fast && "No person can play at that pace, so this try counts as failed.",
     me?.time_ms &&
+      !me.too_fast &&
       counts &&
       counts !== me.time_ms &&
       `With your other tries, this deal counts as ${raceTime(counts)}.`,

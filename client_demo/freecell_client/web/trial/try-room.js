@@ -73,7 +73,8 @@ function tryCalledOff({ info }) {
   const why = {
     no_show: "Your device did not get here within a minute. You saw no cards, so no try is used.",
     closed: "The trial closed before the cards were shown.",
-    host: "An organiser cancelled the trial.",
+    host: "The trial was cancelled.",
+    moderator: "A moderator cancelled it.",
   }[String(info.end_reason)];
   const back = trialLink(info, "primary", "Back to the trial");
   return { el: notice("This try is off", why ?? "It does not count.", back), update() {} };

@@ -36,7 +36,10 @@ export function ownResult(info) {
   if (!standing) return null;
   const { solved, time_ms, results } = standing;
   const time = solved ? ` in ${raceTime(time_ms)}` : "";
-  const alone = solved ? `You solved it${time}` : `You got ${counted(results[0].cards_home, "card")} home`;
+  const failed = results[0]?.struck
+    ? "Your try did not count"
+    : `You got ${counted(results[0]?.cards_home ?? 0, "card")} home`;
+  const alone = solved ? `You solved it${time}` : failed;
   const how = info.settings.deals > 1 ? `You solved ${solved} of ${info.settings.deals}${time}` : alone;
   return [how, placeWords(info)].filter(Boolean).join(" · ");
 }

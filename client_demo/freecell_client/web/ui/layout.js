@@ -78,6 +78,7 @@ export function showFailure(el, error) {
     reportError(error);
     fill(el, notice("Something went wrong", "This page could not be drawn.", again));
   } else if (error.code === "not_found") fill(el, notice("Nothing here", sentence(error.message)));
+  else if (error.code === "banned") fill(el, notice("You are banned", sentence(error.message)));
   else fill(el, notice("This cannot be shown now", sentence(error.message), again));
 }
 

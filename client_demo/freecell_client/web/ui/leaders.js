@@ -21,12 +21,23 @@ export const LEADER_COLUMNS = [
 ];
 
 /** @param {RankedPlayer} player */
-export function leaderRow({ rank, name, rating, uncertainty, races, provisional }) {
+export function leaderRow({ rank, name, rating, uncertainty, races, provisional, held_back }) {
   return [
     h("span", `rank rank-${rank}`, rank),
     h("span", "who", avatar(name), playerLink(name), name === identity()?.name && tag("You", "you")),
     races,
-    h("span", "estimate", ratingFigure(rating, provisional), " ", h("small", "muted", `±${uncertainty}`)),
+    h(
+      "div",
+      null,
+      h(
+        "span",
+        "estimate",
+        ratingFigure(rating - held_back, provisional),
+        " ",
+        h("small", "muted", `±${uncertainty}`),
+      ),
+      held_back > 0 && h("small", "under", `+${held_back} held back`),
+    ),
   ];
 }
 

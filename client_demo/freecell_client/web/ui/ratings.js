@@ -11,6 +11,9 @@ import { playerPath } from "./people.js";
 
 export const PROVISIONAL = `A rating with ? is provisional: it rests on fewer than ${PROVISIONAL_RACES} races, and still moves fast.`;
 
+export const HELD_BACK =
+  "Points won from new names are held back: the leaderboard does not count them yet, so throwaway names lift nobody.";
+
 /** `1563`, or `1563?` while it is provisional. @param {number} rating @param {boolean} provisional */
 export function ratingFigure(rating, provisional) {
   const mark = h("span", { class: "provisional", title: "Provisional", "aria-hidden": "true" }, "?");

@@ -1,5 +1,6 @@
 /** Paths and pages. Links within the site change the page without a reload. */
 
+import { communityEvents, communityName } from "../state/community.js";
 import { h } from "./dom.js";
 
 /**
@@ -25,6 +26,7 @@ const SLOW_MS = 250;
 export const routerEvents = new EventTarget();
 /** @type {Site} */
 let site;
+let pageTitle = "";
 let life = new AbortController();
 
 /** Resolves once the first page is drawn. @param {Site} described */
@@ -32,6 +34,7 @@ export function startRouter(described) {
   site = described;
   addEventListener("popstate", () => reopen());
   addEventListener("click", followLink);
+  communityEvents.addEventListener("change", () => setTitle(pageTitle));
   return reopen();
 }
 
@@ -65,7 +68,8 @@ export async function reopen(arrival = {}) {
 
 /** @param {string} title */
 export function setTitle(title) {
-  const whole = title ? `${title} · FreeCell Race` : "FreeCell Race";
+  pageTitle = title;
+  const whole = title ? `${title} · ${communityName()}` : communityName();
   if (document.title !== whole) document.title = whole;
 }
 

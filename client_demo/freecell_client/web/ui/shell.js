@@ -1,14 +1,35 @@
 /** What surrounds every page: the header, and the place for notices. */
 
+import { communityEvents, communityName, PRODUCT_NAME } from "../state/community.js";
 import { identity, identityEvents } from "../state/identity.js";
+import { followMe, isModerator, knownMe } from "../state/me.js";
 import { openAppearance } from "./appearance.js";
-import { button } from "./controls.js";
+import { button, linkButton } from "./controls.js";
 import { openDialog } from "./dialog.js";
-import { fill, h } from "./dom.js";
+import { fill, h, redrawing } from "./dom.js";
+import { signInPath } from "./naming.js";
 import { noticeBar } from "./notice-bar.js";
 import { avatar } from "./people.js";
 import { reopen, routerEvents } from "./router.js";
 import { toasts } from "./toast.js";
+import { counted } from "./wording.js";
+
+/** Null for anyone but a moderator. */
+const openReports = () => (isModerator() ? (knownMe()?.reports ?? 0) : null);
+
+/** @param {HTMLElement} control @param {number | null} reports */
+function withCount(control, reports) {
+  if (reports) control.append(h("span", { class: "count", "data-count": reports }));
+  return control;
+}
+
+/** @param {number} reports */
+function moderationLink(reports) {
+  const link = linkButton("Moderation", "/moderation", { kind: "quiet section moderating", icon: "shield" });
+  link.setAttribute("aria-label", reports ? `Moderation, ${counted(reports, "open report")}` : "Moderation");
+  if (location.pathname === "/moderation") link.setAttribute("aria-current", "page");
+  return withCount(link, reports);
+}
 
 /**
  * Draws the shell, and gives the element that pages go in.
@@ -25,13 +46,25 @@ export function drawShell(sections) {
       ),
     );
   /** A phone's header has no room for the sections. */
-  const openMenu = () => openDialog("Menu", h("div", "choices", links("large")));
-  const drawNav = () => {
-    const name = identity()?.name;
-    fill(
-      nav,
-      links("quiet section"),
-      button("Menu", openMenu, { icon: "menu", bare: true, kind: "quiet menu" }),
+  function openMenu() {
+    const reports = openReports();
+    const more = [
+      linkButton("Community", "/community", { kind: "large" }),
+      reports !== null &&
+        linkButton(reports ? `Moderation (${reports})` : "Moderation", "/moderation", { kind: "large" }),
+      !identity() && linkButton("Sign in", signInPath(), { kind: "large" }),
+    ];
+    openDialog("Menu", h("div", "choices", links("large"), more));
+  }
+  const redrawNav = redrawing(
+    nav,
+    (/** @type {{ name?: string, reports: number | null, path: string }} */ { name, reports }) => [
+      ...links("quiet section"),
+      reports !== null && moderationLink(reports),
+      withCount(
+        button("Menu", openMenu, { icon: "menu", bare: true, kind: "quiet menu", key: "menu" }),
+        reports,
+      ),
       button("Appearance", openAppearance, { icon: "sliders", bare: true, kind: "quiet" }),
       name &&
         h(
@@ -40,9 +73,11 @@ export function drawShell(sections) {
           avatar(name),
           h("bdi", "name", name),
         ),
-    );
-  };
-  identityEvents.addEventListener("change", drawNav);
+    ],
+  );
+  const drawNav = () =>
+    redrawNav({ name: identity()?.name, reports: openReports(), path: location.pathname });
+  followMe(drawNav);
   identityEvents.addEventListener("rename", drawNav);
   routerEvents.addEventListener("change", drawNav);
   // The page's connections still speak for the player who has gone.
@@ -53,12 +88,11 @@ export function drawShell(sections) {
     width: 30,
     height: 30,
   });
-  const brand = h(
-    "a",
-    { class: "brand", href: "/" },
-    logo,
-    h("span", null, "FreeCell ", h("b", null, "Race")),
-  );
+  const title = h("span", { dir: "auto" });
+  const drawTitle = () =>
+    fill(title, communityName() === PRODUCT_NAME ? ["FreeCell ", h("b", null, "Race")] : communityName());
+  communityEvents.addEventListener("change", drawTitle);
+  const brand = h("a", { class: "brand", href: "/" }, logo, drawTitle());
   const outlet = h("main", { tabindex: -1 });
   fill(document.body, noticeBar, h("header", "site-header", brand, nav), outlet, toasts);
   return outlet;

@@ -1,13 +1,15 @@
 /** All of the front page but its hero. */
 
-import { readMe, readOnline } from "../../net/api.js";
+import { keepPrompt } from "../../account/keep-prompt.js";
+import { readOnline } from "../../net/api.js";
 import { ownActivities } from "../../online/activities.js";
 import { crowdLine, peoplePanel } from "../../online/people.js";
 import { roomList } from "../../room/listing.js";
-import { identity } from "../../state/identity.js";
+import { refreshMe } from "../../state/me.js";
 import { Polled } from "../../state/polled.js";
 import { tournamentsTeaser } from "../../tournament/listing.js";
 import { dailyPanel } from "../../trial/daily.js";
+import { linkButton } from "../../ui/controls.js";
 import { fill, h } from "../../ui/dom.js";
 import { leadersTeaser } from "../../ui/leaders.js";
 import { ownRating } from "../../ui/ratings.js";
@@ -28,18 +30,16 @@ const PATIENCE_MS = 1500;
 /** @param {Hero} hero @param {AbortSignal} signal */
 export async function drawSections({ facts, below, name, named }, signal) {
   const online = new Polled(readOnline, () => ONLINE_MS, signal);
-  const me = new Polled(
-    () => readMe(identity()?.token),
-    () => ME_MS,
-    signal,
-  );
+  const me = new Polled(refreshMe, () => ME_MS, signal);
   const sections = [
     ownActivities(me),
+    keepPrompt(signal),
     dailyPanel(named, signal),
     peoplePanel(online, me, named),
     otherWays(named, name),
     roomList(signal),
     h("div", "halves", leadersTeaser(), tournamentsTeaser()),
+    h("div", "row quiet-links", linkButton("About this community", "/community", { kind: "quiet small" })),
   ];
   fill(facts, crowdLine(online), ownRating());
   // These two answers decide what is at the top, so to draw before them would make the page jump.
