@@ -1,21 +1,16 @@
 """Moderators and the owner, in the browser."""
 
 import re
-from collections.abc import AsyncIterator
-from pathlib import Path
 
 import pytest
 import pytest_asyncio
-import structlog
 from playwright.async_api import Locator, expect
 
 from freecell_client import TrialSettings
 from freecell_protocol import to_server
 from freecell_protocol.moderation import LineRef
-from freecell_server import Config, serve
-from freecell_server.cli.commands import run_on
 from tests.support.racing import Club, eventually
-from tests.web.browsing import PHONE, Visitor, zone_at_noon
+from tests.web.browsing import PHONE, Appoint, Visitor
 from tests.web.moderation_tour import rated_duel
 from tests.web.trying import new_trial
 
@@ -24,17 +19,11 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 OWNER, MODERATOR = "Osprey", "Merlin"
 
 
-@pytest_asyncio.fixture(loop_scope="module")
-async def club(tmp_path: Path) -> AsyncIterator[Club]:
-    """As elsewhere, but with an owner and a moderator."""
-    options = {"analysis_processes": 0, "time_zone": zone_at_noon(), "fastest_pace_ms": 0}
-    with structlog.testing.capture_logs() as logged:
-        async with serve(Config(port=0, data_dir=tmp_path, **options)) as server, Club(server.url) as players:
-            owner, moderator = await players.player(OWNER), await players.player(MODERATOR)
-            await run_on(server._node, ["appoint", OWNER])
-            await owner.moderation.act(to_server.SetRole(moderator.player.id, "moderator", reason="Helpful"))
-            yield players
-    assert not [entry for entry in logged if entry.get("exc_info")]
+@pytest_asyncio.fixture(loop_scope="module", autouse=True)
+async def staff(club: Club, appoint: Appoint) -> None:
+    owner, moderator = await club.player(OWNER), await club.player(MODERATOR)
+    await appoint(OWNER)
+    await owner.moderation.act(to_server.SetRole(moderator.player.id, "moderator", reason="Helpful"))
 
 
 def dialog_of(visitor: Visitor) -> Locator:
@@ -61,7 +50,11 @@ async def test_a_report_from_the_press_to_the_refund(visit, club):
     await expect(rating).to_contain_text(str(after))
 
     await victim.go(f"/r/{lost.code}")
-    await club.clients["Wren"].report("room", "Won in no time at all", code=lost.code)
+    await victim.press("Report this race")
+    await victim.page.get_by_label("Who is it about?").select_option("Cuckoo")
+    await victim.page.get_by_label("What is wrong?").fill("Won in no time at all")
+    await victim.press("Send the report")
+    await victim.sees("Reported.")
 
     moderator = await visit("/moderation", MODERATOR, viewport=PHONE)
     await moderator.sees("Won in no time at all")
@@ -74,6 +67,8 @@ async def test_a_report_from_the_press_to_the_refund(visit, club):
     await expect(moderator.button("Void the race")).to_be_hidden()
     await moderator.follow("Back to the reports")
     await moderator.sees("No reports are waiting")
+
+    await victim.sees("as if it had not happened. The reason: A solver played it")
 
     async def is_refunded() -> bool:
         return (await club.clients["Wren"].player_page("Wren")).rating.rating == before
@@ -104,7 +99,7 @@ async def test_a_reported_line_stays_text_and_is_hidden_and_put_back(visit, club
     await eventually(lambda: said not in witness.chat)
 
     await open_tab(moderator, "Log")
-    await moderator.page.reload()
+    assert moderator.page.url.endswith("?tab=log")
     await moderator.page.get_by_role("button", name="Undo: hid a line").click()
     await submit(moderator, "Undo it", "It was a joke between friends")
     await expect(moderator.page.locator(".act.undone")).to_contain_text("Be kind")
@@ -134,7 +129,7 @@ async def test_the_owner_appoints_a_moderator_changes_settings_and_invites(visit
     await owner.press("Save")
     await owner.sees("This changes the name, the rules and who may sign up")
     await submit(owner, "Save", "Opening night")
-    await owner.sees("The settings are saved")
+    await expect(owner.page.locator(".brand")).to_have_text("Marsh Club")
     now = await club.clients[OWNER].community()
     assert (now.name, now.rules, now.sign_up) == ("Marsh Club", "Be kind.\nNo solvers.", "invitation")
 

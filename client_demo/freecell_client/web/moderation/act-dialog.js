@@ -1,8 +1,9 @@
 /** The dialog that every act goes through: it asks for the reason, and sends the request. */
 
 import { Refusal } from "../net/protocol.js";
-import { askOnce } from "../net/wire.js";
-import { identity } from "../state/identity.js";
+import { readCommunity } from "../state/community.js";
+import { askAsPlayer } from "../state/hosting.js";
+import { refreshMe } from "../state/me.js";
 import { button, field, form, newId } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -49,14 +50,14 @@ export async function actDialog({ key, title, content, readers, submit, request,
       reason.focus();
       throw new Refusal("malformed", "give a reason first");
     }
-    const asking = /** @type {Promise<Moderated>} */ (
-      askOnce({ t: "hello", token: identity()?.token }, request(reason.value))
-    );
+    const asking = /** @type {Promise<Moderated>} */ (askAsPlayer(request(reason.value)));
     answer = asking.catch(() => null);
     await asking;
     forgetDraft();
     dialog.close();
     if (done) toast(done());
+    // The header shows how many reports are open, and the community's name.
+    Promise.allSettled([refreshMe(), readCommunity()]);
   }
 
   const back = button("Go back", () => dialog.close());

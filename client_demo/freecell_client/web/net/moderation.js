@@ -2,7 +2,7 @@
 
 import { read } from "./api.js";
 
-/** @import { ActPage, Community, PlayerEvidence, RaceEvidence, ReportPage } from "./types.js" */
+/** @import { ActPage, PlayerEvidence, RaceEvidence, ReportPage } from "./types.js" */
 
 /** How many reports or acts are read at a time. */
 export const PAGE_SIZE = 20;
@@ -22,6 +22,3 @@ export const readRaceEvidence = (code, token) =>
 /** @param {string} id @param {string} [token] @returns {Promise<PlayerEvidence>} */
 export const readPlayerEvidence = (id, token) =>
   read(`/api/moderation/players/${encodeURIComponent(id)}`, token);
-
-/** It needs no token. @returns {Promise<Community>} */
-export const readCommunity = () => read("/api/community");

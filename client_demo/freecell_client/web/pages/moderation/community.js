@@ -1,8 +1,8 @@
 /** The owner's settings. */
 
 import { actDialog, choice, explanation, ONLY_LOGGED, submitButton } from "../../moderation/act-dialog.js";
-import { readCommunity } from "../../net/moderation.js";
 import { Refusal } from "../../net/protocol.js";
+import { readCommunity } from "../../state/community.js";
 import { button, field, form } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { keepDraft } from "../../ui/draft.js";

@@ -1,8 +1,8 @@
 /** What the moderators' pages share: the way in, links to evidence, and the lines of the log. */
 
 import { undoDialog } from "../../moderation/acts.js";
-import { readMe } from "../../net/api.js";
 import { identity, identityEvents } from "../../state/identity.js";
+import { isModerator, refreshMe } from "../../state/me.js";
 import { button, linkButton } from "../../ui/controls.js";
 import { fill, h } from "../../ui/dom.js";
 import { loading, notice } from "../../ui/layout.js";
@@ -25,9 +25,9 @@ export const token = () => identity()?.token;
 export async function admitted({ el, signal }) {
   fill(el, loading("Loading…"));
   identityEvents.addEventListener("change", () => reopen(), { signal });
-  const me = await readMe(token());
+  const me = await refreshMe();
   if (signal.aborted) return null;
-  if (me?.role === "moderator" || me?.role === "owner") return me;
+  if (isModerator()) return me;
   const detail = me
     ? "Only this community's moderators and its owner can see this page. To tell them of a problem, use Report."
     : "If you are a moderator or the owner, sign in on this device first.";

@@ -4,8 +4,8 @@ import { actDialog, choice, explanation, ONLY_LOGGED, submitButton } from "../..
 import { showLinkOnce } from "../../moderation/secret-link.js";
 import { DURATIONS, roleName } from "../../moderation/wording.js";
 import { readPlayer } from "../../net/api.js";
-import { readCommunity } from "../../net/moderation.js";
 import { Refusal } from "../../net/protocol.js";
+import { readCommunity } from "../../state/community.js";
 import { button, field, form } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { panel } from "../../ui/layout.js";
