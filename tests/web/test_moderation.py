@@ -93,6 +93,9 @@ async def test_a_reported_line_stays_text_and_is_hidden_and_put_back(visit, club
         ["Wren Good luck", "Reported <i>Cuckoo</i> <b>You</b> will need it"]
     )
 
+    room = moderator.page.get_by_role("link", name="Open the room")
+    await expect(room).to_have_attribute("href", f"/r/{witness.code}?watch")
+
     await moderator.press("Hide the line")
     await submit(moderator, "Hide the line", "Be kind")
     await moderator.sees("No reports are waiting")

@@ -6,6 +6,7 @@ import { isModerator, refreshMe } from "../../state/me.js";
 import { button, linkButton } from "../../ui/controls.js";
 import { fill, h } from "../../ui/dom.js";
 import { loading, notice } from "../../ui/layout.js";
+import { signInPath } from "../../ui/naming.js";
 import { tag } from "../../ui/people.js";
 import { reopen } from "../../ui/router.js";
 import { moment } from "../../ui/wording.js";
@@ -31,10 +32,10 @@ export async function admitted({ el, signal }) {
   const detail = me
     ? "Only this community's moderators and its owner can see this page. To tell them of a problem, use Report."
     : "If you are a moderator or the owner, sign in on this device first.";
-  fill(
-    el,
-    notice("This page is for moderators", detail, linkButton("Who runs this community", "/community")),
-  );
+  const action = me
+    ? linkButton("Who runs this community", "/community")
+    : linkButton("Sign in", signInPath());
+  fill(el, notice("This page is for moderators", detail, action));
   return null;
 }
 
@@ -52,6 +53,9 @@ export const raceEvidencePath = (code, report) =>
 /** A name that leads to the evidence on its player. @param {Player} player @param {string | null} [report] */
 export const evidenceLink = ({ id, name }, report) =>
   h("a", { class: "name", href: playerEvidencePath(id, report), title: name }, h("bdi", null, name));
+
+/** A plain link to an open room would give the moderator a seat in it. @param {string} path */
+export const asSpectator = (path) => (path.startsWith("/r/") ? `${path}?watch` : path);
 
 /** @param {number} at */
 export const when = (at) => h("time", { datetime: new Date(at).toISOString() }, moment(at));
@@ -83,7 +87,7 @@ export function actRow(act, undone, subject) {
         "muted fine facts",
         when(act.at),
         player && h("a", { href: playerEvidencePath(player.id) }, "See the player"),
-        act.path && h("a", { href: act.path }, "See where"),
+        act.path && h("a", { href: asSpectator(act.path) }, "See where"),
       ),
     ),
     act.undone ? tag("Undone") : undo,

@@ -8,7 +8,7 @@ import { h } from "../../ui/dom.js";
 import { tag } from "../../ui/people.js";
 import { counted } from "../../ui/wording.js";
 import { pagedList } from "./paged.js";
-import { actButton, evidenceLink, playerEvidencePath, raceEvidencePath, when } from "./parts.js";
+import { actButton, asSpectator, evidenceLink, playerEvidencePath, raceEvidencePath, when } from "./parts.js";
 
 /**
  * @import { ChatLine, Complaint, Moderated, OpenReport } from "../../net/types.js"
@@ -98,7 +98,7 @@ function links({ id, about, player, code, line }) {
   return [
     about === "room" && code && link("Race evidence", raceEvidencePath(code, id)),
     player && link("Player evidence", playerEvidencePath(player.id, id)),
-    code && kind in PLACE_PATHS && link(`Open the ${kind}`, PLACE_PATHS[kind] + code),
+    code && kind in PLACE_PATHS && link(`Open the ${kind}`, asSpectator(PLACE_PATHS[kind] + code)),
   ];
 }
 
