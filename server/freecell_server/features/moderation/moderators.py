@@ -76,7 +76,7 @@ class Moderators:
             if act.kind == "ban" and act.player is not None:
                 await self._follow_ban(act.player)
             elif act.kind in ("void_race", "void_player"):
-                await voiding.carry_out(self.node, act)
+                guard = await voiding.carry_out(self.node, act)
             elif act.kind in ("unlist", "call_off") and act.place is not None:
                 kind = places.KINDS[act.place[0]]
                 async with kind.logs(self.node).open(act.place[1]) as place:

@@ -1,6 +1,7 @@
 """Carrying a void, or its undoing, to each of its races. It can stop and begin again at any point."""
 
 from collections.abc import AsyncIterator
+from functools import partial
 
 from freecell_protocol.community import Notice
 from freecell_server.features.me.trials import recent_trials
@@ -8,9 +9,12 @@ from freecell_server.features.notices import service as notices
 from freecell_server.features.results import ratings, records
 from freecell_server.features.results.entries import WHOLE_RACE
 from freecell_server.features.results.folds import Folds
+from freecell_server.features.results.marks import mark, until_unmarked
 from freecell_server.features.results.voids import Voids
+from freecell_server.features.rooms.service import Rooms
 from freecell_server.features.trials.scorebook import Scorebook
 from freecell_server.node import Node
+from freecell_server.runtime.due import Guard, NoSuchLog
 from freecell_server.store import Commit, Rank, Unrank
 
 from .log import ActLog, act_key
@@ -18,24 +22,35 @@ from .places import path_of
 from .rules.acts import Act
 
 _AT_A_TIME = 20
+_MARKS = "voiding"
+"""All acts share it, since one can move a race from a history to the voided ones while another reads both."""
 
 
-async def carry_out(node: Node, act: Act) -> None:
+async def carry_out(node: Node, act: Act) -> Guard:
     """It stops if the act is undone meanwhile."""
-    voided = f"voided-by:{act.id}"
+    return await until_unmarked(node.runtime.store, _MARKS, partial(_go_through, node, act))
+
+
+async def _go_through(node: Node, act: Act) -> bool:
+    voided, has_written = f"voided-by:{act.id}", False
     culprit = None if act.undone else act.player or WHOLE_RACE
     async for races in _ranked(node, voided) if act.undone else _races_of(node, act):
         while True:
             latest, version = await node.get(ActLog).get(act.id)
             if latest.undone != act.undone:
-                return
+                return False
             commit = Commit(versions={act_key(act.id): version})
             rivals = await node.get(Voids).add(commit, races, act.id, culprit) - {act.player}
+            if not commit.writes and not act.undone:
+                break
+            mark(commit, _MARKS)
             commit.writes += [Unrank(voided, race) if act.undone else Rank(voided, race, 0) for race in races]
             for rival in sorted(rivals if act.player else ()):
                 notices.add(commit, rival, _notice(act, node.runtime.clock.wall()))
             if await node.runtime.writer.commit(commit):
+                has_written = True
                 break
+    return has_written
 
 
 def _notice(act: Act, now: int) -> Notice:
@@ -59,7 +74,9 @@ async def _races_of(node: Node, act: Act) -> AsyncIterator[list[str]]:
     for trial in await recent_trials(node, player):
         [entry] = await node.get(Scorebook).entries(trial, [player])
         if entry is not None:
-            yield [attempt.race for attempt in entry.ended]
+            yield [
+                each.race for each in entry.attempts if each.ending or await _has_finished(node, each.race)
+            ]
     await node.get(Folds).catch_up()
     # An erased player has no history, but still has the races that were rated.
     for key in records.voided_key, records.history_key, ratings.chain_key:
@@ -70,6 +87,15 @@ async def _races_of(node: Node, act: Act) -> AsyncIterator[list[str]]:
             yield races
             low = page[-1].score
             seen = {each.member for each in page if each.score == low}
+
+
+async def _has_finished(node: Node, race: str) -> bool:
+    """A try is counted a moment after its room ends, or later if a node fails just then."""
+    try:
+        async with node.get(Rooms).logs.open(race) as room:
+            return room.state.phase == "finished"
+    except NoSuchLog:
+        return False
 
 
 async def _ranked(node: Node, key: str) -> AsyncIterator[list[str]]:

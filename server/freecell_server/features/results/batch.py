@@ -1,6 +1,6 @@
 """Records and rankings as they will be once a commit that is being put together is applied."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 import msgspec
@@ -14,8 +14,11 @@ T = TypeVar("T")
 class Batch:
     """Each key is read once and written once, however many results touch it."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, versions: Mapping[str, bytes | None] | None = None) -> None:
         self.store = store
+        self.is_overtaken = False
+        """Whether a record was read while one of `versions` did not hold."""
+        self._versions = dict(versions or {})
         self.wakes: list[str] = []
         self._values: dict[str, bytes | None] = {}
         self._writes: dict[str | tuple[str, str], Write] = {}
@@ -27,8 +30,11 @@ class Batch:
     async def load(self, keys: Iterable[str]) -> None:
         """Read these in one call, so that `get` need not."""
         if missing := [key for key in dict.fromkeys(keys) if key not in self._values]:
-            for key, found in zip(missing, await self.store.get(missing), strict=True):
+            records = await self.store.get([*missing, *self._versions])
+            for key, found in zip(missing, records, strict=False):
                 self._values[key] = found and found.value
+            versions = [found and found.version for found in records[len(missing) :]]
+            self.is_overtaken |= versions != list(self._versions.values())
 
     async def get(self, key: str, kind: type[T]) -> T | None:
         if key not in self._values:

@@ -88,7 +88,10 @@ class Folds:
             return await self._runtime.writer.commit(
                 Commit([Schedule(JOB, None)], {LOG: head}, commit.versions)
             )
-        await steps[turn % len(steps)](batch := Batch(self._store), cursors)
+        await steps[turn % len(steps)](batch := Batch(self._store, commit.versions), cursors)
+        # It may have read another commit's writes, which the guard lets through if the store loses them.
+        if batch.is_overtaken:
+            return False
         # The log is a guard too, or a result that the store has just lost could be folded. It is
         # guarded where it ends now: `head` would refuse the work whenever a race had ended during it.
         if (end := await self._end_through(head)) is not None:

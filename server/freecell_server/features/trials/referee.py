@@ -39,8 +39,7 @@ class Referee(RoomParent):
 
     async def room_voided(self, parent: str, room: RaceLog, culprits: frozenset[str]) -> Guard:
         async with self._trials.open(parent) as trial:
-            await self._scorebook.void(trial, room, voided=bool(culprits))
-        return {}
+            return await self._scorebook.void(trial, room, voided=bool(culprits))
 
     async def sealed_room_wanted(self, parent: str, room: RaceLog) -> None:
         """Unsealing every room of a large trial takes minutes, and no reader should wait for that."""
