@@ -11,8 +11,9 @@ import typer
 
 from freecell_server.features.results.entries import Overruled, Result
 from freecell_server.features.rooms.rules import events as ev
+from tests.simulation.checkers.moderation import voids
 from tests.simulation.checkers.moves import acknowledgements
-from tests.simulation.history import results_log, trial_histories
+from tests.simulation.history import culprits, results_log, trial_histories
 from tests.simulation.run import simulate
 from tests.simulation.scenarios import KINDS, play
 
@@ -46,6 +47,8 @@ def _figures(run):
     lost = [ack for ack in acks if any(copy.lost_at < math.inf for copy in ack.copies(races[ack.room].ever))]
     log = results_log(world.store)
     rated = {each.race for each in log if isinstance(each, Result) and each.unrated is None}
+    voided = {race for race, players in culprits(world.store).items() if players}
+    order = [each.race for each in log if isinstance(each, Result) and each.race in rated]
     trials = [trial for trial in trial_histories(world.store, races).values() if trial.tries]
     return {
         "seeds": 1,
@@ -60,6 +63,11 @@ def _figures(run):
         "tries": sum(len(trial.tries) for trial in trials),
         "seeds with a rated race": bool(rated),
         "seeds with one overruled": any(isinstance(each, Overruled) and each.race in rated for each in log),
+        "seeds with one voided": bool(voided & rated),
+        "of them with two rated after it": bool(voided.intersection(order[:-2])),
+        "tries that were voided": sum(code in voided for trial in trials for code in trial.tries),
+        "voids that were undone": sum(act.undone for act in voids(world.store)),
+        "wins that were too fast": sum(len(race.too_fast(world.fastest_pace_ms)) for race in races.values()),
         "faults": sum(text.startswith("fault:") for _, text in world.diary),
         "acknowledged moves": len(acks),
         "of them lost by the store": len(lost),

@@ -157,6 +157,12 @@ _TRIAL_COMMITS = {
     "a new daily deal": (_writes(Put, "daily"), 1),
 }
 """How to tell each, and among how many of the first a fault picks one."""
+_VOID_COMMITS = {
+    "an act or its undoing": (_writes(Put, "act:"), 4),
+    "a race's voiding": (_writes(Put, "voids:"), 3),
+    "a race's restoring": (_writes(Unrank, "voided-by:"), 2),
+    "the rating of a race again": (_writes(Unrank, "rate-again"), 3),
+}
 _AIMED = [
     crash,
     crash,
@@ -189,9 +195,16 @@ def lose_last_count_under_the_close(world):
 
 def aim_at_trials(world):
     """Sets a few faults to follow the commits that a trial turns on, whenever those come."""
-    random = world.dice("aimed faults")
-    for name in random.sample(list(_TRIAL_COMMITS), random.randint(1, 4)):
-        matches, among = _TRIAL_COMMITS[name]
+    _aim_at_some(world, world.dice("aimed faults"), _TRIAL_COMMITS)
+
+
+def aim_at_voids(world):
+    _aim_at_some(world, world.dice("faults aimed at voids"), _VOID_COMMITS)
+
+
+def _aim_at_some(world, random, commits):
+    for name in random.sample(list(commits), random.randint(1, 4)):
+        matches, among = commits[name]
         _aim(world, random, name, matches, random.randint(1, among))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from freecell_protocol.engine import Board, deal
-from freecell_server.features.results.entries import decode_entry
+from freecell_server.features.results.entries import Voided, decode_entry
 from freecell_server.features.rooms.rules import events as ev
 from freecell_server.features.tournaments.machine import MACHINE as TOURNAMENT_MACHINE
 from freecell_server.features.trials.machine import MACHINE as TRIAL_MACHINE
@@ -73,6 +73,15 @@ class RaceHistory:
 
     def actions(self, seat):
         return [each for each in self.kept if each.board and each.event.seat == seat]
+
+    def too_fast(self, pace_ms):
+        """The seats of the people who won at under this pace."""
+        events = [each.event for each in self.kept]
+        programs = {each.seat for each in events if isinstance(each, ev.Joined) and each.bot}
+        started_at = next((each.at for each in events if isinstance(each, ev.Started)), None)
+        people = dict(self.seats(self.kept)).keys() - programs
+        wins = (each for each in events if isinstance(each, ev.Won) and each.seat in people)
+        return {win.seat for win in wins if win.at - started_at < pace_ms * len(self.actions(win.seat))}
 
     def board(self, seat):
         return actions[-1].board if (actions := self.actions(seat)) else deal(self.opened.deal)
@@ -167,6 +176,12 @@ def beats(store):
 
 def results_log(store):
     return [decode_entry(entry.data) for entry in store.logs.get("results", ())]
+
+
+def culprits(store):
+    """By race, the players who are taken out of it. An empty id among them voids the whole race."""
+    latest = {entry.race: entry.culprits for entry in results_log(store) if isinstance(entry, Voided)}
+    return defaultdict(set, {race: set(players) for race, players in latest.items()})
 
 
 def tournament_logs(store):

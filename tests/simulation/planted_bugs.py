@@ -17,6 +17,8 @@ from msgspec.structs import replace
 from freecell_client.sdk.own_actions import OwnActions
 from freecell_server.features.chat import service as chat
 from freecell_server.features.matchmaking.service import QuickQueue
+from freecell_server.features.moderation import voiding
+from freecell_server.features.results.entries import Outcome
 from freecell_server.features.results.folds import Folds
 from freecell_server.features.results.ratings import TO_RATE_AGAIN, RatingsFold
 from freecell_server.features.rooms import connection, delayed
@@ -315,6 +317,37 @@ def open_only_the_first_daily_deal(patch):
     patch(DailyDeal, "_open_when_due", once)
 
 
+def finish_a_void_without_checking_its_marks(patch):
+    async def unguarded(_store, _log, work):
+        await work()
+        return {}
+
+    patch(voiding, "until_unmarked", unguarded)
+
+
+def restore_nothing_when_a_void_is_undone(patch):
+    ranked = voiding._ranked
+    patch(voiding, "_ranked", lambda node, _: ranked(node, "nothing"))
+
+
+def leave_later_races_as_rated_after_a_void(patch):
+    """Quick races have no organiser, so only a void can show it there."""
+    leave_later_races_as_rated_after_a_ruling(patch)
+
+
+def void_the_rivals_of_a_cheat_too(patch):
+    racers = Outcome.racers.fget
+    patch(Outcome, "racers", property(lambda self: [] if self.culprits else racers(self)))
+
+
+def score_a_voided_try(patch):
+    patch(attempts, "with_void", lambda entry, *_, **__: entry)
+
+
+def allow_any_pace(patch):
+    patch(standings, "is_too_fast", lambda *_: False)
+
+
 PLANTED = [
     (tell_nobody_that_they_are_the_last_left, "everyone_sees_the_order_that_gives_the_places", "race"),
     (show_a_winner_as_last, "everyone_sees_the_order_that_gives_the_places", "race"),
@@ -336,6 +369,12 @@ PLANTED = [
     (fail_to_read_chat, "no_exception_is_logged", "race"),
     (fold_results_without_checking_the_log, "ratings_and_histories_follow_the_results", "race"),
     (leave_later_races_as_rated_after_a_ruling, "ratings_and_histories_follow_the_results", "tournament"),
+    (void_the_rivals_of_a_cheat_too, "ratings_and_histories_follow_the_results", "quick"),
+    (leave_later_races_as_rated_after_a_void, "ratings_and_histories_follow_the_results", "quick"),
+    (finish_a_void_without_checking_its_marks, "each_void_is_carried_out", "quick"),
+    (restore_nothing_when_a_void_is_undone, "each_void_is_carried_out", "quick"),
+    (allow_any_pace, "an_impossible_pace_counts_for_nothing", "race"),
+    (score_a_voided_try, "each_try_is_scored_once", "trial"),
     (open_a_quick_race_without_checking_the_tickets, "one_entry_gives_one_race", "quick"),
     (match_only_those_on_one_node, "those_who_wait_are_matched", "quick"),
     (hurry_a_ghost, "a_ghost_repeats_its_run", "quick"),

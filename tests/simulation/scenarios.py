@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from freecell_protocol.rooms import Settings
 from freecell_protocol.tournaments import TournamentSettings
 from freecell_protocol.trials import TrialSettings
-from tests.simulation import faults
+from tests.simulation import faults, moderators
 from tests.simulation.checkers.moves import RECOVERY_SECONDS
 from tests.simulation.checkers.queue import OFFER_SECONDS
 from tests.simulation.history import seconds_until
@@ -24,6 +24,8 @@ _QUICK_SECONDS = 120
 _HOUR = 3600
 KINDS = {"race": 50, "tournament": 16, "quick": 14, "trial": 13, "midnight": 7}
 """Each scenario's share of the runs. `midnight` is a trial during which the daily deal changes."""
+_MODERATED = 0.5
+"""The share of runs in which something is voided, among those with races that can count."""
 
 
 async def play(world, *, kind=None, strike=faults.strike):
@@ -64,6 +66,15 @@ async def _settle(world):
         await asyncio.sleep(0.5)
 
 
+def _is_moderated(world):
+    return world.dice("moderated").random() < _MODERATED
+
+
+async def _moderate(world, races):
+    if _is_moderated(world):
+        moderators.set_to_work(world, await moderators.appoint(world), races)
+
+
 async def _set_up_race(world, random):
     racers = [Person(world, f"racer{number}") for number in range(random.choice([1, 2, 2, 3]))]
     host = Person(world, "host")
@@ -82,6 +93,7 @@ async def _set_up_race(world, random):
     )
     if world.dice("rated").random() < 0.25:
         settings = replace(settings, deal=None, rivals="progress", spectator_delay=None)
+        await _moderate(world, races=1)
     if grudge := world.dice("grudge").random() < 0.3:
         settings = replace(settings, countdown=1, start="ready")
     world.note(f"a race of {len(racers)}: {settings}")
@@ -115,6 +127,7 @@ async def _set_up_tournament(world, random):
         spectator_delay=random.choice([0, 1, None, None, None]),
     )
     world.note(f"a tournament of {count}: {settings}")
+    await _moderate(world, races=count)
     code = (await organiser.on_new_device(lambda client: client.create_tournament(settings))).code
     await asyncio.gather(*(player.on_new_device(player.enter, code) for player in players))
     organiser.on_new_device(organiser.organise, code)
@@ -129,9 +142,10 @@ async def _set_up_tournament(world, random):
 async def _play_quick_races(world, random, strike):
     """The faults come in two waves: one for the queue, and one for the races' ends and what follows."""
     people = [Queuer(world, f"queuer{number}") for number in range(random.choice([2, 2, 3, 4]))]
-    races = random.choice([1, 1, 1, 2])
+    races = random.choice([2, 3, 4] if _is_moderated(world) else [1, 1, 1, 2])
     world.note(f"{len(people)} queue for {races} quick races each")
     await asyncio.gather(*(person.on_new_device(person.register) for person in people))
+    await _moderate(world, races)
     world.make_durable()
     haunted = random.choice([people[0], people[0], None])
     evenings = {
@@ -176,6 +190,7 @@ async def _play_trial(world, random, strike):
         countdown=random.choice([0, 1, 3]),
     )
     world.note(f"a trial of {len(players)}: {settings}")
+    await _moderate(world, races=5)
     names = [player.name for player in players]
     invited = [] if settings.open else names[random.randrange(2) :]
     code = (await organiser.on_new_device(lambda client: client.create_trial(settings, invited))).code

@@ -15,8 +15,10 @@ from tests.simulation.store_link import StoreLink
 _EPOCH_MS = 1_800_000_000_000
 _DAY_MS = 86_400_000
 MOST_DRIFT = 0.002
-_CONFIG = Config(idle_room_seconds=60, fastest_pace_ms=0)
+_IDLE_ROOM_SECONDS = 60
 """A ghost's room stays empty if the answer that named it is lost, and the run waits for it to close."""
+_PACES_MS = [0, 0, 0, 50]
+"""Those who play to win take about 50 ms a move, so that pace catches some of their wins and not others."""
 
 
 class World:
@@ -30,6 +32,7 @@ class World:
         self.passes_midnight = False
         self.store = MemoryStore(lambda: self.store_time(loop.now))
         self.store_latency = self.random.choice([0.0005, 0.005, 0.03])
+        self.fastest_pace_ms = self.dice("pace").choice(_PACES_MS)
         self.clock_steps = []
         """When the store's clock jumped, and by how many milliseconds."""
         self.nodes = []
@@ -104,9 +107,10 @@ class SimulatedNode:
         self.process.spawn(self._serve())
 
     async def _serve(self):
+        config = Config(idle_room_seconds=_IDLE_ROOM_SECONDS, fastest_pace_ms=self._world.fastest_pace_ms)
         while not self._stopping.is_set():
             try:
-                async with serve(_CONFIG):
+                async with serve(config):
                     self._life[0] = self._world.loop.now
                     await self._stopping.wait()
             except StoreError:

@@ -61,7 +61,7 @@ def _table(tournament, view):
         yield "a leaver whose matches count for nobody has points"
     # Whoever came to no game is placed last whatever their points, so only those who played are compared.
     came = {entrant for m in tournament.matches.values() for game in m.games for entrant in game.places or ()}
-    points = [each.points for each in stayed if each.entrant in came]
+    points = [each.points for each in stayed if each.entrant in came - tournament.cheats]
     if points != sorted(points, reverse=True):
         yield f"the places are not in the order of the points {points}"
 

@@ -147,8 +147,9 @@ def no_deadline_is_unseen(world, races):
             elif room and room.end_reason in _DEADLINES and told not in (None, room.ends_at):
                 yield f"{transcript.device} was told {told}, and {room.code} ended at {room.ends_at}"
         if (seat := _seat_raced_in_calm(world, transcript)) is not None and not _gave_up(world, transcript):
-            for event, *_ in races[transcript.room].kept:
-                if isinstance(event, ev.Forfeited) and event.seat == seat:
+            # A node that thaws can still show someone racing who was forfeited while it was frozen.
+            for event, at, *_ in races[transcript.room].kept:
+                if isinstance(event, ev.Forfeited) and event.seat == seat and at > world.calm_at:
                     yield f"{transcript.device} was connected to {transcript.room}, and was forfeited"
 
 

@@ -8,10 +8,10 @@ import msgspec
 from freecell_server.features.results.entries import Overruled, Result
 from freecell_server.features.results.ratings import Current, Step
 from freecell_server.features.results.records import Meetings
-from freecell_server.features.results.rules import Skill, after_race
+from freecell_server.features.results.rules import Skill, after_race, hold_back
 from freecell_server.features.rooms.rules import events as ev
 from freecell_server.features.tournaments.rules import events as tournament_ev
-from tests.simulation.history import results_log, still_sealed, tournament_logs
+from tests.simulation.history import culprits, results_log, still_sealed, tournament_logs
 
 
 def ratings_and_histories_follow_the_results(world, races):
@@ -24,22 +24,25 @@ def ratings_and_histories_follow_the_results(world, races):
         yield f"the organiser ruled {ruled}, and the results log has {rulings}"
     rulings = dict(rulings)
     voided = {race for race, places in rulings.items() if places is None}
+    cheats = culprits(store)
+    voided |= {race for race, players in cheats.items() if "" in players}
     results = [entry for entry in log if isinstance(entry, Result) and entry.race not in voided]
     left_out = voided | still_sealed(store, races)
-    yield from _histories(store, {code: race for code, race in races.items() if code not in left_out})
-    placed = [(result, _places(result, rulings, races)) for result in results]
+    yield from _histories(store, {code: race for code, race in races.items() if code not in left_out}, cheats)
+    placed = [(result, _without(_places(result, rulings, races), cheats[result.race])) for result in results]
     yield from _rivalries(store, placed)
-    yield from _ratings(store, [(result, places) for result, places in placed if result.unrated is None])
+    rated = [(result, places) for result, places in placed if result.unrated is None and len(places) > 1]
+    yield from _ratings(store, rated)
 
 
-def _histories(store, races):
+def _histories(store, races, cheats):
     expected = {
         (f"history:{player}", code)
         for code, race in races.items()
         for end in race.ends
         if isinstance(end.event, ev.Finished)
         for seat, player in race.seats(race.kept)
-        if seat in end.event.places
+        if seat in end.event.places and player not in cheats[code]
     }
     stored = {(key, code) for key, codes in store.rankings.items() for code in codes if "history:" in key}
     yield from (f"{key} lacks {code}" for key, code in sorted(expected - stored))
@@ -62,7 +65,9 @@ def _ratings(store, placed):
     skills, steps, chains = {}, {}, defaultdict(list)
     for result, places in placed:
         before = [skills.get(player, Skill()) for player in places]
-        for player, old, new in zip(places, before, after_race(before, list(places.values())), strict=True):
+        order = list(places.values())
+        after = hold_back(list(places), order, before, after_race(before, order))
+        for player, old, new in zip(places, before, after, strict=True):
             skills[player] = new
             steps[f"rated:{player}:{result.race}"] = Step(old, new, result.ended_at)
             chains[f"rated:{player}"].append(result.race)
@@ -78,7 +83,7 @@ def _ratings(store, placed):
     )
     yield from _differences(
         {"leaderboard": store.rankings.get("leaderboard", {})},
-        {"leaderboard": {player: skill.mu for player, skill in skills.items()}},
+        {"leaderboard": {player: skill.standing for player, skill in skills.items()}},
     )
 
 
@@ -97,6 +102,12 @@ def _places(result, rulings, races):
         for each in result.standings
         if not each.is_scripted and (each.ready or each.moves or each.seat in gave_up)
     }
+
+
+def _without(places, cheats):
+    """The places that the others would have had among themselves."""
+    honest = {player: place for player, place in places.items() if player not in cheats}
+    return {player: 1 + sum(other < own for other in honest.values()) for player, own in honest.items()}
 
 
 def _records(store, prefix, kind):

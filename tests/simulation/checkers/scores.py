@@ -11,8 +11,8 @@ from freecell_server.features.results.entries import Overruled, Result
 from freecell_server.features.rooms.rules import events as ev
 from freecell_server.features.trials.rules import events as trial_ev
 from freecell_server.features.trials.rules.entries import Entry
-from freecell_server.store import Put
-from tests.simulation.history import results_log, trial_histories
+from freecell_server.store import Rank, Unrank
+from tests.simulation.history import culprits, results_log, trial_histories
 
 
 class _Try(NamedTuple):
@@ -26,9 +26,13 @@ class _Try(NamedTuple):
     time_ms: int | None
     cards_home: int
     interrupted: bool
+    is_struck: bool
+    """It was won too fast, or is void."""
 
     @property
     def rank(self):
+        if self.is_struck:
+            return 1, 0
         return (1, -self.cards_home) if self.time_ms is None else (0, self.time_ms)
 
 
@@ -38,6 +42,10 @@ class _Player:
         self.tries = []
         self.counted = defaultdict(list)
         """By deal, the tries that count: of a granted one and the one before it, only the better."""
+
+    @property
+    def ranked_deals(self):
+        return [index for index, tries in self.counted.items() if not all(each.is_struck for each in tries)]
 
     def deal_rank(self, index, limit_ms):
         """Lower is ahead. For a solved deal it ends with the time."""
@@ -52,11 +60,13 @@ class _Player:
 
 def each_try_is_scored_once(world, races):
     recorded = Counter(each.race for each in results_log(world.store) if isinstance(each, Result))
+    struck = {code for code, players in culprits(world.store).items() if players}
+    struck |= {code for code, race in races.items() if race.too_fast(world.fastest_pace_ms)}
     for code, trial in trial_histories(world.store, races).items():
         if not trial.held(trial_ev.Created):
             continue
         players = {}
-        yield from _count_tries(trial, players)
+        yield from _count_tries(trial, players, struck)
         yield from _entries(world.store, code, players)
         yield from _rankings(world.store, trial, players)
         yield from _rulings(world.store, trial, players)
@@ -66,11 +76,17 @@ def each_try_is_scored_once(world, races):
             for each in (each for player in players.values() for each in player.tries):
                 if recorded[each.race] != 1:
                     yield f"{each.race} is in the results log {recorded[each.race]} times after the close"
-        elif trial.created.day is None and not trial.held(trial_ev.Cancelled):
+        elif trial.created.day is None and not _was_cancelled(world.store, trial):
             yield f"{code} never closed"
 
 
-def _count_tries(trial, players):
+def _was_cancelled(store, trial):
+    """If the store lost that, a step of the clock may have left the close due after the run's end."""
+    was_ever = any(isinstance(each.event, trial_ev.Cancelled) for each in trial.ever)
+    return trial.held(trial_ev.Cancelled) or (was_ever and f"trial:{trial.created.code}" in store.due)
+
+
+def _count_tries(trial, players, struck):
     """Fills `players` in, and yields a sentence for each try that should not have been."""
     created = trial.created
     closes_at = created.closes_at + 1000 * sum(each.seconds for each in trial.held(trial_ev.Extended))
@@ -78,7 +94,7 @@ def _count_tries(trial, players):
         joined = next(each.event for each in race.kept if isinstance(each.event, ev.Joined))
         if not _may_play(trial, joined.player, race.kept[0].at):
             yield f"{code} was opened for someone who could not play then"
-        if (this := _finished_try(trial, code, race)) is None:
+        if (this := _finished_try(trial, code, race, code in struck)) is None:
             continue
         if this.ended_at > closes_at:
             yield f"{code} went on for {this.ended_at - closes_at} ms after the close"
@@ -88,7 +104,7 @@ def _count_tries(trial, players):
             player.counted[this.index],
         )
         if earlier and _is_granted(trial, earlier, this):
-            counted[-1] = min(counted[-1], this, key=lambda each: each.rank)
+            counted[-1] = min(this, counted[-1], key=lambda each: each.rank)
         else:
             if len(counted) >= created.settings.tries or any(each.time_ms is not None for each in earlier):
                 yield f"{code} was one try too many"
@@ -96,7 +112,7 @@ def _count_tries(trial, players):
         player.tries.append(this)
 
 
-def _finished_try(trial, code, race):
+def _finished_try(trial, code, race, is_struck):
     events = {type(each.event): each.event for each in race.kept}
     if ev.Finished not in events:
         return None
@@ -109,6 +125,7 @@ def _finished_try(trial, code, race):
         events[ev.Won].at - started_at if ev.Won in events else None,
         race.board(0).cards_home,
         ev.Interrupted in events and events[ev.Interrupted].ended > started_at,
+        is_struck,
     )
 
 
@@ -171,9 +188,7 @@ def _counted_after_the_close(store, trial):
     code = trial.created.code
     closed_at = [each.at for each in trial.ever if isinstance(each.event, trial_ev.Closed)][-1]
     for batch in (batch for batch in store.journal if batch.at > closed_at):
-        if any(
-            isinstance(write, Put) and write.key.startswith(f"trial-entry:{code}:") for write in batch.writes
-        ):
+        if any(isinstance(it, Rank | Unrank) and it.key == f"trial-running:{code}" for it in batch.writes):
             yield f"a try of {code} was counted at {batch.at:.3f}, after the close"
 
 
@@ -184,10 +199,10 @@ def _places(ranks):
 def _expected_places(trial, players, out, index=None):
     limit_ms, ranks = trial.created.settings.time_limit * 1000, {}
     for player, each in players.items():
-        if player not in out and index is None:
+        if player not in out and index is None and each.ranked_deals:
             solved, time_ms = each.totals(limit_ms)
             ranks[player] = each.bot, -solved, time_ms
-        elif player not in out and index in each.counted:
+        elif player not in out and index in each.ranked_deals:
             ranks[player] = each.bot, each.deal_rank(index, limit_ms)
     return _places(ranks)
 
@@ -211,6 +226,11 @@ def _pages(world, trial, players):
     final = _disqualified(trial.held(trial_ev.Disqualified))
     # A close that the store went on to lose was final only at the time.
     lost = [each.lost_at for each in trial.ever if isinstance(each.event, trial_ev.Closed)][:-1]
+    writes = (write for batch in world.store.journal for write in batch.writes)
+    if any(
+        isinstance(it, Rank) and it.key.startswith("voided-by:") and it.member in trial.tries for it in writes
+    ):
+        lost.append(world.settled_at)  # A void changes final standings, a try at a time.
 
     def table(out):
         return {
