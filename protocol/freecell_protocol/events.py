@@ -230,8 +230,8 @@ class Announcement(Struct, frozen=True, kw_only=True):
     type: Annotated[str, open_enum(AnnouncementType)]
     timestamp: str
     """When it happened, in ISO 8601."""
-    data: AnnouncementData | dict[str, str]
-    """A `test` has only `url`."""
+    data: AnnouncementData
+    """In a `test` it is a made-up tournament, with no code."""
 
 
 class Webhook(Struct, frozen=True, kw_only=True):

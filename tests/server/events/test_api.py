@@ -101,7 +101,8 @@ async def test_real_messages_fit_the_schema(club, site):
 
 async def test_a_reader_with_a_cursor_misses_no_public_result_and_sees_no_other(club, site):
     staff, reader = await staffed(site.node, club), await club.player(None)
-    assert ((empty := await reader.results()).results, empty.more) == ([], False)
+    empty = await reader.results()
+    assert (empty.results, empty.more) == ([], False)
     first = await rated_race(club, "Wren", "Rook")
     [private] = await club.race("Wren", public=False)
     await private.forfeit()

@@ -17,14 +17,19 @@ export type EntrantStatus = "in" | "eliminated" | "absent" | "withdrawn" | "disq
 export type How = "played" | "bye" | "walkover" | "no_show" | "seed" | "organiser";
 export type TrialPhase = "upcoming" | "open" | "closed" | "cancelled";
 export type PaceRole = "leader" | "median" | "rival" | "bot";
+export type EventKind = "tournament" | "trial" | "schedule" | "season";
+export type EventPhase = "upcoming" | "running" | "finished" | "cancelled";
+export type Every = "day" | "week" | "fortnight" | "month";
+export type DateState = "planned" | "moved" | "skipped" | "opened" | "missed";
+export type AnnouncementType = "tournament.created" | "tournament.check_in" | "tournament.started" | "tournament.finished" | "tournament.corrected" | "tournament.cancelled" | "trial.created" | "trial.started" | "trial.closed" | "trial.cancelled" | "test";
 export type Role = "player" | "trusted" | "moderator" | "owner";
 export type InvitationsFrom = "anyone" | "rivals" | "nobody";
 export type InvitationState = "pending" | "accepted" | "declined";
 export type ActivityKind = "room" | "tournament" | "trial";
 export type SignUp = "open" | "invitation";
 export type ListedBy = "anyone" | "trusted";
-export type PlaceKind = "room" | "tournament" | "trial";
-export type Subject = "player" | "line" | "room" | "tournament" | "trial";
+export type PlaceKind = "room" | "tournament" | "trial" | "schedule" | "season";
+export type Subject = "player" | "line" | "room" | "tournament" | "trial" | "schedule" | "season";
 
 export type Settings = {
   public: boolean;
@@ -242,6 +247,11 @@ export type TournamentSettings = {
   countdown: number;
   spectator_delay: number | null;
   caster: boolean;
+  description: string;
+  qualify_from: string | null;
+  qualify_top: number;
+  groups: number | null;
+  starts_after: number | null;
 };
 
 export type Standing = {
@@ -270,6 +280,8 @@ export type Standing = {
   notice: string | null;
   reason: string | null;
   tied: boolean;
+  group: string | null;
+  qualified: string | null;
 };
 
 export type Slot = {
@@ -329,6 +341,10 @@ export type TournamentInfo = {
   champion: string | null;
   notices: string[];
   barred: string[];
+  invited: Player[];
+  next_stage: string | null;
+  group_stage: string | null;
+  awaits_qualifiers: boolean;
   standings: Standing[];
   matches: Match[];
   audit: AuditEntry[];
@@ -374,6 +390,9 @@ export type TrialSettings = {
   supermove: Supermove;
   autoplay: boolean;
   undo: boolean;
+  description: string;
+  qualify_from: string | null;
+  qualify_top: number;
 };
 
 export type DealResult = {
@@ -476,6 +495,171 @@ export type PaceRun = {
   ended_ms: number;
 };
 
+export type EventSummary = {
+  kind: EventKind;
+  code: string;
+  name: string;
+  description: string;
+  phase: EventPhase;
+  public: boolean;
+  starts_at: number | null;
+  ends_at: number | null;
+  schedule: string | null;
+  date: string | null;
+  revision: number;
+};
+
+export type EventPage = {
+  total: number;
+  events: EventSummary[];
+};
+
+export type EventLinks = {
+  event: EventSummary;
+  source: EventSummary | null;
+  links: EventSummary[];
+};
+
+export type PastEvent = {
+  kind: EventKind;
+  code: string;
+  name: string;
+  ended_at: number;
+  place: number;
+};
+
+export type PlayerEvents = {
+  total: number;
+  events: PastEvent[];
+  total_titles: number;
+  titles: PastEvent[];
+};
+
+export type Repeat = {
+  first: string;
+  zone: string;
+  every: Every;
+  lead: number;
+};
+
+export type ScheduleDate = {
+  date: string;
+  state: DateState;
+  starts_at: number;
+  event: EventSummary | null;
+};
+
+export type ScheduleInfo = {
+  kind: EventKind;
+  code: string;
+  name: string;
+  description: string;
+  phase: EventPhase;
+  public: boolean;
+  starts_at: number | null;
+  ends_at: number | null;
+  schedule: string | null;
+  date: string | null;
+  revision: number;
+  of: EventKind;
+  organisers: Player[];
+  repeat: Repeat;
+  text: string;
+  stopped: string | null;
+  dates: ScheduleDate[];
+  seasons: EventSummary[];
+};
+
+export type SeasonSettings = {
+  name: string;
+  description: string;
+  public: boolean;
+  points: number[];
+  other_points: number;
+  best: number | null;
+};
+
+export type SeasonResult = {
+  event: number;
+  place: number;
+  points: number;
+  counts: boolean;
+};
+
+export type SeasonRow = {
+  place: number;
+  player: Player;
+  points: number;
+  results: SeasonResult[];
+};
+
+export type SeasonInfo = {
+  kind: EventKind;
+  code: string;
+  name: string;
+  description: string;
+  phase: EventPhase;
+  public: boolean;
+  starts_at: number | null;
+  ends_at: number | null;
+  schedule: string | null;
+  date: string | null;
+  revision: number;
+  settings: SeasonSettings;
+  organisers: Player[];
+  events: EventSummary[];
+  links: EventSummary[];
+  total: number;
+  table: SeasonRow[];
+};
+
+export type FinalPlace = {
+  place: number;
+  player: Player;
+};
+
+export type AnnouncementData = {
+  kind: EventKind;
+  code: string;
+  name: string;
+  description: string;
+  phase: EventPhase;
+  public: boolean;
+  starts_at: number | null;
+  ends_at: number | null;
+  schedule: string | null;
+  date: string | null;
+  revision: number;
+  url: string;
+  tournament: string | null;
+  trial: string | null;
+  champion: string | null;
+  standings: FinalPlace[];
+};
+
+export type Announcement = {
+  type: AnnouncementType;
+  timestamp: string;
+  data: AnnouncementData;
+};
+
+export type Webhook = {
+  id: string;
+  host: string;
+  discord: boolean;
+  secret: string | null;
+  from_option: boolean;
+  waiting: number;
+  dropped: number;
+  delivered_at: number | null;
+  failures: [number, string][];
+  retry_at: number | null;
+};
+
+export type WebhookPage = {
+  webhooks: Webhook[];
+};
+
 export type Preferences = {
   invitations: InvitationsFrom;
   visible: boolean;
@@ -570,7 +754,7 @@ export type Account = {
 };
 
 export type LineRef = {
-  kind: ActivityKind;
+  kind: PlaceKind;
   code: string;
   n: number;
   at: number;
@@ -804,6 +988,39 @@ export type LiveGame = {
   phase: Phase;
   gap: number;
   standings: Racer[];
+};
+
+export type LiveGames = {
+  games: LiveGame[];
+};
+
+export type RoomList = {
+  rooms: Listing[];
+};
+
+export type ServerInfo = {
+  version: string;
+  protocol: string;
+  url: string;
+  limits: Record<string, number>;
+  name: string;
+};
+
+export type FinishedRace = {
+  race: string;
+  deal: number;
+  ended_at: number;
+  unrated: Unrated | null;
+  tournament: string | null;
+  trial: string | null;
+  ruling: Ruling | null;
+  standings: Racer[];
+};
+
+export type ResultPage = {
+  results: FinishedRace[];
+  cursor: string;
+  more: boolean;
 };
 
 export type SeatBoard = {
@@ -1218,6 +1435,7 @@ export type CreateTournament = {
   t: "create_tournament";
   settings?: Partial<TournamentSettings>;
   roster?: string[];
+  invited?: string[];
   id?: number;
 };
 
@@ -1389,6 +1607,85 @@ export type GrantTry = {
   id?: number;
 };
 
+export type Describe = {
+  t: "describe";
+  text: string;
+  id?: number;
+};
+
+export type JoinChat = {
+  t: "chat";
+  id?: number;
+};
+
+export type RunAgain = {
+  t: "run_again";
+  event: string;
+  starts_at?: number | null;
+  id?: number;
+};
+
+export type CreateSchedule = {
+  t: "create_schedule";
+  event: string;
+  repeat: Repeat;
+  id?: number;
+};
+
+export type EditSchedule = {
+  t: "edit_schedule";
+  code: string;
+  repeat?: Repeat | null;
+  event?: string | null;
+  running?: boolean | null;
+  id?: number;
+};
+
+export type ChangeDate = {
+  t: "change_date";
+  code: string;
+  date: string;
+  skip?: boolean;
+  starts_at?: number | null;
+  id?: number;
+};
+
+export type CreateSeason = {
+  t: "create_season";
+  settings?: Partial<SeasonSettings>;
+  events?: string[];
+  id?: number;
+};
+
+export type EditSeason = {
+  t: "edit_season";
+  code: string;
+  settings?: Partial<SeasonSettings> | null;
+  add?: string[];
+  remove?: string[];
+  organisers?: string[] | null;
+  finished?: boolean | null;
+  id?: number;
+};
+
+export type AddWebhook = {
+  t: "add_webhook";
+  url: string;
+  id?: number;
+};
+
+export type RemoveWebhook = {
+  t: "remove_webhook";
+  webhook: string;
+  id?: number;
+};
+
+export type TryWebhook = {
+  t: "try_webhook";
+  webhook: string;
+  id?: number;
+};
+
 export type GoOnline = {
   t: "online";
   id?: number;
@@ -1529,7 +1826,7 @@ export type Recover = {
 
 export type Unlist = {
   t: "unlist";
-  kind: ActivityKind;
+  kind: PlaceKind;
   code: string;
   id?: number;
   reason: string;
@@ -1538,7 +1835,7 @@ export type Unlist = {
 
 export type CallOff = {
   t: "call_off";
-  kind: ActivityKind;
+  kind: PlaceKind;
   code: string;
   id?: number;
   reason: string;
@@ -1611,4 +1908,4 @@ export type Answer = Ok | Error | Welcome | Pong | Created | Hint | Pace | Signe
 
 export type Diff = Moved | RacerChanged | RacerGone | RoomChanged;
 
-export type Request = Hello | Ping | Create | ListRooms | Quick | RaceGhost | Join | Watch | Analyse | Ready | AskHint | Forfeit | Leave | Say | Rematch | Start | AddBot | Remove | Disqualify | Cancel | CreateTournament | ReadRoster | Follow | Enter | Release | CheckKey | CheckIn | Withdraw | Edit | AddEntrants | GetClaims | Reissue | OpenCheckIn | Reseed | Pause | Extend | Drop | GetDropped | Reinstate | Amend | Appoint | CreateTrial | Attempt | AskPace | Invite | DisqualifyPlayer | GrantTry | GoOnline | Prefer | InviteRacer | AnswerInvitation | SetPassword | SignIn | AskPairing | Pair | SignOut | ChangeName | DeletePlayer | Block | Dismiss | Report | HideLine | Mute | Ban | RenamePlayer | Recover | Unlist | CallOff | VoidRace | VoidPlayer | CloseReport | InviteNewcomers | Undo | SetRole | SetCommunity;
+export type Request = Hello | Ping | Create | ListRooms | Quick | RaceGhost | Join | Watch | Analyse | Ready | AskHint | Forfeit | Leave | Say | Rematch | Start | AddBot | Remove | Disqualify | Cancel | CreateTournament | ReadRoster | Follow | Enter | Release | CheckKey | CheckIn | Withdraw | Edit | AddEntrants | GetClaims | Reissue | OpenCheckIn | Reseed | Pause | Extend | Drop | GetDropped | Reinstate | Amend | Appoint | CreateTrial | Attempt | AskPace | Invite | DisqualifyPlayer | GrantTry | Describe | JoinChat | RunAgain | CreateSchedule | EditSchedule | ChangeDate | CreateSeason | EditSeason | AddWebhook | RemoveWebhook | TryWebhook | GoOnline | Prefer | InviteRacer | AnswerInvitation | SetPassword | SignIn | AskPairing | Pair | SignOut | ChangeName | DeletePlayer | Block | Dismiss | Report | HideLine | Mute | Ban | RenamePlayer | Recover | Unlist | CallOff | VoidRace | VoidPlayer | CloseReport | InviteNewcomers | Undo | SetRole | SetCommunity;

@@ -41,7 +41,16 @@ class Delivery:
     async def test(self, name: str) -> str | None:
         """Gives why it failed, if it did."""
         hook, now = await self._webhooks.find(name), self._runtime.clock.wall()
-        test = Announcement(type="test", timestamp=_moment(now), data={"url": self._site})
+        data = AnnouncementData(
+            kind="tournament",
+            phase="upcoming",
+            public=True,
+            code="",
+            name="A test",
+            description="",
+            url=self._site,
+        )
+        test = Announcement(type="test", timestamp=_moment(now), data=data)
         failure = await self._send(hook, f"msg_{secrets.token_hex(12)}", test)
         return None if failure is None else failure.cause
 

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
-from freecell_protocol.events import Announcement, AnnouncementData
+from freecell_protocol.events import Announcement
 
 _PATH = re.compile(r"/api(/v\d+)?/webhooks/\d+/[\w-]+/?")
 _LONGEST = 2000
@@ -21,6 +21,7 @@ _SAYS = {
     "trial.started": "{name} is open.{end}",
     "trial.closed": "{name} has closed.",
     "trial.cancelled": "{name} was cancelled.",
+    "test": "This is a test. Listed events will be announced here.",
 }
 
 
@@ -38,8 +39,7 @@ def message(announcement: Announcement) -> dict[str, object]:
 
 
 def _text(announcement: Announcement) -> str:
-    if not isinstance(event := announcement.data, AnnouncementData):
-        return f"This is a test from {event['url']}. Its listed events will be announced here."
+    event = announcement.data
     start = f" It starts {_when(event.starts_at)}." if event.starts_at and event.phase == "upcoming" else ""
     end = f" It closes {_when(event.ends_at)}." if event.ends_at else ""
     lines = [_SAYS[announcement.type].format(name=f"**{_escaped(event.name)}**", start=start, end=end)]

@@ -13,6 +13,7 @@ from freecell_protocol.rooms import room_code
 from freecell_protocol.to_client import Created
 from freecell_protocol.tournaments import TournamentSettings
 from freecell_protocol.trials import TrialSettings
+from freecell_server.runtime.due import Guard
 from freecell_server.store import Commit
 
 from .rules import Cut, Placing
@@ -105,7 +106,7 @@ class EventKind(Source):
         """How many it takes from its source, and who has declined. None once it takes no more notice."""
 
     @abstractmethod
-    async def qualify(self, code: str, source: Reading, cut: Cut) -> None: ...
+    async def qualify(self, code: str, source: Reading, cut: Cut) -> Guard: ...
 
 
 def split(reference: str) -> tuple[str, str]:

@@ -20,6 +20,7 @@ from freecell_server.features.tournaments.rules.entries import require_phase
 from freecell_server.features.tournaments.rules.state import Tournament
 from freecell_server.features.tournaments.service import Tournaments
 from freecell_server.node import Node
+from freecell_server.runtime.due import Guard
 from freecell_server.store import Commit
 
 from . import index
@@ -164,7 +165,7 @@ class TournamentEvents(EventKind):
         )
         return t.settings.qualify_top, t.barred | {each.player for each in gone if each.player}
 
-    async def qualify(self, code: str, source: Reading, cut: Cut) -> None:
+    async def qualify(self, code: str, source: Reading, cut: Cut) -> Guard:
         people = await self._node.get(Players).all_by_id([each.player for each in cut.chosen])
         if len(people) != len(cut.chosen):
             raise Refusal(ErrorCode.UNAVAILABLE, "a qualifier cannot be found")
@@ -180,6 +181,7 @@ class TournamentEvents(EventKind):
         async with self._tournaments.logs.open(code) as log:
             await log.learn_names({*stands.named, *source.organisers, *(each.id for each in people)})
             await log.ask(cmd.Qualify(stands, chosen, source.organisers))
+            return log.guard
 
 
 def _left_behind(knockout: Tournament, ahead: Sequence[Placing], groups: Sequence[Placing]) -> list[Placing]:

@@ -14,6 +14,7 @@ from freecell_server.features.trials.rules.state import Trial
 from freecell_server.features.trials.scorebook import Scorebook
 from freecell_server.features.trials.service import Trials
 from freecell_server.node import Node
+from freecell_server.runtime.due import Guard
 from freecell_server.store import Commit
 
 from . import index
@@ -120,7 +121,7 @@ class TrialEvents(EventKind):
         t = await self._state(code)
         return (t.settings.qualify_top, t.disqualified) if t.stage in ("upcoming", "open") else None
 
-    async def qualify(self, code: str, source: Reading, cut: Cut) -> None:
+    async def qualify(self, code: str, source: Reading, cut: Cut) -> Guard:
         """Its qualifiers are invited. Once it is open, nobody's invitation is taken back."""
         async with self._trials.logs.open(code) as log:
             t, chosen = await log.ask(None), [each.player for each in cut.chosen]
@@ -131,3 +132,4 @@ class TrialEvents(EventKind):
             ):
                 await log.learn_names(set(act.players))
                 await log.ask(act)
+            return log.guard

@@ -9,8 +9,7 @@ from freecell_protocol.text import plain_lines
 from freecell_protocol.to_client import Created
 from freecell_server.features.community.service import Community
 from freecell_server.node import Node
-from freecell_server.runtime.due import Guard
-from freecell_server.store import Commit
+from freecell_server.store import Commit, Schedule
 
 from .kinds import Blueprint, EventKind, Reading, Source, split
 
@@ -24,16 +23,20 @@ class Events:
         """Each is given the commit, the references of the original and of its copy, and who asked."""
         self._runtime, self._community = node.runtime, node.get(Community)
 
-    def handle(self, job: str, work: Callable[[str], Awaitable[None]]) -> None:
-        """Register a due job that has nothing left to do once its subject is gone."""
+    def handle(self, job: str, work: Callable[[str, Commit], Awaitable[None]]) -> None:
+        """Register a due job, which has nothing left to do once its subject is gone.
 
-        async def handler(argument: str) -> Guard:
+        `work` is given the commit that ends the job, to guard by what it wrote, which the store could lose.
+        """
+
+        async def handler(argument: str) -> None:
+            end = Commit([Schedule(f"{job}:{argument}", None)])
             try:
-                await work(argument)
+                await work(argument, end)
             except Refusal as refusal:
                 if refusal.code != ErrorCode.NOT_FOUND:
                     raise
-            return {}
+            await self._runtime.writer.commit(end)
 
         self._runtime.due.handle(job, handler)
 

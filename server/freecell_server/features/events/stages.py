@@ -2,6 +2,7 @@
 
 from freecell_server.features.results.batch import Batch
 from freecell_server.node import Node
+from freecell_server.store import Commit
 
 from . import index
 from .finals import Finals, placings
@@ -13,14 +14,14 @@ from .service import Events
 class Stages:
     def __init__(self, node: Node, events: Events, finals: Finals) -> None:
         self._store, self._events, self._finals = node.runtime.store, events, finals
-        events.handle(index.QUALIFY_JOB, lambda job: self._qualify(index.subject(job)))
+        events.handle(index.QUALIFY_JOB, lambda job, end: self._qualify(index.subject(job), end))
 
-    async def _qualify(self, reference: str) -> None:
+    async def _qualify(self, reference: str, end: Commit) -> None:
         """Until what it has told is still so, since a later job may have passed this one."""
         (kind, code), told = self._events.event(reference), None
         while (wanted := await self._wanted(reference)) not in (None, told):
             assert wanted is not None
-            await kind.qualify(code, *wanted)
+            end.heads = await kind.qualify(code, *wanted)
             told = wanted
 
     async def _wanted(self, reference: str) -> tuple[Reading, Cut] | None:

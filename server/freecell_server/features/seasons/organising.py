@@ -93,7 +93,7 @@ class Organising:
     def _note_copy(self, commit: Commit, original: str, copy: str, by: str) -> None:
         index.due(commit, _JOIN_JOB, copy, f"{original}:{by}", self._node.runtime.clock.now())
 
-    async def _join(self, job: str) -> None:
+    async def _join(self, job: str, end: Commit) -> None:
         """A copy joins its original's seasons, if a schedule or one of their organisers made it."""
         words = job.split(":")
         copy, original, by = ":".join(words[:2]), await self._events.read(":".join(words[2:4])), words[4]
@@ -107,8 +107,10 @@ class Organising:
                 has_room = (
                     len(old.events) + len(added) <= _MOST_EVENTS and len(old.schedules) < _MOST_SCHEDULES
                 )
-                if not (is_open and has_room) or await self._seasons.write(commit, old, _with(old, added)):
+                if not (is_open and has_room) or (new := _with(old, added)) == old:
+                    end.versions |= commit.versions
                     break
+                await self._seasons.write(commit, old, new)
 
 
 def _checked(settings: SeasonSettings) -> SeasonSettings:
