@@ -60,4 +60,5 @@ async def comes_to(read, expected):
     try:
         await eventually(is_there)
     except TimeoutError:
-        assert await read() == expected
+        found = await read()
+        assert found == expected, f"it came to {found}"

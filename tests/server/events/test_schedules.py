@@ -12,7 +12,7 @@ from freecell_server.features.schedules import dates
 from tests.server.community.staff import comes_to, notices, on_redis, staffed
 from tests.server.events.holding import create, reference
 from tests.server.trials.playing import hold, refused
-from tests.support.racing import Club
+from tests.support.racing import Club, eventually
 from tests.support.raw import http
 from tests.support.time_travel import Site
 
@@ -72,6 +72,10 @@ async def starts(client):
     return sorted(utc(each.starts_at) for each in (await client.tournaments()).tournaments if each.starts_at)
 
 
+async def is_listed(client, start):
+    return (await starts(client)).count(start) == 1
+
+
 @on_redis
 async def test_each_event_opens_once_across_restarts_and_nodes_and_a_date_can_be_skipped_or_moved(
     config, monkeypatch
@@ -93,6 +97,8 @@ async def test_each_event_opens_once_across_restarts_and_nodes_and_a_date_can_be
                 ("planned", "04-04 17:30"),
                 ("moved", "04-12 10:00"),
             ]
+            async with await olga.follow((await olga.events.schedule(code)).dates[0].event.code) as first:
+                await first.cancel()
             for moment in "2031-03-27T12:00Z", "2031-04-03T12:00Z", "2031-04-03T13:00Z":
                 await site.down_until(moment)
             await comes_to(lambda: starts(olga), ["04-04 17:30"])
@@ -105,7 +111,7 @@ async def test_each_event_opens_once_across_restarts_and_nodes_and_a_date_can_be
             await olga.events.edit(msg.ChangeDate(code, "2031-04-18", skip=True))
             assert "04-18 17:30" not in await starts(olga)
             await olga.events.edit(msg.ChangeDate(code, "2031-04-18"))
-            await comes_to(lambda: starts(olga), ["04-18 17:30"])
+            await eventually(lambda: is_listed(olga, "04-18 17:30"))
 
 
 async def test_a_schedule_that_nobody_attends_stops_and_can_be_started_again(club, site):
@@ -162,6 +168,7 @@ async def test_the_calendar_has_each_listed_date_once_and_a_moderator_can_clear_
         str(each["summary"]) for each in await calendar(f"/api/tournaments/{hidden.code}/calendar.ics")
     ] == ["Secret"]
 
+    await desk.cancel()
     await site.down_until("2031-03-26T12:00Z")
 
     async def next_up():

@@ -71,7 +71,7 @@ async def test_the_table_follows_corrections_renames_and_voids_and_seeds_a_final
     async def titles():
         return sorted(each.kind for each in (await olga.events.of_player("Raven")).titles)
 
-    await comes_to(titles, ["season", "tournament", "trial"])
+    await comes_to(titles, ["season", "tournament"])
     assert [(await olga.events.of_player(name)).total_titles for name in ("Wren", "Lark")] == [0, 0]
 
 

@@ -27,6 +27,8 @@ DEALS = trial_deals(SEED, 2)
 CARDS = {"steps", "m", "actions", "move", "verdicts", "piles", "opening", "ghost", "best", "splits"}
 """Fields that hold cards, moves or what is worked out from them, whenever they hold anything."""
 ENDS_THINGS = ("forfeit", "leave", "cancel")
+SCHEMAS = {"/api/openapi.json", "/api/messages.schema.json"}
+"""They name every field, and are the same on every server."""
 ENDS_A_TOKEN = ("sign_out", "delete_player")
 """Each is answered with a bare `ok`."""
 
@@ -81,7 +83,7 @@ class Walk:
     async def routes(self, token):
         """Each address with what it answered. A parameter of a new name fails here until it has examples."""
         headers = {"Freecell-Token": quote(token)} if token else {}
-        for template in self.site.node.routes.handlers:
+        for template in self.site.node.routes.handlers.keys() - SCHEMAS:
             template = template.replace(":path", "")
             names = [name for _, name, _, _ in string.Formatter().parse(template) if name]
             for words in itertools.product(*(self.words[name] for name in names)):

@@ -20,11 +20,13 @@ _SHORTEST, _LONGEST = 8, 200
 _AT_A_NAME, _FROM_AN_ADDRESS, _UNTIL_DEARER = 10, 100, 30
 """Wrong guesses an hour: at one name from one address, at all names from it, and at one name from all."""
 _MOST_WAITING = 16
+_CPU_SECONDS = 5
+"""With a limit, the process is ahead of the solver's on a busy machine."""
 
 
 class Passwords:
     def __init__(self, node: Node) -> None:
-        self._workers = node.runtime.own(Workers(1, most_waiting=_MOST_WAITING))
+        self._workers = node.runtime.own(Workers(1, most_waiting=_MOST_WAITING, cpu_seconds=_CPU_SECONDS))
         later = "an hour; try later, or use a pairing code from a device that is signed in"
         self._at_a_name = Allowance(f"wrong guesses at a name's password {later}", _AT_A_NAME)
         self._from_an_address = Allowance(f"wrong guesses at passwords {later}", _FROM_AN_ADDRESS)

@@ -1,6 +1,7 @@
 """What a player can read of their own name."""
 
 from collections.abc import AsyncGenerator
+from typing import Any
 
 from freecell_protocol.community import Account, Device
 from freecell_server.features.players.service import Found, Players, token_of
@@ -40,7 +41,7 @@ def register(node: Node, export: Export) -> None:
         return await account_of(await players.reader(request), request)
 
     @node.routes.get(
-        "/api/me/export", About("All that is kept of you.", dict[str, object], token="needed"), cost=PAGE_COST
+        "/api/me/export", About("All that is kept of you.", dict[str, Any], token="needed"), cost=PAGE_COST
     )
     @streamed(JSON)
     async def everything(request: Request) -> AsyncGenerator[bytes]:

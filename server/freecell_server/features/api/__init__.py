@@ -1,6 +1,7 @@
 """For programs: the API's description, the socket's schema, and every public result in order."""
 
 from functools import cache
+from typing import Any
 
 import msgspec
 from starlette.responses import Response
@@ -14,7 +15,7 @@ from . import schemas
 from .results import results_after
 
 _SCHEMA_COST = 100
-_DOCUMENT = dict[str, object]
+_DOCUMENT = dict[str, Any]
 
 
 def install(node: Node) -> None:

@@ -107,7 +107,7 @@ class TrialEvents(EventKind):
     async def was_attended(self, code: str) -> bool | None:
         if await self._runtime.store.count(keys.standings(code)):
             return True
-        return False if (await self._state(code)).stage in ("closed", "cancelled") else None
+        return False if (await self._state(code)).stage not in ("upcoming", "open") else None
 
     async def call_off(self, code: str) -> None:
         async with self._trials.logs.open_by_code(code) as log:

@@ -1,8 +1,7 @@
 """Who goes on from an earlier stage, and as which seed."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from itertools import combinations
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -10,6 +9,7 @@ from msgspec import Struct
 from freecell_server.features.tournaments.rules.brackets import seed_order
 
 _RESERVES_SHOWN = 3
+_NEVER = 99
 
 
 class Placing(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -56,26 +56,48 @@ def kept_apart(seeds: Sequence[Placing]) -> list[Placing]:
 
     Equals are those with the same rank in their groups. The winners keep their seeds.
     """
-    seeds, seen = list(seeds), Counter[int | None]()
-    ranks = []
-    for each in seeds:
-        ranks.append(seen[each.group])
-        seen[each.group] += 1
     lines = {seed - 1: line for line, seed in enumerate(seed_order(len(seeds)))}
-    mates = {group: {i for i, each in enumerate(seeds) if each.group == group} for group in seen}
+    seen, equals = Counter[int | None](), dict[int, list[int]]()
+    for index, each in enumerate(seeds):
+        equals.setdefault(seen[each.group], []).append(index)
+        seen[each.group] += 1
+    placed: dict[int, Placing] = {}
+    for indexes in equals.values():
+        rounds = {
+            (player, at): min(
+                (
+                    (lines[at] ^ lines[other]).bit_length()
+                    for other in placed
+                    if placed[other].group == seeds[player].group
+                ),
+                default=_NEVER,
+            )
+            for player in indexes
+            for at in indexes
+        }
+        placed |= {at: seeds[player] for at, player in _latest_meetings(indexes, rounds).items()}
+    return [placed[index] for index in range(len(seeds))]
 
-    def closeness(at: int, others: set[int]) -> float:
-        """To meet a round sooner weighs more than several later meetings."""
-        return sum(8.0 ** -(lines[at] ^ lines[other]).bit_length() for other in others)
 
-    swaps = [(a, b) for a, b in combinations(range(len(seeds)), 2) if 0 < ranks[a] == ranks[b]]
-    swaps.sort(key=lambda pair: pair[1] - pair[0])
-    has_changed = True
-    while has_changed:
-        has_changed = False
-        for a, b in swaps:
-            of_a, of_b = mates[seeds[a].group] - {a}, mates[seeds[b].group] - {b}
-            if closeness(b, of_a) + closeness(a, of_b) < closeness(a, of_a) + closeness(b, of_b):
-                mates[seeds[a].group], mates[seeds[b].group] = of_a | {b}, of_b | {a}
-                seeds[a], seeds[b], has_changed = seeds[b], seeds[a], True
-    return seeds
+def _latest_meetings(indexes: list[int], rounds: Mapping[tuple[int, int], int]) -> dict[int, int]:
+    """By seed, who takes it. `rounds` has when a player would first meet a group mate from that seed.
+
+    As many as can be are seated for the latest round, by moving others on, and then the rest for the next.
+    """
+    holders: dict[int, int] = {}
+    earliest: dict[int, int] = {}
+
+    def seat(player: int, tried: set[int]) -> bool:
+        for at in sorted(indexes, key=lambda at: (at in holders, abs(at - player))):
+            if at not in tried and rounds[player, at] >= earliest[player]:
+                tried.add(at)
+                if at not in holders or seat(holders[at], tried):
+                    holders[at] = player
+                    return True
+        return False
+
+    for wanted in sorted(set(rounds.values()), reverse=True):
+        for player in (each for each in indexes if each not in holders.values()):
+            earliest[player] = wanted
+            seat(player, set())
+    return holders

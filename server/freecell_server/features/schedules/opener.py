@@ -11,10 +11,12 @@ from freecell_server.features.results.batch import Batch
 from freecell_server.node import Node
 from freecell_server.runtime.due import Guard
 from freecell_server.store import Commit
+from freecell_server.store import Schedule as Due
 
-from .service import JOB, Schedules
+from .service import JOB, RUNNING, Schedules
 from .state import Date, Schedule
 
+_STEP_JOB = "schedules-step"
 _EMPTY_IN_A_ROW = 3
 _GIVEN_UP_MS = 12 * 3600 * 1000
 """After its start, when an event that never began is cancelled, so that it leaves the lists."""
@@ -24,6 +26,26 @@ class Opener:
     def __init__(self, node: Node, schedules: Schedules) -> None:
         self._runtime, self._schedules, self._events = node.runtime, schedules, node.get(Events)
         node.runtime.due.handle(JOB, self._run)
+        node.runtime.due.handle(_STEP_JOB, self._wake_all)
+        node.runtime.outages.on_step.append(self._follow_step)
+        node.on_start.append(self._start)
+
+    async def _start(self) -> None:
+        if self._runtime.clock.stepped:
+            self._follow_step()
+
+    def _follow_step(self) -> None:
+        """Dates are times of day, so each job is due at another time once the store's clock has been set."""
+        self._runtime.writer.post(Commit([Due(_STEP_JOB, self._runtime.clock.now())]))
+
+    async def _wake_all(self, _: str) -> Guard:
+        offset, runtime = 0, self._runtime
+        while page := await runtime.store.ranking(RUNNING, offset=offset):
+            await runtime.writer.commit(
+                Commit([Due(f"{JOB}:{code}", runtime.clock.now()) for code, _ in page])
+            )
+            offset += len(page)
+        return {}
 
     async def _run(self, code: str) -> Guard | None:
         while True:

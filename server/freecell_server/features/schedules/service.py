@@ -17,6 +17,7 @@ from . import dates
 from .state import DATES_AHEAD, Schedule
 
 JOB = "schedule"
+RUNNING = "schedules:running"
 
 _LISTED = "schedules:listed"
 """Those that are running, by their next start."""
@@ -48,15 +49,14 @@ class Schedules(Source):
             Put(_key(code), msgspec.msgpack.encode(schedule)),
             Rank(_LISTED, code, coming.starts_at) if is_running and summary.public else Unrank(_LISTED, code),
         ]
+        commit.writes.append(Rank(RUNNING, code, 0) if is_running else Unrank(RUNNING, code))
         self.wake(commit, schedule)
         index.note(commit, summary)
         index.organised(commit, summary.reference, schedule.blueprint.organisers, clock.wall())
         return await self._runtime.writer.commit(commit)
 
     def wake(self, commit: Commit, schedule: Schedule) -> None:
-        """Its job looks at least hourly, since the store's clock may be set meanwhile."""
-        clock = self._runtime.clock
-        at = min(schedule.opens_at(schedule.next_to_open()[1]), clock.wall() + 3_600_000) - clock.stepped
+        at = schedule.opens_at(schedule.next_to_open()[1]) - self._runtime.clock.stepped
         commit.writes.append(
             Due(f"{JOB}:{schedule.code}", at if schedule.summary.phase == "running" else None)
         )
