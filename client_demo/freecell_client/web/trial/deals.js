@@ -45,7 +45,12 @@ function tilesOf({ settings, deals, own }) {
 function tile(t, { index, number, own, result }) {
   const isSolved = Boolean(result?.time_ms);
   const state = [
-    result && (isSolved ? `Solved in ${resultWords(result)}` : `${resultWords(result)} home`),
+    result &&
+      (isSolved
+        ? `Solved in ${resultWords(result)}`
+        : result.struck === result.tries
+          ? "Did not count"
+          : `${resultWords(result)} home`),
     own?.running ? "Under way" : own && (own.tries_left || !isSolved) && `${tries(own.tries_left)} left`,
   ];
   const look = { kind: "small", key: `deal-${index}` };

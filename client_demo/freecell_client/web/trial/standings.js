@@ -29,7 +29,11 @@ export function standingsPanel(t) {
   select.addEventListener("change", () => t.show({ offset: 0, index: select.selectedIndex }));
   const csv = downloadLink("Standings CSV", `${trialUrl(t.code)}/standings.csv`, `${t.code}-standings.csv`);
 
-  const unplaced = h("p", "muted fine", "You are not in the public standings, so only you see your row.");
+  const unplaced = h(
+    "p",
+    "muted fine",
+    "Your tries were too fast or were voided, so you have no place, and only you see your row.",
+  );
   const drawTable = redrawing(
     table,
     (/** @type {[TrialStanding[], number, string?, string[]?]} */ [rows, index, you, none]) =>
@@ -52,7 +56,8 @@ export function standingsPanel(t) {
   });
 
   function update() {
-    const { info, view, ownRow } = t.latest;
+    const { info, view } = t.latest;
+    const ownRow = t.latest.ownRow ?? struckRow(info);
     const rows = withOwn(info.standings, ownRow);
     setText(
       count,
@@ -61,7 +66,7 @@ export function standingsPanel(t) {
         .join(" · "),
     );
     select.hidden = settings.deals === 1 || isBlind(info) || !info.players;
-    unplaced.hidden = isBlind(info) || ownRow?.place !== null;
+    unplaced.hidden = ownRow?.place !== null;
     csv.hidden = isBlind(info) || !info.players;
     drawTable([rows, view.index, ownRow?.player, rows.length ? undefined : whyEmpty(info)]);
     drawPager([view.offset, info.total]);
@@ -76,6 +81,14 @@ export function standingsPanel(t) {
 
 /** @param {TrialInfo} info */
 const isBlind = ({ settings, phase }) => settings.blind && phase !== "closed";
+
+/** Your own row, if struck tries have left you with no place. @param {TrialInfo} info */
+function struckRow(info) {
+  const own = info.own?.standing;
+  return own && !own.place && !isBlind(info) && own.results.every((each) => each.struck === each.tries)
+    ? own
+    : null;
+}
 
 /** @param {TrialInfo} info */
 function whyEmpty(info) {
