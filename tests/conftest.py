@@ -1,4 +1,5 @@
 import os
+import signal
 import uuid
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
@@ -12,6 +13,11 @@ from tests.support.racing import Club
 from tests.support.redis_server import RedisServer
 
 _SLOWEST_FIRST = ("web", "simulation", "bench", "deploy", "server", "client")
+
+
+def pytest_configure() -> None:
+    """A shell ignores SIGINT for what it starts in the background, and our commands would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:

@@ -55,6 +55,7 @@ def compose(tmp_path) -> dict:
 
 def test_every_variable_is_passed_on_except_those_that_wire_the_containers_together(tmp_path):
     wiring = ("host", "port", "redis_url", "data_dir", "trusted_proxies")
+    wiring += ("backup_dir", "backup_seconds", "backups_kept")
     for_nodes = {variable(option) for option in fields(Config) if option.name not in wiring}
     for_proxy = set(re.findall(r"FREECELL_PROXY_\w+", (ROOT / "server/haproxy.cfg").read_text()))
     for_proxy -= {"FREECELL_PROXY_BIND", "FREECELL_PROXY_DNS"}

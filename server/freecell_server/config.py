@@ -43,6 +43,9 @@ class Config:
     )
     redis_prefix: str = _option("freecell:", "what every Redis key begins with")
     data_dir: Path = _option(_DATA_DIR, "folder of the embedded store")  # noqa: RUF009
+    backup_dir: str | None = _option(None, "take scheduled backups into this folder; set it on one node only")
+    backup_seconds: int = _option(86_400, "how long from one of those to the next", most=_LONGEST_SECONDS)
+    backups_kept: int = _option(7, "how many of them to keep")
     public_url: str | None = _option(None, "the address that people open, when behind a proxy")
     allow_origins: tuple[str, ...] = _option((), "other sites whose pages may connect, split by commas")
     trusted_proxies: tuple[str, ...] = _option(
@@ -115,6 +118,8 @@ def checked(option: Field[Any], value: object) -> object:
         return value
     if option.type is int:
         return _whole_number(value, option.metadata["least"], option.metadata["most"])
+    if option.name == "backup_dir" and isinstance(value, os.PathLike):
+        return os.fspath(value)
     if option.type is Path:
         if not isinstance(value, str | os.PathLike):
             raise TypeError("must be a path")

@@ -3,10 +3,12 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import structlog
 
 from .app import FEATURES
+from .backup.scheduled import ScheduledBackups
 from .config import Config
 from .logging_setup import configure_logging
 from .node import Node
@@ -41,5 +43,8 @@ async def serve(config: Config) -> AsyncIterator[Server]:
         node = Node(store, config, FEATURES)
         stack.push_async_callback(node.stop)
         await node.start()
+        if config.backup_dir is not None:
+            backups = ScheduledBackups(node, Path(config.backup_dir).expanduser())  # noqa: ASYNC240
+            node.runtime.tasks.spawn_core("timer of backups", backups.run())
         async with node.runtime.tasks.until_failure():
             yield Server(node)

@@ -12,6 +12,8 @@ import pytest
 
 DEBIAN_PACKAGES = {
     "chromium-headless-shell": "chromium-headless-shell",
+    "caddy": "caddy",
+    "systemd-analyze": "systemd",
     "firefox-esr": "firefox-esr",
     "haproxy": "haproxy",
     "openssl": "openssl",

@@ -1,5 +1,6 @@
 """A real `freecell-server` process that a test can kill and start again."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -20,10 +21,13 @@ class ServerProcess:
         redis_url: str | None = None,
         prefix: str = "freecell:",
         module: str = "freecell_server",
+        released: dict[str, str] | None = None,
     ):
+        self.released = released
+        """Variables with which an earlier version is run."""
         self._module = module
         store = ["--data-dir", str(data_dir)] if redis_url is None else ["--redis-url", redis_url]
-        self._args = ["--fastest-pace-ms", "0", *args, *store, "--redis-prefix", prefix]
+        self._args = [*args, *store, "--redis-prefix", prefix]
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
         self.process: subprocess.Popen[str] | None = None
         self.port = 0
@@ -52,9 +56,19 @@ class ServerProcess:
         self._log.close()
         assert "Traceback" not in log, log
 
+    @property
+    def command(self) -> list[str]:
+        return [sys.executable, "-m", self._module, "--port", str(self.port), *self._args]
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """Tests win as fast as they can."""
+        return {"FREECELL_FASTEST_PACE_MS": "0", **os.environ, **(self.released or {})}
+
     def start(self) -> None:
-        command = [sys.executable, "-m", self._module, "--port", str(self.port), *self._args]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=self._log, text=True)
+        self.process = subprocess.Popen(
+            self.command, stdout=subprocess.PIPE, stderr=self._log, text=True, env=self.environment
+        )
         announcement = self.process.stdout.readline()
         assert announcement, f"the server did not start:\n{self.log}"
         self.port = int(announcement.rpartition(":")[2])

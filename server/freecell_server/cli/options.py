@@ -23,6 +23,7 @@ _METAVARS = {
     "public_url": "URL",
     "webhook_url": "URL",
     "data_dir": "DIR",
+    "backup_dir": "DIR",
 }
 
 

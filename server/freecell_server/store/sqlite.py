@@ -3,7 +3,7 @@
 import asyncio
 import math
 import sqlite3
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -19,6 +19,7 @@ from .sqlite_tables import Tables, clock
 T = TypeVar("T")
 
 _UPKEEP_S = 1.0
+_REST_S = 0.005
 
 
 class SqliteStore:
@@ -32,6 +33,8 @@ class SqliteStore:
         """Touched only on the thread."""
         self._closed = asyncio.Event()
         self._upkeep = asyncio.create_task(self._keep_up(), name="store upkeep")
+        self._damage: StoreError | None = None
+        self._inspection = asyncio.create_task(self._inspect(), name="store inspection")
 
     @classmethod
     async def open(cls, data_dir: Path) -> Self:
@@ -65,6 +68,8 @@ class SqliteStore:
             raise StoreError(
                 f"The store in {self._path} has been deleted or moved, so a restart would not find it."
             )
+        if self._damage is not None:
+            raise StoreError(str(self._damage))
         if self._upkeep.done():
             self._upkeep.result()  # Only a bug ends it, and is raised here.
 
@@ -138,6 +143,7 @@ class SqliteStore:
             return
         self._closed.set()
         self._upkeep.cancel()
+        self._inspection.cancel()
         closing = asyncio.wrap_future(self._thread.submit(self._tables.close))
         self._thread.shutdown(wait=False)
         await self._outcome(asyncio.shield(closing))
@@ -152,6 +158,23 @@ class SqliteStore:
                 async with asyncio.timeout(_UPKEEP_S):
                     while await self._run(self._tables.sweep):
                         pass
+
+    async def _inspect(self) -> None:
+        """Each step is a call of its own, with a rest after it, so that commits get in between."""
+        steps = self._tables.inspection()
+        with suppress(StoreError, OSError):  # The disk is failing, which commits report.
+            if not await self._run(partial(sqlite_file.is_checked_at_start, self._path)):
+                while await self._run(partial(self._inspect_some, steps)):  # noqa: ASYNC110
+                    await asyncio.sleep(_REST_S)
+
+    def _inspect_some(self, steps: Iterator[bool]) -> bool:
+        try:
+            return next(steps, False)
+        except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF != sqlite3.SQLITE_CORRUPT:
+                raise
+            self._damage = sqlite_file.found_damaged(error, self._path)
+            return False
 
     def _check_open(self) -> None:
         if self._closed.is_set():

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from .contract import check_format
@@ -11,6 +11,9 @@ from .interface import FORMAT, StoreError
 _APPLICATION_ID = int.from_bytes(b"FCel")
 _UNWRITABLE = "cannot be written ({}). Choose a data folder that this user can write to."
 _DAMAGED = "is damaged ({}). It was left as it is: restore a backup, or move its folder away to start afresh."
+
+_CHECKED_AT_START = 32 << 20
+"""Bytes. A larger file is inspected while it is in use, so that a start does not grow slower with it."""
 
 _SCHEMA = f"""
 BEGIN;
@@ -85,10 +88,28 @@ def connect(path: Path) -> sqlite3.Connection:
     return connection
 
 
+def is_checked_at_start(path: Path) -> bool:
+    return path.stat().st_size <= _CHECKED_AT_START or _suspicion(path).exists()
+
+
+def found_damaged(error: sqlite3.Error, path: Path) -> StoreError:
+    """While it is in use. The next start then checks every page, however long that takes."""
+    with suppress(OSError):
+        _suspicion(path).touch()
+    return _refusal(path, f"is damaged ({error}). Stop the server, and restore a backup.")
+
+
+def _suspicion(path: Path) -> Path:
+    return path.with_name("check-every-page")
+
+
 def _check_pages(connection: sqlite3.Connection, path: Path) -> None:
+    if not is_checked_at_start(path):
+        return
     [verdict] = connection.execute("PRAGMA quick_check(1)").fetchone()
     if verdict != "ok":
         raise _refusal(path, _DAMAGED.format(verdict.splitlines()[-1]))
+    _suspicion(path).unlink(missing_ok=True)
 
 
 def _is_new(connection: sqlite3.Connection, path: Path) -> bool:

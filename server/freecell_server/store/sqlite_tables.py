@@ -17,6 +17,7 @@ import msgspec
 from . import interface as op
 from .contract import RECEIPT_MS, stale_batch
 from .interface import EMPTY, FORMAT, PAGE, Commit, Conflict, Due, Entry, Item, Job, Ranked, Record
+from .sqlite_inspection import inspect
 from .sqlite_rankings import Rankings
 
 _Kind: TypeAlias = Literal["log", "record", "ranking"]
@@ -92,6 +93,9 @@ class Tables:
     def get(self, keys: Sequence[str]) -> list[Record | None]:
         self._now = clock()
         return [self._record(key) for key in keys]
+
+    def inspection(self) -> Iterator[bool]:
+        return inspect(self._connection)
 
     def record_keys(self, prefix: str, after: str) -> list[str]:
         query = """SELECT name FROM keys WHERE name >= ? AND name > ? AND name < ? AND kind = 'record'

@@ -156,6 +156,41 @@ async def test_damaged_file_is_refused_and_left_as_it_is(opened, file, damage, c
     assert snapshot(file) == before
 
 
+@pytest.mark.parametrize(
+    "part", ["entries", "records", "members", "members_by_score", "sqlite_autoindex_keys_1", None]
+)
+async def test_a_large_file_is_inspected_while_in_use_and_then_refused(opened, file, monkeypatch, part):
+    monkeypatch.setattr("freecell_server.store.sqlite_file._CHECKED_AT_START", 0)
+    store = await opened()
+    kinds = (
+        (Append(f"log{n}", bytes(3000)) for n in range(300)),
+        (Put(f"record{n}", bytes(100)) for n in range(900)),
+    )
+    await Writer(store).write(*kinds[0], *kinds[1], *(Rank("top", f"member{n}", -n) for n in range(900)))
+    await store.close()
+    with closing(sqlite3.connect(file)) as raw:
+        pages = [
+            page
+            for [page] in raw.execute(
+                "SELECT pageno FROM dbstat WHERE name = ? AND pagetype = 'leaf'", [part]
+            )
+        ]
+    with file.open("r+b") as raw:
+        for page in pages[len(pages) // 2 :][:1]:
+            raw.seek((page - 1) * 1024)
+            raw.write(bytes(1024))
+    store = await opened()
+    await store._inspection
+    if part is None:
+        await store.check()
+        return
+    with pytest.raises(StoreError, match="is damaged"):
+        await store.check()
+    await store.close()
+    with pytest.raises(StoreError, match="left as it is"):
+        await opened()
+
+
 async def test_journal_without_its_file_is_not_thrown_away(opened, file):
     with child(WRITE_FOR_EVER, file.parent) as process:
         read_until(process, 1)
