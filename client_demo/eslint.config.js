@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 const MARKUP = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
-const LAYERS = "engine net state ui,table,alerts moderation,account analysis room tournament,trial online streams pages"
+const LAYERS = "engine net state ui,table,alerts moderation,account analysis room events tournament,trial online streams pages"
   .split(" ")
   .map((folders) => folders.split(","));
 
