@@ -19,7 +19,7 @@ async def main(url: str, code: str, name: str) -> None:
                     for move in solve(room.game.board, room.game.rules).moves:
                         room.play(move)
                     await room.finished()
-        print(tournament.info.champion)
+        print((await tournament.last_stage()).info.champion)
 
 
 asyncio.run(main(*sys.argv[1:]))

@@ -58,11 +58,14 @@ class Rehearsal:
 
     async def run(self) -> None:
         """Enter the bots, start, and play until it is over. Raises Refusal or Unreachable."""
-        tournament = self._tournament
-        stop = tournament.listen(lambda _: self._look())
+        await bots.together(persist(partial(self._enter, bot)) for bot in self._players)
+        await persist(self._start)
+        await self.play()
+
+    async def play(self) -> None:
+        """Only play, as in a knockout that takes its entrants from groups and starts by itself."""
+        stop = self._tournament.listen(lambda _: self._look())
         try:
-            await bots.together(persist(partial(self._enter, bot)) for bot in self._players)
-            await persist(self._start)
             self._look()
             await bots.together(map(self._play_every_game, self._players))
         finally:

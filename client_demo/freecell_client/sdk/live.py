@@ -1,7 +1,7 @@
 """What rooms and tournaments have in common: a copy that follows the server, and ways to wait on it."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self, TypeAlias
 
@@ -79,16 +79,7 @@ class Live:
 
     async def until(self, condition: Callable[[], object]) -> None:
         """Wait for something to be true. Raises `failure` if the connection closes first."""
-        woken = asyncio.Event()
-        stop = self.listen(lambda _: woken.set())
-        try:
-            while not condition():
-                if self.failure is not None:
-                    raise self.failure
-                woken.clear()
-                await woken.wait()
-        finally:
-            stop()
+        await until_among([self], condition)
 
     async def _request_until_answered(self, request: to_server.Request) -> None:
         """For a request that does no harm twice: ask again if the connection is lost meanwhile."""
@@ -111,3 +102,19 @@ class Live:
     def _notify(self, update: Update) -> None:
         for listener in tuple(self._listeners):
             listener(update)
+
+
+async def until_among(copies: Sequence[Live], condition: Callable[[], object]) -> None:
+    """`Live.until`, for a condition that an update to any of these can make true."""
+    woken = asyncio.Event()
+    stops = [each.listen(lambda _: woken.set()) for each in copies]
+    try:
+        while not condition():
+            for each in copies:
+                if each.failure is not None:
+                    raise each.failure
+            woken.clear()
+            await woken.wait()
+    finally:
+        for stop in stops:
+            stop()

@@ -1,9 +1,12 @@
 """Following a tournament, playing in it and organising it."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
+from functools import partial
 from typing import cast
 
 from freecell_protocol import to_client, to_server
+from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.rooms import Player
 from freecell_protocol.tournament_diffs import tournament_update
 from freecell_protocol.tournaments import (
@@ -16,10 +19,13 @@ from freecell_protocol.tournaments import (
     TournamentPhase,
 )
 
-from .live import Live
+from .errors import Unreachable
+from .live import Live, until_among
 from .nodes import Nodes
 from .tournament_mirror import expanded, patched_tournament, updated_tournament
 from .wire import Wire
+
+_RETRY_SECONDS = 0.25
 
 
 class Tournament(Live):
@@ -37,6 +43,14 @@ class Tournament(Live):
         self.code = code
         self._player = player
         self._info: TournamentInfo | None = None
+        self._copy_of = partial(Tournament, nodes, hello=hello, player=player, patience=patience)
+        self._knockout: Tournament | None = None
+        self._opening_knockout = asyncio.Lock()
+
+    async def close(self) -> None:
+        await super().close()
+        if self._knockout is not None:
+            await self._knockout.close()
 
     @property
     def info(self) -> TournamentInfo:
@@ -70,6 +84,23 @@ class Tournament(Live):
         """The matches now being played that must end before your next one can begin."""
         return [] if (me := self.me) is None else holding_up(self.info, me)
 
+    async def last_stage(self) -> "Tournament":
+        """For a group stage its knockout, which is closed along with it. For any other, itself."""
+        async with self._opening_knockout:
+            while self._knockout is None and (code := self.info.next_stage) is not None:
+                await self.until(lambda: self.connection == "online")
+                knockout = self._copy_of(code)
+                try:
+                    await knockout._connection.open()
+                    self._knockout = knockout
+                except Unreachable:
+                    await asyncio.sleep(_RETRY_SECONDS)
+                except Refusal as refusal:
+                    if refusal.code != ErrorCode.NOT_FOUND:
+                        raise
+                    break  # It was cancelled, and has since been deleted.
+        return self._knockout or self
+
     # Playing.
 
     async def enter(self, key: str | None = None) -> None:
@@ -97,14 +128,19 @@ class Tournament(Live):
         await self._connection.request(to_server.Withdraw())
 
     async def games(self) -> AsyncIterator[str]:
-        """The code of each room that you should join, as it opens, until the tournament is over."""
+        """The code of each room that you should join, as it opens, until the tournament is over.
+
+        From a group stage it goes on through the knockout.
+        """
         given: set[str | None] = {None}
+        last = await self.last_stage()
+        stages = [self] if last is self else [self, last]
 
         def race() -> str | None:
-            return None if (me := self.me) is None else me.race
+            return next((me.race for each in stages if (me := each.me) and me.race not in given), None)
 
         while True:
-            await self.until(lambda: race() not in given or self.is_over)
+            await until_among(stages, lambda: race() or all(each.is_over for each in stages))
             if (code := race()) is None:
                 return
             given.add(code)

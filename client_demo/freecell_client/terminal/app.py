@@ -168,6 +168,11 @@ class RaceApp(Navigator):
         self._last_tournament = TournamentPage(tournament, notice=notice)
         await self.push_screen_wait(self._last_tournament)
 
+    async def follow(self, code: str) -> Tournament:
+        if code not in self._calls or self._calls[code].tournament.connection == "closed":
+            self._calls[code] = Calls(await self.session.client.follow(code))
+        return self._calls[code].tournament
+
     async def show_trial(self, link: TrialLink) -> None:
         trial = await find_trial(self.session.client, link)
         await self.push_screen_wait(TrialPage(trial, await trial.read(limit=PAGE_ROWS)))
@@ -190,7 +195,7 @@ class RaceApp(Navigator):
     def _answer_call(self, code: str) -> None:
         """Close screens down to the tournament's, or open it from the lobby. Any seat is kept."""
         while not isinstance(screen := self.screen, Lobby):
-            if isinstance(screen, TournamentPage) and screen.tournament.code == code:
+            if isinstance(screen, TournamentPage) and any(each.code == code for each in screen.stages):
                 screen.return_to_game()
                 return
             screen.dismiss()

@@ -59,6 +59,8 @@ def summary(t: TournamentInfo) -> str:
         "paused" if t.paused and t.phase == "running" else PHASES[t.phase],
         format_name(t.settings.format),
     ]
+    if t.settings.groups is not None:
+        parts[-1] = count(len({each.group for each in t.standings} - {None}) or t.settings.groups, "group")
     if t.rounds is not None:
         parts.append(count(t.rounds, "round"))
     if t.settings.best_of > 1 and t.settings.format != "heats":
@@ -71,7 +73,11 @@ def verdict(t: TournamentInfo) -> str:
     """How it ended."""
     if t.phase == "cancelled":
         return "The tournament was cancelled."
+    if t.next_stage is not None:
+        return "The groups are over."
     if first := [sanitise(each.name) for each in t.standings if each.place == 1]:
+        if len(first) > 1 and t.settings.groups is not None:
+            return f"Group winners: {', '.join(first)}"
         return f"Champion: {first[0]}" if len(first) == 1 else f"First place is shared: {', '.join(first)}"
     return "It ended with no champion."
 
@@ -100,17 +106,18 @@ def vacancy(slot: Slot, match: Match) -> str:
     return f"{'winner' if slot.source_place == 1 else 'loser'} of {slot.source}"
 
 
-def outlook(t: TournamentInfo, me: Standing | None, now: int) -> list[str]:
+def outlook(t: TournamentInfo, me: Standing | None, now: int, *, invited: bool = False) -> list[str]:
     """Where someone stands and what happens next, the most important first."""
     told = [*t.notices, *([me.notice] if me and me.notice else [])]
-    return [*_prospects(t, me, now), *map(sanitise, told)]
+    return [*_prospects(t, me, now, invited), *map(sanitise, told)]
 
 
-def _prospects(t: TournamentInfo, me: Standing | None, now: int) -> list[str]:
+def _prospects(t: TournamentInfo, me: Standing | None, now: int, invited: bool) -> list[str]:
     if t.phase in ("finished", "cancelled"):
-        return [verdict(t), *([f"You came {ordinal(me.place)}."] if me and me.place else [])]
+        where = f" in group {sanitise(me.group)}" if me and me.group else ""
+        return [verdict(t), *([f"You came {ordinal(me.place)}{where}."] if me and me.place else [])]
     if t.phase != "running":
-        return [_entry(t, me), _start(t, now)]
+        return [_entry(t, me, invited), _start(t, now)]
     paused = ["Paused: no new game begins until an organiser resumes."] if t.paused else []
     if me is None or me.status != "in":
         return [*paused, "You are watching." if me is None else _OUT[me.status], _games(t)]
@@ -158,17 +165,25 @@ def _games(t: TournamentInfo) -> str:
     return f"{count(sum(rooms), 'game')} on now{waiting}."
 
 
-def _entry(t: TournamentInfo, me: Standing | None) -> str:
+def _entry(t: TournamentInfo, me: Standing | None, invited: bool) -> str:
     if me is None:
+        if invited:
+            return "You are invited, and have not entered." if t.accepts_entries else "It is full."
+        if not t.settings.open and t.settings.qualify_from is not None:
+            return "Only those who qualify or are invited play."
         if not t.settings.open:
             return "Only the roster plays. If you are on it, ask an organiser for your link."
         return "You have not entered." if t.accepts_entries else "It is full."
     if t.phase == "check_in" and not me.checked_in:
         return "Check-in is open: check in, or it starts without you."
+    if me.qualified is not None:
+        return f"You have qualified. {sanitise(me.qualified)}."
     return f"You are {'checked in' if me.checked_in else 'entered'} as {sanitise(me.name)}."
 
 
 def _start(t: TournamentInfo, now: int) -> str:
+    if t.starts_at is None and t.awaits_qualifiers:
+        return "It starts after its earlier stage."
     if t.starts_at is None:
         return "It starts when an organiser says so."
     if t.starts_at - now > _DAY_MS:

@@ -45,7 +45,11 @@ def standings_table(t: TournamentInfo, width: int, me: int | None = None) -> lis
     spare = width - 7 - len(rows[0]) - max(map(len, notes))
     names = max(_NARROWEST_NAME, min(spare, max(cell_len(sanitise(each.name)) for each in t.standings)))
     lines = [Text(f"{'':5}{'NAME':{names}}{rows[0]}", HEADING)]
+    group = None
     for each, figures, note in zip(t.standings, rows[1:], notes, strict=True):
+        if each.group != group:
+            group = each.group
+            lines.append(Text(f" GROUP {sanitise(group)}" if group else "", HEADING))
         mine = each.entrant == me
         lines.append(
             Text.assemble(
@@ -69,7 +73,14 @@ def _note(t: TournamentInfo, each: Standing) -> str:
     notes = ["✓ checked in"] if t.phase == "check_in" and each.checked_in else []
     if each.player is None:
         notes.append("unclaimed")
+    if each.qualified is not None and not t.matches:
+        notes.append(sanitise(each.qualified))
     return ", ".join(notes)
+
+
+def description_lines(t: TournamentInfo, width: int) -> list[Text]:
+    lines = t.settings.description.splitlines()
+    return [Text(" ") + row for line in lines for row in wrap(Text(sanitise(line)), width - 2)]
 
 
 def audit_list(t: TournamentInfo, width: int) -> list[Text]:

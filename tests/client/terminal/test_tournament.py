@@ -242,3 +242,27 @@ async def test_a_match_is_playing_only_once_its_racers_are_ready(club):
         for player in players:
             await (await player.join(tournament.match("W1-1").race)).ready()
         await screen.shows("W1-1 playing", "1 game on now.")
+
+
+async def test_an_invited_player_enters_and_is_taken_from_their_group_to_the_knockout(club):
+    groups = await organise(club, ["Rook", "Lark", "Tern"], groups=2, open=False, description="Bring\ntea")
+    knockout = await groups.last_stage()
+    for claim in await groups.claims():
+        await (await (await club.player(claim.name)).follow(groups.code)).enter(claim.key)
+    async with terminal(club.url, code=TournamentLink(groups.code)) as screen:
+        await screen.shows("Only the roster plays", "2 groups", " Bring", " tea")
+        await groups.invite(["Heron"])
+        await screen.shows("You are invited", "e enter")
+        screen.type("e")
+        await screen.shows("You are entered as Heron.")
+        await groups.start()
+        await screen.shows("r ready")
+        screen.type("q")
+        await screen.shows("GROUP A", "GROUP B", "g knockout")
+        for match in groups.info.matches:
+            await give(groups, match.id, min(match.players))
+        await screen.shows("You have qualified. Place 1 in group A.")
+        screen.type("g")
+        await screen.shows("The groups are over.", "You came 1st in group A.")
+        await knockout.start()
+        await screen.shows("Semi-final", "r ready")

@@ -292,3 +292,16 @@ async def test_slips_are_mended_by_edit_reinstate_and_release(made, club):
     assert [each["name"] for each in (await one("show", code))["organisers"]][1:] == ["Phone"]
     await one("release", code, "--name", "Phone")
     assert [each["name"] for each in await objects("links", code)] == BIRDS
+
+
+async def test_groups_and_a_description_are_created_and_shown(club, tmp_path):
+    (roster := tmp_path / "roster.txt").write_text("Wren\nRook\nLark\nTern\n")
+    at = "--url", club.url
+    code = (await one("create", "--groups", 2, "--description", "Bring tea", "--roster", roster, *at))[
+        "tournament"
+    ]
+    knockout = (await one("show", code, *at))["next_stage"]
+    shown = (await run("show", code, *at)).stdout
+    assert all(words in shown for words in ("2 groups", "Bring tea", f"Its knockout is {knockout}."))
+    assert "--groups is for" in await error("create", "--groups", 2, "--format", "heats", *at)
+    assert "--description" in await error("create", "--description", "x" * 2001, *at)

@@ -1,21 +1,27 @@
 import sys
 from pathlib import Path
 
+import pytest
+
 from freecell_client import TournamentSettings
 from tests.support.commands import finish, start
 
 EXAMPLE = Path(__file__).parents[3] / "client_demo" / "examples" / "entrant.py"
 
 
-async def test_the_sdks_example_wins_against_someone_who_only_gets_ready(club):
+@pytest.mark.parametrize("stages", [{}, {"groups": 1, "starts_after": 0}], ids=["knockout", "groups"])
+async def test_the_sdks_example_wins_against_someone_who_only_gets_ready(club, easy_deals, stages):
     rook = await club.player("Rook")
-    tournament = await rook.follow((await rook.create_tournament(TournamentSettings(countdown=0))).code)
+    tournament = await rook.follow(
+        (await rook.create_tournament(TournamentSettings(countdown=0, **stages))).code
+    )
     await tournament.enter()
     example = await start(sys.executable, EXAMPLE, club.url, tournament.code, "Wren")
     try:
         await tournament.until(lambda: len(tournament.info.standings) == 2)
         await tournament.start()
-        await (await rook.join(await anext(tournament.games()))).ready()
+        async for race in tournament.games():
+            await (await rook.join(race)).ready()
     finally:
         ran = await finish(example)
     assert (ran.status, ran.out) == (0, "Wren\n")

@@ -11,6 +11,7 @@ import pytest
 from freecell_client import Client, bots
 from freecell_client.cli.tournament.rehearsing import _rehearse
 from freecell_protocol.tournaments import TournamentSettings
+from tests.client.tournament.commands import run
 from tests.support.commands import BIN, finish, freecell_race, start
 from tests.support.raw import http
 from tests.support.server_process import ServerProcess
@@ -69,6 +70,49 @@ async def test_an_interrupted_rehearsal_cancels_its_tournament(url):
         assert (await finish(process)).status != 0
         await t.finished()
         assert t.phase == "cancelled"
+
+
+async def test_the_top_two_of_each_group_play_the_knockout_through_a_restart_between_them(tmp_path):
+    with ServerProcess(data_dir=tmp_path) as server:
+        process = await rehearsal(server.url, "--groups", 2, "--players", 5, "--pace", 0, "--json")
+        first, *_ = [await next_line(process) for _ in range(5)]
+        server.kill()
+        await asyncio.to_thread(server.start)
+        ran = await finish(process)
+        assert (ran.status, ran.err) == (0, "")
+        groups, last = await Client(server.url).tournament(first["tournament"]), ran.objects[-1]
+        assert last == json.loads((await http(server.url, f"/api/tournaments/{groups.next_stage}"))[2])
+    assert (last["phase"], last["settings"]["format"], len(ran.objects)) == ("finished", "single", 4)
+    ahead = [each for group in "AB" for each in [it.name for it in groups.standings if it.group == group][:2]]
+    assert sorted(each["name"] for each in last["standings"]) == sorted(ahead)
+
+
+@pytest.mark.parametrize(
+    ("options", "why"),
+    [
+        ("--groups 4 --players 7", "at least 8 players"),
+        ("--groups 2 --players 5 --advance 3", "at least 6 players"),
+        ("--groups 2 --players 33", "at most 32 players"),
+        ("--groups 1 --advance 1", "from 2 to 64"),
+        ("--groups 2 --format swiss", "single or double"),
+        ("--groups 2 --format round-robin", "single or double"),
+    ],
+)
+async def test_groups_that_cannot_be_played_are_refused(url, options, why):
+    result = await run("rehearse", "--url", url, *options.split())
+    assert (result.exit_code, result.stdout, why in result.stderr) == (2, "", True)
+
+
+async def test_an_interruption_in_the_groups_cancels_both_stages(url):
+    process = await rehearsal(url, "--groups", 1, "--players", 2, "--pace", 30, "--json")
+    async with Client(url) as client:
+        groups = await client.follow((await next_line(process))["tournament"])
+        knockout = await groups.last_stage()
+        await groups.until(lambda: groups.info.matches and groups.info.matches[0].begun)
+        process.send_signal(signal.SIGINT)
+        assert (await finish(process)).status != 0
+        await knockout.finished()
+        assert (groups.phase, knockout.phase) == ("cancelled", "cancelled")
 
 
 async def test_bots_that_find_no_win_still_make_a_champion(url, monkeypatch, capsys):

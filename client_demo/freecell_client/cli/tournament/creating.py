@@ -24,13 +24,21 @@ from .roster_file import Encoding, NameColumn, Roster, SeedColumn, read_roster_f
 USUAL = TournamentSettings()
 USUAL_FORMAT = cast(Format, USUAL.format)
 _DAY = 86_400
+_LARGEST_GROUP = 16
+_MOST_QUALIFIERS = 64
+_LONGEST_DESCRIPTION = 2000
 
 FormatOption = Annotated[Format, typer.Option("--format", help="How it is played.")]
 BestOf = Annotated[int, typer.Option(metavar="N", min=1, max=9, help="Games in a head-to-head match.")]
 ThirdPlace = Annotated[bool, typer.Option("--third-place", help="Single elimination: play for third place.")]
 Rounds = Annotated[int | None, typer.Option(metavar="N", min=1, max=20, help="Swiss: how many rounds.")]
 HeatSize = Annotated[int, typer.Option(metavar="N", min=2, max=1024, help="Heats: racers in each, at most.")]
-Advance = Annotated[int, typer.Option(metavar="N", min=1, max=512, help="Heats: how many of each go on.")]
+Advance = Annotated[
+    int, typer.Option(metavar="N", min=1, max=512, help="Heats or groups: how many of each go on.")
+]
+Groups = Annotated[
+    int | None, typer.Option(metavar="N", min=1, max=26, help="Play so many groups before the knockout.")
+]
 SpectatorDelay = Annotated[
     int,
     typer.Option(
@@ -41,7 +49,9 @@ SpectatorDelay = Annotated[
 
 def create(
     title: Annotated[str, typer.Option(metavar="TEXT", help="What the tournament is called.")] = USUAL.name,
+    description: Annotated[str, typer.Option(metavar="TEXT", help="Shown on its page.")] = "",
     kind: FormatOption = USUAL_FORMAT,
+    groups: Groups = None,
     roster: Roster = None,
     name_column: NameColumn = None,
     seed_column: SeedColumn = None,
@@ -95,7 +105,9 @@ def create(
     names = read.names
     settings = TournamentSettings(
         name=title,
+        description=description,
         format=kind,
+        groups=groups,
         public=not unlisted,
         open=not roster_only,
         size=size,
@@ -140,19 +152,40 @@ def check(settings: TournamentSettings, entrants: int) -> None:
         "--best-of is not for heats": settings.best_of > 1 and settings.format == "heats",
         "--best-of takes an odd number": settings.best_of % 2 == 0,
         "--heat-size and --advance are for --format heats": settings.format != "heats"
-        and (settings.heat_size, settings.advance) != (USUAL.heat_size, USUAL.advance),
-        "--advance is at most half of --heat-size": 2 * settings.advance > settings.heat_size,
+        and (
+            settings.heat_size != USUAL.heat_size
+            or (settings.advance != USUAL.advance and not settings.groups)
+        ),
+        "--advance is at most half of --heat-size": 2 * settings.advance > settings.heat_size
+        and not settings.groups,
         f"a round robin has at most {LARGEST_ROUND_ROBIN} players": settings.format == "round-robin"
+        and not settings.groups
         and max(entrants, settings.size or 0) > LARGEST_ROUND_ROBIN,
         f"the roster has {entrants} names, which is more than --size": entrants > (settings.size or entrants),
+        f"--description takes at most {_LONGEST_DESCRIPTION} characters": len(settings.description)
+        > _LONGEST_DESCRIPTION,
     }
-    for why, is_wrong in misplaced.items():
+    for why, is_wrong in (_wrong_with_groups(settings, entrants) | misplaced).items():
         if is_wrong:
             fail(why, 2)
     try:
         msgspec.convert(msgspec.to_builtins(settings), TournamentSettings)
     except msgspec.ValidationError:
         fail("--title takes text of at most 80 characters", 2)
+
+
+def _wrong_with_groups(settings: TournamentSettings, entrants: int) -> dict[str, bool]:
+    if (groups := settings.groups) is None:
+        return {}
+    fewest, most = groups * max(2, settings.advance), groups * _LARGEST_GROUP
+    return {
+        "--groups is for --format single, double or round-robin": settings.format in ("swiss", "heats"),
+        f"from 2 to {_MOST_QUALIFIERS} players can go on, which is --groups times --advance": not (
+            2 <= groups * settings.advance <= _MOST_QUALIFIERS
+        ),
+        f"--groups {groups} needs at least {fewest} players": (settings.size or fewest) < fewest,
+        f"--groups {groups} takes at most {most} players": max(entrants, settings.size or 0) > most,
+    }
 
 
 async def _create(

@@ -65,7 +65,7 @@ def show(code: Code, url: Url = DEFAULT_URL, as_json: AsJson = False) -> None:
         return
     # Their colours come with Textual, which the other commands need not wait for.
     from ...terminal.brackets import Brackets
-    from ...terminal.tournament_tables import audit_list, standings_table
+    from ...terminal.tournament_tables import audit_list, description_lines, standings_table
 
     console = Console(highlight=False)
     about = [Text.assemble((sanitise(t.name), "bold"), " ", sanitise(f"({t.tournament}): {summary(t)}"))]
@@ -74,6 +74,9 @@ def show(code: Code, url: Url = DEFAULT_URL, as_json: AsJson = False) -> None:
     elif t.phase != "running" and t.starts_at is not None:
         about.append(Text(f"It starts at {local_time(t.starts_at)}."))
     about += [Text(sanitise(notice)) for notice in t.notices]
+    for stage, other in ("knockout", t.next_stage), ("group stage", t.group_stage):
+        if other is not None:
+            about.append(Text(sanitise(f"Its {stage} is {other}.")))
     if t.settings.seeding == "rating":
         about.append(Text("Seeding is by rating, with the unrated last."))
     draw = [
@@ -85,7 +88,7 @@ def show(code: Code, url: Url = DEFAULT_URL, as_json: AsJson = False) -> None:
         for seed in t.earlier_seeds
     ]
     brackets = Brackets(t, console.width)
-    parts = [about, brackets.lines(), standings_table(t, console.width)]
+    parts = [about, description_lines(t, console.width), brackets.lines(), standings_table(t, console.width)]
     parts += [audit_list(t, console.width) if t.audit else [], draw]
     lines = [line for part in parts if part for line in (Text(), *part)][1:]
     for line in lines:

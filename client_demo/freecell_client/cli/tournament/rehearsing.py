@@ -24,6 +24,7 @@ from .creating import (
     Advance,
     BestOf,
     FormatOption,
+    Groups,
     HeatSize,
     Rounds,
     SpectatorDelay,
@@ -39,6 +40,7 @@ def rehearse(
     pace: Annotated[
         float, typer.Option(metavar="SECONDS", min=0, max=60, help="Time for each move; 0 is flat out.")
     ] = 0.05,
+    groups: Groups = None,
     best_of: BestOf = USUAL.best_of,
     third_place: ThirdPlace = False,
     rounds: Rounds = None,
@@ -60,11 +62,15 @@ def rehearse(
         rounds=rounds,
         heat_size=heat_size,
         advance=advance,
+        groups=groups,
+        starts_after=None if groups is None else 0,
         countdown=0,
         no_show=600,  # Long enough for one process to solve a whole round's deals.
         time_limit=time_needed(pace),
         spectator_delay=None if spectator_delay < 0 else spectator_delay,
     )
+    if groups is not None and kind not in ("single", "double"):
+        fail("--groups is for --format single or double", 2)
     check(settings, players)
     if not run(_rehearse(url or [DEFAULT_URL], settings, players, pace, as_json, invitation)):
         fail("the tournament was cancelled")
@@ -90,18 +96,32 @@ async def _rehearse(
         if not as_json:
             print(f"Watch it at {tournament_link(organiser.url, code)}", flush=True)
         tournament = await persist(lambda: organiser.follow(code))
-        told: set[str] = set()
-        tournament.listen(lambda _: _tell_results(tournament, told, as_json))
-        try:
-            await Rehearsal(tournament, players, pace).run()
-        finally:
-            if not tournament.is_over:
-                await call_off(tournament)
+        stack.push_async_callback(_call_off_unless_over, tournament)
+        if (knockout := await persist(tournament.last_stage)) is not tournament:
+            stack.push_async_callback(_call_off_unless_over, knockout)
+        _tell_as_they_come(tournament, as_json)
+        await Rehearsal(tournament, players, pace).run()
+        if knockout is not tournament and tournament.phase == "finished":
+            tournament = knockout
+            if not as_json:
+                print(f"The knockout is at {tournament_link(organiser.url, knockout.code)}", flush=True)
+            _tell_as_they_come(knockout, as_json)
+            await Rehearsal(knockout, players, pace).play()
     if as_json:
         print_json(msgspec.to_builtins(tournament.info))
     else:
         print(verdict(tournament.info), flush=True)
     return tournament.phase == "finished"
+
+
+async def _call_off_unless_over(tournament: Tournament) -> None:
+    if not tournament.is_over:
+        await call_off(tournament)
+
+
+def _tell_as_they_come(tournament: Tournament, as_json: bool) -> None:
+    told: set[str] = set()
+    tournament.listen(lambda _: _tell_results(tournament, told, as_json))
 
 
 def _tell_results(tournament: Tournament, told: set[str], as_json: bool) -> None:

@@ -10,6 +10,7 @@ from freecell_protocol.to_client import Created
 
 from ...links import TournamentLink, TrialLink
 from ...sdk.room import Room
+from ...sdk.tournament import Tournament
 from ..bell import Bell
 from ..keys import Key
 from ..session import Session
@@ -81,6 +82,10 @@ class Navigator(App[None]):
     @abstractmethod
     async def show_tournament(self, link: TournamentLink, *, enter: bool) -> None:
         """Someone who cannot `enter` it watches."""
+
+    @abstractmethod
+    async def follow(self, code: str) -> Tournament:
+        """A copy of a tournament that calls the player from any screen. It shows nothing itself."""
 
     @abstractmethod
     async def show_trial(self, link: TrialLink) -> None:
