@@ -36,6 +36,7 @@ from tests.server.race.outcomes import EVERY, TABLE
 
 ROOT = Path(__file__).parents[1]
 _PART = re.compile(r"(<!-- generated: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_LANGUAGES = {".py": "python", ".mjs": "js"}
 _PLAIN = {
     shape.StrType: "string",
     shape.BoolType: "bool",
@@ -180,6 +181,10 @@ PARTS = {
 }
 
 
+def _example(path: Path) -> str:
+    return f"```{_LANGUAGES[path.suffix]}\n{path.read_text()}```\n"
+
+
 def pages() -> list[Path]:
     return [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -187,7 +192,7 @@ def pages() -> list[Path]:
 def refreshed(page: Path) -> str:
     def part(match: re.Match) -> str:
         name = match[2]
-        text = PARTS[name]() if name in PARTS else f"```python\n{(ROOT / name).read_text()}```\n"
+        text = PARTS[name]() if name in PARTS else _example(ROOT / name)
         return f"{match[1]}{text}{match[3]}"
 
     return _PART.sub(part, page.read_text())
