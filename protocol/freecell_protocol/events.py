@@ -260,3 +260,8 @@ class WebhookPage(Struct, frozen=True, kw_only=True):
     """All the webhooks."""
 
     webhooks: list[Webhook]
+
+
+def kind_only(reference: str | None) -> str | None:
+    """As in `trial:`, without the code, which would let anyone into an unlisted event."""
+    return reference and reference.partition(":")[0] + ":"

@@ -60,7 +60,8 @@ class TrialSettings(Struct, frozen=True, kw_only=True):
     description: Annotated[str, Meta(max_length=2000)] = ""
     """Plain text in lines."""
     qualify_from: Annotated[str, Meta(max_length=100)] | None = None
-    """An event or a season of yours, such as `trial:K7QX4M`, whose best are invited."""
+    """An event or a season of yours, such as `trial:K7QX4M`, whose best are invited.
+    It is given back without the code, as `trial:`. The event's links name a source that is listed."""
     qualify_top: Annotated[int, Meta(ge=1, le=1000)] = 8
     """How many of them. From groups it is each group's `advance`."""
 

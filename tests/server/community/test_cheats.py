@@ -189,6 +189,10 @@ FARMS = {
     "six at a time": [
         ("Farmer", *(f"Name {n}" for n in range(first, first + 6))) for first in range(0, 30, 6)
     ],
+    "with one name in every race": [("Farmer", f"Name {n}", "Name 0") for n in range(1, 30)],
+    "the same seven again and again": [
+        ("Farmer", *(f"Name {(n + race) % 7}" for n in range(7))) for race in range(17)
+    ],
 }
 
 

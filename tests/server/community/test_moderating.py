@@ -7,6 +7,7 @@ from freecell_protocol import to_server as msg
 from freecell_protocol.moderation import LineRef
 from freecell_server import serve
 from freecell_server.cli.commands import run_on
+from freecell_server.features.community.service import Community
 from tests.server.community.staff import comes_to, notices, on_redis, rated_race
 from tests.server.trials.playing import refused
 
@@ -230,3 +231,26 @@ async def test_only_trusted_players_list_events_if_the_owner_says_so(club, staff
     await staff.rule(msg.SetRole, wren.player.id, "trusted")
     await desk.edit(public=True)
     assert ((await wren.tournaments()).total, (await wren.create_trial()).warning) == (1, None)
+
+
+async def test_a_recovery_link_erases_nobody_and_a_later_role_comes_with_a_warning(club, staff):
+    victim, thief = await club.player("Vic"), await club.player(None)
+    await thief.pair((await staff.act(msg.Recover, victim.player.id)).code)
+    for attempt in thief.account.delete("Vic"), thief.account.rename("Gone"):
+        assert "just been recovered" in await refused(attempt, "not_allowed")
+    await staff.rule(msg.SetRole, victim.player.id, "moderator")
+    assert "sign out any device that you do not know" in (await notices(thief))[-1]
+
+
+async def test_a_report_of_a_moderators_room_goes_to_the_owner(club, staff):
+    code = (await staff.moderator.create()).code
+    await (await club.player("Ann")).report("room", "the host is rude", code=code)
+    assert [(await each.moderation.reports()).total for each in staff] == [1, 0]
+
+
+async def test_a_moderator_who_deletes_themselves_leaves_no_role(server, staff):
+    async def roles():
+        return list((await server._node.get(Community).read()).roles.values())
+
+    await staff.moderator.account.delete("Mallard")
+    await comes_to(roles, ["owner"])

@@ -116,8 +116,11 @@ async def test_discord_gets_readable_messages_that_ping_nobody(club, site, recei
     assert [text for text in ("@everyone", "@here", "https://evil") if text in finished["content"]] == []
 
 
-async def test_on_a_public_server_the_owner_cannot_reach_its_own_network(club, site, receiver):
-    await site.down_for(0, public_url="https://race.example", webhook_url=f"{receiver.url}/operators")
+@pytest.mark.parametrize(
+    "public", [{"public_url": "https://race.example"}, {"trusted_proxies": ("127.0.0.1",)}]
+)
+async def test_on_a_public_server_the_owner_cannot_reach_its_own_network(club, site, receiver, public):
+    await site.down_for(0, **public, webhook_url=f"{receiver.url}/operators")
     events = (await staffed(site.node, club)).owner.events
     [operators] = (await events.webhooks()).webhooks
     await events.try_webhook(operators.id)

@@ -14,6 +14,7 @@ def renamed(stored: StoredPlayer, name: str, now: int) -> StoredPlayer:
     if name == stored.name:
         return stored
     require_unmuted(stored, now)
+    require_settled(stored, now)
     if now < stored.name_fixed_until:
         wait = time_left(stored.name_fixed_until - now)
         raise Refusal(
@@ -22,6 +23,15 @@ def renamed(stored: StoredPlayer, name: str, now: int) -> StoredPlayer:
     if len(lately := [at for at in stored.renamed_at if now < at + _DAY_MS]) >= _RENAMES_A_DAY:
         raise Refusal(ErrorCode.LIMIT, f"you can change your name {_RENAMES_A_DAY} times a day")
     return replace(stored, name=name, renamed_at=(*lately, now))
+
+
+def require_settled(stored: StoredPlayer, now: int) -> None:
+    """Or whoever made a recovery link could use it to erase a player, or to take their name."""
+    if stored.recovered_at is not None and (wait := stored.recovered_at + 7 * _DAY_MS - now) > 0:
+        raise Refusal(
+            ErrorCode.NOT_ALLOWED,
+            f"this name has just been recovered, so it can be changed or deleted only in {time_left(wait)}",
+        )
 
 
 def signed_out(stored: StoredPlayer, device: str) -> StoredPlayer:

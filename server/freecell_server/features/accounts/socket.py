@@ -138,6 +138,7 @@ def register(node: Node, passwords: Passwords, erasure: Erasure) -> None:
             raise Refusal(ErrorCode.BAD_NAME, "to delete yourself, give your own name")
         if (await node.get(Community).read()).role(found.id) == "owner":
             raise Refusal(ErrorCode.NOT_ALLOWED, "the operator must appoint another owner first")
+        rules.require_settled(found.stored, clock.wall())
         await passwords.check(session, found, request.password)
         new_names.spend(session.socket.address)
         await erasure.begin(found.id)

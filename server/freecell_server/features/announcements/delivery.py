@@ -103,14 +103,17 @@ class Delivery:
         clock = self._runtime.clock
         if failure is not None:
             failures = ((clock.wall(), failure.cause), *hook.failures)[:_FAILURES_KEPT]
-            hook = replace(hook, tries=hook.tries + 1, failures=failures)
-            if not failure.is_about_the_message or hook.tries < _TRIES_AT_A_BAD_MESSAGE:
+            refusals = hook.refusals + failure.is_about_the_message
+            hook = replace(hook, tries=hook.tries + 1, refusals=refusals, failures=failures)
+            if refusals < _TRIES_AT_A_BAD_MESSAGE:
                 wait = min(_LONGEST_WAIT_MS, _FIRST_WAIT_MS * 2 ** min(20, hook.tries - 1))
                 return replace(hook, busy_until=clock.now() + max(wait, int(failure.wait * 1000)))
         dropped = hook.dropped + max(0, entry.position - hook.cursor.position - 1) + (failure is not None)
         delivered_at = clock.wall() if was_sent and failure is None else hook.delivered_at
         done = Head(entry.position, entry.token)
-        return replace(hook, cursor=done, busy_until=0, tries=0, dropped=dropped, delivered_at=delivered_at)
+        return replace(
+            hook, cursor=done, busy_until=0, tries=0, refusals=0, dropped=dropped, delivered_at=delivered_at
+        )
 
     async def _announcement(self, pending: outbox.Pending, hook: Hook) -> Announcement | None:
         """None if its event has since been unlisted or deleted."""
@@ -146,7 +149,9 @@ class Delivery:
 
     async def _send(self, hook: Hook, message_id: str, announcement: Announcement) -> Failure | None:
         """An owner may reach only the public internet, unless the server is on their own machine alone."""
-        is_allowed = self._node.config.private_webhooks == "on" or self._node.gateway.addresses.is_private
+        config = self._node.config
+        is_alone = self._node.gateway.addresses.is_private and not config.trusted_proxies
+        is_allowed = config.private_webhooks == "on" or is_alone
         now = self._runtime.clock.wall()
         failure = await self._sender.send(
             hook, message_id, announcement, now, may_be_private=hook.from_option or is_allowed

@@ -32,6 +32,8 @@ class Hook(msgspec.Struct, frozen=True, kw_only=True):
     """A node is sending to it, or it failed and waits to be tried again."""
     tries: int = 0
     """That have failed, of the next announcement."""
+    refusals: int = 0
+    """Those of them that said the announcement itself was bad."""
     dropped: int = 0
     delivered_at: int | None = None
     failures: tuple[tuple[int, str], ...] = ()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import msgspec
+from msgspec.structs import replace
 
 from freecell_protocol.community import CommunitySettings, Role
 from freecell_protocol.errors import ErrorCode, Refusal
@@ -58,6 +59,15 @@ class Community:
             if await self._runtime.writer.commit(Commit(writes, {}, {_KEY: version}, [*along.wakes, _KEY])):
                 self.shown = new.settings
                 return
+
+    async def forget(self, player: str) -> None:
+        """Their role."""
+
+        def edit(stored: StoredCommunity) -> StoredCommunity:
+            return replace(stored, roles={each: it for each, it in stored.roles.items() if each != player})
+
+        if player in (await self.read()).roles:
+            await self.change(edit, Commit())
 
     async def require_may_list(self, player: str) -> None:
         """Raises a Refusal unless they may put an event on the public lists."""

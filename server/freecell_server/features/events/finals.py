@@ -74,7 +74,7 @@ class Finals:
                 index.due(commit, job, follower, f"{code}:{now}", now)
             if reading.whole is not None:
                 index.due(commit, index.SETTLE_JOB, reading.whole, f"{code}:{now}", now)
-            if not await index.summaries(self._store, [reference]):  # A daily deal, or from stored format 1.
+            if is_daily or not await index.summaries(self._store, [reference]):  # Or from stored format 1.
                 index.note(commit, replace(reading.summary, starts_at=None) if is_daily else reading.summary)
             if await self._runtime.writer.commit(commit):
                 end.versions[key] = commit.token

@@ -30,7 +30,7 @@ def register(node: Node, events: Events) -> None:
         )
 
     async def tell(job: str, _end: Commit) -> None:
-        """Each hears of an event once, and has one notice from each creator, so that nobody is pestered."""
+        """Each hears of an event once, so that nobody is pestered."""
         (kind, code), key = events.event(index.subject(job)), f"told:{index.subject(job)}"
         summary, [by, *_], _, _ = await kind.read(code)
         if await node.get(Community).why_unlisted(by):
@@ -44,7 +44,7 @@ def register(node: Node, events: Events) -> None:
             for found in await players.all_by_id(new[first : first + _AT_A_TIME]):
                 commit.writes += [Rank(key, found.id, 0), Expire(key, _TOLD_MS)]
                 if await takes(found, by):
-                    notices.add(commit, found.id, notice)
+                    await notices.add_in_turn(store, commit, found.id, notice)
             await node.runtime.writer.commit(commit)
 
     events.handle(index.INVITE_JOB, tell)

@@ -62,6 +62,8 @@ def _add_effects(commit: Commit, event: ev.Event, t: Tournament) -> None:
     if isinstance(event, ev.Created):
         index.link(commit, source, reference, t.at)
         index.due(commit, index.SETTLE_JOB, source, t.code, t.at)
+    elif isinstance(event, ev.Cancelled):
+        index.link(commit, source, reference, None)
     elif isinstance(event, ev.Dropped | ev.Reinstated | ev.Edited) and t.is_signing_up:
         index.due(commit, index.QUALIFY_JOB, reference, t.seq, t.at)
     elif isinstance(event, ev.Qualified) and (player := t.entrants[event.entrant].player) is not None:
@@ -70,9 +72,10 @@ def _add_effects(commit: Commit, event: ev.Event, t: Tournament) -> None:
             text = (
                 f'You no longer qualify for "{t.settings.name}", since the standings before it have changed.'
             )
-        notices.add(
-            commit, player, Notice(id=reference, at=t.at, text=text, path=tournament_link("", t.code))
+        notice = Notice(
+            id=f"qualified-{t.organisers[0]}", at=t.at, text=text, path=tournament_link("", t.code)
         )
+        notices.add(commit, player, notice)
 
 
 class TournamentEvents(EventKind):

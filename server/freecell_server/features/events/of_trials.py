@@ -46,6 +46,8 @@ def _add_effects(commit: Commit, event: ev.Event, t: Trial) -> None:
     reference = f"trial:{t.code}"
     if t.day is None:
         index.note(commit, summary(t))
+    if isinstance(event, ev.Cancelled) and t.settings.qualify_from is not None:
+        index.link(commit, t.settings.qualify_from, reference, None)
     if isinstance(event, ev.Closed | ev.Cancelled | ev.Unlisted):
         index.due(commit, index.SETTLE_JOB, reference, t.seq, t.at)
     elif isinstance(event, ev.Invited) and event.invited:

@@ -8,10 +8,15 @@ from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.text import plain_lines
 from freecell_protocol.to_client import Created
 from freecell_server.features.community.service import Community
+from freecell_server.features.players.service import Players
 from freecell_server.node import Node
 from freecell_server.store import Commit, Schedule
 
+from . import index
 from .kinds import Blueprint, EventKind, Reading, Source, split
+
+_MOST_FOLLOWERS = 16
+"""Each change of an event's places is a job for every one of them."""
 
 
 class Events:
@@ -22,6 +27,7 @@ class Events:
         self.on_copy: list[Callable[[Commit, str, str, str], None]] = []
         """Each is given the commit, the references of the original and of its copy, and who asked."""
         self._runtime, self._community = node.runtime, node.get(Community)
+        self._players = node.get(Players)
 
     def handle(self, job: str, work: Callable[[str, Commit], Awaitable[None]]) -> None:
         """Register a due job, which has nothing left to do once its subject is gone.
@@ -87,8 +93,17 @@ class Events:
                 raise Refusal(
                     ErrorCode.NOT_ALLOWED, f"that {source.summary.kind} has no places to qualify by"
                 )
-            blueprint = blueprint.changed(qualify_from=source.whole or source.summary.reference, open=False)
+            await self._players.require_voice(by)
+            await self.require_room_to_follow(reference := source.whole or source.summary.reference)
+            blueprint = blueprint.changed(qualify_from=reference, open=False)
         return blueprint, warning
+
+    async def require_room_to_follow(self, reference: str) -> None:
+        if len(await index.followers(self._runtime.store, reference)) >= _MOST_FOLLOWERS:
+            raise Refusal(
+                ErrorCode.LIMIT,
+                f"at most {_MOST_FOLLOWERS} seasons and later stages can follow one {split(reference)[0]}",
+            )
 
     async def create(self, wanted: Blueprint, *, original: str | None = None) -> Created:
         """Raises Refusal, and has then created nothing."""

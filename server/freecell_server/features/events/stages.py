@@ -1,5 +1,6 @@
 """Bringing an event's qualifiers into line with the final places of its source."""
 
+from freecell_server.features.players.service import Players
 from freecell_server.features.results.batch import Batch
 from freecell_server.node import Node
 from freecell_server.store import Commit
@@ -14,6 +15,7 @@ from .service import Events
 class Stages:
     def __init__(self, node: Node, events: Events, finals: Finals) -> None:
         self._store, self._events, self._finals = node.runtime.store, events, finals
+        self._players = node.get(Players)
         events.handle(index.QUALIFY_JOB, lambda job, end: self._qualify(index.subject(job), end))
 
     async def _qualify(self, reference: str, end: Commit) -> None:
@@ -26,7 +28,7 @@ class Stages:
 
     async def _wanted(self, reference: str) -> tuple[Reading, Cut] | None:
         kind, code = self._events.event(reference)
-        source, limits = (await kind.read(code)).source, await kind.cut(code)
+        (_, [creator, *_], source, _), limits = await kind.read(code), await kind.cut(code)
         if source is None or limits is None:
             return None
         reading, [stored] = await self._events.read(source), await self._finals.of([source])
@@ -36,9 +38,11 @@ class Stages:
         top, unable = limits
         while True:
             cut = make_cut(placed, top, unable)
-            _, unwelcome = await Batch(self._store).unwelcome(
-                [each.player for each in (*cut.chosen, *cut.reserves)]
-            )
+            named = [each.player for each in (*cut.chosen, *cut.reserves)]
+            unwelcome = {*(await Batch(self._store).unwelcome(named))[1]}
+            if reading.whole is None:  # Whoever played in the groups has chosen to be in their knockout.
+                found = await self._players.all_by_id(named)
+                unwelcome |= {each.id for each in found if creator in each.stored.blocked}
             if not unwelcome:
                 return reading, cut
             unable |= unwelcome

@@ -26,7 +26,7 @@ def act_key(act: str) -> str:
 
 def write(commit: Commit, act: Act) -> None:
     commit.writes.append(Put(act_key(act.id), msgspec.msgpack.encode(act)))
-    commit.writes += [Rank(_index(each), act.id, act.at) for each in dict.fromkeys([None, act.player])]
+    commit.writes += [Rank(_index(each), act.id, act.at) for each in dict.fromkeys([None, *act.targets])]
 
 
 class ActLog:
@@ -83,7 +83,7 @@ class ActLog:
             {
                 "at": act.at,
                 "act": act.kind,
-                "text": act.text(player.name),
+                "text": act.text(player.name if act.player else ""),
                 "reason": act.reason,
                 "undone": act.undone,
             }

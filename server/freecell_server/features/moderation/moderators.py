@@ -40,7 +40,7 @@ class Moderators:
 
     async def record(self, act: Act, told: str | None = None) -> Commit:
         """What logs an act, closes its report and gives its targets the sentence `told`. Raises Refusal."""
-        require_may_act_on((await self.community.read()).roles, act.by, act.targets)
+        require_may_act_on((await self.community.read()).roles, act.by, act.shields)
         commit = Commit()
         self.update(commit, act)
         if act.report is not None:

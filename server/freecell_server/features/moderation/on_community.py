@@ -35,7 +35,10 @@ async def give_role(m: Moderators, act: Act, player: str, role: Role) -> None:
         raise Refusal(ErrorCode.NOT_ALLOWED, "only the operator can appoint another owner")
     act = replace(act, verb="made", player=player, details=f" {_ROLE_WORDS[role]}")
     act = replace(act, earlier={"role": before}, later={"role": role})
-    await _change_role(m, player, before, role, await m.record(act, f"made you {_ROLE_WORDS[role]}"))
+    told = f"made you {_ROLE_WORDS[role]}"
+    if role in ("moderator", "owner") and (await m.players.by_id(player)).stored.recovered_at is not None:
+        told += ". Your name was once recovered by a link, so sign out any device that you do not know"
+    await _change_role(m, player, before, role, await m.record(act, told))
 
 
 async def set_role(m: Moderators, act: Act, request: msg.SetRole) -> None:

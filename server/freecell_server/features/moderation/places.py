@@ -33,6 +33,8 @@ class Place(NamedTuple):
     is_over: bool
     fixed: str | None = None
     """Why it can be neither unlisted nor cancelled."""
+    other_stage: str | None = None
+    """The code of a knockout's group stage, or the other way round."""
 
 
 def _room(race: Race) -> Place:
@@ -52,7 +54,12 @@ def _room(race: Race) -> Place:
 
 def _tournament(t: Tournament) -> Place:
     return Place(
-        t.code, t.settings.name, t.organisers, t.settings.public and t.phase != "cancelled", t.is_over
+        t.code,
+        t.settings.name,
+        t.organisers,
+        t.settings.public and t.phase != "cancelled",
+        t.is_over,
+        other_stage=t.next_stage or t.group_stage,
     )
 
 
@@ -116,13 +123,22 @@ async def find(node: Node, kind: PlaceKind, typed_code: str) -> Place:
 async def change(node: Node, kind: PlaceKind, code: str, *, unlisted: bool | None) -> Guard:
     """Take it off the list or put it back, or with None cancel it."""
     if kind in _IN_LOGS:
-        async with _IN_LOGS[kind].logs(node).open(code) as log:
-            await log.ask(_IN_LOGS[kind].call_off if unlisted is None else _IN_LOGS[kind].unlist(unlisted))
-            return log.guard
+        it, guard = _IN_LOGS[kind], Guard()
+        other = None if unlisted is None else await _other_stage(node, it, code)
+        for each in filter(None, [code, other]):
+            async with it.logs(node).open(each) as log:
+                await log.ask(it.call_off if unlisted is None else it.unlist(unlisted))
+                guard |= log.guard
+        return guard
     await _in_a_record(node, kind).moderate(
         code, **{"is_called_off": True} if unlisted is None else {"is_unlisted": unlisted}
     )
     return {}
+
+
+async def _other_stage(node: Node, it: _InALog, code: str) -> str | None:
+    async with it.logs(node).open(code) as log:
+        return it.describe(await log.latest()).other_stage
 
 
 def _in_a_record(node: Node, kind: PlaceKind) -> Schedules | Seasons:

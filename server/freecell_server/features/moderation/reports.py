@@ -41,6 +41,8 @@ class Stored(msgspec.Struct, frozen=True):
     """Who, when and why."""
     queue: str = FOR_MODERATORS
     is_open: bool = True
+    host: str | None = None
+    """Of a room, who answers for it if the report names nobody."""
 
     @property
     def id(self) -> str:
@@ -74,7 +76,7 @@ class Reports:
         )
         if new.player == by:
             raise Refusal(ErrorCode.NOT_ALLOWED, "you cannot report yourself")
-        if (await self._community.read()).moderates(new.player):
+        if (await self._community.read()).moderates(new.player or new.host):
             new = replace(new, queue=FOR_THE_OWNER)
         if await self._store.count(_own_key(by)) >= _MOST_FROM_A_PLAYER:
             raise Refusal(ErrorCode.LIMIT, f"you have {_MOST_FROM_A_PLAYER} reports waiting for a moderator")
@@ -109,7 +111,9 @@ class Reports:
             raise Refusal(ErrorCode.NOT_FOUND, "that player is not in that room")
         named = None if request.player is None else (await self._players.by_id(request.player)).id
         lines = (await chat.read(self._store, self._players, chat.chat_key("room", place.code))).lines
-        return Stored("room", named, place.code, context=_nameless(lines[-_LINES_BEFORE:]))
+        return Stored(
+            "room", named, place.code, context=_nameless(lines[-_LINES_BEFORE:]), host=room.state.host
+        )
 
     async def close(self, commit: Commit, act: Act) -> None:
         """Add what closes the act's report, and tells those who complained. Raises Refusal."""

@@ -1,13 +1,14 @@
 """Keeping each player's notices. To add one twice is to add it once."""
 
 import msgspec
+from msgspec.structs import replace
 
 from freecell_protocol.community import Notice
 from freecell_server.features.online.preferences import topic
 from freecell_server.store import Commit, Delete, Expire, Put, Rank, Store, Trim, Unrank
 
 _KEPT_MS = 90 * 24 * 3600 * 1000
-_SHOWN = 20
+_SHOWN, _FROM_ONE_SENDER = 20, 3
 
 
 def add(commit: Commit, player: str, notice: Notice) -> None:
@@ -19,6 +20,14 @@ def add(commit: Commit, player: str, notice: Notice) -> None:
         Expire(index, _KEPT_MS),
     ]
     commit.wakes.append(topic(player))
+
+
+async def add_in_turn(store: Store, commit: Commit, player: str, notice: Notice) -> None:
+    """It takes the place of the oldest of three with its id, so that one sender cannot fill the list."""
+    ids = [f"{notice.id}-{turn}" for turn in range(_FROM_ONE_SENDER)]
+    held = await store.get([_key(player, each) for each in ids])
+    times = [0 if each is None else msgspec.msgpack.decode(each.value, type=Notice).at for each in held]
+    add(commit, player, replace(notice, id=ids[times.index(min(times))]))
 
 
 def remove(commit: Commit, player: str, notice: str) -> None:

@@ -44,6 +44,8 @@ class StoredPlayer(msgspec.Struct, omit_defaults=True):
     """When they last renamed themselves."""
     name_fixed_until: int = 0
     """After a moderator has renamed them."""
+    recovered_at: int | None = None
+    """When a recovery link was last used."""
 
     def __post_init__(self) -> None:
         if self.token_hash:
@@ -61,7 +63,8 @@ class StoredPlayer(msgspec.Struct, omit_defaults=True):
 
     def with_only(self, new: StoredDevice) -> "StoredPlayer":
         """No other way to sign in is left, since a thief may have made one."""
-        return replace(self, devices=(new,), password_hash=None, pairing_hash=None, recovery_hash=None)
+        bare = replace(self, password_hash=None, pairing_hash=None, recovery_hash=None)
+        return replace(bare, devices=(new,), recovered_at=new.added_at)
 
 
 decode_player = msgspec.msgpack.Decoder(StoredPlayer).decode

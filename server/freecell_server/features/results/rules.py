@@ -24,9 +24,9 @@ class Skill(Struct, frozen=True, array_like=True, omit_defaults=True):
     races: int = 0
     held_back: int = 0
     repeats: int = 0
-    """The races that gave no experience: their first, and each duel with the same player as their last."""
+    """The races that gave no experience: their first, and each with the same best rival as their last."""
     last_rival: int = 0
-    """A checksum of that player's id, if their last race was a duel."""
+    """A checksum of the id of the best placed other player in their last race."""
 
     @property
     def counted(self) -> int:
@@ -69,12 +69,11 @@ def hold_back(
     A loss counts in full. A gain counts as far as the reach of those who were not ahead, and counts twice
     while points are held back, so that an honest player's are soon released.
     """
-    duel = (
-        [zlib.crc32(each.encode()) for each in reversed(players)] if len(players) == 2 else [0] * len(players)
-    )
+    first, second, *_ = (player for _, player in sorted(zip(places, players, strict=True)))
+    best_rivals = [zlib.crc32((second if each == first else first).encode()) for each in players]
     after = [
-        replace(new, repeats=old.repeats + (not old.races or 0 < rival == old.last_rival), last_rival=rival)
-        for old, new, rival in zip(before, after, duel, strict=True)
+        replace(new, repeats=old.repeats + (not old.races or rival == old.last_rival), last_rival=rival)
+        for old, new, rival in zip(before, after, best_rivals, strict=True)
     ]
     reaches = [
         max(FIRST_RATING, old.counted) + min(_MOST_REACH, _REACH_A_RACE * (new.races - new.repeats))

@@ -4,8 +4,9 @@ import calendar
 import itertools
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
+from functools import cache
 from typing import get_args
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo, available_timezones
 
 from msgspec.structs import replace
 
@@ -18,16 +19,18 @@ _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday",
 _YEAR_MS = 366 * 86_400_000
 
 
+@cache
+def _zones() -> set[str]:
+    """`localtime` can differ between nodes."""
+    return available_timezones() - {"localtime"}
+
+
 def checked(repeat: Repeat, now: int) -> Repeat:
     """As it is stored. Raises Refusal."""
     if repeat.every not in (kinds := get_args(Every)):
         raise Refusal(ErrorCode.MALFORMED, f"a schedule repeats every {', '.join(kinds)}")
-    try:
-        ZoneInfo(repeat.zone)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise Refusal(
-            ErrorCode.MALFORMED, "name the zone as in UTC, Europe/Berlin or America/New_York"
-        ) from None
+    if repeat.zone not in _zones():
+        raise Refusal(ErrorCode.MALFORMED, "name the zone as in UTC, Europe/Berlin or America/New_York")
     try:
         first = datetime.fromisoformat(repeat.first)
     except ValueError:

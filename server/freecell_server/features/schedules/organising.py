@@ -7,15 +7,15 @@ from msgspec.structs import replace
 from freecell_protocol import to_client as out
 from freecell_protocol import to_server as msg
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_server.features.events import index
 from freecell_server.features.events.kinds import split
 from freecell_server.features.events.service import Events
 from freecell_server.features.players.named_logs import new_code
+from freecell_server.features.results.batch import Batch
 from freecell_server.node import Node
 from freecell_server.store import Commit
 
 from . import dates
-from .service import Schedules
+from .service import Schedules, running_key
 from .state import Date, Schedule
 
 _MOST_RUNNING = 10
@@ -58,19 +58,21 @@ class Organising:
                 return
 
     async def _edited(self, schedule: Schedule, by: str, request: msg.EditSchedule) -> Schedule:
-        now = self._runtime.clock.wall()
+        now, creator = self._runtime.clock.wall(), schedule.blueprint.organisers[0]
         if request.event is not None:
             if (copy := await self._events.copy_of(by, request.event)).kind != schedule.blueprint.kind:
                 raise Refusal(ErrorCode.MALFORMED, f"this schedule opens {schedule.blueprint.kind}s")
             blueprint, _ = await self._events.permitted(copy)
-            schedule = replace(schedule, blueprint=blueprint.led_by(schedule.blueprint.organisers[0]))
+            organisers = copy.organisers if by == creator else schedule.blueprint.organisers
+            schedule = replace(schedule, blueprint=replace(blueprint, organisers=organisers))
         if request.repeat is not None:
             opened = {day: each for day, each in schedule.changed.items() if each.state == "opened"}
             changed = replace(schedule, repeat=dates.checked(request.repeat, now), changed=opened)
             schedule = replace(changed.restarted(now), stopped=schedule.stopped)
         if request.running and schedule.stopped is not None:
-            await self._require_room(by)
-            return replace(schedule, blueprint=schedule.blueprint.led_by(by)).restarted(now)
+            leader = by if (await Batch(self._runtime.store).unwelcome([creator]))[1] else creator
+            await self._require_room(leader)
+            return replace(schedule, blueprint=schedule.blueprint.led_by(leader)).restarted(now)
         return replace(schedule, stopped="An organiser stopped it.") if request.running is False else schedule
 
     async def _change_date(self, schedule: Schedule, request: msg.ChangeDate) -> Schedule:
@@ -99,6 +101,5 @@ class Organising:
         return schedule.with_date(request.date, replace(new, state="moved") if is_behind else new)
 
     async def _require_room(self, by: str) -> None:
-        own = await index.organised_by(self._runtime.store, by)
-        if sum(each.kind == "schedule" and each.phase == "running" for each in own) >= _MOST_RUNNING:
-            raise Refusal(ErrorCode.LIMIT, f"you can have {_MOST_RUNNING} schedules running")
+        if await self._runtime.store.count(running_key(by)) >= _MOST_RUNNING:
+            raise Refusal(ErrorCode.LIMIT, f"one player can have {_MOST_RUNNING} schedules running")

@@ -49,7 +49,8 @@ class Schedules(Source):
             Put(_key(code), msgspec.msgpack.encode(schedule)),
             Rank(_LISTED, code, coming.starts_at) if is_running and summary.public else Unrank(_LISTED, code),
         ]
-        commit.writes.append(Rank(RUNNING, code, 0) if is_running else Unrank(RUNNING, code))
+        for key in RUNNING, running_key(schedule.blueprint.organisers[0]):
+            commit.writes.append(Rank(key, code, 0) if is_running else Unrank(key, code))
         self.wake(commit, schedule)
         index.note(commit, summary)
         index.organised(commit, summary.reference, schedule.blueprint.organisers, clock.wall())
@@ -120,6 +121,10 @@ class Schedules(Source):
             ],
             seasons=[each for each in seasons if each.public or is_organiser],
         )
+
+
+def running_key(creator: str) -> str:
+    return f"{RUNNING}:{creator}"
 
 
 def _key(code: str) -> str:

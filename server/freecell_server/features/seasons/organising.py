@@ -6,13 +6,16 @@ from msgspec.structs import replace
 
 from freecell_protocol import to_client as out
 from freecell_protocol import to_server as msg
+from freecell_protocol.community import Notice
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.events import SeasonSettings
+from freecell_protocol.links import event_link
 from freecell_protocol.text import plain, plain_lines
 from freecell_server.features.community.service import Community
 from freecell_server.features.events import index
 from freecell_server.features.events.kinds import Reading, split
 from freecell_server.features.events.service import Events
+from freecell_server.features.notices import service as notices
 from freecell_server.features.players.named_logs import new_code
 from freecell_server.features.players.service import Players
 from freecell_server.features.schedules.service import Schedules
@@ -64,19 +67,26 @@ class Organising:
             others = await self._node.get(Players).invitees(request.organisers)
             season = replace(season, organisers=tuple(dict.fromkeys([by, *others])))
         if request.finished is not None:
+            if request.finished and season.summary.public:  # That puts its name on its players' pages.
+                await self._node.get(Community).require_may_list(by)
             ended_at = season.finished_at or self._node.runtime.clock.wall()
             season = replace(season, finished_at=ended_at if request.finished else None)
         gone = {":".join(split(each)) for each in request.remove}
         events, schedules = (
             tuple(each for each in some if each not in gone) for some in (season.events, season.schedules)
         )
-        return _with(replace(season, events=events, schedules=schedules), await self._own(by, request.add))
+        return _with(
+            replace(season, events=events, schedules=schedules),
+            await self._own(by, request.add, [*events, *schedules]),
+        )
 
-    async def _own(self, by: str, references: Sequence[str]) -> list[str]:
+    async def _own(self, by: str, references: Sequence[str], held: Sequence[str] = ()) -> list[str]:
         """A schedule brings along those of its events that have not ended."""
         found = []
         for each in references:
             found += await self._counted(await self._events.own(by, each))
+        for each in sorted(set(found) - set(held)):
+            await self._events.require_room_to_follow(each)
         return found
 
     async def _counted(self, reading: Reading) -> list[str]:
@@ -104,13 +114,21 @@ class Organising:
             while each.startswith("season:"):
                 old, commit = await self._seasons.begin(split(each)[1])
                 is_open = old.summary.phase == "running" and (not by or by in old.organisers)
-                has_room = (
-                    len(old.events) + len(added) <= _MOST_EVENTS and len(old.schedules) < _MOST_SCHEDULES
-                )
-                if not (is_open and has_room) or (new := _with(old, added)) == old:
+                try:
+                    new = _with(old, added) if is_open else old
+                except Refusal as refusal:
+                    self._tell_full(end, new := old, refusal)
+                if new == old:
                     end.versions |= commit.versions
                     break
                 await self._seasons.write(commit, old, new)
+
+    def _tell_full(self, commit: Commit, season: Season, why: Refusal) -> None:
+        text = f'Something new could not join "{season.settings.name}": {why}.'
+        link = event_link("", "season", season.code)
+        notice = Notice(id=season.summary.reference, at=self._node.runtime.clock.wall(), text=text, path=link)
+        for organiser in season.organisers:
+            notices.add(commit, organiser, notice)
 
 
 def _checked(settings: SeasonSettings) -> SeasonSettings:

@@ -108,6 +108,10 @@ class TournamentHandler:
     async def _organise(self, by: Player, request: msg.Request) -> out.Answer | None:
         log, config = self.log, self._node.config
         require_organiser(t := await log.ask(None), by)
+        if isinstance(request, msg.Describe | msg.AddEntrants) or (
+            isinstance(request, msg.Invite) and request.invited
+        ):
+            await self._node.get(Players).require_voice(by.id)
         match request:
             case msg.GetClaims():
                 await self._followers.pay()
@@ -124,9 +128,6 @@ class TournamentHandler:
                 await self._followers.pay()
                 await log.learn_names({*(invited := await self._node.get(Players).invitees(request.names))})
                 await self._ask(by, cmd.Invite(by, invited, request.invited))
-            case msg.Describe():
-                await self._node.get(Players).require_voice(by.id)
-                await self._ask(by, cmd.Asked(by, request))
             case msg.Edit():
                 if request.changes.get("public", t.settings.public) and request.changes.keys() & {
                     "public",

@@ -80,6 +80,8 @@ class TrialHandler:
                 await self._players.require_voice(by)
                 return ev.Described(0, by, plain_lines(request.text))
             case msg.Invite():
+                if request.invited:
+                    await self._players.require_voice(by)
                 return ev.Invited(0, by, await self._players.invitees(request.names), request.invited)
             case msg.Appoint():
                 return ev.Appointed(0, by, await self._id(request.name), request.organiser)

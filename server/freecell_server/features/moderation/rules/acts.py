@@ -45,6 +45,11 @@ class Act(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def targets(self) -> tuple[str, ...]:
         return (*filter(None, [self.player]), *self.affected)
 
+    @property
+    def shields(self) -> tuple[str, ...]:
+        """The targets whose rank matters. Of an event only its creator's does, who can appoint anyone."""
+        return self.targets[:1] if self.place and self.place[0] != "room" else self.targets
+
     def text(self, name: str) -> str:
         return " ".join(filter(None, [self.verb, name])) + self.details
 
@@ -78,6 +83,6 @@ def why_not_undone(roles: Mapping[str, Role], by: str, act: Act, now: int) -> Re
     if act.undone or (act.until is not None and act.until <= now):
         return Refusal(ErrorCode.WRONG_PHASE, "that act is no longer in force")
     is_the_owners = _rank(roles, act.by) >= _RANKS["owner"] or act.kind in ("set_role", "set_community")
-    if _rank(roles, by) < _RANKS["owner"] and (is_the_owners or not may_act_on(roles, by, act.targets)):
+    if _rank(roles, by) < _RANKS["owner"] and (is_the_owners or not may_act_on(roles, by, act.shields)):
         return Refusal(ErrorCode.NOT_ALLOWED, "only the owner can undo that act")
     return None

@@ -95,7 +95,8 @@ def enter(t: Tournament, by: Player, key: str | None, now: int) -> list[ev.Event
         )
         raise Refusal(ErrorCode.NOT_ALLOWED, f"only the roster and the invited play here: {advice}")
     _require_room(t, 1)
-    if (name_digest := digest(by.name)) in _names_in_use(t):
+    name_digest = digest(by.name)
+    if any(each.label and each.name_digest == name_digest for each in t.on_the_list()):
         raise Refusal(ErrorCode.NAME_TAKEN, f"{by.name} is on the roster: {how} that name")
     if sum(each.player == by.id for each in t.entrants.values()) >= _MOST_ENTRIES:
         raise Refusal(ErrorCode.LIMIT, "you have entered too often: ask the organiser to reinstate you")

@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
+from msgspec.structs import replace
+
 from freecell_protocol import tournaments as view
 from freecell_protocol.draw import seed_hash
+from freecell_protocol.events import kind_only
 from freecell_protocol.rooms import Player
 from freecell_server.steps import Steps
 
@@ -26,7 +29,7 @@ def describe(
     t: Tournament, player_names: Mapping[str, str], earlier: Described | None = None
 ) -> Steps[view.TournamentInfo]:
     """An `earlier` description saves most of the work late in a large tournament."""
-    names = {each.id: _name_of(each, player_names) for each in t.entrants.values()}
+    names = _names(t, player_names)
     done = {} if earlier is None else _still_done(t, names, *earlier)
     table = yield from records(t)
     why = yield from reasons(t, table, names)
@@ -47,7 +50,7 @@ def describe(
         name=t.settings.name,
         phase=t.phase,
         paused=t.paused,
-        settings=t.settings,
+        settings=replace(t.settings, qualify_from=kind_only(t.settings.qualify_from)),
         organisers=tuple(Player(each, player_names.get(each, "")) for each in t.organisers),
         created_at=t.created_at,
         starts_at=t.starts_at,
@@ -78,6 +81,16 @@ def dropped(t: Tournament, player_names: Mapping[str, str]) -> list[view.Dropped
         for each in latest.values()
         if each.status != "in"
     ]
+
+
+def _names(t: Tournament, player_names: Mapping[str, str]) -> dict[int, str]:
+    """By entrant. Someone who has since renamed themselves to a roster name is told apart from it."""
+    names = {each.id: _name_of(each, player_names) for each in t.entrants.values()}
+    if labels := {each.label.casefold() for each in t.on_the_list() if each.label}:
+        for each in t.on_the_list():
+            if each.label is None and names[each.id].casefold() in labels:
+                names[each.id] += " (renamed)"
+    return names
 
 
 def _name_of(entrant: Entrant, player_names: Mapping[str, str]) -> str:

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from msgspec.structs import replace
+
 from freecell_protocol.errors import Refusal
+from freecell_protocol.events import kind_only
 from freecell_protocol.links import trial_link
 from freecell_protocol.rooms import Player
 from freecell_protocol.text import clock, duration
@@ -19,7 +22,7 @@ def listing(t: Trial, names: Mapping[str, str], players: int) -> TrialListing:
     return TrialListing(
         trial=t.code,
         phase=t.phase,
-        settings=t.settings,
+        settings=replace(t.settings, qualify_from=kind_only(t.settings.qualify_from)),
         opens_at=t.opens_at,
         closes_at=t.closes_at,
         date=None if t.day is None else t.day.date,
