@@ -4,7 +4,10 @@ BIN := .venv/bin
 NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
 	$$python -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$python && exit; done; echo python3)
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PIP_INSTALL := -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+INSTALL := $(BIN)/python $(PIP_INSTALL)
+# The benchmark runs on an optimised Python 3.14, as the image does, if micromamba is there to install one.
+BENCH_ENV ?= $(if $(shell command -v micromamba),.venv-bench,.venv)
 NODE_TOOLS := client_demo/node_modules/.package-lock.json
 COLYSEUS := tests/bench/colyseus/node_modules/.package-lock.json
 
@@ -22,11 +25,18 @@ help:
 	@echo 'make bench  Measure against Colyseus.           Options: make bench ARGS="--help"'
 	@echo 'make bench-quick   The three main comparisons, as one line of JSON.'
 
-bench: .venv/has-dev programs $(COLYSEUS)
-	@exec $(BIN)/python -m tests.bench $(ARGS)
+bench: $(BENCH_ENV)/has-dev programs $(COLYSEUS)
+	@exec $(BENCH_ENV)/bin/python -m tests.bench $(ARGS)
 
-bench-quick: .venv/has-dev programs $(COLYSEUS)
-	@exec $(BIN)/python -m tests.bench --quick $(ARGS)
+bench-quick: $(BENCH_ENV)/has-dev programs $(COLYSEUS)
+	@exec $(BENCH_ENV)/bin/python -m tests.bench --quick $(ARGS)
+
+.venv-bench/bin/python:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.venv-bench" --channel conda-forge python=3.14 pip >&2
+
+.venv-bench/has-dev: pyproject.toml constraints.txt | .venv-bench/bin/python
+	@.venv-bench/bin/python $(PIP_INSTALL) --editable '.[dev]' >&2
+	@touch $@
 
 soak: .venv/has-dev programs
 	$(BIN)/python -m tests.bench.soak $(ARGS)

@@ -1,6 +1,6 @@
 # Build from the repository's root: docker build -f server/Dockerfile .
 
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 WORKDIR /source
 COPY pyproject.toml constraints.txt README.md ./
 COPY protocol protocol
@@ -9,7 +9,7 @@ COPY client_demo client_demo
 RUN python -m venv /opt/freecell \
     && /opt/freecell/bin/pip install --no-cache-dir --constraint constraints.txt .
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 RUN useradd --uid 10001 --user-group --create-home freecell \
     && install -d -o freecell -g freecell /data
 COPY --from=build /opt/freecell /opt/freecell

@@ -5,8 +5,10 @@ The exit status is 1 if a move went unacknowledged, undelivered or unstored.
 
 import json
 import os
+import platform
 import signal
 import sys
+import sysconfig
 from types import SimpleNamespace
 from typing import Annotated
 
@@ -21,7 +23,14 @@ from .report import table
 from .wire import Shortfall
 from .workloads import QUICK, WORKLOADS
 
-_QUICK_KEYS = ("cpu_ratio", "throughput_ratio", "spectator_cpu_ratio", "ack_p99_ms")
+_QUICK_KEYS = (
+    "cpu_ratio",
+    "cpu_with_redis_ratio",
+    "rival_lag_ratio",
+    "throughput_ratio",
+    "spectator_cpu_ratio",
+    "ack_p99_ms",
+)
 
 
 def _number(about, least, most):
@@ -75,6 +84,10 @@ def _run(options):
             name: vars(options)[name]
             for name in ("warm_up", "seconds", "window", "scale", "profile", "server_args")
         },
+    )
+    optimised = "--enable-optimizations" in (sysconfig.get_config_var("CONFIG_ARGS") or "")
+    bench.say(
+        f"Python {platform.python_version()}, built {'with' if optimised else 'without'} optimisations."
     )
     if not bench.cores.pinned:
         bench.say(

@@ -10,6 +10,8 @@ LABELS = {
     "redis_us": "Redis CPU, µs/move",
     "ack_p50_ms": "acknowledgement p50, ms",
     "ack_p99_ms": "acknowledgement p99, ms",
+    "rival_p50_ms": "a rival sees a move p50, ms",
+    "rival_p99_ms": "a rival sees a move p99, ms",
     "lag_p50_ms": "spectators' lag p50, ms",
     "lag_p99_ms": "spectators' lag p99, ms",
     "lag_max_ms": "spectators' lag max, ms",

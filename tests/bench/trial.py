@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import math
 import os
 import random
@@ -135,7 +136,9 @@ class Trial:
         if self.bench.profile and contender.name == "ours":
             print_profile(self.bench.profile, contender.pids[0])
         acks = [racer.arrivals(story.acks) for racer, story in zip(racers, stories, strict=True)]
-        return figures | self._costs(acks) | (self._latencies(acks) if self.load.rate else {})
+        if self.load.rate:
+            figures |= self._latencies(acks) | self._rivals_lag(dict(zip(racers, stories, strict=True)))
+        return figures | self._costs(acks)
 
     async def check_stored(self):
         await self.contender.check_stored(self._rooms)
@@ -147,15 +150,25 @@ class Trial:
         for part, used in self._cpu.items():
             figures[f"{part}_us"] = used * 1e6 / moves if moves else math.inf
             figures[f"{part}_percent"] = used * 100 / seconds
+        figures["with_redis_us"] = figures["server_us"] + figures.get("redis_us", 0)
         return figures
 
-    def _latencies(self, acks):
-        waits = sorted(
-            (acked - due) * 1000
-            for racer, times in zip(self._racers, acks, strict=True)
-            for due, acked in zip(racer.due, times[len(times) - len(racer.due) :], strict=True)
-            if within(self._windows, due)
+    def _waits(self, mover, times):
+        """From when each of a racer's paced moves was due, until its time in `times`."""
+        paced = zip(mover.due, times[len(times) - len(mover.due) :], strict=True)
+        return [(at - due) * 1000 for due, at in paced if within(self._windows, due)]
+
+    def _rivals_lag(self, stories):
+        lags = sorted(
+            wait
+            for room in self._rooms
+            for mover, rival in itertools.permutations(room.racers, 2)
+            for wait in self._waits(mover, rival.arrivals(stories[rival].shown[mover.seat]))
         )
+        return {"rival_p50_ms": percentile(lags, 0.5), "rival_p99_ms": percentile(lags, 0.99)} if lags else {}
+
+    def _latencies(self, acks):
+        waits = sorted(wait for each in zip(self._racers, acks, strict=True) for wait in self._waits(*each))
         late = sorted(late * 1000 for due, late in self._lateness if within(self._windows, due))
         return {
             "ack_p50_ms": percentile(waits, 0.5),

@@ -2,6 +2,7 @@
 
 The node does not own the log. A commit names the head that it expects; if another node wrote first,
 this one folds what it missed and decides again. Nothing is answered or shown before its commit.
+A command is timed by its arrival, so the wait for a batch changes no time and misses no deadline.
 """
 
 import asyncio
@@ -91,9 +92,12 @@ class CachedLog(Generic[S, C, E]):
         self._stage = _IDLE
         self._flight: tuple[Commit, Draft[S, C, E], list[tuple[_Done[S], Outcome, S]]] | None = None
         # The work that waits for its turn: commands, a read, and putting the log's due job back.
-        self._queue: list[tuple[C | None, _Done[S], Basis]] = []
+        self._queue: list[tuple[C | None, _Done[S], Basis, float]] = []
         self._must_read = self._must_reschedule = False
         self._is_timed = False
+        self._is_shared = False
+        """Another node has written since it was opened, and may again while a command waits here. That
+        command would then be timed after the other's, so it does not wait for a batch to fill."""
         self._timer: asyncio.TimerHandle | None = None
 
     @property
@@ -143,7 +147,7 @@ class CachedLog(Generic[S, C, E]):
         if self._stage is _BROKEN:
             done(Discarded(), self.state)
             return
-        self._queue.append((command, done, basis))
+        self._queue.append((command, done, basis, self._runtime.clock.moment()))
         if len(self._queue) == 1:  # Otherwise it goes with those before it, or follows when they settle.
             self._proceed()
 
@@ -188,17 +192,19 @@ class CachedLog(Generic[S, C, E]):
             self._runtime.tasks.spawn(self._catch_up(missed))
         elif self._queue:
             self._runtime.writer.enlist(self)
+            if self._is_shared:
+                self._runtime.writer.hurry()
 
     def prepare(self) -> Commit | None:
         if self._stage not in _AT_REST or not self._queue:
             return None
         clock, outages = self._runtime.clock, self._runtime.outages
-        now = clock.now()
-        if not outages.is_fresh(now):
+        if not outages.is_fresh(clock.now()):
             outages.after_next_beat(self._proceed)
             return None
         try:
-            draft = Draft(self._machine, self.state, self._due_at, now, outages.latest, clock.stepped)
+            first = clock.at(self._queue[0][3])
+            draft = Draft(self._machine, self.state, self._due_at, first, outages.latest, clock.stepped)
             commit = Commit([], {self.key: self._head}, {}, [])
             answers = self._decide(draft, commit)
             self._fill(commit, draft)
@@ -210,7 +216,9 @@ class CachedLog(Generic[S, C, E]):
 
     def _decide(self, draft: Draft[S, C, E], commit: Commit) -> list[tuple[_Done[S], Outcome, S]]:
         answers: list[tuple[_Done[S], Outcome, S]] = []
-        for command, done, basis in self._queue:
+        for command, done, basis, arrived in self._queue:
+            if answers:
+                draft.advance(self._runtime.clock.at(arrived))
             try:
                 if basis is not None:
                     if basis.broken:
@@ -269,7 +277,7 @@ class CachedLog(Generic[S, C, E]):
         if self._stage is _BROKEN:
             self._fail(Discarded())
             return
-        for _, _, basis in self._queue:
+        for _, _, basis, _ in self._queue:
             if basis is not None and basis.key in conflict.missed:
                 basis.wake()
         self._must_read = self._must_reschedule = True
@@ -328,8 +336,9 @@ class CachedLog(Generic[S, C, E]):
 
     async def _catch_up(self, missed: list[Entry] | None) -> None:
         try:
-            self._must_read = False
+            self._must_read, head = False, self._head
             await self.read(missed)
+            self._is_shared |= self._head != head
             self._enter(_JUST_READ)
         except StoreError:
             self._must_read = True
@@ -350,5 +359,5 @@ class CachedLog(Generic[S, C, E]):
 
     def _fail(self, refusal: Refusal) -> None:
         queue, self._queue = self._queue, []
-        for _, done, _ in queue:
+        for _, done, _, _ in queue:
             done(refusal, self.state)

@@ -80,11 +80,15 @@ class Clock:
 
     def __init__(self) -> None:
         self.setting = Setting(0, 0, 0, 0)
-        self._time = asyncio.get_running_loop().time
+        self.moment = asyncio.get_running_loop().time
+        """Notes the present, for `at`. It stays true if the clock is set meanwhile."""
 
     def now(self) -> int:
         """Service time, in milliseconds."""
-        return int(self._time() * 1000 + self.setting.offset)
+        return self.at(self.moment())
+
+    def at(self, moment: float) -> int:
+        return int(moment * 1000 + self.setting.offset)
 
     @property
     def stepped(self) -> int:

@@ -62,9 +62,10 @@ class Machine(Generic[S, C, E]):
 
 
 class Draft(Generic[S, C, E]):
-    """What would happen at `now`, on top of a state, if it were committed.
+    """What would happen from `now` on, on top of a state, if it were committed.
 
-    `now` and `outages` are in service time, and `stepped` leads from that to the store's clock.
+    `now` and `outages` are in service time, and `stepped` leads from that to the store's clock. Time never
+    goes back: nothing happens before the last event, or before the end of an outage.
     """
 
     __slots__ = ("_machine", "_now", "due_at", "events", "is_routine", "state", "steps")
@@ -88,6 +89,7 @@ class Draft(Generic[S, C, E]):
         """Each event, with the state that it leads to."""
         for began, ended in outages:
             if ended + own > last_at:
+                now = max(now, ended)
                 self._fold(machine.after_outage(self.state, began + own, ended + own))
         if stepped != own:
             self._fold(machine.after_step(self.state, max(now + own, last_at), stepped))
@@ -96,6 +98,11 @@ class Draft(Generic[S, C, E]):
         self._now = now + own if now + own > last_at else last_at
         # Expired deadlines come before any command, so a late timer admits no late move.
         self._catch_up()
+
+    def advance(self, now: int) -> None:
+        if (now := now + self.state.stepped) > self._now:
+            self._now = now
+            self._catch_up()
 
     def ask(self, command: C) -> bool:
         """Whether the command changed anything. Raises Refusal."""

@@ -17,7 +17,8 @@ from .wakes import Wakes
 
 log = structlog.get_logger()
 
-_INTERVAL = 0.005
+_SHORTEST_PAUSE, _PAUSE_A_COMMIT, _LONGEST_PAUSE = 0.002, 0.0008, 0.018
+"""Seconds from one batch to the next. It settles at 3 ms for 500 commits a second, and 10 ms for 1,000."""
 _BATCH = 500
 _MOST_WAITING = 20_000
 
@@ -38,7 +39,7 @@ def unavailable() -> Refusal:
 
 
 class Writer:
-    """Writes at once when idle, and at most every 5 ms when busy."""
+    """Writes at once when idle. The busier it is the longer it gathers, since each waking costs CPU."""
 
     def __init__(self, store: Store, wakes: Wakes) -> None:
         self.id = secrets.token_hex(6)
@@ -52,6 +53,7 @@ class Writer:
         self._waiting: dict[Source, None] = {}
         self._work = asyncio.Event()
         self._idle = asyncio.Event()
+        self._rested = asyncio.Event()
         self._batches = itertools.count(1)
         self._tokens = itertools.count(secrets.randbits(63))
 
@@ -60,6 +62,10 @@ class Writer:
             self._idle.clear()
             self._work.set()
         self._waiting[source] = None
+
+    def hurry(self) -> None:
+        """Make the pause before the next batch the shortest."""
+        self._rested.set()
 
     @property
     def is_refusing(self) -> bool:
@@ -95,6 +101,7 @@ class Writer:
                 self._idle.set()
                 await self._work.wait()
             began = loop.time()
+            self._rested.clear()
             if batch := self._gather():
                 sent = time.perf_counter()  # The loop's clock can have steps of a millisecond.
                 try:
@@ -105,7 +112,11 @@ class Writer:
                 self.on_batch(time.perf_counter() - sent)
                 for (source, commit), conflict in zip(batch, outcomes, strict=True):
                     self._settle(source, commit, conflict)
-            await asyncio.sleep(max(0, began + _INTERVAL - loop.time()))
+            pause = min(_LONGEST_PAUSE, _SHORTEST_PAUSE + _PAUSE_A_COMMIT * len(batch))
+            timer = loop.call_at(began + pause, self._rested.set)
+            await self._rested.wait()
+            timer.cancel()
+            await asyncio.sleep(max(0, began + _SHORTEST_PAUSE - loop.time()))
 
     def _gather(self) -> list[tuple[Source, Commit]]:
         batch = []

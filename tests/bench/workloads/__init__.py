@@ -6,8 +6,9 @@ from .idle import idle
 from .nodes import nodes
 from .racing import crowd, moves, saturation, spectators
 from .solver import solver
+from .start import start
 from .trials import trials
 
-_ALL = (moves, saturation, spectators, crowd, idle, rooms, history, trials, nodes, solver, first_load)
+_ALL = (moves, saturation, spectators, crowd, idle, rooms, history, trials, nodes, start, solver, first_load)
 WORKLOADS = {workload.__name__: workload for workload in _ALL}
 QUICK = ("moves", "saturation", "spectators")

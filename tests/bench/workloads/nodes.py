@@ -10,12 +10,13 @@ from ..generator import answered
 from ..report import LABELS, number, table
 from ..trial import Load, open_rooms
 from ..wire import PATIENCE_S, Shortfall, frame, hang_up
+from . import one_redis
 
 _PACE = 0.5
 """Moves a second by one racer: the server's hard bot, and a quick person."""
 _SIZES = (1000, 4000, 10_000, 30_000, 100_000)
 _HEADROOM = 0.7
-"""The share of a core that a node or Redis is planned to use."""
+"""The share of a core that a node is planned to use."""
 _LONGEST_WIN = 100
 
 
@@ -79,34 +80,23 @@ def nodes(bench):
         f"  A finished race of 4, with {race['moves']:.0f} moves, keeps {number(race['kib'])} KiB in Redis.",
         f"  Opening, joining, ending and recording it take Redis {number(race['us'])} µs.",
     )
-    bench.say("", *_sizing(runs, loads, race))
+    bench.say("", "Pretend nodes, which only store moves, on one Redis.")
+    redis_us = one_redis.measure(bench, [racers * _PACE * bench.scale for racers in _SIZES])
+    bench.say("", _sizing(runs.median([*loads][-1], "server_us"), redis_us, race))
     return []
 
 
-def _sizing(runs, loads, race):
-    small, _, kept = runs
-    measured = {loads[column].rooms * 4: column for column in (small, kept)}
-
-    def redis_cores(racers, column):
-        return racers * _PACE * (runs.median(column, "redis_us") + race["us"] / race["moves"]) / 1e6
-
-    rows = [["racers", "moves/s", "nodes", "Redis, % of a core", "Redis MiB/hour", "basis"]]
-    for racers in sorted({*measured, *_SIZES}):
-        column, moves = measured.get(racers, kept), racers * _PACE
+def _sizing(server_us, redis_us, race):
+    """`redis_us` is what a move costs Redis at each rate. Its share of a whole race's cost is added."""
+    rows = [["racers", "moves/s", "nodes", "Redis, % of a core: moves", "with whole races", "Redis MiB/hour"]]
+    for moves, each in redis_us.items():
         figures = [
-            racers,
+            round(moves / _PACE),
             round(moves),
-            math.ceil(moves * runs.median(column, "server_us") / 1e6 / _HEADROOM),
-            100 * redis_cores(racers, column),
+            math.ceil(moves * server_us / 1e6 / _HEADROOM),
+            moves * each / 1e4,
+            moves * (each + race["us"] / race["moves"]) / 1e4,
             moves * 3600 / race["moves"] * race["kib"] / 1024,
         ]
-        rows.append([*map(number, figures), "measured" if racers in measured else "extrapolated"])
-    ends = f"{round(_HEADROOM / redis_cores(1, kept), -3):,.0f}"
-    return [
-        table(rows),
-        "  Measured: moves at that size, plus the cost of whole races from the lines above.",
-        f"  Extrapolated: a straight line through {kept}. It leaves out that",
-        "  batches grow with load, which helps, and that every node hears all wake-ups, which does not.",
-        f"  At {_HEADROOM:.0%} of a core, which is also what a node is given, one Redis ends near {ends}",
-        "  racers. Finished races are kept, so its memory can end it sooner.",
-    ]
+        rows.append([*map(number, figures)])
+    return table(rows)

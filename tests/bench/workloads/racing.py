@@ -14,8 +14,15 @@ def moves(bench):
     load = steady(bench)
     bench.say(f"{load.rooms} rooms of 4 who see each other's boards, {load.rate:,.0f} moves/s")
     runs = bench.compare(load)
+    lags = [runs.ratio("rival_p50_ms"), runs.ratio("rival_p99_ms")]
     return [
         Headline("CPU per move, over Colyseus's", runs.ratio("server_us"), key="cpu_ratio"),
+        Headline("the same with our Redis counted", runs.ratio("with_redis_us"), key="cpu_with_redis_ratio"),
+        Headline(
+            "a rival's lag over Colyseus's, the worse of p50 and p99",
+            lags[0] and max(lags),
+            key="rival_lag_ratio",
+        ),
         Headline("acknowledgement p99, ms", runs.median("ours", "ack_p99_ms"), key="ack_p99_ms"),
     ]
 
