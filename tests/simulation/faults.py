@@ -5,6 +5,7 @@ import contextlib
 import math
 
 from freecell_server.features.rooms.rules import events as ev
+from freecell_server.features.tournaments.rules import events as tournament_ev
 from freecell_server.features.trials.rules import events as trial_ev
 from freecell_server.store import Append, Put, Rank, Schedule, Unrank
 from tests.simulation.history import events_in
@@ -163,6 +164,12 @@ _VOID_COMMITS = {
     "a race's restoring": (_writes(Unrank, "voided-by:"), 2),
     "the rating of a race again": (_writes(Unrank, "rate-again"), 3),
 }
+_STAGE_COMMITS = {
+    "a date's opening": (_writes(Put, "schedule:"), 3),
+    "a correction": (_logs(tournament_ev.Voided), 2),
+    "a source's end": (_logs(tournament_ev.Finished), 2),
+    "a list of qualifiers": (_logs(tournament_ev.SourceNoted), 3),
+}
 _AIMED = [
     crash,
     crash,
@@ -200,6 +207,10 @@ def aim_at_trials(world):
 
 def aim_at_voids(world):
     _aim_at_some(world, world.dice("faults aimed at voids"), _VOID_COMMITS)
+
+
+def aim_at_stages(world):
+    _aim_at_some(world, world.dice("faults aimed at stages"), _STAGE_COMMITS)
 
 
 def _aim_at_some(world, random, commits):

@@ -122,8 +122,8 @@ class TrialHistory:
 
 
 def events_in(write):
-    """What a write adds to the log of a race or a trial."""
-    decode = {"race": _decode, "trial": TRIAL_MACHINE.decode}
+    """What a write adds to the log of a race, a tournament or a trial."""
+    decode = {"race": _decode, "tournament": TOURNAMENT_MACHINE.decode, "trial": TRIAL_MACHINE.decode}
     kind = write.key.partition(":")[0] if isinstance(write, Append) else None
     return decode[kind](write.data) if kind in decode else []
 

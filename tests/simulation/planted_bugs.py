@@ -26,7 +26,9 @@ from freecell_server.features.rooms import routes as room_routes
 from freecell_server.features.rooms.rules import deadlines, decide, ghosts, roll_call, sight, standings, views
 from freecell_server.features.rooms.rules import events as ev
 from freecell_server.features.rooms.rules.commands import Unseal
+from freecell_server.features.schedules.service import Schedules
 from freecell_server.features.tournaments import referee
+from freecell_server.features.tournaments.rules import qualifying
 from freecell_server.features.trials.daily import DailyDeal
 from freecell_server.features.trials.referee import Referee
 from freecell_server.features.trials.rules import attempts, entries
@@ -348,6 +350,21 @@ def allow_any_pace(patch):
     patch(standings, "is_too_fast", lambda *_: False)
 
 
+def open_an_event_before_marking_its_date(patch):
+    write = Schedules.write
+
+    async def in_two_commits(self, commit, schedule):
+        await self._runtime.writer.commit(Commit(commit.writes))
+        return await write(self, Commit(versions=commit.versions), schedule)
+
+    patch(Schedules, "write", in_two_commits)
+
+
+def keep_the_first_qualifiers_after_a_correction(patch):
+    change = qualifying._change_list
+    patch(qualifying, "_change_list", lambda t, command, now: [] if t.seeds else change(t, command, now))
+
+
 PLANTED = [
     (tell_nobody_that_they_are_the_last_left, "everyone_sees_the_order_that_gives_the_places", "race"),
     (show_a_winner_as_last, "everyone_sees_the_order_that_gives_the_places", "race"),
@@ -391,6 +408,8 @@ PLANTED = [
     (leave_a_disqualification_to_the_node_that_took_it, "each_try_is_scored_once", "trial"),
     (open_a_daily_deal_without_checking_the_latest, "each_day_has_one_daily_deal", "midnight"),
     (open_only_the_first_daily_deal, "each_day_has_one_daily_deal", "midnight"),
+    (open_an_event_before_marking_its_date, "each_date_opens_once", "stages"),
+    (keep_the_first_qualifiers_after_a_correction, "a_later_stage_has_the_top_of_its_source", "stages"),
 ]
 """Each bug, its checker, and the scenario that it is looked for in."""
 

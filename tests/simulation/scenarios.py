@@ -1,4 +1,4 @@
-"""What is played in a run: a race, a tournament, some quick races or a trial, with faults throughout."""
+"""What is played in a run: a race, a tournament, quick races, a trial or stages, with faults throughout."""
 
 import asyncio
 import math
@@ -15,6 +15,7 @@ from tests.simulation.checkers.queue import OFFER_SECONDS
 from tests.simulation.history import seconds_until
 from tests.simulation.people import Person
 from tests.simulation.queuers import Queuer
+from tests.simulation.secretary import Secretary
 from tests.simulation.trialists import Organiser, Stranger, Trialist
 
 _LONGEST_SECONDS = 1000
@@ -22,8 +23,12 @@ _LONGEST_SECONDS = 1000
 _CATCH_UP_SECONDS = 30
 _QUICK_SECONDS = 120
 _HOUR = 3600
-KINDS = {"race": 50, "tournament": 16, "quick": 14, "trial": 13, "midnight": 7}
-"""Each scenario's share of the runs. `midnight` is a trial during which the daily deal changes."""
+_NEAR_SECONDS = 30
+KINDS = {"race": 50, "tournament": 16, "quick": 14, "trial": 13, "midnight": 7, "stages": 0}
+"""Each scenario's share of the runs. `midnight` is a trial during which the daily deal changes.
+
+`stages` is played only when it is asked for.
+"""
 _MODERATED = 0.5
 """The share of runs in which something is voided, among those with races that can count."""
 
@@ -40,6 +45,8 @@ async def play(world, *, kind=None, strike=faults.strike):
         await _play_quick_races(world, random, strike)
     elif kind in ("trial", "midnight"):
         await _play_trial(world, random, strike)
+    elif kind == "stages":
+        await _play_stages(world, random, strike)
     else:
         await (_set_up_tournament if kind == "tournament" else _set_up_race)(world, random)
         world.make_durable()
@@ -48,7 +55,7 @@ async def play(world, *, kind=None, strike=faults.strike):
     await _until(lambda: _everyone_is_done(world), _CATCH_UP_SECONDS)
 
 
-async def _settle(world):
+async def _settle(world, may_stay=lambda job: False):
     """Everything that is not over has a job due, and so has everything that follows from an end."""
 
     def is_for_tomorrow(job):
@@ -56,7 +63,7 @@ async def _settle(world):
 
     def is_settled():
         is_calm = world.loop.now > world.calm_at and all(each.done() for each in world.errands)
-        return is_calm and all(map(is_for_tomorrow, world.store.due))
+        return is_calm and all(is_for_tomorrow(job) or may_stay(job) for job in world.store.due)
 
     if world.settled_at == math.inf:
         await _until(is_settled, _LONGEST_SECONDS)
@@ -213,6 +220,29 @@ async def _play_trial(world, random, strike):
     await asyncio.gather(*map(strike_before, [f"trial:{code}"] + ["daily"] * world.passes_midnight))
     await _settle(world)
     await stranger.on_new_device(stranger.read_final_standings, code)
+
+
+async def _play_stages(world, random, strike):
+    """A schedule opens three dates, while a tournament that feeds another is decided and corrected."""
+    players = [Person(world, f"entrant{number}") for number in range(3)]
+    secretary = Secretary(world, "secretary")
+    source = await secretary.on_new_device(secretary.plan)
+    await asyncio.gather(*(player.on_new_device(player.enter, source) for player in players))
+    await secretary.on_new_device(secretary.schedule, source)
+    world.make_durable()
+    secretary.on_new_device(secretary.organise, source)
+    secretary.on_new_device(secretary.decide, source)
+    world.errands.append(secretary.on_new_device(secretary.reverse, source))
+    faults.aim_at_stages(world)
+    await strike(world)
+
+    def is_far_off(job):
+        """A schedule always has a next date, and the events that it opens start hours later."""
+        return (
+            job.startswith(("schedule:", "tournament:")) and seconds_until(world.store, job) > _NEAR_SECONDS
+        )
+
+    await _settle(world, is_far_off)
 
 
 def _everyone_is_done(world):

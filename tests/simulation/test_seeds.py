@@ -3,11 +3,13 @@
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from tests.simulation.run import simulate
+from tests.simulation.scenarios import play
 
 SEEDS, AT_A_TIME = 100, 25
 
@@ -21,6 +23,11 @@ def test_promises_hold(first):
         rated += "leaderboard" in run.world.store.rankings
     assert {seed: violations for seed, violations in found.items() if violations} == {}
     assert rated >= AT_A_TIME // 8, "too few of these seeds put ratings to the test"
+
+
+def test_schedules_and_stages_hold():
+    found = {seed: simulate(seed, partial(play, kind="stages")).violations for seed in range(1, 6)}
+    assert {seed: violations for seed, violations in found.items() if violations} == {}
 
 
 def test_seed_replays_exactly_in_another_process_whatever_ran_before_it():

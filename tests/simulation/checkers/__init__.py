@@ -13,6 +13,7 @@ from tests.simulation.checkers import (
     scores,
     seal,
     secrecy,
+    stages,
     viewers,
 )
 
@@ -45,4 +46,6 @@ CHECKERS = [
     seal.a_trial_is_sealed_until_its_close,
     scores.each_try_is_scored_once,
     daily.each_day_has_one_daily_deal,
+    stages.each_date_opens_once,
+    stages.a_later_stage_has_the_top_of_its_source,
 ]

@@ -19,6 +19,8 @@ def brackets_end(world, races):
         tournament = reduce(machine.evolve, events[1:], machine.begin(events[0]))
         if tournament.phase == "cancelled" and not tournament.matches:
             continue  # Too few were left to start it.
+        if tournament.is_signing_up and (tournament.series or tournament.settings.qualify_from):
+            continue  # Nobody starts a schedule's events or a later stage, which have checkers of their own.
         if tournament.phase != "finished":
             yield f"{key} is still {tournament.phase}"
             continue
