@@ -40,7 +40,7 @@ class Brackets:
         if t.settings.format in ("single", "double") and in_trees:
             parts = [part for stages in _TREES for part in self._trees(stages)]
         else:
-            parts = [self._cards(each) for each in _rounds(t.matches)]
+            parts = [self._cards(part) for each in _rounds(t.matches) for part in _by_group(each)]
         return [line for part in parts if part for line in (Text(), *part)][1:]
 
     def _trees(self, stages: Sequence[str]) -> Iterator[list[Text]]:
@@ -137,6 +137,11 @@ class Brackets:
 def _rounds(matches: Sequence[Match]) -> list[list[Match]]:
     ordered = sorted(matches, key=lambda match: (match.round, match.number))
     return [list(each) for _, each in itertools.groupby(ordered, lambda match: match.round)]
+
+
+def _by_group(matches: Sequence[Match]) -> list[list[Match]]:
+    """One round's matches. Each group's have a title of their own."""
+    return [list(each) for _, each in itertools.groupby(matches, lambda match: match.title)]
 
 
 def _label(match: Match) -> Text:

@@ -259,6 +259,8 @@ async def test_an_invited_player_enters_and_is_taken_from_their_group_to_the_kno
         await screen.shows("r ready")
         screen.type("q")
         await screen.shows("GROUP A", "GROUP B", "g knockout")
+        drawn = [line.plain for line in Brackets(groups.info, 80).lines()]
+        assert {"Group A, round 1", "Group B, round 1"} <= set(drawn)
         for match in groups.info.matches:
             await give(groups, match.id, min(match.players))
         await screen.shows("You have qualified. Place 1 in group A.")
