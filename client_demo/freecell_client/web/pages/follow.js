@@ -3,8 +3,9 @@
 import { Refusal, roomCode } from "../net/protocol.js";
 import { chatPanel } from "../room/chat.js";
 import { watchStage } from "../room/watch.js";
+import { knockoutOf } from "../state/groups.js";
 import { identity } from "../state/identity.js";
-import { tournamentCasterKeys } from "../state/organising.js";
+import { shareCasterKey, tournamentCasterKeys } from "../state/organising.js";
 import { Room } from "../state/room.js";
 import { follow } from "../state/tournament.js";
 import { Coverage } from "../streams/coverage.js";
@@ -12,7 +13,7 @@ import { gamePicker } from "../streams/game-picker.js";
 import { interval } from "../streams/between-games.js";
 import { fill, h, redrawing, setText, within } from "../ui/dom.js";
 import { loading, showFailure } from "../ui/layout.js";
-import { setTitle, takeSecret } from "../ui/router.js";
+import { navigate, setTitle, takeSecret } from "../ui/router.js";
 import { toast } from "../ui/toast.js";
 
 /**
@@ -65,6 +66,8 @@ function show(el, t, signal) {
   );
   /** @type {{ room: Room, life: AbortController } | null} */
   let shown = null;
+  const knockout = knockoutOf(t, signal, draw);
+  shareCasterKey(t.info);
 
   function draw() {
     if (identity()?.token !== token) {
@@ -72,6 +75,8 @@ function show(el, t, signal) {
       token = identity()?.token;
       t.connection.renew();
     }
+    const next = knockout();
+    if (next?.info.matches.length) return navigate(`/t/${next.code}/live`, { replace: true });
     const { games } = coverage;
     if (!games || t.connection.state !== "online") return;
     const own = games.find((game) => ["waiting", "racing"].includes(ownSeat(game)?.status ?? ""));

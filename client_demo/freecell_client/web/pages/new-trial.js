@@ -32,7 +32,7 @@ export function newTrialPage({ el }) {
     h("details", "panel", h("summary", null, "More settings"), fields.rest),
     button("Create the trial", null, { kind: "primary large" }),
   );
-  const forgetDraft = keepDraft(creating, "trial");
+  const forgetDraft = keepDraft(creating, `trial${fields.from}`);
   const heading = pageHead("New time trial", "The deals are secret from you too, so you can play.");
   fill(el, h("div", "page narrow new-event", heading, creating));
 }

@@ -1,17 +1,21 @@
 /** A tournament's page, live from registration to the champion. */
 
 import { Refusal, roomCode } from "../net/protocol.js";
-import { claimKeys, tournamentCasterKeys } from "../state/organising.js";
+import { chatPanel } from "../room/chat.js";
+import { knockoutOf } from "../state/groups.js";
+import { claimKeys, shareCasterKey, tournamentCasterKeys } from "../state/organising.js";
 import { follow } from "../state/tournament.js";
 import { tickDeadlines } from "../ui/deadline.js";
 import { organiserControls } from "../tournament/organiser-controls.js";
 import { autoJoin, ownTournaments } from "../tournament/auto_join.js";
 import { head } from "../tournament/head.js";
 import { tabs } from "../tournament/tabs.js";
+import { descriptionPanel } from "../ui/description.js";
 import { fill, h, redrawing } from "../ui/dom.js";
 import { loading, showFailure } from "../ui/layout.js";
 import { placeLinks } from "../ui/reporting.js";
 import { setTitle, takeSecret } from "../ui/router.js";
+import { extrasPane } from "./event-extras.js";
 
 /**
  * @import { Tournament } from "../state/tournament.js"
@@ -56,7 +60,16 @@ export async function tournamentPage({ el, params, signal }) {
 /** @param {HTMLElement} el @param {Tournament} t @param {AbortSignal} signal */
 function show(el, t, signal) {
   const { chosen, tab, top } = bookmark?.code === t.code ? bookmark : { chosen: {}, tab: null, top: 0 };
-  const context = { t, signal, chosen, tab: new URLSearchParams(location.search).get("tab") ?? tab };
+  const context = {
+    t,
+    signal,
+    chosen,
+    tab: new URLSearchParams(location.search).get("tab") ?? tab,
+    chat: chatPanel(t, "tournament"),
+    knockout: knockoutOf(t, signal, changed),
+  };
+  const description = descriptionPanel((text) => t.ask({ t: "describe", text }), signal);
+  const extras = extrasPane("tournament", t.code, signal);
   const page = h("div", "page tournament");
   /** @type {import("../tournament/rounds.js").Pane[]} */
   let panes = [];
@@ -64,7 +77,8 @@ function show(el, t, signal) {
   const layOut = redrawing(page, () => {
     setTitle(t.info.name);
     panes = [head, organiserControls, tabs].map((pane) => pane(context));
-    return [...panes.map((pane) => pane.el), links];
+    const [banner, controls, body] = panes.map((pane) => pane.el);
+    return [banner, description.el, controls, extras.el, body, links];
   });
   let frame = 0;
 
@@ -83,6 +97,11 @@ function show(el, t, signal) {
       standings.some((each) => each.game_difference !== null),
     ]);
     for (const pane of panes) pane.update();
+    description.update(settings.description, t.isOrganiser);
+    // During play the matches come first.
+    const next = t.info.phase === "running" ? links : panes[2].el;
+    if (extras.el.nextSibling !== next) next.before(extras.el);
+    extras.update(t.isOrganiser, t.isOver, t.isSigningUp && t.info.starts_at !== null);
     // A row that moves to another place in a table loses the focus on the way.
     const twin = key && document.activeElement === document.body && page.querySelector(`[data-key="${key}"]`);
     if (twin instanceof HTMLElement) twin.focus({ preventScroll: true });
@@ -94,6 +113,8 @@ function show(el, t, signal) {
     frame ||= requestAnimationFrame(draw);
   }
 
+  shareCasterKey(t.info);
+  t.joinChat();
   fill(el, page);
   draw();
   changed();

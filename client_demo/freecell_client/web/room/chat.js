@@ -1,4 +1,4 @@
-/** A room's chat. One is made for the whole stay, so a half-typed line survives the start and the end. */
+/** A room's or an event's chat. One is made for the whole stay, so a half-typed line survives the start and the end. */
 
 import { about } from "../net/api.js";
 import { needModule } from "../net/modules.js";
@@ -9,18 +9,22 @@ import { requireName } from "../ui/naming.js";
 import { hueOf } from "../ui/people.js";
 
 /**
- * @import { ChatLine } from "../net/types.js"
- * @import { Room } from "../state/room.js"
+ * @import { ChatLine, PlaceKind, Player, Request } from "../net/types.js"
+ * @typedef {object} Place Where people talk.
+ * @property {string} code
+ * @property {Player | null} player
+ * @property {ChatLine[]} chat
+ * @property {(request: Request) => Promise<unknown>} ask
  */
 
-/** @param {Room} room @param {ChatLine} line */
-function speaker(room, line) {
+/** @param {Place} place @param {PlaceKind} kind @param {ChatLine} line */
+function speaker(place, kind, line) {
   const { n, at, name, player } = line;
   async function openMenu() {
     /** @type {typeof import("../account/line-menu.js")} */
     const { openLineMenu } = await needModule("account/line-menu.js");
     if (document.querySelector("dialog[open]")) return;
-    openLineMenu({ kind: "room", code: room.code, n, at }, line, player === room.player?.id);
+    openLineMenu({ kind, code: place.code, n, at }, line, player === place.player?.id);
   }
   return h(
     "button",
@@ -34,13 +38,13 @@ function speaker(room, line) {
   );
 }
 
-/** @param {Room} room */
-export function chatPanel(room) {
+/** @param {Place} place @param {PlaceKind} kind */
+export function chatPanel(place, kind = "room") {
   const log = h("div", { class: "chat-log", role: "log", "aria-label": "Chat messages", tabindex: 0 });
   const draw = keyedList(
     log,
     (/** @type {ChatLine} */ line) => `${lineKey(line)} ${line.name}`,
-    (line) => ({ el: h("p", null, speaker(room, line), " ", h("bdi", null, line.text)) }),
+    (line) => ({ el: h("p", null, speaker(place, kind, line), " ", h("bdi", null, line.text)) }),
   );
   const input = h("input", { "aria-label": "Message", placeholder: "Say something", autocomplete: "off" });
   about().then(({ limits }) => (input.maxLength = limits.max_chat_length));
@@ -51,7 +55,7 @@ export function chatPanel(room) {
     const text = input.value;
     if (!text.trim() || !(await requireName())) return;
     input.value = "";
-    await room.ask({ t: "say", text }).catch((error) => {
+    await place.ask({ t: "say", text }).catch((error) => {
       input.value ||= text;
       throw error;
     });
@@ -77,8 +81,8 @@ export function chatPanel(room) {
     /** Call after moving `el`, which loses its scroll position. */
     follow,
     update() {
-      if (room.chat === drawn) return;
-      drawn = room.chat;
+      if (place.chat === drawn) return;
+      drawn = place.chat;
       draw(drawn);
       follow();
     },

@@ -15,7 +15,9 @@ export function roundsOf(matches) {
   const rounds = new Map();
   for (const match of matches.filter(({ stage }) => stage !== "third")) {
     const key = `${match.stage}-${match.round}`;
-    const round = rounds.get(key) ?? { key, title: match.title, matches: [] };
+    // A league match's own title may name its group.
+    const title = match.stage === "league" ? `Round ${match.round}` : match.title;
+    const round = rounds.get(key) ?? { key, title, matches: [] };
     round.matches.push(match);
     rounds.set(key, round);
   }

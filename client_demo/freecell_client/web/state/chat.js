@@ -1,4 +1,4 @@
-/** A room's chat lines. Their numbers can begin again, so a line is known by its number and its time. */
+/** A chat's lines. Their numbers can begin again, so a line is known by its number and its time. */
 
 /** @import { ChatLine } from "../net/types.js" */
 

@@ -5,7 +5,7 @@ import { askAsPlayer } from "./hosting.js";
 import { StoredMap } from "./storage.js";
 
 /**
- * @import { Created, ReadRoster, Roster, TournamentSettings } from "../net/types.js"
+ * @import { Created, ReadRoster, Roster, TournamentInfo, TournamentSettings } from "../net/types.js"
  * @typedef {Pick<ReadRoster, "name_column" | "seed_column" | "encoding">} RosterChoices
  */
 
@@ -21,11 +21,20 @@ export const claimKeys = new StoredMap("claim-keys", 10);
  * Rejects with a Refusal.
  * @param {Partial<TournamentSettings>} settings
  * @param {string[]} roster
+ * @param {string[]} invited
  */
-export async function createTournament(settings, roster) {
-  const created = /** @type {Created} */ (await askAsPlayer({ t: "create_tournament", settings, roster }));
+export async function createTournament(settings, roster, invited) {
+  const created = /** @type {Created} */ (
+    await askAsPlayer({ t: "create_tournament", settings, roster, invited })
+  );
   tournamentCasterKeys.set(created.code, created.caster_key);
   return created;
+}
+
+/** One caster key serves both a group stage and its knockout. @param {TournamentInfo} info */
+export function shareCasterKey({ tournament, next_stage, group_stage }) {
+  const [key, other] = [tournamentCasterKeys.get(tournament), next_stage ?? group_stage];
+  if (key && other) tournamentCasterKeys.set(other, key);
 }
 
 /**

@@ -1,17 +1,21 @@
 /** Following a tournament, to watch, play in or organise it. It reconnects by itself, and draws nothing. */
 
 import { Connection } from "../net/connection.js";
+import { withLines } from "./chat.js";
 import { greet, identityEvents } from "./identity.js";
 import { patched } from "./tournament-patch.js";
 
 /**
- * @import { Match, Message, Player, Request, Standing, TournamentInfo }
+ * @import { ChatLine, Match, Message, Player, Request, Standing, TournamentInfo }
  *   from "../net/types.js"
  */
 
 export class Tournament {
   /** @type {Player | null} */
   player = null;
+  /** Empty until `joinChat`. @type {ChatLine[]} */
+  chat = [];
+  #wantsChat = false;
   /** @type {TournamentInfo | null} */
   #info = null;
   /** @type {Map<string, Match>} */
@@ -28,6 +32,7 @@ export class Tournament {
       enter: async (wire) => {
         this.player = await greet(wire);
         await wire.request({ t: "follow", compact: true });
+        if (this.#wantsChat) await wire.request({ t: "chat" });
       },
       receive: (message) => this.#receive(message),
       changed: () => this.#changes.dispatchEvent(new Event("change")),
@@ -86,6 +91,13 @@ export class Tournament {
     return this.connection.request(request);
   }
 
+  joinChat() {
+    if (this.#wantsChat) return;
+    this.#wantsChat = true;
+    // If this fails, the next connection asks again.
+    this.ask({ t: "chat" }).catch(() => {});
+  }
+
   close() {
     this.#life.abort();
     this.connection.close();
@@ -93,6 +105,10 @@ export class Tournament {
 
   /** @param {Message} message */
   #receive(message) {
+    if (message.t === "chat") {
+      this.chat = withLines(this.chat, message.lines, message.hidden);
+      this.#changes.dispatchEvent(new Event("change"));
+    }
     if (message.t !== "tournament" && message.t !== "tournament_patch") return;
     const info = message.t === "tournament" ? message.tournament : patched(this.info, message);
     this.#info = info;

@@ -25,6 +25,9 @@ export function interval(t, pinned, ownRace) {
   const actions = [
     ownRace && linkButton("Go to your race", `/r/${ownRace}`, { kind: "primary large", key: "race" }),
     linkButton("Tournament", `/t/${t.code}`, { icon: "trophy", kind: "large", key: "tournament" }),
+    t.info.phase === "finished" &&
+      t.info.next_stage &&
+      linkButton("Knockout", `/t/${t.info.next_stage}`, { icon: "arrow", kind: "large", key: "knockout" }),
   ];
   return [
     h(
@@ -47,6 +50,9 @@ function wordsFor(t, pinned, ownRace) {
   const { phase, paused, champion } = t.info;
   if (ownRace) return ["You are racing", "This page shows no boards until your own game is over."];
   if (phase === "cancelled") return ["The tournament was cancelled", "There will be no more games."];
+  if (phase === "finished" && t.info.next_stage) {
+    return ["The groups are over", "This page goes on to the knockout when that starts."];
+  }
   if (phase === "finished") {
     const title =
       champion === null ? "The tournament is over" : [h("bdi", null, champion), " is the champion"];

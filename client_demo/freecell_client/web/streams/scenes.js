@@ -1,5 +1,6 @@
 /** What an overlay says of a race or of a tournament, as plain data. */
 
+import { byGroup } from "../state/groups.js";
 import { gamesScore, pointsWords } from "../tournament/wording.js";
 import { clock, counted, outcome } from "../ui/wording.js";
 
@@ -24,6 +25,9 @@ import { clock, counted, outcome } from "../ui/wording.js";
  * @property {string} [champion]
  * @property {Line[]} lines
  */
+
+/** Groups are shown in turn, each for this long. */
+const GROUP_MS = 8000;
 
 /** @param {string} title @returns {Scene} */
 export const plainScene = (title) => ({ eyebrow: "FreeCell Race", title, lines: [] });
@@ -87,12 +91,22 @@ export function tournamentScene(t) {
     finished: "Final standings",
     cancelled: "Cancelled",
   }[phase];
+  const groups = byGroup(standings).filter(([group]) => group);
+  const [group, rows] = groups.length
+    ? groups[Math.floor(t.connection.now() / GROUP_MS) % groups.length]
+    : [null, standings];
   return {
     eyebrow: name,
-    title,
+    title: group
+      ? `Group ${group}: ${title.toLowerCase()}`
+      : t.info.awaits_qualifiers
+        ? "Waiting for the qualifiers"
+        : t.isSigningUp && t.info.group_stage
+          ? "Qualified"
+          : title,
     caption: t.isSigningUp ? counted(standings.length, "player") : paused && !t.isOver ? "Paused" : "",
     champion: champion ?? "",
-    lines: standings.map((standing) => entrantLine(t, standing)),
+    lines: rows.map((standing) => entrantLine(t, standing)),
   };
 }
 

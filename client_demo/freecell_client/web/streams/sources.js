@@ -1,6 +1,7 @@
 /** Where an overlay's scenes come from: a room and its rematches, or a tournament and its games. */
 
 import { refusedAs } from "../net/protocol.js";
+import { knockoutOf } from "../state/groups.js";
 import { follow } from "../state/tournament.js";
 import { within } from "../ui/dom.js";
 import { Coverage } from "./coverage.js";
@@ -9,6 +10,7 @@ import { WatchedRoom } from "./watched-room.js";
 import { plainScene, raceScene, tournamentScene } from "./scenes.js";
 
 /**
+ * @import { Refusal } from "../net/protocol.js"
  * @import { Scene } from "./scenes.js"
  * @typedef {() => Scene | null} Source Gives the scene of the moment, or null if there is none yet.
  */
@@ -84,13 +86,22 @@ function roomSource(code, signal) {
   };
 }
 
-/** @param {string} code @param {string | null} pinned @param {AbortSignal} signal */
+/**
+ * From a group stage it goes on to the knockout, once that has begun.
+ * @param {string} code
+ * @param {string | null} pinned
+ * @param {AbortSignal} signal
+ * @returns {{ failure(): Refusal | null, scene: Source }}
+ */
 function tournamentSource(code, pinned, signal) {
   const t = follow(code, signal);
   /** @type {Coverage | null} */
   let coverage = null;
   /** @type {ReturnType<typeof look> | null} */
   let shown = null;
+  const knockout = knockoutOf(t, signal, () => {});
+  /** @type {ReturnType<typeof tournamentSource> | null} */
+  let later = null;
 
   function cut() {
     const race = coverage?.game?.race;
@@ -100,9 +111,12 @@ function tournamentSource(code, pinned, signal) {
   }
 
   return {
-    failure: () => t.connection.failure,
+    failure: () => t.connection.failure ?? later?.failure() ?? null,
     scene() {
       if (!t.isKnown) return null;
+      const next = knockout();
+      if (next?.info.matches.length) later ??= tournamentSource(next.code, null, signal);
+      if (later) return later.scene();
       coverage ??= new Coverage(t, signal, cut, { pinned });
       return shown ? sceneOf(shown.room) : coverage.games && tournamentScene(t);
     },

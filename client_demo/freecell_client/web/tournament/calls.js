@@ -31,6 +31,7 @@ const LOSSES = {
   absent: "You did not check in, so it started without you.",
   no_show: "You were not there in time, and lost your match.",
   lost: "You lost your match.",
+  cut: "The groups are over, and you are not in the knockout.",
 };
 
 /** By tournament. Stored, so that a browser that was closed at the deadline still tells. @type {StoredMap<Summons>} */
@@ -45,6 +46,12 @@ const drawLosses = redrawing(lossRows, (/** @type {[string, Loss][]} */ all) => 
 export function showLosses() {
   if (!lossRows.isConnected) noticeBar.append(lossRows);
   drawLosses(losses.entries());
+}
+
+/** It is taken back if they come in as a reserve. @param {Tournament} knockout */
+export function showMissedCut({ code, info }) {
+  losses.set(code, { match: null, race: null, name: info.name, how: "cut" });
+  showLosses();
 }
 
 /**

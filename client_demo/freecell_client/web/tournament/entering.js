@@ -79,6 +79,9 @@ function claimOffer(t, { name, status }) {
   return { words, step: "claim" };
 }
 
+/** @param {Tournament} t */
+const isInvited = (t) => t.info.invited.some(({ id }) => id === t.player?.id);
+
 /** @param {Tournament} t @param {ClaimState} claim @returns {Offer} */
 function offer(t, claim) {
   const { me, info } = t;
@@ -91,7 +94,8 @@ function offer(t, claim) {
   if (claim.isPending) return { words: "Checking your link…", step: null };
   if (claim.entrant) return claimOffer(t, claim.entrant);
   if (!t.isSigningUp) {
-    const canEnter = info.accepts_entries && (me ? me.status === "absent" : info.settings.open);
+    const canEnter =
+      info.accepts_entries && (me ? me.status === "absent" : info.settings.open || isInvited(t));
     return canEnter
       ? { words: "There is still time to join from the next round.", step: "enter" }
       : { words: "", step: null };
@@ -103,14 +107,31 @@ function offer(t, claim) {
     }
     const words = me.checked_in
       ? `You are checked in${as}. Keep this site open, and you will be taken to your first match.`
-      : `You are registered${as}. Keep this site open: you will be called to any check-in, and to your matches.`;
+      : `${me.qualified ? "You have qualified" : "You are registered"}${as}. Keep this site open: you will be called to any check-in, and to your matches.`;
     return { words, step: null };
   }
   const own = ownRosterName(t);
   if (own) return { words: `${own.name} is on the roster. If that is you, take the place.`, step: "enter" };
-  if (!info.settings.open) {
+  if (isInvited(t) && info.accepts_entries) {
+    return { words: "You are invited. Enter, and you will be taken to each of your matches.", step: "enter" };
+  }
+  if (!info.settings.open && !isInvited(t)) {
+    // The server's notice says whom it is waiting for.
+    if (info.awaits_qualifiers) return { words: "", step: null };
+    if (info.settings.qualify_from) {
+      const source = info.group_stage
+        ? "the groups"
+        : `an earlier ${info.settings.qualify_from.split(":")[0]}`;
+      return { words: `It is for those who qualify from ${source}.`, step: null };
+    }
+    if (!info.standings.some((each) => each.roster)) {
+      const advice = t.isOrganiser
+        ? "Invite players by name, or add a roster."
+        : "Ask the organiser for one.";
+      return { words: `Entry is by invitation. ${advice}`, step: null };
+    }
     const words = t.isOrganiser ? "Give each player their claim link." : "Ask the organiser for your link.";
-    return { words: `Only the roster plays. ${words}`, step: null };
+    return { words: `Only the roster and the invited play. ${words}`, step: null };
   }
   if (!info.accepts_entries) return { words: "Every place is taken. Stay to watch.", step: null };
   const words = t.isOrganiser
@@ -147,12 +168,13 @@ export function entering({ t }) {
   const drawActions = redrawing(
     actions,
     (
-      /** @type {[Offer["step"], boolean, boolean, string | undefined, string | false]} */ [
+      /** @type {[Offer["step"], boolean, boolean, string | undefined, string | false, boolean]} */ [
         step,
         isOrganiser,
         ,
         name,
         own,
+        invited,
       ],
     ) => {
       const stay = own && button(`Stay as ${own}`, keepName, { kind: "large claim", key: "stay" });
@@ -169,7 +191,7 @@ export function entering({ t }) {
           key: "enter",
         });
       }
-      const label = isOrganiser ? "Play too" : "Register";
+      const label = invited ? "Enter" : isOrganiser ? "Play too" : "Register";
       const look = { kind: isOrganiser ? "small" : "primary large", key: "enter" };
       if (identity()) return button(label, enter, look);
       const input = nameInput();
@@ -198,6 +220,7 @@ export function entering({ t }) {
       offered.step === "enter" && identity() !== null,
       claim.entrant?.name,
       own,
+      isInvited(t),
     ]);
   }
   return { el, update };
@@ -205,6 +228,11 @@ export function entering({ t }) {
 
 /** @param {Tournament} t */
 export async function withdraw(t) {
+  if (t.isSigningUp && t.me?.qualified) {
+    const outcome = "It goes to the first reserve, if there is one.";
+    if (await confirmed("Decline your place?", outcome, "Decline")) await t.ask({ t: "withdraw" });
+    return;
+  }
   const detail = !t.isSigningUp
     ? "Your opponents get walkovers, and only an organiser can bring you back."
     : t.me?.roster

@@ -130,7 +130,7 @@ export function gameLobby(room, chat, signal) {
 function whatNext(room, signal) {
   if (!room.player) return null;
   const t = follow(gameOf(room).tournament, signal);
-  const { el, update } = outlook(t, room.code);
+  const { el, update } = outlook(t, signal, room.code);
   t.listen(update, signal);
   update();
   return el;

@@ -6,13 +6,14 @@ import { tournamentCasterKeys } from "../state/organising.js";
 import { button, copyField, linkButton } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, redrawing } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { invitationPanel } from "../ui/invitation.js";
 import { avatar, tag } from "../ui/people.js";
 import { counted, day, moment, ordinal } from "../ui/wording.js";
 import { deadline } from "../ui/deadline.js";
 import { entering, giveNameBack, withdraw } from "./entering.js";
 import { outlook } from "./outlook.js";
-import { formatName, phaseTag, pointsWords } from "./wording.js";
+import { formatName, phaseTag, pointsWords, upNextTag } from "./wording.js";
 
 /**
  * @import { Standing } from "../net/types.js"
@@ -27,12 +28,14 @@ const COUNTED_DOWN_MS = 12 * 3600 * 1000;
 export function head(context) {
   const { t } = context;
   const [eyebrow, facts, actions] = [h("p", "eyebrow"), h("p", "facts muted"), h("div", "row")];
-  const [entry, own, side] = [entering(context), outlook(t), h("div", "head-side")];
+  const [entry, own, side] = [entering(context), outlook(t, context.signal), h("div", "head-side")];
   const { name, settings } = t.info;
 
   const drawEyebrow = redrawing(eyebrow, () => [
-    phaseTag(t.info.phase, t.info.paused),
-    formatName(settings.format),
+    t.info.group_stage && t.info.phase === "registration"
+      ? upNextTag()
+      : phaseTag(t.info.phase, t.info.paused),
+    t.info.next_stage ? "Group stage" : formatName(settings.format),
     t.connection.state === "reconnecting" && tag("Reconnecting…", "warn"),
   ]);
   const drawFacts = redrawing(facts, (/** @type {[string[], number | null]} */ [texts, startsAt]) => [
@@ -41,7 +44,7 @@ export function head(context) {
   ]);
   const drawActions = redrawing(
     actions,
-    (/** @type {boolean[]} */ [canFollow, canShare, canStream, canWithdraw, canGiveBack]) => [
+    (/** @type {boolean[]} */ [canFollow, canShare, canStream, canWithdraw, canGiveBack, hasQualified]) => [
       canFollow &&
         linkButton("Follow the closest match", `/t/${t.code}/live`, {
           kind: "small",
@@ -55,7 +58,12 @@ export function head(context) {
           key: "share",
         }),
       canStream && overlayButton(t.code, "small"),
-      canWithdraw && button("Withdraw", () => withdraw(t), { kind: "small", icon: "flag", key: "withdraw" }),
+      canWithdraw &&
+        button(hasQualified ? "Decline your place" : "Withdraw", () => withdraw(t), {
+          kind: "small",
+          icon: "flag",
+          key: "withdraw",
+        }),
       canGiveBack && button("Not my name", () => giveNameBack(t), { kind: "small", key: "give-back" }),
     ],
   );
@@ -66,7 +74,7 @@ export function head(context) {
   const crown = h("p", "champion");
   const drawCrown = redrawing(
     crown,
-    (/** @type {string[] | null} */ winners) => winners && crowning(winners),
+    (/** @type {string[] | null} */ winners) => winners && crowning(t, winners),
   );
 
   const notices = h("div", { class: "stack", role: "status" });
@@ -78,6 +86,7 @@ export function head(context) {
     "div",
     "stack",
     h("div", "title", eyebrow, h("h1", null, name), facts),
+    stageLinks(t),
     crown,
     notices,
     entry.el,
@@ -97,6 +106,7 @@ export function head(context) {
       phase === "running" || (t.isSigningUp && t.isOrganiser),
       !t.isOver && t.me?.status === "in",
       !t.isOver && t.me?.status === "in" && t.me.roster && !(t.me.wins + t.me.draws + t.me.losses),
+      t.isSigningUp && Boolean(t.me?.qualified),
     ]);
     notices.hidden = !t.info.notices.length;
     drawNotices(t.info.notices);
@@ -115,10 +125,14 @@ export function head(context) {
 function factsOf(t) {
   const { standings, settings, starts_at, ended_at, rounds, matches, phase } = t.info;
   const field = t.isSigningUp ? standings : standings.filter(({ status }) => status !== "absent");
+  const groups = t.isSigningUp
+    ? (settings.groups ?? 0)
+    : new Set(standings.flatMap(({ group }) => group ?? [])).size;
   const opensAt =
     phase === "registration" && starts_at && settings.check_in && starts_at - settings.check_in * 1000;
   return [
     counted(field.length, "player"),
+    groups > 0 && counted(groups, "group"),
     settings.best_of > 1 && settings.format !== "heats" && `Best of ${settings.best_of}`,
     rounds && phase === "running" && `Round ${matches.at(-1)?.round ?? 1} of ${rounds}`,
     opensAt && `Check-in ${moment(opensAt)}`,
@@ -132,6 +146,7 @@ function sideOf(t) {
   const { phase, standings, matches, paused, rounds } = t.info;
   if (t.isSigningUp) return "invitation";
   if (phase === "finished") {
+    if (t.info.settings.groups && !t.info.champion) return null;
     const placed = standings.filter(({ place, status }) => place && place <= 3 && status !== "disqualified");
     // Those who share a place stand on the podium together or not at all.
     const top = placed.length > 4 ? placed.filter(({ place }) => place !== placed[4].place) : placed;
@@ -163,8 +178,30 @@ function progress({ live, done, left, unit, paused }) {
   );
 }
 
-/** @param {string[]} winners */
-function crowning(winners) {
+/** The way between a group stage and its knockout. @param {Tournament} t */
+function stageLinks({ code, info: { next_stage, group_stage } }) {
+  if (!next_stage && !group_stage) return null;
+  /** @param {string} label @param {string | null} other */
+  const stage = (label, other) =>
+    h("a", { href: `/t/${other ?? code}`, "aria-current": !other && "page" }, label);
+  return h(
+    "nav",
+    { class: "stage-links", "aria-label": "Stages" },
+    stage("Groups", group_stage),
+    icon("arrow"),
+    stage("Knockout", next_stage),
+  );
+}
+
+/** @param {Tournament} t @param {string[]} winners */
+function crowning({ info }, winners) {
+  if (info.next_stage) return "The groups are over, and their best go on to the knockout.";
+  if (info.settings.groups && winners.length > 1) {
+    return [
+      h("small", null, "Group winners "),
+      ...winners.flatMap((name, i) => [i > 0 && ", ", h("bdi", "several", name)]),
+    ];
+  }
   if (!winners.length) return "It ended with no champion.";
   if (winners.length > 1) return `${winners.length} players share first place.`;
   return [h("small", null, "Champion "), h("bdi", null, winners[0])];

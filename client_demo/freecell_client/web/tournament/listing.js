@@ -8,7 +8,7 @@ import { icon } from "../ui/icons.js";
 import { panel } from "../ui/layout.js";
 import { counted, day, moment } from "../ui/wording.js";
 import { ownTournaments } from "./auto_join.js";
-import { formatName, phaseTag } from "./wording.js";
+import { formatName, phaseTag, upNextTag } from "./wording.js";
 
 /** @import { TournamentListing } from "../net/types.js" */
 
@@ -17,21 +17,48 @@ const ON_THE_FRONT_PAGE = 3;
 /** @param {string} code @param {string} name @param {string} facts @param {Element} mark */
 const row = (code, name, facts, mark) => eventRow(`/t/${code}`, "trophy", name, facts, mark);
 
-/** @param {TournamentListing} listing */
-function listingRow(listing) {
+/**
+ * The other stage of the same competition, if it is among `all`. The two are created together.
+ * @param {TournamentListing} listing
+ * @param {TournamentListing[]} all
+ */
+const otherStage = (listing, all) =>
+  all.find(
+    (each) =>
+      each.created_at === listing.created_at &&
+      each.organiser?.id === listing.organiser?.id &&
+      (each.format === "round-robin") !== (listing.format === "round-robin"),
+  );
+
+/** @param {TournamentListing} listing @param {TournamentListing[]} all */
+function listingRow(listing, all) {
   const { tournament, name, format, phase, paused, organiser, entrants, open, starts_at, created_at } =
     listing;
   const isAhead = phase === "registration" || phase === "check_in";
+  const other = otherStage(listing, all);
+  const awaitsGroups = other?.format === "round-robin";
   const facts = [
-    formatName(format),
-    counted(entrants, "player"),
-    isAhead && !open && "roster only",
+    !other
+      ? formatName(format)
+      : awaitsGroups
+        ? `${formatName(format)}, after the groups`
+        : `Groups, then ${formatName(other.format).toLowerCase()}`,
+    (entrants > 0 || !awaitsGroups) && counted(entrants, "player"),
+    isAhead && !open && !awaitsGroups && "closed entry",
     isAhead
       ? starts_at && `starts ${moment(starts_at)}`
       : phase !== "running" && day(starts_at ?? created_at),
     byLine(organiser),
   ];
-  return row(tournament, name, facts.filter(Boolean).join(" · "), phaseTag(phase, paused));
+  const mark = awaitsGroups && phase === "registration" ? upNextTag() : phaseTag(phase, paused);
+  return row(tournament, name, facts.filter(Boolean).join(" · "), mark);
+}
+
+/** A page of the list, with each group stage above its knockout. @param {boolean} past */
+async function readInOrder(past, offset = 0) {
+  const isLeague = (/** @type {TournamentListing} */ each) => Number(each.format === "round-robin");
+  const page = await readTournaments(past, offset);
+  return page.sort((a, b) => (a.created_at === b.created_at ? isLeague(b) - isLeague(a) : 0));
 }
 
 /**
@@ -41,7 +68,7 @@ function listingRow(listing) {
  * @param {AbortSignal} signal
  */
 export const publicTournaments = (title, past, none, signal) =>
-  eventList(title, none, (offset) => readTournaments(past, offset), listingRow, signal);
+  eventList(title, none, (offset) => readInOrder(past, offset), listingRow, signal);
 
 /** The way back to one that is not listed. Null if there are none. */
 export function yourTournaments() {
@@ -53,8 +80,11 @@ export function yourTournaments() {
 export function tournamentsTeaser() {
   const list = h("ul", { class: "rows event-list", hidden: true });
   async function load() {
-    const listings = await readTournaments(false);
-    fill(list, listings.slice(0, ON_THE_FRONT_PAGE).map(listingRow)).hidden = !listings.length;
+    const listings = await readInOrder(false);
+    fill(
+      list,
+      listings.slice(0, ON_THE_FRONT_PAGE).map((each) => listingRow(each, listings)),
+    ).hidden = !listings.length;
   }
   // The room list already says when the server cannot be reached.
   attempt(load, () => {});

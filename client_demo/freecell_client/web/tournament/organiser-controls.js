@@ -3,6 +3,7 @@
 import { about } from "../net/api.js";
 import { Refusal } from "../net/protocol.js";
 import { button, form } from "../ui/controls.js";
+import { openDescribing } from "../ui/description.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { h, redrawing } from "../ui/dom.js";
 import { keepDraft } from "../ui/draft.js";
@@ -10,6 +11,7 @@ import { toast } from "../ui/toast.js";
 import { counted, span } from "../ui/wording.js";
 import { openDropped } from "./amending.js";
 import { openClaims } from "./claims.js";
+import { openInviting } from "./invitations.js";
 import { ordering } from "./ordering.js";
 import { openOrganisers } from "./organisers.js";
 import { rosterField } from "./roster.js";
@@ -24,15 +26,19 @@ import { tournamentFields } from "./settings.js";
 
 /** @param {Tournament} t */
 function viewOf(t) {
-  const { phase, paused, standings, starts_at, accepts_entries, organisers } = t.info;
+  const { phase, paused, standings, starts_at, accepts_entries, organisers, settings } = t.info;
   const anyDropped = standings.some(({ status }) => status === "disqualified" || status === "withdrawn");
   const isCreator = organisers[0].id === t.player?.id;
   const canName = isCreator && (!t.isOver || organisers.length > 1);
   const canReinstate = !t.isOver || anyDropped;
-  if (!t.isOrganiser || phase === "cancelled" || !(canReinstate || canName)) return null;
+  if (!t.isOrganiser || phase === "cancelled" || !(canReinstate || canName || !settings.description)) {
+    return null;
+  }
   return {
     phase,
     paused,
+    canStart: !t.info.awaits_qualifiers,
+    lacksDescription: !settings.description,
     canAdd: accepts_entries,
     canReseed: t.isSigningUp && standings.length > 1,
     canPutOff: t.isSigningUp && starts_at !== null,
@@ -54,21 +60,26 @@ export function organiserControls({ t }) {
     const heading = h("h2", null, "Organiser");
     const reinstate = view.canReinstate && act("Reinstate…", openDropped);
     const naming = view.canName && act("Co-organisers", openOrganisers);
-    if (phase === "finished") return [heading, reinstate, naming];
+    const describing =
+      view.lacksDescription &&
+      act("Description", () => openDescribing("", (text) => t.ask({ t: "describe", text })));
+    if (phase === "finished") return [heading, reinstate, naming, describing];
     const pause = () => t.ask({ t: "pause", paused: !paused });
     return [
       heading,
       phase === "running"
         ? act(paused ? "Resume" : "Pause", pause, paused ? "play" : "pause", paused ? "primary" : "", "pause")
-        : act("Start", start, "play", "primary"),
+        : view.canStart && act("Start", start, "play", "primary"),
       phase === "registration" && act("Open check-in", openCheckIn),
       phase !== "running" && act("Edit settings", openSettings),
       view.canPutOff && act("Postpone", openExtension),
+      view.canAdd && act("Invite by name", openInviting),
       view.canAdd && act("Add names", openAdding),
       view.hasRoster && act("Claim links", openClaims),
       view.canReseed && act("Reseed", openSeeding),
       reinstate,
       naming,
+      describing,
       act("Cancel the tournament", cancel, undefined, "quiet last"),
     ];
   });
@@ -111,7 +122,8 @@ async function openCheckIn(t) {
 
 /** @param {Tournament} t */
 async function cancel(t) {
-  const detail = "It ends for everyone, with no champion. It cannot be undone.";
+  const what = t.info.next_stage ? "The groups and their knockout end" : "It ends";
+  const detail = `${what} for everyone, with no champion. It cannot be undone.`;
   if (await confirmed("Cancel this tournament?", detail, "Cancel it")) await t.ask({ t: "cancel" });
 }
 
@@ -175,11 +187,12 @@ function openSeeding(t) {
 
 /** Only what was changed is sent, so that a co-organiser's edit stands. @param {Tournament} t */
 async function openSettings(t) {
-  const { settings, starts_at } = t.info;
-  const fields = tournamentFields((await about()).limits.max_racers, { ...settings, starts_at });
+  const fields = tournamentFields((await about()).limits.max_racers, t.info);
   const before = new Map(Object.entries(fields.read()));
   async function submit() {
-    const changed = Object.entries(fields.read()).filter(([name, value]) => before.get(name) !== value);
+    // Groups belong to a round robin, so they go when it does.
+    const wanted = { ...(before.get("groups") ? { groups: null } : {}), ...fields.read() };
+    const changed = Object.entries(wanted).filter(([name, value]) => before.get(name) !== value);
     await t.ask({ t: "edit", changes: Object.fromEntries(changed) });
     dialog.close();
   }
@@ -187,6 +200,15 @@ async function openSettings(t) {
   const save = button("Save the settings", null, { kind: "primary" });
   const dialog = openDialog(
     "Settings",
-    form("stack new-event", submit, ...fields.basics, fields.entry, ...fields.timing, more, save),
+    form(
+      "stack new-event",
+      submit,
+      ...fields.basics,
+      fields.entry,
+      fields.qualifying,
+      ...fields.timing,
+      more,
+      save,
+    ),
   );
 }

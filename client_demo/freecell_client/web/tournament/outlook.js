@@ -1,5 +1,6 @@
 /** Where a player stands once a tournament has begun, and whom they are waiting for. */
 
+import { knockoutOf } from "../state/groups.js";
 import { holdingUp } from "../state/waiting.js";
 import { button, linkButton } from "../ui/controls.js";
 import { h, redrawing } from "../ui/dom.js";
@@ -24,6 +25,11 @@ const OUT = {
 function headline(t, me, next) {
   const { phase, paused, standings } = t.info;
   if (phase === "cancelled") return "The tournament was cancelled.";
+  if (me.group && me.place && me.status !== "disqualified" && !t.info.champion) {
+    const isShared =
+      standings.filter(({ group, place }) => group === me.group && place === me.place).length > 1;
+    return `You finished ${isShared ? "joint " : ""}${ordinal(me.place)} in group ${me.group}.`;
+  }
   if (me.place === 1) return t.info.champion ? "You are the champion!" : "You share first place!";
   if (me.place && me.status !== "disqualified") {
     const isShared = standings.filter(({ place }) => place === me.place).length > 1;
@@ -35,12 +41,26 @@ function headline(t, me, next) {
   return me.awaits_round || paused ? "Waiting for the next round" : "You have played all your matches.";
 }
 
+/** What has become of a player of the groups. @param {Tournament | null} knockout */
+function fateIn(knockout) {
+  if (!knockout) return null;
+  if (knockout.info.phase === "cancelled") return "The knockout was cancelled.";
+  if (knockout.me) {
+    return knockout.isSigningUp ? "You go on to the knockout." : "You went on to the knockout.";
+  }
+  return knockout.isOver
+    ? "You did not go on to the knockout."
+    : "You are not in the knockout. Stay and watch it.";
+}
+
 /**
  * It stays hidden for someone who has no part in the play.
  * @param {Tournament} t
+ * @param {AbortSignal} signal
  * @param {string | null} here The room that is on the page, if one is.
  */
-export function outlook(t, here = null) {
+export function outlook(t, signal, here = null) {
+  const knockout = knockoutOf(t, signal, update);
   const el = h("div", { class: "outlook", role: "status", hidden: true });
   let shown = AWAITED_SHOWN;
   function showAll() {
@@ -63,7 +83,9 @@ export function outlook(t, here = null) {
 
   const draw = redrawing(
     el,
-    (/** @type {[Standing, Match | null, Match[], ...unknown[]]} */ [me, next, awaited]) => {
+    (
+      /** @type {[Standing, Match | null, Match[], string | null, ...unknown[]]} */ [me, next, awaited, fate],
+    ) => {
       const isDue = me.status === "in" && !t.isOver && (next !== null || awaited.length > 0);
       const more = awaited.length - shown;
       const promise = t.info.paused
@@ -71,6 +93,12 @@ export function outlook(t, here = null) {
         : "You will be taken to your room when it opens.";
       return [
         h("h2", null, headline(t, me, next)),
+        fate && h("p", null, fate),
+        t.info.next_stage &&
+          !t.isOver &&
+          me.status === "in" &&
+          !isDue &&
+          h("p", null, "If you qualify, you will be taken to the knockout when the groups end."),
         me.notice && h("p", null, me.notice),
         me.reason && h("p", null, me.reason),
         me.annulled && h("p", null, "You played under half of your matches, so none of them counts."),
@@ -81,6 +109,8 @@ export function outlook(t, here = null) {
         me.race
           ? linkButton("Go to your match", `/r/${me.race}`, { kind: "primary", icon: "arrow", key: "go" })
           : isDue && h("p", "muted fine", promise),
+        fate &&
+          linkButton("Go to the knockout", `/t/${t.info.next_stage}`, { icon: "arrow", key: "knockout" }),
       ];
     },
   );
@@ -90,7 +120,15 @@ export function outlook(t, here = null) {
     // The tournament hears of a game's end a moment after its room does.
     el.hidden = !me || (here !== null && me.race === here);
     if (!me || el.hidden) return;
-    draw([me, t.match(me.match), holdingUp(t.info, me), t.info.phase, t.info.paused, shown]);
+    draw([
+      me,
+      t.match(me.match),
+      holdingUp(t.info, me),
+      fateIn(knockout()),
+      t.info.phase,
+      t.info.paused,
+      shown,
+    ]);
   }
   return { el, update };
 }

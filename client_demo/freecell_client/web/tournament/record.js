@@ -21,17 +21,34 @@ export function auditList({ t }) {
 }
 
 /** @param {TournamentInfo} info */
-function rulesOf({ settings, rounds, organisers }) {
+function rulesOf({ settings, rounds, organisers, next_stage, group_stage }) {
   const { format } = settings;
+  const source = settings.qualify_from?.split(":")[0];
   return [
     ["Format", formatName(format)],
+    ["Groups", settings.groups ? `Up to ${settings.groups}` : ""],
+    ["Going on", next_stage ? `The best ${settings.advance} of each group` : ""],
+    ["Qualifiers", group_stage ? "From the groups" : source ? `From an earlier ${source}` : ""],
+    [
+      "Start",
+      source && settings.starts_after !== null && settings.starts_at === null
+        ? `${span(settings.starts_after)} after the earlier stage`
+        : "",
+    ],
     format === "heats"
       ? ["Heats", `Up to ${settings.heat_size}, and ${settings.advance} go on`]
       : ["Matches", settings.best_of > 1 ? `Best of ${settings.best_of}` : "One game"],
     ["Third place", format === "single" && settings.third_place ? "Played for" : ""],
     ["Rounds", format === "swiss" ? String(rounds ?? settings.rounds ?? "Set at the start") : ""],
     ["Seeding", SEEDINGS[settings.seeding]],
-    ["Entry", settings.open ? "Anyone with the link" : "The roster only"],
+    [
+      "Entry",
+      settings.open
+        ? "Anyone with the link"
+        : source
+          ? "Qualifiers and the invited"
+          : "The roster and the invited",
+    ],
     ["Time to get ready", span(settings.no_show)],
     ["Time for a game", span(settings.time_limit)],
     [

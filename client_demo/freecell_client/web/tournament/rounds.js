@@ -14,6 +14,8 @@ import { openMatch } from "./match-dialog.js";
  * @property {AbortSignal} signal
  * @property {Record<string, number>} chosen By panel, the index of the round that it begins with.
  * @property {string | null} tab The tab that was chosen, in lower case.
+ * @property {ReturnType<typeof import("../room/chat.js").chatPanel>} chat
+ * @property {() => Tournament | null} knockout Of a group stage, once that has taken its qualifiers.
  * @typedef {{ el: HTMLElement, update(): void }} Pane
  * @typedef {Pane & { reveal(match: Match): void }} RoundsPane
  */
@@ -197,6 +199,16 @@ export function leagueRounds(context) {
   return roundsPanel(context, "Rounds", () => true, {
     el: grids.el,
     first: (rounds) => currentRound(rounds, t.me?.match),
-    draw: (rounds) => grids.draw(rounds.slice(0, 1)),
+    draw: (rounds) => grids.draw(inGroups(rounds[0])),
   });
+}
+
+/** The matches of one group share a title, which names it. @param {Round} round @returns {Round[]} */
+function inGroups({ matches }) {
+  const titles = [...new Set(matches.map(({ title }) => title))];
+  return titles.map((title) => ({
+    key: title,
+    title,
+    matches: matches.filter((each) => each.title === title),
+  }));
 }

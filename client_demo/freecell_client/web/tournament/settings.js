@@ -3,12 +3,14 @@
 import { Refusal } from "../net/protocol.js";
 import { spectatorsSee } from "../room/settings.js";
 import { field, newId } from "../ui/controls.js";
+import { descriptionInput } from "../ui/description.js";
 import { h } from "../ui/dom.js";
 import { chosenTime, settingFields } from "../ui/setting-fields.js";
-import { span, timeZone } from "../ui/wording.js";
+import { QUALIFYING_COUNTS, sourceField } from "../ui/source-field.js";
+import { counted, span, timeZone } from "../ui/wording.js";
 import { formatName, SEEDINGS } from "./wording.js";
 
-/** @import { Format, TournamentSettings } from "../net/types.js" */
+/** @import { Format, TournamentInfo, TournamentSettings } from "../net/types.js" */
 
 /** @type {[Format, string][]} */
 const PITCHES = [
@@ -19,20 +21,26 @@ const PITCHES = [
   ["heats", "Several race at once, and the best go on."],
 ];
 
+const GROUP_COUNTS = [2, 3, 4, 5, 6, 8, 12, 16];
+const BREAKS = [300, 600, 900, 1800, 3600, 86_400];
+
 /** What a `datetime-local` field holds for this time. @param {number} at */
 const localInput = (at) =>
   new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 
 /**
  * @param {number} mostRacers
- * @param {TournamentSettings} [current] The settings to begin from, if the tournament exists.
+ * @param {TournamentInfo} [info] The tournament, if it exists. Only what it can still change is offered.
  */
-export function tournamentFields(mostRacers, current) {
-  const { setting, pick, toggle, showWhatApplies, read } = settingFields(current);
+export function tournamentFields(mostRacers, info) {
+  const current = info && { ...info.settings, starts_at: info.starts_at };
+  const fields = settingFields(current);
+  const { setting, pick, toggle, showOnly, showWhatApplies, valueOf, read } = fields;
   /** @type {Format} */
   let format = current?.format ?? "single";
 
   const title = h("input", { maxlength: 80, placeholder: "Club night", autocomplete: "off" });
+  const description = descriptionInput(2);
   const start = h("input", { type: "datetime-local", oninput: showWhatApplies });
   const size = h("input", { inputmode: "numeric", autocomplete: "off", placeholder: "No limit" });
   title.value = current?.name ?? "";
@@ -64,13 +72,56 @@ export function tournamentFields(mostRacers, current) {
   const games = (/** @type {number} */ count) => (count > 1 ? `Best of ${count}` : "One game");
   const heatSizes = [2, 3, 4, 5, 6, 8, 12, 16].filter((each) => each <= mostRacers);
 
+  const feedsKnockout = Boolean(info?.next_stage);
+  const mayBeginWithGroups = () => !info && (format === "single" || format === "double");
+  const beginsWithGroups = () => mayBeginWithGroups() && valueOf("groups") !== null;
+  const groups = (/** @type {number | null} */ count) => (count ? counted(count, "group") : "No groups");
+
   const basics = [
     setting("name", field("Name", title), () => title.value.trim()),
-    setting("format", h("fieldset", "choice formats", h("legend", null, "Format"), formats), () => format),
+    setting(
+      "description",
+      field("Description, if you like", description),
+      () => description.value,
+      () => !info,
+    ),
+    setting(
+      "format",
+      h("fieldset", "choice formats", h("legend", null, "Format"), formats),
+      () => format,
+      () => !feedsKnockout,
+    ),
+    feedsKnockout &&
+      h("p", "muted fine", "These are the settings of the groups. The knockout has its own, on its page."),
     h(
       "div",
       "settings-fields",
       pick("best_of", "Each match", [1, 3, 5, 7, 9], 1, games, () => format !== "heats"),
+      pick("groups", "Groups first", [null, ...GROUP_COUNTS], null, groups, mayBeginWithGroups),
+      pick(
+        "groups",
+        "Played in",
+        feedsKnockout ? GROUP_COUNTS : [null, ...GROUP_COUNTS],
+        null,
+        groups,
+        is("round-robin"),
+      ),
+      pick(
+        "advance",
+        "Go on from each",
+        [1, 2, 3, 4],
+        2,
+        (count) => (count > 1 ? `The best ${count}` : "The winner"),
+        () => feedsKnockout || beginsWithGroups(),
+      ),
+      pick(
+        "starts_after",
+        "Break before the knockout",
+        [null, ...BREAKS],
+        null,
+        (time) => (time ? span(time) : "1 min"),
+        beginsWithGroups,
+      ),
       pick("heat_size", "Racers in a heat", heatSizes, 4, String, is("heats")),
       pick("advance", "How many go on", [1, 2, 3, 4, 6, 8], 2, String, is("heats")),
       pick(
@@ -84,6 +135,28 @@ export function tournamentFields(mostRacers, current) {
       toggle("third_place", "Play for third place", false, is("single")),
     ),
   ];
+  const entry = toggle("open", "Anyone with the link can register", true);
+  const closeEntry = () => entry.querySelectorAll("input").forEach((box) => (box.checked = false));
+  const source = info ? null : sourceField(fields, "are entered, seeded by their places.", closeEntry);
+  const qualifying =
+    source?.el ??
+    pick(
+      "qualify_top",
+      "How many qualify",
+      QUALIFYING_COUNTS,
+      8,
+      String,
+      () => Boolean(current?.qualify_from) && !info?.group_stage,
+    );
+  const awaitsEvent = () =>
+    !start.value && (info ? info.awaits_qualifiers : ![null, "season"].includes(source?.kind() ?? null));
+  const sharedBreak = h(
+    "p",
+    "muted fine",
+    "With no start time, the groups too start that break after the earlier event ends.",
+  );
+  showOnly(sharedBreak, () => awaitsEvent() && beginsWithGroups() && valueOf("starts_after") !== null);
+
   const timing = [
     h(
       "div",
@@ -97,10 +170,18 @@ export function tournamentFields(mostRacers, current) {
         (time) => (time ? `${span(time)} before` : "Only by hand"),
         () => start.value !== "",
       ),
+      pick(
+        "starts_after",
+        "Or, once the earlier stage ends",
+        [null, 60, ...BREAKS],
+        null,
+        (time) => (time === null ? "Start by hand" : `Start ${span(time)} later`),
+        () => awaitsEvent() && !beginsWithGroups(),
+      ),
     ),
     h("p", "muted fine", `In your own time zone (${timeZone()}). Leave it empty to start by hand.`),
+    sharedBreak,
   ];
-  const entry = toggle("open", "Anyone with the link can register", true);
   const rest = h(
     "div",
     "settings-fields",
@@ -139,5 +220,5 @@ export function tournamentFields(mostRacers, current) {
   );
 
   showWhatApplies();
-  return { basics, timing, entry, rest, read };
+  return { basics, timing, entry, qualifying, rest, read, from: source?.given ?? "" };
 }

@@ -1,5 +1,6 @@
 /** Everyone in a tournament: who has entered before the start, and how they stand after it. */
 
+import { byGroup, goingOn } from "../state/groups.js";
 import { button, linkButton } from "../ui/controls.js";
 import { fill, h, keyedList, redrawing, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -35,6 +36,12 @@ function who(t, { entrant, name, bot }) {
   );
 }
 
+/** Adds how they came from an earlier stage, if they did. @param {HTMLElement} name @param {Standing} standing */
+function withQualification(name, { qualified }) {
+  if (qualified) name.append(h("small", "qualified muted", h("span", "unseen", "Qualified: "), qualified));
+  return name;
+}
+
 /** @param {Tournament} t @param {Standing} standing */
 function manage(t, { entrant, name }) {
   return button(`Manage ${name}`, () => openEntrant(t, entrant), {
@@ -45,11 +52,11 @@ function manage(t, { entrant, name }) {
   });
 }
 
-/** In a league that has not finished. @param {Tournament} t @param {Standing} standing */
+/** In a league or a group that has not finished. @param {Tournament} t @param {Standing} standing */
 function placeSoFar({ info: { standings } }, standing) {
   let index = standings.indexOf(standing);
   while (standings[index].tied) index--;
-  return index + 1;
+  return index + 1 - standings.findIndex(({ group }) => group === standing.group);
 }
 
 /**
@@ -57,30 +64,42 @@ function placeSoFar({ info: { standings } }, standing) {
  * @param {Tournament} t
  * @param {"li" | "tr"} tagName
  * @param {(standing: Standing) => import("../ui/dom.js").Child[]} draw
+ * @param {(standing: Standing) => boolean} goesOn
  */
-const rowsOf = (t, tagName, draw) => () => {
-  const el = h(tagName);
-  const redraw = redrawing(el, (/** @type {[Standing, ...unknown[]]} */ [standing]) => draw(standing));
-  /** @param {Standing} standing */
-  function update(standing) {
-    const you = standing.entrant === t.me?.entrant;
-    el.classList.toggle("is-you", you);
-    redraw([standing, you, t.isOrganiser, t.info.phase, t.isLeague && placeSoFar(t, standing)]);
-  }
-  return { el, update };
-};
+const rowsOf =
+  (t, tagName, draw, goesOn = () => false) =>
+  () => {
+    const el = h(tagName);
+    const redraw = redrawing(el, (/** @type {[Standing, ...unknown[]]} */ [standing]) => draw(standing));
+    /** @param {Standing} standing */
+    function update(standing) {
+      const you = standing.entrant === t.me?.entrant;
+      el.classList.toggle("is-you", you);
+      el.classList.toggle("goes-on", goesOn(standing));
+      redraw([
+        standing,
+        you,
+        goesOn(standing),
+        t.isOrganiser,
+        t.info.phase,
+        t.isLeague && placeSoFar(t, standing),
+      ]);
+    }
+    return { el, update };
+  };
 
 /** @param {Context} context @returns {Pane} */
 export function entrantList({ t }) {
   const [list, count] = [h("ol", "rows entrants"), h("span", "muted")];
-  const empty = h("p", "empty", h("b", null, "Nobody has entered yet"), "Names appear here as they do.");
+  const none = t.info.settings.qualify_from ? "Nobody has qualified yet" : "Nobody has entered yet";
+  const empty = h("p", "empty", h("b", null, none), "Names appear here as they do.");
   const draw = keyedList(
     list,
     (/** @type {Standing} */ { entrant }) => entrant,
     rowsOf(t, "li", (standing) => [
       standing.seed !== null && h("span", "place", standing.seed),
       avatar(standing.name, standing.bot),
-      who(t, standing),
+      withQualification(who(t, standing), standing),
       standing.rating !== null && h("span", "rating", h("span", "unseen", "Rating "), standing.rating),
       standing.checked_in
         ? h("span", "is-ready", icon("check"), "Here")
@@ -147,9 +166,12 @@ function tieBreaks(t) {
 }
 
 /** @param {Context} context @returns {Pane} */
-export function standingsTable({ t }) {
+export function standingsTable({ t, knockout }) {
   const columns = columnsOf(t);
-  const [title, body, uncounted] = [h("h2"), h("tbody"), h("p", "muted fine")];
+  const [title, tables, uncounted] = [h("h2"), h("div", "stack"), h("p", "muted fine")];
+  const cut = h("p", "muted fine cut-key");
+  /** @type {Set<Standing>} */
+  let through = new Set();
 
   /** @param {Standing} standing */
   function cells(standing) {
@@ -157,7 +179,11 @@ export function standingsTable({ t }) {
     const name = who(t, standing);
     const out = t.isOver && standing.status === "eliminated" ? "" : OUT[standing.status];
     if (out) name.append(tag(out, standing.status === "disqualified" ? "warn" : ""));
-    if (standing.place === 1) name.append(icon("trophy"));
+    if (standing.place === 1 && !t.info.next_stage) name.append(icon("trophy"));
+    if (through.has(standing)) {
+      name.append(t.isOver ? tag("Through", "you") : h("span", "unseen", "(above the cut)"));
+    }
+    withQualification(name, standing);
     const match = t.match(standing.match);
     const live = match && standing.race && gameLink(t, match, standing.race);
     const look = {
@@ -182,21 +208,44 @@ export function standingsTable({ t }) {
     ];
   }
 
-  const draw = keyedList(body, (/** @type {Standing} */ { entrant }) => entrant, rowsOf(t, "tr", cells));
   const heading = (/** @type {string} */ text, kind = "") => h("th", { scope: "col", class: kind }, text);
-  const head = h(
-    "tr",
-    null,
-    fill(heading(""), h("span", "unseen", "Place")),
-    heading("Player", "grow"),
-    columns.map(([short, meaning, kind]) => fill(heading("", kind), h("abbr", { title: meaning }, short))),
-    fill(heading("", "acts"), h("span", "unseen", "Actions")),
-  );
+
+  /** @param {[string | null, Standing[]]} part */
+  function table([group]) {
+    const [body, players] = [h("tbody"), heading("", group ? "grow group-name" : "grow")];
+    const rows = rowsOf(t, "tr", cells, (standing) => through.has(standing));
+    const draw = keyedList(body, (/** @type {Standing} */ { entrant }) => entrant, rows);
+    const head = h(
+      "tr",
+      null,
+      fill(heading(""), h("span", "unseen", "Place")),
+      players,
+      columns.map(([short, meaning, kind]) => fill(heading("", kind), h("abbr", { title: meaning }, short))),
+      fill(heading("", "acts"), h("span", "unseen", "Actions")),
+    );
+    /** @param {[string | null, Standing[]]} part */
+    function drawRows([, standings]) {
+      setText(players, group ? `Group ${group}` : t.info.settings.groups ? "In no group" : "Player");
+      draw(standings);
+    }
+    return {
+      el: h(
+        "table",
+        { class: "data", "aria-label": group && `Group ${group}` },
+        h("thead", null, head),
+        body,
+      ),
+      update: drawRows,
+    };
+  }
+
+  const draw = keyedList(tables, (/** @type {[string | null, Standing[]]} */ [group]) => group, table);
   const el = h(
     "section",
     "panel ranking",
     title,
-    h("table", "data", h("thead", null, head), body),
+    cut,
+    tables,
     t.isLeague && h("p", "muted fine", tieBreaks(t)),
     uncounted,
   );
@@ -206,7 +255,15 @@ export function standingsTable({ t }) {
     uncounted.hidden = !leavers.length;
     setText(uncounted, `${leavers.join(", ")} left before playing half, so their matches count for nobody.`);
     el.classList.toggle("unplaced", !t.isLeague && t.info.phase !== "finished");
-    draw(t.info.standings);
+    const groups = byGroup(t.info.standings);
+    through = new Set(groups.flatMap(([, group]) => goingOn(t, group, knockout())));
+    const { advance } = t.info.settings;
+    cut.hidden = !through.size || t.isOver;
+    setText(
+      cut,
+      `${advance > 1 ? `The best ${advance} of each group go` : "Each group's winner goes"} on to the knockout.`,
+    );
+    draw(groups);
   }
   return { el, update };
 }

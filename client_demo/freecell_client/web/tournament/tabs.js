@@ -3,6 +3,7 @@
 import { involves, isOpeningBye } from "../state/bracket.js";
 import { button, segmented } from "../ui/controls.js";
 import { h, keyedList, redrawing } from "../ui/dom.js";
+import { invitedList } from "./invitations.js";
 import { auditList, particulars } from "./record.js";
 import { heats, leagueRounds, tree } from "./rounds.js";
 import { entrantList, standingsTable } from "./standings.js";
@@ -27,38 +28,46 @@ function roundsPanes(context) {
   ];
 }
 
-/** @param {Pane[]} panes @returns {Pane} */
-const stacked = (...panes) => ({
-  el: h(
-    "div",
-    "panes",
-    panes.map(({ el }) => el),
-  ),
-  update: () => panes.forEach((pane) => pane.update()),
-});
+/** It takes its panes when it is shown, since another tab may have had them. @param {Pane[]} panes @returns {Pane} */
+function stacked(...panes) {
+  const el = h("div", "panes");
+  function update() {
+    if (panes.some((pane) => pane.el.parentNode !== el)) el.append(...panes.map((pane) => pane.el));
+    for (const pane of panes) pane.update();
+  }
+  return { el, update };
+}
 
 /** @param {Context} context @returns {Pane} */
 export function tabs(context) {
-  const { t, signal } = context;
+  const { t, signal, chat } = context;
   const wide = matchMedia(WIDE);
   const [rounds, table, facts] = [roundsPanes(context), standingsTable(context), particulars(context)];
-  const [before, audit] = [stacked(entrantList(context), auditList(context)), auditList(context)];
+  const [invited, audit] = [invitedList(context), auditList(context)];
+  const [before, beside] = [stacked(entrantList(context), invited, audit), stacked(chat, facts)];
+  const record = stacked(invited, audit);
+  /** The last line of the chat when it was last in sight. */
+  let lastRead = t.chat.at(-1);
 
   /** @returns {Tab[]} */
   function available() {
     const { matches, settings } = t.info;
-    if (!matches.length) return [{ name: "Players", layout: "with-aside", panes: [before, facts] }];
-    const details = { name: "Details", layout: "with-aside", panes: [audit, facts] };
+    if (!matches.length) return [{ name: "Players", layout: "with-aside", panes: [before, beside] }];
+    const details = { name: "Details", layout: "with-aside", panes: [record, facts] };
+    const talk = { name: "Chat", layout: "narrow talk", panes: [chat] };
     const standings = { name: "Standings", layout: "narrow", panes: [table] };
     if (!t.isLeague) {
       return [
         { name: settings.format === "heats" ? "Heats" : "Bracket", layout: "", panes: rounds },
         standings,
         details,
+        talk,
       ];
     }
-    if (wide.matches) return [{ name: "Standings", layout: "league", panes: [table, ...rounds] }, details];
-    return [standings, { name: "Rounds", layout: "", panes: rounds }, details];
+    if (wide.matches) {
+      return [{ name: "Standings", layout: "league", panes: [table, ...rounds] }, details, talk];
+    }
+    return [standings, { name: "Rounds", layout: "", panes: rounds }, details, talk];
   }
   const current = () => available().find(({ name }) => name.toLowerCase() === context.tab) ?? available()[0];
 
@@ -67,6 +76,7 @@ export function tabs(context) {
     context.tab = name.toLowerCase();
     history.replaceState(null, "", `${location.pathname}?tab=${context.tab}`);
     update();
+    chat.follow();
   }
 
   /** Your next match, or else your last. */
@@ -110,7 +120,9 @@ export function tabs(context) {
     drawBody(tab.panes);
     // Only now that they are on the page can they measure it.
     for (const pane of tab.panes) pane.update();
-    find.hidden = tab.name === "Details" || !ownMatch();
+    if (chat.el.isConnected) lastRead = t.chat.at(-1);
+    switcher.classList.toggle("has-unread", t.chat.at(-1) !== lastRead);
+    find.hidden = tab.name === "Details" || tab.name === "Chat" || !ownMatch();
     toLosers.hidden = !tab.panes.includes(rounds[1]) || rounds[1].el.hidden;
   }
   wide.addEventListener("change", update, { signal });

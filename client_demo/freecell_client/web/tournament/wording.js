@@ -40,6 +40,9 @@ const PHASES = {
 export const phaseTag = (phase, paused = false) =>
   paused && phase === "running" ? tag("Paused", "warn") : tag(...PHASES[phase]);
 
+/** For a knockout that follows groups, in place of a registration that it does not have. */
+export const upNextTag = () => tag("Up next");
+
 /** `3`, `2½` or `4.25`. @param {number | null} value */
 export function points(value) {
   if (value === null) return "";

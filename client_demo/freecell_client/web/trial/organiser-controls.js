@@ -3,6 +3,7 @@
 import { identity } from "../state/identity.js";
 import { isOver } from "../state/trial.js";
 import { button } from "../ui/controls.js";
+import { openDescribing } from "../ui/description.js";
 import { confirmed } from "../ui/dialog.js";
 import { h, redrawing } from "../ui/dom.js";
 import {
@@ -32,7 +33,9 @@ export function organiserControls(t) {
     const isLive = !isOver(t.info);
     return [
       h("h2", null, "Organiser"),
-      isLive && !settings.open && act("Invitations", openInvitations),
+      isLive && act("Invitations", openInvitations),
+      !settings.description &&
+        act("Description", () => openDescribing("", (text) => t.ask({ t: "describe", text }))),
       isLive && act("Extend", openExtending),
       phase === "open" && act("Grant a try", openGranting),
       act("Disqualifications", openDisqualifying),
@@ -42,7 +45,7 @@ export function organiserControls(t) {
   });
   function update() {
     el.hidden = !t.info.own?.organiser || t.info.phase === "cancelled";
-    draw([t.info.phase, identity()?.name]);
+    draw([t.info.phase, !t.info.settings.description, identity()?.name]);
   }
   return { el, update };
 }

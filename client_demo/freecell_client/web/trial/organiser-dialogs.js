@@ -5,9 +5,9 @@ import { button, field, form } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { h, redrawing, setText } from "../ui/dom.js";
 import { keepDraft } from "../ui/draft.js";
+import { namesIn } from "../ui/invitee-field.js";
 import { toast } from "../ui/toast.js";
 import { moment, span } from "../ui/wording.js";
-import { namesIn } from "./wording.js";
 
 /**
  * @import { Trial } from "../state/trial.js"
@@ -67,7 +67,7 @@ export function openInvitations(t) {
   openNames(
     t,
     "Invitations",
-    "Players go by their names on this site. A newcomer chooses one on this trial's page, and tells you it.",
+    "Players go by their names on this site, and each gets a notice. A newcomer chooses one on this trial's page, and tells you it.",
     {
       names: () => t.info.own?.invited ?? [],
       verb: "Take back",

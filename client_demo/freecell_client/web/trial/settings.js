@@ -1,10 +1,12 @@
 /** The fields that choose a trial's settings. */
 
 import { field } from "../ui/controls.js";
+import { descriptionInput } from "../ui/description.js";
 import { h, setText } from "../ui/dom.js";
+import { inviteeField } from "../ui/invitee-field.js";
 import { chosenTime, settingFields } from "../ui/setting-fields.js";
+import { sourceField } from "../ui/source-field.js";
 import { moment, span, timeZone } from "../ui/wording.js";
-import { namesIn } from "./wording.js";
 
 const [HOUR, DAY] = [3600, 86_400];
 const WINDOWS = [600, 1800, HOUR, 3 * HOUR, 12 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 * DAY, 14 * DAY, 31 * DAY];
@@ -13,18 +15,15 @@ const WINDOWS = [600, 1800, HOUR, 3 * HOUR, 12 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 
 const upTo = (most) => Array.from({ length: most }, (_, i) => i + 1);
 
 export function trialFields() {
-  const { setting, pick, toggle, read } = settingFields();
+  const fields = settingFields();
+  const { setting, pick, toggle, showWhatApplies, read } = fields;
   const title = h("input", { maxlength: 80, placeholder: "Weekend trial", autocomplete: "off" });
   const opening = h("input", { type: "datetime-local" });
-  const names = h("textarea", { rows: 3, spellcheck: "false" });
+  const description = descriptionInput(2);
+  const invitees = inviteeField();
   const byInvitation = h("input", { type: "checkbox" });
-  const invited = h(
-    "div",
-    { class: "stack", hidden: true },
-    field("Invite by name, one to a line", names),
-    h("p", "muted fine", "Their names on this site. You can invite more later, so this can stay empty."),
-  );
-  byInvitation.addEventListener("change", () => (invited.hidden = !byInvitation.checked));
+  byInvitation.addEventListener("change", () => (invitees.el.open ||= byInvitation.checked));
+  const source = sourceField(fields, "are invited.", () => (byInvitation.checked = true));
   const length = pick("window", "Open for", WINDOWS, DAY, span);
   const times = h("p", { class: "muted fine", role: "status" });
 
@@ -41,10 +40,12 @@ export function trialFields() {
 
   const basics = [
     setting("name", field("Name", title), () => title.value.trim()),
+    setting("description", field("Description, if you like", description), () => description.value),
     h("div", "settings-fields", pick("deals", "Deals", upTo(48), 3, String), length),
     times,
     setting("open", h("label", "check", byInvitation, "By invitation only"), () => !byInvitation.checked),
-    invited,
+    invitees.el,
+    source.el,
   ];
   const rest = h(
     "div",
@@ -70,5 +71,6 @@ export function trialFields() {
     ),
     toggle("blind", "Blind: no standings or pace bars until the close", false),
   );
-  return { basics, rest, read, invited: () => (byInvitation.checked ? namesIn(names.value) : []) };
+  showWhatApplies();
+  return { basics, rest, read, invited: invitees.read, from: source.given };
 }

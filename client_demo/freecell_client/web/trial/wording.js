@@ -55,6 +55,3 @@ export function scoring({ deals, tries: allowed, time_limit }) {
     "Programs are placed behind every person.",
   ].join(" ");
 }
-
-/** One name to a line. @param {string} text */
-export const namesIn = (text) => [...new Set(text.split("\n").flatMap((line) => line.trim() || []))];

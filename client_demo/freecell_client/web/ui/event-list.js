@@ -29,13 +29,13 @@ export function eventRow(href, picture, name, facts, mark) {
  * @param {string} title
  * @param {string} none What to say if there are none.
  * @param {(offset: number) => Promise<T[]>} readPage
- * @param {(listing: T) => HTMLElement} row
+ * @param {(listing: T, all: T[]) => HTMLElement} row
  * @param {AbortSignal} signal
  */
 export async function eventList(title, none, readPage, row, signal) {
   const list = h("ul", "rows event-list");
   const draw = redrawing(list, (/** @type {T[]} */ all) =>
-    all.length ? all.map(row) : h("li", "empty", none),
+    all.length ? all.map((listing) => row(listing, all)) : h("li", "empty", none),
   );
   /** @type {T[]} */
   let shown = [];

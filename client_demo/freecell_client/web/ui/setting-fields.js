@@ -10,6 +10,8 @@ export function settingFields(current) {
   const initial = (name, usual) => /** @type {T} */ (current ? current[name] : usual);
   /** @type {{ name: string, el: HTMLElement, value(): unknown, applies(): boolean }[]} */
   const settings = [];
+  /** @type {{ el: HTMLElement, applies(): boolean }[]} */
+  const notes = [];
 
   /**
    * @param {string} name
@@ -35,7 +37,7 @@ export function settingFields(current) {
     const chosen = initial(name, usual);
     const values = [...new Set([...offered, chosen])];
     const options = values.map((value) => h("option", { selected: value === chosen }, words(value)));
-    const select = h("select", null, options);
+    const select = h("select", { onchange: showWhatApplies }, options);
     return setting(name, field(label, select), () => values[select.selectedIndex], applies);
   }
 
@@ -45,14 +47,20 @@ export function settingFields(current) {
     return setting(name, h("label", "check", box, label), () => box.checked, applies);
   }
 
+  /** For a note, which gives no setting. @param {HTMLElement} el @param {() => boolean} applies */
+  const showOnly = (el, applies) => notes.push({ el, applies });
+
   function showWhatApplies() {
-    for (const { el, applies } of settings) el.hidden = !applies();
+    for (const { el, applies } of [...settings, ...notes]) el.hidden = !applies();
   }
+
+  /** What a setting is at now, or undefined if it does not apply. @param {string} wanted */
+  const valueOf = (wanted) => settings.find(({ name, applies }) => name === wanted && applies())?.value();
 
   /** Those that apply. Throws a Refusal. @returns {object} */
   const read = () =>
     Object.fromEntries(settings.filter(({ applies }) => applies()).map(({ name, value }) => [name, value()]));
-  return { setting, pick, toggle, showWhatApplies, read };
+  return { setting, pick, toggle, showOnly, showWhatApplies, valueOf, read };
 }
 
 /**
