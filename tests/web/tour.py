@@ -11,6 +11,7 @@ from tests.web.account_tour import account_tour
 from tests.web.browsing import LONG_COLUMN_DEAL, LONG_COLUMN_MOVES, Appoint, Visitor
 from tests.web.moderation_tour import moderation_tour
 from tests.web.online_tour import online_tour
+from tests.web.season_tour import season_tour
 from tests.web.table_tour import table_tour
 from tests.web.trying import new_trial, take_try
 
@@ -126,7 +127,7 @@ async def community_tour(visitor: Visitor, club: Club, appoint: Appoint) -> Asyn
     """It makes the visitor the owner, and leaves them with no name, so it comes last."""
     await appoint(await visitor.page.evaluate("JSON.parse(localStorage['freecell.identity']).name"))
     await visitor.open("/")
-    for stops in moderation_tour(visitor, club), account_tour(visitor, club):
+    for stops in moderation_tour(visitor, club), season_tour(visitor, club), account_tour(visitor, club):
         async for screen in stops:
             yield screen
 

@@ -36,6 +36,7 @@ function page(module, name, ...next) {
 followPreferences();
 const drawn = startRouter({
   outlet: drawShell([
+    ["Events", "/events"],
     ["Trials", "/trials"],
     ["Tournaments", "/t"],
     ["Leaderboard", "/leaderboard"],

@@ -7,7 +7,13 @@ import { segmented } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
 import { actDialog, explanation, ONLY_LOGGED, submitButton } from "./act-dialog.js";
 
-/** @import { LineRef, LoggedAct } from "../net/types.js" */
+/** @import { LineRef, LoggedAct, PlaceKind } from "../net/types.js" */
+
+/** @type {Partial<Record<PlaceKind, string>>} What cancelling does to those that nobody plays in. */
+const CANCELLING = {
+  schedule: "It opens no more events, and cannot be started again. Those that are open already go on.",
+  season: "It ends at once, and nobody gets its title. Its events stay as they are.",
+};
 
 /** @param {LineRef} line @param {string} text @param {string | null} [report] */
 export function hideLineDialog(line, text, report) {
@@ -27,7 +33,7 @@ export function hideLineDialog(line, text, report) {
 
 /**
  * Unlist or cancel.
- * @param {"room" | "tournament" | "trial"} kind
+ * @param {PlaceKind} kind
  * @param {string} code
  * @param {string | null} [report]
  */
@@ -42,7 +48,7 @@ export function placeDialog(kind, code, report) {
     call_off: {
       verb: `Cancel the ${kind}`,
       look: "danger",
-      effect: "It ends at once for everyone in it, with no result. This cannot be undone.",
+      effect: `${CANCELLING[kind] ?? "It ends at once for everyone in it, with no result."} This cannot be undone.`,
       done: `The ${kind} is cancelled.`,
     },
   };

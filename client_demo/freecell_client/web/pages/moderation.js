@@ -11,6 +11,7 @@ import { logTab } from "./moderation/log.js";
 import { admitted } from "./moderation/parts.js";
 import { playersTab } from "./moderation/players.js";
 import { reportsTab } from "./moderation/reports.js";
+import { webhooksTab } from "./moderation/webhooks.js";
 
 /**
  * @import { Me } from "../net/types.js"
@@ -28,6 +29,7 @@ const TABS = [
   { name: "Log", draw: logTab },
   { name: "Players", draw: playersTab },
   { name: "Community", draw: communityTab, isTheOwners: true },
+  { name: "Webhooks", draw: webhooksTab, isTheOwners: true },
 ];
 
 /** @param {Visit} visit */

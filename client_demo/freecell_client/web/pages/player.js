@@ -1,13 +1,17 @@
 /** A player: their figures, rating, best times, record against each rival, and races. */
 
 import { playerLinks } from "../account/player-links.js";
+import { kindName } from "../events/listing.js";
+import { eventPath } from "../events/references.js";
 import { readBestTimes, readPlayer, readRivals } from "../net/api.js";
+import { readPlayerEvents } from "../net/events.js";
 import { ghostLink } from "../room/ghosts.js";
 import { PROVISIONAL_RACES } from "../state/rated.js";
 import { bestTime, sightNote } from "../ui/best-times.js";
 import { linkButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { playerFigures } from "../ui/figures.js";
+import { icon } from "../ui/icons.js";
 import { loading, pagedTable, pageHead, panel, withExtra } from "../ui/layout.js";
 import { avatar, playerLink, tag } from "../ui/people.js";
 import { ratingChart } from "../ui/rating-chart.js";
@@ -16,7 +20,7 @@ import { setTitle } from "../ui/router.js";
 import { counted, day, ordinal, outcome } from "../ui/wording.js";
 
 /**
- * @import { BestTime, PastRace, PlayerPage, Rivalry } from "../net/types.js"
+ * @import { BestTime, PastEvent, PastRace, PlayerEvents, PlayerPage, Rivalry } from "../net/types.js"
  * @import { Visit } from "../ui/router.js"
  */
 
@@ -30,6 +34,12 @@ const COLUMNS = {
     ["Rating", "number"],
     ["Date", "number extra"],
     ["Replay", "number acts"],
+  ],
+  events: [
+    ["Place", ""],
+    ["Event", "grow"],
+    ["Kind", "extra"],
+    ["Date", "number extra"],
   ],
   best: [
     ["Deal", "grow"],
@@ -51,7 +61,11 @@ const empty = (title, detail) => h("p", "empty", h("b", null, title), detail);
 /** @param {Visit} visit */
 export async function playerPage({ el, params, signal }) {
   fill(el, loading("Loading…"));
-  const player = await readPlayer(params.name);
+  // The page is worth showing even if its events cannot be read.
+  const [player, placed] = await Promise.all([
+    readPlayer(params.name),
+    readPlayerEvents(params.name, 0).catch(() => null),
+  ]);
   if (signal.aborted) return;
   const { name, bot, total, best_times: times, rivalries } = player;
   setTitle(name);
@@ -79,7 +93,64 @@ export async function playerPage({ el, params, signal }) {
     ? playerFigures(player.stats, signal)
     : empty("No games yet", "Win rate, streaks and times start with the first. Practice counts.");
   const head = pageHead(title, counted(total, "race"), playerLinks(player, signal));
-  fill(el, h("div", "page narrow player", head, panel("Figures", figures), records, panel("Races", races)));
+  const [titles, events] = placed ? [titlesPanel(placed), eventsPanel(name, placed)] : [];
+  fill(
+    el,
+    h(
+      "div",
+      "page narrow player",
+      head,
+      titles,
+      panel("Figures", figures),
+      records,
+      events,
+      panel("Races", races),
+    ),
+  );
+}
+
+/** @param {PlayerEvents} placed */
+function titlesPanel({ titles, total_titles }) {
+  if (!titles.length) return null;
+  const won = titles.map((event) =>
+    h(
+      "li",
+      null,
+      h(
+        "a",
+        { href: eventPath(event) },
+        icon(event.kind === "season" ? "crown" : "trophy"),
+        h("bdi", "name", event.name),
+        h("span", "fine", day(event.ended_at)),
+      ),
+    ),
+  );
+  const earlier = total_titles - titles.length;
+  return panel(
+    "Titles",
+    h("ul", "titles", won),
+    earlier > 0 && h("p", "muted fine", `And ${counted(earlier, "earlier title")}.`),
+  );
+}
+
+/** @param {string} name @param {PlayerEvents} placed */
+function eventsPanel(name, { events, total }) {
+  if (!total) return null;
+  const fetchRows = async (/** @type {number} */ offset) =>
+    (await readPlayerEvents(name, offset)).events.map(eventRow);
+  return panel("Events", pagedTable(COLUMNS.events, events.map(eventRow), total, fetchRows));
+}
+
+/** @param {PastEvent} event */
+function eventRow(event) {
+  const [kind, date] = [kindName(event.kind), day(event.ended_at)];
+  const link = h("a", { class: "name", href: eventPath(event) }, h("bdi", null, event.name));
+  return [
+    tag(ordinal(event.place), event.place === 1 ? "gold" : ""),
+    withExtra(link, `${kind} · ${date}`),
+    kind,
+    date,
+  ];
 }
 
 /** @param {PlayerPage} player @param {AbortSignal} signal */

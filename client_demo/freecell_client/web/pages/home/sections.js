@@ -2,6 +2,7 @@
 
 import { keepPrompt } from "../../account/keep-prompt.js";
 import { readOnline } from "../../net/api.js";
+import { readUpcoming } from "../../net/events.js";
 import { ownActivities } from "../../online/activities.js";
 import { crowdLine, peoplePanel } from "../../online/people.js";
 import { roomList } from "../../room/listing.js";
@@ -13,6 +14,7 @@ import { linkButton } from "../../ui/controls.js";
 import { fill, h } from "../../ui/dom.js";
 import { leadersTeaser } from "../../ui/leaders.js";
 import { ownRating } from "../../ui/ratings.js";
+import { nextPanel } from "./next.js";
 import { otherWays } from "./ways.js";
 
 /**
@@ -25,25 +27,33 @@ import { otherWays } from "./ways.js";
 
 const ONLINE_MS = 5000;
 const ME_MS = 10_000;
+const UPCOMING_MS = 60_000;
 const PATIENCE_MS = 1500;
 
 /** @param {Hero} hero @param {AbortSignal} signal */
 export async function drawSections({ facts, below, name, named }, signal) {
   const online = new Polled(readOnline, () => ONLINE_MS, signal);
   const me = new Polled(refreshMe, () => ME_MS, signal);
+  const upcoming = new Polled(
+    () => readUpcoming(0),
+    () => UPCOMING_MS,
+    signal,
+  );
+  const tournaments = tournamentsTeaser();
   const sections = [
     ownActivities(me),
     keepPrompt(signal),
     dailyPanel(named, signal),
+    nextPanel(upcoming, me, tournaments),
     peoplePanel(online, me, named),
     otherWays(named, name),
     roomList(signal),
-    h("div", "halves", leadersTeaser(), tournamentsTeaser()),
+    h("div", "halves", leadersTeaser(), tournaments),
     h("div", "row quiet-links", linkButton("About this community", "/community", { kind: "quiet small" })),
   ];
   fill(facts, crowdLine(online), ownRating());
-  // These two answers decide what is at the top, so to draw before them would make the page jump.
-  const answers = Promise.all([online.refresh(), me.refresh()]);
+  // These answers decide what is at the top, so to draw before them would make the page jump.
+  const answers = Promise.all([online.refresh(), me.refresh(), upcoming.refresh()]);
   await Promise.race([answers, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
   fill(below, sections);
 }

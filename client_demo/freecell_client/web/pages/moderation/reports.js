@@ -22,9 +22,17 @@ const SUBJECTS = {
   room: "Race",
   tournament: "Tournament",
   trial: "Trial",
+  schedule: "Schedule",
+  season: "Season",
 };
 /** @type {Record<string, string>} */
-const PLACE_PATHS = { room: "/r/", tournament: "/t/", trial: "/trials/" };
+const PLACE_PATHS = {
+  room: "/r/",
+  tournament: "/t/",
+  trial: "/trials/",
+  schedule: "/schedules/",
+  season: "/seasons/",
+};
 
 /** @param {AbortSignal} signal */
 export function reportsTab(signal) {
@@ -114,7 +122,7 @@ function offers({ id, about, player, code, line, context }) {
   if (player && (about === "room" || about === "player")) {
     all.push(["Void their results", () => voidPlayerDialog(player, id)]);
   }
-  if (code && (about === "room" || about === "tournament" || about === "trial")) {
+  if (code && about !== "player" && about !== "line") {
     all.push(["Unlist or cancel", () => placeDialog(about, code, id)]);
   }
   if (player && about === "player") all.push(["Rename", () => renameDialog(player, id)]);
