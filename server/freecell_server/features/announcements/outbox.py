@@ -51,7 +51,7 @@ def of_tournament(commit: Commit, event: tournament.Event, t: Tournament) -> Non
         return
     if kind == "tournament.finished" and t.finishes > 1:
         kind = "tournament.corrected"
-    if t.group_stage is None or t.has_begun:
+    if t.group_stage is None or t.has_begun or kind == "tournament.started":
         _add(commit, Pending(kind, t.code, t.seq, t.at))
 
 

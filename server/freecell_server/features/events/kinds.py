@@ -76,6 +76,10 @@ class Source(ABC):
         """Best first, with each tie broken for a cut. An event has none until it is finished."""
         return ()
 
+    async def guard(self, code: str) -> Guard:
+        """For a commit that must fail if its places have changed since, or the store has lost them."""
+        return {}
+
 
 class EventKind(Source):
     @abstractmethod

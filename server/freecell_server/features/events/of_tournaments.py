@@ -64,7 +64,8 @@ def _add_effects(commit: Commit, event: ev.Event, t: Tournament) -> None:
         index.due(commit, index.SETTLE_JOB, source, t.code, t.at)
     elif isinstance(event, ev.Cancelled):
         index.link(commit, source, reference, None)
-    elif isinstance(event, ev.Dropped | ev.Reinstated | ev.Edited) and t.is_signing_up:
+    elif isinstance(event, ev.Dropped | ev.Reinstated | ev.Edited | ev.SourceNoted) and t.is_signing_up:
+        # After its source is noted too, since the store may just have lost what was read of that.
         index.due(commit, index.QUALIFY_JOB, reference, t.seq, t.at)
     elif isinstance(event, ev.Qualified) and (player := t.entrants[event.entrant].player) is not None:
         text = f'You have qualified for "{t.settings.name}". Withdraw if you cannot play.'
@@ -88,6 +89,11 @@ class TournamentEvents(EventKind):
     async def _state(self, code: str) -> Tournament:
         async with self._tournaments.logs.open_by_code(code) as log:
             return await log.latest()
+
+    async def guard(self, code: str) -> Guard:
+        async with self._tournaments.logs.open_by_code(code) as log:
+            await log.ask(None)
+            return log.guard
 
     async def read(self, code: str) -> Reading:
         t = await self._state(code)

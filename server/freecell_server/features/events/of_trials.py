@@ -48,6 +48,8 @@ def _add_effects(commit: Commit, event: ev.Event, t: Trial) -> None:
         index.note(commit, summary(t))
     if isinstance(event, ev.Cancelled) and t.settings.qualify_from is not None:
         index.link(commit, t.settings.qualify_from, reference, None)
+    if isinstance(event, ev.Invited) and event.by == ev.SERVER:  # The store may have lost what that rests on.
+        index.due(commit, index.QUALIFY_JOB, reference, t.seq, t.at)
     if isinstance(event, ev.Closed | ev.Cancelled | ev.Unlisted):
         index.due(commit, index.SETTLE_JOB, reference, t.seq, t.at)
     elif isinstance(event, ev.Invited) and event.invited:
@@ -73,6 +75,11 @@ class TrialEvents(EventKind):
     async def _state(self, code: str) -> Trial:
         async with self._trials.logs.open_by_code(code) as log:
             return await log.latest()
+
+    async def guard(self, code: str) -> Guard:
+        async with self._trials.logs.open_by_code(code) as log:
+            await log.ask(None)
+            return log.guard
 
     async def read(self, code: str) -> Reading:
         t = await self._state(code)
