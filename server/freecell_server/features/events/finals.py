@@ -63,6 +63,8 @@ class Finals:
             [found], reading = await self._store.get([key]), await source.read(code)
             old = _decode(found.value) if found else Final()
             new = Final(await source.places(code), None if is_daily else _shown_since(reading))
+            if heads != await source.guard(code):  # The store could lose just what has come since.
+                continue
             commit = Commit(
                 [Put(key, msgspec.msgpack.encode(new))], heads, {key: found.version if found else None}
             )
