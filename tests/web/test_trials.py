@@ -160,7 +160,7 @@ async def test_the_daily_deal_is_one_tap_from_the_front_page_of_a_phone(visit, c
 
     await wren.button("Menu").tap()
     await expect(dialog(wren).get_by_role("link")).to_have_text(
-        ["Trials", "Tournaments", "Leaderboard", "Rules", "Community"]
+        ["Events", "Trials", "Tournaments", "Leaderboard", "Rules", "Community"]
     )
     await wren.go("/daily")
     await wren.sees("You are done")
