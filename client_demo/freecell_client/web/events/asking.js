@@ -30,7 +30,13 @@ export function formDialog({ title, content, verb, submit, draft }) {
   const back = button("Go back", () => dialog.close());
   fields.append(h("div", "row end", back, button(verb, null, { kind: "primary" })));
   const forgetDraft = draft ? keepDraft(fields, draft) : null;
+  const opener = document.activeElement?.getAttribute("data-key");
   const dialog = openDialog(title, fields);
+  // The button that opened it may have been drawn anew, and the browser then has nowhere to put the focus.
+  dialog.closed.then(() => {
+    const twin = opener && document.querySelector(`[data-key="${opener}"]`);
+    if (twin instanceof HTMLElement) twin.focus({ preventScroll: true });
+  });
 }
 
 /** @param {string} label @param {HTMLElement} control @param {string} hint */

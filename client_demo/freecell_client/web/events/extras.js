@@ -25,23 +25,28 @@ function relative(relation, other) {
   return h("li", null, h("span", "muted", relation), " ", link);
 }
 
-/** @param {EventLinks} found @param {() => unknown} refresh */
-function organiserButtons({ event, links }, refresh) {
-  /** @param {string} label @param {(dialogs: Dialogs) => unknown} open */
-  const act = (label, open) =>
-    button(label, async () => open(await needModule("events/event-dialogs.js")), {
-      kind: "small",
-      key: label,
-    });
-  const { schedule } = event;
-  const hasPlaces = event.phase !== "cancelled";
+/** @param {EventLinks} found @param {Polled<EventLinks>} polled @param {AbortSignal} signal */
+function organiserButtons(found, polled, signal) {
+  const refresh = () => polled.refresh();
+  /** @param {string} label @param {(dialogs: Dialogs, latest: EventLinks) => unknown} open */
+  function act(label, open) {
+    async function press() {
+      // The organiser may just have moved the start, from which the dialogs suggest theirs.
+      const [dialogs] = await Promise.all([needModule("events/event-dialogs.js"), refresh()]);
+      if (!signal.aborted) await open(dialogs, polled.latest ?? found);
+    }
+    return button(label, press, { kind: "small", key: label });
+  }
+  const { schedule, phase } = found.event;
+  const hasPlaces = phase !== "cancelled";
   return [
-    act("Run again", (dialogs) => dialogs.openRunAgain(event)),
+    act("Run again", (dialogs, { event }) => dialogs.openRunAgain(event)),
     schedule
-      ? act("Use for later dates", (dialogs) => dialogs.copyFromNowOn(event, schedule))
-      : act("Repeat", (dialogs) => dialogs.openRepeat(event)),
-    hasPlaces && act("Add to a season", (dialogs) => dialogs.openAddToSeason(event, links, refresh)),
-    hasPlaces && act("Add a later stage", (dialogs) => dialogs.openLaterStage(event)),
+      ? act("Use for later dates", (dialogs, { event }) => dialogs.copyFromNowOn(event, schedule))
+      : act("Repeat", (dialogs, { event }) => dialogs.openRepeat(event)),
+    hasPlaces &&
+      act("Add to a season", (dialogs, { event, links }) => dialogs.openAddToSeason(event, links, refresh)),
+    hasPlaces && act("Add a later stage", (dialogs, { event }) => dialogs.openLaterStage(event)),
   ];
 }
 
@@ -65,7 +70,7 @@ export function eventExtras({ kind, code, isOrganiser, signal }) {
     const isAhead = event.starts_at !== null && (event.phase === "upcoming" || event.phase === "running");
     const buttons = [
       isAhead && downloadLink("Add to calendar", `${eventUrl(kind, code)}/calendar.ics`, `${code}.ics`),
-      ...(isOrganiser ? organiserButtons(found, () => polled.refresh()) : []),
+      ...(isOrganiser ? organiserButtons(found, polled, signal) : []),
     ];
     return [
       relatives.length > 0 && h("ul", "relatives", relatives),

@@ -63,11 +63,9 @@ export function summaryRow(event) {
 /** @param {EventSummary[]} events */
 export const summaryList = (events) => h("ul", "rows event-list", events.map(summaryRow));
 
-/** A schedule's next date says enough, and its page has the others. @param {EventSummary[]} events */
+/** Of each schedule it keeps only the next date, so that one cannot bury the rest. @param {EventSummary[]} events */
 export function withoutLaterDates(events) {
-  return events.filter(
-    (event) =>
-      event.kind !== "schedule" ||
-      event === events.find((each) => each.schedule === event.schedule && each.phase === "upcoming"),
-  );
+  /** @param {string} code */
+  const nextOf = (code) => events.find(({ schedule, phase }) => schedule === code && phase === "upcoming");
+  return events.filter((event) => event.kind !== "schedule" || event === nextOf(event.code));
 }

@@ -11,18 +11,20 @@ import { counted, ordinal } from "../ui/wording.js";
 import { pane } from "./record-page.js";
 import { eventPath } from "./references.js";
 
-/** @import { EventSummary, SeasonInfo, SeasonResult, SeasonRow, SeasonSettings } from "../net/types.js" */
+/** @import { EventSummary, SeasonInfo, SeasonResult, SeasonRow } from "../net/types.js" */
 
 /** A table of more players than this can be searched. */
 const SHORT_TABLE = 15;
 
-/** @param {SeasonSettings} settings */
-function scoringWords({ points, other_points, best }) {
+/** @param {SeasonInfo} info */
+function legend({ settings: { points, other_points, best }, total }) {
   const lower = other_points ? `, and ${other_points} for any lower place` : "";
-  const counting = best
-    ? ` Each player's best ${counted(best, "result")} ${best === 1 ? "counts" : "count"}, and the others are struck out.`
-    : "";
-  return `Points by place: ${points.join(", ")}${lower}.${counting}`;
+  const counting = best === 1 ? "result counts" : `${best} results count`;
+  return [
+    `Points by place: ${points.join(", ")}${lower}. `,
+    best && `Each player's best ${counting}, and the others are struck out. `,
+    total > 0 && "The columns are the events, as numbered below. Press a name for that player's results.",
+  ];
 }
 
 /** @param {SeasonResult} result */
@@ -49,7 +51,7 @@ function openResults({ place, player, points, results }, events) {
   openDialog(
     player.name,
     h("p", "muted", `${ordinal(place)} in the season, with ${counted(points, "point")}.`),
-    list.el,
+    h("div", "season-results", list.el),
     linkButton("Their page", playerPath(player.name)),
   );
 }
@@ -139,7 +141,7 @@ export function seasonTable() {
     oninput: () => update(latest),
   });
   const head = pane(h("div", "row between"), summary);
-  const scoring = pane(h("p", "muted fine"), scoringWords);
+  const scoring = pane(h("p", "muted fine"), legend);
   const body = pane(
     h("div", { class: "season-table", role: "region", "aria-label": "The season's table", tabindex: 0 }),
     (/** @type {{ info: SeasonInfo, wanted: string }} */ { info, wanted }) => {
@@ -162,7 +164,7 @@ export function seasonTable() {
     search.hidden = info.table.length <= SHORT_TABLE && !search.value;
     head.update(info);
     body.update({ info, wanted: search.value.trim().toLowerCase() });
-    scoring.update(info.settings);
+    scoring.update(info);
   }
   return { el: h("section", "panel", head.el, search, body.el, scoring.el), update };
 }

@@ -29,7 +29,9 @@ export function timeIn(at, zone) {
       timeZone,
     });
   try {
-    return shown(zone) === shown() ? null : `${shown(zone)} in ${zoneName(zone)}`;
+    return shown(zone) === shown()
+      ? null
+      : `${shown(zone)} in ${zoneName(zone.startsWith("Etc/") ? zone : zone.replace(/.*\//, ""))}`;
   } catch {
     return null;
   }

@@ -8,6 +8,8 @@ import { refusedAs } from "./protocol.js";
  *   from "./types.js"
  */
 
+const UPCOMING_PAGE = 50;
+
 export const CALENDAR_URL = "/api/calendar.ics";
 
 /** @param {string} kind @param {string} code */
@@ -26,9 +28,18 @@ export const readSchedule = (code, token) => readAs(eventUrl("schedule", code), 
 /** With its whole table. @param {string} code @param {string} [token] @returns {Promise<SeasonInfo>} */
 export const readSeason = (code, token) => readAs(eventUrl("season", code), token);
 
-/** The listed events that are on or to come. @param {number} offset @returns {Promise<EventSummary[]>} */
-export const readUpcoming = async (offset) =>
-  (await read(`/api/events?offset=${offset}&limit=${LISTINGS_PAGE}`)).events;
+/** The first of the listed events that are on or to come. @returns {Promise<EventSummary[]>} */
+export const readUpcoming = async () => (await read(`/api/events?limit=${UPCOMING_PAGE}`)).events;
+
+/** @returns {Promise<EventSummary[]>} */
+export async function readAllUpcoming() {
+  const all = [];
+  for (;;) {
+    const { total, events } = await read(`/api/events?offset=${all.length}&limit=${UPCOMING_PAGE}`);
+    all.push(...events);
+    if (!events.length || all.length >= total) return all;
+  }
+}
 
 /** The listed ones. @param {number} offset @returns {Promise<EventSummary[]>} */
 export const readSeasons = async (offset) =>

@@ -34,11 +34,7 @@ const PATIENCE_MS = 1500;
 export async function drawSections({ facts, below, name, named }, signal) {
   const online = new Polled(readOnline, () => ONLINE_MS, signal);
   const me = new Polled(refreshMe, () => ME_MS, signal);
-  const upcoming = new Polled(
-    () => readUpcoming(0),
-    () => UPCOMING_MS,
-    signal,
-  );
+  const upcoming = new Polled(readUpcoming, () => UPCOMING_MS, signal);
   const tournaments = tournamentsTeaser();
   const sections = [
     ownActivities(me),
