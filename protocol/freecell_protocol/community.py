@@ -38,7 +38,7 @@ class Community(CommunitySettings, frozen=True, kw_only=True):
     """Its settings, and who runs it."""
 
     roles: list[RoleHolder] = []
-    """The owner first, then moderators, then trusted players."""
+    """The owner first, then moderators, then trusted players. Nobody who is banned is listed."""
 
 
 class Notice(Struct, frozen=True, kw_only=True):

@@ -60,6 +60,10 @@ class OpenReport(Struct, frozen=True, kw_only=True):
     """The line among those around it, or the last lines of a room. The chat itself may be gone."""
     complaints: list[Complaint]
     """The first ten, oldest first."""
+    erased: bool = False
+    """Whether `player` is. Their lines stay in `context` until the report is closed."""
+    can_void: bool = False
+    """Whether it is about a race that the reader may void."""
 
 
 class ReportPage(Struct, frozen=True, kw_only=True):
@@ -160,3 +164,5 @@ class PlayerEvidence(Struct, frozen=True, kw_only=True):
     """Their last five wins, tries in open trials included."""
     acts: list[LoggedAct]
     """The last twenty that were used on them."""
+    erased: bool = False
+    """If so, all that can be done to them is to void their results."""

@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-__all__ = ["Rating", "RatingChange", "Ruling"]
+__all__ = ["Placing", "Rating", "RatingChange", "Ruling"]
 
 Ruling: TypeAlias = Literal["corrected", "voided"]
 
@@ -26,6 +26,14 @@ class Rating(Struct, frozen=True, kw_only=True):
     """Fewer than ten."""
     held_back: int = 0
     """Points that were won from new names, and that the leaderboard does not count yet."""
+
+
+class Placing(Struct, frozen=True, kw_only=True):
+    """Where a racer stands once the void results are taken out of their race."""
+
+    seat: int
+    place: int | None
+    """Nil if their own result is void."""
 
 
 class RatingChange(Struct, frozen=True, kw_only=True):

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from .engine import Action
 from .open_enum import open_enum
-from .ratings import Rating, RatingChange, Ruling
+from .ratings import Placing, Rating, RatingChange, Ruling
 from .rooms import (
     Boards,
     EndReason,
@@ -81,6 +81,8 @@ class RaceReport(Struct, frozen=True, kw_only=True):
     """For a rated race, from a moment after its end."""
     ruling: Ruling | None = None
     """Set if an organiser or a moderator has corrected the result, or voided it."""
+    after_voids: list[Placing] = []
+    """Every racer's place, if anyone's result is void. Otherwise it is empty."""
 
 
 def report_of(room: RoomInfo, standings: list[Racer]) -> RaceReport:

@@ -9,7 +9,7 @@ from .community import Notice
 from .engine import Action, Move
 from .online import RaceInvitation
 from .open_enum import open_enum
-from .ratings import RatingChange, Ruling
+from .ratings import Placing, RatingChange, Ruling
 from .rooms import Boards, ChatLine, Listing, Offer, Player, Racer, RoomInfo, Unrated
 from .tournaments import AuditEntry, Claim, DroppedEntrant, TournamentInfo
 from .trials import PaceRun
@@ -285,12 +285,17 @@ class Chat(Message, frozen=True, tag="chat"):
 
 
 class Ratings(Message, frozen=True, tag="ratings"):
-    """What a finished, rated race did to its racers' ratings. It follows the end by a moment."""
+    """What a finished, rated race did to its racers' ratings. It follows the end by a moment.
+
+    A race that is not rated has one only if a result in it is voided or restored.
+    """
 
     changes: list[RatingChange]
     """Empty if the race is void."""
     ruling: Ruling | None = None
     """Set if an organiser or a moderator has corrected the result, or voided it."""
+    after_voids: list[Placing] = []
+    """Every racer's place, if anyone's result is void. Otherwise it is empty."""
 
 
 class Analysis(Message, frozen=True, tag="analysis"):

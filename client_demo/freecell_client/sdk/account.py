@@ -37,8 +37,8 @@ class Account:
         """End the token of the device with this id, or with None this client's own."""
         await self._client._ask(to_server.SignOut(device))
 
-    async def rename(self, name: str) -> None:
-        await self._client._ask(to_server.ChangeName(checked_text(name)))
+    async def rename(self, name: str, *, password: str = "") -> None:
+        await self._client._ask(to_server.ChangeName(checked_text(name), checked_text(password)))
         await self._client.connect()
         self._client._remember()
 

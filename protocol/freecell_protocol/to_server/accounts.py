@@ -52,10 +52,12 @@ class ChangeName(Request, frozen=True, tag="change_name"):
     """Renames you, in past races too. Your connections are then closed with 1012."""
 
     name: _Name
+    password: _Password = ""
+    """If you have one."""
 
 
 class DeletePlayer(Request, frozen=True, tag="delete_player"):
-    """Erases you for good: your name, devices, rating and records."""
+    """Erases you for good: your name, devices, rating and records. It is refused while you are muted."""
 
     name: _Name
     """Your own, to show that you mean it."""

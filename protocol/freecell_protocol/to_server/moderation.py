@@ -111,6 +111,12 @@ class InviteNewcomers(ModeratorRequest, frozen=True, tag="invite_newcomers"):
     seconds: _Seconds = 7 * 86_400
 
 
+class SetSignUp(ModeratorRequest, frozen=True, tag="set_sign_up"):
+    """Moderators only. Changes who may take a new name, which is the one setting that they can."""
+
+    sign_up: SignUp
+
+
 class Undo(ModeratorRequest, frozen=True, tag="undo"):
     """Moderators only. Undoes an act in the log. Only the owner can undo the owner's or the operator's."""
 

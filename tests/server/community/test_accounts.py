@@ -154,6 +154,8 @@ async def test_an_export_has_every_race_and_deleting_leaves_no_name(server, club
     await refused(wren.account.delete("Rook"), "bad_name")
     await refused(staff.owner.account.delete("Owl"), "not_allowed")
     await wren.account.delete("wren")
+    [report] = (await staff.moderator.moderation.reports()).reports
+    await staff.act(msg.CloseReport, report=report.id)
 
     async def traces():
         things = [repr(thing) async for thing in server._node.runtime.store.scan() if "chat:" not in thing[0]]

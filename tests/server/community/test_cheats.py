@@ -123,8 +123,22 @@ async def test_voiding_a_player_leaves_their_rivals_runs_even_after_they_have_de
         1,
         "corrected",
     )
+    assert [each.place for each in (await wren.race(three)).after_voids] == [None, 1, 2]
     assert [(each.name, each.losses) for each in (await wren.rivals("Rook")).rivals] == [("Wren", 1)]
     assert ["you have back what you lost" in each for each in await notices(club.clients["Rook"])] == [True]
+
+
+async def test_the_viewers_of_an_unrated_race_are_told_of_a_void_and_its_undoing(club, staff):
+    cheat, wren = await club.race("Cheat", "Wren")
+    await wren.forfeit()
+    await finish(cheat)
+    await wren.until(lambda: wren.is_over)
+    assert wren.info.unrated
+    voided = await staff.act(msg.VoidPlayer, club.clients["Cheat"].player.id)
+    await wren.until(lambda: wren.ratings)
+    assert {each.seat: each.place for each in wren.ratings.after_voids} == {cheat.seat: None, wren.seat: 1}
+    await staff.undo(voided)
+    await wren.until(lambda: not wren.ratings.after_voids)
 
 
 async def test_a_void_mends_an_open_trial_and_a_finished_tournament(club, staff):

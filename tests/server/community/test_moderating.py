@@ -254,3 +254,86 @@ async def test_a_moderator_who_deletes_themselves_leaves_no_role(server, staff):
 
     await staff.moderator.account.delete("Mallard")
     await comes_to(roles, ["owner"])
+
+
+@pytest.mark.parametrize("fall", [(msg.SetRole, "player"), (msg.Ban,)], ids=["dismissed", "banned"])
+async def test_links_stop_working_when_their_maker_no_longer_moderates(club, staff, fall):
+    wren = await club.player("Wren")
+    await staff.act(msg.SetSignUp, "invitation")
+    recovery, invitation = (
+        await staff.act(msg.Recover, wren.player.id),
+        await staff.act(msg.InviteNewcomers, 2),
+    )
+    await club.player("Rook", invitation=invitation.code)
+    await staff.rule(fall[0], staff.moderator.player.id, *fall[1:])
+    assert "no longer moderates" in await refused(Client(club.url).pair(recovery.code), "bad_key")
+    await refused(club.player("Lark", invitation=invitation.code), "needs_invitation")
+    await club.player("Lark", invitation=(await staff.rule(msg.InviteNewcomers)).code)
+    assert [each.player.name for each in (await wren.community()).roles] == ["Owl"]
+
+
+async def test_an_open_report_keeps_the_lines_of_the_erased_until_it_is_closed(server, club, staff):
+    wren, rook, troll = await club.room("Wren", "Rook", "Troll")
+    await said(rook, "a bystander")
+    await said(wren, "good luck")
+    await club.clients["Wren"].report("line", "rude", line=await said(troll, "idiots"))
+
+    async def erase(name):
+        await run_on(server._node, ["erase", name])
+
+    async def lines():
+        [report] = (await staff.moderator.moderation.reports()).reports
+        assert (report.erased, report.title) == (True, "")
+        return [(each.name, each.text) for each in report.context]
+
+    await erase("Troll")
+    assert await lines() == [("Rook", "a bystander"), ("Wren", "good luck"), ("Erased player", "idiots")]
+    [report] = (await staff.moderator.moderation.reports()).reports
+    closed = await staff.act(msg.CloseReport, report=report.id)
+    await erase("Rook")
+    await staff.undo(closed)
+    assert await lines() == [("Wren", "good luck")]
+
+
+async def test_a_muted_player_cannot_delete_themselves(club, staff):
+    troll = await club.player("Troll")
+    for seconds, when in (3600, "it ends, in 60 minutes"), (None, "a moderator lifts it"):
+        muted = await staff.act(msg.Mute, troll.player.id, seconds)
+        assert f"{when}, or ask the server's operator" in await refused(
+            troll.account.delete("Troll"), "muted"
+        )
+        await staff.undo(muted)
+    await troll.account.delete("Troll")
+
+
+async def test_a_moderator_switches_sign_up(club, staff):
+    closed = await staff.act(msg.SetSignUp, "invitation")
+    await refused(club.player("Troll"), "needs_invitation")
+    await refused(staff.act(msg.SetSignUp, "invitation"), "wrong_phase")
+    assert (await staff.owner.moderation.log()).acts[0].text == "made sign-up by invitation"
+    await staff.undo(closed)
+    await staff.rule(msg.SetCommunity, sign_up="invitation")
+    await staff.act(msg.SetSignUp, "open")
+    await club.player("Troll")
+
+
+async def test_renaming_needs_the_password_and_a_new_moderator_is_advised_to_have_one(club, staff):
+    [told] = await notices(staff.moderator)
+    assert told.startswith("The owner made you a moderator. Set a password")
+    wren = await club.player("Wren")
+    await wren.account.set_password("a long secret")
+    await refused(wren.account.rename("Kite"), "bad_password")
+    await wren.account.rename("Kite", password="a long secret")
+    await staff.rule(msg.SetRole, wren.player.id, "moderator")
+    assert await notices(wren) == ["The owner made you a moderator. The reason: the rules"]
+
+
+async def test_the_queue_offers_a_void_only_to_those_who_may(club, staff):
+    races = [await rated_race(club, "Cheat", rival) for rival in ("Mallard", "Wren")]
+    for code in races:
+        await club.clients["Wren"].report(
+            "room", "a solver", code=code, player=club.clients["Cheat"].player.id
+        )
+    queues = [(await each.moderation.reports()).reports for each in staff]
+    assert [{it.code: it.can_void for it in queue}[races[0]] for queue in queues] == [True, False]
+    assert [it.code for it in queues[1] if it.can_void] == races[1:]

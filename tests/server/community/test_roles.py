@@ -24,7 +24,7 @@ REQUESTS = {
         (PLAYERS, "create race_ghost create_tournament create_trial quick online prefer answer_invitation"),
         (PLAYERS, "set_password pairing sign_out change_name delete_player block dismiss report"),
         (MODERATORS, "hide_line mute ban rename_player recover unlist call_off void_race void_player"),
-        (MODERATORS, "close_report invite_newcomers undo"),
+        (MODERATORS, "close_report invite_newcomers set_sign_up undo"),
         (OWNER, "set_role set_community add_webhook remove_webhook try_webhook"),
         (HOST, "run_again create_schedule edit_schedule change_date edit_season"),
         (PLAYERS, "create_season"),
@@ -81,6 +81,7 @@ FIELDS = {
     "kind": "room",
     "role": "player",
     "seconds": 1,
+    "sign_up": "open",
 }
 CHOSEN = {
     "add_webhook": {"url": "http://127.0.0.1:1/"},

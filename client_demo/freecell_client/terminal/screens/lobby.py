@@ -204,7 +204,7 @@ class Lobby(Page):
             try:
                 me = await self.session.client.me()
                 self._own_rooms = [each for each in me.activities if each.kind == "room"]
-                self._unread, self._shut_out = me.notices, None
+                self._unread, self._shut_out = me.notices[::-1], None
                 self._online = await self.session.client.online()
             except Refusal as refusal:
                 if refusal.code in _SHUT_OUT:

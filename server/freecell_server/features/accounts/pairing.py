@@ -3,9 +3,11 @@
 A code is a record that expires, and leads to its player. The player holds its hash, so that it works once.
 """
 
+import msgspec
 from msgspec.structs import replace
 
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_server.features.community.service import Community
 from freecell_server.features.players.codes import hash_typed_code
 from freecell_server.features.players.stored import StoredDevice, StoredPlayer
 from freecell_server.store import Expire, Put, Store, Write
@@ -14,16 +16,26 @@ PAIRING_MS = 10 * 60_000
 RECOVERY_MS = 24 * 3600 * 1000
 
 
-def offered(code: str, player: str, for_ms: int) -> list[Write]:
-    return [Put(_key(code), player.encode()), Expire(_key(code), for_ms)]
+class _Offer(msgspec.Struct, frozen=True):
+    player: str
+    maker: str
+    """The id of the moderator who made it, or empty if none did."""
 
 
-async def player_of(store: Store, code: str) -> str:
+def offered(code: str, player: str, for_ms: int, maker: str = "") -> list[Write]:
+    return [Put(_key(code), msgspec.msgpack.encode(_Offer(player, maker))), Expire(_key(code), for_ms)]
+
+
+async def player_of(store: Store, community: Community, code: str) -> str:
     """Raises Refusal."""
     [found] = await store.get([_key(code)])
     if found is None:
         raise _spent()
-    return found.value.decode()
+    offer = msgspec.msgpack.decode(found.value, type=_Offer)
+    if offer.maker and not await community.is_serving(offer.maker):
+        advice = "whoever made that link no longer moderates here; ask a moderator for another"
+        raise Refusal(ErrorCode.BAD_KEY, advice)
+    return offer.player
 
 
 def redeemed(stored: StoredPlayer, code: str, device: StoredDevice) -> StoredPlayer:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_server.features.players.stored import StoredPlayer, require_unmuted, time_left
+from freecell_server.features.players.stored import StoredPlayer, in_force, require_unmuted, time_left
 
 _DAY_MS = 24 * 3600 * 1000
 _RENAMES_A_DAY = 3
@@ -23,6 +23,15 @@ def renamed(stored: StoredPlayer, name: str, now: int) -> StoredPlayer:
     if len(lately := [at for at in stored.renamed_at if now < at + _DAY_MS]) >= _RENAMES_A_DAY:
         raise Refusal(ErrorCode.LIMIT, f"you can change your name {_RENAMES_A_DAY} times a day")
     return replace(stored, name=name, renamed_at=(*lately, now))
+
+
+def require_may_leave(stored: StoredPlayer, now: int) -> None:
+    """Or a muted player could delete themselves, and take the same name again with a voice."""
+    require_settled(stored, now)
+    if mute := in_force(stored.mute, now):
+        when = "a moderator lifts it" if mute.until is None else f"it ends, in {time_left(mute.until - now)}"
+        advice = f"wait until {when}, or ask the server's operator to erase you"
+        raise Refusal(ErrorCode.MUTED, f"you cannot delete yourself during a mute; {advice}")
 
 
 def require_settled(stored: StoredPlayer, now: int) -> None:

@@ -104,7 +104,7 @@ def register(node: Node, passwords: Passwords, erasure: Erasure) -> None:
     @on(msg.Pair)
     async def pair(session: Session, request: msg.Pair) -> out.SignedIn:
         wrong_codes.spend(session.socket.address)
-        player = await pairing.player_of(node.runtime.store, request.code)
+        player = await pairing.player_of(node.runtime.store, node.get(Community), request.code)
         wrong_codes.owe(session.socket.address, -1)
         return await add_device(
             session, request, player, lambda stored, device: pairing.redeemed(stored, request.code, device)
@@ -125,10 +125,15 @@ def register(node: Node, passwords: Passwords, erasure: Erasure) -> None:
 
     @on(msg.ChangeName, cost=10)
     async def change_name(session: Session, request: msg.ChangeName) -> None:
-        session.require_player()
-        name = players.clean(request.name)
+        found, name = await own(session), players.clean(request.name)
         new_names.spend(session.socket.address, 0)
-        await change(session, lambda stored: rules.renamed(stored, name, clock.wall()))
+        await passwords.check(session, found, request.password)
+
+        def edit(stored: StoredPlayer) -> StoredPlayer:
+            rules.require_same_password(stored, found.stored)
+            return rules.renamed(stored, name, clock.wall())
+
+        await change(session, edit)
         new_names.owe(session.socket.address, 1)
 
     @on(msg.DeletePlayer, cost=30)
@@ -138,7 +143,7 @@ def register(node: Node, passwords: Passwords, erasure: Erasure) -> None:
             raise Refusal(ErrorCode.BAD_NAME, "to delete yourself, give your own name")
         if (await node.get(Community).read()).role(found.id) == "owner":
             raise Refusal(ErrorCode.NOT_ALLOWED, "the operator must appoint another owner first")
-        rules.require_settled(found.stored, clock.wall())
+        rules.require_may_leave(found.stored, clock.wall())
         await passwords.check(session, found, request.password)
         new_names.spend(session.socket.address)
         await erasure.begin(found.id)

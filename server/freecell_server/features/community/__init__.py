@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 
 from freecell_protocol import community as view
 from freecell_server.features.players.service import Players
+from freecell_server.features.players.stored import in_force
 from freecell_server.node import Feature, Node
 from freecell_server.transport.http import Request
 from freecell_server.transport.routes import About
@@ -25,11 +26,11 @@ def install(node: Node) -> None:
 
     @node.routes.get("/api/community", About("The community's settings, and who has a role.", view.Community))
     async def about(_: Request) -> view.Community:
-        stored = await community.read()
+        stored, now = await community.read(), node.runtime.clock.wall()
         holders = [
             view.RoleHolder(player=found.player, role=stored.role(found.id))
             for found in await players.all_by_id(stored.roles)
-            if not found.stored.erased
+            if not found.stored.erased and not in_force(found.stored.ban, now)
         ]
         holders.sort(key=lambda each: (_ORDER.index(each.role), each.player.name.casefold()))
         return view.Community(**asdict(stored.settings), roles=holders)

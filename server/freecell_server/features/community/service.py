@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from freecell_protocol.community import CommunitySettings, Role
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_server.features.players.service import Players
+from freecell_server.features.players.stored import in_force
 from freecell_server.runtime.core import Runtime
 from freecell_server.runtime.tasks import Refresher
 from freecell_server.store import Commit, Put
@@ -68,6 +69,12 @@ class Community:
 
         if player in (await self.read()).roles:
             await self.change(edit, Commit())
+
+    async def is_serving(self, player: str) -> bool:
+        """Whether they can moderate now. The links that they have made work only while they can."""
+        stored = (await self._players.by_id(player)).stored
+        is_gone = stored.erased or in_force(stored.ban, self._runtime.clock.wall())
+        return not is_gone and (await self.read()).moderates(player)
 
     async def require_may_list(self, player: str) -> None:
         """Raises a Refusal unless they may put an event on the public lists."""

@@ -1,4 +1,7 @@
-"""Sign-up by invitation. An invitation is a record, named after its code's hash, of the uses left."""
+"""Sign-up by invitation. An invitation is a record, named after its code's hash."""
+
+import msgspec
+from msgspec.structs import replace
 
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_server.features.players.codes import hash_typed_code
@@ -8,12 +11,19 @@ from freecell_server.store import Commit, Delete, Expire, Put, Write
 from .service import Community
 
 
+class _Invitation(msgspec.Struct, frozen=True):
+    uses_left: int
+    maker: str
+    """A moderator's id, or empty for the operator."""
+
+
 def invitation_key(code: str) -> str:
     return f"sign-up:{hash_typed_code(code).hex()}"
 
 
-def invitation(code: str, uses: int, seconds: int) -> list[Write]:
-    return [Put(invitation_key(code), b"%d" % uses), Expire(invitation_key(code), seconds * 1000)]
+def invitation(code: str, uses: int, seconds: int, maker: str) -> list[Write]:
+    key = invitation_key(code)
+    return [Put(key, msgspec.msgpack.encode(_Invitation(uses, maker))), Expire(key, seconds * 1000)]
 
 
 async def admit(runtime: Runtime, community: Community, commit: Commit, code: str | None) -> None:
@@ -27,6 +37,10 @@ async def admit(runtime: Runtime, community: Community, commit: Commit, code: st
     if found is None:
         advice = "that invitation is wrong, used up or out of date; ask a moderator for another"
         raise Refusal(ErrorCode.NEEDS_INVITATION, advice)
-    left = int(found.value) - 1
+    held = msgspec.msgpack.decode(found.value, type=_Invitation)
+    if held.maker and not await community.is_serving(held.maker):
+        advice = "whoever made that invitation no longer moderates here; ask a moderator for another"
+        raise Refusal(ErrorCode.NEEDS_INVITATION, advice)
+    rest = replace(held, uses_left=held.uses_left - 1)
     commit.versions[key] = found.version
-    commit.writes.append(Put(key, b"%d" % left) if left else Delete(key))
+    commit.writes.append(Put(key, msgspec.msgpack.encode(rest)) if rest.uses_left else Delete(key))

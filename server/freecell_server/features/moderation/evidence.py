@@ -64,6 +64,7 @@ class Evidence:
             rivals=sorted(rivals, key=lambda each: -each.wins)[:_RIVALS],
             runs=runs,
             acts=await self._log.shown(await self._log.latest(found.id, limit=_ACTS), by),
+            erased=found.stored.erased,
         )
 
     async def _runs(self, room: RaceLog, player: str | None = None) -> list[RunEvidence]:

@@ -38,16 +38,22 @@ class Moderators:
             by, str(request.__struct_config__.tag), checked_reason(request.reason), request.report
         )
 
-    async def record(self, act: Act, told: str | None = None) -> Commit:
+    async def record(
+        self, act: Act, told: str | None = None, *, is_the_owners: bool = False, advice: str = ""
+    ) -> Commit:
         """What logs an act, closes its report and gives its targets the sentence `told`. Raises Refusal."""
-        require_may_act_on((await self.community.read()).roles, act.by, act.shields)
+        community = await self.community.read()
+        require_may_act_on(community.roles, act.by, act.shields)
         commit = Commit()
         self.update(commit, act)
         if act.report is not None:
             await self.reports.close(commit, act)
-        who = "The operator" if act.by == OPERATOR else "A moderator"
+        is_the_owners = is_the_owners or any(map(community.moderates, act.shields))
+        who = "The operator" if act.by == OPERATOR else "The owner" if is_the_owners else "A moderator"
         why = "" if act.by == OPERATOR else f" The reason: {act.reason}"
-        notice = Notice(id=act.id, at=act.at, text=f"{who} {told}.{why}", path=places.path_of(act.place))
+        notice = Notice(
+            id=act.id, at=act.at, text=f"{who} {told}.{advice}{why}", path=places.path_of(act.place)
+        )
         for player in act.targets if told else ():
             notices.add(commit, player, notice)
         return commit

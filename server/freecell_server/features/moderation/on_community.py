@@ -35,10 +35,14 @@ async def give_role(m: Moderators, act: Act, player: str, role: Role) -> None:
         raise Refusal(ErrorCode.NOT_ALLOWED, "only the operator can appoint another owner")
     act = replace(act, verb="made", player=player, details=f" {_ROLE_WORDS[role]}")
     act = replace(act, earlier={"role": before}, later={"role": role})
-    told = f"made you {_ROLE_WORDS[role]}"
-    if role in ("moderator", "owner") and (await m.players.by_id(player)).stored.recovered_at is not None:
-        told += ". Your name was once recovered by a link, so sign out any device that you do not know"
-    await _change_role(m, player, before, role, await m.record(act, told))
+    told, advice = f"made you {_ROLE_WORDS[role]}", ""
+    if role in ("moderator", "owner"):
+        stored = (await m.players.by_id(player)).stored
+        if stored.password_hash is None:
+            advice += " Set a password on your own page, so that you cannot lose this name."
+        if stored.recovered_at is not None:
+            advice += " Your name was once recovered by a link, so sign out any device that you do not know."
+    await _change_role(m, player, before, role, await m.record(act, told, is_the_owners=True, advice=advice))
 
 
 async def set_role(m: Moderators, act: Act, request: msg.SetRole) -> None:
@@ -90,6 +94,17 @@ async def set_community(m: Moderators, act: Act, request: msg.SetCommunity) -> N
     await _change_settings(m, act.earlier, act.later, await m.record(act))
 
 
+async def set_sign_up(m: Moderators, act: Act, request: msg.SetSignUp) -> None:
+    before = (await m.community.read()).settings.sign_up
+    state = "open" if request.sign_up == "open" else "by invitation"
+    if before == request.sign_up:
+        raise Refusal(ErrorCode.WRONG_PHASE, f"sign-up is {state} already")
+    act = replace(
+        act, verb=f"made sign-up {state}", earlier={"sign_up": before}, later={"sign_up": request.sign_up}
+    )
+    await _change_settings(m, act.earlier, act.later, await m.record(act))
+
+
 async def restore_settings(m: Moderators, act: Act, along: Commit) -> None:
     await _change_settings(m, act.later, act.earlier, along)
 
@@ -114,7 +129,7 @@ async def invite_newcomers(m: Moderators, act: Act, request: msg.InviteNewcomers
         act, verb=verb, until=act.at + request.seconds * 1000, later={"key": sign_up.invitation_key(code)}
     )
     commit = await m.record(act)
-    commit.writes += sign_up.invitation(code, request.uses, request.seconds)
+    commit.writes += sign_up.invitation(code, request.uses, request.seconds, act.by)
     await m.node.runtime.writer.commit(commit)
     return code
 

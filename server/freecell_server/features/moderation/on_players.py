@@ -74,7 +74,7 @@ async def recover(m: Moderators, act: Act, request: msg.Recover) -> str:
     along = await m.record(
         act, "made a recovery link for your name, whose use ends your password and devices"
     )
-    along.writes += pairing.offered(code, request.player, pairing.RECOVERY_MS)
+    along.writes += pairing.offered(code, request.player, pairing.RECOVERY_MS, act.by)
     await m.players.change(request.player, lambda it: replace(it, recovery_hash=hash_typed_code(code)), along)
     return code
 

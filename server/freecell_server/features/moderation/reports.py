@@ -10,18 +10,20 @@ from freecell_protocol import to_server as msg
 from freecell_protocol.community import Notice
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.moderation import Complaint, LineRef, OpenReport, ReportPage, Subject
-from freecell_protocol.rooms import ChatLine, Player, room_code
+from freecell_protocol.rooms import ChatLine, room_code
 from freecell_server.features.chat import service as chat
 from freecell_server.features.community.queues import FOR_MODERATORS, FOR_THE_OWNER, queues_of
 from freecell_server.features.community.service import Community
 from freecell_server.features.notices import service as notices
-from freecell_server.features.players.service import Players
+from freecell_server.features.players.service import Found, Players
 from freecell_server.features.players.stored import ERASED
+from freecell_server.features.results.batch import Batch
+from freecell_server.features.results.entries import WHOLE_RACE, Outcome, outcome_key
 from freecell_server.node import Node
 from freecell_server.store import Commit, Delete, Expire, Put, Rank, Trim, Unrank
 
 from . import places
-from .rules.acts import Act, checked_reason
+from .rules.acts import Act, checked_reason, may_act_on
 
 _KEPT_MS = 90 * 24 * 3600 * 1000
 _MOST_OPEN, _MOST_COMPLAINTS, _MOST_FROM_A_PLAYER = 2000, 10, 10
@@ -43,6 +45,8 @@ class Stored(msgspec.Struct, frozen=True):
     is_open: bool = True
     host: str | None = None
     """Of a room, who answers for it if the report names nobody."""
+    racers: Sequence[str] = ()
+    """Those in the room when it was made."""
 
     @property
     def id(self) -> str:
@@ -106,13 +110,18 @@ class Reports:
         if request.about != "room":
             return Stored(request.about, next(iter(place.owners), None), place.code, place.title)
         async with places.opened(self._node, "room", place.code) as room:
-            present = {None, room.state.host, *(racer.player for racer in room.state.racers.values())}
-        if request.player not in present:
+            racers = [racer.player for racer in room.state.racers.values()]
+        if request.player not in (None, room.state.host, *racers):
             raise Refusal(ErrorCode.NOT_FOUND, "that player is not in that room")
         named = None if request.player is None else (await self._players.by_id(request.player)).id
         lines = (await chat.read(self._store, self._players, chat.chat_key("room", place.code))).lines
         return Stored(
-            "room", named, place.code, context=_nameless(lines[-_LINES_BEFORE:]), host=room.state.host
+            "room",
+            named,
+            place.code,
+            context=_nameless(lines[-_LINES_BEFORE:]),
+            host=room.state.host,
+            racers=racers,
         )
 
     async def close(self, commit: Commit, act: Act) -> None:
@@ -124,7 +133,7 @@ class Reports:
             if act.kind == "close_report":
                 raise Refusal(ErrorCode.WRONG_PHASE, "that report has been closed already")
             return
-        _write(commit, replace(report, is_open=False))
+        _write(commit, await self._without_the_erased(replace(report, is_open=False)))
         outcome = (
             f"and closed it. The reason: {act.reason}" if act.kind == "close_report" else "and acted on it."
         )
@@ -143,17 +152,42 @@ class Reports:
             ids, total = ids + [each.member for each in page], total + await self._store.count(queue)
         reports = [_decode(each.value) for each in await self._store.get([*map(_key, ids)]) if each]
         named = {each for report in reports for each in _people(report)}
-        players = {found.id: found.player for found in await self._players.all_by_id(sorted(named))}
-        return ReportPage(total=total, reports=[_shown(report, players) for report in reports])
+        players = {found.id: found for found in await self._players.all_by_id(sorted(named))}
+        voidable = await self._voidable(reader, [each for each in reports if each.about == "room"])
+        shown = [_shown(each, players, can_void=each.id in voidable) for each in reports]
+        return ReportPage(total=total, reports=shown)
+
+    async def _voidable(self, reader: str, reports: Sequence[Stored]) -> set[str]:
+        """The ids of those whose race the reader may void. A race that is running or sealed has no result."""
+        roles, ids = (await self._community.read()).roles, set[str]()
+        outcomes = await Batch(self._store).get_all(
+            [outcome_key(each.code or "") for each in reports], Outcome
+        )
+        for report, found in zip(reports, outcomes, strict=True):
+            outcome = found or Outcome()
+            racers = outcome.result.players if outcome.result else report.racers
+            if WHOLE_RACE not in outcome.culprits and may_act_on(roles, reader, racers):
+                ids.add(report.id)
+        return ids
 
     async def forget(self, player: str) -> None:
         """Their name and their words. What was said of their races stays, so that those can be voided."""
         for each in await self._store.ranking(_about_key(player)):
-            if (report := (await self._read(each.member))[0]) is not None:
-                context = [line for line in report.context if line.player != player]
-                _write(commit := Commit(), replace(report, title="", context=context))
-                await self._node.runtime.writer.commit(commit)
+            while True:
+                report, version = await self._read(each.member)
+                if report is None:
+                    break
+                commit = Commit(versions={_key(report.id): version})
+                _write(commit, await self._without_the_erased(report))
+                if await self._node.runtime.writer.commit(commit):
+                    break
         await self._node.runtime.writer.commit(Commit([Delete(_about_key(player))]))
+
+    async def _without_the_erased(self, report: Stored) -> Stored:
+        """An open report keeps their lines, or deleting oneself would destroy the evidence."""
+        erased = {each.id for each in await self._players.all_by_id(_people(report)) if each.stored.erased}
+        context = [line for line in report.context if report.is_open or line.player not in erased]
+        return replace(report, title="" if report.player in erased else report.title, context=context)
 
     async def _queues(self, reader: str) -> tuple[str, ...]:
         return queues_of((await self._community.read()).role(reader))
@@ -169,11 +203,8 @@ def _write(commit: Commit, report: Stored) -> None:
     for index in report.queue, *(_own_key(by) for by, _, _ in report.complaints):
         commit.writes += [Rank(index, report.id, at) if report.is_open else Unrank(index, report.id)]
         commit.writes += [Trim(index, at - _KEPT_MS), Expire(index, _KEPT_MS)]
-    if report.player is not None:
-        commit.writes += [
-            Rank(_about_key(report.player), report.id, at),
-            Expire(_about_key(report.player), _KEPT_MS),
-        ]
+    for player in dict.fromkeys(filter(None, [report.player, *(line.player for line in report.context)])):
+        commit.writes += [Rank(_about_key(player), report.id, at), Expire(_about_key(player), _KEPT_MS)]
 
 
 def _nameless(lines: Sequence[ChatLine]) -> list[ChatLine]:
@@ -185,21 +216,27 @@ def _people(report: Stored) -> list[str]:
     return [*filter(None, [report.player]), *speakers, *(by for by, _, _ in report.complaints)]
 
 
-def _shown(report: Stored, players: dict[str, Player]) -> OpenReport:
-    context = (
-        replace(line, name=players[line.player].name) for line in report.context if line.player in players
-    )
+def _shown(report: Stored, players: dict[str, Found], *, can_void: bool) -> OpenReport:
+    subject = players.get(report.player or "")
     return OpenReport(
         id=report.id,
         about=report.about,
-        player=players.get(report.player or ""),
+        player=None if subject is None else subject.player,
         code=report.code,
         title=report.title,
         line=report.line,
-        context=[line for line in context if line.name != ERASED],
-        complaints=[
-            Complaint(by=players[by], at=at, reason=why) for by, at, why in report.complaints if by in players
+        context=[
+            replace(line, name=players[line.player].stored.name)
+            for line in report.context
+            if line.player in players
         ],
+        complaints=[
+            Complaint(by=players[by].player, at=at, reason=why)
+            for by, at, why in report.complaints
+            if by in players
+        ],
+        erased=subject is not None and subject.stored.erased,
+        can_void=can_void,
     )
 
 

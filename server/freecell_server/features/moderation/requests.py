@@ -35,7 +35,8 @@ async def _undo(m: Moderators, undoing: Act, request: msg.Undo) -> None:
         raise refusal
     handlers = next(each for kind, each in HANDLERS.items() if kind.__struct_config__.tag == act.kind)
     undoing = replace(undoing, verb=f"undid this: {act.verb}", details=act.details, place=act.place)
-    along = await m.record(replace(undoing, player=act.player, affected=act.affected), handlers.undone)
+    undoing = replace(undoing, player=act.player, affected=act.affected)
+    along = await m.record(undoing, handlers.undone, is_the_owners=handlers.is_the_owners)
     m.update(along, replace(act, undone=True))
     await handlers.undo(m, act, along)
     await m.finish(act.id)
@@ -53,6 +54,7 @@ HANDLERS: dict[type[msg.ModeratorRequest], Handlers] = {
     msg.VoidPlayer: Handlers(on_places.void_player, undone="restored your results"),
     msg.CloseReport: Handlers(on_places.close_report, on_places.reopen_report),
     msg.InviteNewcomers: Handlers(on_community.invite_newcomers, on_community.withdraw_invitation),
+    msg.SetSignUp: Handlers(on_community.set_sign_up, on_community.restore_settings),
     msg.Undo: Handlers(_undo),
     msg.SetRole: Handlers(
         on_community.set_role, on_community.restore_role, "gave you your earlier role back", True

@@ -5,7 +5,7 @@ from typing import TypeAlias
 import msgspec
 from msgspec.structs import replace
 
-from freecell_protocol.ratings import Ruling
+from freecell_protocol.ratings import Placing, Ruling
 from freecell_protocol.rooms import Racer, Settings, Unrated
 from freecell_server.features.rooms.rules import events as ev
 from freecell_server.features.rooms.rules.exports import standings
@@ -112,6 +112,16 @@ class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
         return [racer for racer in self.racers if self.result and self.result.took_part(racer)]
 
     @property
+    def after_voids(self) -> list[Placing]:
+        raced, places = (
+            self.result.standings if self.result else [],
+            {each.seat: each.place for each in self.standings},
+        )
+        if len(places) == len(raced):
+            return []
+        return [Placing(seat=each.seat, place=places.get(each.seat)) for each in raced]
+
+    @property
     def ruling(self) -> Ruling | None:
         if self.racers == Outcome(self.result).racers:
             return None
@@ -126,7 +136,7 @@ def outcome_key(race: str) -> str:
 
 
 def topic(race: str) -> str:
-    """Woken when a race's rating changes are written."""
+    """Woken when a race's rating changes are written, or it is ruled on."""
     return f"rated:{race}"
 
 

@@ -78,6 +78,8 @@ class RatingsFold(Fold):
             await _offer_ghosts(batch, outcome, (await batch.unwelcome(entry.players))[1])
         elif outcome.result.unrated is None:
             batch.rank(TO_RATE_AGAIN, entry.race, outcome.position)
+        else:
+            batch.wakes.append(topic(entry.race))
 
     async def apply_backlog(self, batch: Batch, member: str) -> None:
         outcome = await batch.get(outcome_key(member), Outcome)

@@ -43,7 +43,7 @@ class ResultReader:
         racers = outcome.racers
         steps = await batch.get_all([ratings.step_key(each.player, race) for each in racers], ratings.Step)
         changes = [_change(racer.seat, step) for racer, step in zip(racers, steps, strict=True) if step]
-        return Ratings(changes, outcome.ruling)
+        return Ratings(changes, outcome.ruling, outcome.after_voids)
 
     async def leaderboard(self, offset: int, limit: int) -> reports.Leaderboard:
         players = await self._members(ratings.LEADERBOARD, offset, limit, descending=True)

@@ -1,4 +1,4 @@
-"""Telling a room's viewers how its race changed the ratings."""
+"""Telling a room's viewers how its race changed the ratings, and whose result is void."""
 
 from freecell_protocol import to_client as out
 from freecell_server.features.rooms.audience import Viewer
@@ -28,8 +28,9 @@ class RoomRatings(Extension):
 
     async def _read(self) -> None:
         race = self._room.log.state
-        if race.phase == "finished" and unrated(race) is None:
-            ratings = await self._reader.changes_in(race.code)
-            if ratings is not None and ratings != self._ratings:
-                self._ratings = ratings
-                self._room.audience.broadcast(ratings)
+        if race.phase != "finished" or (ratings := await self._reader.changes_in(race.code)) is None:
+            return
+        is_told = unrated(race) is None or ratings.after_voids or self._ratings is not None
+        if is_told and ratings != self._ratings:
+            self._ratings = ratings
+            self._room.audience.broadcast(ratings)

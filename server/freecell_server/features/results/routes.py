@@ -29,7 +29,9 @@ def register(node: Node, reader: ResultReader) -> None:
         if report.phase != "finished" or node.runtime.is_stalled:
             return report
         found = await reader.changes_in(report.race)
-        return report if found is None else replace(report, ratings=found.changes, ruling=found.ruling)
+        if found is None:
+            return report
+        return replace(report, ratings=found.changes, ruling=found.ruling, after_voids=found.after_voids)
 
     @get("/api/leaderboard", About("The rated players.", reports.Leaderboard, PAGED))
     async def leaderboard(request: Request) -> object:
