@@ -52,12 +52,13 @@ async def test_a_report_from_the_press_to_the_refund(visit, club):
     await victim.go(f"/r/{lost.code}")
     await victim.press("Report this race")
     await victim.page.get_by_label("Who is it about?").select_option("Cuckoo")
-    await victim.page.get_by_label("What is wrong?").fill("Won in no time at all")
+    await victim.page.get_by_label("What is wrong?").fill("Won in no time at all Z" + "\u0301\u0489" * 200)
     await victim.press("Send the report")
     await victim.sees("Reported.")
 
     moderator = await visit("/moderation", MODERATOR, viewport=PHONE)
     await moderator.sees("Won in no time at all")
+    assert await moderator.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     await moderator.follow("Race evidence")
     await moderator.sees("100% of the moves follow the line")
     await moderator.press("Void the race")
@@ -68,7 +69,11 @@ async def test_a_report_from_the_press_to_the_refund(visit, club):
     await moderator.follow("Back to the reports")
     await moderator.sees("No reports are waiting")
 
+    await victim.sees("has read your report and acted on it")
+    await victim.press("Dismiss")
     await victim.sees("as if it had not happened. The reason: A solver played it")
+    await expect(victim.page.get_by_role("heading", level=1)).to_have_text("This race is void")
+    await expect(victim.page.locator(".podium")).to_have_count(0)
 
     async def is_refunded() -> bool:
         return (await club.clients["Wren"].player_page("Wren")).rating.rating == before
@@ -124,6 +129,8 @@ async def test_the_owner_appoints_a_moderator_changes_settings_and_invites(visit
     await expect(wren.page.locator(".switcher label")).to_have_text(["Reports", "Log", "Players"])
     await wren.go(f"/moderation/players/{club.clients[OWNER].player.id}")
     await wren.sees("Only the owner can act on")
+    await wren.follow("Public page")
+    await expect(wren.page.locator("h1 .tag.role")).to_have_text("Owner")
 
     await owner.go("/moderation?tab=community")
     await owner.page.get_by_label("Name", exact=True).fill("Marsh Club")
@@ -144,6 +151,10 @@ async def test_the_owner_appoints_a_moderator_changes_settings_and_invites(visit
     base, _, code = link.partition("/join#invitation=")
     assert base == owner.url
     assert (await club.player("Newcomer", invitation=code)).player.name == "Newcomer"
+    await owner.press("Done")
+    await owner.press("Open sign-up")
+    await submit(owner, "Open sign-up", "It is quiet again")
+    await expect(owner.button("Require invitations")).to_be_visible()
 
 
 async def test_acts_on_a_player_keep_what_was_typed_when_they_are_refused(visit, club):

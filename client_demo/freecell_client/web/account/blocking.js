@@ -11,7 +11,7 @@ import { toast } from "../ui/toast.js";
 /** @param {Someone} player */
 export async function block({ id, name }) {
   const effect =
-    "You will not see their chat or get their invitations, and they cannot join your rooms or meet you in a quick race. They are not told.";
+    "You will not see their chat or get their invitations, and they cannot join your rooms or meet you in a quick race. If they are seated in your room already, they stay until you remove them. They are not told.";
   if (!(await requireName()) || !(await confirmed(`Block ${name}?`, effect, "Block"))) return;
   await askAsPlayer({ t: "block", player: id });
   toast(`${name} is blocked. Your profile lists whom you have blocked.`);

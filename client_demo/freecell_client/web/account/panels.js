@@ -11,6 +11,7 @@ import { avatar, playerLink, tag } from "../ui/people.js";
 import { toast } from "../ui/toast.js";
 import { day, moment, sentence } from "../ui/wording.js";
 import { unblock } from "./blocking.js";
+import { passwordInput } from "./fields.js";
 import { deletePlayer, signOut } from "./leaving.js";
 import { addDevice } from "./pairing.js";
 import { choosePassword, removePassword } from "./password.js";
@@ -71,17 +72,23 @@ export function namePanel(account, act) {
         "If this browser's data is cleared, you lose your name. Set a password, or add a device.",
       ),
     settings(
-      setting(h("bdi", "name", account.player.name), "Rivals see this name.", act("Rename", rename)),
+      setting(
+        h("bdi", "name", account.player.name),
+        "Rivals see this name.",
+        act("Rename", () => rename(account)),
+      ),
       password,
     ),
   );
 }
 
-function rename() {
+/** @param {Account} account */
+function rename({ has_password }) {
+  const password = passwordInput("current-password");
   const input = h("input", { autocomplete: "off", spellcheck: "false", autofocus: true });
   input.value = identity()?.name ?? "";
   async function submit() {
-    await askAsPlayer({ t: "change_name", name: input.value });
+    await askAsPlayer({ t: "change_name", name: input.value, password: password.value });
     const { name } = await ownerOf(identity()?.token ?? "");
     dialog.close();
     toast(`You are ${name} now.`);
@@ -93,7 +100,13 @@ function rename() {
       "muted",
       "The new name shows in past races too, and is the one to sign in with. Anyone can take the old one.",
     ),
-    form("stack", submit, field("New name", input), button("Change my name", null, { kind: "primary" })),
+    form(
+      "stack",
+      submit,
+      field("New name", input),
+      has_password && field("Password", password),
+      button("Change my name", null, { kind: "primary" }),
+    ),
   );
   input.select();
   return dialog.closed;

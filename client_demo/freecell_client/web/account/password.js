@@ -27,6 +27,12 @@ export function choosePassword(hasOne, why = "Your name and this password will s
   const dialog = openDialog(
     hasOne ? "Change your password" : "Set a password",
     h("p", "muted", why),
+    hasOne &&
+      h(
+        "p",
+        "muted",
+        "Your other devices stay signed in. To end one, press Sign out beside it, under Devices on your page.",
+      ),
     form(
       "stack",
       submit,

@@ -22,7 +22,8 @@ const SANCTIONS = {
     verb: "Ban",
     past: "banned",
     usual: 7 * 86_400,
-    effect: "They are disconnected and cannot sign in, and they leave the leaderboard and open trials.",
+    effect:
+      "They are disconnected and cannot sign in, and they leave the leaderboard and open trials. Their chat lines and events stay until you hide or unlist them.",
   },
 };
 

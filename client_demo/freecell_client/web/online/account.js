@@ -41,7 +41,7 @@ export function followAccount() {
   setInterval(refreshModerator, REPORTS_MS);
 }
 
-/** One at a time, the oldest first. A race hides them. */
+/** One at a time, the newest first. A race hides them. */
 export function showNotices() {
   const el = noticeBar.appendChild(h("div", "told"));
   const drawNotice = redrawing(el.appendChild(h("div")), (/** @type {Notice[]} */ [first, ...rest]) =>
@@ -49,7 +49,7 @@ export function showNotices() {
   );
   const drawTrouble = redrawing(el.appendChild(h("div")), troubleRow);
   function update() {
-    drawNotice(banMessage() ? [] : ownNotices());
+    drawNotice(banMessage() ? [] : [...ownNotices()].reverse());
     const isSigningIn = /^\/(sign-in|pair|link)\b/.test(location.pathname);
     drawTrouble({
       ban: banMessage(),

@@ -4,6 +4,7 @@ import { readRace } from "../net/api.js";
 import { Refusal, roomCode } from "../net/protocol.js";
 import { ghostPath } from "../room/ghosts.js";
 import { goToRoom } from "../room/opening.js";
+import { isVoid } from "../room/voids.js";
 import { createGhostRoom } from "../state/hosting.js";
 import { isSealed, sealedNotice } from "../trial/sealed.js";
 import { linkButton } from "../ui/controls.js";
@@ -56,10 +57,11 @@ export async function ghostPage({ el, params, signal }) {
     supermove === "linear" && "Linear runs",
     day(race.ends_at ?? 0),
   ];
+  const voided = isVoid(race.after_voids, racer.seat);
   const [caption, figure] =
     racer.time_ms === null
       ? ["Cards home", `${racer.cards_home}/52`]
-      : ["Time to beat", raceTime(racer.time_ms)];
+      : [voided ? "Void time" : "Time to beat", raceTime(racer.time_ms)];
   const start = async () => goToRoom(await createGhostRoom(ghost), { ready: true });
   const challenge = h(
     "section",
@@ -71,7 +73,14 @@ export async function ghostPage({ el, params, signal }) {
       h("p", "eyebrow", "A challenge"),
       h("h1", null, h("bdi", null, racer.name), "'s ghost"),
     ),
-    h("p", "mark", h("span", "muted", caption), " ", h("b", "figure", figure)),
+    h(
+      "p",
+      "mark",
+      h("span", "muted", caption),
+      " ",
+      h("b", "figure", voided ? h("s", null, figure) : figure),
+    ),
+    voided && h("p", null, "This result has been voided, so it counts for nothing."),
     h(
       "p",
       "facts muted",

@@ -128,8 +128,16 @@ function inForce(kind, { reason, until, act: id }, { player, acts, can_act }, { 
 }
 
 /** @param {PlayerEvidence} evidence @param {Acting} acting @param {Me} me */
-function actsPanel({ player, role, muted, banned, can_act }, { report, refresh, closedReport }, me) {
+function actsPanel({ player, role, muted, banned, can_act, erased }, { report, refresh, closedReport }, me) {
   if (!can_act) return h("p", "callout", "Only the owner can act on a moderator or the owner.");
+  const voiding = actButton("Void their results", () => voidPlayerDialog(player, report), closedReport);
+  if (erased) {
+    return panel(
+      "Acts",
+      h("p", "muted", "This player is erased, so only their results are left to act on."),
+      h("div", "act-buttons", voiding),
+    );
+  }
   const isOther = player.id !== me.player.id;
   return panel(
     "Acts",
@@ -140,7 +148,7 @@ function actsPanel({ player, role, muted, banned, can_act }, { report, refresh, 
       isOther && !muted && actButton("Mute", () => sanctionDialog("mute", player, report), closedReport),
       isOther && !banned && actButton("Ban", () => sanctionDialog("ban", player, report), closedReport),
       actButton("Rename", () => renameDialog(player, report), closedReport),
-      actButton("Void their results", () => voidPlayerDialog(player, report), closedReport),
+      voiding,
       actButton("Recovery link", () => recoveryDialog(player), refresh),
       isOther && me.role === "owner" && actButton("Change role", () => roleDialog(player, role), refresh),
     ),

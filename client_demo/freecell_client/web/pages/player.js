@@ -16,6 +16,7 @@ import { loading, pagedTable, pageHead, panel, withExtra } from "../ui/layout.js
 import { avatar, playerLink, tag } from "../ui/people.js";
 import { ratingChart } from "../ui/rating-chart.js";
 import { HELD_BACK, ratingChange, ratingFigure } from "../ui/ratings.js";
+import { roleBadge } from "../ui/role-badge.js";
 import { setTitle } from "../ui/router.js";
 import { counted, day, ordinal, outcome } from "../ui/wording.js";
 
@@ -84,7 +85,14 @@ export async function playerPage({ el, params, signal }) {
         (await readRivals(name, offset)).rivals.map(rivalRow),
       )
     : empty("No rivals yet", "The record against each one appears here.");
-  const title = h("span", "titled", avatar(name, bot), h("bdi", null, name), bot && tag("Bot"));
+  const title = h(
+    "span",
+    "titled",
+    avatar(name, bot),
+    h("bdi", null, name),
+    bot && tag("Bot"),
+    roleBadge(player.id),
+  );
   const records = !bot && [
     ratingPanel(player, signal),
     h("div", "halves", panel("Best times", best, times.total > 0 && sightNote()), panel("Rivals", rivals)),

@@ -52,7 +52,11 @@ function draw({ race, runs, acts, can_act }, { report, refresh, closedReport }) 
           actButton("Void the race", () => voidRaceDialog(race, report), closedReport),
         ),
       ]
-    : h("p", "muted", "A moderator or the owner was in this race, so only the owner can void it.");
+    : h(
+        "p",
+        "muted",
+        "A moderator or the owner was in this race, so only the owner can void the whole of it. You can still void the results of a player, even one whom you have raced: press their name.",
+      );
   return [
     head,
     voids.length > 0 && panel("Voids in force", h("ul", "rows", voids)),

@@ -7,6 +7,7 @@ import { attempt, button, form } from "../ui/controls.js";
 import { h, keyedList } from "../ui/dom.js";
 import { requireName } from "../ui/naming.js";
 import { hueOf } from "../ui/people.js";
+import { roleBadge } from "../ui/role-badge.js";
 
 /**
  * @import { ChatLine, PlaceKind, Player, Request } from "../net/types.js"
@@ -44,7 +45,9 @@ export function chatPanel(place, kind = "room") {
   const draw = keyedList(
     log,
     (/** @type {ChatLine} */ line) => `${lineKey(line)} ${line.name}`,
-    (line) => ({ el: h("p", null, speaker(place, kind, line), " ", h("bdi", null, line.text)) }),
+    (line) => ({
+      el: h("p", null, speaker(place, kind, line), roleBadge(line.player), " ", h("bdi", null, line.text)),
+    }),
   );
   const input = h("input", { "aria-label": "Message", placeholder: "Say something", autocomplete: "off" });
   about().then(({ limits }) => (input.maxLength = limits.max_chat_length));

@@ -5,6 +5,7 @@ import { attempt, button, copyField, isLoopback, linkButton, sharingAdvice } fro
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { raceTime } from "../ui/wording.js";
+import { isVoid } from "./voids.js";
 
 /**
  * @import { Ghost, Racer } from "../net/types.js"
@@ -62,8 +63,10 @@ export function ghostComparison({ racers, me }) {
   if (!ghost) return null;
   const el = h("p", "lead comparison");
   const load = async () => {
-    const original = (await readRace(ghost.race)).standings.find(({ seat }) => seat === ghost.seat);
-    if (original) fill(el, compare(me, original));
+    const { standings, after_voids } = await readRace(ghost.race);
+    const original = standings.find(({ seat }) => seat === ghost.seat);
+    if (isVoid(after_voids, ghost.seat)) fill(el, "This ghost's run is void, so its time does not count.");
+    else if (original) fill(el, compare(me, original));
   };
   // The results are whole without it.
   attempt(load, () => {});

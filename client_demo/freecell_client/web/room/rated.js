@@ -36,10 +36,23 @@ export const ratedTag = () => tag("Rated", "gold");
 /** Call `update` when the room changes. @param {Room} room */
 export function ratedNote(room) {
   const el = h("p", "rated-note");
-  const draw = redrawing(el, (/** @type {[Unrated | null, Ruling | null]} */ [why, ruling]) => {
-    if (why && ruling !== "voided") return [tag("Not rated"), " ", REASONS[why] ?? why];
-    if (ruling) return [tag(RULINGS[ruling][0], "warn"), " ", RULINGS[ruling][1]];
-    return [ratedTag(), " ", !room.isOver && "The result changes everyone's rating."];
-  });
-  return { el, update: () => draw([room.info.unrated, room.ratings?.ruling ?? null]) };
+  const draw = redrawing(
+    el,
+    (/** @type {[Unrated | null, Ruling | null, boolean]} */ [why, ruling, hasVoid]) => {
+      if (hasVoid && ruling !== "voided") {
+        return [
+          tag("Corrected", "warn"),
+          " A result in this race is void, and the others are placed without it.",
+        ];
+      }
+      if (why && ruling !== "voided") return [tag("Not rated"), " ", REASONS[why] ?? why];
+      if (ruling) return [tag(RULINGS[ruling][0], "warn"), " ", RULINGS[ruling][1]];
+      return [ratedTag(), " ", !room.isOver && "The result changes everyone's rating."];
+    },
+  );
+  return {
+    el,
+    update: () =>
+      draw([room.info.unrated, room.ratings?.ruling ?? null, Boolean(room.ratings?.after_voids?.length)]),
+  };
 }

@@ -8,22 +8,26 @@ import { counted, outcome } from "../ui/wording.js";
 import { ghostLink, runOf } from "./ghosts.js";
 
 /**
- * @import { RatingChange } from "../net/types.js"
+ * @import { Racer, RatingChange } from "../net/types.js"
  * @import { Room } from "../state/room.js"
  */
 
-/** @param {Room} room @param {boolean} isRated */
-export function resultsTable({ standings, seat, info, code }, isRated) {
+/** @param {Room} room @param {{ counting: Racer[], voided: Racer[] }} racers @param {boolean} isRated */
+export function resultsTable({ seat, info, code }, { counting, voided }, isRated) {
+  const standings = [...counting, ...voided];
   const slots = new Map(standings.map((racer) => [racer.seat, h("span")]));
   const rows = standings.map((racer) => {
     const who = racerName(racer, { you: racer.seat === seat, linked: !info.fixture });
     if (racer.hints) who.append(tag(counted(racer.hints, "hint")));
     if (racer.too_fast) who.append(tag("Too fast", "warn"));
-    const [run, moves] = [runOf(code, racer), counted(racer.moves, "move")];
+    const isVoid = voided.includes(racer);
+    if (isVoid) who.append(tag("Void", "warn"));
+    const [run, moves] = [!isVoid && runOf(code, racer), counted(racer.moves, "move")];
+    const result = isVoid ? h("s", null, outcome(racer)) : outcome(racer);
     return [
-      racer.place,
-      withExtra(who, `${outcome(racer)} · ${moves}`),
-      h("div", null, outcome(racer), h("small", "under", moves)),
+      racer.place ?? "–",
+      withExtra(who, `${isVoid ? "Does not count" : outcome(racer)} · ${moves}`),
+      h("div", null, result, h("small", "under", moves)),
       ...(isRated ? [slots.get(racer.seat)] : []),
       run && ghostLink(`Race the ghost of ${racer.name}`, run),
     ];

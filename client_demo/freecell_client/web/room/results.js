@@ -23,10 +23,11 @@ import { ratedNote } from "./rated.js";
 import { resultsTable } from "./results-table.js";
 import { runningScore } from "./running-score.js";
 import { isAway } from "./standings.js";
+import { isVoid, splitByVoids } from "./voids.js";
 import { tournamentLink, trialLink, trialOf } from "./way-back.js";
 
 /**
- * @import { Created, Ratings } from "../net/types.js"
+ * @import { Created, Racer, Ratings } from "../net/types.js"
  * @import { Stage } from "../pages/room.js"
  * @import { Room } from "../state/room.js"
  */
@@ -57,13 +58,14 @@ export function resultsStage(room, chat, signal) {
     info.interrupted && h("strong", null, "Interrupted: the server was out for part of this race"),
   ];
   const isRated = !info.unrated;
-  const [rated, table, steps] = [ratedNote(room), resultsTable(room, isRated), podium(standings, isRated)];
+  const [rated, heading] = [ratedNote(room), h("h1")];
+  let placings = placingsOf(room, isRated);
+  fill(heading, placings.headline);
   const score = runningScore(room);
   const again = button("Practise this deal", () => practise(info.deal), { icon: "cards", kind: "small" });
-  const hasWinner = standings[0]?.status === "finished" || (!alone && standings[0]?.status === "unfinished");
   // Their review would say that they made no moves.
   const hasOnlyLateMoves = room.late !== null && room.me?.moves === 0;
-  const won = room.me?.status === "finished" && room.me.place === 1;
+  const won = room.me?.status === "finished" && room.me.place === 1 && !isVoid(placings.voids, room.seat);
   const el = h(
     "div",
     "page results",
@@ -74,20 +76,20 @@ export function resultsStage(room, chat, signal) {
       h(
         "div",
         "stack",
-        h("h1", null, headline(room)),
+        heading,
         ghostComparison(room),
         score.el,
         h("p", "facts muted", facts),
         !alone && rated.el,
         actions,
       ),
-      hasWinner && steps.el,
+      placings.stepsEl,
     ),
     h("div", "stack", !hasOnlyLateMoves && reviewPanel(room, signal), panel("Cards home over time", chart)),
     h(
       "div",
       "stack",
-      panel("Results", table.el, h("div", "row", movesLink(room.code), again)),
+      panel("Results", placings.table.el, h("div", "row", movesLink(room.code), again)),
       !alone && chat,
       room.me && keepPrompt(signal),
     ),
@@ -104,22 +106,60 @@ export function resultsStage(room, chat, signal) {
   let shown = null;
 
   function update() {
-    drawActions([room.info.has_rematch, room.info.rematch, canPlayOut(room)]);
+    drawActions([
+      room.info.has_rematch,
+      room.info.rematch,
+      canPlayOut(room),
+      room.ratings?.after_voids?.length,
+    ]);
     score.update();
     rated.update();
     if (room.ratings === shown) return;
     shown = room.ratings;
-    for (const part of [steps, table]) part.showRatings(shown?.changes ?? []);
+    if (JSON.stringify(shown?.after_voids ?? []) !== JSON.stringify(placings.voids)) {
+      const earlier = placings;
+      placings = placingsOf(room, isRated);
+      fill(heading, placings.headline);
+      earlier.stepsEl.replaceWith(placings.stepsEl);
+      earlier.table.el.replaceWith(placings.table.el);
+      el.querySelector(".confetti")?.remove();
+    }
+    for (const part of [placings.steps, placings.table]) part.showRatings(shown?.changes ?? []);
   }
   return { el, update };
+}
+
+/** The parts of the page that say who came where, which a void changes. @param {Room} room @param {boolean} isRated */
+function placingsOf(room, isRated) {
+  const voids = room.ratings?.after_voids ?? [];
+  const racers = splitByVoids(room.standings, voids);
+  const first = racers.counting[0]?.status;
+  const lostWinner = racers.counting[0]?.seat !== room.standings[0]?.seat && first !== "finished";
+  const hasWinner =
+    first === "finished" || (first === "unfinished" && room.info.settings.size > 1 && !lostWinner);
+  const steps = podium(racers.counting, isRated);
+  return {
+    voids,
+    headline: lostWinner ? voidHeadline(room, racers.counting) : headline(room, racers.counting),
+    steps,
+    stepsEl: hasWinner ? steps.el : h("span", { hidden: true }),
+    table: resultsTable(room, racers, isRated),
+  };
+}
+
+/** @param {Room} room @param {Racer[]} counting */
+function voidHeadline({ standings }, counting) {
+  if (!counting.length) return "This race is void";
+  return h("span", null, h("bdi", null, standings[0].name), "'s result is void");
 }
 
 /** @param {string} code */
 export const movesLink = (code) =>
   downloadLink("Download the moves", `${raceUrl(code)}/moves.txt`, `freecell-${code}.txt`);
 
-/** @param {Room} room */
-function headline({ me, standings, info }) {
+/** @param {Room} room @param {Racer[]} standings Those whose results count. */
+function headline({ seat, info }, standings) {
+  const me = standings.find((racer) => racer.seat === seat);
   const winners = standings.filter(
     (racer) => racer.place === 1 && (racer.status === "finished" || racer.status === "unfinished"),
   );
@@ -151,7 +191,7 @@ function nextSteps(room) {
     goToRoom({ ...created, caster_key: room.casterKey }, { ready: true, invite }, me !== null);
   }
   const replay = linkButton("Replay", `/r/${code}/replay`, { icon: "play", kind: "large", key: "replay" });
-  const run = me && runOf(code, me);
+  const run = me && !isVoid(room.ratings?.after_voids ?? [], me.seat) && runOf(code, me);
   const challenge =
     run &&
     button("Challenge a friend", () => openChallenge(run, me), {

@@ -71,7 +71,10 @@ export async function communityTab() {
     "stack",
     save,
     hinted(field("Name", name), "It heads every page."),
-    hinted(field("Rules", rules), "Plain text, which everyone can read on the community's page."),
+    hinted(
+      field("Rules", rules),
+      "Plain text, which everyone can read on the community's page. Say how a moderator can be reached outside this site, since a player who is locked out is sent there.",
+    ),
     hinted(signUp.el, "Either way, names that exist stay, and anyone can watch."),
     hinted(listedBy.el, "A tournament or a trial that is not listed still works by its link."),
     h("div", "row", button("Save", null, { kind: "primary" })),

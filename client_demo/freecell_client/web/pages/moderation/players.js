@@ -10,9 +10,9 @@ import { button, field, form } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { panel } from "../../ui/layout.js";
 import { avatar, tag } from "../../ui/people.js";
-import { navigate } from "../../ui/router.js";
+import { navigate, reopen } from "../../ui/router.js";
 import { counted } from "../../ui/wording.js";
-import { evidenceLink, playerEvidencePath } from "./parts.js";
+import { actButton, evidenceLink, playerEvidencePath } from "./parts.js";
 
 /** @import { Me } from "../../net/types.js" */
 
@@ -43,7 +43,11 @@ export async function playersTab(signal, me) {
       h("ul", "rows", holders),
       me.role === "owner" && h("p", "muted fine", "To appoint someone, find them and press Change role."),
     ),
-    panel("Invitations", h("p", "muted", signUp), h("div", "row", button("Make an invitation", invite))),
+    panel(
+      "Invitations",
+      h("p", "muted", signUp),
+      h("div", "row", button("Make an invitation", invite), signUpSwitch(sign_up === "open")),
+    ),
   );
 }
 
@@ -57,6 +61,28 @@ function finder(signal) {
   }
   const submit = button("Find", null, { kind: "primary" });
   return form("", find, h("div", "joined at-end", field("Their name", name), submit));
+}
+
+/** @param {boolean} isOpen */
+function signUpSwitch(isOpen) {
+  const [verb, effect, done] = isOpen
+    ? [
+        "Require invitations",
+        "A new name then needs a moderator's link. Names that exist stay, and anyone can watch.",
+        "Sign-up is by invitation.",
+      ]
+    : ["Open sign-up", "Anyone can then take a new name.", "Sign-up is open."];
+  const open = () =>
+    actDialog({
+      key: `sign-up.${isOpen}`,
+      title: `${verb}?`,
+      content: [explanation(effect)],
+      readers: ONLY_LOGGED,
+      submit: submitButton(verb, "primary"),
+      request: (reason) => ({ t: "set_sign_up", sign_up: isOpen ? "invitation" : "open", reason }),
+      done: () => done,
+    });
+  return actButton(verb, open, () => reopen());
 }
 
 async function invite() {

@@ -111,22 +111,22 @@ function links({ id, about, player, code, line }) {
 }
 
 /** @param {OpenReport} report */
-function offers({ id, about, player, code, line, context }) {
+function offers({ id, about, player, code, line, context, erased, can_void }) {
   /** @type {Offer[]} */
   const all = [];
-  if (line) {
+  if (line && !erased) {
     const text = context.find(({ n }) => n === line.n)?.text ?? "";
     all.push(["Hide the line", () => hideLineDialog(line, text, id)]);
   }
-  if (code && about === "room") all.push(["Void the race", () => voidRaceDialog(code, id)]);
+  if (code && can_void) all.push(["Void the race", () => voidRaceDialog(code, id)]);
   if (player && (about === "room" || about === "player")) {
     all.push(["Void their results", () => voidPlayerDialog(player, id)]);
   }
   if (code && about !== "player" && about !== "line") {
     all.push(["Unlist or cancel", () => placeDialog(about, code, id)]);
   }
-  if (player && about === "player") all.push(["Rename", () => renameDialog(player, id)]);
-  if (player) {
+  if (player && !erased && about === "player") all.push(["Rename", () => renameDialog(player, id)]);
+  if (player && !erased) {
     all.push(["Mute", () => sanctionDialog("mute", player, id)]);
     all.push(["Ban", () => sanctionDialog("ban", player, id)]);
   }
