@@ -34,6 +34,7 @@ async def season_tour(visitor: Visitor, club: Club) -> AsyncIterator[str]:
         ("season", f"/seasons/{season}", "2 players"),
         ("schedule", f"/schedules/{schedule}", "Skipped"),
         ("events", "/events", "Subscribe"),
+        ("moderation-webhooks", "/moderation?tab=webhooks", "Add a webhook"),
     ]:
         await visitor.go(path)
         await visitor.sees(text)

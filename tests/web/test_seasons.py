@@ -9,7 +9,6 @@ from playwright.async_api import expect
 from freecell_client import SeasonSettings
 from tests.server.events.holding import create, held, reference
 from tests.support.receiver import Receiver
-from tests.web.access import problems_of
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -94,6 +93,5 @@ async def test_the_owner_adds_tests_and_removes_a_webhook(visit, club, appoint):
     assert "whsec_" not in await page.content()
     await owner.press("Show the secret")
     await expect(page.get_by_label("Signing secret")).to_have_value(re.compile("^whsec_"))
-    assert await problems_of(page, "webhooks") == []
     await owner.confirm("Remove")
     await expect(page.locator(".webhook")).to_have_count(0)
