@@ -162,6 +162,11 @@ export type Rating = {
   held_back: number;
 };
 
+export type Placing = {
+  seat: number;
+  place: number | null;
+};
+
 export type RatingChange = {
   seat: number;
   before: number;
@@ -775,6 +780,8 @@ export type OpenReport = {
   line: LineRef | null;
   context: ChatLine[];
   complaints: Complaint[];
+  erased: boolean;
+  can_void: boolean;
 };
 
 export type ReportPage = {
@@ -839,6 +846,7 @@ export type PlayerEvidence = {
   rivals: RivalEvidence[];
   runs: RunEvidence[];
   acts: LoggedAct[];
+  erased: boolean;
 };
 
 export type RaceReport = {
@@ -864,6 +872,7 @@ export type RaceReport = {
   standings: Racer[];
   ratings: RatingChange[];
   ruling: Ruling | null;
+  after_voids: Placing[];
 };
 
 export type TimedAction = {
@@ -1240,6 +1249,7 @@ export type Ratings = {
   t: "ratings";
   changes: RatingChange[];
   ruling: Ruling | null;
+  after_voids: Placing[];
 };
 
 export type Analysis = {
@@ -1748,6 +1758,7 @@ export type SignOut = {
 export type ChangeName = {
   t: "change_name";
   name: string;
+  password?: string;
   id?: number;
 };
 
@@ -1874,6 +1885,14 @@ export type InviteNewcomers = {
   report?: string | null;
 };
 
+export type SetSignUp = {
+  t: "set_sign_up";
+  sign_up: SignUp;
+  id?: number;
+  reason: string;
+  report?: string | null;
+};
+
 export type Undo = {
   t: "undo";
   act: string;
@@ -1908,4 +1927,4 @@ export type Answer = Ok | Error | Welcome | Pong | Created | Hint | Pace | Signe
 
 export type Diff = Moved | RacerChanged | RacerGone | RoomChanged;
 
-export type Request = Hello | Ping | Create | ListRooms | Quick | RaceGhost | Join | Watch | Analyse | Ready | AskHint | Forfeit | Leave | Say | Rematch | Start | AddBot | Remove | Disqualify | Cancel | CreateTournament | ReadRoster | Follow | Enter | Release | CheckKey | CheckIn | Withdraw | Edit | AddEntrants | GetClaims | Reissue | OpenCheckIn | Reseed | Pause | Extend | Drop | GetDropped | Reinstate | Amend | Appoint | CreateTrial | Attempt | AskPace | Invite | DisqualifyPlayer | GrantTry | Describe | JoinChat | RunAgain | CreateSchedule | EditSchedule | ChangeDate | CreateSeason | EditSeason | AddWebhook | RemoveWebhook | TryWebhook | GoOnline | Prefer | InviteRacer | AnswerInvitation | SetPassword | SignIn | AskPairing | Pair | SignOut | ChangeName | DeletePlayer | Block | Dismiss | Report | HideLine | Mute | Ban | RenamePlayer | Recover | Unlist | CallOff | VoidRace | VoidPlayer | CloseReport | InviteNewcomers | Undo | SetRole | SetCommunity;
+export type Request = Hello | Ping | Create | ListRooms | Quick | RaceGhost | Join | Watch | Analyse | Ready | AskHint | Forfeit | Leave | Say | Rematch | Start | AddBot | Remove | Disqualify | Cancel | CreateTournament | ReadRoster | Follow | Enter | Release | CheckKey | CheckIn | Withdraw | Edit | AddEntrants | GetClaims | Reissue | OpenCheckIn | Reseed | Pause | Extend | Drop | GetDropped | Reinstate | Amend | Appoint | CreateTrial | Attempt | AskPace | Invite | DisqualifyPlayer | GrantTry | Describe | JoinChat | RunAgain | CreateSchedule | EditSchedule | ChangeDate | CreateSeason | EditSeason | AddWebhook | RemoveWebhook | TryWebhook | GoOnline | Prefer | InviteRacer | AnswerInvitation | SetPassword | SignIn | AskPairing | Pair | SignOut | ChangeName | DeletePlayer | Block | Dismiss | Report | HideLine | Mute | Ban | RenamePlayer | Recover | Unlist | CallOff | VoidRace | VoidPlayer | CloseReport | InviteNewcomers | SetSignUp | Undo | SetRole | SetCommunity;
