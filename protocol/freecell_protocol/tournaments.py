@@ -273,6 +273,10 @@ class TournamentListing(Struct, frozen=True, kw_only=True):
     paused: bool = False
     organiser: Player | None = None
     """Its creator. Nil if the listing was last written by a server that did not note them."""
+    groups: int | None = None
+    """How many, if it is a group stage."""
+    after_groups: bool = False
+    """It is the knockout that a group stage feeds."""
 
 
 class DroppedEntrant(Struct, frozen=True):

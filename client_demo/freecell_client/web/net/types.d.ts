@@ -366,6 +366,8 @@ export type TournamentListing = {
   starts_at: number | null;
   paused: boolean;
   organiser: Player | null;
+  groups: number | null;
+  after_groups: boolean;
 };
 
 export type DroppedEntrant = {

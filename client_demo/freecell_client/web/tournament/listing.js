@@ -17,32 +17,16 @@ const ON_THE_FRONT_PAGE = 3;
 /** @param {string} code @param {string} name @param {string} facts @param {Element} mark */
 const row = (code, name, facts, mark) => eventRow(`/t/${code}`, "trophy", name, facts, mark);
 
-/**
- * The other stage of the same competition, if it is among `all`. The two are created together.
- * @param {TournamentListing} listing
- * @param {TournamentListing[]} all
- */
-const otherStage = (listing, all) =>
-  all.find(
-    (each) =>
-      each.created_at === listing.created_at &&
-      each.organiser?.id === listing.organiser?.id &&
-      (each.format === "round-robin") !== (listing.format === "round-robin"),
-  );
-
-/** @param {TournamentListing} listing @param {TournamentListing[]} all */
-function listingRow(listing, all) {
+/** @param {TournamentListing} listing */
+function listingRow(listing) {
   const { tournament, name, format, phase, paused, organiser, entrants, open, starts_at, created_at } =
     listing;
   const isAhead = phase === "registration" || phase === "check_in";
-  const other = otherStage(listing, all);
-  const awaitsGroups = other?.format === "round-robin";
+  const { groups, after_groups: awaitsGroups } = listing;
   const facts = [
-    !other
-      ? formatName(format)
-      : awaitsGroups
-        ? `${formatName(format)}, after the groups`
-        : `Groups, then ${formatName(other.format).toLowerCase()}`,
+    groups
+      ? `${counted(groups, "group")}, then a knockout`
+      : formatName(format) + (awaitsGroups ? ", after the groups" : ""),
     (entrants > 0 || !awaitsGroups) && counted(entrants, "player"),
     isAhead && !open && !awaitsGroups && "closed entry",
     isAhead
@@ -56,9 +40,10 @@ function listingRow(listing, all) {
 
 /** A page of the list, with each group stage above its knockout. @param {boolean} past */
 async function readInOrder(past, offset = 0) {
-  const isLeague = (/** @type {TournamentListing} */ each) => Number(each.format === "round-robin");
   const page = await readTournaments(past, offset);
-  return page.sort((a, b) => (a.created_at === b.created_at ? isLeague(b) - isLeague(a) : 0));
+  return page.sort((a, b) =>
+    a.created_at === b.created_at ? Number(a.after_groups) - Number(b.after_groups) : 0,
+  );
 }
 
 /**
@@ -81,10 +66,7 @@ export function tournamentsTeaser() {
   const list = h("ul", { class: "rows event-list", hidden: true });
   async function load() {
     const listings = await readInOrder(false);
-    fill(
-      list,
-      listings.slice(0, ON_THE_FRONT_PAGE).map((each) => listingRow(each, listings)),
-    ).hidden = !listings.length;
+    fill(list, listings.slice(0, ON_THE_FRONT_PAGE).map(listingRow)).hidden = !listings.length;
   }
   // The room list already says when the server cannot be reached.
   attempt(load, () => {});

@@ -110,6 +110,8 @@ def listing(t: Tournament) -> view.TournamentListing:
         starts_at=t.starts_at,
         paused=t.paused,
         organiser=Player(t.organisers[0], ""),
+        groups=t.settings.groups if t.next_stage else None,
+        after_groups=t.group_stage is not None,
     )
 
 
