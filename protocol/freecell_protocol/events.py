@@ -222,6 +222,10 @@ class AnnouncementData(EventSummary, frozen=True, kw_only=True):
     champion: str | None = None
     standings: list[FinalPlace] = []
     """The first 64, once it is finished."""
+    knockout: str | None = None
+    """Only a group stage has it: the code of its knockout, whose end gives the champion and the standings."""
+    seasons: list[str] = []
+    """The codes of the listed seasons that count it."""
 
 
 class Announcement(Struct, frozen=True, kw_only=True):

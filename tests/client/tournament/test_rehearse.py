@@ -111,7 +111,7 @@ async def test_an_interruption_in_the_groups_cancels_both_stages(url):
         await groups.until(lambda: groups.info.matches and groups.info.matches[0].begun)
         process.send_signal(signal.SIGINT)
         assert (await finish(process)).status != 0
-        await knockout.finished()
+        await asyncio.gather(groups.finished(), knockout.finished())
         assert (groups.phase, knockout.phase) == ("cancelled", "cancelled")
 
 

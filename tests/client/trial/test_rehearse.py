@@ -57,7 +57,9 @@ async def test_it_says_so_if_the_window_ends_first(site, monkeypatch):
 
 
 async def test_an_interrupted_rehearsal_cancels_its_trial(server):
-    rehearsal = asyncio.create_task(_rehearse([server.url], TrialSettings(deals=1), 1, 30, as_json=True))
+    rehearsal = asyncio.create_task(
+        _rehearse([server.url], TrialSettings(deals=1), 1, 30, None, as_json=True)
+    )
     trial = await the_trial(server.url)
     await until(trial, lambda t: t.playing)
     rehearsal.cancel()

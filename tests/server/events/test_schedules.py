@@ -1,12 +1,13 @@
 """Schedules and calendars."""
 
 import itertools
-from datetime import UTC, date, datetime
+import time
+from datetime import UTC, date, datetime, timedelta
 
 import icalendar
 import pytest
 
-from freecell_client import Refusal, Repeat
+from freecell_client import Refusal, Repeat, TournamentSettings
 from freecell_protocol import to_server as msg
 from freecell_server.features.schedules import dates
 from tests.server.community.staff import comes_to, notices, on_redis, staffed
@@ -179,3 +180,30 @@ async def test_the_calendar_has_each_listed_date_once_and_a_moderator_can_clear_
     await staff.act(msg.CallOff, "schedule", code)
     await comes_to(next_up, [("tournament", "2031-03-28")])
     await refused(olga.events.edit(msg.EditSchedule(code, running=True)), "wrong_phase")
+
+
+async def test_a_later_date_invites_whoever_has_since_claimed_a_name_and_joins_a_season_added_later(club):
+    olga = await club.player("Olga")
+    created = await olga.create_tournament(TournamentSettings(open=False), roster=["Hal", "Ida"])
+    night, first = f"tournament:{created.code}", datetime.now(UTC) + timedelta(days=9)
+    code = (await olga.events.create_schedule(night, Repeat(first=f"{first:%Y-%m-%dT%H:%M}"))).code
+    season = await olga.events.create_season(None, [night])
+    found = await olga.events.links(night)
+    assert (found.event.schedule, [each.code for each in found.links]) == (code, [code, season.code])
+
+    [hal, _] = await (await olga.follow(created.code)).claims()
+    async with await (await club.player("Harold")).follow(created.code) as own:
+        await own.enter(hal.key)
+    await olga.events.edit(
+        msg.ChangeDate(code, f"{first:%Y-%m-%d}", starts_at=int(time.time() + 3600) * 1000)
+    )
+
+    async def counted():
+        return len((await olga.events.season(season.code)).events)
+
+    await comes_to(counted, 2)
+    later = await olga.tournament((await olga.events.season(season.code)).events[1].code)
+    assert ([each.name for each in later.standings], [each.name for each in later.invited]) == (
+        ["Ida"],
+        ["Harold"],
+    )

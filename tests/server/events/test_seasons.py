@@ -95,7 +95,7 @@ async def test_copies_and_a_schedules_events_join_their_season_by_themselves(clu
     await site.down_until("2031-03-26T12:00Z")
     await comes_to(dates, [None, None, "2031-03-21", "2031-03-28"])
     assert {each.code for each in (await olga.events.organised()).events} == {code, schedule.code}
-    assert [each.code for each in (await olga.events.links(reference(again))).links] == [code]
+    assert [each.code for each in (await olga.events.links(reference(again))).links] == [schedule.code, code]
 
 
 async def test_a_listed_season_gives_away_no_unlisted_event_and_only_its_organisers_change_it(club, site):

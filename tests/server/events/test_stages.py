@@ -8,7 +8,10 @@ import pytest
 from freecell_client import TournamentSettings, TrialSettings
 from freecell_protocol import to_server as msg
 from freecell_protocol.moderation import LineRef
+from freecell_server.features.events.finals import Finals
 from freecell_server.features.events.rules import Placing, kept_apart
+from freecell_server.features.events.service import Events
+from freecell_server.features.events.stages import Stages
 from freecell_server.features.tournaments.rules.brackets import seed_order
 from tests.server.community.staff import comes_to, notices, staffed
 from tests.server.events.holding import (
@@ -38,7 +41,7 @@ async def test_a_trial_qualifies_its_best_for_a_knockout_and_a_reserve_replaces_
     await refused(enter(club, "Wren", final.code), "not_allowed")
     best = [row.name for row in (await close(site, trial)).standings[:2]]
     await entered(final, *best)
-    assert [each.qualified for each in final.info.standings] == ["Place 1", "Place 2"]
+    assert final.info.standings[0].qualified == "Qualified in place 1"
     assert "You have qualified" in (await notices(club.clients["Wren"]))[0]
 
     await withdraw(club, best[0], final.code)
@@ -193,3 +196,17 @@ async def test_an_events_chat_is_under_the_same_moderation_as_a_rooms(club, site
         await staff.act(msg.Mute, troll.player.id)
         assert (await speaker.ask("say", text="ruder"))["code"] == "muted"
     assert (await troll.events.links(f"{kind}:{event.code}")).event.description == "Be nice"
+
+
+async def test_a_list_that_was_made_before_a_withdrawal_brings_nobody_back(club, site):
+    final = await create(club, qualify_from=reference(await held(club, "Ann", "Bob", "Cy")), qualify_top=2)
+    await entered(final, "Ann", "Bob")
+    events = site.node.get(Events)
+    stale = await Stages(site.node, events, site.node.get(Finals))._wanted(reference(final))
+    await withdraw(club, "Ann", final.code)
+    await entered(final, "Bob", "Cy")
+    await events.kinds["tournament"].qualify(final.code, *stale)
+    assert [each.name for each in (await club.clients["Olga"].tournament(final.code)).standings] == [
+        "Bob",
+        "Cy",
+    ]

@@ -98,10 +98,12 @@ class Walk:
     def request(self, kind):
         """Its required fields, which name the trial's people and races wherever they can."""
         plain = {shape.IntType: 0, shape.BytesType: b"a", shape.StrType: "a", shape.DictType: {}}
+
+        def simplest(kind):
+            return kind.values[0] if isinstance(kind, shape.LiteralType) else plain.get(type(kind), [])
+
         required = (each for each in shape.type_info(kind).fields if each.required)
-        return {
-            each.encode_name: self.fields.get(each.name, plain.get(type(each.type), [])) for each in required
-        }
+        return {each.encode_name: self.fields.get(each.name, simplest(each.type)) for each in required}
 
     async def messages(self, token):
         """Each socket path with all that was heard on it, having asked everything there."""

@@ -5,6 +5,7 @@ import { askAsPlayer } from "../state/hosting.js";
 import { confirmed } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { toast } from "../ui/toast.js";
+import { counted } from "../ui/wording.js";
 import { formDialog, hintedField } from "./asking.js";
 import { possibleReferences, referenceOf } from "./references.js";
 import { seasonFields } from "./season-fields.js";
@@ -88,7 +89,9 @@ export function openOrganisers(season, refresh) {
 
 /** @param {SeasonInfo} season @param {Refresh} refresh */
 export async function end(season, refresh) {
+  const open = season.events.filter(({ phase }) => phase === "upcoming" || phase === "running").length;
   const detail =
+    (open ? `It has ${counted(open, "unfinished event")}, whose results can still change its winner. ` : "") +
     "No more events join it by themselves, and its winner gets a title. Its schedules go on until you stop them. You can reopen it.";
   if (!(await confirmed("End the season?", detail, "End the season", "primary"))) return;
   await edit(season, refresh, { finished: true });

@@ -642,6 +642,8 @@ export type AnnouncementData = {
   trial: string | null;
   champion: string | null;
   standings: FinalPlace[];
+  knockout: string | null;
+  seasons: string[];
 };
 
 export type Announcement = {

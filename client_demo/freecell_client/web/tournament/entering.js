@@ -119,9 +119,7 @@ function offer(t, claim) {
     // The server's notice says whom it is waiting for.
     if (info.awaits_qualifiers) return { words: "", step: null };
     if (info.settings.qualify_from) {
-      const source = info.group_stage
-        ? "the groups"
-        : `an earlier ${info.settings.qualify_from.split(":")[0]}`;
+      const source = info.group_stage ? "the groups" : `a ${info.settings.qualify_from.split(":")[0]}`;
       return { words: `It is for those who qualify from ${source}.`, step: null };
     }
     if (!info.standings.some((each) => each.roster)) {

@@ -9,9 +9,7 @@ function rulesOf({ settings, opens_at, creator, organisers, disqualified }) {
   return [
     ["Opening", moment(opens_at)],
     ["Entry", settings.open ? "Anyone with the link" : "By invitation"],
-    ...(settings.qualify_from
-      ? [["Invited", `The best of an earlier ${settings.qualify_from.split(":")[0]}`]]
-      : []),
+    ...(settings.qualify_from ? [["Invited", `The best of a ${settings.qualify_from.split(":")[0]}`]] : []),
     ["Standings", settings.blind ? "Hidden until the close" : "Live"],
     ["Time for a try", span(settings.time_limit)],
     ["Undo", settings.undo ? "Allowed" : "Off"],

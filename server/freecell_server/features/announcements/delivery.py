@@ -10,6 +10,8 @@ from msgspec.structs import asdict, replace
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.events import Announcement, AnnouncementData, FinalPlace
 from freecell_protocol.links import event_link
+from freecell_server.features.events import index
+from freecell_server.features.events.kinds import split
 from freecell_server.features.events.service import Events
 from freecell_server.features.players.service import Players
 from freecell_server.node import Node
@@ -137,6 +139,8 @@ class Delivery:
             FinalPlace(place=it.place, player=players[it.player]) for it in placings if it.player in players
         ]
         first = [each.player.name for each in standings if each.place == 1]
+        store = self._runtime.store
+        followers = await index.summaries(store, await index.followers(store, whole or summary.reference))
         data = AnnouncementData(
             **asdict(summary),
             url=event_link(self._site, kind.kind, code),
@@ -144,6 +148,8 @@ class Delivery:
             trial=code if kind.kind == "trial" else None,
             champion=first[0] if len(first) == 1 else None,
             standings=standings,
+            knockout=whole and split(whole)[1],
+            seasons=[each.code for each in followers if each.kind == "season" and each.public],
         )
         return Announcement(type=pending.type, timestamp=_moment(pending.at), data=data)
 

@@ -42,7 +42,9 @@ def _text(announcement: Announcement) -> str:
     event = announcement.data
     start = f" It starts {_when(event.starts_at)}." if event.starts_at and event.phase == "upcoming" else ""
     end = f" It closes {_when(event.ends_at)}." if event.ends_at else ""
-    lines = [_SAYS[announcement.type].format(name=f"**{_escaped(event.name)}**", start=start, end=end)]
+    ends_groups = event.knockout is not None and announcement.type == "tournament.finished"
+    says = "The groups of {name} have finished." if ends_groups else _SAYS[announcement.type]
+    lines = [says.format(name=f"**{_escaped(event.name)}**", start=start, end=end)]
     lines += [f"{each.place}\\. {_escaped(each.player.name)}" for each in event.standings[:_PLACES_SHOWN]]
     return "\n".join([*lines, event.url])
 

@@ -40,6 +40,16 @@ async def followers(store: Store, reference: str) -> list[str]:
     return [each.member for each in await store.ranking(_links_key(reference), descending=True)]
 
 
+def note_repeat(commit: Commit, original: str, schedule: str) -> None:
+    commit.writes.append(Put(f"repeat:{original}", schedule.encode()))
+
+
+async def repeat_of(store: Store, original: str) -> str | None:
+    """The code of the last schedule that was made from it."""
+    [found] = await store.get([f"repeat:{original}"])
+    return None if found is None else found.value.decode()
+
+
 def organised(commit: Commit, reference: str, organisers: Sequence[str], at: int) -> None:
     """Note a schedule or a season for its organisers, who could not find an unlisted one otherwise."""
     commit.writes += [Rank(organiser_key(each), reference, at) for each in organisers]

@@ -1,7 +1,7 @@
 """The interface through which stages, schedules, seasons and announcements know an event."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -59,6 +59,13 @@ class Blueprint(msgspec.Struct, frozen=True, kw_only=True):
     def starting(self, at: int | None) -> "Blueprint":
         return self.changed(**{"opens_at" if self.tournament is None else "starts_at": at})
 
+    def with_claims(self, claims: Mapping[str, str]) -> "Blueprint":
+        """Whoever has claimed a roster name is invited in its place, and so needs no claim link."""
+        invited = dict.fromkeys([*self.invited, *(claims[name] for name in self.roster if name in claims)])
+        return replace(
+            self, invited=tuple(invited), roster=tuple(name for name in self.roster if name not in claims)
+        )
+
     def led_by(self, creator: str) -> "Blueprint":
         return replace(self, organisers=tuple(dict.fromkeys([creator, *self.organisers])))
 
@@ -89,6 +96,10 @@ class EventKind(Source):
     @abstractmethod
     async def blueprint(self, code: str) -> Blueprint:
         """Of a copy, which takes entrants from nowhere."""
+
+    async def claims(self, code: str) -> dict[str, str]:
+        """The player who has claimed each roster name."""
+        return {}
 
     @abstractmethod
     async def invited(self, code: str) -> Sequence[str]: ...

@@ -17,6 +17,7 @@ from freecell_server.features.tournaments.rules import commands as cmd
 from freecell_server.features.tournaments.rules import events as ev
 from freecell_server.features.tournaments.rules import standings
 from freecell_server.features.tournaments.rules.entries import require_phase
+from freecell_server.features.tournaments.rules.qualifying import declined
 from freecell_server.features.tournaments.rules.state import Tournament
 from freecell_server.features.tournaments.service import Tournaments
 from freecell_server.node import Node
@@ -124,7 +125,6 @@ class TournamentEvents(EventKind):
         )
 
     async def blueprint(self, code: str) -> Blueprint:
-        """Whoever claimed a roster name is invited in its place, and so needs no claim link."""
         t = await self._state(code)
         t = t if t.group_stage is None else await self._state(t.group_stage)
         settings = replace(t.settings, qualify_from=None, starts_after=None)
@@ -133,14 +133,16 @@ class TournamentEvents(EventKind):
             settings = replace(
                 settings, format=last.format, third_place=last.third_place, starts_after=last.starts_after
             )
-        listed = [each for each in t.on_the_list() if each.label is not None and not each.barred]
-        invited = [*t.invited, *(each.player for each in listed if each.player)]
         return Blueprint(
             organisers=t.organisers,
             tournament=settings,
-            invited=tuple(each for each in dict.fromkeys(invited) if each not in t.barred),
-            roster=tuple(each.label for each in listed if each.label and each.player is None),
-        )
+            invited=tuple(each for each in t.invited if each not in t.barred),
+            roster=tuple(each.label for each in t.on_the_list() if each.label and not each.barred),
+        ).with_claims(await self.claims(t.code))
+
+    async def claims(self, code: str) -> dict[str, str]:
+        listed = (await self._state(code)).on_the_list()
+        return {each.label: each.player for each in listed if each.label and each.player and not each.barred}
 
     async def invited(self, code: str) -> Sequence[str]:
         return (await self._state(code)).invited
@@ -169,10 +171,7 @@ class TournamentEvents(EventKind):
     async def cut(self, code: str) -> tuple[int, frozenset[str]] | None:
         if (t := await self._state(code)).phase == "cancelled":
             return None
-        gone = (
-            each for each in t.entrants.values() if each.qualified is not None and each.status == "removed"
-        )
-        return t.settings.qualify_top, t.barred | {each.player for each in gone if each.player}
+        return t.settings.qualify_top, declined(t)
 
     async def qualify(self, code: str, source: Reading, cut: Cut) -> Guard:
         people = await self._node.get(Players).all_by_id([each.player for each in cut.chosen])

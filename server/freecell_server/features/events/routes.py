@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from msgspec.structs import replace
 from starlette.responses import Response
 
 from freecell_protocol.errors import ErrorCode, Refusal
@@ -63,16 +64,17 @@ def register(node: Node, events: Events, finals: Finals, calendar: Calendar) -> 
 
     async def links(kind: str, request: Request, code: str) -> EventLinks:
         summary, organisers, source, whole = await events.kinds[kind].read(code)
-        references = [f"schedule:{summary.schedule}"] * bool(summary.schedule)
+        schedule = summary.schedule or await index.repeat_of(store, whole or summary.reference)
+        references = [f"schedule:{schedule}"] * bool(schedule)
         for each in filter(None, [summary.reference, whole]):
             references += await index.followers(store, each)
         is_organiser = await players.reader_of(request) in organisers
-        found = await index.summaries(store, [*filter(None, [source]), *references])
+        found = await index.summaries(store, [*dict.fromkeys(filter(None, [source, *references]))])
         shown = [each for each in found if (each.public or is_organiser) and each.phase != "cancelled"]
         return EventLinks(
-            event=summary,
+            event=replace(summary, schedule=schedule) if is_organiser else summary,
             source=next((each for each in shown if each.reference == source), None),
-            links=[each for each in shown if each.reference != source],
+            links=[each for each in shown if each.reference in references],
         )
 
     for kind in events.kinds:

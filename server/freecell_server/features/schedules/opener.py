@@ -17,7 +17,7 @@ from .service import JOB, RUNNING, Schedules
 from .state import Date, Schedule
 
 _STEP_JOB = "schedules-step"
-_EMPTY_IN_A_ROW = 3
+_EMPTY_IN_A_ROW, _CLAIMS_READ = 3, 3
 _GIVEN_UP_MS = 12 * 3600 * 1000
 """After its start, when an event that never began is cancelled, so that it leaves the lists."""
 
@@ -67,6 +67,7 @@ class Opener:
 
     async def _open(self, commit: Commit, schedule: Schedule, day: str, coming: Date) -> str | None:
         """Gives why it cannot, as when the server's limits have been lowered."""
+        schedule = await self._with_claims(schedule)
         wanted = schedule.blueprint.starting(coming.starts_at).changed(public=schedule.summary.public)
         blueprint, _ = await self._events.permitted(wanted)
         try:
@@ -77,6 +78,20 @@ class Opener:
         self._events.copied(commit, schedule.summary.reference, f"{blueprint.kind}:{code}", "")
         await self._schedules.write(commit, schedule.with_date(day, Date("opened", coming.starts_at, code)))
         return None
+
+    async def _with_claims(self, schedule: Schedule) -> Schedule:
+        """Those made in its original and its last few events, which can still be open."""
+        blueprint, opened = (
+            schedule.blueprint,
+            [each.event for each in schedule.calendar().values() if each.event],
+        )
+        for code in [schedule.original, *opened[-_CLAIMS_READ:]] if blueprint.roster else ():
+            try:
+                blueprint = blueprint.with_claims(await self._events.kinds[blueprint.kind].claims(code))
+            except Refusal as refusal:
+                if refusal.code != ErrorCode.NOT_FOUND:
+                    raise
+        return replace(schedule, blueprint=blueprint)
 
     async def _why_stop(self, schedule: Schedule) -> str | None:
         if (await Batch(self._runtime.store).unwelcome(schedule.blueprint.organisers[:1]))[1]:

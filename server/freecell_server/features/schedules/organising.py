@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from freecell_protocol import to_client as out
 from freecell_protocol import to_server as msg
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_server.features.events import index
 from freecell_server.features.events.kinds import split
 from freecell_server.features.events.service import Events
 from freecell_server.features.players.named_logs import new_code
@@ -33,13 +34,16 @@ class Organising:
         repeat, original = dates.checked(request.repeat, now), await self._events.read(request.event)
         await self._require_room(by)
         while True:
-            schedule = Schedule(code=new_code(), blueprint=blueprint, repeat=repeat, since="").restarted(now)
+            schedule = Schedule(
+                code=new_code(), blueprint=blueprint, repeat=repeat, original=original.summary.code, since=""
+            ).restarted(now)
             day, first = schedule.next_to_open()
             if first.starts_at == original.summary.starts_at:  # The original is that date's event.
                 schedule = schedule.with_date(day, Date("opened", first.starts_at, original.summary.code))
             self._events.copied(
                 commit := Commit(), ":".join(split(request.event)), schedule.summary.reference, by
             )
+            index.note_repeat(commit, original.whole or original.summary.reference, schedule.code)
             if await self._schedules.write(commit, schedule):
                 return out.Created(request.id, schedule.code, warning=warning)
 

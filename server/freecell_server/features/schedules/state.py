@@ -31,6 +31,8 @@ class Schedule(Struct, frozen=True, kw_only=True):
     code: str
     blueprint: Blueprint
     repeat: Repeat
+    original: str
+    """The code of the event that it was made from."""
     since: str
     """The first of the repeat's dates that may be yet to open."""
     changed: dict[str, Date] = {}

@@ -81,10 +81,14 @@ class Organising:
         )
 
     async def _own(self, by: str, references: Sequence[str], held: Sequence[str] = ()) -> list[str]:
-        """A schedule brings along those of its events that have not ended."""
+        """An event brings the schedule that repeats it, and a schedule its events that have not ended."""
         found = []
         for each in references:
-            found += await self._counted(await self._events.own(by, each))
+            found += (counted := await self._counted(await self._events.own(by, each)))
+            if code := await index.repeat_of(self._node.runtime.store, counted[0]):
+                schedule = await self._events.read(f"schedule:{code}")
+                if schedule.summary.phase == "running" and by in schedule.organisers:
+                    found += await self._counted(schedule)
         for each in sorted(set(found) - set(held)):
             await self._events.require_room_to_follow(each)
         return found

@@ -42,6 +42,8 @@ def qualify(t: Tournament, command: cmd.Qualify, now: int) -> list[ev.Event]:
         return _too_late(t, stands)
     if stands.phase == "cancelled" and t.group_stage is not None:
         return [_audited(now, "cancelled the knockout with its group stage"), ev.Cancelled(now)]
+    if not declined(t).isdisjoint(stands.chosen):  # One has since withdrawn, which brings a new list.
+        return []
     events = _change_list(t, command, now)
     if not events and t.source is not None and replace(t.source, at=now) == stands:
         return []
@@ -56,6 +58,12 @@ def qualify(t: Tournament, command: cmd.Qualify, now: int) -> list[ev.Event]:
     for player in command.organisers[:_MOST_ORGANISERS] if t.group_stage is not None else ():
         events += [] if player in t.organisers else [ev.Appointed(now, player, True)]
     return [*events, stands]
+
+
+def declined(t: Tournament) -> frozenset[str]:
+    """The players who cannot qualify, since they have left the list or were taken off it."""
+    gone = (each for each in t.entrants.values() if each.qualified is not None and each.status == "removed")
+    return t.barred | {each.player for each in gone if each.player}
 
 
 def _change_list(t: Tournament, command: cmd.Qualify, now: int) -> list[ev.Event]:

@@ -208,7 +208,7 @@ def _on_qualifying(t: Tournament, names: Mapping[str, str]) -> Iterator[str]:
 
 
 def _how_qualified(place: int, group: int | None) -> str:
-    return f"Place {place}" + ("" if group is None else f" in group {letter(group)}")
+    return f"Qualified in place {place}" if group is None else f"Place {place} in group {letter(group)}"
 
 
 def _standings(
