@@ -51,11 +51,11 @@ run: .venv/has-runtime
 demo: .venv/has-runtime
 	@exec $(BIN)/python client_demo/demo.py $(ARGS)
 
-# Many tests mostly wait for a timeout, so three workers keep two cores busy.
+# Many tests mostly wait for a timeout, so four workers keep two cores busy.
 test: .venv/has-dev programs
 	@if command -v npm >/dev/null; then $(MAKE) --no-print-directory $(NODE_TOOLS) $(COLYSEUS); fi
 	@if command -v micromamba >/dev/null; then $(MAKE) --silent tools || echo "Could not install Valkey"; fi
-	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/has-dev $(NODE_TOOLS) $(COLYSEUS)
 	$(BIN)/ruff check .

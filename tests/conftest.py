@@ -1,6 +1,7 @@
 import os
 import signal
 import uuid
+from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,8 @@ from freecell_server import Config, Server, serve
 from tests.support.racing import Club
 from tests.support.redis_server import RedisServer
 
-_SLOWEST_FIRST = ("web", "simulation", "bench", "deploy", "server", "client")
+_SHARE_OF_THE_RUN = {"web": 0.6, "simulation": 0.6, "bench": 0.6, "deploy": 0.5}
+"""Each folder's files are spread evenly over the first so much of the run, and any other's over all of it."""
 
 
 def pytest_configure() -> None:
@@ -21,13 +23,17 @@ def pytest_configure() -> None:
 
 
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    """Workers take whole files in this order, so that none is left with a long one at the end."""
-
-    def turn(item: pytest.Item) -> int:
-        folder = item.path.relative_to(Path(__file__).parent).parts[0]
-        return _SLOWEST_FIRST.index(folder) if folder in _SLOWEST_FIRST else len(_SLOWEST_FIRST)
-
-    items.sort(key=turn)
+    """Workers take whole files in this order. Tests that wait then run beside those that keep a core busy,
+    and no worker is left with a long file at the end."""
+    folders = defaultdict[str, list[Path]](list)
+    for path in dict.fromkeys(item.path for item in items):
+        folders[path.relative_to(Path(__file__).parent).parts[0]].append(path)
+    turns = {
+        path: index / len(paths) * _SHARE_OF_THE_RUN.get(folder, 1)
+        for folder, paths in folders.items()
+        for index, path in enumerate(paths)
+    }
+    items.sort(key=lambda item: (turns[item.path], item.path))
 
 
 @pytest.fixture(autouse=True)

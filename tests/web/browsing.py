@@ -73,9 +73,7 @@ class Visitor:
         """Chromium itself logs each poll or prefetch that is cut off, and each code that is no trial's."""
         url = line.location["url"]
         is_look_up = "status of 404" in line.text and "/api/trials/" in url and url.endswith("?limit=1")
-        is_cut_off = "net::ERR_" in line.text and (
-            "/static/" in url or url.endswith(("/api/me", "/api/community"))
-        )
+        is_cut_off = "net::ERR_" in line.text and ("/static/" in url or "CONNECTION_RESET" in line.text)
         if line.type == "error" and not (url.endswith("/healthz") or is_look_up or is_cut_off):
             self.errors.append(f"{line.text} ({url})")
 
