@@ -73,7 +73,10 @@ class DailyDeal:
         """For the first date from today that has had none: today, unless the zone or clock changed."""
         clock = self._runtime.clock
         day = today = datetime.fromtimestamp(clock.wall() / 1000, self._zone).date()
-        while await self._runtime.store.read_log(f"{MACHINE.kind}:{_code(day)}", limit=1):
+        while found := await self._runtime.store.read_log(f"{MACHINE.kind}:{_code(day)}", limit=1):
+            held = MACHINE.begin(MACHINE.decode(found[0].data)[0]).day
+            if held is not None and held.number > (0 if last is None else last.day.number):
+                return  # Another node has just opened it. If the store lost that, no guard would say so.
             day += _DAY
         # The clock is read anew: had it been set back meanwhile, the deal would not be open yet.
         opens_at = min(self._midnight(day), clock.wall() // 1000 * 1000)
