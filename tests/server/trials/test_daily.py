@@ -198,3 +198,15 @@ async def test_a_store_with_only_unplayed_daily_deals_can_be_restored_into(site,
         assert await restore(store, tmp_path / "backup") == counts
     finally:
         await store.close()
+
+
+@embedded
+async def test_a_day_is_not_skipped_for_a_deal_that_another_node_has_only_just_opened(site):
+    await site.down_until("2027-05-01T12:00Z")
+    await opened(site, "2027-05-01")
+    yesterday, _ = await site.node.get(daily_deal.DailyDeal).latest()
+    await site.down_until("2027-05-02T12:00Z")
+    await opened(site, "2027-05-02")
+    # With no guard, as if the store then lost the record of that deal.
+    await site.node.get(daily_deal.DailyDeal)._open(yesterday, Commit())
+    assert await dates(site) == ["2027-05-01", "2027-05-02"]
