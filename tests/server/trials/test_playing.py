@@ -10,6 +10,9 @@ from freecell_client import ErrorCode, TrialSettings
 from freecell_protocol.draw import seed_hash, trial_deals
 from freecell_protocol.engine import deal
 from freecell_server.backup import backup, restore
+from freecell_server.features.rooms.service import Rooms
+from freecell_server.features.trials.scorebook import Scorebook
+from freecell_server.features.trials.service import Trials
 from freecell_server.store import open_store
 from tests.server.trials.playing import (
     LIMIT_MS,
@@ -237,3 +240,13 @@ async def test_a_backup_taken_in_mid_trial_goes_on_to_the_close_in_a_new_store(c
     await counted(trial, await finish(running))
     assert (await close(site, trial)).standings[0].races == [won.code, running.code]
     assert (await club.clients["Olga"].replay(won.code)).runs
+
+
+async def test_a_try_whose_end_the_store_has_lost_is_not_dropped_from_its_entry(club, site):
+    trial = await hold(club)
+    room = await begin(await as_player(club, "Wren", trial))
+    node, player = site.node, club.clients["Wren"].player.id
+    async with node.get(Trials).logs.open(trial.code) as log, node.get(Rooms).logs.open(room.code) as running:
+        await node.get(Scorebook).count(log, player, room.code, running)
+    [entry] = await node.get(Scorebook).entries(trial.code, [player])
+    assert [(each.race, each.ending) for each in entry.attempts] == [(room.code, None)]

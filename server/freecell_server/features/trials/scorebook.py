@@ -95,6 +95,8 @@ class Scorebook:
             if entry is None or not running:
                 return
             race = None if room is None else room.state
+            if race is not None and not race.is_over:  # The store has lost its end since the caller looked.
+                return
             commit.heads |= {} if room is None else room.guard
             entry = attempts.ended(entry, code, race)
             commit.writes.append(Put(keys.entry(t.code, player), encode(entry)))
