@@ -36,10 +36,11 @@ def released(tmp_path_factory):
 
 
 async def contents(store_options):
+    """Without the times of expiry, which Redis gives only to within a millisecond."""
     store = await open_store(**store_options, upgrade=False)
     try:
         async with aclosing(store.scan()) as things:
-            return sorted([repr(thing) async for thing in things])
+            return sorted([repr(thing[:2]) async for thing in things])
     finally:
         await store.close()
 
