@@ -21,6 +21,7 @@ from freecell_server.store import (
     Ranked,
     Record,
     Schedule,
+    Squash,
     Trim,
     Unrank,
 )
@@ -50,6 +51,7 @@ class MemoryStore:
 
     def __init__(self, clock):
         self.clock = clock
+        self.era = 0
         self.journal = []
         """Every batch, lost ones included."""
         self.listeners = []
@@ -66,6 +68,7 @@ class MemoryStore:
 
     def lose_after(self, kept):
         """Go back to the journal's first batches, as a replica that lags does when it takes over."""
+        self.era += 1
         self._empty()
         for index, batch in enumerate(self.journal):
             if index >= kept:
@@ -94,7 +97,8 @@ class MemoryStore:
             self.journal.append(batch)
             for index, commit in enumerate(commits):
                 moved = {key: head.position for key, head in commit.heads.items() if head != self._head(key)}
-                if moved or any(version != self._version(key) for key, version in commit.versions.items()):
+                changed = any(version != self._version(key) for key, version in commit.versions.items())
+                if moved or changed or commit.era not in (None, self.era):
                     batch.conflicts[index] = moved
                 else:
                     batch.applied.append(commit)
@@ -170,6 +174,9 @@ class MemoryStore:
                 case Append(key, data, keep):
                     entry = Entry(self._head(key)[0] + 1, commit.token, data)
                     self.logs[key] = [*self.logs.get(key, ()), entry][-(keep or 0) :]
+                case Squash(key, data) if key in self.logs:
+                    self.logs[key] = [self.logs[key][-1]._replace(data=data)]
+                    self._expiries.pop(key, None)
                 case Put(key, value):
                     self.records[key] = Record(commit.token, value)
                 case Rank(key, member, score):

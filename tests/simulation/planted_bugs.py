@@ -1,17 +1,7 @@
-"""Bugs that are put into the real code on purpose, each with the checker that must catch it.
-
-Any change to the code shifts the runs. `python -m tests.simulation.planted_bugs` then finds a seed that
-catches each bug again, which spares its test the search.
-"""
+"""Bugs that are put into the real code on purpose, each with the checker that must catch it."""
 
 import asyncio
-import gc
-import json
-import sys
-from functools import partial
-from pathlib import Path
 
-import pytest
 from msgspec.structs import replace
 
 from freecell_client.sdk.own_actions import OwnActions
@@ -21,7 +11,7 @@ from freecell_server.features.moderation import voiding
 from freecell_server.features.results.entries import Outcome
 from freecell_server.features.results.folds import Folds
 from freecell_server.features.results.ratings import TO_RATE_AGAIN, RatingsFold
-from freecell_server.features.rooms import connection, delayed
+from freecell_server.features.rooms import connection, delayed, packing
 from freecell_server.features.rooms import routes as room_routes
 from freecell_server.features.rooms.rules import deadlines, decide, ghosts, roll_call, sight, standings, views
 from freecell_server.features.rooms.rules import events as ev
@@ -35,17 +25,12 @@ from freecell_server.features.trials.rules import attempts, entries
 from freecell_server.features.trials.rules import views as trial_views
 from freecell_server.features.trials.rules.events import Closed
 from freecell_server.features.trials.rules.state import Trial
-from freecell_server.runtime import outages
+from freecell_server.runtime import due, outages
 from freecell_server.runtime.cached_log import CachedLog
 from freecell_server.runtime.logs import Logs
 from freecell_server.runtime.machine import encode
 from freecell_server.runtime.writer import Writer
 from freecell_server.store import Append, Commit
-from tests.simulation.run import simulate
-from tests.simulation.scenarios import play
-
-_LIKELY_SEEDS = Path(__file__).with_name("likely_seeds.json")
-_MOST_SEEDS = 300
 
 
 def acknowledge_without_waiting_for_the_store(patch):
@@ -92,6 +77,11 @@ def end_a_race_without_checking_the_head(patch):
             commit.heads.clear()
 
     patch(CachedLog, "_fill", unguarded)
+
+
+def pack_a_race_without_its_undos(patch):
+    pack = packing.pack
+    patch(packing, "pack", lambda events: pack([it for it in events if getattr(it, "action", "") != "undo"]))
 
 
 def send_no_diff_for_an_undo(patch):
@@ -319,12 +309,8 @@ def open_only_the_first_daily_deal(patch):
     patch(DailyDeal, "_open_when_due", once)
 
 
-def finish_a_void_without_checking_its_marks(patch):
-    async def unguarded(_store, _log, work):
-        await work()
-        return {}
-
-    patch(voiding, "until_unmarked", unguarded)
+def end_a_job_whatever_the_store_has_lost(patch):
+    patch(due, "Commit", lambda writes, heads=None, era=None: Commit(writes, heads or {}))
 
 
 def restore_nothing_when_a_void_is_undone(patch):
@@ -378,6 +364,7 @@ PLANTED = [
     (forget_moves_that_the_server_lacks, "a_lost_tail_is_mended", "race"),
     (take_a_resent_move_for_a_new_one, "no_move_is_applied_twice", "race"),
     (end_a_race_without_checking_the_head, "each_race_has_one_result", "race"),
+    (pack_a_race_without_its_undos, "a_packed_race_is_whole", "race"),
     (send_no_diff_for_an_undo, "viewers_have_the_servers_boards", "race"),
     (show_rivals_moves, "nobody_sees_what_they_may_not", "race"),
     (release_delayed_moves_a_second_early, "nobody_sees_what_they_may_not", "race"),
@@ -388,7 +375,7 @@ PLANTED = [
     (leave_later_races_as_rated_after_a_ruling, "ratings_and_histories_follow_the_results", "tournament"),
     (void_the_rivals_of_a_cheat_too, "ratings_and_histories_follow_the_results", "quick"),
     (leave_later_races_as_rated_after_a_void, "ratings_and_histories_follow_the_results", "quick"),
-    (finish_a_void_without_checking_its_marks, "each_void_is_carried_out", "quick"),
+    (end_a_job_whatever_the_store_has_lost, "each_void_is_carried_out", "quick"),
     (restore_nothing_when_a_void_is_undone, "each_void_is_carried_out", "quick"),
     (allow_any_pace, "an_impossible_pace_counts_for_nothing", "race"),
     (score_a_voided_try, "each_try_is_scored_once", "trial"),
@@ -412,30 +399,3 @@ PLANTED = [
     (keep_the_first_qualifiers_after_a_correction, "a_later_stage_has_the_top_of_its_source", "stages"),
 ]
 """Each bug, its checker, and the scenario that it is looked for in."""
-
-
-def catching_seed(plant, checker, kind, most=_MOST_SEEDS):
-    """A seed on which the checker catches the bug, or None. The one that did so last time is tried first."""
-    likely = json.loads(_LIKELY_SEEDS.read_text()).get(plant.__name__, 1)
-    with pytest.MonkeyPatch.context() as patches:
-        plant(patches.setattr)
-        for seed in dict.fromkeys([likely, *range(1, most + 1)]):
-            if checker in dict(simulate(seed, partial(play, kind=kind)).violations):
-                return seed
-    return None
-
-
-def _find_likely_seeds():
-    gc.freeze()
-    found = {}
-    for plant, checker, kind in PLANTED:
-        seed = catching_seed(plant, checker, kind, 10 * _MOST_SEEDS)
-        print(f"{plant.__name__}: {seed or 'never caught'}", flush=True)
-        if seed is not None:
-            found[plant.__name__] = seed
-    _LIKELY_SEEDS.write_text(json.dumps(found, indent=2) + "\n")
-    sys.exit(len(found) < len(PLANTED))
-
-
-if __name__ == "__main__":
-    _find_likely_seeds()

@@ -109,6 +109,8 @@ def _surroundings(world):
             # Each step of long work takes a twentieth of a slice, on any machine.
             "freecell_server.runtime.slicer.perf_counter": count(step=0.00005).__next__,
             "freecell_server.features.rooms.solver.solve": solve_once,
+            # So soon that it meets the faults at a race's end, and nodes that are behind.
+            "freecell_server.features.rooms.packing.AFTER_MS": 500,
             "freecell_client.sdk.route.get_proxy": lambda _: None,
             "freecell_protocol.engine.deals.DRAWN_DEALS": _DEALS,
         }.items():

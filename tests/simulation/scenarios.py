@@ -71,6 +71,7 @@ async def _settle(world, may_stay=lambda job: False):
         world.store.after_commit.clear()
         world.settled_at = world.loop.now
         await asyncio.sleep(0.5)
+        await _until(is_settled, _CATCH_UP_SECONDS)  # A job that was running twice has had its last word.
 
 
 def _is_moderated(world):

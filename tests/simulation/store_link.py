@@ -25,6 +25,10 @@ class StoreLink:
         self._heard = asyncio.Queue()
         self._deaf_until = 0.0
 
+    @property
+    def era(self):
+        return self._store.era
+
     def go_down(self, seconds, *, hangs):
         self.down_until, self.hangs = max(self.down_until, self._loop.now + seconds), hangs
         self.go_deaf(seconds)

@@ -2,8 +2,9 @@
 
 import pytest
 
+from tests.simulation.catching import catching_seed
 from tests.simulation.checkers import CHECKERS
-from tests.simulation.planted_bugs import PLANTED, catching_seed
+from tests.simulation.planted_bugs import PLANTED
 
 
 @pytest.mark.parametrize(("plant", "checker", "kind"), PLANTED)

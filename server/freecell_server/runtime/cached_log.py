@@ -11,6 +11,7 @@ from enum import Enum, auto
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 import structlog
+from msgspec import Struct
 
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_server.steps import Steps
@@ -50,6 +51,13 @@ Basis: TypeAlias = "CachedLog[Any, Any, Any] | None"
 """Another log that a write was worked out from. The write is made only if the store has not lost that."""
 
 _Done: TypeAlias = Callable[[Outcome, S], None]
+
+
+class _Queued(Struct, Generic[S, C]):
+    command: C | None
+    done: _Done[S]
+    basis: Basis
+    arrived: float
 
 
 class _Stage(Enum):
@@ -92,7 +100,7 @@ class CachedLog(Generic[S, C, E]):
         self._stage = _IDLE
         self._flight: tuple[Commit, Draft[S, C, E], list[tuple[_Done[S], Outcome, S]]] | None = None
         # The work that waits for its turn: commands, a read, and putting the log's due job back.
-        self._queue: list[tuple[C | None, _Done[S], Basis, float]] = []
+        self._queue: list[_Queued[S, C]] = []
         self._must_read = self._must_reschedule = False
         self._is_timed = False
         self._is_shared = False
@@ -147,7 +155,7 @@ class CachedLog(Generic[S, C, E]):
         if self._stage is _BROKEN:
             done(Discarded(), self.state)
             return
-        self._queue.append((command, done, basis, self._runtime.clock.moment()))
+        self._queue.append(_Queued(command, done, basis, self._runtime.clock.moment()))
         if len(self._queue) == 1:  # Otherwise it goes with those before it, or follows when they settle.
             self._proceed()
 
@@ -203,7 +211,7 @@ class CachedLog(Generic[S, C, E]):
             outages.after_next_beat(self._proceed)
             return None
         try:
-            first = clock.at(self._queue[0][3])
+            first = clock.at(self._queue[0].arrived)
             draft = Draft(self._machine, self.state, self._due_at, first, outages.latest, clock.stepped)
             commit = Commit([], {self.key: self._head}, {}, [])
             answers = self._decide(draft, commit)
@@ -216,18 +224,18 @@ class CachedLog(Generic[S, C, E]):
 
     def _decide(self, draft: Draft[S, C, E], commit: Commit) -> list[tuple[_Done[S], Outcome, S]]:
         answers: list[tuple[_Done[S], Outcome, S]] = []
-        for command, done, basis, arrived in self._queue:
+        for each in self._queue:
             if answers:
-                draft.advance(self._runtime.clock.at(arrived))
+                draft.advance(self._runtime.clock.at(each.arrived))
             try:
-                if basis is not None:
-                    if basis.broken:
+                if each.basis is not None:
+                    if each.basis.broken:
                         raise unavailable()
-                    commit.heads |= basis.guard
-                changed = command is not None and draft.ask(command)
-                answers.append((done, CHANGED if changed else UNCHANGED, draft.state))
+                    commit.heads |= each.basis.guard
+                changed = each.command is not None and draft.ask(each.command)
+                answers.append((each.done, CHANGED if changed else UNCHANGED, draft.state))
             except Refusal as refusal:
-                answers.append((done, refusal.with_traceback(None), draft.state))
+                answers.append((each.done, refusal.with_traceback(None), draft.state))
         return answers
 
     def _fill(self, commit: Commit, draft: Draft[S, C, E]) -> None:
@@ -277,9 +285,9 @@ class CachedLog(Generic[S, C, E]):
         if self._stage is _BROKEN:
             self._fail(Discarded())
             return
-        for _, _, basis, _ in self._queue:
-            if basis is not None and basis.key in conflict.missed:
-                basis.wake()
+        for each in self._queue:
+            if each.basis is not None and each.basis.key in conflict.missed:
+                each.basis.wake()
         self._must_read = self._must_reschedule = True
         self._proceed(conflict.missed.get(self.key))
 
@@ -359,5 +367,5 @@ class CachedLog(Generic[S, C, E]):
 
     def _fail(self, refusal: Refusal) -> None:
         queue, self._queue = self._queue, []
-        for _, done, _, _ in queue:
-            done(refusal, self.state)
+        for each in queue:
+            each.done(refusal, self.state)

@@ -17,7 +17,7 @@ from .writer import Writer
 log = structlog.get_logger()
 
 Guard: TypeAlias = dict[str, Head]
-"""Where the logs ended that a job wrote to. If the store loses any of that, the job is done again."""
+"""Where the logs ended that a job went by. If one has moved on, the job is done again."""
 
 JobHandler: TypeAlias = Callable[[str], Awaitable[Guard | None]]
 """Does the job `kind:argument`, given its argument. None says that it has rescheduled or removed the job."""
@@ -87,17 +87,21 @@ class DueWork:
                 self._tasks.spawn(self._do(job))
             self._running[job] = True
 
+    async def do_now(self, job: str) -> None:
+        """Do a job and remove it. It stays due if the store may have lost anything that it read or wrote."""
+        (kind, _, argument), era = job.partition(":"), self._store.era
+        try:
+            guard = await self._handlers[kind](argument)
+        except NoSuchLog as gone:
+            guard = {gone.key: EMPTY}
+        if guard is not None:
+            await self._writer.commit(Commit([Schedule(job, None)], heads=guard, era=era))
+
     async def _do(self, job: str) -> None:
-        kind, _, argument = job.partition(":")
         try:
             while self._running[job]:
                 self._running[job] = False
-                try:
-                    guard = await self._handlers[kind](argument)
-                except NoSuchLog as gone:
-                    guard = {gone.key: EMPTY}
-                if guard is not None:
-                    await self._writer.commit(Commit([Schedule(job, None)], heads=guard))
+                await self.do_now(job)
             self._backoff_ms.pop(job, None)
         except (StoreError, Refusal, TimeoutError):
             pass  # The claim runs out, and the job comes round again.

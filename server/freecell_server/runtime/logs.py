@@ -3,12 +3,13 @@
 import asyncio
 import dataclasses
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager
-from functools import partial, reduce
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from freecell_protocol.errors import ErrorCode, Refusal
+from freecell_server.steps import Steps
 from freecell_server.store import EMPTY, Append, Commit, Head
 
 from .cached_log import CachedLog
@@ -125,9 +126,10 @@ class Logs(Generic[L]):
         if not entries:
             raise NoSuchLog(key)
         events = self.machine.decode(entries[0].data)
-        state = reduce(self.machine.evolve, events[1:], self.machine.begin(events[0]))
+        state = await self._runtime.slicer.run(self._fold(events))
         head = Head(entries[0].position, entries[0].token)
         log = self._make(self._runtime, self.machine, key, state, head)
+        log.size = len(events)
         await log.before_folding(events)
         await log.read(entries, partial(self._admit, key))
         if log.broken:
@@ -136,6 +138,13 @@ class Logs(Generic[L]):
         self._runtime.wakes.listen(key, log.wake)
         log.keep_time(wanted=True)
         return log
+
+    def _fold(self, events: Sequence[object]) -> Steps[Any]:
+        state = self.machine.begin(events[0])
+        for event in events[1:]:
+            state = self.machine.evolve(state, event)
+            yield
+        return state
 
     def _admit(self, key: str, events: int) -> None:
         """Raises a Refusal if a log that is loading turns out to be one huge log too many."""

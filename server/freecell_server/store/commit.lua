@@ -2,15 +2,14 @@
 -- guard is judged, and every key's type and every command is tried, before the first write.
 --
 -- ARGV: the msgpack of {prefix, channel, format, receipt_ms, writer, number, commits}, then the page size,
---   then how many of the channel's subscribers are the writer's own.
---   commit: {token, {key = {position, token}}, {key = version or false}, {write...}, {topic...}}
+--   then how many of the channel's subscribers are the writer's own, then the writer's era.
+--   commit: {token, {key = {position, token}}, {key = version or false}, {write...}, {topic...}, era or false}
 -- Reply: one {index, {key, entries}...} for each commit in conflict. Or the writer's latest number, if this
 --   one is lower. Or a string: "format FOUND" or "denied COMMAND" if nothing was written, and "torn ERROR"
 --   if a write failed all the same.
 
 local prefix, channel, format, receipt_ms, writer, number, commits = unpack(cmsgpack.unpack(ARGV[1]))
 local page = ARGV[2]
-local call = redis.call
 local LOG, RECORD, RANKING = prefix .. 'log:', prefix .. 'record:', prefix .. 'ranking:'
 local DUE, RECEIPT = prefix .. 'due', prefix .. 'writer:' .. writer
 
@@ -18,7 +17,7 @@ local function report(conflicts)
   for _, conflict in ipairs(conflicts) do
     for i = 2, #conflict do
       local key, position = conflict[i][1], conflict[i][2]
-      conflict[i] = {key, call('XRANGE', LOG .. key, string.format('%d-0', position), '+', 'COUNT', page)}
+      conflict[i] = {key, read_log(LOG .. key, position, page)}
     end
   end
   return conflicts
@@ -38,18 +37,22 @@ if marked > format then return 'format ' .. marker end
 
 -- Heads and versions as they will be once the commits accepted so far are written.
 local positions, tokens, versions = {}, {}, {}
+-- The row of each log that is a string.
+local lone = {}
 
 local function position_of(key)
   if not positions[key] then
-    local last = call('XREVRANGE', LOG .. key, '+', '-', 'COUNT', '1')[1]
-    positions[key] = last and tonumber(string.sub(last[1], 1, -3)) or 0
+    local rows = if_of_type('XREVRANGE', LOG .. key, '+', '-', 'COUNT', '1')
+    if not rows then lone[key] = lone_entry(LOG .. key) end
+    local last = lone[key] or rows[1]
+    positions[key] = last and position_in(last) or 0
     tokens[key] = last and last[2][2] or ''
   end
   return positions[key]
 end
 
 local function version_of(key)
-  if versions[key] == nil then versions[key] = call('HGET', RECORD .. key, 'version') end
+  if versions[key] == nil then versions[key] = read_record(RECORD .. key)[1] end
   return versions[key]
 end
 
@@ -73,13 +76,31 @@ local function preserve(name)
   call('HSET', SNAPSHOT, name, string.format('%d', expiry))
 end
 
+local function set_lone(key, data)
+  local id = string.format('%d-0', positions[key])
+  lone[key] = {id, {'token', tokens[key], 'data', data}}
+  return {'SET', LOG .. key, cmsgpack.pack(id, tokens[key], data)}
+end
+
+-- Before a log grows, or is given an expiry, which this would lose.
+local function to_stream(key)
+  if position_of(key) > 0 and lone[key] then
+    commands[#commands + 1] = {'UNLINK', LOG .. key}
+    commands[#commands + 1] = {'XADD', LOG .. key, lone[key][1], unpack(lone[key][2])}
+    lone[key] = nil
+  end
+end
+
 local function plan(write, token)
   local kind, key = write[1], write[2]
   if snapshot and key then touched[key] = true end
   local command
-  if kind == 'append' then
+  if kind == 'append' and write[5] and position_of(key) == 0 then
+    positions[key], tokens[key] = tonumber(write[5]), token
+    command = set_lone(key, write[3])
+  elseif kind == 'append' then
     local position = position_of(key) + 1
-    if write[5] and position == 1 then position = tonumber(write[5]) end
+    to_stream(key)
     positions[key], tokens[key] = position, token
     local id = string.format('%d-0', position)
     if write[4] then
@@ -87,14 +108,18 @@ local function plan(write, token)
     else
       command = {'XADD', LOG .. key, id, 'token', token, 'data', write[3]}
     end
+  elseif kind == 'squash' then
+    if position_of(key) == 0 then return end
+    command = set_lone(key, write[3])
   elseif kind == 'put' then
     version_of(key)
     versions[key] = token
-    command = {'HSET', RECORD .. key, 'version', token, 'value', write[3]}
+    command = {'SET', RECORD .. key, cmsgpack.pack(token, write[3]), 'KEEPTTL'}
   elseif kind == 'delete' then
-    positions[key], tokens[key], versions[key] = 0, '', false
+    positions[key], tokens[key], versions[key], lone[key] = 0, '', false, nil
     command = {'UNLINK', LOG .. key, RECORD .. key, RANKING .. key}
   elseif kind == 'expire' then
+    to_stream(key)
     commands[#commands + 1] = {'PEXPIRE', LOG .. key, write[3]}
     commands[#commands + 1] = {'PEXPIRE', RECORD .. key, write[3]}
     command = {'PEXPIRE', RANKING .. key, write[3]}
@@ -107,8 +132,8 @@ local function plan(write, token)
 end
 
 for index = 1, #commits do
-  local token, heads, guards, writes, wakes = unpack(commits[index])
-  local conflict
+  local token, heads, guards, writes, wakes, era = unpack(commits[index])
+  local conflict = era and era ~= ARGV[4] and {index}
   for key, head in pairs(heads) do
     if position_of(key) ~= head[1] or tokens[key] ~= head[2] then
       conflict = conflict or {index}

@@ -1,5 +1,5 @@
 -- Reads the records in KEYS at one instant, so that a reader never sees half of a commit.
 
 local records = {}
-for i = 1, #KEYS do records[i] = redis.call('HMGET', KEYS[i], 'version', 'value') end
+for i = 1, #KEYS do records[i] = read_record(KEYS[i]) end
 return records

@@ -75,6 +75,16 @@ class Append(_Write, frozen=True):
     """The entry's position if it begins the log, for restoring a log whose start was dropped."""
 
 
+class Squash(_Write, frozen=True):
+    """Replace all of a log's entries with one, which keeps the log's head and drops its expiry.
+
+    So guards on the log still hold. A log that does not exist stays so.
+    """
+
+    key: str
+    data: bytes
+
+
 class Put(_Write, frozen=True):
     key: str
     value: bytes
@@ -120,7 +130,7 @@ class Schedule(_Write, frozen=True):
     at: _Whole | None
 
 
-Write: TypeAlias = Append | Put | Rank | Unrank | Trim | Delete | Expire | Schedule
+Write: TypeAlias = Append | Squash | Put | Rank | Unrank | Trim | Delete | Expire | Schedule
 
 
 class Commit(Struct, array_like=True):
@@ -135,6 +145,8 @@ class Commit(Struct, array_like=True):
     """Topics to wake once it is applied."""
     token: bytes = b""
     """Unique to this commit, and set by the writer. It marks the entries and records written."""
+    era: int | None = None
+    """Guard: `Store.era` must still be this."""
 
 
 class Conflict(Struct, frozen=True):
@@ -172,6 +184,13 @@ class Store(Protocol):
     @property
     def description(self) -> str:
         """What and where the store is, without secrets."""
+
+    @property
+    def era(self) -> int:
+        """A number that changes whenever the store may have lost its latest writes.
+
+        So while it stays the same, all that was read or written since it was noted is still stored.
+        """
 
     async def warnings(self) -> list[str]:
         """A sentence for each way in which the store is set up to lose data, with what to change."""

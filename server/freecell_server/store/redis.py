@@ -1,4 +1,4 @@
-"""The store on Redis: streams for logs, hashes for records, sorted sets for rankings and due work."""
+"""The store on Redis: streams for logs, strings for records, sorted sets for rankings and due work."""
 
 import asyncio
 import random
@@ -42,9 +42,10 @@ from .redis_pool import FAILURES, Pool, Script, entries, members
 from .redis_sentinel import Sentinels
 from .redis_snapshot import Snapshot, names_from
 
-_COMMIT = Script("commit.lua")
+_COMMIT = Script("reading.lua", "commit.lua")
 _CLAIM = Script("claim.lua")
-_GET = Script("get.lua")
+_GET = Script("reading.lua", "get.lua")
+_READ_LOG = Script("reading.lua", "read_log.lua")
 _UPGRADE = Script("upgrade.lua")
 
 _QUIET_S = 1.0
@@ -67,7 +68,7 @@ class RedisStore:
         find_primary = self._sentinels.primary if address.sentinels else None
         # Two links, so that a commit never queues behind a crowd of reads.
         self._reads = Pool(address, find_primary)
-        self._writes = Pool(address, find_primary)
+        self._writes = Pool(address, find_primary, size=1)
         self._subscriptions: set[AbstractConnection] = set()
         self._listening: set[str] = set()
         """The writers whose subscriptions are thought to be up."""
@@ -140,6 +141,11 @@ class RedisStore:
     def description(self) -> str:
         return self._address.description
 
+    @property
+    def era(self) -> int:
+        """Redis loses writes only in a restart or a failover, and neither spares a connection."""
+        return self._writes.connects
+
     async def warnings(self) -> list[str]:
         return await settings_warnings(self._reads, self.description)
 
@@ -154,7 +160,7 @@ class RedisStore:
         batch = (self._prefix, self._channel, FORMAT, str(RECEIPT_MS), writer, number, _for_lua(commits))
         if listens := writer in self._listening:
             self._kept_quiet.add(writer)
-        reply = await self._writes.run(_COMMIT, [], self._pack(batch), PAGE, int(listens))
+        reply = await self._writes.run_counted(_COMMIT, self._pack(batch), PAGE, int(listens))
         if isinstance(reply, int):
             raise stale_batch(writer, number, reply)
         if isinstance(reply, bytes):
@@ -177,7 +183,7 @@ class RedisStore:
         if limit <= 0:
             return []
         log = f"{self._prefix}log:{key}"
-        return entries(await self._reads.call("XRANGE", log, f"{max(start, 1)}-0", "+", "COUNT", limit))
+        return entries(await self._reads.run(_READ_LOG, [log], max(start, 1), limit))
 
     async def get(self, keys: Sequence[str]) -> list[Record | None]:
         if not keys:
@@ -317,6 +323,7 @@ def _for_lua(commits: Sequence[Commit]) -> list[tuple[object, ...]]:
             commit.versions and {key: False if at is None else at for key, at in commit.versions.items()},
             [*map(_write_for_lua, commit.writes)],
             commit.wakes,
+            commit.era is not None and str(commit.era),
         )
         for commit in commits
     ]
@@ -328,6 +335,8 @@ def _write_for_lua(write: op.Write) -> tuple[str | bytes | bool, ...]:
         case op.Append():
             keep = write.keep is not None and str(write.keep)
             return "append", write.key, write.data, keep, write.first != 1 and str(write.first)
+        case op.Squash():
+            return "squash", write.key, write.data
         case op.Put():
             return "put", write.key, write.value
         case op.Rank():

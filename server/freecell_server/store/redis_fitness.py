@@ -24,8 +24,8 @@ TO_SERVE: Needs = {
     "writer:": ("GET", "SET v", "UNLINK"),
     "snapshot": ("HEXISTS f",),
     "due": _ON_A_SORTED_SET,
-    "log:": ("XADD 1-0 f v", "XRANGE - +", "XREVRANGE + -", *_ON_ANY_KEY),
-    "record:": ("HGET f", "HMGET f", "HSET f v", *_ON_ANY_KEY),
+    "log:": ("XADD 1-0 f v", "XRANGE - +", "XREVRANGE + -", "GET", "SET v", *_ON_ANY_KEY),
+    "record:": ("GET", "SET v", "HMGET f", *_ON_ANY_KEY),
     "ranking:": (
         *_ON_A_SORTED_SET,
         *("ZREVRANGE 0 0", "ZREVRANGEBYSCORE 0 0", "ZREMRANGEBYSCORE 0 0"),
@@ -37,7 +37,7 @@ TO_UPGRADE: Needs = {"": ("SCAN 0", "PUBSUB NUMSUB")}
 TO_BACK_UP: Needs = {
     "": ("SCAN 0", "TIME"),
     "snapshot": ("DEL", "HGET f", "HSET f v", "HKEYS", *_ON_ANY_KEY),
-    "was:": ("COPY {key}", "EXISTS", "PTTL", "XRANGE - +", "HMGET f", "ZRANGE 0 0", *_ON_ANY_KEY),
+    "was:": ("COPY {key}", "EXISTS", "PTTL", "GET", "XRANGE - +", "HMGET f", "ZRANGE 0 0", *_ON_ANY_KEY),
 }
 
 

@@ -21,14 +21,13 @@ Argument: TypeAlias = str | bytes | int
 
 FAILURES = (exceptions.RedisError, OSError)
 
-_CONNECTIONS = 8
-
 
 class Script:
-    """A Lua file of this package."""
+    """Lua files of this package, joined."""
 
-    def __init__(self, name: str) -> None:
-        self.source = resources.files("freecell_server.store").joinpath(name).read_bytes()
+    def __init__(self, *names: str) -> None:
+        folder = resources.files("freecell_server.store")
+        self.source = b"".join(folder.joinpath(name).read_bytes() for name in names)
         self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest()
 
 
@@ -38,12 +37,16 @@ class Pool:
     With `find_primary`, each call goes to the place that it gives.
     """
 
-    def __init__(self, address: Address, find_primary: Callable[[], Awaitable[Place]] | None = None) -> None:
+    def __init__(
+        self, address: Address, find_primary: Callable[[], Awaitable[Place]] | None = None, size: int = 8
+    ) -> None:
         self.description = address.description
+        self.connects = 0
+        """How often it has begun to connect."""
         self._address = address
         self._find_primary = find_primary
         self._idle: list[tuple[Place | None, AbstractConnection]] = []
-        self._turns = asyncio.Semaphore(_CONNECTIONS)
+        self._turns = asyncio.Semaphore(size)
         self._closed = False
 
     async def place(self) -> Place | None:
@@ -56,29 +59,39 @@ class Pool:
     async def run(self, script: Script, keys: list[str], *arguments: Argument) -> Any:
         return await self._exchange(("EVALSHA", script.sha, len(keys), *keys, *arguments), script)
 
+    async def run_counted(self, script: Script, *arguments: Argument) -> Any:
+        """The script gets one more argument, which is `connects` as it stands when the call is sent."""
+        return await self._exchange(("EVALSHA", script.sha, 0, *arguments), script, is_counted=True)
+
     async def close(self) -> None:
         self._closed = True
         while self._idle:
             await self._idle.pop()[1].disconnect(nowait=True)
 
-    async def _exchange(self, command: tuple[Argument, ...], script: Script | None) -> Any:
+    async def _exchange(
+        self, command: tuple[Argument, ...], script: Script | None, *, is_counted: bool = False
+    ) -> Any:
         if self._closed:
             raise StoreError(f"The connection to {self._address.description} is closed.")
         try:
             async with asyncio.timeout(PATIENCE_S), self._turns:
-                return await self._ask_primary(command, script)
+                return await self._ask_primary(command, script, is_counted)
         except FAILURES as error:
             raise self._address.explain(error) from None
 
-    async def _ask_primary(self, command: tuple[Argument, ...], script: Script | None) -> Any:
+    async def _ask_primary(
+        self, command: tuple[Argument, ...], script: Script | None, is_counted: bool
+    ) -> Any:
         place = await self.place()
         connection = await self._connection_to(place)
         try:
             if connection.is_connected and await _has_lapsed(connection):
                 await connection.disconnect(nowait=True)
-            if place is not None and not connection.is_connected:
-                await _require_primary(connection)
-            return await _ask(connection, command, script)
+            if not connection.is_connected:
+                self.connects += 1
+                if place is not None:
+                    await _require_primary(connection)
+            return await _ask(connection, (*command, self.connects) if is_counted else command, script)
         except BaseException:
             await connection.disconnect(nowait=True)
             raise

@@ -9,7 +9,7 @@ from .interface import PAGE, Item, Job, Record, StoreError
 from .redis_fitness import pattern
 from .redis_pool import Argument, Pool, Script, entries, members
 
-_SNAPSHOT = Script("snapshot.lua")
+_SNAPSHOT = Script("reading.lua", "snapshot.lua")
 _LEASE_S = 30
 """How long a snapshot outlives a reader that has died."""
 _KEYS_PER_CALL = 16
@@ -59,7 +59,7 @@ class Snapshot:
         # With nothing new there is still one call, which renews the lease.
         for start in range(0, max(len(new), 1), _KEYS_PER_CALL):
             some = new[start : start + _KEYS_PER_CALL]
-            for name, (expiry, rows) in zip(some, await self._step("read", PAGE, "-", *some), strict=True):
+            for name, (expiry, rows) in zip(some, await self._step("read", PAGE, 1, *some), strict=True):
                 if rows and (item := await self._item(name, rows, None if expiry == -1 else expiry)):
                     yield item
 
@@ -71,7 +71,7 @@ class Snapshot:
             return Item(key, members(rows), expires_at)
         log = entries(rows)
         while len(rows) == PAGE:
-            [(expiry, rows)] = await self._step("read", PAGE, f"{log[-1].position + 1}-0", name)
+            [(expiry, rows)] = await self._step("read", PAGE, log[-1].position + 1, name)
             if expiry == -2:  # It expired between two pages.
                 return None
             log += entries(rows)

@@ -9,7 +9,6 @@
 --   end
 
 local prefix, id, lease, step = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
-local call = redis.call
 local SNAPSHOT, WAS = prefix .. 'snapshot', prefix .. 'was:'
 local reader = call('HGET', SNAPSHOT, 'id')
 
@@ -46,9 +45,9 @@ for i = 7, #ARGV do
   if expiry == -2 then
     content = {}
   elseif kind == 'log' then
-    content = call('XRANGE', key, ARGV[6], '+', 'COUNT', ARGV[5])
+    content = read_log(key, tonumber(ARGV[6]), ARGV[5])
   elseif kind == 'record' then
-    content = call('HMGET', key, 'version', 'value')
+    content = read_record(key)
   else
     content = call('ZRANGE', key, '0', '-1', 'WITHSCORES')
   end

@@ -14,7 +14,7 @@ from . import sqlite_file
 from .contract import PATIENCE_S, check_batch
 from .interface import PAGE, Commit, Conflict, Due, Entry, Item, Job, Ranked, Record, StoreError
 from .sqlite_snapshot import Snapshot
-from .sqlite_tables import Tables, clock
+from .sqlite_tables import ERA, Tables, clock
 
 T = TypeVar("T")
 
@@ -53,6 +53,10 @@ class SqliteStore:
     @property
     def description(self) -> str:
         return f"embedded SQLite at {self._path}"
+
+    @property
+    def era(self) -> int:
+        return ERA
 
     async def warnings(self) -> list[str]:
         return []

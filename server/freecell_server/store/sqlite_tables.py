@@ -24,6 +24,8 @@ _Kind: TypeAlias = Literal["log", "record", "ranking"]
 _Conflicts: TypeAlias = dict[int, dict[str, int]]
 """By place in the batch: the logs that ended elsewhere, and the positions that were expected."""
 
+ERA = 0
+"""The file loses writes only when its machine stops, and then so does the server."""
 SWEEP_ROWS = 500
 _REMEMBERED_LOGS = 20_000
 _ROWS_PER_INSERT = 128
@@ -219,6 +221,8 @@ class Tables:
                 record = self._record(key)
                 if version != (record.version if record else None):
                     conflicts.setdefault(index, {})
+            if commit.era not in (None, ERA):
+                conflicts.setdefault(index, {})
             if index not in conflicts:
                 for write in commit.writes:
                     self._write(write, commit.token)
@@ -243,6 +247,9 @@ class Tables:
                 self._appended += (log.id, log.position, token, write.data)
                 if write.keep is not None and log.position > write.keep:
                     self._dropped.append((log.id, log.position - write.keep))
+            case op.Squash(key, data) if old := self._log(key):
+                self._logs[key] = _Log(key_id := self._create(key, "log"), None, old.position, old.token)
+                self._appended += (key_id, old.position, old.token, data)
             case op.Put(key, value):
                 key_id = self._find(key, "record") or self._create(key, "record")
                 self._execute("REPLACE INTO records VALUES (?, ?, ?)", (key_id, token, value))

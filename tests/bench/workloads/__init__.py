@@ -1,5 +1,6 @@
 """Each workload prints its figures, and returns its headlines."""
 
+from .duels import duels
 from .first_load import first_load
 from .growth import history, rooms
 from .idle import idle
@@ -9,6 +10,20 @@ from .solver import solver
 from .start import start
 from .trials import trials
 
-_ALL = (moves, saturation, spectators, crowd, idle, rooms, history, trials, nodes, start, solver, first_load)
+_ALL = (
+    moves,
+    saturation,
+    spectators,
+    crowd,
+    idle,
+    rooms,
+    history,
+    trials,
+    nodes,
+    duels,
+    start,
+    solver,
+    first_load,
+)
 WORKLOADS = {workload.__name__: workload for workload in _ALL}
 QUICK = ("moves", "saturation", "spectators")

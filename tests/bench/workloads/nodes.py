@@ -11,6 +11,7 @@ from ..report import LABELS, number, table
 from ..trial import Load, open_rooms
 from ..wire import PATIENCE_S, Shortfall, frame, hang_up
 from . import one_redis
+from .duels import packed, redis_bytes
 
 _PACE = 0.5
 """Moves a second by one racer: the server's hard bot, and a quick person."""
@@ -25,7 +26,7 @@ async def _whole_races(bench, contender, count):
     port = contender.ports[0]
 
     for wave in (1, 2):  # The first also creates the players.
-        memory, began = _redis_bytes(contender), contender.cpu()["redis"]
+        memory, began = redis_bytes(contender), contender.cpu()["redis"]
         rooms = await open_rooms(contender, Load(rooms=count), _LONGEST_WIN)
         racers, started = [racer for room in rooms for racer in room.racers], contender.cpu()["redis"]
         for racer in racers:
@@ -38,8 +39,11 @@ async def _whole_races(bench, contender, count):
         ended = contender.cpu()["redis"]
         await _recorded(port, range(count), wave)
         hang_up()
+        waiting = contender.cpu()["redis"]
+        await packed(contender)
+        ended += contender.cpu()["redis"] - waiting
     return {
-        "kib": (_redis_bytes(contender) - memory) / 1024 / count,
+        "kib": (redis_bytes(contender) - memory) / 1024 / count,
         "us": (started - began + ended - played) * 1e6 / count,
         "moves": sum(racer.sent + 1 for racer in racers) / count,
     }
@@ -53,11 +57,6 @@ async def _recorded(port, indexes, races):
             if monotonic() > deadline:
                 raise Shortfall("a race that all had won was not recorded")
             await asyncio.sleep(0.05)
-
-
-def _redis_bytes(contender):
-    info = contender.redis.tell("INFO")
-    return info["used_memory"] - info["mem_clients_normal"] - info["mem_aof_buffer"]
 
 
 def nodes(bench):
@@ -78,7 +77,7 @@ def nodes(bench):
     race = bench.run("ours", _whole_races, few, nodes=2)
     bench.say(
         f"  A finished race of 4, with {race['moves']:.0f} moves, keeps {number(race['kib'])} KiB in Redis.",
-        f"  Opening, joining, ending and recording it take Redis {number(race['us'])} µs.",
+        f"  Opening, joining, ending, recording and packing it take Redis {number(race['us'])} µs.",
     )
     bench.say("", "Pretend nodes, which only store moves, on one Redis.")
     redis_us = one_redis.measure(bench, [racers * _PACE * bench.scale for racers in _SIZES])

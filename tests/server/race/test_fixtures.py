@@ -42,6 +42,20 @@ def test_one_who_lost_their_seat_while_away_is_told_so_and_a_stranger_is_not(pla
     assert refused.value.code == code
 
 
+@pytest.mark.parametrize("set_at", ["before the outage", "after it"])
+def test_an_outage_leaves_a_resumed_game_one_full_wait_for_its_players(set_at):
+    table = booked("wren", "rook", ready=["wren"])
+    seats, began = table.race.fixture.seats, table.now
+    table.ask(cmd.Steer(2, None, seats))
+    table.now += 3_600_000
+    table.ask(cmd.Interrupt(began, table.now))
+    table.ask(cmd.Steer(3, (table.now if set_at == "after it" else began) + 180_000, seats))
+    table.wait(179_999)
+    assert table.race.phase == "open"
+    table.wait(1)
+    assert table.race.phase == "cancelled"
+
+
 def test_one_who_is_connected_may_think_for_as_long_as_the_race_lasts():
     table = booked("wren", "rook")
     table.ask(cmd.Arrive((0,)))

@@ -16,6 +16,7 @@ from freecell_server.store import (
     Put,
     Rank,
     Schedule,
+    Squash,
     Store,
     Trim,
     Unrank,
@@ -30,6 +31,7 @@ def random_write(chance: random.Random) -> Write:
     return chance.choice(
         [
             *(Append(log, chance.randbytes(number), keep) for keep in (None, None, number + 1)),
+            Squash(log, chance.randbytes(number)),
             *(Put(record, chance.randbytes(number)), Delete(key), Expire(key, chance.choice([0, 10**7]))),
             *(Rank(top, name, number), Unrank(top, name), Trim(top, number)),
             Schedule(name, number or None),

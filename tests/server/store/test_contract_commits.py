@@ -20,6 +20,7 @@ from freecell_server.store import (
     Rank,
     Record,
     Schedule,
+    Squash,
     StoreError,
     Trim,
 )
@@ -69,6 +70,33 @@ async def test_keep_drops_the_oldest_entries_and_positions_go_on(store, writer):
     await writer.write(*[Append("chat", b"%d" % n, keep=3) for n in range(1, 301)])
     assert await writer.batch(Commit([Append("chat", b"301", keep=2)], {"chat": Head(300, b"t")})) == [None]
     assert await store.read_log("chat") == [Entry(300, b"t", b"300"), Entry(301, b"", b"301")]
+
+
+async def test_squash_leaves_one_entry_with_the_same_head_and_the_log_goes_on(store, writer):
+    await writer.write(Append("log", b"a"), Append("log", b"b"), token=b"1")
+    await writer.write(Squash("log", b"ab"), Squash("nothing", b"x"), token=b"2")
+    assert await writer.batch(Commit([Append("log", b"c")], {"log": Head(2, b"1")}, token=b"3")) == [None]
+    assert await store.read_log("log") == [Entry(2, b"1", b"ab"), Entry(3, b"3", b"c")]
+    assert await store.read_log("nothing") == []
+
+
+async def test_squashed_log_can_be_given_an_expiry_and_be_deleted_and_begun_again(store, writer):
+    await writer.write(Append("log", b"a"), Append("log", b"b"), Expire("log", 60_000))
+    await writer.write(Squash("log", b"ab"))
+    assert (await everything(store))["log"] == ("log", [Entry(2, b"t", b"ab")], None)
+    assert await store.read_log("log", 3) == []
+    await writer.write(Expire("log", 60_000))
+    await writer.write(Append("log", b"c"))
+    assert (await everything(store))["log"].expires_at is not None
+    await writer.write(Squash("log", b"abc"), Delete("log"), Append("log", b"new"))
+    assert await store.read_log("log") == [Entry(1, b"t", b"new")]
+
+
+async def test_commit_of_another_era_is_in_conflict(store, writer):
+    await writer.write(Put("record", b"first"))
+    stale, fresh = (Commit([Append("log", b"%d" % ago)], era=store.era - ago) for ago in (1, 0))
+    assert await writer.batch(stale, fresh) == [Conflict({}), None]
+    assert await contents(store, "log") == [b"0"]
 
 
 @pytest.mark.parametrize("data", [b"", b"\0", b"007", EVERY_BYTE, EVERY_BYTE * 4096], ids=len)

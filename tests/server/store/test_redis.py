@@ -148,7 +148,7 @@ async def test_layout_is_as_documented_and_only_the_receipt_expires(opened, own_
     keys = {key.decode(): own_redis.tell("TYPE", key).decode() for key in own_redis.tell("KEYS", "*")}
     assert keys == {
         "p:log:a": "stream",
-        "p:record:b": "hash",
+        "p:record:b": "string",
         "p:ranking:c": "zset",
         "p:due": "zset",
         "p:format": "string",
@@ -246,6 +246,18 @@ async def test_restart_between_calls_costs_no_error(opened, own_redis):
     await asyncio.to_thread(own_redis.restart)
     await writer.write(Append("log", b"b"))
     assert await contents(store, "log") == [b"a", b"b"]
+
+
+async def test_restart_ends_the_era_even_if_no_call_failed(opened, own_redis):
+    store = await opened(own_redis.url)
+    writer = Writer(store)
+    await writer.write(Append("log", b"a"))
+    era = store.era
+    await asyncio.gather(store.claim_due(0, 1, 1), writer.write(), *(store.time() for _ in range(9)))
+    assert await writer.batch(Commit(era=era)) == [None]
+    await asyncio.to_thread(own_redis.restart)
+    assert await writer.batch(Commit([Append("log", b"b")], era=era)) == [Conflict({})]
+    assert await writer.batch(Commit(era=store.era)) == [None]
 
 
 async def test_hung_redis_fails_every_call_and_late_answers_reach_nobody(opened, own_redis):

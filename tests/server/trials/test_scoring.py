@@ -3,11 +3,12 @@
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from freecell_protocol.draw import deal_for, trial_deals
 from freecell_protocol.engine import UNWINNABLE
 from freecell_protocol.trials import Streak, TrialSettings
-from freecell_server.features.trials.rules import entries, streaks
+from freecell_server.features.trials.rules import attempts, entries, streaks
 from freecell_server.features.trials.rules.creating import created
 from freecell_server.features.trials.rules.entries import Attempt, Ending, Entry
 from freecell_server.features.trials.rules.state import begin
@@ -47,6 +48,13 @@ def score(*tries, bot=False):
 )
 def test_what_tries_add_up_to(tries, solved, time_ms):
     assert entries.totals(entries.results(TRIAL, entry(*tries))) == (solved, time_ms)
+
+
+@pytest.mark.parametrize(("time_ms", "voided", "left"), [(None, False, 1), (5, False, 0), (5, True, 0)])
+def test_a_grant_to_all_is_not_for_one_who_has_solved_the_deal(time_ms, voided, left):
+    trial = replace(TRIAL, granted_until=1, settings=replace(TRIAL.settings, tries=1))
+    interrupted = Attempt(1, "ROOM", ending=Ending(0, time_ms, 10, True, voided=voided))
+    assert attempts.own_deal(trial, Entry(False, 1, (interrupted,)), 1).tries_left == left
 
 
 def test_more_deals_beat_less_time_and_any_person_beats_any_program():

@@ -28,6 +28,7 @@ CHECKERS = [
     moves.a_lost_tail_is_mended,
     moves.no_move_is_applied_twice,
     results.each_race_has_one_result,
+    results.a_packed_race_is_whole,
     fairness.everyone_sees_the_order_that_gives_the_places,
     fairness.giving_up_never_gains,
     fairness.a_race_starts_as_its_settings_say,

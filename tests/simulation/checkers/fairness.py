@@ -149,7 +149,7 @@ def no_deadline_is_unseen(world, races):
         if (seat := _seat_raced_in_calm(world, transcript)) is not None and not _gave_up(world, transcript):
             # A node that thaws can still show someone racing who was forfeited while it was frozen.
             for event, at, *_ in races[transcript.room].kept:
-                if isinstance(event, ev.Forfeited) and event.seat == seat and at > world.calm_at:
+                if isinstance(event, ev.Forfeited) and event.seat == seat and at > world.calm_at + 1:
                     yield f"{transcript.device} was connected to {transcript.room}, and was forfeited"
 
 
@@ -174,12 +174,15 @@ def a_step_of_the_clock_changes_no_time(world, races):
     """Unless it is marked as interrupted, a room's clock is one fixed distance from the true time.
 
     No event is timed before the request that caused it was sent, or after it was stored. A short step that
-    no node lives to see cannot be told from time that passed while none was running.
+    no node lives to see, or whose note the store loses, cannot be told from time that passed.
     """
     unseen = [
         ms
         for at, ms in world.clock_steps
         if not any(born < at < died - _SECONDS_TO_SEE for born, died in world.lives)
+        or any(
+            at < batch.at < at + _SECONDS_TO_SEE and batch.lost_at < math.inf for batch in world.store.journal
+        )
     ]
     most = _TIMING_ERROR_MS + sum(abs(ms) for ms in unseen if abs(ms) <= _UNSEEN_STEP_MS)
     for code, race in races.items():

@@ -13,6 +13,9 @@ from freecell_server.features.tournaments.rules import events as tournament_ev
 from freecell_server.store import Put, Schedule
 from tests.simulation.history import culprits, results_log, tournament_logs
 
+_OVERLAP_SECONDS = 12
+"""A job that is slow is claimed again, and its second run can outlast the first by a freeze or an outage."""
+
 
 def voids(store):
     """Those in the moderators' log at the end of the run."""
@@ -55,6 +58,7 @@ def _races_of(store, races, act):
     # If the store loses its undoing, that job carries the act out once more.
     jobs = [Schedule(f"act:{act.id}:{job}", None) for job in ("done", "undone")]
     ended = max((batch.at for batch, write in writes if write in jobs), default=math.inf)
+    ended += _OVERLAP_SECONDS
     least, most = set(), set()
     for code, race in races.items():
         seats = {seat for seat, player in race.seats(race.ever) if player == act.player}

@@ -72,8 +72,10 @@ def _beyond_mending(world, race, ack):
     seatings = [each for each in race.ever if ack.seat in dict(race.seats([each])) and each.at <= ack.at]
     if seatings[-1].lost_at < math.inf:
         return True
+    # A client gives up the moves that are refused, even if the store then loses what refused them.
+    since = (each for each in race.ever if each.lost_at > lost_at)
     stopped = min(
-        (each.at for each in race.kept if _stops(each.event, ack.seat, race.opened.fixture)), default=math.inf
+        (each.at for each in since if _stops(each.event, ack.seat, race.opened.fixture)), default=math.inf
     )
     gave_up = any(isinstance(each.event, _GIVING_UP) and each.event.seat == ack.seat for each in race.kept)
     too_soon = stopped < max(lost_at, world.calm_at) + RECOVERY_SECONDS

@@ -97,7 +97,8 @@ class _Viewer:
             return None
         # A step that no node was there to see is an outage, and service time jumps with it.
         lead = max(written - when * 1000 for when, written in self._beats if when <= at)
-        latest = (at - wait) * 1000 + lead + self._race.opened.stepped + _CLOCK_ERROR_MS
+        *_, opened = (it.event for it in self._race.ever if isinstance(it.event, ev.Opened) and it.at <= at)
+        latest = (at - wait) * 1000 + lead + opened.stepped + _CLOCK_ERROR_MS
         old = (each for each in self._race.ever if each.board and each.event.at <= latest)
         if any(each.event.seat == seat and (each.number == number or each.board == board) for each in old):
             return None

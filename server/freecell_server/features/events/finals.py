@@ -47,14 +47,14 @@ def titles_key(player: str) -> str:
 class Finals:
     def __init__(self, node: Node, events: Events) -> None:
         self._runtime, self._store, self._events = node.runtime, node.runtime.store, events
-        events.handle(index.SETTLE_JOB, lambda job, end: self.settle(index.subject(job), end))
+        events.handle(index.SETTLE_JOB, lambda job: self.settle(index.subject(job)))
         node.migrations.append(self._settle_released)
 
     async def of(self, references: Sequence[str]) -> list[bytes | None]:
         """To be read with `placings`, which is the costly part."""
         return [each and each.value for each in await self._store.get([*map(_key, references)])]
 
-    async def settle(self, reference: str, end: Commit) -> None:
+    async def settle(self, reference: str) -> None:
         """It always writes, so that of two jobs at once the one that read earlier has to read again."""
         (source, code), key = self._events.source(reference), _key(reference)
         is_daily = code.startswith(DAILY_CODES)
@@ -63,8 +63,6 @@ class Finals:
             [found], reading = await self._store.get([key]), await source.read(code)
             old = _decode(found.value) if found else Final()
             new = Final(await source.places(code), None if is_daily else _shown_since(reading))
-            if heads != await source.guard(code):  # The store could lose just what has come since.
-                continue
             commit = Commit(
                 [Put(key, msgspec.msgpack.encode(new))], heads, {key: found.version if found else None}
             )
@@ -80,7 +78,6 @@ class Finals:
             if is_daily or not await index.summaries(self._store, [reference]):  # Or from stored format 1.
                 index.note(commit, replace(reading.summary, starts_at=None) if is_daily else reading.summary)
             if await self._runtime.writer.commit(commit):
-                end.versions[key] = commit.token
                 return
 
     async def _settle_released(self) -> None:
@@ -89,7 +86,7 @@ class Finals:
             offset = 0
             while page := await self._store.ranking(listed, offset=offset):
                 for code, _ in page:
-                    await self.settle(f"tournament:{code}", Commit())
+                    await self.settle(f"tournament:{code}")
                 offset += PAGE
 
     async def of_player(self, player: str, offset: int, limit: int) -> PlayerEvents:

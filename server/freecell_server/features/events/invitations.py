@@ -29,7 +29,7 @@ def register(node: Node, events: Events) -> None:
             wanted == "rivals" and all(await store.get([meetings_key(by, found.id)]))
         )
 
-    async def tell(job: str, _end: Commit) -> None:
+    async def tell(job: str) -> None:
         """Each hears of an event once, so that nobody is pestered."""
         (kind, code), key = events.event(index.subject(job)), f"told:{index.subject(job)}"
         summary, [by, *_], _, _ = await kind.read(code)

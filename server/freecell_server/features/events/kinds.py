@@ -121,7 +121,7 @@ class EventKind(Source):
         """How many it takes from its source, and who has declined. None once it takes no more notice."""
 
     @abstractmethod
-    async def qualify(self, code: str, source: Reading, cut: Cut) -> Guard: ...
+    async def qualify(self, code: str, source: Reading, cut: Cut) -> None: ...
 
 
 def split(reference: str) -> tuple[str, str]:

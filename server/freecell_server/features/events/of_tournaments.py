@@ -173,7 +173,7 @@ class TournamentEvents(EventKind):
             return None
         return t.settings.qualify_top, declined(t)
 
-    async def qualify(self, code: str, source: Reading, cut: Cut) -> Guard:
+    async def qualify(self, code: str, source: Reading, cut: Cut) -> None:
         people = await self._node.get(Players).all_by_id([each.player for each in cut.chosen])
         if len(people) != len(cut.chosen):
             raise Refusal(ErrorCode.UNAVAILABLE, "a qualifier cannot be found")
@@ -189,7 +189,6 @@ class TournamentEvents(EventKind):
         async with self._tournaments.logs.open(code) as log:
             await log.learn_names({*stands.named, *source.organisers, *(each.id for each in people)})
             await log.ask(cmd.Qualify(stands, chosen, source.organisers))
-            return log.guard
 
 
 def _left_behind(knockout: Tournament, ahead: Sequence[Placing], groups: Sequence[Placing]) -> list[Placing]:

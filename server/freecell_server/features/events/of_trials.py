@@ -83,7 +83,7 @@ class TrialEvents(EventKind):
 
     async def read(self, code: str) -> Reading:
         t = await self._state(code)
-        return Reading(summary(t), (*filter(None, [t.creator]), *t.organisers), t.settings.qualify_from)
+        return Reading(summary(t), t.all_organisers, t.settings.qualify_from)
 
     async def places(self, code: str) -> Sequence[Placing]:
         """A tie is broken by lot, from the seed that the close has published."""
@@ -105,7 +105,7 @@ class TrialEvents(EventKind):
     async def blueprint(self, code: str) -> Blueprint:
         t = await self._state(code)
         return Blueprint(
-            organisers=(*filter(None, [t.creator]), *t.organisers),
+            organisers=t.all_organisers,
             trial=replace(t.settings, qualify_from=None),
             invited=tuple(sorted(t.invited - t.disqualified - t.qualifiers)),
         )
@@ -130,7 +130,7 @@ class TrialEvents(EventKind):
         t = await self._state(code)
         return (t.settings.qualify_top, t.disqualified) if t.stage in ("upcoming", "open") else None
 
-    async def qualify(self, code: str, source: Reading, cut: Cut) -> Guard:
+    async def qualify(self, code: str, source: Reading, cut: Cut) -> None:
         """Its qualifiers are invited. Once it is open, nobody's invitation is taken back."""
         async with self._trials.logs.open(code) as log:
             t, chosen = await log.ask(None), [each.player for each in cut.chosen]
@@ -141,4 +141,3 @@ class TrialEvents(EventKind):
             ):
                 await log.learn_names(set(act.players))
                 await log.ask(act)
-            return log.guard

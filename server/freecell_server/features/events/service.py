@@ -10,7 +10,8 @@ from freecell_protocol.to_client import Created
 from freecell_server.features.community.service import Community
 from freecell_server.features.players.service import Players
 from freecell_server.node import Node
-from freecell_server.store import Commit, Schedule
+from freecell_server.runtime.due import Guard
+from freecell_server.store import Commit
 
 from . import index
 from .kinds import Blueprint, EventKind, Reading, Source, split
@@ -29,20 +30,16 @@ class Events:
         self._runtime, self._community = node.runtime, node.get(Community)
         self._players = node.get(Players)
 
-    def handle(self, job: str, work: Callable[[str, Commit], Awaitable[None]]) -> None:
-        """Register a due job, which has nothing left to do once its subject is gone.
+    def handle(self, job: str, work: Callable[[str], Awaitable[None]]) -> None:
+        """Register a due job, which has nothing left to do once its subject is gone."""
 
-        `work` is given the commit that ends the job, to guard by what it wrote, which the store could lose.
-        """
-
-        async def handler(argument: str) -> None:
-            end = Commit([Schedule(f"{job}:{argument}", None)])
+        async def handler(argument: str) -> Guard:
             try:
-                await work(argument, end)
+                await work(argument)
             except Refusal as refusal:
                 if refusal.code != ErrorCode.NOT_FOUND:
                     raise
-            await self._runtime.writer.commit(end)
+            return {}
 
         self._runtime.due.handle(job, handler)
 

@@ -3,7 +3,6 @@
 from freecell_server.features.players.service import Players
 from freecell_server.features.results.batch import Batch
 from freecell_server.node import Node
-from freecell_server.store import Commit
 
 from . import index
 from .finals import Finals, placings
@@ -16,14 +15,14 @@ class Stages:
     def __init__(self, node: Node, events: Events, finals: Finals) -> None:
         self._store, self._events, self._finals = node.runtime.store, events, finals
         self._players = node.get(Players)
-        events.handle(index.QUALIFY_JOB, lambda job, end: self._qualify(index.subject(job), end))
+        events.handle(index.QUALIFY_JOB, lambda job: self._qualify(index.subject(job)))
 
-    async def _qualify(self, reference: str, end: Commit) -> None:
+    async def _qualify(self, reference: str) -> None:
         """Until what it has told is still so, since a later job may have passed this one."""
         (kind, code), told = self._events.event(reference), None
         while (wanted := await self._wanted(reference)) not in (None, told):
             assert wanted is not None
-            end.heads = await kind.qualify(code, *wanted)
+            await kind.qualify(code, *wanted)
             told = wanted
 
     async def _wanted(self, reference: str) -> tuple[Reading, Cut] | None:

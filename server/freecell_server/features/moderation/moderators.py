@@ -72,8 +72,7 @@ class Moderators:
     async def finish(self, act_id: str) -> None:
         """Do an act's job at once. It stays due only for when this is cut off."""
         if (act := (await self.log.get(act_id))[0]).kind in _WITH_A_JOB:
-            guard = await self._follow_up(act_id)
-            await self.node.runtime.writer.commit(Commit([Schedule(_job(act), None)], guard))
+            await self.node.runtime.due.do_now(_job(act))
 
     async def _follow_up(self, act_id: str) -> Guard:
         act, guard = None, Guard()
@@ -82,7 +81,7 @@ class Moderators:
             if act.kind == "ban" and act.player is not None:
                 await self._follow_ban(act.player)
             elif act.kind in ("void_race", "void_player"):
-                guard = await voiding.carry_out(self.node, act)
+                await voiding.carry_out(self.node, act)
             elif act.kind in ("unlist", "call_off") and act.place is not None:
                 guard = await places.change(
                     self.node, *act.place, unlisted=not act.undone if act.kind == "unlist" else None

@@ -67,7 +67,7 @@ def _trial(t: Trial) -> Place:
     return Place(
         t.code,
         t.settings.name,
-        (*filter(None, [t.creator]), *t.organisers),
+        t.all_organisers,
         t.settings.public and t.stage != "cancelled",
         t.stage not in ("upcoming", "open"),
         None if t.day is None else "only the operator can turn the daily deal off",

@@ -1,7 +1,6 @@
 """Carrying a void, or its undoing, to each of its races. It can stop and begin again at any point."""
 
 from collections.abc import AsyncIterator
-from functools import partial
 
 from freecell_protocol.community import Notice
 from freecell_server.features.me.trials import recent_trials
@@ -9,48 +8,49 @@ from freecell_server.features.notices import service as notices
 from freecell_server.features.results import ratings, records
 from freecell_server.features.results.entries import WHOLE_RACE
 from freecell_server.features.results.folds import Folds
-from freecell_server.features.results.marks import mark, until_unmarked
 from freecell_server.features.results.voids import Voids
 from freecell_server.features.rooms.service import Rooms
 from freecell_server.features.trials.scorebook import Scorebook
 from freecell_server.node import Node
-from freecell_server.runtime.due import Guard, NoSuchLog
-from freecell_server.store import Commit, Rank, Unrank
+from freecell_server.runtime.due import NoSuchLog
+from freecell_server.store import Commit, Put, Rank, Unrank
 
 from .log import ActLog, act_key
 from .places import path_of
 from .rules.acts import Act
 
 _AT_A_TIME = 20
-_MARKS = "voiding"
-"""All acts share it, since one can move a race from a history to the voided ones while another reads both."""
+_LATEST = "voiding"
+"""A record that every void rewrites, since one can move a race from a history to the voided ones while
+another reads both."""
 
 
-async def carry_out(node: Node, act: Act) -> Guard:
-    """It stops if the act is undone meanwhile."""
-    return await until_unmarked(node.runtime.store, _MARKS, partial(_go_through, node, act))
+async def carry_out(node: Node, act: Act) -> None:
+    """Until it finds nothing to write, and no other void has written meanwhile. It stops if it is undone."""
+    before = None
+    while before != (latest := await node.runtime.store.get([_LATEST])):
+        before = latest
+        await _go_through(node, act)
 
 
-async def _go_through(node: Node, act: Act) -> bool:
-    voided, has_written = f"voided-by:{act.id}", False
+async def _go_through(node: Node, act: Act) -> None:
+    voided = f"voided-by:{act.id}"
     culprit = None if act.undone else act.player or WHOLE_RACE
     async for races in _ranked(node, voided) if act.undone else _races_of(node, act):
         while True:
             latest, version = await node.get(ActLog).get(act.id)
             if latest.undone != act.undone:
-                return False
+                return
             commit = Commit(versions={act_key(act.id): version})
             rivals = await node.get(Voids).add(commit, races, act.id, culprit) - {act.player}
             if not commit.writes and not act.undone:
                 break
-            mark(commit, _MARKS)
+            commit.writes.append(Put(_LATEST, b""))
             commit.writes += [Unrank(voided, race) if act.undone else Rank(voided, race, 0) for race in races]
             for rival in sorted(rivals if act.player else ()):
                 notices.add(commit, rival, _notice(act, node.runtime.clock.wall()))
             if await node.runtime.writer.commit(commit):
-                has_written = True
                 break
-    return has_written
 
 
 def _notice(act: Act, now: int) -> Notice:

@@ -8,6 +8,8 @@ import msgspec
 from freecell_server.features.players.stored import StoredPlayer, player_key
 from freecell_server.store import Delete, Put, Rank, Store, Unrank, Write
 
+from . import stored
+
 T = TypeVar("T")
 
 
@@ -32,7 +34,7 @@ class Batch:
         if missing := [key for key in dict.fromkeys(keys) if key not in self._values]:
             records = await self.store.get([*missing, *self._versions])
             for key, found in zip(missing, records, strict=False):
-                self._values[key] = found and found.value
+                self._values[key] = found and stored.unpack(found.value)
             versions = [found and found.version for found in records[len(missing) :]]
             self.is_overtaken |= versions != list(self._versions.values())
 
@@ -51,9 +53,9 @@ class Batch:
         erased = {each for each, it in found.items() if it and it.erased}
         return erased, erased | {each for each, it in found.items() if it and it.ban}
 
-    def put(self, key: str, value: object) -> None:
+    def put(self, key: str, value: object, *, packed: bool = False) -> None:
         self._values[key] = data = msgspec.msgpack.encode(value)
-        self._writes[key] = Put(key, data)
+        self._writes[key] = Put(key, stored.pack(value) if packed else data)
 
     def delete(self, *keys: str) -> None:
         for key in keys:

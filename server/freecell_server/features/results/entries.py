@@ -13,6 +13,8 @@ from freecell_server.features.rooms.rules.standings import took_part, unrated
 from freecell_server.features.rooms.rules.state import Race
 from freecell_server.store import Append, Commit, Schedule
 
+from . import stored
+
 JOB = "results"
 LOG = "results"
 
@@ -128,7 +130,11 @@ class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
         return "corrected" if len(self.racers) > bool(self.culprits) else "voided"
 
 
-decode_entry = msgspec.msgpack.Decoder[LogEntry](LogEntry).decode
+_decode = msgspec.msgpack.Decoder[LogEntry](LogEntry).decode
+
+
+def decode_entry(data: bytes) -> LogEntry:
+    return _decode(stored.unpack(data))
 
 
 def outcome_key(race: str) -> str:
@@ -164,4 +170,4 @@ def record(commit: Commit, event: ev.Event, race: Race) -> None:
 
 
 def append(commit: Commit, entry: LogEntry, at: int) -> None:
-    commit.writes += [Append(LOG, msgspec.msgpack.encode(entry)), Schedule(JOB, at)]
+    commit.writes += [Append(LOG, stored.pack(entry)), Schedule(JOB, at)]

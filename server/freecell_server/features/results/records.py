@@ -106,7 +106,7 @@ class RecordsFold(Fold):
                 new = replace(old, overruled=entry)
             case Voided():
                 new = replace(old, culprits=entry.culprits)
-        batch.put(outcome_key(entry.race), new)
+        batch.put(outcome_key(entry.race), new, packed=True)
         erased, _ = await batch.unwelcome(new.result.players if new.result else ())
         await _count(batch, old, erased, -1)
         await _count(batch, new, erased, 1)

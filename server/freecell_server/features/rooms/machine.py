@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-import msgspec
-
 from freecell_server.runtime.machine import Machine
 from freecell_server.store import Commit, Expire
 
+from . import packed
 from .rules import commands as cmd
 from .rules import deadlines, decide, evolve
 from .rules import events as ev
@@ -34,7 +33,7 @@ def _add_effects(commit: Commit, event: ev.Event, state: Race) -> None:
 
 MACHINE = Machine[Race, cmd.Command, ev.Event](
     kind="race",
-    decode=msgspec.msgpack.Decoder(list[ev.Event]).decode,
+    decode=packed.decode,
     begin=evolve.begin,
     evolve=evolve.evolve,
     decide=decide.decide,

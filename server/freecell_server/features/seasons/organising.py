@@ -107,7 +107,7 @@ class Organising:
     def _note_copy(self, commit: Commit, original: str, copy: str, by: str) -> None:
         index.due(commit, _JOIN_JOB, copy, f"{original}:{by}", self._node.runtime.clock.now())
 
-    async def _join(self, job: str, end: Commit) -> None:
+    async def _join(self, job: str) -> None:
         """A copy joins its original's seasons, if a schedule or one of their organisers made it."""
         words = job.split(":")
         copy, original, by = ":".join(words[:2]), await self._events.read(":".join(words[2:4])), words[4]
@@ -121,18 +121,20 @@ class Organising:
                 try:
                     new = _with(old, added) if is_open else old
                 except Refusal as refusal:
-                    self._tell_full(end, new := old, refusal)
+                    await self._tell_full(old, refusal)
+                    break
                 if new == old:
-                    end.versions |= commit.versions
                     break
                 await self._seasons.write(commit, old, new)
 
-    def _tell_full(self, commit: Commit, season: Season, why: Refusal) -> None:
+    async def _tell_full(self, season: Season, why: Refusal) -> None:
         text = f'Something new could not join "{season.settings.name}": {why}.'
         link = event_link("", "season", season.code)
         notice = Notice(id=season.summary.reference, at=self._node.runtime.clock.wall(), text=text, path=link)
+        commit = Commit()
         for organiser in season.organisers:
             notices.add(commit, organiser, notice)
+        await self._node.runtime.writer.commit(commit)
 
 
 def _checked(settings: SeasonSettings) -> SeasonSettings:

@@ -39,7 +39,8 @@ class Referee(RoomParent):
 
     async def room_voided(self, parent: str, room: RaceLog, culprits: frozenset[str]) -> Guard:
         async with self._trials.open(parent) as trial:
-            return await self._scorebook.void(trial, room, voided=bool(culprits))
+            await self._scorebook.void(trial, room, voided=bool(culprits))
+        return {}
 
     async def sealed_room_wanted(self, parent: str, room: RaceLog) -> None:
         """Unsealing every room of a large trial takes minutes, and no reader should wait for that."""

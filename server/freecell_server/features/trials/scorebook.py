@@ -5,20 +5,18 @@ try is counted once, on any node, and never against a disqualification or a clos
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import msgspec
 
 from freecell_protocol.draw import lot
 from freecell_protocol.rooms import Player
 from freecell_server.features.results.entries import Overruled, append
-from freecell_server.features.results.marks import mark, until_unmarked
 from freecell_server.features.rooms.rules.events import Joined
 from freecell_server.features.rooms.rules.standings import is_too_fast
 from freecell_server.features.rooms.rules.state import Race
 from freecell_server.features.rooms.service import RaceLog, Rooms
 from freecell_server.node import Node
-from freecell_server.runtime.due import Guard, NoSuchLog
+from freecell_server.runtime.due import NoSuchLog
 from freecell_server.runtime.machine import encode
 from freecell_server.store import Commit, Put, Rank, Schedule, Unrank, Write
 from freecell_server.transport.limits import Allowance
@@ -125,25 +123,18 @@ class Scorebook:
             if await self._writer.commit(commit):
                 return
 
-    async def void(self, trial: TrialLog, room: RaceLog, *, voided: bool) -> Guard:
-        marks = f"voiding:{room.state.code}"
-        return await until_unmarked(
-            self._store, marks, partial(self._void, trial, room, marks, voided=voided)
-        )
-
-    async def _void(self, trial: TrialLog, room: RaceLog, marks: str, *, voided: bool) -> bool:
+    async def void(self, trial: TrialLog, room: RaceLog, *, voided: bool) -> None:
         player, code = attempts.player_of(room.state), room.state.code
         await self.count(trial, player, code, room)
         while True:
             await trial.ask(None)
             t, old, commit = await self._begin(trial, player)
             if old is None or (entry := attempts.with_void(old, code, voided=voided)) == old:
-                return False
-            mark(commit, marks)
+                return
             commit.writes.append(Put(keys.entry(t.code, player), encode(entry)))
             self._add_ranks(commit, t, player, entry, *t.indexes)
             if await self._writer.commit(commit):
-                return True
+                return
 
     def _add_ranks(self, commit: Commit, t: Trial, player: str, entry: Entry, *indexes: int) -> None:
         commit.writes += _ranks(t, player, entry, *indexes)

@@ -105,7 +105,10 @@ def evolve(race: Race, event: ev.Event) -> Race:
         case ev.RematchOpened():
             return replace(race, rematch=event.code)
         case ev.Steered():
-            return replace(race, steered=event.version, no_show_at=event.no_show_at)
+            # This deadline may have been set after an outage, which then adds nothing to a full wait.
+            short_by = event.at + (race.policy.arrive_ms or 0) - (event.no_show_at or 0)
+            lost_ms = max(0, min(race.lost_ms, short_by))
+            return replace(race, steered=event.version, no_show_at=event.no_show_at, lost_ms=lost_ms)
         case ev.CloseMoved():
             return replace(race, steered=event.version, closes_at=event.closes_at)
         case ev.Unsealed():

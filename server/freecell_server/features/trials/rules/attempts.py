@@ -43,7 +43,7 @@ def own_deal(t: Trial, entry: Entry, index: int) -> OwnDeal:
         used = sum(not each.is_granted for each in attempts)
         return OwnDeal(index=index, running=last.race, tries_left=t.settings.tries - used, granted=False)
     so_far = result(t, attempts)
-    is_spoilt = last.ending.interrupted and so_far.time_ms is None
+    is_spoilt = last.ending.interrupted and not _has_won(attempts)
     granted = last.race in t.granted or (is_spoilt and last.ending.at <= t.granted_until)
     left = 0 if _has_won(attempts) else t.settings.tries - so_far.tries
     return OwnDeal(index=index, running=None, tries_left=left + granted, granted=granted)

@@ -50,8 +50,13 @@ class Trial(Struct, frozen=True, kw_only=True):
     def indexes(self) -> range:
         return range(1, len(self.deals) + 1)
 
+    @property
+    def all_organisers(self) -> tuple[str, ...]:
+        """Its creator first. A daily deal has none."""
+        return self.organisers if self.creator is None else (self.creator, *self.organisers)
+
     def is_organiser(self, player: str) -> bool:
-        return player == self.creator or player in self.organisers
+        return player in self.all_organisers
 
 
 def begin(event: ev.Event) -> Trial:
