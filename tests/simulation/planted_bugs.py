@@ -19,11 +19,12 @@ from freecell_server.features.rooms.rules.commands import Unseal
 from freecell_server.features.schedules.service import Schedules
 from freecell_server.features.tournaments import referee
 from freecell_server.features.tournaments.rules import qualifying
+from freecell_server.features.trials import daily
 from freecell_server.features.trials.daily import DailyDeal
 from freecell_server.features.trials.referee import Referee
 from freecell_server.features.trials.rules import attempts, entries
 from freecell_server.features.trials.rules import views as trial_views
-from freecell_server.features.trials.rules.events import Closed
+from freecell_server.features.trials.rules.events import Closed, Day
 from freecell_server.features.trials.rules.state import Trial
 from freecell_server.runtime import due, outages
 from freecell_server.runtime.cached_log import CachedLog
@@ -296,9 +297,8 @@ def leave_a_disqualification_to_the_node_that_took_it(patch):
     patch(Referee, "_rank", nothing)
 
 
-def open_a_daily_deal_without_checking_the_latest(patch):
-    open_next = DailyDeal._open
-    patch(DailyDeal, "_open", lambda self, last, _: open_next(self, last, Commit()))
+def open_a_daily_deal_that_follows_none(patch):
+    patch(daily, "Day", lambda date, number, _: Day(date, number, None))
 
 
 def open_only_the_first_daily_deal(patch):
@@ -393,7 +393,7 @@ PLANTED = [
     (allow_one_try_more, "each_try_is_scored_once", "trial"),
     (close_without_waiting_for_the_last_tries, "each_try_is_scored_once", "trial"),
     (leave_a_disqualification_to_the_node_that_took_it, "each_try_is_scored_once", "trial"),
-    (open_a_daily_deal_without_checking_the_latest, "each_day_has_one_daily_deal", "midnight"),
+    (open_a_daily_deal_that_follows_none, "each_day_has_one_daily_deal", "midnight"),
     (open_only_the_first_daily_deal, "each_day_has_one_daily_deal", "midnight"),
     (open_an_event_before_marking_its_date, "each_date_opens_once", "stages"),
     (keep_the_first_qualifiers_after_a_correction, "a_later_stage_has_the_top_of_its_source", "stages"),

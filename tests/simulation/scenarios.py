@@ -41,6 +41,7 @@ async def play(world, *, kind=None, strike=faults.strike):
     for _ in range(random.choice([1, 2, 2, 3, 3])):
         world.start_node()
     await asyncio.sleep(0.5)
+    await _until(lambda: all(born < math.inf for born, _ in world.lives), _CATCH_UP_SECONDS)
     if kind == "quick":
         await _play_quick_races(world, random, strike)
     elif kind in ("trial", "midnight"):

@@ -89,7 +89,7 @@ def _calm_the_collector() -> None:
     """A move makes no cycles, and looking for them pauses racers. Keep passes short, and full ones rare."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(4000, 1, 300)
+    gc.set_threshold(20_000, 1, 60)
 
 
 def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:

@@ -19,7 +19,8 @@ log = structlog.get_logger()
 
 _SHORTEST_PAUSE, _PAUSE_A_COMMIT, _LONGEST_PAUSE = 0.002, 0.0008, 0.018
 """Seconds from one batch to the next. It settles at 3 ms for 500 commits a second, and 10 ms for 1,000."""
-_BATCH = 500
+_USUAL_BATCH, _LARGEST_BATCH = 100, 500
+"""Commits. A busy node does best with small batches: it reads one's sockets while the store has another."""
 _MOST_WAITING = 20_000
 
 
@@ -102,7 +103,9 @@ class Writer:
                 await self._work.wait()
             began = loop.time()
             self._rested.clear()
-            if batch := self._gather():
+            size = min(_LARGEST_BATCH, max(_USUAL_BATCH, len(self._waiting) // 4))
+            is_full = len(self._waiting) >= size
+            if batch := self._gather(size):
                 sent = time.perf_counter()  # The loop's clock can have steps of a millisecond.
                 try:
                     outcomes = await self._send([commit for _, commit in batch])
@@ -112,15 +115,18 @@ class Writer:
                 self.on_batch(time.perf_counter() - sent)
                 for (source, commit), conflict in zip(batch, outcomes, strict=True):
                     self._settle(source, commit, conflict)
+            if is_full:
+                await asyncio.sleep(0)
+                continue
             pause = min(_LONGEST_PAUSE, _SHORTEST_PAUSE + _PAUSE_A_COMMIT * len(batch))
             timer = loop.call_at(began + pause, self._rested.set)
             await self._rested.wait()
             timer.cancel()
             await asyncio.sleep(max(0, began + _SHORTEST_PAUSE - loop.time()))
 
-    def _gather(self) -> list[tuple[Source, Commit]]:
+    def _gather(self, size: int) -> list[tuple[Source, Commit]]:
         batch = []
-        for source in list(itertools.islice(self._waiting, _BATCH)):
+        for source in list(itertools.islice(self._waiting, size)):
             del self._waiting[source]
             try:
                 commit = source.prepare()

@@ -5,6 +5,7 @@ write, and both directions are bounded.
 """
 
 import asyncio
+import os
 from collections.abc import Iterable
 from typing import Protocol, cast
 
@@ -54,7 +55,7 @@ class WebSocket(Connection):
     __slots__ = (
         *("peer", "backlog", "request", "handshake_task", "is_ending", "_wire", "_deadline", "_sweeps"),
         *("_unread", "_frame_bytes_left", "_fragments", "_unsent", "_will_flush", "_is_full", "_holds"),
-        *("_paused", "_silent_sweeps"),
+        *("_paused", "_silent_sweeps", "_descriptor"),
     )
 
     def __init__(self, connections: Connections, address: str, largest_message: int) -> None:
@@ -72,12 +73,18 @@ class WebSocket(Connection):
         self._holds = self._sweeps = self._silent_sweeps = 0
         self._will_flush = self._is_full = self._paused = False
         self._deadline: asyncio.TimerHandle | None = None
+        self._descriptor: int | None = None
+        """Of its socket, if bytes can be written to that as they are."""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
         self.transport.set_write_buffer_limits(PIECE // 2)
+        socket = transport.get_extra_info("socket")
+        if socket is not None and os.name == "posix" and transport.get_extra_info("sslcontext") is None:
+            self._descriptor = socket.fileno()
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._descriptor = None
         self._end()
         self._drop_outbox()
         if self._deadline is not None:
@@ -158,13 +165,22 @@ class WebSocket(Connection):
         """Write what is queued, and then `more`."""
         if self._unsent:
             more, self._unsent, self._will_flush = self._unsent + more, b"", False
-        if more and self._deadline is None and not self.transport.is_closing():
-            if self.outbox is None and len(more) <= PIECE:
-                self.transport.write(more)
-            else:
-                self.outbox = self.outbox or Outbox(self._all.outboxes, self)
-                self.outbox.add(more)
-                self._write_outbox()
+        if not more or self._deadline is not None or self.transport.is_closing():
+            return
+        if self.outbox is not None or len(more) > PIECE:
+            self.outbox = self.outbox or Outbox(self._all.outboxes, self)
+            self.outbox.add(more)
+            self._write_outbox()
+            return
+        # With nothing waiting, going past the transport spares its buffering. It gets whatever is left.
+        if self._descriptor is not None and not self.transport.get_write_buffer_size():
+            try:
+                more = more[os.write(self._descriptor, more) :]
+            except OSError:
+                self.transport.write(more)  # It knows what to do about a socket that is full or broken.
+                return
+        if more:
+            self.transport.write(more)
 
     def drain(self) -> Iterable[int]:
         self.flush()
