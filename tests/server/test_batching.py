@@ -9,7 +9,7 @@ from tests.support.racing import eventually, play, solution
 @asynccontextmanager
 async def batch_held(server, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(server._node.runtime.writer, "_gather", list)
+        patch.setattr(server._node.runtime.writer, "_gather", lambda size: [])
         yield
 
 
