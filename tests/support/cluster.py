@@ -8,9 +8,15 @@ from pathlib import Path
 
 from freecell_client import Client, Room
 from freecell_protocol.engine import Move
+from freecell_protocol.reports import Replay
 from freecell_server.features.results import entries as results
 from freecell_server.store import open_store
 from tests.support.server_process import ServerProcess
+
+UNLIMITED = [
+    word for limit in ("players", "rooms", "attempts", "reads") for word in (f"--address-{limit}", "1000000")
+]
+"""Flags for a load that all comes from one address."""
 
 
 class Cluster(AsyncExitStack):
@@ -75,8 +81,10 @@ class Witness:
             await asyncio.sleep(pace)
 
     async def faults(self, reader: Client) -> list[str]:
+        return self.faults_in(await reader.replay(self.room.code))
+
+    def faults_in(self, replay: Replay) -> list[str]:
         """What the stored race has wrong, by this racer's own record."""
-        runs = (await reader.replay(self.room.code)).runs
-        [stored] = [[timed.action for timed in run.actions] for run in runs if run.seat == self.seat]
+        [stored] = [[timed.action for timed in run.actions] for run in replay.runs if run.seat == self.seat]
         lost = self.went_back or len(stored) < self.acknowledged
         return ["lost"] * lost + ["doubled or changed"] * (stored != self.sent[: len(stored)])
