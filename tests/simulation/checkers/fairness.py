@@ -170,20 +170,23 @@ def _gave_up(world, transcript):
     )
 
 
+def _is_seen(world, step_at):
+    """A node lived to note the step, no new one took the clock as it found it, and the note was kept."""
+    until = step_at + _SECONDS_TO_SEE
+    return (
+        any(born < step_at and until < died for born, died in world.lives)
+        and not any(step_at < born < until for born, _ in world.lives)
+        and not any(step_at < batch.at < until and batch.lost_at < math.inf for batch in world.store.journal)
+    )
+
+
 def a_step_of_the_clock_changes_no_time(world, races):
     """Unless it is marked as interrupted, a room's clock is one fixed distance from the true time.
 
     No event is timed before the request that caused it was sent, or after it was stored. A short step that
-    no node lives to see, or whose note the store loses, cannot be told from time that passed.
+    is not seen cannot be told from time that passed.
     """
-    unseen = [
-        ms
-        for at, ms in world.clock_steps
-        if not any(born < at < died - _SECONDS_TO_SEE for born, died in world.lives)
-        or any(
-            at < batch.at < at + _SECONDS_TO_SEE and batch.lost_at < math.inf for batch in world.store.journal
-        )
-    ]
+    unseen = [ms for at, ms in world.clock_steps if not _is_seen(world, at)]
     most = _TIMING_ERROR_MS + sum(abs(ms) for ms in unseen if abs(ms) <= _UNSEEN_STEP_MS)
     for code, race in races.items():
         if any(isinstance(each.event, ev.Interrupted) for each in race.kept) or not race.ends:

@@ -69,7 +69,8 @@ def _beyond_mending(world, race, ack):
     if len(views) > 1 or any(view.left for view in views):
         return True
     lost_at = max(copy.lost_at for copy in ack.copies(race.ever))
-    seatings = [each for each in race.ever if ack.seat in dict(race.seats([each])) and each.at <= ack.at]
+    stored_at = max((copy.at for copy in ack.copies(race.ever) if copy.at <= ack.at), default=ack.at)
+    seatings = [each for each in race.ever if ack.seat in dict(race.seats([each])) and each.at <= stored_at]
     if seatings[-1].lost_at < math.inf:
         return True
     # A client gives up the moves that are refused, even if the store then loses what refused them.
