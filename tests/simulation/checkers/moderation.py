@@ -61,8 +61,9 @@ def _races_of(store, races, act):
     ended += _OVERLAP_SECONDS
     least, most = set(), set()
     for code, race in races.items():
-        seats = {seat for seat, player in race.seats(race.ever) if player == act.player}
         for end in (each for each in race.ever if isinstance(each.event, ev.Finished)):
+            held = [each for each in race.ever if each.at <= end.at < each.lost_at]
+            seats = {seat for seat, player in race.seats(held) if player == act.player}
             if seats & end.event.places.keys() and end.at < ended:
                 most.add(code)
                 if end.at < began and end.lost_at == math.inf:
