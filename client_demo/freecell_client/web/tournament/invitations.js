@@ -1,11 +1,9 @@
 /** Those who are invited to a tournament and have not entered, and inviting more. */
 
-import { Refusal } from "../net/protocol.js";
-import { button, field, form } from "../ui/controls.js";
+import { button } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, redrawing, setText } from "../ui/dom.js";
-import { keepDraft } from "../ui/draft.js";
-import { namesIn } from "../ui/invitee-field.js";
+import { invitingForm } from "../ui/invitee-field.js";
 import { avatar, tag } from "../ui/people.js";
 import { toast } from "../ui/toast.js";
 import { counted } from "../ui/wording.js";
@@ -43,20 +41,14 @@ export function invitedList({ t }) {
 
 /** @param {Tournament} t */
 export function openInviting(t) {
-  const text = h("textarea", { rows: 4, spellcheck: "false" });
-  const names = field("Names, one to a line", text);
-  const forgetDraft = keepDraft(names, `invitations.${t.code}`);
-  async function invite() {
-    const typed = namesIn(text.value);
-    if (!typed.length) throw new Refusal("bad_name", "type at least one name");
-    await t.ask({ t: "invite", names: typed });
-    forgetDraft();
+  /** @param {number} count */
+  function onInvited(count) {
     dialog.close();
-    toast(`${counted(typed.length, "player")} invited.`);
+    toast(`${counted(count, "player")} invited.`);
   }
   const dialog = openDialog(
     "Invite players",
     h("p", "muted", "By their names on this site. Each gets a notice, and can enter with no claim link."),
-    form("stack", invite, names, button("Invite", null, { kind: "primary" })),
+    invitingForm(t, { rows: 4, onInvited }),
   );
 }

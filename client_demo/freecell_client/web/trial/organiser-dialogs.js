@@ -4,8 +4,7 @@ import { Refusal } from "../net/protocol.js";
 import { button, field, form } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { h, redrawing, setText } from "../ui/dom.js";
-import { keepDraft } from "../ui/draft.js";
-import { namesIn } from "../ui/invitee-field.js";
+import { invitingForm } from "../ui/invitee-field.js";
 import { toast } from "../ui/toast.js";
 import { moment, span } from "../ui/wording.js";
 
@@ -54,16 +53,6 @@ function openNames(t, title, detail, { names, verb, remove }, adding) {
 
 /** @param {Trial} t */
 export function openInvitations(t) {
-  const text = h("textarea", { rows: 3, spellcheck: "false" });
-  const names = field("Names, one to a line", text);
-  const forgetDraft = keepDraft(names, `invitations.${t.code}`);
-  async function invite() {
-    const typed = namesIn(text.value);
-    if (!typed.length) throw new Refusal("bad_name", "type at least one name");
-    await t.ask({ t: "invite", names: typed });
-    text.value = "";
-    forgetDraft();
-  }
   openNames(
     t,
     "Invitations",
@@ -73,7 +62,7 @@ export function openInvitations(t) {
       verb: "Take back",
       remove: (name) => t.ask({ t: "invite", names: [name], invited: false }),
     },
-    form("stack", invite, names, button("Invite", null, { kind: "primary" })),
+    invitingForm(t, { rows: 3 }),
   );
 }
 

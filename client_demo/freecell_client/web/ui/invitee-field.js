@@ -1,10 +1,12 @@
-/** The field in which an organiser names the players to invite. */
+/** Where an organiser names the players to invite: as an event is created, or later. */
 
-import { field } from "./controls.js";
+import { Refusal } from "../net/protocol.js";
+import { button, field, form } from "./controls.js";
 import { h } from "./dom.js";
+import { keepDraft } from "./draft.js";
 
 /** One name to a line. @param {string} text */
-export const namesIn = (text) => [...new Set(text.split("\n").flatMap((line) => line.trim() || []))];
+const namesIn = (text) => [...new Set(text.split("\n").flatMap((line) => line.trim() || []))];
 
 /** Folded away until it is wanted. */
 export function inviteeField() {
@@ -23,4 +25,24 @@ export function inviteeField() {
   // A draft that is put back must not be out of sight.
   names.addEventListener("input", () => (el.open = true));
   return { el, read: () => namesIn(names.value) };
+}
+
+/**
+ * Invites players to a tournament or a trial that exists.
+ * @param {{ code: string, ask(request: { t: "invite", names: string[] }): Promise<unknown> }} event
+ * @param {{ rows: number, onInvited?: (count: number) => void }} options
+ */
+export function invitingForm(event, { rows, onInvited }) {
+  const text = h("textarea", { rows, spellcheck: "false" });
+  const names = field("Names, one to a line", text);
+  const forgetDraft = keepDraft(names, `invitations.${event.code}`);
+  async function invite() {
+    const typed = namesIn(text.value);
+    if (!typed.length) throw new Refusal("bad_name", "type at least one name");
+    await event.ask({ t: "invite", names: typed });
+    text.value = "";
+    forgetDraft();
+    onInvited?.(typed.length);
+  }
+  return form("stack", invite, names, button("Invite", null, { kind: "primary" }));
 }
