@@ -1,5 +1,7 @@
 /** What has been typed into a form, kept in this tab so that Back or a reload does not lose it. */
 
+import { loadForTab, saveForTab } from "../state/storage.js";
+
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Control */
 
 /** @param {Control} control @returns {control is HTMLInputElement} */
@@ -15,17 +17,18 @@ const valueOf = (control) => (isTicked(control) ? control.checked : control.valu
  * @returns {() => void} Forgets the draft, once it has been sent.
  */
 export function keepDraft(el, name) {
-  const key = `freecell.draft.${name}`;
+  const key = `draft.${name}`;
   const controls = /** @type {Control[]} */ ([
     ...el.querySelectorAll("input:not([type=file]), select, textarea"),
   ]);
-  const values = JSON.parse(inStorage((storage) => storage.getItem(key)) ?? "[]");
+  /** @type {(string | boolean)[]} */
+  const values = loadForTab(key, []);
   // A draft from another version of the form would land in the wrong fields.
   if (values.length === controls.length) controls.forEach((control, i) => restore(control, values[i]));
-  const keep = () => inStorage((storage) => storage.setItem(key, JSON.stringify(controls.map(valueOf))));
+  const keep = () => saveForTab(key, controls.map(valueOf));
   el.addEventListener("input", keep);
   el.addEventListener("change", keep);
-  return () => inStorage((storage) => storage.removeItem(key));
+  return () => saveForTab(key, null);
 }
 
 /** @param {Control} control @param {string | boolean} value */
@@ -34,13 +37,4 @@ function restore(control, value) {
   if (isTicked(control)) control.checked = Boolean(value);
   else control.value = String(value);
   for (const type of ["input", "change"]) control.dispatchEvent(new Event(type));
-}
-
-/** Null where storage is blocked or full. @template T @param {(storage: Storage) => T} use */
-function inStorage(use) {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return null;
-  }
 }
