@@ -2,7 +2,7 @@
 
 import { readTournaments } from "../net/tournaments.js";
 import { attempt, linkButton } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
+import { h, redrawing } from "../ui/dom.js";
 import { byLine, eventList, eventRow } from "../ui/event-list.js";
 import { icon } from "../ui/icons.js";
 import { panel } from "../ui/layout.js";
@@ -64,9 +64,24 @@ export function yourTournaments() {
 /** For the front page. */
 export function tournamentsTeaser() {
   const list = h("ul", { class: "rows event-list", hidden: true });
+  const draw = redrawing(list, (/** @type {TournamentListing[]} */ shown) => shown.map(listingRow));
+  /** @type {TournamentListing[]} */
+  let listings = [];
+  /** @type {string[]} */
+  let leftOut = [];
+
+  function update() {
+    draw(listings.filter(({ tournament }) => !leftOut.includes(`/t/${tournament}`)));
+    list.hidden = !listings.length;
+  }
   async function load() {
-    const listings = await readInOrder(false);
-    fill(list, listings.slice(0, ON_THE_FRONT_PAGE).map(listingRow)).hidden = !listings.length;
+    listings = (await readInOrder(false)).slice(0, ON_THE_FRONT_PAGE);
+    update();
+  }
+  /** @param {string[]} paths Of the events that the page names elsewhere. */
+  function leaveOut(paths) {
+    leftOut = paths;
+    update();
   }
   // The room list already says when the server cannot be reached.
   attempt(load, () => {});
@@ -82,5 +97,5 @@ export function tournamentsTeaser() {
     linkButton("All tournaments", "/t", { kind: "small" }),
     linkButton("Organise one", "/t/new", { kind: "small", icon: "plus" }),
   );
-  return h("section", "panel", h("div", "row between", words, actions), list);
+  return { el: h("section", "panel", h("div", "row between", words, actions), list), leaveOut };
 }

@@ -13,12 +13,12 @@ import { h, redrawing } from "../../ui/dom.js";
 const SHOWN = 3;
 
 /**
- * It hides while there are none. The page names an event once: under Yours, or else here, or else in `teaser`.
+ * It hides while there are none. The page names an event once: under Yours, or else here, or else further down.
  * @param {Polled<EventSummary[]>} upcoming
  * @param {Polled<Me | null>} me
- * @param {HTMLElement} teaser The list of tournaments, which fills itself.
+ * @param {(paths: string[]) => void} onShown Told which events are here, whenever that may have changed.
  */
-export function nextPanel(upcoming, me, teaser) {
+export function nextPanel(upcoming, me, onShown) {
   const list = h("ul", "rows event-list");
   const head = h(
     "div",
@@ -36,13 +36,9 @@ export function nextPanel(upcoming, me, teaser) {
       .slice(0, SHOWN);
     draw(next);
     el.hidden = !next.length;
-    const paths = next.map(eventPath);
-    for (const row of teaser.querySelectorAll("li")) {
-      row.hidden = paths.includes(row.querySelector("a")?.pathname ?? "");
-    }
+    onShown(next.map(eventPath));
   }
   upcoming.listen(update);
   me.listen(update);
-  new MutationObserver(update).observe(teaser, { childList: true, subtree: true });
   return el;
 }

@@ -40,11 +40,11 @@ export async function drawSections({ facts, below, name, named }, signal) {
     ownActivities(me),
     keepPrompt(signal),
     dailyPanel(named, signal),
-    nextPanel(upcoming, me, tournaments),
+    nextPanel(upcoming, me, tournaments.leaveOut),
     peoplePanel(online, me, named),
     otherWays(named, name),
     roomList(signal),
-    h("div", "halves", leadersTeaser(), tournaments),
+    h("div", "halves", leadersTeaser(), tournaments.el),
     h("div", "row quiet-links", linkButton("About this community", "/community", { kind: "quiet small" })),
   ];
   fill(facts, crowdLine(online), ownRating());
