@@ -1,6 +1,6 @@
 /** Reads from the HTTP API. Each rejects with a Refusal. */
 
-import { Refusal, unreachable } from "./protocol.js";
+import { Refusal, refusedAs, unreachable } from "./protocol.js";
 
 /**
  * @import { BestTimes, DealPage, Leaderboard, Me, Online, PlayerPage, RaceReport, Replay, Rivalries }
@@ -24,6 +24,10 @@ export async function read(path, token) {
   if (!response.ok) throw new Refusal(body.error, body.message);
   return body;
 }
+
+/** Someone whose token the server has lost can still read as a stranger. @type {typeof read} */
+export const readAs = (path, token) =>
+  read(path, token).catch((error) => (refusedAs(error, "bad_token") ? read(path) : Promise.reject(error)));
 
 /** @type {About | null} */
 let known = null;

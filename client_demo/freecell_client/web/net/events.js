@@ -1,7 +1,6 @@
 /** Events, schedules, seasons and webhooks in the HTTP API. Each read rejects with a Refusal. */
 
-import { LISTINGS_PAGE, read } from "./api.js";
-import { refusedAs } from "./protocol.js";
+import { LISTINGS_PAGE, read, readAs } from "./api.js";
 
 /**
  * @import { EventLinks, EventPage, EventSummary, PlayerEvents, ScheduleInfo, SeasonInfo, WebhookPage }
@@ -14,10 +13,6 @@ export const CALENDAR_URL = "/api/calendar.ics";
 
 /** @param {string} kind @param {string} code */
 export const eventUrl = (kind, code) => `/api/${kind}s/${encodeURIComponent(code)}`;
-
-/** Someone whose token the server has lost can still read as a stranger. @type {typeof read} */
-const readAs = (path, token) =>
-  read(path, token).catch((error) => (refusedAs(error, "bad_token") ? read(path) : Promise.reject(error)));
 
 /** @param {string} kind @param {string} code @param {string} [token] @returns {Promise<EventLinks>} */
 export const readLinks = (kind, code, token) => readAs(`${eventUrl(kind, code)}/links`, token);

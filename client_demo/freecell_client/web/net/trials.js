@@ -1,7 +1,6 @@
 /** Trials and the daily deal in the HTTP API. Each read rejects with a Refusal. */
 
-import { LISTINGS_PAGE, read } from "./api.js";
-import { refusedAs } from "./protocol.js";
+import { LISTINGS_PAGE, read, readAs } from "./api.js";
 
 /**
  * @import { Daily, TrialInfo, TrialListing } from "./types.js"
@@ -14,10 +13,6 @@ import { refusedAs } from "./protocol.js";
 
 /** @param {string} code */
 export const trialUrl = (code) => `/api/trials/${encodeURIComponent(code)}`;
-
-/** Someone whose token the server has lost can still read as a stranger. @type {typeof read} */
-const readAs = (path, token) =>
-  read(path, token).catch((error) => (refusedAs(error, "bad_token") ? read(path) : Promise.reject(error)));
 
 /** @param {string} code @param {Rows} rows @param {string} [token] @returns {Promise<TrialInfo>} */
 export function readTrial(code, rows, token) {
