@@ -1,7 +1,7 @@
 /** Cards are the numbers 0 to 51, in the order AC AD AH AS 2C ... KS. */
 
 export const RANKS = "A23456789TJQK";
-export const SUITS = "CDHS";
+const SUITS = "CDHS";
 
 /** 1 for an ace to 13 for a king. @param {number} card */
 export const rank = (card) => (card >> 2) + 1;

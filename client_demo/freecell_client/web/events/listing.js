@@ -38,7 +38,7 @@ const PHASES = {
 export const kindName = (kind) => KINDS[kind]?.[0] ?? kind;
 
 /** @param {string} kind @returns {IconName} */
-export const kindIcon = (kind) => KINDS[kind]?.[1] ?? "flag";
+const kindIcon = (kind) => KINDS[kind]?.[1] ?? "flag";
 
 /** @param {EventSummary} event */
 export const phaseTag = ({ kind, phase }) => tag(...(PHASES[`${kind} ${phase}`] ?? PHASES[phase]));

@@ -6,7 +6,7 @@ import { identity, identityEvents } from "./identity.js";
 /** @import { Me } from "../net/types.js" */
 
 /** Fires `change` after each read. */
-export const meEvents = new EventTarget();
+const meEvents = new EventTarget();
 
 /** @type {{ token: string | undefined, me: Me | null }} */
 let known = { token: undefined, me: null };

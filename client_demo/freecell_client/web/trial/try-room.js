@@ -33,7 +33,7 @@ function tryOpening(room, _chat, signal) {
 }
 
 /** @type {Stage} */
-export function tryStage(room, chat, signal) {
+function tryStage(room, chat, signal) {
   const { code, title } = /** @type {Parent} */ (room.info.parent);
   /** After this one. @type {number | undefined} */
   let triesLeft;
