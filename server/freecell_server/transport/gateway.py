@@ -15,10 +15,10 @@ from .addresses import Addresses, Clients
 from .connections import Connections
 from .http import Request
 from .http_connection import HttpConnection
-from .limits import PLAIN_COST, AddressLimits
+from .limits import API_COST, PLAIN_COST, AddressLimits
 from .listening import ListeningSockets
 from .metrics import Metrics
-from .routes import API_COST, Routes
+from .routes import Routes
 from .session import Session, Sockets
 from .websocket import WebSocket
 

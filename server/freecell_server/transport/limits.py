@@ -3,8 +3,8 @@
 import asyncio
 import heapq
 import itertools
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from functools import lru_cache
 
 from cachetools import TTLCache
@@ -15,6 +15,7 @@ from freecell_server.config import Config
 PLAIN_COST = 0.5
 """What a request is charged unless it says otherwise. A charge is about the most milliseconds that it takes
 without a pause."""
+API_COST = 3
 
 _MOST_ADDRESSES = 50_000
 _OWN_MISSES = 5
@@ -122,6 +123,18 @@ class AddressLimits:
             _MOST_ADDRESSES, _FLOOD_REMEMBERED, asyncio.get_running_loop().time
         )
         self.share = lru_cache(_MOST_SHARES)(lambda address: Share(config))
+
+    @asynccontextmanager
+    async def charging(
+        self, address: str, ms: float, *, is_read: bool, is_guess: bool
+    ) -> AsyncIterator[None]:
+        """Around the work for an HTTP request. It waits for the address's turn, and may raise a Refusal."""
+        if ms > 0:
+            await self.share(address).spend(ms)
+        if is_read:
+            self.reads.spend(address)
+        with self.guessing(address) if is_guess else nullcontext():
+            yield
 
     @contextmanager
     def guessing(self, address: str, player: str | None = None) -> Iterator[None]:

@@ -3,7 +3,6 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable
-from contextlib import nullcontext
 from typing import NamedTuple, TypeAlias
 from urllib.parse import unquote
 
@@ -12,9 +11,8 @@ from starlette.routing import compile_path
 from freecell_server.runtime.failures import refusal_for
 
 from .http import Request
-from .limits import AddressLimits
+from .limits import API_COST, AddressLimits
 
-_COST = 3
 _PATIENCE = 0.25
 """Seconds that a page waits for its preview."""
 
@@ -51,12 +49,10 @@ class Previews:
     async def _describe(
         self, request: Request, describe: Describer, parameters: dict[str, str]
     ) -> Preview | None:
+        charge = self._limits.charging(request.address, API_COST, is_read=True, is_guess="code" in parameters)
         try:
-            async with asyncio.timeout(_PATIENCE):
-                await request.share.spend(_COST)
-                self._limits.reads.spend(request.address)
-                with self._limits.guessing(request.address) if "code" in parameters else nullcontext():
-                    return await describe(request, **parameters)
+            async with asyncio.timeout(_PATIENCE), charge:
+                return await describe(request, **parameters)
         except TimeoutError:
             return None
         except Exception as error:

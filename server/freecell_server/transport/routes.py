@@ -1,7 +1,6 @@
 """The HTTP routes that features register, as a Starlette application. They only read."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import nullcontext
 from http import HTTPStatus
 from typing import Any, Literal, NamedTuple, TypeVar
 from urllib.parse import unquote
@@ -21,12 +20,11 @@ from freecell_server.runtime.failures import refusal_for
 
 from .addresses import Addresses
 from .http import Request, RouteHandler, error_response, json_response
-from .limits import PLAIN_COST, AddressLimits
+from .limits import API_COST, PLAIN_COST, AddressLimits
 from .previews import Previews
 
 H = TypeVar("H", bound=RouteHandler)
 
-API_COST = 3
 PAGED = ("offset", "limit")
 
 
@@ -68,6 +66,8 @@ class Routes:
 
     def _endpoint(self, path: str, addresses: Addresses) -> Callable[[requests.Request], Awaitable[Response]]:
         handler, cost = self.handlers[path]
+        unpaid = cost - PLAIN_COST  # Its connection has charged that much.
+        is_read = path.startswith("/api/")
 
         async def endpoint(received: requests.Request) -> Response:
             request, header = Request(received.scope), received.headers.get
@@ -75,12 +75,9 @@ class Routes:
             request.share = self._limits.share(address)
             request.site = addresses.for_links(header("Host"), address, header("X-Forwarded-Proto"))
             parameters = {name: unquote(value) for name, value in request.path_params.items()}
+            charge = self._limits.charging(address, unpaid, is_read=is_read, is_guess="code" in parameters)
             try:
-                if cost > PLAIN_COST:  # Its connection has charged that much.
-                    await request.share.spend(cost - PLAIN_COST)
-                if path.startswith("/api/"):
-                    self._limits.reads.spend(address)
-                with self._limits.guessing(address) if "code" in parameters else nullcontext():
+                async with charge:
                     try:
                         answer = await handler(request, **parameters)
                     except Discarded:  # A read does no harm twice.
