@@ -32,6 +32,9 @@ Plain: TypeAlias = str | int | bool | None
 """The value of a setting."""
 
 LARGEST_ROUND_ROBIN = 32
+LARGEST_GROUP = 16
+MOST_QUALIFIERS = 64
+"""Players who go on from all the groups together."""
 
 
 class TournamentSettings(Struct, frozen=True, kw_only=True):

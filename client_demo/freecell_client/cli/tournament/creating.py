@@ -8,7 +8,13 @@ import typer
 
 from freecell_protocol.links import tournament_caster_link, tournament_link
 from freecell_protocol.to_client import Created
-from freecell_protocol.tournaments import LARGEST_ROUND_ROBIN, Format, TournamentSettings
+from freecell_protocol.tournaments import (
+    LARGEST_GROUP,
+    LARGEST_ROUND_ROBIN,
+    MOST_QUALIFIERS,
+    Format,
+    TournamentSettings,
+)
 
 from ... import identity
 from ...sdk.address import DEFAULT_URL
@@ -24,8 +30,6 @@ from .roster_file import Encoding, NameColumn, Roster, SeedColumn, read_roster_f
 USUAL = TournamentSettings()
 USUAL_FORMAT = cast(Format, USUAL.format)
 _DAY = 86_400
-_LARGEST_GROUP = 16
-_MOST_QUALIFIERS = 64
 _LONGEST_DESCRIPTION = 2000
 
 FormatOption = Annotated[Format, typer.Option("--format", help="How it is played.")]
@@ -177,11 +181,11 @@ def check(settings: TournamentSettings, entrants: int) -> None:
 def _wrong_with_groups(settings: TournamentSettings, entrants: int) -> dict[str, bool]:
     if (groups := settings.groups) is None:
         return {}
-    fewest, most = groups * max(2, settings.advance), groups * _LARGEST_GROUP
+    fewest, most = groups * max(2, settings.advance), groups * LARGEST_GROUP
     return {
         "--groups is for --format single, double or round-robin": settings.format in ("swiss", "heats"),
-        f"from 2 to {_MOST_QUALIFIERS} players can go on, which is --groups times --advance": not (
-            2 <= groups * settings.advance <= _MOST_QUALIFIERS
+        f"from 2 to {MOST_QUALIFIERS} players can go on, which is --groups times --advance": not (
+            2 <= groups * settings.advance <= MOST_QUALIFIERS
         ),
         f"--groups {groups} needs at least {fewest} players": (settings.size or fewest) < fewest,
         f"--groups {groups} takes at most {most} players": max(entrants, settings.size or 0) > most,

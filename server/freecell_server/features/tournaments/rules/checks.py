@@ -9,7 +9,13 @@ from msgspec.structs import asdict, replace
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_protocol.files.contacts import given_name
 from freecell_protocol.text import clean_name, plain, plain_lines
-from freecell_protocol.tournaments import LARGEST_ROUND_ROBIN, Format, Plain, TournamentSettings
+from freecell_protocol.tournaments import (
+    LARGEST_GROUP,
+    LARGEST_ROUND_ROBIN,
+    Format,
+    Plain,
+    TournamentSettings,
+)
 
 from . import groups
 
@@ -57,7 +63,7 @@ def check_settings(settings: TournamentSettings, now: int, most_racers: int) -> 
 
 def capacity(settings: TournamentSettings, most: int) -> int:
     if settings.format == "round-robin":
-        most = min(most, settings.groups * groups.LARGEST_GROUP if settings.groups else LARGEST_ROUND_ROBIN)
+        most = min(most, settings.groups * LARGEST_GROUP if settings.groups else LARGEST_ROUND_ROBIN)
     if settings.size is not None and settings.size > most:
         raise Refusal(ErrorCode.LIMIT, f"a tournament of this format has at most {most} entrants here")
     return settings.size or most

@@ -14,12 +14,11 @@ from .amend import amend, find_match
 from .effects import affected
 from .entries import require_not_over, require_phase
 from .moderation import moderate
-from .state import Tournament
+from .state import MOST_ORGANISERS, Tournament
 
 _MOST_AUDITED = 2000
 _KEPT_FOR_CREATOR = 200
 """Or a co-organiser could use up the acts, and leave the creator unable even to start."""
-_MOST_ORGANISERS = 16
 _MOST_NAMED = 8
 """Players, and likewise matches, in one line of the audit list."""
 _SETTING_WORDS = {"name": "title", "starts_at": "start", "open": "who can enter", "public": "listing"}
@@ -222,8 +221,8 @@ def _appoint(t: Tournament, command: cmd.Appoint, now: int) -> list[ev.Event]:
         raise Refusal(ErrorCode.NOT_ALLOWED, "the creator is always an organiser")
     if (command.player in t.organisers) == command.organiser:
         return []
-    if command.organiser and len(t.organisers) >= _MOST_ORGANISERS:
-        raise Refusal(ErrorCode.LIMIT, f"a tournament has at most {_MOST_ORGANISERS} organisers")
+    if command.organiser and len(t.organisers) >= MOST_ORGANISERS:
+        raise Refusal(ErrorCode.LIMIT, f"a tournament has at most {MOST_ORGANISERS} organisers")
     text = "made {} a co-organiser" if command.organiser else "dismissed {} as a co-organiser"
     audited = ev.Audited(now, command.by.id, "appoint", text, player=command.player)
     return [audited, ev.Appointed(now, command.player, command.organiser)]

@@ -6,13 +6,11 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from freecell_protocol.errors import ErrorCode, Refusal
-from freecell_protocol.tournaments import TournamentSettings
+from freecell_protocol.tournaments import MOST_QUALIFIERS, TournamentSettings
 
 from . import brackets
 from .events import Pairing
 
-LARGEST_GROUP = 16
-_MOST_QUALIFIERS = 64
 _USUAL_BREAK = 60
 
 
@@ -25,8 +23,8 @@ def check(settings: TournamentSettings) -> None:
         return
     if settings.format not in ("single", "double", "round-robin"):
         raise Refusal(ErrorCode.MALFORMED, "groups are for single or double elimination, or a round robin")
-    if not 2 <= settings.groups * settings.advance <= _MOST_QUALIFIERS:
-        raise Refusal(ErrorCode.MALFORMED, f"from 2 to {_MOST_QUALIFIERS} players can go on from the groups")
+    if not 2 <= settings.groups * settings.advance <= MOST_QUALIFIERS:
+        raise Refusal(ErrorCode.MALFORMED, f"from 2 to {MOST_QUALIFIERS} players can go on from the groups")
 
 
 def stages(settings: TournamentSettings, code: str) -> tuple[TournamentSettings, TournamentSettings]:

@@ -12,11 +12,10 @@ from . import commands as cmd
 from . import entries
 from . import events as ev
 from .evolve import evolve
-from .state import Tournament
+from .state import MOST_ORGANISERS, Tournament
 
 _MOST_CHANGES = 200
 """Of its source, which bounds its log."""
-_MOST_ORGANISERS = 16
 
 
 def invite(t: Tournament, by: str, players: Sequence[str], now: int, *, invited: bool) -> list[ev.Event]:
@@ -55,7 +54,7 @@ def qualify(t: Tournament, command: cmd.Qualify, now: int) -> list[ev.Event]:
     is_final, was_final = stands.phase == "finished", t.source is not None and t.source.phase == "finished"
     if wait is not None and t.settings.starts_at is None and is_final != was_final:
         events.append(ev.Rescheduled(now, now + wait * 1000 if is_final else None))
-    for player in command.organisers[:_MOST_ORGANISERS] if t.group_stage is not None else ():
+    for player in command.organisers[:MOST_ORGANISERS] if t.group_stage is not None else ():
         events += [] if player in t.organisers else [ev.Appointed(now, player, True)]
     return [*events, stands]
 

@@ -11,6 +11,8 @@ from freecell_protocol.tournaments import How, TournamentPhase, TournamentSettin
 from .events import Audited, Out, Pairing, Source, SourceNoted, Struck
 from .shared_map import SharedMap
 
+MOST_ORGANISERS = 16
+
 
 class Entrant(Struct, frozen=True):
     id: int
