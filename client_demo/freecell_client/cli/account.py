@@ -14,7 +14,7 @@ from ..sdk.address import DEFAULT_URL
 from ..sdk.client import Client
 from .arguments import read
 from .online import AsJson, Url, run
-from .output import fail, print_json, printable
+from .output import can_ask, fail, print_json, printable
 
 Whose = Annotated[
     str | None, typer.Option("--name", metavar="NAME", help="Which of your names; by default the last used.")
@@ -76,7 +76,7 @@ def password(
     account = run(client.account.read())
     current = _secret("Current password") if account.has_password else ""
     new = None if remove else _secret("New password")
-    if new is not None and _can_ask() and _secret("The same again") != new:
+    if new is not None and can_ask() and _secret("The same again") != new:
         fail("the two differ, so nothing has changed")
     run(client.account.set_password(new, current=current))
     print(printable(f"{account.player.name} has {'no' if remove else 'a new'} password."))
@@ -91,14 +91,10 @@ def _own(url: str, name: str | None) -> Client:
     return identity.existing(url, name)
 
 
-def _can_ask() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
-
-
 def _secret(what: str) -> str:
     """Never from an argument, which the shell's history and the list of processes would show."""
     try:
-        if _can_ask():
+        if can_ask():
             secret = getpass.getpass(f"{what}: ")
         else:
             secret = "" if sys.stdin is None else sys.stdin.readline().rstrip("\r\n")

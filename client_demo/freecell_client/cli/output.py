@@ -44,6 +44,11 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> No
         print("  ".join(line).rstrip(), flush=True)
 
 
+def can_ask() -> bool:
+    """Whether a person is at the keyboard, rather than a script."""
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
 def print_error(message: str) -> None:
     print(f"freecell-race: {printable(message)}", file=sys.stderr)
 

@@ -38,7 +38,7 @@ _LOSSES: dict[Loss, str] = {
     "lost": "you lost your match",
 }
 _NAME_IN_CALL = 16
-_DAY_MS = 86_400_000
+DAY_MS = 86_400_000
 
 
 def local_time(at: int, pattern: str = "%Y-%m-%d %H:%M") -> str:
@@ -186,6 +186,6 @@ def _start(t: TournamentInfo, now: int) -> str:
         return "It starts after its earlier stage."
     if t.starts_at is None:
         return "It starts when an organiser says so."
-    if t.starts_at - now > _DAY_MS:
+    if t.starts_at - now > DAY_MS:
         return f"It starts at {local_time(t.starts_at)}."
     return f"It starts at {local_time(t.starts_at, '%H:%M')}, in {time_left(t.starts_at, now)}."

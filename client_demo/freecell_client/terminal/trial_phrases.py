@@ -5,13 +5,11 @@ from freecell_protocol.trials import DealResult, OwnTrial, TrialInfo, TrialSetti
 from ..wording import clock, ordinal
 from .phrases import count, duration
 from .text_layout import sentence
-from .tournament_phrases import time_left
-
-_DAY_MS = 86_400_000
+from .tournament_phrases import DAY_MS, time_left
 
 
 def _span(until: int, now: int) -> str:
-    days = (until - now) // _DAY_MS
+    days = (until - now) // DAY_MS
     return count(days, "day") if days > 1 else time_left(until, now)
 
 

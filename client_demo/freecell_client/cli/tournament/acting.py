@@ -1,6 +1,5 @@
 """Acting on a tournament from the command line: as whom, and what is said about it."""
 
-import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from typing import Literal
@@ -17,7 +16,7 @@ from ...sdk.client import Client
 from ...sdk.errors import Unreachable
 from ...sdk.tournament import Tournament
 from ..online import run
-from ..output import fail, print_json, printable
+from ..output import can_ask, fail, print_json, printable
 from .arguments import tournament_at
 
 PATIENCE = 10
@@ -89,10 +88,6 @@ def act(
             print(printable(said), flush=True)
 
     run(work())
-
-
-def can_ask() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
 
 
 def make_sure(question: str, yes: bool) -> None:

@@ -15,8 +15,8 @@ from ...sdk.tournament import Tournament
 from ...terminal.tournament_phrases import match_state
 from ..arguments import Name
 from ..online import AsJson, Url, run
-from ..output import fail, print_json, printable
-from .acting import attending, can_ask, make_sure
+from ..output import can_ask, fail, print_json, printable
+from .acting import attending, make_sure
 from .arguments import Code, Entrant, Yes, entrant_named
 
 MatchId = Annotated[str, typer.Argument(metavar="MATCH", help="Such as W1-2, as `show` prints it.")]
