@@ -14,24 +14,10 @@ from pathlib import Path
 import msgspec
 from msgspec import inspect as shape
 
-from freecell_protocol import (
-    analysis,
-    codec,
-    community,
-    errors,
-    events,
-    moderation,
-    online,
-    ratings,
-    reports,
-    rooms,
-    to_client,
-    to_server,
-    tournaments,
-    trials,
-)
+from freecell_protocol import codec, errors, reports, to_client, to_server
 from freecell_server import Config
 from freecell_server.cli import options
+from tests.generated_types import SHAPE_MODULES
 from tests.server.race.outcomes import EVERY, TABLE
 
 ROOT = Path(__file__).parents[1]
@@ -161,19 +147,7 @@ PARTS = {
     **{f"outcomes-{part}": partial(_outcomes, part) for part in TABLE},
     "to-server": lambda: _messages(codec.decode_to_server),
     "to-client": lambda: _messages(codec.decode_to_client),
-    "shapes": lambda: _structs(
-        rooms,
-        ratings,
-        analysis,
-        tournaments,
-        trials,
-        events,
-        online,
-        community,
-        moderation,
-        to_server,
-        to_client,
-    ),
+    "shapes": lambda: _structs(*SHAPE_MODULES, to_server, to_client),
     "reports": lambda: _structs(reports),
     "error-codes": lambda: _codes(errors.ErrorCode),
     "close-codes": lambda: _codes(errors.CloseCode),

@@ -29,20 +29,9 @@ _HEAD = """\
 // Written by `make docs` from `freecell_protocol`. Do not edit it. docs/messages.md explains each field.
 // Only `@import` comments name this file, so no browser downloads it.
 """
-_MODULES = (
-    rooms,
-    ratings,
-    analysis,
-    tournaments,
-    trials,
-    events,
-    online,
-    community,
-    moderation,
-    reports,
-    to_client,
-    to_server,
-)
+SHAPE_MODULES = (rooms, ratings, analysis, tournaments, trials, events, online, community, moderation)
+"""The protocol's modules whose structs messages are made of. The reference follows this order too."""
+_MODULES = (*SHAPE_MODULES, reports, to_client, to_server)
 _PLAIN = {
     shape.AnyType: "any",
     shape.BoolType: "boolean",
