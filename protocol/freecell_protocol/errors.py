@@ -86,7 +86,7 @@ class CloseCode(IntEnum):
     FLOOD = 4002
     """Too many messages. Reconnect only after a pause."""
     NO_HELLO = 4003
-    """No `hello` was accepted within 15 seconds."""
+    """No `hello` was accepted within 10 seconds."""
 
 
 class Refusal(Exception):

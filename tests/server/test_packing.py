@@ -1,14 +1,18 @@
 """A race that is over is packed into one entry, and is read as before."""
 
+import hashlib
 from random import Random
 
 import httpx
+import msgspec
 import pytest
 
 from freecell_protocol.engine import Move
+from freecell_server.features.results import stored
 from freecell_server.features.rooms import packed, packing
 from freecell_server.features.rooms.service import Rooms
 from freecell_server.runtime.machine import encode
+from freecell_server.steps import at_once
 from freecell_server.store import Append, Commit
 from tests.server.race.table import Table
 from tests.support.racing import eventually, play, solution
@@ -30,9 +34,22 @@ def test_every_event_comes_back_and_takes_a_third_of_the_room():
             table.wait(random.randrange(5000))
             table.play(name, [action])
     assert table.race.phase == "finished"
-    data, plain = packed.pack(table.events), encode(table.events)
+    data = at_once(packed.pack([plain := encode(table.events)]))
     assert packed.decode(data) == packed.decode(plain) == table.events
     assert len(data) < len(plain) / 3
+
+
+def test_a_field_of_a_later_version_keeps_a_log_from_being_packed():
+    opened, joined = (msgspec.msgpack.decode(encode(each)) for each in Table("wren").events)
+    assert at_once(packed.pack([encode([opened]), encode([joined])])) is not None
+    assert at_once(packed.pack([encode([opened]), encode([[*joined, "later"]])])) is None
+
+
+def test_the_samples_that_stored_data_is_inflated_with_never_change():
+    assert [hashlib.sha256(each._SAMPLE).hexdigest()[:16] for each in (packed, stored)] == [
+        "d768e232b97e87ae",
+        "4a7f5908c0c44745",
+    ]
 
 
 async def test_a_packed_race_has_its_replay_and_those_in_its_room_can_go_on_to_a_rematch(club, server):

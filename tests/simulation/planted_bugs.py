@@ -80,9 +80,9 @@ def end_a_race_without_checking_the_head(patch):
     patch(CachedLog, "_fill", unguarded)
 
 
-def pack_a_race_without_its_undos(patch):
+def pack_a_race_without_its_second_entry(patch):
     pack = packing.pack
-    patch(packing, "pack", lambda events: pack([it for it in events if getattr(it, "action", "") != "undo"]))
+    patch(packing, "pack", lambda entries: pack([entries[0], *entries[2:]]))
 
 
 def send_no_diff_for_an_undo(patch):
@@ -364,7 +364,7 @@ PLANTED = [
     (forget_moves_that_the_server_lacks, "a_lost_tail_is_mended", "race"),
     (take_a_resent_move_for_a_new_one, "no_move_is_applied_twice", "race"),
     (end_a_race_without_checking_the_head, "each_race_has_one_result", "race"),
-    (pack_a_race_without_its_undos, "a_packed_race_is_whole", "race"),
+    (pack_a_race_without_its_second_entry, "a_packed_race_is_whole", "race"),
     (send_no_diff_for_an_undo, "viewers_have_the_servers_boards", "race"),
     (show_rivals_moves, "nobody_sees_what_they_may_not", "race"),
     (release_delayed_moves_a_second_early, "nobody_sees_what_they_may_not", "race"),

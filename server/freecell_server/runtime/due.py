@@ -20,7 +20,8 @@ Guard: TypeAlias = dict[str, Head]
 """Where the logs ended that a job went by. If one has moved on, the job is done again."""
 
 JobHandler: TypeAlias = Callable[[str], Awaitable[Guard | None]]
-"""Does the job `kind:argument`, given its argument. None says that it has rescheduled or removed the job."""
+"""Does the job `kind:argument`, given its argument. None leaves the job as it is, so it comes
+round again unless the handler has itself rescheduled or removed it."""
 
 _HOLD_MS = 2000
 _POLL_MS = 500

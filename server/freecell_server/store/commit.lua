@@ -9,7 +9,7 @@
 --   if a write failed all the same.
 
 local prefix, channel, format, receipt_ms, writer, number, commits = unpack(cmsgpack.unpack(ARGV[1]))
-local page = ARGV[2]
+local page, own_subscribers, present_era = ARGV[2], tonumber(ARGV[3]), ARGV[4]
 local LOG, RECORD, RANKING = prefix .. 'log:', prefix .. 'record:', prefix .. 'ranking:'
 local DUE, RECEIPT = prefix .. 'due', prefix .. 'writer:' .. writer
 
@@ -133,7 +133,7 @@ end
 
 for index = 1, #commits do
   local token, heads, guards, writes, wakes, era = unpack(commits[index])
-  local conflict = era and era ~= ARGV[4] and {index}
+  local conflict = era and era ~= present_era and {index}
   for key, head in pairs(heads) do
     if position_of(key) ~= head[1] or tokens[key] ~= head[2] then
       conflict = conflict or {index}
@@ -187,7 +187,7 @@ if not whole then
 end
 -- A wake-up is only a hint, so being refused the channel does not fail a batch that is written.
 -- A node that is alone is spared reading its own.
-if #topics > 0 and (redis.pcall('PUBSUB', 'NUMSUB', channel)[2] or math.huge) > tonumber(ARGV[3]) then
+if #topics > 0 and (redis.pcall('PUBSUB', 'NUMSUB', channel)[2] or math.huge) > own_subscribers then
   redis.pcall('PUBLISH', channel, cmsgpack.pack({writer, topics}))
 end
 return report(conflicts)

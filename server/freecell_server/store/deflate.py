@@ -3,7 +3,7 @@
 import zlib
 
 _MARK = b"\xc1"
-"""No msgpack value begins with it."""
+"""No msgpack value begins with it. No deflate stream begins with 0x06, which leaves room for another form."""
 _NO_HEADER = -15
 
 

@@ -67,8 +67,8 @@ class RedisStore:
         self._sentinels = Sentinels(address.sentinels, address.service, address.description)
         find_primary = self._sentinels.primary if address.sentinels else None
         # Two links, so that a commit never queues behind a crowd of reads.
-        self._reads = Pool(address, find_primary)
         self._writes = Pool(address, find_primary, size=1)
+        self._reads = Pool(address, find_primary, leader=self._writes)
         self._subscriptions: set[AbstractConnection] = set()
         self._listening: set[str] = set()
         """The writers whose subscriptions are thought to be up."""
@@ -144,7 +144,7 @@ class RedisStore:
     @property
     def era(self) -> int:
         """Redis loses writes only in a restart or a failover, and neither spares a connection."""
-        return self._writes.connects
+        return self._writes.era
 
     async def warnings(self) -> list[str]:
         return await settings_warnings(self._reads, self.description)
@@ -160,7 +160,7 @@ class RedisStore:
         batch = (self._prefix, self._channel, FORMAT, str(RECEIPT_MS), writer, number, _for_lua(commits))
         if listens := writer in self._listening:
             self._kept_quiet.add(writer)
-        reply = await self._writes.run_counted(_COMMIT, self._pack(batch), PAGE, int(listens))
+        reply = await self._writes.run_with_era(_COMMIT, self._pack(batch), PAGE, int(listens))
         if isinstance(reply, int):
             raise stale_batch(writer, number, reply)
         if isinstance(reply, bytes):

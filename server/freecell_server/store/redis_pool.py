@@ -18,6 +18,8 @@ from .interface import Entry, Ranked, StoreError
 from .redis_address import Address, Place
 
 Argument: TypeAlias = str | bytes | int
+_Route: TypeAlias = tuple[Place | None, int]
+"""Where a connection leads, and in which era of the leader it was made."""
 
 FAILURES = (exceptions.RedisError, OSError)
 
@@ -34,18 +36,25 @@ class Script:
 class Pool:
     """A few connections, each carrying one call at a time. Replies are raw RESP2.
 
-    With `find_primary`, each call goes to the place that it gives.
+    With `find_primary`, each call goes to the place that it gives. With a `leader`, it connects anew whenever
+    that pool has, so that the two never talk to different servers behind one address.
     """
 
     def __init__(
-        self, address: Address, find_primary: Callable[[], Awaitable[Place]] | None = None, size: int = 8
+        self,
+        address: Address,
+        find_primary: Callable[[], Awaitable[Place]] | None = None,
+        *,
+        size: int = 8,
+        leader: "Pool | None" = None,
     ) -> None:
         self.description = address.description
-        self.connects = 0
+        self.era = 0
         """How often it has begun to connect."""
+        self._leader = leader
         self._address = address
         self._find_primary = find_primary
-        self._idle: list[tuple[Place | None, AbstractConnection]] = []
+        self._idle: list[tuple[_Route, AbstractConnection]] = []
         self._turns = asyncio.Semaphore(size)
         self._closed = False
 
@@ -59,9 +68,9 @@ class Pool:
     async def run(self, script: Script, keys: list[str], *arguments: Argument) -> Any:
         return await self._exchange(("EVALSHA", script.sha, len(keys), *keys, *arguments), script)
 
-    async def run_counted(self, script: Script, *arguments: Argument) -> Any:
-        """The script gets one more argument, which is `connects` as it stands when the call is sent."""
-        return await self._exchange(("EVALSHA", script.sha, 0, *arguments), script, is_counted=True)
+    async def run_with_era(self, script: Script, *arguments: Argument) -> Any:
+        """The script gets one more argument, which is `era` as it stands when the call is sent."""
+        return await self._exchange(("EVALSHA", script.sha, 0, *arguments), script, with_era=True)
 
     async def close(self) -> None:
         self._closed = True
@@ -69,44 +78,43 @@ class Pool:
             await self._idle.pop()[1].disconnect(nowait=True)
 
     async def _exchange(
-        self, command: tuple[Argument, ...], script: Script | None, *, is_counted: bool = False
+        self, command: tuple[Argument, ...], script: Script | None, *, with_era: bool = False
     ) -> Any:
         if self._closed:
             raise StoreError(f"The connection to {self._address.description} is closed.")
         try:
             async with asyncio.timeout(PATIENCE_S), self._turns:
-                return await self._ask_primary(command, script, is_counted)
+                return await self._ask_primary(command, script, with_era)
         except FAILURES as error:
             raise self._address.explain(error) from None
 
-    async def _ask_primary(
-        self, command: tuple[Argument, ...], script: Script | None, is_counted: bool
-    ) -> Any:
+    async def _ask_primary(self, command: tuple[Argument, ...], script: Script | None, with_era: bool) -> Any:
         place = await self.place()
-        connection = await self._connection_to(place)
+        route = place, self._leader.era if self._leader else 0
+        connection = await self._connection_to(route)
         try:
             if connection.is_connected and await _has_lapsed(connection):
                 await connection.disconnect(nowait=True)
             if not connection.is_connected:
-                self.connects += 1
+                self.era += 1
                 if place is not None:
                     await _require_primary(connection)
-            return await _ask(connection, (*command, self.connects) if is_counted else command, script)
+            return await _ask(connection, (*command, self.era) if with_era else command, script)
         except BaseException:
             await connection.disconnect(nowait=True)
             raise
         finally:
-            self._idle.append((place, connection))
+            self._idle.append((route, connection))
             if self._closed:
                 await self.close()
 
-    async def _connection_to(self, place: Place | None) -> AbstractConnection:
+    async def _connection_to(self, route: _Route) -> AbstractConnection:
         while self._idle:
             led_to, connection = self._idle.pop()
-            if led_to == place:
+            if led_to == route:
                 return connection
             await connection.disconnect(nowait=True)
-        return self._address.connection(place)
+        return self._address.connection(route[0])
 
 
 async def _require_primary(connection: AbstractConnection) -> None:

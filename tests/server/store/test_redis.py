@@ -157,6 +157,21 @@ async def test_layout_is_as_documented_and_only_the_receipt_expires(opened, own_
     assert [key for key in keys if own_redis.tell("PTTL", key) > 0] == ["p:writer:w"]
 
 
+async def test_each_released_form_of_a_record_and_a_log_is_read_and_can_be_written_over(opened, own_redis):
+    store = await opened(own_redis.url, prefix="p:")
+    own_redis.tell("HSET", "p:record:first", "version", "v", "value", "1")
+    own_redis.tell("PEXPIRE", "p:record:first", 60_000)
+    own_redis.tell("SET", "p:record:second", b"\xa1v\xa12")
+    own_redis.tell("SET", "p:log:squashed", b"\xa37-0\xa1t\xa4data")
+    assert await store.get(["first", "second"]) == [(b"v", b"1"), (b"v", b"2")]
+    assert await store.read_log("squashed") == [Entry(7, b"t", b"data")]
+    assert (await everything(store))["first"].content == (b"v", b"1")
+    guards = {"squashed": Head(7, b"t")}, {"first": b"v", "second": b"v"}
+    assert await Writer(store).batch(Commit([Put("first", b"new")], *guards, token=b"w")) == [None]
+    assert await store.get(["first"]) == [(b"w", b"new")]
+    assert own_redis.tell("PTTL", "p:record:first") > 0
+
+
 async def test_prefixes_and_databases_share_neither_data_nor_wakeups(opened, own_redis):
     ours, peer = [await opened(own_redis.url, prefix="[a]*:") for _ in range(2)]
     strangers = [
@@ -258,6 +273,20 @@ async def test_restart_ends_the_era_even_if_no_call_failed(opened, own_redis):
     await asyncio.to_thread(own_redis.restart)
     assert await writer.batch(Commit([Append("log", b"b")], era=era)) == [Conflict({})]
     assert await writer.batch(Commit(era=store.era)) == [None]
+
+
+async def test_reads_follow_the_writes_when_an_address_leads_to_another_redis(opened, own_redis):
+    with RedisServer() as other:
+        async with Proxy(own_redis.port) as proxy:
+            store = await opened(proxy.url)
+            writer = Writer(store)
+            await writer.write(Append("log", b"old"))
+            assert await contents(store, "log") == [b"old"]
+            proxy._port, proxy.lose_next_reply = other.port, True
+            with pytest.raises(StoreError):
+                await writer.write()
+            await writer.write(Append("log", b"new"))
+            assert await contents(store, "log") == [b"new"]
 
 
 async def test_hung_redis_fails_every_call_and_late_answers_reach_nobody(opened, own_redis):

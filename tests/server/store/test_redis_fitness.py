@@ -121,6 +121,7 @@ async def test_subscription_that_keeps_failing_fails_the_check_until_it_holds(op
         await writer.wake("topic")
         return await problem() is None
 
+    assert await is_mended()
     with own_redis.client() as admin:
         admin.config_set("maxclients", 1)  # The connections that are open stay.
         listening = asyncio.create_task(listen())

@@ -57,7 +57,9 @@ def _table(tournament, view):
     if not tournament.is_league:
         return
     stayed = [each for each in view.standings if each.status == "in"]
-    if len(stayed) < 2 and any(each.place == 1 and each.status != "in" for each in view.standings):
+    if len({each.entrant for each in stayed} | tournament.cheats) < 2 and any(
+        each.place == 1 and each.status != "in" for each in view.standings
+    ):
         yield "someone who left won a league that ran out of players"
     if any(each.annulled and each.points for each in view.standings):
         yield "a leaver whose matches count for nobody has points"

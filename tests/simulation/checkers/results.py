@@ -6,7 +6,7 @@ import msgspec
 
 from freecell_protocol import to_client
 from freecell_server.features.results.entries import Outcome, Result
-from freecell_server.features.results.stored import unpack
+from freecell_server.features.results.stored import to_msgpack
 from freecell_server.features.rooms.packed import decode
 from freecell_server.features.rooms.rules import events as ev
 from tests.simulation.history import results_log, still_sealed
@@ -23,7 +23,7 @@ def each_race_has_one_result(world, races):
         if [_places(result.standings) for result in recorded] != ([] if code in sealed else ended):
             yield f"{code} finished as {ended}, and has {len(recorded)} results: {recorded}"
         folded = world.store.records.get(f"result:{code}")
-        outcome = msgspec.msgpack.decode(unpack(folded.value), type=Outcome) if folded else Outcome()
+        outcome = msgspec.msgpack.decode(to_msgpack(folded.value), type=Outcome) if folded else Outcome()
         if ([outcome.result] if outcome.result else []) != recorded:
             yield f"the histories hold another result of {code} than the results log"
     for transcript in (link.transcript for link in world.network.links):

@@ -59,12 +59,15 @@ class Finals:
         (source, code), key = self._events.source(reference), _key(reference)
         is_daily = code.startswith(DAILY_CODES)
         while (followers := await index.followers(self._store, reference)) or not is_daily:
-            heads = await source.guard(code)
+            era, heads = self._store.era, await source.guard(code)
             [found], reading = await self._store.get([key]), await source.read(code)
             old = _decode(found.value) if found else Final()
             new = Final(await source.places(code), None if is_daily else _shown_since(reading))
             commit = Commit(
                 [Put(key, msgspec.msgpack.encode(new))], heads, {key: found.version if found else None}
+            )
+            commit.era = (
+                era  # Places that were read past those heads could be lost, and leave the heads true.
             )
             had, has = old.entries(reference), new.entries(reference)
             commit.writes += [Unrank(*each) for each in sorted(had - has)]

@@ -34,7 +34,7 @@ class Batch:
         if missing := [key for key in dict.fromkeys(keys) if key not in self._values]:
             records = await self.store.get([*missing, *self._versions])
             for key, found in zip(missing, records, strict=False):
-                self._values[key] = found and stored.unpack(found.value)
+                self._values[key] = found and stored.to_msgpack(found.value)
             versions = [found and found.version for found in records[len(missing) :]]
             self.is_overtaken |= versions != list(self._versions.values())
 

@@ -134,7 +134,7 @@ _decode = msgspec.msgpack.Decoder[LogEntry](LogEntry).decode
 
 
 def decode_entry(data: bytes) -> LogEntry:
-    return _decode(stored.unpack(data))
+    return _decode(stored.to_msgpack(data))
 
 
 def outcome_key(race: str) -> str:

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from freecell_server.features.rooms.packed import SETTINGS_SAMPLE
+from freecell_server.features.rooms.packed import FROZEN_SETTINGS
 from freecell_server.store.deflate import deflate, inflate
 
 _RACER = {
@@ -27,7 +27,7 @@ _RESULT = {
     "type": "result",
     "race": "",
     "deal": 1,
-    "settings": SETTINGS_SAMPLE,
+    "settings": FROZEN_SETTINGS,
     "ended_at": 1_800_000_000_000,
     "standings": [{"seat": 1, "player": ""}, _RACER],
     "unrated": None,
@@ -47,6 +47,6 @@ def pack(value: object) -> bytes:
     return deflate(msgspec.msgpack.encode(value), _SAMPLE)
 
 
-def unpack(data: bytes) -> bytes:
-    """Its msgpack, whether it was packed or not."""
+def to_msgpack(data: bytes) -> bytes:
+    """For what `pack` made, or for plain msgpack."""
     return inflate(data, _SAMPLE)

@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from freecell_protocol.engine import Action, Move
 from freecell_protocol.engine.board import unpack_steps
+from freecell_server.steps import Steps
 from freecell_server.store.deflate import deflate, inflate, is_deflated
 
 from .rules import events as ev
 
-SETTINGS_SAMPLE = {
+# Stored races are inflated with these two, so neither may ever change, even if a default does.
+FROZEN_SETTINGS = {
     "public": True,
     "deal": None,
     "supermove": "doubling",
@@ -30,11 +32,10 @@ SETTINGS_SAMPLE = {
 }
 _SAMPLE = msgspec.msgpack.encode(
     [
-        *("opened", SETTINGS_SAMPLE, "joined", "claimed", "readied", "countdown", "started", "arrived"),
+        *("opened", FROZEN_SETTINGS, "joined", "claimed", "readied", "countdown", "started", "arrived"),
         *("won", "forfeited", "finished", "all_done", "grace", "undo", "restart", "complete"),
     ]
 )
-"""Stored races are inflated with these bytes, so neither sample may ever change."""
 
 
 class _Columns(msgspec.Struct, array_like=True):
@@ -54,7 +55,24 @@ _decode_columns = msgspec.msgpack.Decoder(_Columns).decode
 _decode_events = msgspec.msgpack.Decoder(list[ev.Event]).decode
 
 
-def pack(events: Sequence[ev.Event]) -> bytes:
+def pack(entries: Sequence[bytes]) -> Steps[bytes | None]:
+    """One entry for all of these. None if that would lose anything, such as a field of a later version."""
+    events: list[ev.Event] = []
+    for data in entries:
+        events += (some := decode(data))
+        if inflate(data, _SAMPLE) != (
+            _in_columns(some) if is_deflated(data) else msgspec.msgpack.encode(some)
+        ):
+            return None
+        yield
+    columns = _in_columns(events)
+    yield
+    packed = deflate(columns, _SAMPLE)
+    yield
+    return packed if decode(packed) == events else None
+
+
+def _in_columns(events: Sequence[ev.Event]) -> bytes:
     columns, at = _Columns(), 0
     for event in events:
         columns.gaps.append(event.at - at)
@@ -67,7 +85,7 @@ def pack(events: Sequence[ev.Event]) -> bytes:
         else:
             columns.seats.append(None)
             columns.others.append(replace(event, at=0))
-    return deflate(msgspec.msgpack.encode(columns), _SAMPLE)
+    return msgspec.msgpack.encode(columns)
 
 
 def decode(data: bytes) -> list[ev.Event]:
