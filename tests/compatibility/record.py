@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+import socket
 import sys
 import tempfile
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import msgpack
@@ -13,6 +15,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from freecell_client import TournamentSettings
 from freecell_server import Config, serve
 from freecell_server.backup import backup
+from tests.compatibility.community import build_community
 from tests.compatibility.surface import surface
 from tests.support.evening import TOKENS, hold_evening, play_game
 from tests.support.racing import PATIENCE_S, Club, solution
@@ -128,6 +131,27 @@ async def sport(talk: Recorder, code: str) -> None:
     await talk.expect("lobby", a("matched"))
 
 
+async def community(talk: Recorder) -> None:
+    await talk.open("account", "/ws", "Lark")
+    await talk.ask("account", "set_password", password=TOKENS["Lark"])
+    await talk.ask("account", "prefer", invitations="anyone")
+    await talk.ask("account", "online")
+    await talk.open("other device", "/ws", None)
+    await talk.ask("other device", "sign_in", name="Lark", password="not the password")
+    await talk.ask("account", "report", about="player", reason="nobody", player="0" * 16)
+    await talk.ask("account", "mute", player="0" * 16, reason="no moderator asks this")
+    trial = (await talk.ask("account", "create_trial", settings={"name": "Sprint", "deals": 1}))["code"]
+    await talk.open("trial", f"/ws/trials/{trial}", "Lark")
+    await talk.ask("trial", "describe", text="One deal.")
+    await talk.ask("trial", "invite", names=["Wren"])
+    await talk.ask("trial", "grant_try", name="Wren")
+    season = await talk.ask(
+        "account", "create_season", settings={"name": "Spring"}, events=[f"trial:{trial}"]
+    )
+    await talk.ask("account", "edit_season", code=season["code"], remove=[f"trial:{trial}"])
+    await talk.ask("account", "run_again", event=f"trial:{trial}")
+
+
 async def more_kinds_of_race(club: Club) -> None:
     """Between two others: a tournament's game that is corrected, a quick race, and one against a ghost."""
     swift, tern = await club.player("Swift"), await club.player("Tern")
@@ -157,16 +181,21 @@ async def record(number: str, folder: Path) -> None:
     with (FIXTURES / f"surface-{number}.txt").open("x") as file:
         file.write("\n".join(lines) + "\n")
 
-    async with serve(Config(port=0, data_dir=folder / "talk")) as server, Recorder(server.url) as talk:
+    config = Config(port=0, data_dir=folder / "talk", fastest_pace_ms=0)
+    async with serve(config) as server, Recorder(server.url) as talk:
         code = await race(talk)
         await tournament(talk)
         await sport(talk, code)
+        await community(talk)
     with (FIXTURES / f"conversation-{number}.json").open("x") as file:
         file.write("[\n" + ",\n".join(map(json.dumps, talk.steps)) + "\n]\n")
 
-    async with serve(Config(port=0, data_dir=folder / "evening")) as server, Club(server.url) as club:
+    config = replace(config, data_dir=folder / "evening", private_webhooks="on")
+    async with serve(config) as server, Club(server.url) as club:
         async with Club(server.url) as others:
-            await more_kinds_of_race(others)
+            await more_kinds_of_race(others)  # These are packed by the time of the backup.
+            (unheard := club.enter_context(socket.socket())).bind(("127.0.0.1", 0))
+            await build_community(server._node, others, unheard.getsockname()[1])
         evening = await hold_evening(club, time_limit=5)
         # So that nobody becomes a no-show in the years before it is restored.
         await (await club.clients["Wren"].follow(evening.tournament)).pause()

@@ -34,7 +34,7 @@ def _pages():
 async def http_surface(folder: Path) -> list[str]:
     lines = []
     async with (
-        serve(Config(port=0, data_dir=folder, analysis_processes=0)) as server,
+        serve(Config(port=0, data_dir=folder, analysis_processes=0, backup_dir=folder / "backups")) as server,
         Club(server.url) as club,
     ):
         [room] = await club.race("Wren")
@@ -44,6 +44,8 @@ async def http_surface(folder: Path) -> list[str]:
         examples = {"RACE": room.code, "TOURNAMENT": tournament.code, "TRIAL": trial.code}
         examples |= {"NAME": "Wren", "DEAL": "1"}
 
+        # Some of these answer only a player or a moderator.
+        lines += [f"{route} is a route" for route in api_routes(server._node)]
         for route in ("/healthz", "/readyz", "/metrics", *api_routes(server._node), *_pages()):
             path = "/".join(examples.get(word, word) for word in route.split("/"))
             if (await http(server.url, path))[0] == 200:

@@ -13,11 +13,13 @@ import msgspec
 import freecell_client
 import freecell_protocol
 import freecell_server
-from freecell_protocol import engine, to_server
+from freecell_protocol import engine, moderation, to_server
 
 _MADE_BY_PROGRAMS = (
     freecell_client.Client,
     freecell_client.Refusal,
+    freecell_client.Repeat,
+    freecell_client.SeasonSettings,
     freecell_client.Settings,
     freecell_client.TournamentSettings,
     freecell_client.TrialSettings,
@@ -26,6 +28,7 @@ _MADE_BY_PROGRAMS = (
     engine.Move,
     engine.Rules,
     engine.WrittenGame,
+    moderation.LineRef,
     to_server.Message,
     to_server.Since,
 )

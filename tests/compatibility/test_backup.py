@@ -6,14 +6,20 @@ from freecell_server import serve
 from freecell_server.backup import restore
 from freecell_server.cli.commands import run_on
 from freecell_server.store import open_store
+from tests.compatibility.community import check_community
 from tests.compatibility.record import FIXTURES
 from tests.support.evening import TOKENS
 from tests.support.racing import Club, eventually
 
 MOVES = 60
-BOARD = [("Lark", 1605, 1), ("Tern", 1585, 2), ("Swift", 1415, 2), ("Rook", 1395, 1)]
+BOARDS = {
+    "format-1": [("Lark", 1605, 1), ("Tern", 1585, 2), ("Swift", 1415, 2), ("Rook", 1395, 1)],
+    "format-2": [("Tern", 1686, 2), ("Lark", 1605, 1), ("Rook", 1395, 1), ("Swift", 1314, 2)],
+}
+"""Both racers give up the quick race. Format 1 rated that as a draw, and since then the later one wins."""
 
 
+@pytest.mark.config(trusted_proxies="127.0.0.1")  # So that it calls no stored webhook on this machine.
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("format-*.backup")), ids=lambda path: path.stem)
 async def test_its_players_races_and_tournament_are_all_there(config, store_options, path):
     store = await open_store(**store_options, to_restore=True)
@@ -57,10 +63,13 @@ async def test_its_players_races_and_tournament_are_all_there(config, store_opti
 
         for _ in ("as stored", "as rebuilt"):
             board = [(row.name, row.rating, row.races) for row in (await wren.leaderboard()).players]
-            assert board == BOARD
+            assert board == BOARDS[path.stem]
             against_ghost, quick, corrected = [
                 await wren.race(past.race) for past in (await wren.player_page("Tern")).races
             ]
             assert (corrected.ruling, quick.quick, len(quick.ratings)) == ("corrected", True, 2)
             assert against_ghost.standings[0].ghost.race == corrected.race
             await run_on(server._node, ["rebuild"])
+
+        if path.stem != "format-1":
+            await check_community(club)
