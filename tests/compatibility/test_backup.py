@@ -19,7 +19,7 @@ BOARDS = {
 """Both racers give up the quick race. Format 1 rated that as a draw, and since then the later one wins."""
 
 
-@pytest.mark.config(trusted_proxies="127.0.0.1")  # So that it calls no stored webhook on this machine.
+@pytest.mark.config(trusted_proxies=("127.0.0.1",))  # So it calls no stored webhook on this machine.
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("format-*.backup")), ids=lambda path: path.stem)
 async def test_its_players_races_and_tournament_are_all_there(config, store_options, path):
     store = await open_store(**store_options, to_restore=True)
