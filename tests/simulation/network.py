@@ -10,6 +10,7 @@ from tests.simulation.transcript import Transcript
 
 URL = "http://127.0.0.1:8765"
 _SOCKET = SimpleNamespace(
+    fileno=lambda: None,
     setsockopt=lambda *_: None,
     getsockname=lambda: ("127.0.0.1", 8765),
     getpeername=lambda: ("127.0.0.1", 50000),
