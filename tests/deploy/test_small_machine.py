@@ -72,9 +72,8 @@ async def test_the_recipe_serves_a_race_over_wss_and_knows_its_visitors(tmp_path
     ):
         await eventually(is_up)
         assert (await get("/api/server")).json()["url"] == f"https://{site}"
-        assert [(await get(path)).status_code for path in ("/metrics", "//metrics", "/%6detrics")] == [
-            404
-        ] * 3
+        paths = "/metrics", "/metrics/", "//metrics", "/%6detrics"
+        assert {(await get(path)).status_code for path in paths} == {404}
 
         async def guess(visitor, **headers):
             return (await get("/api/races/BBBBBB", visitor, **headers)).status_code
@@ -135,6 +134,20 @@ async def test_scheduled_backups_keep_the_last_few_and_touch_no_other_file(confi
     restored = replace(config, redis_url=None, data_dir=tmp_path / "restored")
     await run_command(restored, "restore", str(new))
     assert "Wren" in await run_command(restored, "ban", "Wren")
+
+
+@pytest.mark.parametrize("store_options", ["embedded"], indirect=True)
+async def test_the_last_backup_of_a_store_that_has_lost_its_data_is_not_deleted(config, tmp_path):
+    (folder := tmp_path / "backups").mkdir()
+    old = [folder / f"freecell-2020-01-0{day}T000000Z.backup" for day in (1, 2, 3)]
+    for age, (file, size) in enumerate(zip(old, (90_000, 100_000, 10), strict=True)):
+        file.write_bytes(bytes(size))
+        os.utime(file, (age, age))
+    with structlog.testing.capture_logs() as logged:
+        async with serve(replace(config, backup_dir=str(folder), backups_kept=1)):
+            await eventually(lambda: not old[2].exists())
+    assert [each.exists() for each in old] == [False, True, False]
+    assert any("may have lost" in each["event"] for each in logged)
 
 
 @pytest.mark.parametrize("store_options", ["embedded"], indirect=True)

@@ -3,6 +3,7 @@
 import pytest
 
 from freecell_client import Client, Refusal
+from freecell_server.cli.control import taking_commands
 from tests.support.commands import freecell_server
 from tests.support.racing import Club, eventually, play, solution
 from tests.support.redis_server import free_port
@@ -106,3 +107,26 @@ async def test_a_command_on_the_wrong_store_says_so_and_creates_nothing(tmp_path
     assert (ran.status, "there is no store in" in ran.err, list(tmp_path.iterdir())) == (1, True, [])
     monkeypatch.setenv("REDIS_URL", f"redis://127.0.0.1:{free_port()}")
     assert "two stores" in (await freecell_server("ban", "Wren", "--data-dir", tmp_path)).err
+
+
+async def test_a_refused_restore_leaves_no_store_to_start_on(tmp_path):
+    (file := tmp_path / "empty.backup").touch()
+    ran = await freecell_server("restore", file, "--data-dir", tmp_path / "new")
+    assert (ran.status, "Nothing was restored" in ran.err, (tmp_path / "new").exists()) == (1, True, False)
+
+
+@pytest.mark.parametrize("store_options", ["embedded"], indirect=True)
+async def test_a_command_says_that_no_server_is_on_its_store(club, operate):
+    await club.player("Wren")
+    assert (await operate("ban", "Wren")).err == ""
+    club.server.kill()
+    assert "No server is running" in (await operate("unban", "Wren")).err
+
+
+async def test_a_backup_that_the_server_wrote_where_the_command_cannot_see_it_has_failed(tmp_path):
+    async def in_a_private_folder(_):
+        return "Backed up."
+
+    async with taking_commands(tmp_path, in_a_private_folder):
+        ran = await freecell_server("backup", tmp_path / "club.backup", "--data-dir", tmp_path)
+    assert (ran.status, ran.out, "is not there" in ran.err) == (1, "", True)

@@ -3,7 +3,7 @@
 import itertools
 import secrets
 from collections.abc import Iterator
-from contextlib import aclosing
+from contextlib import aclosing, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -30,14 +30,27 @@ async def restore(store: Store, path: Path) -> Counts:
 
     Open the store `to_restore`. If this fails half way, no server will open it until a restore succeeds.
     """
-    loader, counts = _Loader(store), Counts()
+    loader, counts = _Loader(store), check(path)
+    with _explained(path, loader), _open(path) as file:
+        await loader.begin()
+        migration = [JobPart(op.UPGRADED_JOB, 0)] if data_format(file) < op.FORMAT else []
+        await loader.load(itertools.chain(read_parts(file), migration))
+    return counts
+
+
+def check(path: Path) -> Counts:
+    """What a backup holds, if it is whole. Raises BackupError."""
+    counts = Counts()
+    with _explained(path), _open(path) as file:
+        for part in read_parts(file):
+            counts.add(part)
+    return counts
+
+
+@contextmanager
+def _explained(path: Path, loader: "_Loader | None" = None) -> Iterator[None]:
     try:
-        with _open(path) as file:
-            for part in read_parts(file):
-                counts.add(part)
-            await loader.begin()
-            migration = [JobPart(op.UPGRADED_JOB, 0)] if data_format(file) < op.FORMAT else []
-            await loader.load(itertools.chain(read_parts(file), migration))
+        yield
     except BadFile as error:
         problem = f"{path} {error}."
     except OSError as error:
@@ -45,8 +58,8 @@ async def restore(store: Store, path: Path) -> Counts:
     except (StoreError, ValueError) as error:
         problem = f"{str(error).rstrip('.')}."
     else:
-        return counts
-    left = "The restore is unfinished: run it again." if loader.begun else "Nothing was restored."
+        return
+    left = "The restore is unfinished: run it again." if loader and loader.begun else "Nothing was restored."
     raise BackupError(f"{problem} {left}")
 
 

@@ -16,6 +16,7 @@ log = structlog.get_logger()
 
 _NAMES = "freecell-????-??-??T??????Z.backup"
 _RETRY_SECONDS = 600
+_SLACK_BYTES = 10_000
 _LOOK_SECONDS = 60
 """The longest sleep, since the machine may sleep too."""
 
@@ -26,6 +27,7 @@ class ScheduledBackups:
     def __init__(self, node: Node, folder: Path) -> None:
         self._store, self._config, self._folder = node.runtime.store, node.config, folder
         self._failures = self._latest = 0
+        self._spared: Path | None = None
         node.metrics.counter("backup_failures", "Scheduled backups that failed.", lambda: self._failures)
         about = "When the latest scheduled backup was written, in seconds since 1970, or 0."
         node.metrics.gauge("backup_time_seconds", about, lambda: self._latest)
@@ -58,6 +60,19 @@ class ScheduledBackups:
         dated = sorted(
             (at, each) for each in self._folder.glob(_NAMES) if (at := each.stat().st_mtime) <= now + 1
         )
-        for _, old in dated[: -self._config.backups_kept]:
-            old.unlink()
-        return int(min(now, dated[-1][0])) if dated else 0
+        if not dated:
+            return 0
+        if old := [each for _, each in dated[: -self._config.backups_kept]]:
+            self._delete(old, dated[-1][1])
+        return int(min(now, dated[-1][0]))
+
+    def _delete(self, old: list[Path], newest: Path) -> None:
+        """A store hardly shrinks by itself. If it has been emptied, its last whole backup must stay."""
+        largest = max(old, key=lambda each: each.stat().st_size)
+        if largest.stat().st_size > 2 * newest.stat().st_size + _SLACK_BYTES:
+            old.remove(largest)
+            if largest != self._spared:
+                log.error("the store may have lost data, so a much larger backup is kept", file=str(largest))
+            self._spared = largest
+        for each in old:
+            each.unlink()

@@ -1,6 +1,7 @@
 """What `freecell-server` can do besides serving."""
 
 import asyncio
+import os
 import sys
 from collections.abc import Sequence
 from itertools import chain
@@ -9,6 +10,7 @@ from pathlib import Path
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_server.app import FEATURES
 from freecell_server.backup import BackupError, backup, restore
+from freecell_server.backup.restoring import check
 from freecell_server.config import Config
 from freecell_server.node import Node, OperatorCommand
 from freecell_server.runtime.writer import Writer
@@ -24,7 +26,9 @@ async def run_command(config: Config, name: str, *arguments: str) -> str:
     """What to print. Raises Refusal or StoreError."""
     if name == "restore":
         return await _restore(config, *arguments)
-    said = await _act(config, name, *([str(Path.cwd() / arguments[0])] if name == "backup" else arguments))
+    if name == "backup":
+        return await _back_up_to(config, Path.cwd() / arguments[0])
+    said = await _act(config, name, *arguments)
     return await _site(config) + said if COMMANDS[name].gives_path else said
 
 
@@ -78,6 +82,8 @@ async def _act(config: Config, *words: str) -> str:
     if config.redis_url is None and (said := await ask_running_server(config.data_dir, words)) is not None:
         return said
     store = await _open(config)
+    if config.redis_url is None:  # It may be a store that the server has left for another.
+        print(f"No server is running on the store in {config.data_dir}.", file=sys.stderr)
     node = Node(store, config, FEATURES)
     try:
         await node.runtime.start_writing()
@@ -96,6 +102,22 @@ async def _site(config: Config) -> str:
     return Addresses(config, config.port).for_links(None)
 
 
+async def _back_up_to(config: Config, path: Path) -> str:
+    """A server that has the embedded store open writes the file, with its own rights and view of the disk."""
+    try:
+        said = await _act(config, "backup", str(path))
+    except BackupError:
+        raise
+    except Refusal as refusal:
+        raise BackupError(f"{refusal} It is the running server that writes the file.") from None
+    if not os.path.lexists(path):  # noqa: ASYNC240 - Nothing else runs on a command's loop.
+        raise BackupError(
+            f"{path} is not there. The running server wrote it where only it can see, such as a /tmp of its "
+            "own under systemd. Choose another folder."
+        )
+    return said
+
+
 async def _backup(node: Node, file: str) -> str:
     store = node.runtime.store
     return f"Backed up {store.description} to {file} ({await backup(store, Path(file))})."
@@ -108,6 +130,8 @@ async def _restore(config: Config, file: str) -> str:
             f"A server is running on {config.data_dir}, so nothing was restored. "
             "Stop it, restore to a new --data-dir, and start it on that."
         )
+    if config.redis_url is None and not sqlite_file.locate(config.data_dir).exists():
+        check(Path(file))  # Or an empty store would be left, on which a server would start.
     store = await _open(config, to_restore=True)
     try:
         return f"Restored {file} to {store.description} ({await restore(store, Path(file))})."

@@ -105,6 +105,8 @@ class OutageDetector:
     async def _beat(self) -> None:
         while True:
             setting, last, version = await self._read()
+            if last is None and self._beaten_at is not None:
+                log.error("the store has been emptied; stop the server and restore a backup")
             now = int(_loop_ms() + setting.offset)
             beat = _following(last or _Beat(now, [], setting.stepped), now, setting.stepped)
             if last and last.stepped == setting.stepped and abs(now - last.at) < _BEAT_MS / 2:

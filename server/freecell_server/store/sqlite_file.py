@@ -9,7 +9,7 @@ from .contract import check_format
 from .interface import FORMAT, StoreError
 
 _APPLICATION_ID = int.from_bytes(b"FCel")
-_UNWRITABLE = "cannot be written ({}). Choose a data folder that this user can write to."
+_UNWRITABLE = "cannot be written ({}). Choose a data folder that this user can write to, or chown this one."
 _DAMAGED = "is damaged ({}). It was left as it is: restore a backup, or move its folder away to start afresh."
 
 _CHECKED_AT_START = 32 << 20

@@ -76,6 +76,20 @@ async def test_one_player_cannot_fill_the_queue(club, staff):
     await refused(troll.report("room", "spite", code=rooms[10]), "limit")
 
 
+async def test_a_ban_hides_every_line_of_theirs_until_it_is_lifted(club, staff):
+    wren, troll = await club.room("Wren", "Troll")
+    for room, text in (troll, "one"), (wren, "stop"), (troll, "two"):
+        await room.say(text)
+    await wren.until(lambda: len(wren.chat) == 3)
+    banned = await staff.act(msg.Ban, troll.me.player)
+    await wren.until(lambda: [line.text for line in wren.chat] == ["stop"])
+    await wren.say("better")
+    late = await club.spectator(wren.code)
+    await late.until(lambda: [line.text for line in late.chat] == ["stop", "better"])
+    await staff.undo(banned)
+    await wren.until(lambda: [line.text for line in wren.chat] == ["one", "stop", "two", "better"])
+
+
 @on_redis
 async def test_a_mute_and_a_ban_take_effect_on_another_node_and_are_explained(config, club, staff):
     async with serve(config) as other:

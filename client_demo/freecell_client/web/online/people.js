@@ -20,6 +20,11 @@ const SHOWN_AT_FIRST = 6;
 export function crowdLine(online) {
   const el = h("span", "crowd");
   online.listen(() => {
+    if (online.failure?.code === "unavailable") {
+      setText(el, "The server can't save just now");
+      el.classList.remove("is-online");
+      return;
+    }
     if (!online.latest) return;
     const { total, names } = online.latest;
     const waiting = online.latest.waiting - Number(isWaiting());

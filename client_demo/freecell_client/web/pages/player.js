@@ -99,7 +99,10 @@ export async function playerPage({ el, params, signal }) {
   ];
   const figures = player.stats.games
     ? playerFigures(player.stats, signal)
-    : empty("No games yet", "Win rate, streaks and times start with the first. Practice counts.");
+    : empty(
+        total ? "No games count yet" : "No games yet",
+        "Win rate, streaks and times start with the first. Practice counts.",
+      );
   const head = pageHead(title, counted(total, "race"), playerLinks(player, signal));
   const [titles, events] = placed ? [titlesPanel(placed), eventsPanel(name, placed)] : [];
   fill(

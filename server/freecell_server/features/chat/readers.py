@@ -49,13 +49,15 @@ class ChatReaders:
             raise Refusal(ErrorCode.LIMIT, f"you can send {rate} chat lines a minute")
 
     def follow(self, changed: Mapping[str, StoredPlayer]) -> bool:
-        """Whether the chat must be read again, since one of its authors has a new name."""
-        lines = self._transcript.lines
+        """Whether the chat must be read again, since one of its authors is renamed, banned or let back."""
+        lines, banned = self._transcript.lines, self._transcript.banned
         for session in list(self._sessions) if lines else ():
             if session.player is not None and session.player.id in changed:
                 self.enter(session)
         if is_stale := any(
-            each.player in changed and changed[each.player].name != each.name for each in lines
+            (now.name, now.ban is not None) != (each.name, each.player in banned)
+            for each in lines
+            if (now := changed.get(each.player)) is not None
         ):
             self._transcript = self._transcript._replace(head=EMPTY)
         return is_stale

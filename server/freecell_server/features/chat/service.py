@@ -24,8 +24,10 @@ class Transcript(NamedTuple):
     lines: tuple[ChatLine, ...] = ()
     """Hidden ones too."""
     hidden: frozenset[tuple[int, int]] = frozenset()
-    """The `n` and `at` of those that a moderator hid, or whose author is erased."""
+    """The `n` and `at` of those that a moderator hid, or whose author is erased or banned."""
     head: Head = EMPTY
+    banned: frozenset[str] = frozenset()
+    """Among the authors."""
 
     @property
     def shown(self) -> list[ChatLine]:
@@ -62,21 +64,27 @@ def hide(commit: Commit, line: LineRef, *, hidden: bool) -> None:
 
 async def read(store: Store, players: Players, key: str, earlier: Transcript | None = None) -> Transcript:
     """Only what follows `earlier` is read, unless the log has expired since or has lost its last line."""
-    kept, _, head = earlier or Transcript()
+    kept, _, head, banned = earlier or Transcript()
     entries = await store.read_log(key, max(1, head.position))
     if not entries or entries[0][:2] != head:
         kept, entries = (), await store.read_log(key) if head.position > 1 else entries
     if not entries:
         return Transcript()
     new = [(entry.position, *_decode(entry.data)) for entry in entries[bool(kept) :]]
-    names = await players.names({player for _, _, player, _ in new})
+    authors = await players.all_by_id(list(dict.fromkeys(player for _, _, player, _ in new)))
+    names = {each.id: each.stored.name for each in authors}
+    banned = frozenset({*(banned if kept else ()), *(each.id for each in authors if each.stored.ban)})
     said = (ChatLine(n=n, at=at, player=by, name=names.get(by, ""), text=text) for n, at, by, text in new)
     lines = (*kept, *said)[-LINES_KEPT:]
     marked = {
         each.member for each in await store.ranking(_hidden_key(key), descending=True, limit=LINES_KEPT)
     }
-    hidden = ((each.n, each.at) for each in lines if f"{each.n} {each.at}" in marked or each.name == ERASED)
-    return Transcript(lines, frozenset(hidden), Head(entries[-1].position, entries[-1].token))
+    hidden = (
+        (each.n, each.at)
+        for each in lines
+        if f"{each.n} {each.at}" in marked or each.name == ERASED or each.player in banned
+    )
+    return Transcript(lines, frozenset(hidden), Head(entries[-1].position, entries[-1].token), banned)
 
 
 def _hidden_key(key: str) -> str:

@@ -20,7 +20,7 @@ _QUOTED = 200
 
 async def hide_line(m: Moderators, act: Act, request: msg.HideLine) -> None:
     line, said, transcript = await find_line(m.node, request.line)
-    if said not in transcript.shown:
+    if said not in transcript.shown and said.player not in transcript.banned:  # A ban can end.
         raise Refusal(ErrorCode.WRONG_PHASE, "that line is hidden already")
     quote = f': "{said.text[:_QUOTED]}"'
     act = replace(
