@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from itertools import pairwise
 from typing import NamedTuple
 
 import msgspec
@@ -172,6 +173,12 @@ def beats(store):
         for write in batch.writes:
             if isinstance(write, Put) and write.key == outages.KEY:
                 yield batch.at, msgspec.msgpack.decode(write.value)[0]
+
+
+def seconds_of_lost_time(store):
+    """How far service time has gone back, as when the store loses a jump of it. Jobs can be that late."""
+    written = [time for _, time in beats(store)]
+    return math.ceil(max((before - after for before, after in pairwise(written)), default=0) / 1000)
 
 
 def results_log(store):

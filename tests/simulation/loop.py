@@ -7,7 +7,7 @@ import itertools
 from collections import deque
 
 _PROCESS = contextvars.ContextVar("process")
-_MOST_CALLBACKS = 300_000
+_MOST_CALLBACKS = 1_500_000
 
 
 class Process:

@@ -12,7 +12,7 @@ from freecell_protocol.trials import TrialSettings
 from tests.simulation import faults, moderators
 from tests.simulation.checkers.moves import RECOVERY_SECONDS
 from tests.simulation.checkers.queue import OFFER_SECONDS
-from tests.simulation.history import seconds_until
+from tests.simulation.history import seconds_of_lost_time, seconds_until
 from tests.simulation.people import Person
 from tests.simulation.queuers import Queuer
 from tests.simulation.secretary import Secretary
@@ -68,6 +68,7 @@ async def _settle(world, may_stay=lambda job: False):
 
     if world.settled_at == math.inf:
         await _until(is_settled, _LONGEST_SECONDS)
+        await _until(is_settled, seconds_of_lost_time(world.store))
         world.store.before_commit = None
         world.store.after_commit.clear()
         world.settled_at = world.loop.now
