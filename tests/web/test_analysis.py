@@ -63,7 +63,7 @@ async def test_spectator_review_and_replay_all_name_the_move_into_a_dead_end(vis
     assert problems + await problems_of(page, "replay") == []
 
     winner = await visit(f"/r/{wren.code}", "Wren")
-    await winner.sees("You never left a winnable position")
+    await winner.sees("You kept the game winnable throughout")
     await winner.page.get_by_label("Racer", exact=True).select_option(label=MARKUP)
     await winner.sees(THE_MOVE)
 

@@ -140,6 +140,15 @@ async def test_the_front_page_leads_back_to_what_was_begun_on_another_device(vis
     await swift.sees_board(race.game.board)
 
 
+async def test_someone_who_goes_to_another_page_is_no_longer_ready(visit, club):
+    [rook] = await club.room("Rook")
+    wren = await visit(f"/r/{rook.code}", "Wren")
+    await wren.press("I'm ready")
+    await rook.until(lambda: any(racer.ready for racer in rook.racers.values()))
+    await wren.page.locator("header a[href='/']").first.click()
+    await rook.until(lambda: [racer.ready for racer in rook.racers.values()] == [False, False])
+
+
 async def test_someone_who_practises_while_waiting_is_taken_to_the_race_and_back(visit, club, monkeypatch):
     start_at_once(monkeypatch)
     wren = await visit("/quick", "Wren", **TOUCH)

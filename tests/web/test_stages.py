@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from freecell_client import TournamentSettings
 from tests.server.events.holding import create, enter, entered, held, names, play_out, withdraw
 from tests.server.trials.playing import hold
 from tests.web.access import problems_of
@@ -79,6 +80,19 @@ async def test_a_final_takes_qualifiers_who_can_decline_and_an_invited_player_en
     await rook.press("Decline your place")
     await rook.press("Decline")
     await final.until(lambda: set(names(final)) == {"Wren", "Lark", "Olga"})
+
+
+async def test_a_qualifier_who_has_never_opened_the_final_is_taken_to_their_match(visit, club):
+    heat = await held(club, "Wren", "Rook", name="Heat")
+    wren = await visit("/leaderboard", "Wren")
+    olga = await club.player("Olga")
+    settings = TournamentSettings(qualify_from=f"tournament:{heat.code}", qualify_top=2)
+    final = await olga.follow((await olga.create_tournament(settings)).code)
+    await wren.sees("You have qualified")
+    await entered(final, "Wren", "Rook")
+    await final.start()
+    await wren.page.wait_for_url(f"**/r/{final.code}-*")
+    assert (await club.clients["Wren"].me()).notices == []
 
 
 async def test_events_have_a_description_and_a_chat_whose_lines_can_be_reported(visit, club):

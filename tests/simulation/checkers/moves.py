@@ -78,7 +78,10 @@ def _beyond_mending(world, race, ack):
     stopped = min(
         (each.at for each in since if _stops(each.event, ack.seat, race.opened.fixture)), default=math.inf
     )
-    gave_up = any(isinstance(each.event, _GIVING_UP) and each.event.seat == ack.seat for each in race.kept)
+    gave_up = any(
+        isinstance(event, _GIVING_UP) and event.seat == ack.seat and at <= stopped
+        for event, at, *_ in race.kept
+    )
     too_soon = stopped < max(lost_at, world.calm_at) + RECOVERY_SECONDS
     return too_soon and not (gave_up and race.opened.fixture is None)
 

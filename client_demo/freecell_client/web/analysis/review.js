@@ -134,7 +134,7 @@ function storyOf({ seat, finding, losing, others }, racer, isOwn, code) {
     case "clean":
       return told(
         "winnable",
-        [who, " never left a winnable position"],
+        [who, " kept the game winnable throughout"],
         "The solver proved it for every move.",
       );
     case "lost_deal":

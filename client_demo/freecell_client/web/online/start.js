@@ -2,6 +2,7 @@
 
 import { followAccount, showNotices } from "./account.js";
 import { showAnswers } from "./answers.js";
+import { followEntries } from "./entries.js";
 import { showIncoming } from "./incoming.js";
 import { stayOnline } from "./presence.js";
 import { resumeWaiting } from "./waiting.js";
@@ -12,6 +13,7 @@ export function startOnline() {
   showAnswers();
   showNotices();
   followAccount();
+  followEntries();
   stayOnline();
   resumeWaiting();
 }

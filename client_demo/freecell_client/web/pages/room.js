@@ -39,7 +39,7 @@ export async function roomPage({ el, params, signal, arrival }) {
   const given = takeSecret("caster");
   if (given) casterKeys.set(code, given);
   const room = new Room(code, casterKeys.get(code));
-  signal.addEventListener("abort", () => room.connection.close());
+  signal.addEventListener("abort", () => leavePage(room));
   fill(el, loading(`Opening room ${code}…`));
   setTitle(`Room ${code}`);
 
@@ -67,6 +67,14 @@ export async function roomPage({ el, params, signal, arrival }) {
   followStages(el, room, roomStages, signal);
   const autoJoin = await loadInBackground("tournament/auto_join.js").catch(() => null);
   if (!signal.aborted) autoJoin?.noteShownRoom(room, signal);
+}
+
+/** Whoever goes to another page is no longer ready, or a friend's race could start without them. @param {Room} room */
+function leavePage(room) {
+  const close = () => room.connection.close();
+  const isWaiting = room.connection.state === "online" && room.me?.ready && room.info.phase === "open";
+  if (isWaiting && room.info.host) room.ask({ t: "ready", ready: false }).then(close, close);
+  else close();
 }
 
 /**

@@ -27,10 +27,17 @@ export function seasonPage(visit) {
 }
 
 /** @param {SeasonInfo} season */
-function outcome({ phase, table }) {
+function outcome({ phase, table, events }) {
   if (phase === "cancelled") return h("p", "callout warning", "A moderator cancelled this season.");
   const first = table.filter(({ place }) => place === 1).map(({ player }) => h("bdi", null, player.name));
   if (phase !== "finished" || !first.length) return null;
+  if (events.some((each) => each.phase === "running")) {
+    return h(
+      "p",
+      "callout",
+      "This season has ended, but its table can change: an event is still being played.",
+    );
+  }
   const words =
     first.length === 1 ? [first[0], " won the season."] : [`${first.length} players share first place.`];
   return h("p", "callout", h("span", null, words));

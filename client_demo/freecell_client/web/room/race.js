@@ -102,7 +102,7 @@ export function raceStage(room, chat, signal, solo) {
       icon: "sliders",
       kind: "small when-small",
     }),
-    linkButton("Lobby", "/", { icon: "grid", kind: "small when-small" }),
+    linkButton("Home", "/", { icon: "grid", kind: "small when-small" }),
   ];
   const side = h(
     "div",

@@ -14,7 +14,7 @@ const REASONS = {
   deal: "The deal is chosen, not drawn.",
   hints: "Hints are allowed.",
   rivals: "Racers can see each other's boards.",
-  delay: `Spectators see the boards less than ${RATED_DELAY} s late.`,
+  delay: `A rated race keeps spectators at least ${RATED_DELAY} s behind.`,
   caster: "A racer holds the caster link.",
   bots: "A bot or a ghost has a seat.",
   alone: "It takes two people or more.",

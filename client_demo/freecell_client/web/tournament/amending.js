@@ -177,7 +177,8 @@ function consequences(t, { matches, reopens, effects }) {
       effects.map((effect) => h("li", null, effect)),
     );
   if (!matches.length && !reopens) {
-    return [seen, !t.isSigningUp && h("p", "callout", "No other match is voided.")];
+    const words = "No other match is voided. A season or a later stage that counts this one follows.";
+    return [seen, !t.isSigningUp && h("p", "callout", words)];
   }
   const rows = matches
     .flatMap((id) => t.match(id) ?? [])

@@ -28,8 +28,7 @@ import { tournamentFields } from "./settings.js";
 function viewOf(t) {
   const { phase, paused, standings, starts_at, accepts_entries, organisers, settings } = t.info;
   const anyDropped = standings.some(({ status }) => status === "disqualified" || status === "withdrawn");
-  const isCreator = organisers[0].id === t.player?.id;
-  const canName = isCreator && (!t.isOver || organisers.length > 1);
+  const canName = organisers[0].id === t.player?.id;
   const canReinstate = !t.isOver || anyDropped;
   if (!t.isOrganiser || phase === "cancelled" || !(canReinstate || canName || !settings.description)) {
     return null;

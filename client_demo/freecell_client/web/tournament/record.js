@@ -28,7 +28,10 @@ function rulesOf({ settings, rounds, organisers, next_stage, group_stage }) {
     ["Format", formatName(format)],
     ["Groups", settings.groups ? `Up to ${settings.groups}` : ""],
     ["Going on", next_stage ? `The best ${settings.advance} of each group` : ""],
-    ["Qualifiers", group_stage ? "From the groups" : source ? `From a ${source}` : ""],
+    [
+      "Qualifiers",
+      group_stage ? "From the groups" : source ? `The best ${settings.qualify_top} of a ${source}` : "",
+    ],
     [
       "Start",
       source && settings.starts_after !== null && settings.starts_at === null

@@ -74,10 +74,16 @@ def _add_effects(commit: Commit, event: ev.Event, t: Tournament) -> None:
             text = (
                 f'You no longer qualify for "{t.settings.name}", since the standings before it have changed.'
             )
-        notice = Notice(
-            id=f"qualified-{t.organisers[0]}", at=t.at, text=text, path=tournament_link("", t.code)
-        )
+        notice = Notice(id=_qualified_id(t), at=t.at, text=text, path=tournament_link("", t.code))
         notices.add(commit, player, notice)
+    elif isinstance(event, ev.Began):
+        for player in filter(None, (each.player for each in t.entrants.values())):
+            notices.remove(commit, player, _qualified_id(t))
+
+
+def _qualified_id(t: Tournament) -> str:
+    """One for each creator, so that nobody can fill a player's notices."""
+    return f"qualified-{t.organisers[0]}"
 
 
 class TournamentEvents(EventKind):

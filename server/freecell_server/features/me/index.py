@@ -1,8 +1,8 @@
 """Noting, in the commit of each event, which rooms, tournaments and trials a player has a part in.
 
 A note is only a hint. Whoever reads it looks at the log itself, and drops the note if it no longer holds.
-A player is noted only for what they did themselves, so nobody can put words on another's front page by
-appointing or inviting them.
+A player is noted only for what they did themselves, qualifying included. So nobody can put words on
+another's front page by appointing or inviting them.
 """
 
 from collections.abc import Iterable
@@ -56,7 +56,9 @@ def note_tournament(commit: Commit, event: tournament.Event, t: Tournament) -> N
         commit.writes += [Unrank(events_key(player), member) for player in everyone]
     elif isinstance(event, tournament.Created | tournament.Reopened):
         note([*t.organisers, *(each.player for each in t.entrants.values())])
-    elif isinstance(event, tournament.Entered | tournament.Claimed | tournament.Reinstated):
+    elif isinstance(
+        event, tournament.Entered | tournament.Claimed | tournament.Reinstated | tournament.Qualified
+    ):
         note([t.entrants[event.entrant].player])
     elif isinstance(event, tournament.Audited) and event.by != tournament.SERVER:
         note([event.by])

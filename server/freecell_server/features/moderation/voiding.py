@@ -93,7 +93,7 @@ async def _has_finished(node: Node, race: str) -> bool:
     """A try is counted a moment after its room ends, or later if a node fails just then."""
     try:
         async with node.get(Rooms).logs.open(race) as room:
-            return room.state.phase == "finished"
+            return (await room.ask(None)).phase == "finished"
     except NoSuchLog:
         return False
 

@@ -11,6 +11,7 @@ import msgspec
 from freecell_protocol.draw import lot
 from freecell_protocol.rooms import Player
 from freecell_server.features.results.entries import Overruled, append
+from freecell_server.features.results.voids import Voids
 from freecell_server.features.rooms.rules.events import Joined
 from freecell_server.features.rooms.rules.standings import is_too_fast
 from freecell_server.features.rooms.rules.state import Race
@@ -35,7 +36,7 @@ class Scorebook:
         self._store, self._writer = node.runtime.store, node.runtime.writer
         self.on_rank: list[Callable[[Commit, Trial, str], None]] = []
         """Each may add to a commit that changes this player's place."""
-        self._rooms = node.get(Rooms)
+        self._rooms, self._voids = node.get(Rooms), node.get(Voids)
         self._allowance = Allowance("tries at trials' deals an hour", node.config.address_attempts)
 
     async def entries(self, trial: str, players: Sequence[str]) -> list[Entry | None]:
@@ -97,6 +98,8 @@ class Scorebook:
                 return
             commit.heads |= {} if room is None else room.guard
             entry = attempts.ended(entry, code, race)
+            if await self._voids.of(code):  # It was voided after an end that the store has lost.
+                entry = attempts.with_void(entry, code, voided=True)
             commit.writes.append(Put(keys.entry(t.code, player), encode(entry)))
             commit.writes.append(Unrank(keys.running(t.code), f"{player} {code}"))
             if race is not None and race.phase == "finished":
