@@ -82,7 +82,7 @@ async def test_a_final_takes_qualifiers_who_can_decline_and_an_invited_player_en
     await final.until(lambda: set(names(final)) == {"Wren", "Lark", "Olga"})
 
 
-async def test_a_qualifier_who_has_never_opened_the_final_is_taken_to_their_match(visit, club):
+async def test_a_qualifier_who_has_never_opened_the_final_is_called_to_their_match(visit, club):
     heat = await held(club, "Wren", "Rook", name="Heat")
     wren = await visit("/leaderboard", "Wren")
     olga = await club.player("Olga")
@@ -91,6 +91,9 @@ async def test_a_qualifier_who_has_never_opened_the_final_is_taken_to_their_matc
     await wren.sees("You have qualified")
     await entered(final, "Wren", "Rook")
     await final.start()
+    await wren.sees("Your match is ready")
+    assert wren.page.url.endswith("/leaderboard")
+    await wren.page.get_by_role("link", name="Go to match").click()
     await wren.page.wait_for_url(f"**/r/{final.code}-*")
     assert (await club.clients["Wren"].me()).notices == []
 

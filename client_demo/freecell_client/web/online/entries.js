@@ -11,7 +11,7 @@ export function followEntries() {
       if (kind !== "tournament" || seen.has(`${code} ${text}`)) continue;
       seen.add(`${code} ${text}`);
       loadInBackground("tournament/auto_join.js").then(
-        ({ autoJoin }) => autoJoin(code),
+        ({ callWithoutGoing }) => callWithoutGoing(code),
         () => {},
       );
     }

@@ -38,6 +38,8 @@ const visited = new StoredMap("fixtures", 12);
 
 /** By tournament, how to look again at whether it is time to go. @type {Map<string, () => void>} */
 const followed = new Map();
+/** Those of them to whose rooms the player is called, and not taken. @type {Set<string>} */
+const onlyCalledTo = new Set();
 /**
  * The room on the page, and when your race in it last began or ended.
  * @type {{ room: Room, racedAt: number } | null}
@@ -52,7 +54,19 @@ export function resumeAutoJoin() {
 
 /** Follow a tournament for as long as this browser's player can still play in it. @param {string} code */
 export function autoJoin(code) {
+  if (onlyCalledTo.delete(code)) followed.get(code)?.();
+  if (!followed.has(code)) startFollowing(code);
+}
+
+/** For one that this browser has never opened. They may be playing it on another device, whose seat it must not take. @param {string} code */
+export function callWithoutGoing(code) {
   if (followed.has(code)) return;
+  if (!playingIn.get(code)) onlyCalledTo.add(code);
+  startFollowing(code);
+}
+
+/** @param {string} code */
+function startFollowing(code) {
   const life = new AbortController();
   const t = follow(code, life.signal);
   const stayAwake = awakeSwitch(life.signal);
@@ -72,6 +86,7 @@ export function autoJoin(code) {
     if (!t.me || t.me.status === "absent" || t.me.status === "withdrawn") return stop(true);
     const left = t.isOver ? (t.info.ended_at ?? 0) + REOPENING_MS - t.connection.now() : Infinity;
     if (t.info.phase === "cancelled" || left <= 0) return stop(true);
+    if (onlyCalledTo.has(code)) return;
     if (!playingIn.get(code)) playingIn.set(code, true);
     // A phone that sleeps hears no call. Registration can last for days, so it does not count.
     const isBetweenStages = group_stage !== null && t.isSigningUp;
