@@ -124,6 +124,10 @@ export function resultsStage(room, chat, signal) {
       earlier.table.el.replaceWith(placings.table.el);
       el.querySelector(".confetti")?.remove();
     }
+    if (shown?.ruling && !placings.voids.length) {
+      fill(heading, shown.ruling === "voided" ? "This race is void" : "This result was corrected");
+      el.querySelector(".confetti")?.remove();
+    }
     for (const part of [placings.steps, placings.table]) part.showRatings(shown?.changes ?? []);
   }
   return { el, update };

@@ -35,7 +35,7 @@ function botWay(named) {
 
 /** The path that a code or a link leads to. Throws a Refusal. @param {string} text */
 function pathOf(text) {
-  const event = /\/(t|trials)\/[\w-]+(#\S*)?|\/daily\b/.exec(text);
+  const event = /\/(t|trials|seasons|schedules)\/[\w-]+(#\S*)?|\/daily\b/.exec(text);
   if (event) return event[0];
   const code = roomCode(text);
   if (!code) throw new Refusal("not_found", "a room code is like K7QX4M");
