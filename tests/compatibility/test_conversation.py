@@ -47,8 +47,9 @@ def covers(new, old, field=None) -> bool:
     return bool(new == old or field in FIELDS_THAT_VARY or is_time or is_name)
 
 
-def test_the_first_fixtures_are_still_there():
-    assert {"conversation-1.json", "format-1.backup", "surface-1.txt"} <= {
+@pytest.mark.parametrize("n", [1, 2])
+def test_each_releases_fixtures_are_still_there(n):
+    assert {f"conversation-{n}.json", f"format-{n}.backup", f"surface-{n}.txt"} <= {
         path.name for path in FIXTURES.iterdir()
     }
 
