@@ -122,10 +122,11 @@ def a_race_starts_as_its_settings_say(world, races):
 def a_host_decides_no_result(world, races):
     for code, race in ((code, race) for code, race in races.items() if race.opened.fixture is None):
         is_running, is_rated, winners = False, race.opened.settings.unrated is None, set()
+        too_fast = race.too_fast(world.fastest_pace_ms)
         for _, event, field in _replay(race):
             if isinstance(event, ev.Started):
                 is_running, is_rated = True, is_rated and len(field.seats) > 1 and not field.scripted
-            elif isinstance(event, ev.Interrupted):
+            elif isinstance(event, ev.Interrupted) or (isinstance(event, ev.Won) and event.seat in too_fast):
                 is_rated = False
             elif is_running and isinstance(event, ev.Cancelled | ev.Disqualified):
                 hit = {event.seat} if isinstance(event, ev.Disqualified) else field.seats - field.scripted
