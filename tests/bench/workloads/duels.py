@@ -8,6 +8,7 @@ from random import Random
 import redis
 
 from freecell_protocol.engine import CELLS, COLUMNS, Move, Rules, solve
+from freecell_server.features.rooms import packing
 from tests.support.racing import Club, eventually
 
 from ..dialects.ours import get
@@ -27,7 +28,8 @@ def redis_bytes(contender):
 
 
 async def packed(contender):
-    """Wait until no finished race is left to pack."""
+    """Wait until no finished race is left to pack. Looking costs Redis time, so it begins late."""
+    await asyncio.sleep(packing.AFTER_MS / 1000 + 1)
     with redis.Redis.from_url(contender.redis.url) as store:
         await eventually(lambda: not any(store.zscan_iter("freecell:due", "pack:*")))
 
