@@ -118,7 +118,8 @@ class TrialHistory:
 
     def held(self, *kinds, at=math.inf):
         """The events of these kinds that the store held just before a time, or at the end of the run."""
-        held = (each.event for each in self.ever if each.at < at <= each.lost_at)
+        # A tail can be lost at the very instant of a commit that the store then keeps.
+        held = (it.event for it in self.ever if it.at < at and (at < it.lost_at or it.lost_at == math.inf))
         return [event for event in held if isinstance(event, kinds)]
 
 

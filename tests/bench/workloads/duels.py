@@ -22,7 +22,7 @@ _PAUSE_SECONDS = 0.05, 0.6
 """Between moves. Times that vary take more room."""
 
 
-def redis_bytes(contender):
+def _redis_bytes(contender):
     info = contender.redis.tell("INFO")
     return info["used_memory"] - info["mem_clients_normal"] - info["mem_aof_buffer"]
 
@@ -74,7 +74,7 @@ async def _measure(bench, contender, pairs):
                 await asyncio.sleep(0.03)
             played = dict(await asyncio.gather(*duels))
         await packed(contender)
-        return played, redis_bytes(contender), _bytes_by_kind(contender)
+        return played, _redis_bytes(contender), _bytes_by_kind(contender)
 
     known, chance = {}, Random(1)
     _, before, kinds_before = await play(len(pairs))

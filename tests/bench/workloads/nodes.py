@@ -11,7 +11,7 @@ from ..report import LABELS, number, table
 from ..trial import Load, open_rooms
 from ..wire import PATIENCE_S, Shortfall, frame, hang_up
 from . import one_redis
-from .duels import packed, redis_bytes
+from .duels import packed
 
 _PACE = 0.5
 """Moves a second by one racer: the server's hard bot, and a quick person."""
@@ -22,11 +22,11 @@ _LONGEST_WIN = 100
 
 
 async def _whole_races(bench, contender, count):
-    """Redis's memory for a finished race, and its CPU for all of a race but the moves."""
+    """Redis's CPU for all of a race but the moves."""
     port = contender.ports[0]
 
     for wave in (1, 2):  # The first also creates the players.
-        memory, began = redis_bytes(contender), contender.cpu()["redis"]
+        began = contender.cpu()["redis"]
         rooms = await open_rooms(contender, Load(rooms=count), _LONGEST_WIN)
         racers, started = [racer for room in rooms for racer in room.racers], contender.cpu()["redis"]
         for racer in racers:
@@ -43,7 +43,6 @@ async def _whole_races(bench, contender, count):
         await packed(contender)
         ended += contender.cpu()["redis"] - waiting
     return {
-        "kib": (redis_bytes(contender) - memory) / 1024 / count,
         "us": (started - began + ended - played) * 1e6 / count,
         "moves": sum(racer.sent + 1 for racer in racers) / count,
     }
@@ -76,8 +75,8 @@ def nodes(bench):
     )
     race = bench.run("ours", _whole_races, few, nodes=2)
     bench.say(
-        f"  A finished race of 4, with {race['moves']:.0f} moves, keeps {number(race['kib'])} KiB in Redis.",
-        f"  Opening, joining, ending, recording and packing it take Redis {number(race['us'])} µs.",
+        f"  A race of 4 has {race['moves']:.0f} moves. Opening, joining, ending, recording and packing it "
+        f"take Redis {number(race['us'])} µs."
     )
     bench.say("", "Pretend nodes, which only store moves, on one Redis.")
     redis_us = one_redis.measure(bench, [racers * _PACE * bench.scale for racers in _SIZES])
@@ -87,7 +86,7 @@ def nodes(bench):
 
 def _sizing(server_us, redis_us, race):
     """`redis_us` is what a move costs Redis at each rate. Its share of a whole race's cost is added."""
-    rows = [["racers", "moves/s", "nodes", "Redis, % of a core: moves", "with whole races", "Redis MiB/hour"]]
+    rows = [["racers", "moves/s", "nodes", "Redis, % of a core: moves", "with whole races"]]
     for moves, each in redis_us.items():
         figures = [
             round(moves / _PACE),
@@ -95,7 +94,6 @@ def _sizing(server_us, redis_us, race):
             math.ceil(moves * server_us / 1e6 / _HEADROOM),
             moves * each / 1e4,
             moves * (each + race["us"] / race["moves"]) / 1e4,
-            moves * 3600 / race["moves"] * race["kib"] / 1024,
         ]
         rows.append([*map(number, figures)])
     return table(rows)
