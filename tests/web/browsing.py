@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -39,6 +40,9 @@ _RANKS = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
 
 expect.set_options(timeout=PATIENCE_MS)
 
+_BROKEN_OFF = re.compile("ERR_(CONNECTION_(RESET|CLOSED|ABORTED)|SOCKET_NOT_CONNECTED|EMPTY_RESPONSE)")
+"""How Chromium words a request that was on its way when a test cut the network, by how far it had come."""
+
 
 def zone_at_noon() -> str:
     """For a server whose daily deal must not close in the middle of a test."""
@@ -73,7 +77,7 @@ class Visitor:
         """Chromium itself logs each poll or prefetch that is cut off, and each code that is no trial's."""
         url = line.location["url"]
         is_look_up = "status of 404" in line.text and "/api/trials/" in url and url.endswith("?limit=1")
-        is_cut_off = "net::ERR_" in line.text and ("/static/" in url or "CONNECTION_RESET" in line.text)
+        is_cut_off = "net::ERR_" in line.text and ("/static/" in url or _BROKEN_OFF.search(line.text))
         if line.type == "error" and not (url.endswith("/healthz") or is_look_up or is_cut_off):
             self.errors.append(f"{line.text} ({url})")
 
