@@ -90,6 +90,17 @@ async def test_work_that_is_cancelled_or_over_a_limit_ends_its_process_and_the_n
         assert await workers.run(abs, -1) == 1
 
 
+async def test_closing_waits_for_a_process_whose_work_was_cancelled_over_and_over():
+    workers, before = Workers(1), asyncio.all_tasks()
+    await workers.run(abs, -1)
+    work = asyncio.create_task(workers.run(time.sleep, 3600))
+    await asyncio.sleep(0.01)
+    while work.cancel():
+        await asyncio.sleep(0)
+    await workers.close()
+    assert asyncio.all_tasks() == before
+
+
 @pytest.mark.config(address_solves=1)
 async def test_an_answer_is_searched_for_and_paid_for_once(server):
     solver = server._node.get(Rooms).solver

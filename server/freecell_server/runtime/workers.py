@@ -36,10 +36,13 @@ class Worker:
     def __init__(self, cpu_seconds: float, memory_mib: int) -> None:
         self._limits = str(cpu_seconds), str(memory_mib)
         self._process: Process | None = None
+        self._exchanges: set[asyncio.Task[Any]] = set()
 
     async def run(self, work: Callable[[A], R], argument: A) -> R:
         """Raises the work's Refusal, or WorkerStopped. To cancel this ends the work."""
         exchange = asyncio.create_task(self._exchange(pickle.dumps((work, argument))))
+        self._exchanges.add(exchange)
+        exchange.add_done_callback(self._exchanges.remove)
         try:
             await asyncio.wait([exchange])
         finally:
@@ -74,7 +77,7 @@ class Worker:
                 outcome = pickle.loads(await process.stdout.readexactly(size))
         finally:
             if outcome is None:
-                await self.close()
+                await self._kill()
         return outcome
 
     async def _start(self) -> Process:
@@ -86,6 +89,12 @@ class Worker:
         return self._process
 
     async def close(self) -> None:
+        """A run that was cancelled again while it wound up has left its process still ending."""
+        await self._kill()
+        if self._exchanges:
+            await asyncio.wait(self._exchanges)
+
+    async def _kill(self) -> None:
         process, self._process = self._process, None
         if process is not None:
             with contextlib.suppress(ProcessLookupError):
