@@ -50,9 +50,13 @@ class Terminal:
 
     async def _until(self, holds, failure: str) -> None:
         try:
-            await eventually(lambda: holds(self.text))
+            await eventually(lambda: self._is_laid_out() and holds(self.text))
         except TimeoutError:
             pytest.fail(f"the screen {failure}:\n{self.text}")
+
+    def _is_laid_out(self) -> bool:
+        """Until then `text` mixes what is new with widgets that have gone, which no terminal is sent."""
+        return all(each.display and each.is_attached for each in self.app.screen._compositor.visible_widgets)
 
     def type(self, text: str) -> None:
         for character in text:
