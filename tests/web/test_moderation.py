@@ -82,6 +82,13 @@ async def test_a_report_from_the_press_to_the_refund(visit, club):
     await victim.go("/p/Wren")
     await expect(rating).to_contain_text(str(before))
 
+    await victim.go(f"/r/{lost.code}")
+    await victim.sees("This race is void")
+    await open_tab(moderator, "Log")
+    await moderator.page.get_by_role("button", name="Undo: voided").click()
+    await submit(moderator, "Undo it", "It was fair after all")
+    await expect(victim.page.get_by_role("heading", level=1)).to_have_text("Cuckoo wins")
+
 
 async def test_a_reported_line_stays_text_and_is_hidden_and_put_back(visit, club):
     troll, witness = await club.room("<i>Cuckoo</i>", "Wren")

@@ -34,6 +34,7 @@ import { tournamentLink, trialLink, trialOf } from "./way-back.js";
 
 /** A race reaches its player's record a moment after its end. */
 const RECORDED_MS = 1500;
+const RULED = { voided: "This race is void", corrected: "This result was corrected" };
 
 /** @type {Stage} */
 export function resultsStage(room, chat, signal) {
@@ -119,15 +120,13 @@ export function resultsStage(room, chat, signal) {
     if (JSON.stringify(shown?.after_voids ?? []) !== JSON.stringify(placings.voids)) {
       const earlier = placings;
       placings = placingsOf(room, isRated);
-      fill(heading, placings.headline);
       earlier.stepsEl.replaceWith(placings.stepsEl);
       earlier.table.el.replaceWith(placings.table.el);
       el.querySelector(".confetti")?.remove();
     }
-    if (shown?.ruling && !placings.voids.length) {
-      fill(heading, shown.ruling === "voided" ? "This race is void" : "This result was corrected");
-      el.querySelector(".confetti")?.remove();
-    }
+    const ruled = shown?.ruling && !placings.voids.length && RULED[shown.ruling];
+    fill(heading, ruled || placings.headline);
+    if (ruled) el.querySelector(".confetti")?.remove();
     for (const part of [placings.steps, placings.table]) part.showRatings(shown?.changes ?? []);
   }
   return { el, update };
@@ -153,7 +152,7 @@ function placingsOf(room, isRated) {
 
 /** @param {Room} room @param {Racer[]} counting */
 function voidHeadline({ standings }, counting) {
-  if (!counting.length) return "This race is void";
+  if (!counting.length) return RULED.voided;
   return h("span", null, h("bdi", null, standings[0].name), "'s result is void");
 }
 
