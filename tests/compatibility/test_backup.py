@@ -3,7 +3,7 @@
 import pytest
 
 from freecell_server import serve
-from freecell_server.backup import restore
+from freecell_server.backup import check, restore
 from freecell_server.cli.commands import run_on
 from freecell_server.store import open_store
 from tests.compatibility.community import check_community
@@ -24,7 +24,7 @@ BOARDS = {
 async def test_its_players_races_and_tournament_are_all_there(config, store_options, path):
     store = await open_store(**store_options, to_restore=True)
     try:
-        await restore(store, path)
+        await restore(store, check(path))
     finally:
         await store.close()
     async with serve(config) as server, Club(server.url) as club:

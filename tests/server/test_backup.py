@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from freecell_server import Config, serve
-from freecell_server.backup import BackupError, Counts, backup, restore
+from freecell_server.backup import BackupError, Counts, backup, check, restore
 from freecell_server.store import (
     FORMAT,
     PAGE,
@@ -68,7 +68,8 @@ async def test_a_copy_has_the_same_positions_tokens_expiries_and_due_work(opened
     ]
     for n in range(2):
         assert await backup(stores[n], tmp_path / f"{n}.backup") == COUNTS
-        assert await restore(stores[n + 1], tmp_path / f"{n}.backup") == COUNTS
+        await restore(stores[n + 1], checked := check(tmp_path / f"{n}.backup"))
+        assert checked.counts == COUNTS
     original, *copies = [await everything(store) for store in stores]
     capped = original.pop("capped")
     assert [entry.position for entry in capped.content] == [8, 9, 10]
@@ -84,7 +85,7 @@ async def test_what_expired_since_the_backup_is_not_restored(opened, store_optio
         writer.add(backup_file.RecordPart("gone", ends_at, b"v", b""))
         writer.add(backup_file.RecordPart("kept", None, b"v", b""))
         writer.finish()
-    await restore(store, tmp_path / "backup")
+    await restore(store, check(tmp_path / "backup"))
     assert set(await everything(store)) == {"kept"}
 
 
@@ -119,10 +120,10 @@ async def test_a_file_that_is_not_whole_is_refused_before_anything_is_written(op
     for damaged in (*flipped, *[whole[:at] for at in places], whole + b"\n"):
         file.write_bytes(damaged)
         with pytest.raises(BackupError, match=r"(is not a|damaged|newer format).* Nothing was restored"):
-            await restore(store, file)
+            await restore(store, check(file))
     for other, why in [(tmp_path / "missing", "No such file"), (tmp_path, "not an ordinary file")]:
         with pytest.raises(BackupError, match=why):
-            await restore(store, other)
+            await restore(store, check(other))
     assert await everything(store) == {}
 
 
@@ -132,7 +133,7 @@ async def test_a_file_from_a_later_version_is_refused(opened, tmp_path, monkeypa
         later.setattr(backup_file, "VERSION", backup_file.VERSION + layout)
         backup_file.PartWriter(file, FORMAT + data).finish()
     with pytest.raises(BackupError, match=r"newer format.*Upgrade"):
-        await restore(await opened(data_dir=tmp_path / "target"), tmp_path / "backup")
+        await restore(await opened(data_dir=tmp_path / "target"), check(tmp_path / "backup"))
 
 
 @pytest.mark.parametrize("write", [Put("record", b""), Schedule("job", 1)])
@@ -141,7 +142,7 @@ async def test_a_store_that_is_not_empty_is_left_as_it_is(opened, store_options,
     await Writer(store).write(write)
     before = await everything(store)
     with pytest.raises(BackupError, match="is not empty"):
-        await restore(store, file)
+        await restore(store, check(file))
     assert await everything(store) == before
 
 
@@ -158,7 +159,8 @@ async def test_a_store_is_refused_while_a_server_is_on_it_and_is_empty_if_nobody
             return store if isinstance(store, StoreError) else await store.close()
 
         assert "is in use by a" in str(await eventually(refused))
-    assert await restore(await opened(**store_options), file) == COUNTS
+    await restore(await opened(**store_options), checked := check(file))
+    assert checked.counts == COUNTS
 
 
 async def test_no_server_starts_on_half_a_restore_and_the_next_restore_starts_afresh(opened, file, tmp_path):
@@ -170,11 +172,11 @@ async def test_no_server_starts_on_half_a_restore_and_the_next_restore_starts_af
             await Writer(store).write()
             proxy.lose_reply_to = (b"append",)
             with pytest.raises(BackupError, match="unfinished: run it again"):
-                await restore(store, file)
+                await restore(store, check(file))
             assert "long" in await everything(store)
             with pytest.raises(StoreError, match="restore that has not finished"):
                 await opened(redis_url=redis.url)
-            await restore(store, tmp_path / "small.backup")
+            await restore(store, check(tmp_path / "small.backup"))
         assert set(await everything(await opened(redis_url=redis.url))) == {"only"}
 
 

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import aclosing, contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from freecell_server.app import FEATURES
 from freecell_server.runtime import outages
@@ -25,26 +25,32 @@ from freecell_server.store.backup_file import (
 from .outcome import BackupError, Counts
 
 
-async def restore(store: Store, path: Path) -> Counts:
+class Checked(NamedTuple):
+    """A backup that was found whole."""
+
+    path: Path
+    counts: Counts
+
+
+async def restore(store: Store, backup: Checked) -> None:
     """Fill a store that is empty, or holds only an unfinished restore, from a backup. Raises BackupError.
 
     Open the store `to_restore`. If this fails half way, no server will open it until a restore succeeds.
     """
-    loader, counts = _Loader(store), check(path)
-    with _explained(path, loader), _open(path) as file:
+    loader = _Loader(store)
+    with _explained(backup.path, loader), _open(backup.path) as file:
         await loader.begin()
         migration = [JobPart(op.UPGRADED_JOB, 0)] if data_format(file) < op.FORMAT else []
         await loader.load(itertools.chain(read_parts(file), migration))
-    return counts
 
 
-def check(path: Path) -> Counts:
-    """What a backup holds, if it is whole. Raises BackupError."""
+def check(path: Path) -> Checked:
+    """Read all of a backup. Raises BackupError."""
     counts = Counts()
     with _explained(path), _open(path) as file:
         for part in read_parts(file):
             counts.add(part)
-    return counts
+    return Checked(path, counts)
 
 
 @contextmanager

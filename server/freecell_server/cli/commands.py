@@ -9,8 +9,7 @@ from pathlib import Path
 
 from freecell_protocol.errors import ErrorCode, Refusal
 from freecell_server.app import FEATURES
-from freecell_server.backup import BackupError, backup, restore
-from freecell_server.backup.restoring import check
+from freecell_server.backup import BackupError, backup, check, restore
 from freecell_server.config import Config
 from freecell_server.node import Node, OperatorCommand
 from freecell_server.runtime.writer import Writer
@@ -130,11 +129,11 @@ async def _restore(config: Config, file: str) -> str:
             f"A server is running on {config.data_dir}, so nothing was restored. "
             "Stop it, restore to a new --data-dir, and start it on that."
         )
-    if config.redis_url is None and not sqlite_file.locate(config.data_dir).exists():
-        check(Path(file))  # Or an empty store would be left, on which a server would start.
+    checked = check(Path(file))  # First, or an empty store would be left, on which a server would start.
     store = await _open(config, to_restore=True)
     try:
-        return f"Restored {file} to {store.description} ({await restore(store, Path(file))})."
+        await restore(store, checked)
+        return f"Restored {file} to {store.description} ({checked.counts})."
     finally:
         await store.close()
 

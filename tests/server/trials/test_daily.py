@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from freecell_client import Client, ErrorCode
 from freecell_protocol.trials import Streak
 from freecell_server import Config
-from freecell_server.backup import backup, restore
+from freecell_server.backup import backup, check, restore
 from freecell_server.cli.commands import run_on
 from freecell_server.features.trials import daily as daily_deal
 from freecell_server.features.trials import keys
@@ -195,7 +195,8 @@ async def test_a_store_with_only_unplayed_daily_deals_can_be_restored_into(site,
     await site.stop()
     store = await open_store(**store_options)
     try:
-        assert await restore(store, tmp_path / "backup") == counts
+        await restore(store, checked := check(tmp_path / "backup"))
+        assert checked.counts == counts
     finally:
         await store.close()
 

@@ -9,7 +9,7 @@ import pytest
 from freecell_client import ErrorCode, TrialSettings
 from freecell_protocol.draw import seed_hash, trial_deals
 from freecell_protocol.engine import deal
-from freecell_server.backup import backup, restore
+from freecell_server.backup import backup, check, restore
 from freecell_server.features.rooms.service import Rooms
 from freecell_server.features.trials.scorebook import Scorebook
 from freecell_server.features.trials.service import Trials
@@ -234,7 +234,7 @@ async def test_a_backup_taken_in_mid_trial_goes_on_to_the_close_in_a_new_store(c
     await site.stop()
     other = {"redis_url": None, "data_dir": tmp_path / "other"}
     store = await open_store(**other)
-    await restore(store, tmp_path / "backup")
+    await restore(store, check(tmp_path / "backup"))
     await store.close()
     await site.start(**other)
     await counted(trial, await finish(running))
