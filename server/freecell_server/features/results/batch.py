@@ -55,7 +55,7 @@ class Batch:
 
     def put(self, key: str, value: object, *, packed: bool = False) -> None:
         self._values[key] = data = msgspec.msgpack.encode(value)
-        self._writes[key] = Put(key, stored.pack(value) if packed else data)
+        self._writes[key] = Put(key, stored.from_msgpack(data) if packed else data)
 
     def delete(self, *keys: str) -> None:
         for key in keys:

@@ -170,4 +170,4 @@ def record(commit: Commit, event: ev.Event, race: Race) -> None:
 
 
 def append(commit: Commit, entry: LogEntry, at: int) -> None:
-    commit.writes += [Append(LOG, stored.pack(entry)), Schedule(JOB, at)]
+    commit.writes += [Append(LOG, stored.from_msgpack(msgspec.msgpack.encode(entry))), Schedule(JOB, at)]

@@ -43,10 +43,10 @@ _SAMPLE = msgspec.msgpack.encode(["forfeited", "unfinished", {"result": _RESULT,
 """Stored results are inflated with these bytes, so they may never change."""
 
 
-def pack(value: object) -> bytes:
-    return deflate(msgspec.msgpack.encode(value), _SAMPLE)
+def from_msgpack(data: bytes) -> bytes:
+    return deflate(data, _SAMPLE)
 
 
 def to_msgpack(data: bytes) -> bytes:
-    """For what `pack` made, or for plain msgpack."""
+    """For what `from_msgpack` made, or for plain msgpack."""
     return inflate(data, _SAMPLE)
