@@ -58,6 +58,19 @@ async def test_a_trial_qualifies_its_best_for_a_knockout_and_a_reserve_replaces_
     assert set(names(final)) == {lucky, other}
 
 
+async def test_a_start_takes_away_its_own_notice_of_qualifying_and_not_that_of_another_final(club):
+    heat = await held(club, "Wren", "Rook", "Lark")
+    wren, lark = club.clients["Wren"], club.clients["Lark"]
+    plate = await create(club, name="Plate", qualify_from=reference(heat), qualify_top=3)
+    await entered(plate, "Wren", "Rook", "Lark")
+    cup = await create(club, name="Cup", qualify_from=reference(heat), qualify_top=2)
+    await entered(cup, "Wren", "Rook")
+    assert "Plate" in (await notices(lark))[0]
+    await plate.start()
+    await comes_to(lambda: notices(lark), [])
+    assert await notices(wren) == ['You have qualified for "Cup". Withdraw if you cannot play.']
+
+
 async def test_nobody_can_draft_the_players_of_an_event_that_is_not_theirs(club):
     cup, troll = await held(club, "Wren", "Rook"), await club.player("Troll")
     await refused(troll.create_tournament(TournamentSettings(qualify_from=reference(cup))), "not_organiser")

@@ -5,7 +5,7 @@ Whatever refers to an event, such as a later stage or a season, knows it only by
 
 from freecell_server.node import Feature, Node
 
-from . import invitations, routes, socket
+from . import index, invitations, routes, socket
 from .calendar import Calendar
 from .finals import Finals
 from .of_tournaments import TournamentEvents
@@ -15,7 +15,9 @@ from .stages import Stages
 
 
 def install(node: Node) -> None:
-    events = node.add(Events(node, [TournamentEvents(node), TrialEvents(node)]))
+    tournaments = TournamentEvents(node)
+    events = node.add(Events(node, [tournaments, TrialEvents(node)]))
+    events.handle(index.BEGUN_JOB, tournaments.remove_qualified_notices)
     finals = node.add(Finals(node, events))
     Stages(node, events, finals)
     invitations.register(node, events)

@@ -63,12 +63,9 @@ class Finals:
             [found], reading = await self._store.get([key]), await source.read(code)
             old = _decode(found.value) if found else Final()
             new = Final(await source.places(code), None if is_daily else _shown_since(reading))
-            commit = Commit(
-                [Put(key, msgspec.msgpack.encode(new))], heads, {key: found.version if found else None}
-            )
-            commit.era = (
-                era  # Places that were read past those heads could be lost, and leave the heads true.
-            )
+            versions = {key: found.version if found else None}
+            # Without the era, places that were read past those heads could be lost, and leave the heads true.
+            commit = Commit([Put(key, msgspec.msgpack.encode(new))], heads, versions, era=era)
             had, has = old.entries(reference), new.entries(reference)
             commit.writes += [Unrank(*each) for each in sorted(had - has)]
             commit.writes += [Rank(*each, new.ended_at or 0) for each in sorted(has - had)]

@@ -25,7 +25,7 @@ from freecell_server.runtime.due import Guard
 from freecell_server.store import Commit
 
 from . import index
-from .kinds import MOST_PLACED, Blueprint, EventKind, Reading
+from .kinds import MOST_PLACED, Blueprint, EventKind, Reading, split
 from .rules import Cut, Placing
 
 _PHASES: dict[str, EventPhase] = {"running": "running", "finished": "finished", "cancelled": "cancelled"}
@@ -77,8 +77,7 @@ def _add_effects(commit: Commit, event: ev.Event, t: Tournament) -> None:
         notice = Notice(id=_qualified_id(t), at=t.at, text=text, path=tournament_link("", t.code))
         notices.add(commit, player, notice)
     elif isinstance(event, ev.Began):
-        for player in filter(None, (each.player for each in t.entrants.values())):
-            notices.remove(commit, player, _qualified_id(t))
+        index.due(commit, index.BEGUN_JOB, reference, t.seq, t.at)
 
 
 def _qualified_id(t: Tournament) -> str:
@@ -96,6 +95,12 @@ class TournamentEvents(EventKind):
     async def _state(self, code: str) -> Tournament:
         async with self._tournaments.logs.open_by_code(code) as log:
             return await log.latest()
+
+    async def remove_qualified_notices(self, job: str) -> None:
+        """Only its own: another tournament of the same creator may have taken a notice's place."""
+        t = await self._state(split(index.subject(job))[1])
+        players = [each.player for each in t.entrants.values() if each.player]
+        await notices.remove_about(self._node.runtime, players, _qualified_id(t), tournament_link("", t.code))
 
     async def guard(self, code: str) -> Guard:
         async with self._tournaments.logs.open_by_code(code) as log:
