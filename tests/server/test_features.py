@@ -144,8 +144,13 @@ async def test_a_fold_that_is_far_behind_does_not_hold_up_a_new_result(server, c
 
     level, behind = Noting(), Noting()
     level.name = "ratings"  # It shares that cursor, so it is given what the released folds are.
-    server._node.runtime.due.handle("results", lambda _: asyncio.sleep(0))
+    server._node.runtime.due._handlers["results"] = lambda _: asyncio.sleep(0)
     await finish_a_race(club)
     folds.registered += [level, behind]
     await folds.run()
     assert order.index(("ratings", 7)) < order.index(("tally", 6))
+
+
+async def test_a_feature_cannot_take_over_the_job_of_another(server):
+    with pytest.raises(ValueError, match="two features have a job called results"):
+        server._node.runtime.due.handle("results", asyncio.sleep)

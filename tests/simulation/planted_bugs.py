@@ -30,7 +30,7 @@ from freecell_server.runtime import due, outages
 from freecell_server.runtime.cached_log import CachedLog
 from freecell_server.runtime.logs import Logs
 from freecell_server.runtime.machine import encode
-from freecell_server.runtime.writer import Writer
+from freecell_server.runtime.writer import Writer, unavailable
 from freecell_server.store import Append, Commit
 
 
@@ -114,6 +114,13 @@ def swap_the_places_of_a_game(patch):
 
 def never_report_a_game(patch):
     patch(referee, "Report", lambda *_: None)
+
+
+def try_the_job_of_packing_for_ever(patch):
+    def refuse(_):
+        raise unavailable()
+
+    patch(packing, "pack", refuse)
 
 
 def fail_to_read_chat(patch):
@@ -370,6 +377,7 @@ PLANTED = [
     (release_delayed_moves_a_second_early, "nobody_sees_what_they_may_not", "race"),
     (swap_the_places_of_a_game, "brackets_end", "tournament"),
     (never_report_a_game, "brackets_end", "tournament"),
+    (try_the_job_of_packing_for_ever, "every_job_ends", "race"),
     (fail_to_read_chat, "no_exception_is_logged", "race"),
     (fold_results_without_checking_the_log, "ratings_and_histories_follow_the_results", "race"),
     (leave_later_races_as_rated_after_a_ruling, "ratings_and_histories_follow_the_results", "tournament"),

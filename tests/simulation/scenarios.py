@@ -62,9 +62,12 @@ async def _settle(world, may_stay=lambda job: False):
     def is_for_tomorrow(job):
         return job.startswith(("daily", "trial:DAILY-")) and seconds_until(world.store, job) > _HOUR
 
+    def unfinished():
+        return [job for job in world.store.due if not (is_for_tomorrow(job) or may_stay(job))]
+
     def is_settled():
         is_calm = world.loop.now > world.calm_at and all(each.done() for each in world.errands)
-        return is_calm and all(is_for_tomorrow(job) or may_stay(job) for job in world.store.due)
+        return is_calm and not unfinished()
 
     if world.settled_at == math.inf:
         await _until(is_settled, _LONGEST_SECONDS)
@@ -74,6 +77,7 @@ async def _settle(world, may_stay=lambda job: False):
         world.settled_at = world.loop.now
         await asyncio.sleep(0.5)
         await _until(is_settled, _CATCH_UP_SECONDS)  # A job that was running twice has had its last word.
+        world.stuck_jobs = [job for job in unfinished() if seconds_until(world.store, job) < _NEAR_SECONDS]
 
 
 def _is_moderated(world):

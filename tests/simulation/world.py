@@ -43,6 +43,8 @@ class World:
         self.exceptions = []
         self.calm_at = 0.0
         """When the last fault ended."""
+        self.stuck_jobs = []
+        """Those that were still due when the scenario had waited its longest for them."""
         self.settled_at = math.inf
         """When nothing was left to do, and no fault was to come."""
         self.views = []

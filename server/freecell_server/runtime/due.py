@@ -51,6 +51,8 @@ class DueWork:
         writer.on_schedule = self._look_by
 
     def handle(self, kind: str, handler: JobHandler) -> None:
+        if kind in self._handlers:
+            raise ValueError(f"two features have a job called {kind}")
         self._handlers[kind] = handler
 
     def _look_by(self, at: int) -> None:

@@ -22,8 +22,14 @@ def no_exception_is_logged(world, races):
     yield from world.exceptions
 
 
+def every_job_ends(world, races):
+    for job in world.stuck_jobs:
+        yield f"the job {job} is still being tried, long after the last fault"
+
+
 CHECKERS = [
     no_exception_is_logged,
+    every_job_ends,
     moves.no_acknowledged_move_is_lost,
     moves.a_lost_tail_is_mended,
     moves.no_move_is_applied_twice,

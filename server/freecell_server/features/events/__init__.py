@@ -17,7 +17,7 @@ from .stages import Stages
 def install(node: Node) -> None:
     tournaments = TournamentEvents(node)
     events = node.add(Events(node, [tournaments, TrialEvents(node)]))
-    events.handle(index.BEGUN_JOB, tournaments.remove_qualified_notices)
+    events.handle(index.DRAWN_JOB, tournaments.remove_qualified_notices)
     finals = node.add(Finals(node, events))
     Stages(node, events, finals)
     invitations.register(node, events)

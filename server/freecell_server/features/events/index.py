@@ -9,7 +9,7 @@ from freecell_server.store import Commit, Expire, Put, Rank, Schedule, Store, Un
 
 BY_START = "events:by-start"
 """The listed events that have a start."""
-SETTLE_JOB, QUALIFY_JOB, INVITE_JOB, BEGUN_JOB = "settle", "qualify", "invited", "begun"
+SETTLE_JOB, QUALIFY_JOB, INVITE_JOB, DRAWN_JOB = "settle", "qualify", "invited", "drawn"
 
 _CANCELLED_KEPT_MS = 90 * 24 * 3600 * 1000
 _decode = msgspec.msgpack.Decoder(EventSummary).decode

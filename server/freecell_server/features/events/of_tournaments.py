@@ -77,7 +77,7 @@ def _add_effects(commit: Commit, event: ev.Event, t: Tournament) -> None:
         notice = Notice(id=_qualified_id(t), at=t.at, text=text, path=tournament_link("", t.code))
         notices.add(commit, player, notice)
     elif isinstance(event, ev.Began):
-        index.due(commit, index.BEGUN_JOB, reference, t.seq, t.at)
+        index.due(commit, index.DRAWN_JOB, reference, t.seq, t.at)
 
 
 def _qualified_id(t: Tournament) -> str:
