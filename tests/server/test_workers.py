@@ -95,8 +95,10 @@ async def test_closing_waits_for_a_process_whose_work_was_cancelled_over_and_ove
     await workers.run(abs, -1)
     work = asyncio.create_task(workers.run(time.sleep, 3600))
     await asyncio.sleep(0.01)
-    while work.cancel():
+    for _ in range(10):
+        work.cancel()
         await asyncio.sleep(0)
+    assert work.cancelled()
     await workers.close()
     assert asyncio.all_tasks() == before
 
