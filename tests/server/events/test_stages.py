@@ -8,7 +8,6 @@ import pytest
 from freecell_client import TournamentSettings, TrialSettings
 from freecell_protocol import to_server as msg
 from freecell_protocol.moderation import LineRef
-from freecell_server.features.events.finals import Finals
 from freecell_server.features.events.rules import Placing, kept_apart
 from freecell_server.features.events.service import Events
 from freecell_server.features.events.stages import Stages
@@ -215,7 +214,7 @@ async def test_a_list_that_was_made_before_a_withdrawal_brings_nobody_back(club,
     final = await create(club, qualify_from=reference(await held(club, "Ann", "Bob", "Cy")), qualify_top=2)
     await entered(final, "Ann", "Bob")
     events = site.node.get(Events)
-    stale = await Stages(site.node, events, site.node.get(Finals))._wanted(reference(final))
+    stale = await site.node.get(Stages)._wanted(reference(final))
     await withdraw(club, "Ann", final.code)
     await entered(final, "Bob", "Cy")
     await events.kinds["tournament"].qualify(final.code, *stale)

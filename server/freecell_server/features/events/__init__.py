@@ -19,7 +19,7 @@ def install(node: Node) -> None:
     events = node.add(Events(node, [tournaments, TrialEvents(node)]))
     events.handle(index.DRAWN_JOB, tournaments.remove_qualified_notices)
     finals = node.add(Finals(node, events))
-    Stages(node, events, finals)
+    node.add(Stages(node, events, finals))
     invitations.register(node, events)
     socket.register(node, events)
     routes.register(node, events, finals, node.add(Calendar(node)))
