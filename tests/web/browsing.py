@@ -42,6 +42,10 @@ expect.set_options(timeout=PATIENCE_MS)
 
 _BROKEN_OFF = re.compile("ERR_(CONNECTION_(RESET|CLOSED|ABORTED)|SOCKET_NOT_CONNECTED|EMPTY_RESPONSE)")
 """How Chromium words a request that was on its way when a test cut the network, by how far it had come."""
+_KNOW_PLAYER = """if (location.hostname && !sessionStorage.arrived) {
+    sessionStorage.arrived = true;
+    localStorage["freecell.identity"] = %s;
+}"""
 
 
 def zone_at_noon() -> str:
@@ -52,7 +56,6 @@ def zone_at_noon() -> str:
 @asynccontextmanager
 async def chromium() -> AsyncIterator[Browser]:
     flags = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
-    flags.append("--disable-features=PaintHolding")
     path = require("chromium-headless-shell")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=path, args=flags)
@@ -84,13 +87,11 @@ class Visitor:
     @classmethod
     async def arrive(cls, browser: Browser, server_url: str, as_: Client | None = None, **options):
         """`as_` is a player whom the browser already knows. `options` are Playwright's, for the profile."""
-        if as_ is not None:
+        page = await (await browser.new_context(**options)).new_page()
+        if as_ is not None:  # Playwright's `storage_state` would load a page of its own to do this.
             known = json.dumps({"token": as_.token, "name": as_.player.name})
-            stored = [{"name": "freecell.identity", "value": known}]
-            origin = server_url.replace("127.0.0.1", HOST)
-            options["storage_state"] = {"origins": [{"origin": origin, "localStorage": stored}]}
-        context = await browser.new_context(**options)
-        return cls(await context.new_page(), server_url)
+            await page.add_init_script(_KNOW_PLAYER % json.dumps(known))
+        return cls(page, server_url)
 
     def excuse_failed_sockets(self) -> None:
         """Chromium itself logs each WebSocket that cannot connect, and a page has no way to stop it."""

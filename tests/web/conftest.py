@@ -1,4 +1,4 @@
-"""One Chromium for each test module, and a server of its own for each test."""
+"""One Chromium for each worker, and a server of its own for each test."""
 
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
@@ -16,13 +16,13 @@ from tests.support.server_process import ServerProcess
 from tests.web.browsing import LAPTOP, Appoint, Visitor, chromium, zone_at_noon
 
 
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser() -> AsyncIterator[Browser]:
     async with chromium() as running:
         yield running
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def site(request: pytest.FixtureRequest, tmp_path: Path) -> AsyncIterator[Server]:
     """A new server, which must log no exception. `@pytest.mark.config(...)` changes it."""
     marker = request.node.get_closest_marker("config")
@@ -35,7 +35,7 @@ async def site(request: pytest.FixtureRequest, tmp_path: Path) -> AsyncIterator[
     assert not [entry for entry in logged if entry.get("exc_info")]
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def club(site: Server) -> AsyncIterator[Club]:
     async with Club(site.url) as players:
         yield players
@@ -53,7 +53,7 @@ def process(tmp_path: Path) -> Iterator[ServerProcess]:
         yield server
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def visit(browser: Browser, club: Club):
     """Opens a path in a new browser profile, which may already be a player. No console may show an error."""
     visitors: list[Visitor] = []

@@ -10,7 +10,7 @@ from freecell_protocol import to_server
 from tests.support.racing import Club
 from tests.web.browsing import PHONE, Visitor
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 PASSWORD = "four free cells"
 

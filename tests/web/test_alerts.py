@@ -10,7 +10,7 @@ from tests.support.racing import play, solution
 from tests.web.browsing import LAPTOP, PHONE, SHORT_DEAL
 from tests.web.organising import BIRDS, claimed, organised
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 RECORDER = Path(__file__).with_name("recorder.js").read_text()
 TICK, GO, RIVAL, MATCH = [523], [1047], [880, 587], [784, 1047, 784, 1047, 1319]

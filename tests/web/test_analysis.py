@@ -9,7 +9,7 @@ from tests.support import dead_end
 from tests.support.racing import play, solution
 from tests.web.access import problems_of
 
-pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.timeout(300)]
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.timeout(300)]
 
 MARKUP = "<img src=x onerror=alert(1)>"
 THE_MOVE = f"move {dead_end.LOSING_N}, {dead_end.LOSING_WORDS}"

@@ -13,7 +13,7 @@ from tests.support.redis_server import RedisServer
 from tests.support.server_process import ServerProcess
 from tests.web.browsing import PHONE, SHORT_DEAL, Visitor
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def type_moves(visitor: Visitor, first: int, last: int) -> Game:

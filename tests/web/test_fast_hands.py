@@ -11,7 +11,7 @@ from tests.support.network import Relay
 from tests.support.racing import eventually, solution
 from tests.web.browsing import PHONE, PHONE_ON_ITS_SIDE, SHORT_DEAL, Visitor
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 START = Game.new(1)
 TOUCH = {"viewport": PHONE, "has_touch": True}

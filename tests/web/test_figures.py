@@ -9,7 +9,7 @@ from tests.support.racing import eventually, play, solution
 from tests.web.access import problems_of
 from tests.web.browsing import PHONE
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 def figures(visitor):

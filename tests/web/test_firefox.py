@@ -8,7 +8,7 @@ from tests.support.racing import solution
 from tests.web.browsing import LAPTOP, PHONE, SHORT_DEAL
 from tests.web.firefox import Spot, Window, firefox
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 _BOXES = "(...places) => places.map(n => document.querySelectorAll('.pile')[n].getBoundingClientRect())"
 

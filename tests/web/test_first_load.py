@@ -5,7 +5,7 @@ import pytest
 from freecell_protocol.engine import Game
 from tests.web.browsing import SHORT_DEAL
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 LEADERBOARD = "**/pages/leaderboard.js"
 

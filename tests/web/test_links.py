@@ -8,7 +8,7 @@ from freecell_client.links import read_link, read_pairing
 from freecell_protocol.links import private_link
 from tests.support.commands import freecell_server
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_an_identity_goes_from_the_operator_to_a_browser_and_on_to_a_terminal(

@@ -14,12 +14,12 @@ from tests.web.browsing import PHONE, Appoint, Visitor
 from tests.web.moderation_tour import rated_duel
 from tests.web.trying import new_trial
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 OWNER, MODERATOR = "Osprey", "Merlin"
 
 
-@pytest_asyncio.fixture(loop_scope="module", autouse=True)
+@pytest_asyncio.fixture(loop_scope="session", autouse=True)
 async def staff(club: Club, appoint: Appoint) -> None:
     owner, moderator = await club.player(OWNER), await club.player(MODERATOR)
     await appoint(OWNER)

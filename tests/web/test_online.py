@@ -11,7 +11,7 @@ from tests.support.racing import eventually
 from tests.web.browsing import PHONE
 from tests.web.organising import organised
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 MARKUP = "<img src=x onerror=alert(1)>"
 TOUCH = {"viewport": PHONE, "has_touch": True}

@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from freecell_protocol.codec import decode_to_server
 from tests.web.organising import BIRDS, organised
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 # As the real one does, but with no dialog.
 _PRINT = "() => { window.print = () => { dispatchEvent(new Event('beforeprint')) } }"

@@ -8,7 +8,7 @@ from tests.support.racing import eventually, play, solution
 from tests.web.browsing import PHONE, SHORT_DEAL
 from tests.web.tour import races_of
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_two_racers_play_a_deal_by_drags_taps_and_keys_while_a_spectator_watches(visit, club):

@@ -11,7 +11,7 @@ from tests.client.quick_races import start_at_once
 from tests.server.race.table import until_home
 from tests.support.racing import eventually, play, solution
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_a_host_is_offered_only_what_the_server_allows(visit, club):

@@ -10,7 +10,7 @@ from tests.support.racing import eventually, play, solution
 from tests.web.browsing import PHONE, SHORT_DEAL
 from tests.web.trying import new_trial
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_loser_plays_the_deal_out_off_the_record_and_the_rematch_keeps_score(visit, club):

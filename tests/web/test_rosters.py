@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from tests.support.workbooks import workbook
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_a_roster_is_previewed_and_its_columns_and_encoding_can_be_chosen(visit):

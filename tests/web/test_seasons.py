@@ -10,7 +10,7 @@ from freecell_client import SeasonSettings
 from tests.server.events.holding import create, held, reference
 from tests.support.receiver import Receiver
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_an_organiser_makes_a_season_of_a_night_that_repeats(visit, club):

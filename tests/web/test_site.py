@@ -7,7 +7,7 @@ from freecell_protocol.links import private_link
 from tests.web.access import problems_of
 from tests.web.tour import community_tour, tour
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 @pytest.mark.timeout(300)

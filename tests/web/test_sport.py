@@ -13,7 +13,7 @@ from tests.support.racing import eventually, play, solution
 from tests.web.browsing import PHONE, SHORT_DEAL
 from tests.web.tour import races_of
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

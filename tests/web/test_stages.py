@@ -11,7 +11,7 @@ from tests.server.trials.playing import hold
 from tests.web.access import problems_of
 from tests.web.organising import dialog
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def followed(club, visitor):

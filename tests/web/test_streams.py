@@ -11,7 +11,7 @@ from freecell_client import TournamentSettings, solve
 from tests.support.racing import play, solution
 from tests.web.access import problems_of
 
-pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.timeout(300)]
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.timeout(300)]
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

@@ -7,7 +7,7 @@ from freecell_protocol.engine import Game, Move, Rules, can_complete, is_stuck, 
 from tests.support.racing import play, solution
 from tests.web.browsing import PHONE
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 START = Game.new(1)
 

@@ -15,7 +15,7 @@ from tests.web.access import problems_of
 from tests.web.browsing import PHONE
 from tests.web.organising import BIRDS, award, card, claimed, dialog, organised
 
-pytestmark = [pytest.mark.asyncio(loop_scope="module"), pytest.mark.timeout(300)]
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.timeout(300)]
 
 
 async def sheet(visitor, link):

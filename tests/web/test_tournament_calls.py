@@ -11,7 +11,7 @@ from tests.web.access import problems_of
 from tests.web.browsing import LAPTOP, LONG_COLUMN_DEAL, LONG_COLUMN_MOVES, PHONE, PHONE_ON_ITS_SIDE
 from tests.web.organising import BIRDS, claimed, organised
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 def notices(visitor):

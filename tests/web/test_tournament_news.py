@@ -9,7 +9,7 @@ from tests.web.access import problems_of
 from tests.web.browsing import PHONE
 from tests.web.organising import BIRDS, award, claimed, dialog, organised
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def beat(tournament, winner, loser):

@@ -17,7 +17,7 @@ from tests.web.access import problems_of
 from tests.web.browsing import PHONE, SHORT_DEAL
 from tests.web.trying import new_trial, take_try
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 MARKUP = "<img src=x onerror=alert(1)>"
 LINE = solution(SHORT_DEAL)

@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from tests.support.racing import play, solution
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 SMALL_DESKTOP = {"width": 1280, "height": 800}
 NAMES = "Wren", "Rook", "Lark", "Kite"
