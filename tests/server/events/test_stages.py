@@ -24,15 +24,16 @@ from tests.server.events.holding import (
     rule,
     withdraw,
 )
-from tests.server.trials.playing import as_player, close, give_up, hold, refused, win
+from tests.server.trials.playing import as_player, begin, close, counted, finish, give_up, hold, refused, win
 from tests.support.raw import Raw
 
 
 async def test_a_trial_qualifies_its_best_for_a_knockout_and_a_reserve_replaces_whoever_declines(club, site):
     trial = await hold(club)
     final = await create(club, qualify_from=f"trial:{trial.code.lower()}", qualify_top=2)
-    for name in "Wren", "Rook":
-        await win(await as_player(club, name, trial))
+    slower = await begin(rook := await as_player(club, "Rook", trial))  # Two quick wins can tie.
+    await win(await as_player(club, "Wren", trial))
+    await counted(rook, await finish(slower))
     for name in "Lark", "Tern":
         await give_up(await as_player(club, name, trial))
     assert "has not ended" in final.info.notices[0]
