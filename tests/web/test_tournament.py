@@ -10,6 +10,7 @@ from playwright.async_api import expect
 
 from freecell_protocol.draw import seed_hash
 from freecell_protocol.engine import Game, deal, solve
+from freecell_server.features.tournaments.socket import TournamentHandler
 from tests.support.racing import play
 from tests.web.access import problems_of
 from tests.web.browsing import PHONE
@@ -232,13 +233,17 @@ async def test_a_claim_link_makes_a_player_even_if_the_name_is_taken(visit, club
     await expect(late.page.get_by_text("already been used")).to_have_count(0)
 
 
-async def test_slips_before_the_start_are_mended_and_a_late_link_tells_the_truth(visit, club):
+async def test_slips_before_the_start_are_mended_and_a_late_link_tells_the_truth(visit, club, monkeypatch):
     tournament = await organised(club, BIRDS[:3], name="Clbu", no_show=77)
     links = [f"/t/{tournament.code}#claim={claim.key}" for claim in await tournament.claims()]
     rook, swift = await visit(links[0], "Rook", viewport=PHONE), await visit(f"/t/{tournament.code}", "Swift")
+    may_answer = asyncio.Event()  # The answer to the first claim comes after the second link is opened.
+    monkeypatch.setattr(TournamentHandler, "_note_ratings", lambda *_: may_answer.wait())
     await rook.press("Claim your place as Wren")
     await rook.sees("You are registered as Wren")
     await rook.open(links[1])
+    await rook.sees("Checking your link")
+    may_answer.set()
     await rook.press("Switch to Rook")
     await rook.sees("You are registered as Rook")
 

@@ -44,7 +44,7 @@ export function claimLink(t, changed) {
     if (!key || t.isOver) return NO_LINK;
     const entrant = entrantOf(key);
     if (entrant && entrant === t.me) {
-      forget();
+      claimKeys.set(t.code, null);
       return NO_LINK;
     }
     const holder = entrant ? (entrant.player ?? "nobody") : "gone";
@@ -68,6 +68,10 @@ export function claimLink(t, changed) {
     changed();
   }
 
-  const forget = () => claimKeys.set(t.code, null);
+  /** Not a link that has been opened since, while an answer was on its way. */
+  function forget() {
+    if (claimKeys.get(t.code) === check.key) claimKeys.set(t.code, null);
+  }
+
   return { state, claim, forget };
 }
