@@ -80,9 +80,10 @@ class ServerProcess:
         self._end(signal.SIGKILL)
 
     def children(self) -> list[int]:
-        """The ids of its worker processes."""
+        """The ids of its workers. Not of one that is only forked yet, since the server waits for that."""
         pid = self.process.pid
-        return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+        forked = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return [int(each) for each in forked if b"worker_main" in Path(f"/proc/{each}/cmdline").read_bytes()]
 
     def memory_mib(self, *, peak: bool = False) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
