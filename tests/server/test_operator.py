@@ -67,6 +67,21 @@ async def test_a_new_link_signs_in_and_the_lost_token_does_not(club, operate):
         await Client(club.url, token=lost.token).connect()
 
 
+async def test_a_race_is_voided_with_no_server_running(club, operate):
+    wren, rook = await club.race("Wren", "Rook")
+    await play(wren, solution())
+    await rook.forfeit()
+    await wren.finished()
+    club.server.kill()
+    assert (await operate("void-race", wren.code)).out.startswith(f"Race {wren.code} is void")
+    club.server.start()
+
+    async def is_void():
+        return (await club.clients["Rook"].race(wren.code)).ruling == "voided"
+
+    await eventually(is_void)
+
+
 async def test_erasing_leaves_no_name_words_history_or_best_time(club, operate):
     wren, rook = await club.race("Wren", "Rook")
     await wren.say("my address is")

@@ -13,8 +13,10 @@ from freecell_server.cli.commands import run_on
 from freecell_server.features.players.service import Players
 from freecell_server.features.results import entries
 from freecell_server.features.results.folds import Folds
+from freecell_server.features.results.voids import Voids
 from freecell_server.features.rooms.rules.standings import unrated
-from freecell_server.store import Commit
+from freecell_server.features.rooms.service import Rooms
+from freecell_server.store import Commit, Delete
 from tests.server.community.staff import RATED, comes_to, notices, rated_race
 from tests.server.race.table import Table
 from tests.server.test_tournaments import evening, start_game
@@ -237,3 +239,20 @@ async def test_an_honest_players_points_are_soon_released_and_a_regulars_farm_is
     assert [name for name in CLUB if board[name].held_back] == ["Swift"]
     assert board["Swift"].rating > max(board[name].rating for name in CLUB[:4])
     assert board["Swift"].rank > 1
+
+
+async def test_a_race_that_only_a_node_remembers_cannot_be_voided(server, club, staff):
+    """The store has lost it. A tournament would open it again under the same code, and that would be void."""
+    code, runtime = await rated_race(club, "Cheat", "Wren"), server._node.runtime
+    async with server._node.get(Rooms).logs.open(code) as room:
+        await runtime.writer.commit(Commit([Delete(room.key)]))
+        await refused(staff.act(msg.VoidRace, code), "unavailable")
+    assert await server._node.get(Voids).of(code) == {}
+
+
+async def test_a_race_that_was_packed_while_a_node_held_it_can_be_voided(server, club, staff):
+    code, runtime = await rated_race(club, "Cheat", "Wren"), server._node.runtime
+    async with server._node.get(Rooms).logs.open(code) as room:
+        await runtime.due.do_now(f"pack:{code}")
+        assert len(await runtime.store.read_log(room.key)) == 1
+        await staff.act(msg.VoidRace, code)

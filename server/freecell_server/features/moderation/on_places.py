@@ -8,6 +8,7 @@ from freecell_server.features.chat import service as chat
 from freecell_server.features.results.entries import WHOLE_RACE
 from freecell_server.features.results.voids import Voids
 from freecell_server.features.rooms.rules.state import Race
+from freecell_server.runtime.writer import unavailable
 from freecell_server.store import Commit
 
 from . import places
@@ -59,6 +60,7 @@ async def unlist_or_call_off(m: Moderators, act: Act, request: msg.Unlist | msg.
 async def void_race(m: Moderators, act: Act, request: msg.VoidRace) -> None:
     async with places.opened(m.node, "room", request.code) as room:
         race: Race = room.state
+        guard = room.guard
     if race.phase != "finished":
         raise Refusal(ErrorCode.WRONG_PHASE, "only a finished race can be voided")
     if WHOLE_RACE in (await m.node.get(Voids).of(race.code)).values():
@@ -66,7 +68,11 @@ async def void_race(m: Moderators, act: Act, request: msg.VoidRace) -> None:
     racers = tuple(each.player for each in race.racers.values() if each.is_player)
     act = replace(act, verb=f"voided race {race.code}", affected=racers, place=("room", race.code))
     told = f"voided race {race.code}, so your rating and records are as if it had not happened"
-    await m.node.runtime.writer.commit(await m.record(act, told))
+    commit = await m.record(act, told)
+    commit.heads |= guard  # A race whose end is lost is run again under its code, and that run is not void.
+    if not await m.node.runtime.writer.commit(commit):
+        room.wake()
+        raise unavailable()
 
 
 async def void_player(m: Moderators, act: Act, request: msg.VoidPlayer) -> None:
