@@ -113,6 +113,8 @@ def _appends(batch):
 def clock_step(world, random):
     most = random.choice([1500, 60_000, 3_600_000])
     world.clock_steps.append((world.loop.now, random.randint(-most, most)))
+    if not _awake(world):
+        world.steps_while_frozen.append(world.loop.now)
     return 0
 
 

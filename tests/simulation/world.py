@@ -35,6 +35,8 @@ class World:
         self.fastest_pace_ms = self.dice("pace").choice(_PACES_MS)
         self.clock_steps = []
         """When the store's clock jumped, and by how many milliseconds."""
+        self.steps_while_frozen = []
+        """When it did so with no node awake."""
         self.nodes = []
         self.lives = []
         """When each node began to serve, and when it was stopped or killed."""

@@ -172,10 +172,11 @@ def _gave_up(world, transcript):
 
 
 def _is_seen(world, step_at):
-    """A node lived to note the step, no new one took the clock as it found it, and the note was kept."""
+    """A node was awake and lived to note it, no new one took the clock as found, and the note was kept."""
     until = step_at + _SECONDS_TO_SEE
     return (
-        any(born < step_at and until < died for born, died in world.lives)
+        step_at not in world.steps_while_frozen
+        and any(born < step_at and until < died for born, died in world.lives)
         and not any(step_at < born < until for born, _ in world.lives)
         and not any(step_at < batch.at < until and batch.lost_at < math.inf for batch in world.store.journal)
     )
