@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import uuid
@@ -18,8 +19,10 @@ _SHARE_OF_THE_RUN = {"web": 0.6, "simulation": 0.6, "bench": 0.6, "deploy": 0.5}
 
 
 def pytest_configure() -> None:
-    """A shell ignores SIGINT for what it starts in the background, and our commands would inherit that."""
+    # A shell ignores SIGINT for what it starts in the background, and our commands would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # At its usual pace the collector takes a quarter of a worker's time.
+    gc.set_threshold(50_000, 10, 10)
 
 
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:

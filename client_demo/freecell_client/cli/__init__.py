@@ -1,5 +1,6 @@
 """The `freecell-race` command."""
 
+import gc
 import io
 import os
 import sys
@@ -61,6 +62,7 @@ app.add_typer(trial.app, name="trial")
 
 def main() -> None:
     """Run the command line. Typer itself ends quietly on Ctrl-C and on a closed pipe."""
+    gc.freeze()  # What is imported stays to the end, and each full pass, as at the exit, would walk it.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Names outgrow many a terminal's encoding.
     try:

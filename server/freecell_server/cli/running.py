@@ -25,6 +25,7 @@ from .options import read_options
 
 
 def main() -> None:
+    gc.freeze()  # What is imported stays to the end, and each full pass, as at the exit, would walk it.
     config, words = read_options(sys.argv[1:])
     configure_logging(config)
     _allow_many_connections()
