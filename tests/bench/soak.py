@@ -92,7 +92,7 @@ def main(
         PARTS | {"noise": partial(noise, troubles=trouble), "kills": partial(kills, count=count)},
     )
     for name in parts or PARTS:
-        with RedisServer() as redis:
+        with RedisServer("--appendfsync", "everysec") as redis:
             seconds = PART_SECONDS + SECONDS_A_KILL * count * (name == "kills")
             figures = asyncio.run(asyncio.wait_for(runs[name](redis, scale), seconds))
         print(json.dumps({"part": name} | figures), flush=True)

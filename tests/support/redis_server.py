@@ -118,7 +118,8 @@ class RedisServer:
         shutil.rmtree(self.directory, ignore_errors=True)
 
     def _settings(self) -> list[str]:
-        return ["--appendonly", "yes", "--save", ""]
+        """With `everysec`, Redis holds writes back while the disk is slow, and a kill would lose them."""
+        return ["--appendonly", "yes", "--appendfsync", "no", "--save", ""]
 
     def _spawn(self, log: Path) -> subprocess.Popen[bytes]:
         command = [self._program, *self._settings(), "--bind", "127.0.0.1", "--dir", str(self.directory)]
