@@ -13,6 +13,12 @@ from tests.support.redis_server import free_port
 CLIENT_DEMO = Path(__file__).parents[2] / "client_demo"
 
 
+@pytest.fixture
+def store_options(tmp_path):
+    """A client cannot tell the stores apart, so one is enough."""
+    return {"redis_url": None, "data_dir": tmp_path / "data", "prefix": "test:"}
+
+
 async def test_bots_can_race_again_and_again_on_one_server(club):
     for _ in range(2):
         ran = await freecell_race("bots", "--url", club.url, "--count", 3, "--deal", 7, "--pace", 0, "--json")
@@ -65,14 +71,12 @@ async def test_bots_that_do_not_all_fit_give_their_seats_back(club):
     await wren.until(lambda: len(wren.racers) == 1)
 
 
-@pytest.mark.parametrize("store_options", ["embedded"], indirect=True)
 async def test_bots_give_up_a_deal_that_cannot_be_won(club):
     ran = await freecell_race("bots", "--url", club.url, "--count", 2, "--deal", 11982, "--json")
     assert "cannot be won" in ran.err
     assert [racer["status"] for racer in ran.objects[-1]["standings"]] == ["unfinished", "forfeited"]
 
 
-@pytest.mark.parametrize("store_options", ["embedded"], indirect=True)
 async def test_a_wrong_address_or_code_gets_one_line(club):
     for arguments, said in [
         (["--url", f"127.0.0.1:{free_port()}"], "is the server running?"),

@@ -106,6 +106,7 @@ async def test_erasing_leaves_no_name_words_history_or_best_time(club, operate):
         await reader.player_page("Wren")
 
 
+@pytest.mark.parametrize("store_options", ["embedded"], indirect=True)
 async def test_a_mistyped_command_is_one_line(club, operate):
     for words, status in [
         (["ban", "Nobody"], 1),

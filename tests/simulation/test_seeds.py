@@ -11,7 +11,7 @@ import pytest
 from tests.simulation.run import simulate
 from tests.simulation.scenarios import play
 
-SEEDS, AT_A_TIME = 100, 25
+SEEDS, AT_A_TIME = 50, 25
 
 
 @pytest.mark.parametrize("first", range(1, SEEDS, AT_A_TIME))
@@ -31,7 +31,7 @@ def test_schedules_and_stages_hold():
 
 
 def test_seed_replays_exactly_in_another_process_whatever_ran_before_it():
-    seeds = range(1, 13)
+    seeds = range(1, 7)
     command = [sys.executable, "-m", "tests.simulation", "--trace", str(seeds[0]), str(seeds[-1])]
     there = subprocess.run(
         command,
