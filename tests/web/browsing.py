@@ -42,6 +42,8 @@ expect.set_options(timeout=PATIENCE_MS)
 
 _BROKEN_OFF = re.compile("ERR_(CONNECTION_(RESET|CLOSED|ABORTED)|SOCKET_NOT_CONNECTED|EMPTY_RESPONSE)")
 """How Chromium words a request that was on its way when a test cut the network, by how far it had come."""
+_OUTAGE = re.compile("WebSocket connection to|Failed to load resource: (net::ERR_|.* status of 503 )")
+"""Chromium itself logs each socket and read that fails, and a page has no way to stop it."""
 _KNOW_PLAYER = """if (location.hostname && !sessionStorage.arrived) {
     sessionStorage.arrived = true;
     localStorage["freecell.identity"] = %s;
@@ -93,9 +95,9 @@ class Visitor:
             await page.add_init_script(_KNOW_PLAYER % json.dumps(known))
         return cls(page, server_url)
 
-    def excuse_failed_sockets(self) -> None:
-        """Chromium itself logs each WebSocket that cannot connect, and a page has no way to stop it."""
-        self.errors[:] = [error for error in self.errors if not error.startswith("WebSocket connection to")]
+    def excuse_outage(self) -> None:
+        """For a test that broke the network, the server or its store. What a page throws still counts."""
+        self.errors[:] = [error for error in self.errors if not _OUTAGE.match(error)]
 
     async def open(self, path: str) -> None:
         await self.page.goto(self.url + path)

@@ -47,6 +47,7 @@ async def test_moves_made_offline_are_sent_on_return_and_missed_ones_arrive(visi
         await expect(visitor.page.locator(".connection")).to_have_attribute("data-state", "online")
         await expect(visitor.page.locator(".side .standings .won")).to_be_visible()
         await visitor.page.close()
+    visitor.excuse_outage()
 
 
 async def test_unconfirmed_moves_survive_a_reload(visit, club):
@@ -60,7 +61,7 @@ async def test_unconfirmed_moves_survive_a_reload(visit, club):
         await visitor.sees_board(game.board)
         await eventually(lambda: heron.racers[wren.seat].moves == 5)
         await visitor.page.close()
-    visitor.excuse_failed_sockets()
+    visitor.excuse_outage()
 
 
 async def test_silent_connection_is_replaced_and_a_resent_move_counts_once(visit, club):
@@ -76,7 +77,7 @@ async def test_silent_connection_is_replaced_and_a_resent_move_counts_once(visit
         await eventually(lambda: heron.racers[wren.seat].moves == 4)
         await expect(visitor.page.locator(".connection")).to_have_attribute("data-state", "online")
         await visitor.page.close()
-    visitor.excuse_failed_sockets()
+    visitor.excuse_outage()
 
 
 async def test_race_goes_on_through_a_restart_of_the_server(visit, club, process):
@@ -96,7 +97,7 @@ async def test_race_goes_on_through_a_restart_of_the_server(visit, club, process
     await eventually(lambda: heron.racers[wren.seat].moves == 6)
     await expect(visitor.page.locator(".connection")).to_have_attribute("data-state", "online")
     await visitor.page.close()
-    visitor.excuse_failed_sockets()
+    visitor.excuse_outage()
 
 
 async def test_player_is_told_when_the_server_cannot_save_and_loses_nothing(visit, club, tmp_path):
@@ -112,6 +113,7 @@ async def test_player_is_told_when_the_server_cannot_save_and_loses_nothing(visi
         await eventually(lambda: heron.racers[wren.seat].moves == 6)
         await expect(visitor.page.locator(".connection")).to_have_attribute("data-state", "online")
         await visitor.page.close()
+    visitor.excuse_outage()
 
 
 async def test_second_tab_takes_the_seat_and_the_first_waits_to_be_asked(visit, club):
@@ -173,7 +175,7 @@ async def test_win_made_offline_after_the_end_is_explained(visit, club):
         await visitor.sees("Heron wins")
         await expect(visitor.page.locator(".review")).to_have_count(0)
         await visitor.page.close()
-    visitor.excuse_failed_sockets()
+    visitor.excuse_outage()
 
 
 async def test_replaced_device_is_not_told_that_its_unsent_moves_are_safe(visit, club):
@@ -188,4 +190,4 @@ async def test_replaced_device_is_not_told_that_its_unsent_moves_are_safe(visit,
         await visitor.sees("had not confirmed 2 moves made here")
         await expect(visitor.page.get_by_text("Your moves are safe")).to_be_hidden()
         await visitor.page.close()
-    visitor.excuse_failed_sockets()
+    visitor.excuse_outage()

@@ -131,7 +131,7 @@ async def test_quick_taps_wait_for_neither_the_cards_nor_the_network(visit, club
         network.restore()
         await eventually(lambda: heron.racers[wren.seat].moves == 6)
         await visitor.page.close()
-    visitor.excuse_failed_sockets()
+    visitor.excuse_outage()
 
 
 async def test_redo_and_the_finder_by_key_and_mouse(visit, club):

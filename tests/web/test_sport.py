@@ -133,7 +133,7 @@ async def test_someone_alone_in_the_queue_is_offered_a_bot_and_a_ghost(visit, cl
         network.restore()
         await lark.sees("Race the bot")
         await lark.page.close()
-    lark.excuse_failed_sockets()
+    lark.excuse_outage()
 
 
 async def test_a_room_is_made_rated_with_one_tick_and_its_racing_host_cannot_close_it(visit, club):
