@@ -4,6 +4,12 @@ from tests.support.time_travel import Site
 
 
 @pytest.fixture
+def store_options(tmp_path):
+    """A client cannot tell the stores apart, so one is enough."""
+    return {"redis_url": None, "data_dir": tmp_path / "data", "prefix": "test:"}
+
+
+@pytest.fixture
 async def site(config, monkeypatch):
     """A server whose clock can be put forward."""
     async with Site(config, monkeypatch) as running:

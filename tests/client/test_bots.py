@@ -4,19 +4,11 @@ import json
 import sys
 from pathlib import Path
 
-import pytest
-
 from tests.support.commands import BIN, finish, freecell_race, start
 from tests.support.racing import play, solution
 from tests.support.redis_server import free_port
 
 CLIENT_DEMO = Path(__file__).parents[2] / "client_demo"
-
-
-@pytest.fixture
-def store_options(tmp_path):
-    """A client cannot tell the stores apart, so one is enough."""
-    return {"redis_url": None, "data_dir": tmp_path / "data", "prefix": "test:"}
 
 
 async def test_bots_can_race_again_and_again_on_one_server(club):

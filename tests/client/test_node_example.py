@@ -1,18 +1,10 @@
 from pathlib import Path
 
-import pytest
-
 from freecell_client import Settings
 from tests.support.commands import finish, start
 from tests.support.programs import require, require_packages
 
 CLIENT = Path(__file__).parents[2] / "client_demo"
-
-
-@pytest.fixture
-def store_options(tmp_path):
-    """The example cannot tell the stores apart, so one is enough."""
-    return {"redis_url": None, "data_dir": tmp_path / "data", "prefix": "test:"}
 
 
 async def example(club, **settings):

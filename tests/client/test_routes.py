@@ -11,13 +11,11 @@ import pytest
 from freecell_client import Client, Refusal, Unreachable
 from tests.support.redis_server import free_port
 
-pytestmark = pytest.mark.parametrize("store_options", ["embedded"], indirect=True)
-
 SITE = "http://race.test:8765"
 
 
 @pytest.fixture(autouse=True)
-def only_loopback(monkeypatch, store_options):
+def only_loopback(monkeypatch):
     """race.test is this machine under a name that proxies apply to, and no other name is known."""
     look_up = socket.getaddrinfo
 

@@ -8,8 +8,6 @@ from freecell_client import Cancelled, Client, Refusal, TournamentSettings, Unre
 from freecell_client.sdk import keyring
 from freecell_client.sdk.address import Address
 
-on_one_store = pytest.mark.parametrize("store_options", ["embedded"], indirect=True)
-
 
 @pytest.fixture
 async def portal():
@@ -24,7 +22,6 @@ async def portal():
         yield f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
 
 
-@on_one_store
 async def test_a_sign_in_page_is_unreachable_and_the_next_node_is_tried(portal, server):
     for read in Client(portal).race, Client(portal).moves:
         with pytest.raises(Unreachable, match="is not answering as a FreeCell Race server"):
@@ -32,7 +29,6 @@ async def test_a_sign_in_page_is_unreachable_and_the_next_node_is_tried(portal, 
     assert (await Client([portal, server.url], spread=False).leaderboard()).total == 0
 
 
-@on_one_store
 async def test_a_wrong_argument_is_refused_in_plain_words(club):
     [room] = await club.room("best")
     client = club.clients["best"]
@@ -47,7 +43,6 @@ async def test_a_wrong_argument_is_refused_in_plain_words(club):
                 await request
 
 
-@on_one_store
 async def test_a_spectator_who_sits_while_waiting_is_told_of_a_cancellation(club):
     [host] = await club.room("Wren")
     room = await (await club.player("Rook")).watch(host.code)
@@ -80,7 +75,6 @@ def test_a_token_is_kept_on_a_disk_that_has_no_links(monkeypatch):
     assert keyring.token_for(addresses, "Wren") == keyring.token_for(addresses, "Wren")
 
 
-@on_one_store
 async def test_bytes_that_are_not_text_are_refused_wherever_they_are_given(club):
     [room] = await club.room("Wren")
     for given in {"name": "\udcff"}, {"token": "\udcff"}:

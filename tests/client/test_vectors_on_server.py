@@ -1,13 +1,10 @@
 """The vectors that foretell the server's answers, against the server itself."""
 
 import msgspec
-import pytest
 
 from freecell_client import Refusal, Settings
 from tests.client.test_vectors import DEFAULTS, cases, filled
 from tests.support.racing import play, solution
-
-pytestmark = pytest.mark.parametrize("store_options", ["embedded"], indirect=True)
 
 NAMES = ["Wren", "Rook", "Lark"]
 

@@ -1,13 +1,6 @@
-import uuid
 from multiprocessing import resource_tracker
 
 import pytest
-
-
-@pytest.fixture
-def store_options(tmp_path):
-    """The screens cannot tell the stores apart, so one is enough."""
-    return {"redis_url": None, "data_dir": tmp_path / "data", "prefix": f"test-{uuid.uuid4().hex[:12]}:"}
 
 
 @pytest.fixture(autouse=True, scope="session")
