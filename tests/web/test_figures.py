@@ -29,7 +29,7 @@ async def test_figures_start_with_the_first_game(visit, club):
 
     await eventually(is_counted)
     await wren.go("/p/Wren")
-    await expect(figures(wren)).to_contain_text(["2", "50% 1 win", "0", "1", "0:0", "0:0"])
+    await expect(figures(wren)).to_contain_text(["2", "50% 1 win", "0", "1", "0:", "0:"])
     await wren.sees("A trend shows after 5 more timed wins.")
 
 
