@@ -2,6 +2,17 @@ import js from "@eslint/js";
 import globals from "globals";
 
 const MARKUP = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
+/** What the server cannot join into a bundle. */
+const NOT_JOINED = [
+  "ImportDeclaration[specifiers.length=0], ImportDefaultSpecifier, ImportNamespaceSpecifier",
+  "ExportDefaultDeclaration, ExportAllDeclaration, ExportNamedDeclaration[declaration=null]",
+  "ExportNamedDeclaration > VariableDeclaration:matches([kind!='const'], [declarations.length>1])",
+  "ExportNamedDeclaration > VariableDeclaration > VariableDeclarator[id.type!='Identifier']",
+  "MetaProperty[meta.name='import'], AwaitExpression:not(:function *)",
+].map((selector) => ({
+  selector,
+  message: "Use `import { name }`, and `export` before one function, class or const. See architecture.md.",
+}));
 const LAYERS = "engine net state ui,table,alerts moderation,account analysis room events tournament,trial online streams pages"
   .split(" ")
   .map((folders) => folders.split(","));
@@ -27,6 +38,11 @@ export default [
       "prefer-const": ["error", { destructuring: "all" }],
       "no-restricted-properties": ["error", ...MARKUP.map((property) => ({ property }))],
     },
+  },
+  {
+    files: ["freecell_client/web/**"],
+    ignores: ["freecell_client/web/registry.js"],
+    rules: { "no-restricted-syntax": ["error", ...NOT_JOINED] },
   },
   ...LAYERS.slice(0, -1).flatMap((folders, i) =>
     folders.map((folder) => layer(folder, ...LAYERS.slice(i + 1).flat())),

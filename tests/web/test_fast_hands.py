@@ -17,7 +17,7 @@ START = Game.new(1)
 TOUCH = {"viewport": PHONE, "has_touch": True}
 _OBVIOUS = """async ([board, place, cards]) => {
     const app = document.querySelector("script[type=module]").src;
-    const { obviousMove } = await import(new URL("engine/intent.js", app));
+    const { obviousMove } = await import(new URL("../engine/intent.js", app));
     return obviousMove(board, { place, cards }, "doubling");
 }"""
 

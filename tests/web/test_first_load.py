@@ -1,20 +1,25 @@
 """Each screen's code comes when it is needed, and a failure to fetch it is never a dead end."""
 
+from pathlib import Path
+
 import pytest
 
+import freecell_client
 from freecell_protocol.engine import Game
+from freecell_server.features.site.bundles import Bundles
 from tests.web.browsing import SHORT_DEAL
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
+WEB = Path(freecell_client.__file__).parent / "web"
 LEADERBOARD = "**/pages/leaderboard.js"
 
 
-async def test_quick_race_works_within_40_requests(visit):
+async def test_quick_race_works_within_6_requests(visit):
     visitor, allowed = await visit(None), []
 
     async def ration(route):
-        if len(allowed) < 40:
+        if len(allowed) < 6:
             allowed.append(route.request.url)
             await route.continue_()
 
@@ -23,7 +28,6 @@ async def test_quick_race_works_within_40_requests(visit):
     await visitor.page.get_by_label("Your name").fill("Wren")
     await visitor.press("Quick race")
     await visitor.page.wait_for_url("**/quick", wait_until="commit")
-    assert not [url for url in allowed if url.endswith("auto_join.js")]
 
 
 async def test_a_page_that_did_not_load_is_tried_again_without_a_reload(visit):
@@ -50,12 +54,32 @@ async def test_a_first_page_whose_module_was_lost_is_tried_again(visit):
 
 async def test_after_an_upgrade_a_reload_is_offered_and_new_code_is_not_mixed_with_old(visit):
     visitor = await visit("/rules")
-    older = f"{visitor.url}/static/@older/pages/leaderboard.js"
+    older = f"{visitor.url}/static/@older/bundles/pages/leaderboard.js"
     await visitor.page.route(LEADERBOARD, lambda route: route.continue_(url=older), times=1)
     await visitor.follow("Leaderboard")
     await visitor.sees("There is a new version")
     await visitor.press("Reload")
     await visitor.page.get_by_role("heading", name="Leaderboard").wait_for()
+
+
+async def test_each_module_exports_from_its_bundle_what_it_does_by_itself(visit):
+    """The browser's own reading of the source is the measure. A function is compared by its text."""
+    visitor = await visit("/rules")
+    sources = {path.relative_to(WEB).as_posix(): path.read_text() for path in WEB.rglob("*.js")}
+    names = sorted(sources.keys() - {"app.js", "registry.js"})
+    joined, alone = await visitor.page.evaluate(
+        r"""async ([bundles, names]) => {
+            const root = new URL("..", document.querySelector("script").src);
+            const load = (paths) => Promise.all(paths.map((path) => import(new URL(path, root))));
+            const [{ run }] = await load(["registry.js", ...bundles]);
+            const text = (value) => typeof value !== "function" ? typeof value
+                : String(value).replace(/\/\*\*.*?\*\/|\s/gs, "");
+            const read = (exports) => Object.keys(exports).sort().map((key) => [key, text(exports[key])]);
+            return [names.map(run).map(read), (await load(names)).map(read)];
+        }""",
+        [list(Bundles(sources).texts()), names],
+    )
+    assert dict(zip(names, joined, strict=True)) == dict(zip(names, alone, strict=True))
 
 
 async def test_chromium_may_read_the_manifest_and_finds_no_fault_in_it(visit):
@@ -67,9 +91,13 @@ async def test_chromium_may_read_the_manifest_and_finds_no_fault_in_it(visit):
 
 async def test_once_a_lobby_has_shown_its_race_and_results_need_no_more_files(visit, club):
     [wren] = await club.room("Wren", deal=SHORT_DEAL)
-    visitor = await visit(None, "Rook")
-    async with visitor.page.expect_request("**/room/play-out.js"):  # The last to be loaded ahead.
-        await visitor.open(f"/r/{wren.code}")
+    visitor = await visit(f"/r/{wren.code}", "Rook")
+    registry = await visitor.page.evaluate_handle(
+        'import(new URL("../registry.js", document.querySelector("script").src))'
+    )
+    await visitor.page.wait_for_function(  # The results are the last to need a bundle.
+        '({ run }) => { try { return run("room/results.js") } catch { return false } }', arg=registry
+    )
     await visitor.page.route("**/static/**/*.js", lambda route: route.abort())
     await wren.start()
     await visitor.sees_board(Game.new(SHORT_DEAL).board)

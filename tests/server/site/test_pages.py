@@ -4,7 +4,10 @@ import json
 import re
 import shutil
 import struct
+from graphlib import TopologicalSorter
 from pathlib import Path
+
+import pytest
 
 import freecell_client
 from freecell_server.features.site.files import WebFiles
@@ -20,33 +23,23 @@ async def linked(server, path, kind):
     return re.findall(rf'<link rel="{kind}" href="([^"]+)"', html)
 
 
-async def preloads(server, path):
-    return {href.split("/", 3)[3] for href in await linked(server, path, "modulepreload")}
-
-
-def test_imports_are_read_in_each_form_and_those_of_types_or_for_later_are_not():
+def test_imports_are_read_and_those_of_types_are_not():
     source = """
 import { a } from "./a.js";
 import {
   b,
   c as d,
 } from "../b.js";
-import * as e from "../other/e.js";
-import "./f.js";
-export { g } from "./g.js";
 /** @import { H } from "./h.js" */
-export const later = () => import("./i.js");
 export const word = "./j.js";
 """
-    imports = static_imports({"ui/x.js": source, "b.js": 'import { x } from "./ui/x.js";'})
-    assert imports["ui/x.js"] == ["ui/a.js", "b.js", "other/e.js", "ui/f.js", "ui/g.js"]
-    assert needed_by(imports, "b.js") == ["b.js", "ui/x.js", "ui/a.js", "other/e.js", "ui/f.js", "ui/g.js"]
+    imports = static_imports({"ui/x.js": source, "b.js": 'import { x } from "./ui/x.js";\n'})
+    assert imports["ui/x.js"] == ["ui/a.js", "b.js"]
+    assert needed_by(imports, "b.js") == ["b.js", "ui/x.js", "ui/a.js"]
 
 
-def test_no_import_statement_of_the_client_is_missed():
-    for name, imported in static_imports(SOURCES).items():
-        assert len(imported) == len(re.findall(r'^(?:import|[ie}].* from) "', SOURCES[name], re.M))
-        assert set(imported) <= set(SOURCES), name
+def test_each_import_names_a_module_and_none_leads_round_in_a_circle():
+    assert set(TopologicalSorter(static_imports(SOURCES)).static_order()) == set(SOURCES)
 
 
 def test_each_module_that_is_loaded_by_name_is_there_and_each_route_names_a_function_of_its_module():
@@ -58,19 +51,28 @@ def test_each_module_that_is_loaded_by_name_is_there_and_each_route_names_a_func
         assert re.search(rf"^export (async )?function {function}\(", SOURCES[module], re.M)
 
 
-async def test_a_page_preloads_its_own_modules_and_no_other_pages(server):
+async def test_a_page_preloads_all_that_it_needs_and_no_other_page(server):
     for path, *modules in [
         ("/", "pages/home.js"),
         ("/r/K7QX4M/", "pages/room.js", "pages/room-stages.js", "alerts/room.js"),
         ("/t/new", "pages/new-tournament.js"),
         ("/t/X", "pages/tournament.js"),
+        ("/rules/of/nothing",),
     ]:
-        assert await preloads(server, path) == set(needed_by(static_imports(SOURCES), "app.js", *modules))
-    assert not [name for name in await preloads(server, "/rules/of/nothing") if name.startswith("pages/")]
+        scripts = [(await http(server.url, href))[2] for href in await linked(server, path, "modulepreload")]
+        sent = re.findall(r'^define\("([^"]+)"', b"".join(scripts).decode(), re.M)
+        needed = set(needed_by(static_imports(SOURCES), "app.js", *modules)) - {"registry.js"}
+        assert len(sent) == len(set(sent))
+        assert needed <= set(sent)
+        assert not [name for name in set(sent) - needed if name.startswith("pages/")]
 
 
-async def test_a_lobby_needs_at_most_thirteen_rounds_of_six_modules(server):
-    assert len(await preloads(server, "/r/K7QX4M")) <= 78
+@pytest.mark.parametrize(("path", "files", "kilobytes"), [("/", 3, 30), ("/r/K7QX4M", 12, 100)])
+async def test_the_scripts_of_a_first_visit_are_few_and_small(server, path, files, kilobytes):
+    hrefs = await linked(server, path, "modulepreload")
+    sizes = [len((await http(server.url, href, Accept_Encoding="gzip"))[2]) for href in hrefs]
+    assert len(sizes) <= files
+    assert sum(sizes) <= kilobytes * 1000
 
 
 async def test_every_stylesheet_comes_in_one_file_in_the_order_of_the_list(server):
@@ -98,6 +100,13 @@ def test_the_edition_changes_with_any_files_content_and_with_nothing_else(tmp_pa
     assert WebFiles(copy)._edition == edition
     (copy / "styles/base.css").write_text("")
     assert WebFiles(copy)._edition != edition
+
+
+def test_a_checkout_with_windows_line_ends_gives_the_same_bundles(tmp_path):
+    copy = shutil.copytree(WEB, tmp_path / "web")
+    for path in copy.rglob("*.js"):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert WebFiles(copy)._files["bundles/app.js"] == WebFiles(WEB)._files["bundles/app.js"]
 
 
 async def test_the_manifest_has_a_lasting_address_and_icons_of_the_sizes_that_it_states(server):

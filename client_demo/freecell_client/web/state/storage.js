@@ -29,9 +29,13 @@ function kept(storage) {
   return { load, save };
 }
 
-export const { load, save } = kept(() => localStorage);
+const local = kept(() => localStorage);
+export const load = local.load;
+export const save = local.save;
 /** For one tab, through a reload. */
-export const { load: loadForTab, save: saveForTab } = kept(() => sessionStorage);
+const session = kept(() => sessionStorage);
+export const loadForTab = session.load;
+export const saveForTab = session.save;
 
 /** Values by name, of which only the `most` newest are kept. @template T */
 export class StoredMap {

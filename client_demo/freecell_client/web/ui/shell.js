@@ -1,5 +1,6 @@
 /** What surrounds every page: the header, and the place for notices. */
 
+import { ROOT } from "../registry.js";
 import { communityEvents, communityName, PRODUCT_NAME } from "../state/community.js";
 import { identity, identityEvents } from "../state/identity.js";
 import { followMe, isModerator, knownMe } from "../state/me.js";
@@ -83,7 +84,7 @@ export function drawShell(sections) {
   // The page's connections still speak for the player who has gone.
   identityEvents.addEventListener("leave", () => reopen());
   const logo = h("img", {
-    src: new URL("../icon.svg", import.meta.url).href,
+    src: new URL("icon.svg", ROOT).href,
     alt: "",
     width: 30,
     height: 30,

@@ -1,25 +1,25 @@
 """The web client's files, which come as package data.
 
 A page asks for them under /static/@EDITION/, where EDITION is a hash of them all. A browser may keep
-those for good, so a reload in the middle of a race costs one request and not one for each module.
+those for good, so a reload in the middle of a race costs one request and not one for each file.
 """
 
 import gzip
 import hashlib
 import re
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from http import HTTPStatus
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
 
-import msgspec
 from starlette.responses import Response
 
 from freecell_server.transport.http import Request
 from freecell_server.transport.previews import Preview
 
-from .imports import ENTRY, page_modules, static_imports
+from .bundles import Bundles
+from .imports import ENTRY, page_modules
 from .page import STYLES, page_html, stylesheets, with_preview
 
 _TYPES = {
@@ -40,28 +40,32 @@ _TAKES_GZIP = re.compile(r"gzip(?!\s*;\s*q=0[.0]*\s*(,|$))", re.IGNORECASE)
 """Starlette's own test for this overlooks `q=0`, and it would compress a file anew for each request."""
 
 
-class _File(NamedTuple):
+@dataclass
+class _File:
     media_type: str
     tag: str
     plain: bytes
-    zipped: bytes
+
+    @cached_property
+    def zipped(self) -> bytes:
+        return gzip.compress(self.plain)
 
 
 class WebFiles:
     def __init__(self, folder: Path) -> None:
         paths = sorted(path for path in folder.rglob("*") if path.suffix[1:] in _TYPES)
         contents = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
-        index = contents.pop("index.html").decode().replace("\r\n", "\n")
-        sources = {name: source.decode() for name, source in contents.items() if name.endswith(".js")}
-        imports = static_imports(sources)
-        contents["imports.json"] = msgspec.json.encode(imports)
+        index = _text(contents.pop("index.html"))
+        sources = {name: _text(source) for name, source in contents.items() if name.endswith(".js")}
+        bundles = Bundles(sources)
+        contents |= {name: text.encode() for name, text in bundles.texts().items()}
         contents[STYLES] = b"\n".join(contents[name] for name in stylesheets(index))
         self._files = {name: _file(name, content) for name, content in contents.items()}
         tags = [(name, file.tag) for name, file in self._files.items()]
         self._edition = f"@{hashlib.sha256(repr(tags).encode()).hexdigest()[:12]}"
 
         def page(modules: list[str]) -> _File:
-            return _html(page_html(index, imports, modules, f"/static/{self._edition}"))
+            return _html(page_html(index, bundles.files_for(ENTRY, *modules), f"/static/{self._edition}"))
 
         self._pages = [
             (re.compile(re.sub(r":\w+", "[^/]+", route)), page(modules))
@@ -100,9 +104,14 @@ def web_files() -> WebFiles:
     return WebFiles(Path(spec.origin or "").parent / "web")
 
 
+def _text(content: bytes) -> str:
+    """Git may have checked the file out with Windows line ends."""
+    return content.decode().replace("\r\n", "\n")
+
+
 def _file(name: str, plain: bytes) -> _File:
     tag = f'"{hashlib.sha256(plain).hexdigest()[:16]}"'
-    return _File(_TYPES[name.rpartition(".")[2]], tag, plain, gzip.compress(plain))
+    return _File(_TYPES[name.rpartition(".")[2]], tag, plain)
 
 
 def _html(text: str) -> _File:

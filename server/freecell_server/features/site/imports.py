@@ -1,6 +1,7 @@
-"""What each of the browser client's modules imports, and which module draws each page.
+"""What each of the browser client's modules imports and exports, and which module draws each page.
 
-Both are read from the source with patterns, which is enough because Prettier lays all of it out alike.
+All are read from the source with patterns, which is enough because Prettier lays all of it out alike, and
+ESLint allows only these forms.
 """
 
 import posixpath
@@ -10,17 +11,23 @@ from collections.abc import Mapping
 
 ENTRY = "app.js"
 
-_IMPORT = re.compile(r'^(?:import|(?:import|export) [\w\s{},*$]+ from) "(\.[^"]+)";', re.MULTILINE)
+IMPORT = re.compile(r'^import (?P<names>\{[\w\s,$]+\}) from "(?P<path>\.[^"]+)";\n', re.MULTILINE)
+EXPORT = re.compile(r"^export (?=(?:const|class|(?:async )?function\*?) ([\w$]+))", re.MULTILINE)
 _ROUTE = re.compile(r'^ +"(/[^"]*)": page\(([^)]+)\)', re.MULTILINE)
-_MODULE = re.compile(r'"([^"]+\.js)"')
+_MODULE = re.compile(r'"([\w/-]+\.js)"')
 
 
 def static_imports(sources: Mapping[str, str]) -> dict[str, list[str]]:
-    """By module, those that it names in `import` statements. An `import()` is left for when it runs."""
+    """By module, those that it names in `import` statements."""
     return {
-        name: [posixpath.normpath(f"{name}/../{path}") for path in _IMPORT.findall(source)]
+        name: [posixpath.normpath(f"{name}/../{found['path']}") for found in IMPORT.finditer(source)]
         for name, source in sources.items()
     }
+
+
+def loaded_by_name(sources: Mapping[str, str]) -> list[str]:
+    """The modules whose whole path stands in some string, as in `loadModule("room/race.js")`."""
+    return sorted(sources.keys() & _MODULE.findall("".join(sources.values())))
 
 
 def needed_by(imports: Mapping[str, list[str]], *modules: str) -> list[str]:

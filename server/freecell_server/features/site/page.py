@@ -1,12 +1,9 @@
-"""The HTML of a page: `index.html`, with the modules that its route needs and the preview of its link."""
+"""The HTML of a page: `index.html`, with the scripts that its route needs and the preview of its link."""
 
 import re
-from collections.abc import Mapping
 from html import escape
 
 from freecell_server.transport.previews import Preview
-
-from .imports import ENTRY, needed_by
 
 STYLES = "styles.css"
 """All the stylesheets that `index.html` lists, joined in that order."""
@@ -20,11 +17,10 @@ def stylesheets(index: str) -> list[str]:
     return _STYLESHEET.findall(index)
 
 
-def page_html(index: str, imports: Mapping[str, list[str]], modules: list[str], static: str) -> str:
+def page_html(index: str, scripts: list[str], static: str) -> str:
     """Its files are under `static`. With the preloads, the browser asks for them all at once."""
-    needed = needed_by(imports, ENTRY, *modules)
     links = [f'<link rel="stylesheet" href="/static/{STYLES}" />']
-    links += [f'<link rel="modulepreload" href="/static/{name}" />' for name in needed]
+    links += [f'<link rel="modulepreload" href="/static/{name}" />' for name in scripts]
     html = _STYLESHEET.sub("", index).replace("</head>", "\n".join([*links, "</head>"]))
     return html.replace('"/static/', f'"{static}/')
 
