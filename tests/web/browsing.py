@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from typing import TypeAlias
 
-from playwright.async_api import Browser, Locator, Page, async_playwright, expect
+from playwright.async_api import Browser, JSHandle, Locator, Page, async_playwright, expect
 
 from freecell_client import Client
 from freecell_protocol.engine import HOME, Board, Game, Move, format_move
@@ -107,6 +107,12 @@ class Visitor:
         await self.page.evaluate(
             "path => { history.pushState(null, '', path); dispatchEvent(new PopStateEvent('popstate')) }",
             path,
+        )
+
+    async def registry(self) -> JSHandle:
+        """The page's own `registry.js`, whose `run(name)` gives a module that has arrived."""
+        return await self.page.evaluate_handle(
+            'import(new URL("../registry.js", document.querySelector("script").src))'
         )
 
     @property

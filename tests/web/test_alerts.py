@@ -15,9 +15,8 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 RECORDER = Path(__file__).with_name("recorder.js").read_text()
 TICK, GO, RIVAL, MATCH = [523], [1047], [880, 587], [784, 1047, 784, 1047, 1319]
 WIN = [523, 659, 784, 1047, 1319]
-NOTES_FOR_A_RUSH_HOME = """async () => {
-    const loaded = performance.getEntriesByType('resource').map(({ name }) => name);
-    const { sound } = await import(loaded.find(url => url.includes('alerts/sound')));
+NOTES_FOR_A_RUSH_HOME = """({ run }) => {
+    const { sound } = run('alerts/sound.js');
     const before = heard.notes.length;
     for (let card = 0; card < 52; card++) sound('home');
     return heard.notes.length - before;
@@ -66,7 +65,7 @@ async def test_a_racer_hears_the_race_stays_awake_and_a_reload_replays_nothing(v
     assert await wren.page.evaluate("[heard.notes, heard.vibrations, heard.asked]") == [[], [], 0]
     await wren.win(SHORT_DEAL)
     await hears(wren, WIN)
-    assert await wren.page.evaluate(NOTES_FOR_A_RUSH_HOME) <= 2
+    assert await wren.page.evaluate(NOTES_FOR_A_RUSH_HOME, await wren.registry()) <= 2
     await lark.forfeit()
     await until(wren, f"!{AWAKE}")
 

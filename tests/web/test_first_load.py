@@ -92,11 +92,9 @@ async def test_chromium_may_read_the_manifest_and_finds_no_fault_in_it(visit):
 async def test_once_a_lobby_has_shown_its_race_and_results_need_no_more_files(visit, club):
     [wren] = await club.room("Wren", deal=SHORT_DEAL)
     visitor = await visit(f"/r/{wren.code}", "Rook")
-    registry = await visitor.page.evaluate_handle(
-        'import(new URL("../registry.js", document.querySelector("script").src))'
-    )
     await visitor.page.wait_for_function(  # The results are the last to need a bundle.
-        '({ run }) => { try { return run("room/results.js") } catch { return false } }', arg=registry
+        '({ run }) => { try { return run("room/results.js") } catch { return false } }',
+        arg=await visitor.registry(),
     )
     await visitor.page.route("**/static/**/*.js", lambda route: route.abort())
     await wren.start()
