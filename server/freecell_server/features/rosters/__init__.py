@@ -23,7 +23,7 @@ _SECONDS_AN_HOUR = 300
 class RosterReader:
     def __init__(self, node: Node) -> None:
         self.allowance = Allowance("seconds of reading rosters an hour", _SECONDS_AN_HOUR, verb="have")
-        self._answer = partial(_answer, longest_name=node.config.max_name_length)
+        self._longest_name = node.config.max_name_length
         workers = Workers(1, most_waiting=_MOST_WAITING, cpu_seconds=_CPU_SECONDS, memory_mib=_MEMORY_MIB)
         self._workers = node.runtime.own(workers)
 
@@ -31,28 +31,28 @@ class RosterReader:
         """The time that it takes is charged, however it ends."""
         address, now = session.socket.address, asyncio.get_running_loop().time
         self.allowance.spend(address, 0)
+        # A function of this package would have the process import the whole server.
+        preview = partial(
+            preview_roster,
+            longest=self._longest_name,
+            name_column=request.name_column,
+            seed_column=request.seed_column,
+            encoding=request.encoding,
+            ask=request.ask,
+        )
         async with self._workers.turn(session.asker) as worker:
             began = now()
             try:
                 async with asyncio.timeout(_CLOCK_SECONDS):
-                    return await worker.run(self._answer, request)
+                    read = await worker.run(preview, request.data)
             except (WorkerStopped, TimeoutError):
                 advice = "that file takes too much time or memory to read; save just the names as CSV"
                 raise Refusal(ErrorCode.BAD_ROSTER, advice) from None
             finally:
                 self.allowance.owe(address, now() - began)
-
-
-def _answer(request: msg.ReadRoster, longest_name: int) -> out.Roster:
-    read = preview_roster(
-        request.data,
-        longest=longest_name,
-        name_column=request.name_column,
-        seed_column=request.seed_column,
-        encoding=request.encoding,
-        ask=request.ask,
-    )
-    return out.Roster(request.id, read.names, read.columns, read.name_column, read.seed_column, read.notes)
+        return out.Roster(
+            request.id, read.names, read.columns, read.name_column, read.seed_column, read.notes
+        )
 
 
 def install(node: Node) -> None:
