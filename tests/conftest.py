@@ -39,6 +39,13 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     items.sort(key=lambda item: (turns[item.path], item.path))
 
 
+@pytest.fixture(autouse=True, scope="module")
+def frozen_heap() -> None:
+    """Spares each collection from walking all that was imported."""
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def isolated_environment(monkeypatch: pytest.MonkeyPatch, tmp_path_factory: pytest.TempPathFactory) -> None:
     """Keep tests, and the commands that they start, away from the developer's own settings and Redis."""

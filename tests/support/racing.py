@@ -18,12 +18,14 @@ def solution(number: int = 1, *, autoplay: bool = True) -> tuple[Move, ...]:
 
 async def eventually(check):
     """Poll until `check()`, which may be async, gives something true, and return that."""
+    pause = 0.01
     async with asyncio.timeout(PATIENCE_S):
         while True:
             result = check()
             if result := (await result if inspect.isawaitable(result) else result):
                 return result
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(pause)
+            pause = min(pause * 1.25, 0.1)  # To ask often would take the CPU from what is waited for.
 
 
 class Club(AsyncExitStack):
