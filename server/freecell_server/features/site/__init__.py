@@ -22,7 +22,12 @@ _VERSION = version("freecell-race")
 
 def install(node: Node) -> None:
     node.routes.pages |= {"", "rules", "me", "link"}
-    files = web_files()
+
+    async def read_files() -> None:
+        """Before any race can be held up by it. An operator's command never starts its node."""
+        web_files()
+
+    node.on_start.append(read_files)
 
     @node.routes.get("/api/server", About("The server's version, address and limits.", ServerInfo))
     async def about(request: Request) -> object:
@@ -38,11 +43,11 @@ def install(node: Node) -> None:
     async def page(request: Request, path: str) -> Response:
         first, _, rest = path.partition("/")
         if first == "static" or path == _MANIFEST:
-            if (response := files.static(request, rest or path)) is not None:
+            if (response := web_files().static(request, rest or path)) is not None:
                 return response
         elif first in node.routes.pages or "text/html" in request.headers.get("Accept", ""):
             preview = await node.routes.previews.find(request)
-            return files.page(request, preview, is_known=first in node.routes.pages)
+            return web_files().page(request, preview, is_known=first in node.routes.pages)
         raise Refusal(ErrorCode.NOT_FOUND, "there is no such page")
 
 
