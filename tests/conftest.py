@@ -11,6 +11,7 @@ import pytest
 import structlog
 
 from freecell_server import Config, Server, serve
+from tests.support import forking
 from tests.support.racing import Club
 from tests.support.redis_server import RedisServer
 
@@ -23,6 +24,7 @@ def pytest_configure() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # At its usual pace the collector takes a quarter of a worker's time.
     gc.set_threshold(50_000, 10, 10)
+    forking.is_on = True
 
 
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
@@ -53,6 +55,12 @@ def isolated_environment(monkeypatch: pytest.MonkeyPatch, tmp_path_factory: pyte
         if name == "REDIS_URL" or (name.startswith("FREECELL_") and name != "FREECELL_REFERENCE"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("FREECELL_CONFIG_DIR", str(tmp_path_factory.mktemp("config")))
+
+
+@pytest.fixture
+def fresh_processes(monkeypatch: pytest.MonkeyPatch) -> None:
+    """Each `freecell-server` is a new Python, as an operator's is."""
+    monkeypatch.setattr(forking, "is_on", False)
 
 
 @pytest.fixture(scope="session")

@@ -25,10 +25,7 @@ async def test_ctrl_c_says_that_the_command_may_be_unfinished(tmp_path):
         return ""
 
     async with taking_commands(tmp_path, run):
-        # A test run in the background ignores the signal, and its children would too.
-        before = signal.signal(signal.SIGINT, signal.default_int_handler)
         process = await start(BIN / "freecell-server", "rebuild", "--data-dir", tmp_path)
-        signal.signal(signal.SIGINT, before)
         await asked.wait()
         process.send_signal(signal.SIGINT)
         ran = await finish(process)
@@ -60,6 +57,7 @@ async def test_a_running_server_says_why_a_command_failed(tmp_path, error, told)
             await ask_running_server(tmp_path, ["rebuild"])
 
 
+@pytest.mark.usefixtures("fresh_processes")
 async def test_paths_need_not_be_utf8_and_a_running_server_is_not_restored_onto(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "utf-8:strict")
     folder, file = tmp_path / "caf\udce9", tmp_path / "caf\udce9.backup"

@@ -16,6 +16,8 @@ from tests.support.raw import Raw
 from tests.support.redis_server import RedisServer, free_port
 from tests.support.server_process import ServerProcess
 
+pytestmark = pytest.mark.usefixtures("fresh_processes")
+
 SAMPLES = {
     "log_level": "error",
     "log_format": "json",

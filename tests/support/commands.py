@@ -2,12 +2,18 @@
 
 import asyncio
 import json
+import os
+import signal
 import sys
+import tempfile
 from asyncio.subprocess import PIPE
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.support import forking
+
 BIN = Path(sys.executable).parent
+_PATIENCE_S = 90
 
 
 @dataclass
@@ -15,6 +21,9 @@ class Ran:
     status: int
     out: str
     err: str
+
+    def __post_init__(self) -> None:
+        assert "Traceback" not in self.err, self.err
 
     @property
     def objects(self) -> list:
@@ -27,11 +36,10 @@ async def start(*command) -> asyncio.subprocess.Process:
 
 async def finish(process: asyncio.subprocess.Process) -> Ran:
     try:
-        out, err = await asyncio.wait_for(process.communicate(), 90)
+        out, err = await asyncio.wait_for(process.communicate(), _PATIENCE_S)
     finally:
         if process.returncode is None:
             process.kill()
-    assert b"Traceback" not in err, err.decode()
     return Ran(process.returncode, out.decode(), err.decode())
 
 
@@ -40,4 +48,19 @@ async def freecell_race(*arguments) -> Ran:
 
 
 async def freecell_server(*arguments) -> Ran:
+    if forking.is_on:
+        return await asyncio.to_thread(_forked, list(map(str, arguments)))
     return await finish(await start(BIN / "freecell-server", *arguments))
+
+
+def _forked(arguments: list[str]) -> Ran:
+    """Its output must fit a pipe."""
+    with tempfile.TemporaryFile("a+") as log:
+        process = forking.Fork(arguments, os.environ, log)
+        with process.stdout:
+            try:
+                status = process.wait(_PATIENCE_S)
+            finally:
+                process.send_signal(signal.SIGKILL)
+            log.seek(0)
+            return Ran(status, process.stdout.read(), log.read())

@@ -8,6 +8,8 @@ import tempfile
 from pathlib import Path
 from typing import Self
 
+from tests.support import forking
+
 PATIENCE_S = 30
 
 
@@ -29,7 +31,7 @@ class ServerProcess:
         store = ["--data-dir", str(data_dir)] if redis_url is None else ["--redis-url", redis_url]
         self._args = [*args, *store, "--redis-prefix", prefix]
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
-        self.process: subprocess.Popen[str] | None = None
+        self.process: subprocess.Popen[str] | forking.Fork | None = None
         self.port = 0
 
     @property
@@ -66,9 +68,12 @@ class ServerProcess:
         return {"FREECELL_FASTEST_PACE_MS": "0", **os.environ, **(self.released or {})}
 
     def start(self) -> None:
-        self.process = subprocess.Popen(
-            self.command, stdout=subprocess.PIPE, stderr=self._log, text=True, env=self.environment
-        )
+        if forking.is_on and self.released is None:
+            self.process = forking.Fork(self.command[3:], self.environment, self._log)
+        else:
+            self.process = subprocess.Popen(
+                self.command, stdout=subprocess.PIPE, stderr=self._log, text=True, env=self.environment
+            )
         announcement = self.process.stdout.readline()
         assert announcement, f"the server did not start:\n{self.log}"
         self.port = int(announcement.rpartition(":")[2])
