@@ -10,6 +10,8 @@ INSTALL := $(BIN)/python $(PIP_INSTALL)
 BENCH_ENV ?= $(if $(shell command -v micromamba),.venv-bench,.venv)
 NODE_TOOLS := client_demo/node_modules/.package-lock.json
 COLYSEUS := tests/bench/colyseus/node_modules/.package-lock.json
+# The tests start hundreds of processes, each of which would compile the source anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: bench bench-quick soak docs help run demo test lint installed programs tools screenshots
 
