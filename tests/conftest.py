@@ -15,7 +15,7 @@ from tests.support import forking
 from tests.support.racing import Club
 from tests.support.redis_server import RedisServer
 
-_SHARE_OF_THE_RUN = {"web": 0.6, "simulation": 0.6, "bench": 0.6, "deploy": 0.5}
+_SHARE_OF_THE_RUN = {"web": 0.6, "simulation": 0.95, "bench": 0.6, "deploy": 0.5}
 """Each folder's files are spread evenly over the first so much of the run, and any other's over all of it."""
 
 
