@@ -8,10 +8,12 @@ const NOT_JOINED = [
   "ExportDefaultDeclaration, ExportAllDeclaration, ExportNamedDeclaration[declaration=null]",
   "ExportNamedDeclaration > VariableDeclaration:matches([kind!='const'], [declarations.length>1])",
   "ExportNamedDeclaration > VariableDeclaration > VariableDeclarator[id.type!='Identifier']",
-  "MetaProperty[meta.name='import'], AwaitExpression:not(:function *)",
+  "ImportExpression, MetaProperty[meta.name='import']",
+  ":matches(AwaitExpression, ForOfStatement[await=true]):not(:function *)",
+  String.raw`TemplateElement[value.raw=/\n *(import|export|\x2f\*\*)/]`,
 ].map((selector) => ({
   selector,
-  message: "Use `import { name }`, and `export` before one function, class or const. See architecture.md.",
+  message: "The server cannot join this into a bundle. See Loading, in docs/architecture.md.",
 }));
 const LAYERS = "engine net state ui,table,alerts moderation,account analysis room events tournament,trial online streams pages"
   .split(" ")

@@ -7,7 +7,7 @@
 /** The address under which the client's files lie. */
 export const ROOT = new URL(".", import.meta.url);
 
-/** @type {Map<string, () => object>} */
+/** Of those that are still to be run. @type {Map<string, () => object>} */
 const bodies = new Map();
 /** @type {Map<string, object>} */
 const exported = new Map([["registry.js", { ROOT, bundlesOf, run }]]);
@@ -20,7 +20,11 @@ let bundles = {};
  * @param {(...imported: object[]) => object} body Takes what each import exports, and gives its own exports.
  */
 export function define(name, imports, body) {
-  bodies.set(name, () => body(...imports.map(run)));
+  bodies.set(name, () => {
+    const imported = imports.map(run);
+    bodies.delete(name); // Even if it throws, it is not run twice.
+    return body(...imported);
+  });
 }
 
 /**
@@ -41,8 +45,8 @@ export function bundlesOf(name) {
 /** A module's exports. It is run the first time, after those that it imports. @param {string} name */
 export function run(name) {
   const body = bodies.get(name);
-  if (body && !exported.has(name)) exported.set(name, body());
+  if (body) exported.set(name, body());
   const exports = exported.get(name);
-  if (!exports) throw new Error(`${name} has not been loaded`);
+  if (!exports) throw new Error(`${name} has not arrived, or has failed`);
   return exports;
 }

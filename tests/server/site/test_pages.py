@@ -11,7 +11,7 @@ import pytest
 
 import freecell_client
 from freecell_server.features.site.files import WebFiles
-from freecell_server.features.site.imports import needed_by, page_modules, static_imports
+from freecell_server.features.site.imports import EXPORT, IMPORT, needed_by, page_modules, static_imports
 from tests.support.raw import http
 
 WEB = Path(freecell_client.__file__).parent / "web"
@@ -36,6 +36,13 @@ export const word = "./j.js";
     imports = static_imports({"ui/x.js": source, "b.js": 'import { x } from "./ui/x.js";\n'})
     assert imports["ui/x.js"] == ["ui/a.js", "b.js"]
     assert needed_by(imports, "b.js") == ["b.js", "ui/x.js", "ui/a.js"]
+
+
+def test_no_import_or_export_statement_is_missed():
+    """As one with a comment on its line would be."""
+    for name, source in SOURCES.items():
+        missed = re.findall(r"(?:^|\*/ )(?:import|export) .*", EXPORT.sub("", IMPORT.sub("", source)), re.M)
+        assert missed == [], name
 
 
 def test_each_import_names_a_module_and_none_leads_round_in_a_circle():

@@ -35,6 +35,7 @@ export async function loadModule(name, priority = "high") {
   const urls = bundlesOf(name).map((bundle) => new URL(bundle, ROOT).href);
   await Promise.all(urls.map((url) => fetchOnce(url, priority)));
   try {
+    // eslint-disable-next-line no-restricted-syntax -- These are whole bundles.
     await Promise.all(urls.map((url) => import(url)));
     return run(name);
   } catch (error) {

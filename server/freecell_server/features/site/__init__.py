@@ -24,7 +24,7 @@ def install(node: Node) -> None:
     node.routes.pages |= {"", "rules", "me", "link"}
 
     async def read_files() -> None:
-        """Before any race can be held up by it. An operator's command never starts its node."""
+        """So that no request waits for it. An operator's command never starts its node."""
         web_files()
 
     node.on_start.append(read_files)
