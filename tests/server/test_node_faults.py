@@ -79,6 +79,7 @@ async def test_a_lost_nodes_deadlines_fire_elsewhere_and_its_dead_room_leaves_th
     cluster.nodes[0].kill()
 
 
+@pytest.mark.usefixtures("fresh_processes")
 async def test_a_rolling_restart_interrupts_no_race_even_with_a_stalled_reader(cluster):
     racers = await start_race(cluster)
     small = socket.create_connection(("127.0.0.1", cluster.nodes[0].port))

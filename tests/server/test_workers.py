@@ -134,6 +134,7 @@ async def test_a_hint_passes_32_bots_on_an_unwinnable_deal_whose_search_ends_whe
     assert "unsolvable" not in {answer.outcome for answer in solver._answers.values()}
 
 
+@pytest.mark.usefixtures("fresh_processes")
 async def test_sigterm_does_not_wait_for_work_in_progress(tmp_path):
     with ServerProcess(data_dir=tmp_path) as server:
         async with Club(server.url) as club, Raw(server.url) as raw:

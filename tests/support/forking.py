@@ -1,7 +1,8 @@
 """Starting `freecell-server` as a fork of a process that has imported it, which saves most of a second.
 
 The fork runs the command's own `main`, with its own arguments, variables and output. It cannot show how
-Python itself starts or ends, so tests of that use the fixture `fresh_processes`. Benchmarks never fork.
+Python itself starts or ends, and all forks order a set of strings alike. Tests to which that matters use the
+fixture `fresh_processes`. Benchmarks never fork.
 """
 
 import multiprocessing

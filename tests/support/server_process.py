@@ -68,7 +68,7 @@ class ServerProcess:
         return {"FREECELL_FASTEST_PACE_MS": "0", **os.environ, **(self.released or {})}
 
     def start(self) -> None:
-        if forking.is_on and self.released is None:
+        if forking.is_on and self.released is None and self._module == "freecell_server":
             self.process = forking.Fork(self.command[3:], self.environment, self._log)
         else:
             self.process = subprocess.Popen(
