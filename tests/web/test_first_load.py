@@ -52,14 +52,30 @@ async def test_a_first_page_whose_module_was_lost_is_tried_again(visit):
     visitor.errors[:] = [error for error in visitor.errors if "dynamically imported module" not in error]
 
 
-async def test_after_an_upgrade_a_reload_is_offered_and_new_code_is_not_mixed_with_old(visit):
+async def as_if_upgraded(visitor, bundle, times=None):
+    """The server answers as it does a tab of an older edition."""
+    older = f"{visitor.url}/static/@older/bundles/{bundle}"
+    await visitor.page.route(f"**/bundles/{bundle}", lambda route: route.continue_(url=older), times=times)
+
+
+async def test_after_an_upgrade_a_page_reloads_and_new_code_is_not_mixed_with_old(visit):
     visitor = await visit("/rules")
-    older = f"{visitor.url}/static/@older/bundles/pages/leaderboard.js"
-    await visitor.page.route(LEADERBOARD, lambda route: route.continue_(url=older), times=1)
+    await visitor.page.evaluate("window.isSameDocument = true")
+    await as_if_upgraded(visitor, "pages/leaderboard.js", times=1)
     await visitor.follow("Leaderboard")
-    await visitor.sees("There is a new version")
-    await visitor.press("Reload")
     await visitor.page.get_by_role("heading", name="Leaderboard").wait_for()
+    assert not await visitor.page.evaluate("window.isSameDocument")
+
+
+async def test_a_room_reloads_for_a_stage_of_a_new_edition_and_asks_if_that_did_not_help(visit, club):
+    [wren] = await club.race("Wren")
+    visitor, loads = await visit(None), []
+    await visitor.page.add_init_script("performance.now = () => 0")  # However slow the machine is.
+    await as_if_upgraded(visitor, "table.js")
+    visitor.page.on("request", lambda request: request.is_navigation_request() and loads.append(request))
+    await visitor.page.goto(f"{visitor.url}/r/{wren.code}", wait_until="commit")
+    await visitor.sees("This page needs a reload")
+    assert len(loads) == 2
 
 
 async def test_each_module_exports_from_its_bundle_what_it_does_by_itself(visit):

@@ -1,6 +1,6 @@
 /** The way in: which page draws which path. The server reads the routes too, to preload each one's modules. */
 
-import { LoadFailure, loadInBackground, loadModule } from "./net/modules.js";
+import { LoadFailure, loadInBackground, loadModule, reloadIfUpgraded } from "./net/modules.js";
 import { load } from "./state/storage.js";
 import { followPreferences } from "./ui/appearance.js";
 import { button } from "./ui/controls.js";
@@ -101,13 +101,15 @@ async function afterFirstPage() {
   for (const module of WAY_TO_A_RACE) await whenLoaded(module);
 }
 
-/** Null if it takes a reload, which the next page to be opened will offer. @param {string} module */
+/** Null if it takes a reload, which the next page to be opened will see to. @param {string} module */
 function whenLoaded(module) {
   return loadInBackground(module).catch(() => null);
 }
 
 /** @param {HTMLElement} el @param {LoadFailure} failure */
-function showLoadFailure(el, { reason }) {
+function showLoadFailure(el, failure) {
+  if (reloadIfUpgraded(failure)) return;
+  const { reason } = failure;
   const [title, detail, action] =
     reason === "upgrade"
       ? ["There is a new version", "Reload the page to carry on. Nothing is lost.", "Reload"]

@@ -9,6 +9,8 @@ import { bundlesOf, ROOT, run } from "../registry.js";
 import { Refusal } from "./protocol.js";
 
 const RETRY_MS = 2000;
+/** While nodes of two editions serve, a reload may not help. So the next is not made sooner than this. */
+const RELOAD_REST_MS = 10_000;
 
 /** The bundles that have arrived or are on their way, beginning with those that came with the page. */
 const fetched = new Map(
@@ -65,6 +67,19 @@ export function needModule(name) {
   return loadModule(name).catch(() => {
     throw new Refusal("unreachable", "that did not load; check your connection, or reload the page");
   });
+}
+
+/**
+ * For a screen that is needed now, such as a match with a deadline, whose player may not be looking.
+ * @param {unknown} error
+ * @returns {boolean} Whether the page is being reloaded.
+ */
+export function reloadIfUpgraded(error) {
+  if (!(error instanceof LoadFailure) || error.reason !== "upgrade") return false;
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  if (arrival?.type === "reload" && performance.now() < RELOAD_REST_MS) return false;
+  location.reload();
+  return true;
 }
 
 /** @param {string} url @param {RequestPriority} priority */

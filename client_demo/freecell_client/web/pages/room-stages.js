@@ -1,6 +1,6 @@
 /** Which stage a room is at for its viewer. Only the lobbies come with the page: the rest follow it. */
 
-import { loadInBackground, loadModule } from "../net/modules.js";
+import { loadInBackground, loadModule, reloadIfUpgraded } from "../net/modules.js";
 import { inviteControl } from "../online/invite.js";
 import { lobbyStage } from "../room/lobby.js";
 import { quickCalledOff, quickLobby } from "../room/quick.js";
@@ -44,7 +44,7 @@ export function roomStages(room, changed) {
       loadModule(name)
         .catch(() => loadInBackground(name))
         .then((module) => modules.set(name, module))
-        .catch(() => (hasFailed = true))
+        .catch((error) => (hasFailed = !reloadIfUpgraded(error)))
         .then(changed);
     }
     const module = modules.get(name);
