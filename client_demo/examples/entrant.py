@@ -11,6 +11,9 @@ async def main(url: str, code: str, name: str) -> None:
     async with Client(url, name, bot=True) as client:
         tournament = await client.follow(code)
         await tournament.enter()
+        await tournament.until(lambda: tournament.phase != "registration")
+        if tournament.phase == "check_in":
+            await tournament.check_in()
         async for race in tournament.games():
             with contextlib.suppress(Cancelled, Refusal):  # A walkover calls a room off.
                 async with await client.join(race) as room:

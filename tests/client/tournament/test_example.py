@@ -9,7 +9,7 @@ from tests.support.commands import finish, start
 EXAMPLE = Path(__file__).parents[3] / "client_demo" / "examples" / "entrant.py"
 
 
-@pytest.mark.parametrize("stages", [{}, {"groups": 1, "starts_after": 0}], ids=["knockout", "groups"])
+@pytest.mark.parametrize("stages", [{}, {"groups": 1, "starts_after": 0}], ids=["check-in", "groups"])
 async def test_the_sdks_example_wins_against_someone_who_only_gets_ready(club, easy_deals, stages):
     rook = await club.player("Rook")
     tournament = await rook.follow(
@@ -19,6 +19,10 @@ async def test_the_sdks_example_wins_against_someone_who_only_gets_ready(club, e
     example = await start(sys.executable, EXAMPLE, club.url, tournament.code, "Wren")
     try:
         await tournament.until(lambda: len(tournament.info.standings) == 2)
+        if not stages:
+            await tournament.open_check_in()
+            await tournament.check_in()
+            await tournament.until(lambda: all(each.checked_in for each in tournament.info.standings))
         await tournament.start()
         async for race in tournament.games():
             await (await rook.join(race)).ready()
