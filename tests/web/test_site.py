@@ -3,8 +3,10 @@
 import pytest
 from playwright.async_api import expect
 
+from freecell_client import TournamentSettings, TrialSettings
 from freecell_protocol.links import private_link
 from tests.web.access import problems_of
+from tests.web.browsing import PHONE
 from tests.web.tour import community_tour, tour
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -37,6 +39,18 @@ async def test_names_and_chat_stay_text(visit, club):
     await expect(visitor.page.get_by_role("log")).to_contain_text("Wren hello")
     await visitor.follow(name)
     await expect(visitor.page.get_by_role("heading", level=1)).to_have_text(name)
+
+
+async def test_the_widest_names_fit_a_phone(visit, club):
+    wide = "W" * 32
+    await club.room(wide)
+    tournament = await club.clients[wide].create_tournament(TournamentSettings(name="W" * 40))
+    await club.clients[wide].create_trial(TrialSettings(name="W" * 40))
+    visitor = await visit("/rules", viewport=PHONE)
+    for path in "/", "/t", "/trials", f"/t/{tournament.code}":
+        await visitor.go(path)
+        await visitor.sees("W" * 40)
+        assert await visitor.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], path
 
 
 async def test_taken_name_is_explained_and_a_name_is_asked_for_once(visit, club):
