@@ -10,6 +10,7 @@ from playwright.async_api import expect
 from freecell_client import TournamentSettings, solve
 from tests.support.racing import play, solution
 from tests.web.access import problems_of
+from tests.web.organising import award, organised
 
 pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.timeout(300)]
 
@@ -116,3 +117,15 @@ async def test_follow_view_and_overlay_go_to_the_closest_match_and_end_on_the_ch
     await caster.go(f"/t/{tournament.code}/live")
     await caster.sees("Wren is the champion")
     assert problems + await problems_of(page, "champion") == []
+
+
+async def test_overlay_leaves_out_whoever_missed_the_check_in(visit, club):
+    tournament = await organised(club, ["Wren", "Rook", "Kite"])
+    await tournament.open_check_in()
+    for each in tournament.info.standings[:2]:
+        await tournament.check_in(each.entrant)
+    await tournament.start()
+    await award(tournament, "W1-1")
+    overlay = await visit(f"/overlay/{tournament.code}")
+    await overlay.sees("Final standings")
+    await expect(overlay.page.get_by_role("listitem").locator(".name")).to_have_text(["Wren", "Rook"])

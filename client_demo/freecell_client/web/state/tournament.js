@@ -54,6 +54,11 @@ export class Tournament {
     return this.info.phase === "registration" || this.info.phase === "check_in";
   }
 
+  /** The entrants, without those whom the start left out. */
+  get field() {
+    return this.info.standings.filter(({ status }) => this.isSigningUp || status !== "absent");
+  }
+
   get isOver() {
     return this.info.phase === "finished" || this.info.phase === "cancelled";
   }

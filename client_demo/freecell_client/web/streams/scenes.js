@@ -83,7 +83,8 @@ function racerLine({ code, phase, last_left }, racer) {
 
 /** @param {Tournament} t @returns {Scene} */
 export function tournamentScene(t) {
-  const { name, phase, paused, champion, standings } = t.info;
+  const { name, phase, paused, champion } = t.info;
+  const standings = t.field;
   const title = {
     registration: "Registration is open",
     check_in: "Check-in is open",

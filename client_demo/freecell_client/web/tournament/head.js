@@ -124,7 +124,7 @@ export function head(context) {
 /** @param {Tournament} t */
 function factsOf(t) {
   const { standings, settings, starts_at, ended_at, rounds, matches, phase } = t.info;
-  const field = t.isSigningUp ? standings : standings.filter(({ status }) => status !== "absent");
+  const { field } = t;
   const groups = t.isSigningUp
     ? (settings.groups ?? 0)
     : new Set(standings.flatMap(({ group }) => group ?? [])).size;
