@@ -70,7 +70,8 @@ screenshots: .venv/has-dev programs
 	$(BIN)/python -m tests.web.screenshots $(ARGS)
 
 # Only the checks of the browser client and the benchmark need Node. Running the product does not.
-$(NODE_TOOLS) $(COLYSEUS): %/node_modules/.package-lock.json: %/package.json %/package-lock.json | programs
+NPM_FIRST := $(if $(shell command -v npm),,programs)
+$(NODE_TOOLS) $(COLYSEUS): %/node_modules/.package-lock.json: %/package.json %/package-lock.json | $(NPM_FIRST)
 	@command -v npm >/dev/null || { \
 		echo "The browser client's checks and the benchmark need Node.js 20 or newer, with npm."; \
 		echo "On Debian or Ubuntu: sudo apt-get install nodejs npm"; \
