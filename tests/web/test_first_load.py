@@ -67,6 +67,18 @@ async def test_after_an_upgrade_a_page_reloads_and_new_code_is_not_mixed_with_ol
     assert not await visitor.page.evaluate("window.isSameDocument")
 
 
+async def test_a_page_offers_a_reload_if_its_own_did_not_help(visit):
+    visitor = await visit(None)
+    await visitor.page.add_init_script("performance.now = () => 0")  # However slow the machine is.
+    await visitor.open("/rules")
+    await visitor.page.reload()
+    await as_if_upgraded(visitor, "pages/leaderboard.js", times=1)
+    await visitor.follow("Leaderboard")
+    await visitor.sees("There is a new version")
+    await visitor.press("Reload")
+    await visitor.page.get_by_role("heading", name="Leaderboard").wait_for()
+
+
 async def test_a_room_reloads_for_a_stage_of_a_new_edition_and_asks_if_that_did_not_help(visit, club):
     [wren] = await club.race("Wren")
     visitor, loads = await visit(None), []
