@@ -13,7 +13,7 @@ COLYSEUS := tests/bench/colyseus/node_modules/.package-lock.json
 # The tests start hundreds of processes, each of which would compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: bench bench-quick soak docs help run demo test lint installed programs tools screenshots
+.PHONY: bench bench-quick soak docs help run demo test lint lint-python lint-js installed programs tools screenshots
 
 help:
 	@echo 'make run    Start a server.                     Options: make run ARGS="--port 9000"'
@@ -59,11 +59,15 @@ test: .venv/has-dev programs
 	@if command -v micromamba >/dev/null; then $(MAKE) --silent tools || echo "Could not install Valkey"; fi
 	$(BIN)/python -m pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
-lint: .venv/has-dev $(NODE_TOOLS) $(COLYSEUS)
+lint: lint-python lint-js
+
+lint-python: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+lint-js: $(NODE_TOOLS) $(COLYSEUS)
 	cd client_demo && npm run --silent lint && npm run --silent lint:bench
 
 screenshots: .venv/has-dev programs
@@ -90,7 +94,7 @@ programs: .venv/has-dev
 			|| echo "Could not install $$missing" >&2; \
 	fi
 
-installed: tools $(NODE_TOOLS) $(COLYSEUS)
+installed: programs tools $(NODE_TOOLS) $(COLYSEUS)
 
 # Debian has no Valkey, and an old docker-compose. Without these their tests are skipped.
 tools: .tools/bin/valkey-server
