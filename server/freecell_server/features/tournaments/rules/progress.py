@@ -98,7 +98,7 @@ def next_steps(t: Tournament) -> Iterator[ev.Event]:
     """Everything that can happen at once. These do not depend on each other, and may allow more."""
     undecided = t.undecided()
     # Nobody is in two matches at once, and a round robin's are played in their order.
-    busy = {player for match in undecided for player in match.seated}
+    busy: set[int | None] = {player for match in undecided if match.players for player in match.seated}
     for match in undecided:
         if match.players is not None:
             match judge(t, match):
@@ -110,7 +110,8 @@ def next_steps(t: Tournament) -> Iterator[ev.Event]:
             players = tuple(map(t.occupant, match.pairing.sources))
             if busy.isdisjoint(players):
                 yield ev.MatchFilled(t.at, match.id, players)
-            busy.update(t.known_players(match))
+            busy.update(players)
+            busy.discard(None)
     if not undecided and t.rounds_drawn >= (t.rounds or 0):
         yield ev.Finished(t.at, final_places(t))
 
