@@ -1,17 +1,14 @@
 """Each screen's code comes when it is needed, and a failure to fetch it is never a dead end."""
 
-from pathlib import Path
-
 import pytest
 
-import freecell_client
 from freecell_protocol.engine import Game
 from freecell_server.features.site.bundles import Bundles
+from tests.support.web_sources import SOURCES
 from tests.web.browsing import SHORT_DEAL
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
-WEB = Path(freecell_client.__file__).parent / "web"
 LEADERBOARD = "**/pages/leaderboard.js"
 
 
@@ -93,8 +90,7 @@ async def test_a_room_reloads_for_a_stage_of_a_new_edition_and_asks_if_that_did_
 async def test_each_module_exports_from_its_bundle_what_it_does_by_itself(visit):
     """The browser's own reading of the source is the measure. A function is compared by its text."""
     visitor = await visit("/rules")
-    sources = {path.relative_to(WEB).as_posix(): path.read_text() for path in WEB.rglob("*.js")}
-    names = sorted(sources.keys() - {"app.js", "registry.js"})
+    names = sorted(SOURCES.keys() - {"app.js", "registry.js"})
     joined, alone = await visitor.page.evaluate(
         r"""async ([bundles, names]) => {
             const root = new URL("..", document.querySelector("script").src);
@@ -105,7 +101,7 @@ async def test_each_module_exports_from_its_bundle_what_it_does_by_itself(visit)
             const read = (exports) => Object.keys(exports).sort().map((key) => [key, text(exports[key])]);
             return [names.map(run).map(read), (await load(names)).map(read)];
         }""",
-        [list(Bundles(sources).texts()), names],
+        [list(Bundles(SOURCES).texts()), names],
     )
     assert dict(zip(names, joined, strict=True)) == dict(zip(names, alone, strict=True))
 

@@ -5,17 +5,13 @@ import re
 import shutil
 import struct
 from graphlib import TopologicalSorter
-from pathlib import Path
 
 import pytest
 
-import freecell_client
 from freecell_server.features.site.files import WebFiles
 from freecell_server.features.site.imports import EXPORT, IMPORT, needed_by, page_modules, static_imports
 from tests.support.raw import http
-
-WEB = Path(freecell_client.__file__).parent / "web"
-SOURCES = {path.relative_to(WEB).as_posix(): path.read_text() for path in WEB.rglob("*.js")}
+from tests.support.web_sources import SOURCES, WEB
 
 
 async def linked(server, path, kind):
