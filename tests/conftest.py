@@ -1,6 +1,7 @@
 import gc
 import os
 import signal
+import tempfile
 import uuid
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
@@ -54,7 +55,8 @@ def isolated_environment(monkeypatch: pytest.MonkeyPatch, tmp_path_factory: pyte
     for name in list(os.environ):
         if name == "REDIS_URL" or (name.startswith("FREECELL_") and name != "FREECELL_REFERENCE"):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("FREECELL_CONFIG_DIR", str(tmp_path_factory.mktemp("config")))
+    # `mktemp` would list all the earlier tests' folders, to number this one.
+    monkeypatch.setenv("FREECELL_CONFIG_DIR", tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))
 
 
 @pytest.fixture

@@ -138,6 +138,7 @@ class Visitor:
             """wanted => [...document.querySelectorAll('.pile')]
                 .map(pile => pile.ariaLabel?.split(': ')[1]).join('|') === wanted""",
             arg="|".join(_pile_in_words(board, place) for place in range(16)),
+            polling=50,  # By default it looks at every frame, and so has the page make sixty a second.
         )
 
     async def spots(self, board: Board, move: Move) -> list[tuple[float, float]]:

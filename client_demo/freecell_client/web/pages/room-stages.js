@@ -1,4 +1,4 @@
-/** Which stage a room is at for its viewer. Only the lobbies come with the page: the rest follow it. */
+/** Which stage a room is at for its viewer. The lobbies run at once, and the rest when they are needed. */
 
 import { loadInBackground, loadModule, reloadIfUpgraded } from "../net/modules.js";
 import { inviteControl } from "../online/invite.js";
