@@ -29,4 +29,6 @@ _FOLDERS = (
     "api",
     "site",  # Last, since it takes every path that is left.
 )
-FEATURES: list[Feature] = [import_module(f"{__package__}.features.{name}").FEATURE for name in _FOLDERS]
+FEATURES: list[Feature] = [
+    import_module(f"{__package__}.features.{name}.feature").FEATURE for name in _FOLDERS
+]

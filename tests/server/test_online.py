@@ -17,7 +17,7 @@ MINUTE = 60_000
 
 @pytest.fixture(autouse=True)
 def no_waits(monkeypatch):
-    monkeypatch.setattr("freecell_server.features.online._SHARED_MS", 1)
+    monkeypatch.setattr("freecell_server.features.online.feature._SHARED_MS", 1)
     monkeypatch.setattr("freecell_server.features.online.service._GRACE_MS", 0)
 
 

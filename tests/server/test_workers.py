@@ -10,9 +10,13 @@ import time
 import pytest
 
 from freecell_client import Refusal, Settings
-from freecell_protocol.engine import Rules, deal
+from freecell_protocol.engine import Rules, deal, solve
+from freecell_protocol.roster import preview_roster
+from freecell_server.features.accounts.hashing import hashed
+from freecell_server.features.analysis.rules.examine import examine
 from freecell_server.features.rooms.service import Rooms
-from freecell_server.features.rosters import RosterReader
+from freecell_server.features.rosters.feature import RosterReader
+from freecell_server.features.tournaments.rules.swiss import pair
 from freecell_server.runtime.turns import Asker, Turns
 from freecell_server.runtime.workers import Workers, WorkerStopped
 from tests.support.commands import finish, start
@@ -88,6 +92,15 @@ async def test_work_that_is_cancelled_or_over_a_limit_ends_its_process_and_the_n
         with pytest.raises(RuntimeError, match="invalid literal"):
             await workers.run(int, "one")
         assert await workers.run(abs, -1) == 1
+
+
+async def test_a_worker_imports_its_work_and_not_the_server():
+    async with contextlib.AsyncExitStack() as stack:
+        stack.push_async_callback((workers := Workers(1)).close)
+        for work in hashed, examine, pair, preview_roster, solve:
+            assert work.__name__ in await workers.run(repr, work)
+        imported = await workers.run(eval, "list(__import__('sys').modules)")
+    assert {"freecell_server.node", "freecell_server.runtime", "structlog"}.isdisjoint(imported)
 
 
 async def test_closing_waits_for_a_process_whose_work_was_cancelled_over_and_over():

@@ -1,1 +1,4 @@
-"""One folder for each feature. Each has a FEATURE, which app.py lists."""
+"""One folder for each feature. Its `feature.py` has a FEATURE, which app.py lists.
+
+Each `__init__.py` imports nothing, so that a worker process can take a pure function without the rest.
+"""
