@@ -1,12 +1,4 @@
-from multiprocessing import resource_tracker
-
 import pytest
-
-
-@pytest.fixture(autouse=True, scope="session")
-def solver_can_start():
-    """The server's solver needs this process, which cannot be started once Textual has taken over stderr."""
-    resource_tracker.ensure_running()
 
 
 @pytest.fixture(autouse=True)
