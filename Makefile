@@ -19,7 +19,7 @@ help:
 	@echo 'make run    Start a server.                     Options: make run ARGS="--port 9000"'
 	@echo 'make demo   Watch four bots race.'
 	@echo 'make test   Run the tests.                      Options: make test ARGS="-k store"'
-	@echo 'make test-long   Run the long tests, which `make test` leaves out.'
+	@echo 'make test-long   Run the long tests, which make test leaves out.'
 	@echo 'make lint   Check style, types and imports.'
 	@echo 'make tools  Install Valkey and docker-compose for the tests. Needs micromamba.'
 	@echo 'make docs   Rewrite the generated parts of the docs, and the message types of the browser client.'
