@@ -13,6 +13,7 @@ from freecell_client.cli.tournament.rehearsing import _rehearse
 from freecell_protocol.tournaments import TournamentSettings
 from tests.client.tournament.commands import run
 from tests.support.commands import BIN, finish, freecell_race, start
+from tests.support.racing import eventually
 from tests.support.raw import http
 from tests.support.server_process import ServerProcess
 
@@ -59,6 +60,22 @@ async def test_without_json_it_ends_with_the_champion_and_its_draw_checks_out(ur
     assert last == f"Champion: {t.champion}"
     [checked] = (await freecell_race("tournament", "verify", f"{url}/t/{t.tournament}", "--json")).objects
     assert (checked["ok"], checked["races"]) == (True, len(t.matches[0].races))
+
+
+@pytest.mark.parametrize(("flag", "listed"), [("", 2), ("--unlisted", 0)])
+async def test_both_stages_are_in_the_public_list_unless_it_is_unlisted(url, flag, listed):
+    options = f"--groups 1 --players 2 --pace 0 --json {flag}"
+    result = await run("rehearse", "--url", url, *options.split())
+    lines = [json.loads(line) for line in result.stdout.splitlines()]
+    stages = {lines[0]["tournament"], lines[-1]["tournament"]}
+
+    async def only_those_are_listed():
+        past = (await Client(url).tournaments(past=True)).tournaments
+        return sum(each.tournament in stages for each in past) == listed
+
+    await eventually(only_those_are_listed)
+    for code in stages:
+        assert (await Client(url).tournament(code)).settings.public == bool(listed)
 
 
 async def test_an_interrupted_rehearsal_cancels_its_tournament(url):

@@ -9,6 +9,7 @@ from freecell_client import Client, TrialSettings
 from freecell_client.cli.trial.rehearsing import _rehearse
 from tests.client.trial.commands import run
 from tests.client.trials import pass_the_close
+from tests.support.commands import BIN, finish, start
 from tests.support.racing import eventually
 
 pytestmark = [pytest.mark.usefixtures("easy_deals"), pytest.mark.config(daily_deal="off")]
@@ -54,6 +55,17 @@ async def test_it_says_so_if_the_window_ends_first(site, monkeypatch):
     await pass_the_close(site, trial.code)
     result = await command
     assert (result.exit_code, "4 of 4 tries unsolved" in result.stderr) == (0, True)
+
+
+async def test_an_unlisted_rehearsal_is_not_in_the_public_list(server):
+    flags = "--players 1 --deals 1 --pace 30 --json --unlisted"
+    process = await start(BIN / "freecell-race", "trial", "rehearse", "--url", server.url, *flags.split())
+    trial = Client(server.url).trial(json.loads(await process.stdout.readline())["trial"])
+    await until(trial, lambda t: t.playing)
+    shown = (await trial.read()).settings.public, (await Client(server.url).trials()).trials
+    process.terminate()
+    await finish(process)
+    assert shown == (False, [])
 
 
 async def test_an_interrupted_rehearsal_cancels_its_trial(server):

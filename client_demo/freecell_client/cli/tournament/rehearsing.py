@@ -16,6 +16,7 @@ from ...sdk.address import DEFAULT_URL
 from ...sdk.tournament import Tournament
 from ...terminal.tournament_phrases import verdict, versus
 from ..arguments import Invitation
+from ..creating import Unlisted
 from ..online import AsJson, Urls, run
 from ..output import fail, print_error, print_json, printable
 from .creating import (
@@ -47,6 +48,7 @@ def rehearse(
     heat_size: HeatSize = USUAL.heat_size,
     advance: Advance = USUAL.advance,
     spectator_delay: SpectatorDelay = USUAL.spectator_delay or 0,
+    unlisted: Unlisted = False,
     invitation: Invitation = None,
     as_json: AsJson = False,
 ) -> None:
@@ -55,6 +57,7 @@ def rehearse(
         fail("--pace must be a number of seconds", 2)
     settings = TournamentSettings(
         name="Rehearsal",
+        public=not unlisted,
         format=kind,
         size=players,
         best_of=best_of,

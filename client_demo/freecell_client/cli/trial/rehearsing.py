@@ -15,6 +15,7 @@ from ...sdk.address import DEFAULT_URL
 from ...sdk.client import Client
 from ...trial_rehearsal import USUAL_PACE, TrialRehearsal
 from ..arguments import Invitation
+from ..creating import Unlisted
 from ..online import AsJson, Urls, run
 from ..output import fail, print_error, print_json
 from ..times import any_seconds_in
@@ -36,6 +37,7 @@ def rehearse(
             help=f"Time for each move; 0 is flat out. By default {USUAL_PACE}, or less to fit the window.",
         ),
     ] = None,
+    unlisted: Unlisted = False,
     invitation: Invitation = None,
     as_json: AsJson = False,
 ) -> None:
@@ -44,6 +46,7 @@ def rehearse(
         fail("--pace must be a number of seconds", 2)
     settings = TrialSettings(
         name="Rehearsal",
+        public=not unlisted,
         deals=deals,
         window=any_seconds_in(window),
         time_limit=time_needed(pace or USUAL_PACE),
