@@ -14,7 +14,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 @pytest.mark.timeout(300)
 @pytest.mark.config(quick_offer_seconds=0)
-@pytest.mark.parametrize("last", ["results", pytest.param(None, marks=pytest.mark.long, id="all")])
+@pytest.mark.parametrize("last", ["countdown", pytest.param(None, marks=pytest.mark.long, id="all")])
 async def test_every_screen_passes_axe_fits_a_phone_and_asks_only_this_server(visit, club, appoint, last):
     visitor = await visit(None)
     page, asked, problems = visitor.page, [], []
