@@ -31,7 +31,7 @@ class RosterReader:
         """The time that it takes is charged, however it ends."""
         address, now = session.socket.address, asyncio.get_running_loop().time
         self.allowance.spend(address, 0)
-        # A function of this package would have the process import the whole server.
+        # A function of this module would have the process import the whole server.
         preview = partial(
             preview_roster,
             longest=self._longest_name,
