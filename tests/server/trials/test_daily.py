@@ -127,9 +127,10 @@ async def test_it_is_open_at_once_even_if_the_clock_goes_back_while_it_is_being_
 
 
 @embedded
-async def test_the_first_players_chase_a_bot_until_someone_has_solved_it(club):
+async def test_the_first_players_chase_a_bot_until_a_person_has_solved_it(club):
     wren, rook = await club.player("Wren"), await club.player("Rook")
     code = (await wren.daily()).trial
+    await finish(await begin((await club.player("Program", bot=True)).trial(code)))
     first, second = await asyncio.gather(begin(wren.trial(code)), begin(rook.trial(code)))
     [bot] = await first.pace()
     assert (bot.role, bot.bot, len(bot.home_ms), [bot]) == ("bot", True, 52, await second.pace())

@@ -36,8 +36,11 @@ class Pace:
         if t.settings.blind or index is None:
             return []
         runs = await self._of_people(t, index, await self._roles(t, index, player))
+        if t.day is None:
+            return runs
+        runs = [each for each in runs if not each.bot]  # A program's instant win is nothing to chase.
         # A bot's pace follows from the deal alone, so it is only for someone who is about to see the cards.
-        if t.day is not None and race.starts_at is not None and all(len(each.home_ms) < 52 for each in runs):
+        if race.starts_at is not None and all(len(each.home_ms) < 52 for each in runs):
             runs += await self._of_bot(t, index, asker)
         return runs
 
