@@ -7,8 +7,9 @@ import pytest
 from playwright.async_api import expect
 
 from freecell_client import SeasonSettings
-from tests.server.events.holding import create, held, reference
+from tests.server.events.holding import create, held, play_out, reference, rule
 from tests.support.receiver import Receiver
+from tests.web.browsing import PHONE
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -72,6 +73,24 @@ async def test_a_visitor_sees_what_is_next_a_table_and_a_players_titles(visit, c
     await visitor.press("Wren")
     await visitor.follow("Their page")
     await expect(page.locator(".titles .name")).to_have_text(["Heat"])
+
+
+async def test_a_bracket_and_a_table_mark_a_program_and_a_winner_who_is_disqualified(visit, club):
+    await club.player("Robo with a long name", bot=True)
+    desk = await create(club, "Robo with a long name", "Wren", "Lark", "Rook")
+    await desk.start()
+    await desk.until(lambda: desk.info.matches)
+    await rule(desk, next(each.id for each in desk.info.matches if "Wren" in each.players), "Wren")
+    await desk.drop(next(each.entrant for each in desk.info.standings if each.name == "Wren"))
+    await play_out(desk, lambda players: max(players, key=len))
+    season = await club.clients["Olga"].events.create_season(SeasonSettings(name="Spring"), [reference(desk)])
+    visitor = await visit(f"/t/{desk.code}", viewport=PHONE)
+    await visitor.page.get_by_text("Semi-final").first.click()
+    await expect(visitor.page.locator(".berth .tag")).to_have_text(["Bot", "Disqualified", "Bot"])
+    await visitor.go(f"/seasons/{season.code}")
+    await expect(visitor.page.locator(".season-table .who:has(.tag) .name")).to_have_text(
+        ["Robo with a long name"]
+    )
 
 
 @pytest.mark.config(private_webhooks="on")

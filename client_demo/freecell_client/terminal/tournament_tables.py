@@ -41,7 +41,7 @@ def standings_table(t: TournamentInfo, width: int, me: int | None = None) -> lis
         if any(values):
             wide = max(map(len, (heading, *values))) + 2
             rows = [row + value.rjust(wide) for row, value in zip(rows, (heading, *values), strict=True)]
-    notes = [_note(t, each) for each in t.standings]
+    notes = [", ".join(filter(None, ["bot" * each.bot, _note(t, each)])) for each in t.standings]
     spare = width - 7 - len(rows[0]) - max(map(len, notes))
     names = max(_NARROWEST_NAME, min(spare, max(cell_len(sanitise(each.name)) for each in t.standings)))
     lines = [Text(f"{'':5}{'NAME':{names}}{rows[0]}", HEADING)]

@@ -10,6 +10,7 @@ from freecell_client.terminal.brackets import Brackets
 from freecell_client.terminal.tournament_tables import standings_table
 from freecell_protocol.links import tournament_link
 from tests.client.terminal.driving import terminal
+from tests.server.events.holding import create
 from tests.support.racing import eventually
 
 
@@ -268,3 +269,10 @@ async def test_an_invited_player_enters_and_is_taken_from_their_group_to_the_kno
         await screen.shows("The groups are over.", "You came 1st in group A.")
         await knockout.start()
         await screen.shows("Semi-final", "r ready")
+
+
+async def test_the_standings_mark_a_program(club):
+    await club.player("Robo", bot=True)
+    desk = await create(club, "Robo", "Wren")
+    lines = [line.plain.split() for line in standings_table(desk.info, 80)]
+    assert [("Robo" in line, "bot" in line) for line in lines[1:]] == [(True, True), (False, False)]

@@ -6,7 +6,7 @@ import { downloadLink, linkButton } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { dataTable } from "../ui/layout.js";
-import { playerPath } from "../ui/people.js";
+import { playerPath, tag } from "../ui/people.js";
 import { counted, ordinal } from "../ui/wording.js";
 import { pane } from "./record-page.js";
 import { eventPath } from "./references.js";
@@ -71,11 +71,11 @@ function table({ events, table: all }, rows) {
 
   /** @param {SeasonRow} row */
   function line(row) {
-    const { id, name } = row.player;
+    const { id, name, bot } = row.player;
     const open = h(
       "button",
       { type: "button", class: "name", "data-key": id, onclick: () => openResults(row, events) },
-      h("bdi", null, name),
+      h("span", "who", h("bdi", "name", name), bot && tag("Bot")),
     );
     const cells = columns.map((index) => {
       const result = row.results.find(({ event }) => event === index);

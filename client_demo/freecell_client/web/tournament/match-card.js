@@ -5,13 +5,14 @@ import { tournamentCasterKeys } from "../state/organising.js";
 import { button } from "../ui/controls.js";
 import { h, redrawing } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { tag } from "../ui/people.js";
 import { ordinal } from "../ui/wording.js";
 import { awaited, verdict } from "./wording.js";
 
 /**
  * @import { Match, Slot } from "../net/types.js"
  * @import { Tournament } from "../state/tournament.js"
- * @typedef {{ name: string, seed: number | null, mark: string, kind: string }} Line
+ * @typedef {{ name: string, seed: number | null, mark: string, kind: string, label: string }} Line
  */
 
 /** A longer name is set smaller, on two lines, where a card is narrow. */
@@ -37,11 +38,14 @@ export function linesOf(t, match) {
   const own = t.me?.entrant;
   return slots.map((slot) => {
     const entrant = t.entrant(slot.entrant);
-    if (!entrant) return { name: awaited(t, slot), seed: null, mark: "", kind: "awaited" };
+    if (!entrant) return { name: awaited(t, slot), seed: null, mark: "", kind: "awaited", label: "" };
     const isDecided = match.status === "done" && !match.draw;
     const fate = !isDecided ? "" : slot.place !== null && slot.place <= match.advance ? "through" : "beaten";
     const kind = `${fate}${entrant.entrant === own ? " is-you" : ""}`;
-    return { name: entrant.name, seed: entrant.seed, mark: markOf(match, slot), kind };
+    // A win can stand in the bracket though its winner has lost their place, as after a moderator's void.
+    const isStripped = fate === "through" && entrant.status === "disqualified";
+    const label = isStripped ? "Disqualified" : entrant.bot ? "Bot" : "";
+    return { name: entrant.name, seed: entrant.seed, mark: markOf(match, slot), kind, label };
   });
 }
 
@@ -55,13 +59,14 @@ function markOf({ stage, status, how, draw, slots }, { place, score }) {
 
 /** @param {Line[]} lines */
 export const drawLines = (lines) =>
-  lines.map(({ name, seed, mark, kind }) =>
+  lines.map(({ name, seed, mark, kind, label }) =>
     h(
       "span",
       `berth ${kind}`,
       h("span", { class: "seed", "aria-hidden": "true" }, seed),
       h("bdi", { class: name.length > LONG_NAME ? "name long" : "name", title: name }, name),
       kind.includes("is-you") && h("span", "unseen", "(you)"),
+      label && tag(label),
       h("span", "mark", mark),
     ),
   );
