@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from freecell_protocol.engine import Game, Rules, parse_move
+from tests.support.network import Relay
 from tests.web.access import problems_of
 from tests.web.browsing import LAPTOP, LONG_COLUMN_DEAL, LONG_COLUMN_MOVES, PHONE, PHONE_ON_ITS_SIDE
 from tests.web.organising import BIRDS, claimed, organised
@@ -119,3 +120,21 @@ async def test_a_racer_sees_the_time_left_to_check_in_and_hears_if_they_missed_i
     await (await (await club.player("Kite")).follow(tournament.code)).enter()
     await tournament.start()
     await wren.sees("You did not check in, so it started without you")
+
+
+async def test_a_press_of_ready_outlasts_a_long_drop_which_the_first_screen_shows(visit, club):
+    tournament = await organised(club, BIRDS[:2])
+    entry, _ = [await claimed(club, tournament, name) for name in BIRDS[:2]]
+    await tournament.start()
+    async with Relay(club.url) as network:
+        wren = await visit(f"/r/{await anext(entry.games())}", "Wren", url=network.url, viewport=PHONE)
+        await expect(wren.button("I'm ready")).to_be_visible()
+        await wren.page.clock.install()
+        network.cut()
+        await expect(wren.page.get_by_text("Reconnecting")).to_be_in_viewport(ratio=1)
+        await wren.press("I'm ready")
+        await wren.page.clock.fast_forward(30_000)
+        network.restore()
+        await expect(wren.button("Not ready")).to_be_visible()
+        await wren.page.close()
+    wren.excuse_outage()

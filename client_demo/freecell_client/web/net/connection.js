@@ -85,6 +85,20 @@ export class Connection {
     return this.wire.request(request);
   }
 
+  /**
+   * Waits however long the connection is down, so it is only for a request that may be made twice.
+   * @param {Request} request
+   */
+  async insist(request) {
+    for (;;) {
+      try {
+        return await this.request(request);
+      } catch (error) {
+        if (this.state === "closed" || !refusedAs(error, "unreachable")) throw error;
+      }
+    }
+  }
+
   /** Enter again on a new connection, as is needed to become someone else. */
   renew() {
     if (this.state === "online") this.#become("connecting");

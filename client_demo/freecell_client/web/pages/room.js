@@ -92,7 +92,7 @@ async function settleIn(room, { bot, ready, invite = [] }) {
   if (bot) await room.ask({ t: "add_bot", strength: bot });
   // The clock must not start before the table can be drawn.
   if (ready && !(await loadInBackground("room/race.js").catch(() => null))) return;
-  if (ready && room.me && room.info.phase === "open") await room.ask({ t: "ready" });
+  if (ready && room.me && room.info.phase === "open") await room.sayReady();
 }
 
 /** @param {Room} room */

@@ -152,10 +152,10 @@ function actionsFor(room, { ready, canSit, canStart }) {
   async function sit() {
     await room.sit();
     history.replaceState(null, "", location.pathname);
-    await room.ask({ t: "ready" });
+    await room.sayReady();
   }
   if (canSit && !identity()) return namedForm("Join the race", sit);
-  const toggle = () => room.ask({ t: "ready", ready: !ready });
+  const toggle = () => room.sayReady(!ready);
   const start = {
     kind: ready === false ? "large" : "primary large",
     key: "start",

@@ -170,6 +170,11 @@ export class Room {
     return this.connection.request(request);
   }
 
+  /** It outlasts a dropped connection, since a lost press could make a no-show. @param {boolean} ready */
+  sayReady(ready = true) {
+    return this.connection.insist({ t: "ready", ready });
+  }
+
   async sit() {
     try {
       await this.ask(this.#join());

@@ -183,7 +183,7 @@ export function entering({ t }) {
       }
       if (!step) return stay;
       if (step === "check in") {
-        return button("Check in", () => t.ask({ t: "check_in" }), {
+        return button("Check in", () => t.connection.insist({ t: "check_in" }), {
           kind: "primary large",
           icon: "check",
           key: "enter",

@@ -80,7 +80,7 @@ export function gameLobby(room, chat, signal) {
     `Keep this page open. If you miss the first ${away} of the game, you lose the match.`,
   );
   const drawActions = redrawing(actions, (/** @type {boolean | null} */ ready) => {
-    const toggle = () => room.ask({ t: "ready", ready: !ready });
+    const toggle = () => room.sayReady(!ready);
     return [
       ready === false &&
         button("I'm ready", toggle, { kind: "primary large call", icon: "check", key: "ready" }),
