@@ -13,13 +13,12 @@ COLYSEUS := tests/bench/colyseus/node_modules/.package-lock.json
 # The tests start hundreds of processes, each of which would compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: bench bench-quick soak docs help run demo test test-long lint lint-python lint-js installed programs tools screenshots
+.PHONY: bench bench-quick soak docs help run demo test lint lint-python lint-js installed programs tools screenshots
 
 help:
 	@echo 'make run    Start a server.                     Options: make run ARGS="--port 9000"'
 	@echo 'make demo   Watch four bots race.'
 	@echo 'make test   Run the tests.                      Options: make test ARGS="-k store"'
-	@echo 'make test-long   Run the long tests, which make test leaves out.'
 	@echo 'make lint   Check style, types and imports.'
 	@echo 'make tools  Install Valkey and docker-compose for the tests. Needs micromamba.'
 	@echo 'make docs   Rewrite the generated parts of the docs, and the message types of the browser client.'
@@ -54,13 +53,11 @@ run: .venv/has-runtime
 demo: .venv/has-runtime
 	@exec $(BIN)/python client_demo/demo.py $(ARGS)
 
-test: MARKS = not long
-test-long: MARKS = long
 # Many tests mostly wait for a timeout, so four workers keep two cores busy.
-test test-long: .venv/has-dev programs
+test: .venv/has-dev programs
 	@if command -v npm >/dev/null; then $(MAKE) --no-print-directory $(NODE_TOOLS) $(COLYSEUS); fi
 	@if command -v micromamba >/dev/null; then $(MAKE) --silent tools || echo "Could not install Valkey"; fi
-	$(BIN)/python -m pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder -m '$(MARKS)' $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: lint-python lint-js
 

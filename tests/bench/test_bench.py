@@ -15,7 +15,6 @@ from tests.support.commands import finish, start
 from tests.support.programs import require, require_packages
 
 
-@pytest.mark.long
 async def test_a_tiny_benchmark_still_runs_with_every_contender():
     require("redis-server"), require("node"), require_packages(FOLDER)
     tiny = ["--scale", 0.01, "--rounds", 1, "--warm-up", 0.1, "--seconds", 0.4, "--no-pin"]

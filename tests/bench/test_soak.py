@@ -1,12 +1,9 @@
 import sys
 
-import pytest
-
 from tests.support.commands import finish, start
 from tests.support.programs import require
 
 
-@pytest.mark.long
 async def test_a_small_soak_still_runs_and_loses_nothing():
     require("redis-server")
     ran = await finish(

@@ -9,7 +9,7 @@ from tests.simulation.run import simulate
 from tests.simulation.scenarios import play
 
 
-@pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.long)])
+@pytest.mark.parametrize("seed", [1, 2])
 def test_tournament_and_results_survive_a_lost_tail_under_each_of_their_first_commits(seed):
     found, losses = {}, 0
     for number in range(1, 21):

@@ -14,21 +14,13 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 @pytest.mark.timeout(300)
 @pytest.mark.config(quick_offer_seconds=0)
-@pytest.mark.parametrize("last", ["countdown", pytest.param(None, marks=pytest.mark.long, id="all")])
-async def test_every_screen_passes_axe_fits_a_phone_and_asks_only_this_server(visit, club, appoint, last):
+async def test_every_screen_passes_axe_fits_a_phone_and_asks_only_this_server(visit, club, appoint):
     visitor = await visit(None)
     page, asked, problems = visitor.page, [], []
     page.on("request", lambda request: asked.append(request.url))
-
-    async def screens():
-        for stops in tour(visitor, club, crowd=9), community_tour(visitor, club, appoint):
-            async for screen in stops:
-                yield screen
-
-    async for screen in screens():
-        problems += await problems_of(page, screen)
-        if screen == last:
-            break
+    for stops in tour(visitor, club, crowd=9), community_tour(visitor, club, appoint):
+        async for screen in stops:
+            problems += await problems_of(page, screen)
     assert problems == []
     assert [url for url in asked if not url.startswith(f"{visitor.url}/")] == []
 

@@ -83,10 +83,7 @@ def random_evening(form, size, seed, after_each=lambda hall: None):
     return hall
 
 
-@pytest.mark.parametrize(
-    ("form", "size"),
-    [pytest.param(form, size, marks=pytest.mark.long if size > 17 else []) for form, size in SIZES],
-)
+@pytest.mark.parametrize(("form", "size"), SIZES)
 def test_it_finishes_with_a_consistent_result(form, size):
     hall = random_evening(form, size, 0)
     t, view = hall.t, hall.view
