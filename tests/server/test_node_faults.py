@@ -62,7 +62,12 @@ async def test_a_frozen_nodes_players_finish_elsewhere_and_its_thaw_changes_noth
     standings = await racers[0].room.finished()
     cluster.nodes[0].thaw()
     thawed = await cluster.player(None, 0, roaming=False)
-    assert (await thawed.race(racers[0].room.code)).standings == standings
+
+    async def has_caught_up():
+        """While it takes the store to be away, a node shows what it last knew."""
+        return (await thawed.race(racers[0].room.code)).standings == standings
+
+    await eventually(has_caught_up)
     await assert_whole(cluster, racers)
 
 
