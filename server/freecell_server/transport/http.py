@@ -23,6 +23,8 @@ JSON = "application/json"
 _STATUS: dict[str, HTTPStatus] = {
     ErrorCode.NOT_FOUND: HTTPStatus.NOT_FOUND,
     ErrorCode.NO_NAME: HTTPStatus.FORBIDDEN,
+    ErrorCode.BAD_TOKEN: HTTPStatus.FORBIDDEN,
+    ErrorCode.BANNED: HTTPStatus.FORBIDDEN,
     ErrorCode.NOT_MODERATOR: HTTPStatus.FORBIDDEN,
     ErrorCode.BAD_KEY: HTTPStatus.FORBIDDEN,
     ErrorCode.NOT_ALLOWED: HTTPStatus.FORBIDDEN,

@@ -1,5 +1,6 @@
 """Every role against every request and route. One that the server has and these tables lack fails here."""
 
+import json
 from urllib.parse import quote
 
 import pytest
@@ -159,3 +160,12 @@ async def test_each_role_is_refused_just_what_the_tables_say(club, tokens, role)
         if (status != 403) != (role in allowed):
             wrong.append((route, status, body))
     assert wrong == []
+
+
+async def test_a_read_with_a_banned_or_erased_players_token_is_forbidden(club, staff):
+    troll, wren = await club.player("Troll"), await club.player("Wren")
+    await staff.act(msg.Ban, troll.player.id)
+    await wren.account.delete("Wren")
+    for client, code in (troll, "banned"), (wren, "bad_token"):
+        status, _, body = await http(club.url, "/api/me", Freecell_Token=quote(client.token))
+        assert (status, json.loads(body)["error"]) == (403, code)
