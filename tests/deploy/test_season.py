@@ -16,7 +16,7 @@ from freecell_client.rehearsal import persist
 from freecell_protocol.engine import legal_moves
 from freecell_protocol.to_server import ChangeDate, EditSeason
 from tests.support.cluster import Cluster
-from tests.support.racing import PATIENCE_S
+from tests.support.racing import comes_to
 from tests.support.receiver import Receiver
 
 BOTS = 48
@@ -26,14 +26,6 @@ BRISK = {"countdown": 0, "grace": 0, "check_in": 0}
 
 def in_seconds(seconds):
     return int((time.time() + seconds) * 1000)
-
-
-async def comes_to(read, expected):
-    """It asks only five times a second, to leave the processors to other tests."""
-    deadline = time.monotonic() + PATIENCE_S
-    while (found := await read()) != expected and time.monotonic() < deadline:  # noqa: ASYNC110
-        await asyncio.sleep(0.2)
-    assert found == expected
 
 
 @cache

@@ -28,6 +28,19 @@ async def eventually(check):
             pause = min(pause * 1.25, 0.1)  # To ask often would take the CPU from what is waited for.
 
 
+async def comes_to(read, expected):
+    """Poll until `await read()` gives `expected`. A failure shows what it gave instead."""
+
+    async def is_there():
+        return await read() == expected
+
+    try:
+        await eventually(is_there)
+    except TimeoutError:
+        found = await read()
+        assert found == expected, f"it came to {found}"
+
+
 class Club(AsyncExitStack):
     """Players on one server, who are all disconnected on exit."""
 

@@ -42,7 +42,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 _BROKEN_OFF = re.compile("ERR_(CONNECTION_(RESET|CLOSED|ABORTED)|SOCKET_NOT_CONNECTED|EMPTY_RESPONSE)")
 """How Chromium words a request that was on its way when a test cut the network, by how far it had come."""
-_OUTAGE = re.compile("WebSocket connection to|Failed to load resource: (net::ERR_|.* status of 503 )")
+_OUTAGE = "^(WebSocket connection to|Failed to load resource: (net::ERR_|.* status of 503 ))"
 """Chromium itself logs each socket and read that fails, and a page has no way to stop it."""
 _KNOW_PLAYER = """if (location.hostname && !sessionStorage.arrived) {
     sessionStorage.arrived = true;
@@ -68,15 +68,21 @@ async def chromium() -> AsyncIterator[Browser]:
 
 
 class Visitor:
-    """One browser profile with one tab. `errors` collects what its console complains of."""
+    """One browser profile with one tab."""
 
     def __init__(self, page: Page, server_url: str) -> None:
         self.page = page
         self.url = server_url.replace("127.0.0.1", HOST)
-        self.errors: list[str] = []
+        self._complaints: list[str] = []
+        self._excused: list[str] = []
         page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
+        page.on("pageerror", lambda error: self._complaints.append(error.stack or str(error)))
         page.on("console", self._note)
+
+    @property
+    def errors(self) -> list[str]:
+        """What its console has complained of, and no test has excused."""
+        return [each for each in self._complaints if not any(re.search(it, each) for it in self._excused)]
 
     def _note(self, line) -> None:
         """Chromium itself logs each poll or prefetch that is cut off, and each code that is no trial's."""
@@ -84,7 +90,7 @@ class Visitor:
         is_look_up = "status of 404" in line.text and "/api/trials/" in url and url.endswith("?limit=1")
         is_cut_off = "net::ERR_" in line.text and ("/static/" in url or _BROKEN_OFF.search(line.text))
         if line.type == "error" and not (url.endswith("/healthz") or is_look_up or is_cut_off):
-            self.errors.append(f"{line.text} ({url})")
+            self._complaints.append(f"{line.text} ({url})")
 
     @classmethod
     async def arrive(cls, browser: Browser, server_url: str, as_: Client | None = None, **options):
@@ -95,9 +101,17 @@ class Visitor:
             await page.add_init_script(_KNOW_PLAYER % json.dumps(known))
         return cls(page, server_url)
 
+    def excuse(self, pattern: str) -> None:
+        """Errors that match, and later ones too: a request may still be on its way when a test ends."""
+        self._excused.append(pattern)
+
     def excuse_outage(self) -> None:
         """For a test that broke the network, the server or its store. What a page throws still counts."""
-        self.errors[:] = [error for error in self.errors if not _OUTAGE.match(error)]
+        self.excuse(_OUTAGE)
+
+    def excuse_refusals(self, status: int) -> None:
+        """Chromium itself logs each read that the server refuses."""
+        self.excuse(f"status of {status} .*/api/")
 
     async def open(self, path: str) -> None:
         await self.page.goto(self.url + path)

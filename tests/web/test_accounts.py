@@ -1,7 +1,6 @@
 """Keeping a name, and dealing with other people, in the browser."""
 
 import json
-import re
 
 import pytest
 from playwright.async_api import expect
@@ -27,11 +26,6 @@ def owner(club: Club, appoint):
 
 async def is_player(visitor: Visitor, name: str) -> None:
     await expect(visitor.page.get_by_role("link", name=f"Your profile, {name}")).to_be_visible()
-
-
-def excuse_refused_reads(visitor: Visitor) -> None:
-    """Chromium itself logs each read with a token that has ended."""
-    visitor.errors[:] = [error for error in visitor.errors if not re.search("status of 40[13].*/api/", error)]
 
 
 async def test_a_password_brings_a_cleared_browser_back_to_its_name_and_its_room(visit, club):
@@ -78,7 +72,7 @@ async def test_a_pairing_link_adds_a_device_which_is_told_when_it_is_signed_out(
     await phone.sees("That code is wrong, used or out of date")
     await laptop.press("Sign out")
     await laptop.sees("It is the only way in to Wren")
-    excuse_refused_reads(phone)
+    phone.excuse_refusals(403)
 
 
 async def test_signing_out_spares_a_private_link_and_a_player_can_rename_export_and_delete(visit, club):
@@ -135,7 +129,7 @@ async def test_a_line_is_reported_its_author_blocked_and_the_answer_is_a_notice(
     await moderation.act(to_server.Ban(club.clients["Wren"].player.id, 3600, reason="False reports"))
     await expect(notices).to_contain_text("False reports")
     await wren.sees("You are banned")
-    excuse_refused_reads(wren)
+    wren.excuse_refusals(403)
 
 
 async def test_a_new_name_takes_an_invitation_and_a_recovery_link_suggests_a_password(visit, club, owner):

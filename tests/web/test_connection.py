@@ -84,6 +84,12 @@ async def test_race_goes_on_through_a_restart_of_the_server(visit, club, process
     club.url = process.url
     wren, heron = await club.race("Wren", "Heron")
     visitor = await visit(f"/r/{wren.code}", "Wren")
+
+    async def has_both_sockets():
+        """The one that shows her as online opens a little after the room's."""
+        return (await club.clients["Heron"].online()).names == ["Wren"]
+
+    await eventually(has_both_sockets)
     await type_moves(visitor, 0, 3)
     sockets, polls = [], []
     visitor.page.on("websocket", lambda socket: sockets.append(socket.url))

@@ -46,7 +46,7 @@ async def test_a_first_page_whose_module_was_lost_is_tried_again(visit):
     await visitor.page.unroute(LEADERBOARD)
     await visitor.press("Try again")
     await visitor.page.get_by_role("heading", name="Leaderboard").wait_for()
-    visitor.errors[:] = [error for error in visitor.errors if "dynamically imported module" not in error]
+    visitor.excuse("dynamically imported module")
 
 
 async def as_if_upgraded(visitor, bundle, times=None):
@@ -127,4 +127,4 @@ async def test_once_a_lobby_has_shown_its_race_and_results_need_no_more_files(vi
     await wren.forfeit()
     await visitor.button("Rematch").wait_for()
     # Other pages were still being loaded ahead.
-    visitor.errors[:] = [error for error in visitor.errors if "dynamically imported module" not in error]
+    visitor.excuse("dynamically imported module")

@@ -57,11 +57,6 @@ def dialog(visitor):
     return visitor.page.get_by_role("dialog").last
 
 
-def excuse_refusals(visitor, status):
-    """Chromium itself logs each request that is refused."""
-    visitor.errors[:] = [error for error in visitor.errors if f"status of {status}" not in error]
-
-
 async def test_a_trial_is_played_from_its_creation_to_one_race_between_its_players(visit, club, close_now):
     wren = await visit("/trials", "Wren")
     page = wren.page
@@ -105,7 +100,7 @@ async def test_a_trial_is_played_from_its_creation_to_one_race_between_its_playe
         await stranger.sees("Sealed until the trial closes")
     await stranger.follow("Go to the trial")
     await expect(rows(stranger).locator(".name")).to_have_text([MARKUP, "Wren", "Lark"])
-    excuse_refusals(stranger, 403)
+    stranger.excuse_refusals(403)
 
     await close_now(club.clients["Wren"].trial(code))
     await wren.sees(f"Deal #{SHORT_DEAL}")
@@ -180,7 +175,7 @@ async def test_with_no_daily_deal_the_front_page_has_none_and_still_finds_a_tria
     await visitor.sees("not the full 15 min")
     await visitor.press("Start anyway")
     await visitor.sees_board(Game.new(SHORT_DEAL).board)
-    excuse_refusals(visitor, 404)
+    visitor.excuse_refusals(404)
 
 
 async def test_a_try_goes_on_in_the_browser_from_where_another_device_left_it(visit, club):

@@ -7,7 +7,7 @@ import pytest
 from freecell_client import Client
 from freecell_protocol import to_server as msg
 from freecell_server.cli.commands import run_on
-from tests.support.racing import eventually, play, solution
+from tests.support.racing import play, solution
 
 RATED = {"deal": None, "spectator_delay": 60}
 on_redis = pytest.mark.parametrize("store_options", ["redis"], indirect=True)
@@ -51,14 +51,3 @@ async def rated_race(club, *names, finishers=1):
 
 async def notices(client):
     return [notice.text for notice in (await client.me()).notices]
-
-
-async def comes_to(read, expected):
-    async def is_there():
-        return await read() == expected
-
-    try:
-        await eventually(is_there)
-    except TimeoutError:
-        found = await read()
-        assert found == expected, f"it came to {found}"

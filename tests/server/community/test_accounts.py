@@ -12,9 +12,9 @@ from freecell_protocol.moderation import LineRef
 from freecell_server import serve
 from freecell_server.cli.commands import run_on
 from freecell_server.features.matchmaking.rules import Waiting, groups
-from tests.server.community.staff import comes_to, on_redis, rated_race, staffed
+from tests.server.community.staff import on_redis, rated_race, staffed
 from tests.server.trials.playing import refused
-from tests.support.racing import Club, play, solution
+from tests.support.racing import Club, comes_to, play, solution
 from tests.support.raw import Raw, http
 
 PASSWORD = "four free cells"

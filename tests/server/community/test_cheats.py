@@ -17,11 +17,11 @@ from freecell_server.features.results.voids import Voids
 from freecell_server.features.rooms.rules.standings import unrated
 from freecell_server.features.rooms.service import Rooms
 from freecell_server.store import Commit, Delete
-from tests.server.community.staff import RATED, comes_to, notices, rated_race
+from tests.server.community.staff import RATED, notices, rated_race
 from tests.server.race.table import Table
 from tests.server.test_tournaments import evening, start_game
 from tests.server.trials.playing import as_player, begin, finish, hold, refused, table, win
-from tests.support.racing import eventually, play, solution
+from tests.support.racing import comes_to, eventually, play, solution
 
 MOVES = len(solution())
 

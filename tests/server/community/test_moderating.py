@@ -8,8 +8,9 @@ from freecell_protocol.moderation import LineRef
 from freecell_server import serve
 from freecell_server.cli.commands import run_on
 from freecell_server.features.community.service import Community
-from tests.server.community.staff import comes_to, notices, on_redis, rated_race
+from tests.server.community.staff import notices, on_redis, rated_race
 from tests.server.trials.playing import refused
+from tests.support.racing import comes_to
 
 
 async def said(room, text):

@@ -5,10 +5,10 @@ import structlog
 from standardwebhooks import Webhook
 
 from freecell_protocol import to_server as msg
-from tests.server.community.staff import comes_to, staffed
+from tests.server.community.staff import staffed
 from tests.server.events.holding import create, held, play_out, rule
 from tests.server.trials.playing import as_player, close, hold, refused, win
-from tests.support.racing import eventually, play, solution
+from tests.support.racing import comes_to, eventually, play, solution
 from tests.support.receiver import Receiver
 
 SECRET = "whsec_" + "A" * 32

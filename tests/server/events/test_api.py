@@ -11,10 +11,11 @@ from freecell_client import Repeat
 from freecell_protocol import to_server as msg
 from freecell_protocol.codec import decode_to_client, decode_to_server
 from tests.compatibility.record import FIXTURES
-from tests.server.community.staff import comes_to, rated_race, staffed
+from tests.server.community.staff import rated_race, staffed
 from tests.server.events.holding import create, reference
 from tests.server.test_tournaments import start_game
 from tests.server.trials.playing import as_player, close, finish, hold, refused, win
+from tests.support.racing import comes_to
 from tests.support.raw import Raw, http
 from tests.support.receiver import Receiver
 

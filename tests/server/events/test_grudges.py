@@ -6,9 +6,10 @@ import pytest
 
 from freecell_client import Repeat, SeasonSettings, TournamentSettings
 from freecell_protocol import to_server as msg
-from tests.server.community.staff import comes_to, notices, staffed
+from tests.server.community.staff import notices, staffed
 from tests.server.events.holding import create, enter, entered, held, reference
 from tests.server.trials.playing import refused
+from tests.support.racing import comes_to
 
 
 @pytest.fixture

@@ -10,10 +10,10 @@ import pytest
 from freecell_client import Refusal, Repeat, TournamentSettings
 from freecell_protocol import to_server as msg
 from freecell_server.features.schedules import dates
-from tests.server.community.staff import comes_to, notices, on_redis, staffed
+from tests.server.community.staff import notices, on_redis, staffed
 from tests.server.events.holding import create, reference
 from tests.server.trials.playing import hold, refused
-from tests.support.racing import Club, eventually
+from tests.support.racing import Club, comes_to, eventually
 from tests.support.raw import http
 from tests.support.time_travel import Site
 

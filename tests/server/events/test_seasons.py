@@ -8,9 +8,10 @@ from freecell_protocol import to_server as msg
 from freecell_server.features.events.rules import Placing
 from freecell_server.features.seasons.rules import table
 from freecell_server.steps import at_once
-from tests.server.community.staff import comes_to, staffed
+from tests.server.community.staff import staffed
 from tests.server.events.holding import create, enter, entered, held, play_out, reference, rule
 from tests.server.trials.playing import as_player, close, give_up, hold, refused, win
+from tests.support.racing import comes_to
 from tests.support.raw import http
 
 POINTS = SeasonSettings(name="Spring", points=(10, 6, 3), other_points=1)

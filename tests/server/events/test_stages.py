@@ -12,7 +12,7 @@ from freecell_server.features.events.rules import Placing, kept_apart
 from freecell_server.features.events.service import Events
 from freecell_server.features.events.stages import Stages
 from freecell_server.features.tournaments.rules.brackets import seed_order
-from tests.server.community.staff import comes_to, notices, staffed
+from tests.server.community.staff import notices, staffed
 from tests.server.events.holding import (
     create,
     enter,
@@ -25,6 +25,7 @@ from tests.server.events.holding import (
     withdraw,
 )
 from tests.server.trials.playing import as_player, begin, close, counted, finish, give_up, hold, refused, win
+from tests.support.racing import comes_to
 from tests.support.raw import Raw
 
 

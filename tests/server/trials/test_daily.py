@@ -19,7 +19,7 @@ from freecell_server.features.trials import keys
 from freecell_server.store import Commit, open_store
 from tests.server.trials.playing import begin, closed, finish, give_up, hold, refused, win
 from tests.support import commands
-from tests.support.racing import Club, eventually
+from tests.support.racing import Club, comes_to, eventually
 from tests.support.time_travel import Site
 
 embedded = pytest.mark.parametrize("store_options", ["embedded"], indirect=True)
@@ -157,13 +157,14 @@ async def test_a_ban_takes_a_player_off_it_and_out_of_their_trials_until_it_is_l
     async def has_rows(counts):
         return counts == [(await Client(site.url).trial(each.code).read()).total for each in trials]
 
+    async def last_audited():
+        """A node hears of a changed name by itself, which can be after the standings have changed."""
+        return [(each.by, each.text) for each in (await own.read()).audit][-1]
+
     for words, counts in (["ban"], [0, 0, 0]), (["unban"], [1, 1, 0]), (["erase"], [0, 0, 0]):
         await run_on(site.node, [*words, "Wren"])
         await eventually(partial(has_rows, counts))
-    assert [(each.by, each.text) for each in (await own.read()).audit][-1] == (
-        "The server",
-        "disqualified Erased player",
-    )
+    await comes_to(last_audited, ("The server", "disqualified Erased player"))
     assert await site.node.runtime.store.get([keys.streak(wren.player.id)]) == [None]
 
 
