@@ -122,6 +122,24 @@ async def test_a_racer_sees_the_time_left_to_check_in_and_hears_if_they_missed_i
     await wren.sees("You did not check in, so it started without you")
 
 
+async def test_a_press_of_check_in_outlasts_a_long_drop(visit, club):
+    tournament = await organised(club, BIRDS[:2])
+    entry, _ = [await claimed(club, tournament, name) for name in BIRDS[:2]]
+    await tournament.open_check_in()
+    async with Relay(club.url) as network:
+        wren = await visit(f"/t/{tournament.code}", "Wren", url=network.url, viewport=PHONE)
+        await expect(wren.button("Check in")).to_be_visible()
+        await wren.page.clock.install()
+        network.cut()
+        await wren.sees("Reconnecting")
+        await wren.press("Check in")
+        await wren.page.clock.fast_forward(30_000)
+        network.restore()
+        await entry.until(lambda: entry.me.checked_in)
+        await wren.page.close()
+    wren.excuse_outage()
+
+
 async def test_a_press_of_ready_outlasts_a_long_drop_which_the_first_screen_shows(visit, club):
     tournament = await organised(club, BIRDS[:2])
     entry, _ = [await claimed(club, tournament, name) for name in BIRDS[:2]]

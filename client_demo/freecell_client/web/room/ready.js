@@ -8,13 +8,13 @@ import { attempt } from "../ui/controls.js";
  * @param {AbortSignal} signal
  */
 export function readyOnArrival(room, signal) {
-  function sayReady() {
+  function readyIfDue() {
     if (room.connection.state !== "online" || room.info.phase !== "open" || room.me?.ready !== false) return;
     attempt(
-      () => room.ask({ t: "ready" }),
+      () => room.sayReady(),
       () => {},
     );
   }
-  room.listen((message) => message || sayReady(), signal);
-  sayReady();
+  room.listen((message) => message || readyIfDue(), signal);
+  readyIfDue();
 }
