@@ -35,12 +35,9 @@ class Pace:
         index = next((each.index for each in own.attempts if each.race == race.code), None) if own else None
         if t.settings.blind or index is None:
             return []
-        runs = await self._of_people(t, index, await self._roles(t, index, player))
-        if t.day is None:
-            return runs
-        runs = [each for each in runs if not each.bot]  # A program's instant win is nothing to chase.
+        runs = await self._of_players(t, index, await self._roles(t, index, player))
         # A bot's pace follows from the deal alone, so it is only for someone who is about to see the cards.
-        if race.starts_at is not None and all(len(each.home_ms) < 52 for each in runs):
+        if t.day is not None and race.starts_at is not None and all(len(each.home_ms) < 52 for each in runs):
             runs += await self._of_bot(t, index, asker)
         return runs
 
@@ -65,13 +62,14 @@ class Pace:
         middle = (await self._store.count(key, below=PROGRAMS) or await self._store.count(key)) // 2
         return [each.member for each in await self._store.ranking(key, offset=middle, limit=1)]
 
-    async def _of_people(self, t: Trial, index: int, roles: dict[str, PaceRole]) -> list[PaceRun]:
+    async def _of_players(self, t: Trial, index: int, roles: dict[str, PaceRole]) -> list[PaceRun]:
         shown: dict[str, tuple[bool, str]] = {}
         rivals = 0
         for player, entry in zip(roles, await self._scorebook.entries(t.code, list(roles)), strict=True):
-            if entry is not None and (
-                ended := [each for each in entry.at_deal(index) if each.ending and not each.ending.is_struck]
-            ):
+            # At the daily deal, a program's instant win is nothing to chase.
+            if entry is None or (entry.bot and t.day is not None):
+                continue
+            if ended := [each for each in entry.at_deal(index) if each.ending and not each.ending.is_struck]:
                 rivals += roles[player] == "rival"
                 if rivals <= _RIVALS_SHOWN:
                     shown[player] = entry.bot, entries.result(t, ended).race
