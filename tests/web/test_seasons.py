@@ -1,5 +1,6 @@
 """Seasons, schedules and webhooks in the browser."""
 
+import csv
 import re
 from datetime import UTC, datetime, timedelta
 
@@ -8,6 +9,7 @@ from playwright.async_api import expect
 
 from freecell_client import SeasonSettings
 from tests.server.events.holding import create, held, play_out, reference, rule
+from tests.support.raw import http
 from tests.support.receiver import Receiver
 from tests.web.browsing import PHONE
 
@@ -75,7 +77,7 @@ async def test_a_visitor_sees_what_is_next_a_table_and_a_players_titles(visit, c
     await expect(page.locator(".titles .name")).to_have_text(["Heat"])
 
 
-async def test_a_bracket_and_a_table_mark_a_program_and_a_winner_who_is_disqualified(visit, club):
+async def test_results_mark_a_program_and_a_winner_who_is_disqualified(visit, club):
     await club.player("Robo with a long name", bot=True)
     desk = await create(club, "Robo with a long name", "Wren", "Lark", "Rook")
     await desk.start()
@@ -87,6 +89,8 @@ async def test_a_bracket_and_a_table_mark_a_program_and_a_winner_who_is_disquali
     visitor = await visit(f"/t/{desk.code}", viewport=PHONE)
     await visitor.page.get_by_text("Semi-final").first.click()
     await expect(visitor.page.locator(".berth .tag")).to_have_text(["Bot", "Disqualified", "Bot"])
+    sheet = (await http(club.url, f"/api/tournaments/{desk.code}/standings.csv"))[2].decode("utf-8-sig")
+    assert [row["program"] for row in csv.DictReader(sheet.splitlines())] == ["yes", "no", "no", "no"]
     await visitor.go(f"/seasons/{season.code}")
     await expect(visitor.page.locator(".season-table .who:has(.tag) .name")).to_have_text(
         ["Robo with a long name"]

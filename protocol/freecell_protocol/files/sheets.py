@@ -26,9 +26,9 @@ def standings_lines(tournament: TournamentInfo) -> Iterator[bytes]:
 
     def row(place: int | None, each: Standing) -> list[object]:
         cells = [place, _as_text(each.name), *(getattr(each, name) for name in figures)]
-        return [*cells, _player_id(each), min(times[each.entrant], default=None)]
+        return [*cells, _player_id(each), min(times[each.entrant], default=None), _yes_or_no(each.bot)]
 
-    header = ["place", "name", *figures, "player_id", "best_time_ms"]
+    header = ["place", "name", *figures, "player_id", "best_time_ms", "program"]
     return _sheet(header, map(row, _places(tournament), tournament.standings))
 
 
@@ -82,7 +82,7 @@ def trial_lines(standings: Iterable[TrialStanding], deals: int) -> Iterator[byte
         tried = {each.index: (each.time_ms, each.tries) for each in row.results}
         each_deal = [cell for index in range(1, deals + 1) for cell in tried.get(index, (None, 0))]
         granted = sum(each.granted for each in row.results)
-        who = _as_text(row.name), _as_text(row.player), "yes" if row.bot else "no"
+        who = _as_text(row.name), _as_text(row.player), _yes_or_no(row.bot)
         yield _line([row.place, *who, row.solved, row.time_ms, granted, *each_deal, " ".join(row.races)])
 
 
@@ -98,6 +98,10 @@ def season_lines(season: SeasonInfo) -> Iterator[bytes]:
         yield _line(
             [*cells, *(each and each.points for each in found), *(each and each.place for each in found)]
         )
+
+
+def _yes_or_no(answer: bool) -> str:
+    return "yes" if answer else "no"
 
 
 def _player_id(standing: Standing) -> str | None:

@@ -77,7 +77,8 @@ def test_the_sheets_have_places_during_a_swiss_and_end_with_ids_and_times():
     standings, [match, *_] = rows(standings_lines(hall.view)), rows(matches_lines(hall.view))
     assert [row["place"] for row in standings] == ["1", "1", "3", "3"]
     assert ",".join(standings[0]) == (
-        "place,name,seed,status,wins,draws,losses,points,buchholz,sonneborn_berger,player_id,best_time_ms"
+        "place,name,seed,status,wins,draws,losses,points,buchholz,sonneborn_berger,player_id,best_time_ms,"
+        "program"
     )
     assert (standings[0]["player_id"], standings[0]["best_time_ms"]) == ("p0", "61500")
     assert ",".join(match).startswith("match,round,status,how,winner,races,player_1,score_1,player_2,score_2")
