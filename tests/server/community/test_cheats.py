@@ -98,7 +98,9 @@ async def test_voiding_a_race_gives_the_points_back_tells_the_victim_and_can_be_
         "voided",
         ["Wren"],
     )
-    assert "as if it had not happened. The reason: a solver" in (await notices(wren))[0]
+    assert (
+        "rating and records are as if it had not happened. The reason: a solver" in (await notices(wren))[0]
+    )
     await refused(staff.act(msg.VoidRace, first), "wrong_phase")
 
     await run_on(server._node, ["void-player", "Cheat"])
@@ -107,6 +109,15 @@ async def test_voiding_a_race_gives_the_points_back_tells_the_victim_and_can_be_
     assert await ratings(wren, *names) == [None, 1605, 1395]
     await run_on(server._node, ["restore-player", "Cheat"])
     assert (await ratings(wren, *names), (await wren.race(first)).ruling) == (before, None)
+
+
+async def test_the_notice_of_a_void_speaks_of_no_rating_after_an_unrated_race(club, staff):
+    wren, rook = await club.race("Wren", "Rook")
+    for room in wren, rook:
+        await room.forfeit()
+    await staff.act(msg.VoidRace, wren.code)
+    [notice] = await notices(club.clients["Wren"])
+    assert "so your records are as if" in notice
 
 
 async def test_voiding_a_player_leaves_their_rivals_runs_even_after_they_have_deleted_themselves(

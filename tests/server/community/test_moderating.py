@@ -115,7 +115,7 @@ async def test_a_mute_and_a_ban_take_effect_on_another_node_and_are_explained(co
             return [row.name for row in (await staff.owner.leaderboard()).players]
 
         banned = await staff.act(msg.Ban, troll.player.id, reason="spam")
-        with pytest.raises(Refusal, match=r"banned from the server\. The reason: spam"):
+        with pytest.raises(Refusal, match=r"banned you from the server\. The reason: spam"):
             await room.until(lambda: False)
         assert await board() == ["Wren"]
         await staff.undo(banned)

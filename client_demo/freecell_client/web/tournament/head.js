@@ -171,7 +171,7 @@ function progress({ live, done, left, unit, paused }) {
   return h(
     "div",
     "tally",
-    gauge(live, live === 1 ? "room open" : "rooms open"),
+    gauge(live, "under way"),
     gauge(done, "decided"),
     gauge(left, `${unit}to come`),
     paused && h("p", "muted fine", "Paused: games that have begun go on, and no other begins."),

@@ -67,7 +67,8 @@ async def void_race(m: Moderators, act: Act, request: msg.VoidRace) -> None:
         raise Refusal(ErrorCode.WRONG_PHASE, f"race {race.code} is void already")
     racers = tuple(each.player for each in race.racers.values() if each.is_player)
     act = replace(act, verb=f"voided race {race.code}", affected=racers, place=("room", race.code))
-    told = f"voided race {race.code}, so your rating and records are as if it had not happened"
+    restored = "records" if race.unrated else "rating and records"
+    told = f"voided race {race.code}, so your {restored} are as if it had not happened"
     commit = await m.record(act, told)
     commit.heads |= guard  # A race whose end is lost is run again under its code, and that run is not void.
     if not await m.node.runtime.writer.commit(commit):

@@ -47,7 +47,7 @@ async def lift(m: Moderators, act: Act, along: Commit) -> None:
 
 async def rename(m: Moderators, act: Act, request: msg.RenamePlayer) -> None:
     old, new = (await m.players.by_id(request.player)).stored.name, m.players.clean(request.name)
-    act = replace(act, verb="renamed", player=request.player, details=f" from {old}")
+    act = replace(act, verb="renamed", player=request.player, details=f", who was {old}")
     act = replace(act, earlier={"name": old}, later={"name": new})
     along = await m.record(act, f"renamed you from {old} to {new}")
     fixed_until = 0 if act.by in (OPERATOR, request.player) else act.at + _NAME_FIXED_MS

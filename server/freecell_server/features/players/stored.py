@@ -85,7 +85,7 @@ def in_force(sanction: Sanction | None, now: int) -> Sanction | None:
 
 def require_unbanned(stored: StoredPlayer, now: int) -> None:
     if ban := in_force(stored.ban, now):
-        raise Refusal(ErrorCode.BANNED, f"this player has been banned from the server{_terms(ban, now)}")
+        raise Refusal(ErrorCode.BANNED, f"a moderator has banned you from the server{_terms(ban, now)}")
 
 
 def require_unmuted(stored: StoredPlayer, now: int) -> None:
