@@ -85,6 +85,7 @@ async def test_the_recipe_serves_a_race_over_wss_and_knows_its_visitors(tmp_path
             404,
         ]
 
+        assert "SSL_CERT_FILE" in (await freecell_race("leaderboard", "--url", f"https://{site}")).err
         monkeypatch.setenv("SSL_CERT_FILE", str(authority))
         raced = await freecell_race(
             "bots", "--url", f"https://{site}", "--count", 2, "--pace", 0, "--deal", 1, "--json"

@@ -30,7 +30,10 @@ class Route:
         """For an error of the network or the proxy, as a library raised it."""
         cause = _first_cause(error)
         if isinstance(cause, ssl.SSLCertVerificationError):
-            return self._cannot_reach(f"its certificate is not trusted ({cause.verify_message.rstrip('.')})")
+            return self._cannot_reach(
+                f"its certificate is not trusted ({cause.verify_message.rstrip('.')})",
+                "if it has an authority of its own, set SSL_CERT_FILE to that authority's certificate",
+            )
         if isinstance(cause, ssl.SSLError):
             return self._cannot_reach(f"TLS failed ({cause.reason})", "does it serve https on that port?")
         if isinstance(cause, socket.gaierror):
