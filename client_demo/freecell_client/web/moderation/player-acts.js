@@ -23,7 +23,7 @@ const SANCTIONS = {
     past: "banned",
     usual: 7 * 86_400,
     effect:
-      "They are disconnected and cannot sign in, and they leave the leaderboard and open trials. Their chat lines are hidden. Their rooms and events stay until you unlist them.",
+      "They are disconnected and cannot sign in, and they leave the leaderboard and open trials. Their chat lines are hidden. Their rooms and events stay until you unlist them. In a tournament they stay entered, so ask its organiser to disqualify them.",
   },
 };
 

@@ -144,7 +144,7 @@ function columnsOf(t) {
       "number muted",
       ({ game_difference: lead }) => (lead && lead > 0 ? `+${lead}` : (lead ?? "")),
     ],
-    berger: ["SB", "Sonneborn-Berger", "number muted", (each) => each.sonneborn_berger ?? ""],
+    berger: ["SB", "Sonneborn-Berger", "number muted", (each) => points(each.sonneborn_berger)],
   };
   const rating = t.info.settings.seeding === "rating" ? [all.rating] : [];
   if (!t.isLeague) return [all.seed, ...rating, all.won, all.lost];
