@@ -221,7 +221,7 @@ class AnnouncementData(EventSummary, frozen=True, kw_only=True):
     """One of these two repeats `code`, under the name that it has in the rest of the API."""
     champion: str | None = None
     standings: list[FinalPlace] = []
-    """The first 64, once it is finished."""
+    """The first 64 whose places count, once it is finished. A disqualified player's does not."""
     knockout: str | None = None
     """Only a group stage has it: the code of its knockout, whose end gives the champion and the standings."""
     seasons: list[str] = []

@@ -24,6 +24,7 @@ CHOICES = {
     "log_level": ("debug", "info", "warning", "error"),
     "log_format": ("text", "json"),
     "daily_deal": ("on", "off"),
+    "webhooks": ("on", "off"),
     "private_webhooks": ("on", "off"),
 }
 
@@ -55,6 +56,7 @@ class Config:
     log_level: str = _option("info", "debug, info, warning or error")
     daily_deal: str = _option("on", "on, or off for a server with no daily deal")
     time_zone: str = _option("UTC", "whose midnight begins a new daily deal, such as Europe/Berlin")
+    webhooks: str = _option("on", "on, or off to send nothing to any webhook, as when trying out a backup")
     webhook_url: str | None = _option(None, "announce listed events to this address, which may be Discord's")
     webhook_secret: str | None = _option(
         None, "sign those with this, such as whsec_ and then base64; or one is made"

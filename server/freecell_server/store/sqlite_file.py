@@ -131,7 +131,8 @@ def explain(error: sqlite3.Error | OSError, path: Path) -> StoreError:
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
             problem = (
                 "is in use by another server. Stop that one or choose another data folder; "
-                "to run several servers together, use Redis."
+                "to run several servers together, use Redis. A command such as backup may not reach a "
+                "running server of another version."
             )
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
             problem = _DAMAGED.format(error)

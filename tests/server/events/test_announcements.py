@@ -135,6 +135,31 @@ async def test_on_a_public_server_the_owner_cannot_reach_its_own_network(club, s
     assert (len(hooks), len(receiver.taken)) == (2, 3)
 
 
+async def test_with_webhooks_off_nothing_is_sent_and_nothing_is_lost(club, site, receiver):
+    await site.down_for(0, webhooks="off")
+    events = (await staffed(site.node, club)).owner.events
+    hook = await events.add_webhook(receiver.url)
+    await create(club, name="Cup")
+
+    async def has_failed():
+        return (await events.webhooks()).webhooks[0].failures
+
+    assert "--webhooks off" in (await eventually(has_failed))[0][1]
+    assert "--webhooks off" in await refused(events.try_webhook(hook), "not_allowed")
+    assert receiver.taken == []
+    await site.down_for(0, webhooks="on")
+    assert types(await receiver.until(1)) == ["tournament.created"]
+
+
+async def test_a_node_that_removes_the_operators_webhook_says_what_was_unsent(club, site, receiver):
+    receiver.status = 503
+    await site.down_for(0, webhook_url=receiver.url, daily_deal="off")
+    await create(club, name="Cup")
+    with structlog.testing.capture_logs() as logged:
+        await site.down_for(0, webhook_url=None)
+    assert [each["unsent"] for each in logged if "--webhook-url" in each["event"]] == [1]
+
+
 async def test_an_event_that_a_moderator_has_unlisted_is_not_announced_late(club, site, receiver):
     staff = await staffed(site.node, club)
     await staff.owner.events.add_webhook(receiver.url)

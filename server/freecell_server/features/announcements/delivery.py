@@ -156,6 +156,8 @@ class Delivery:
     async def _send(self, hook: Hook, message_id: str, announcement: Announcement) -> Failure | None:
         """An owner may reach only the public internet, unless the server is on their own machine alone."""
         config = self._node.config
+        if config.webhooks == "off":
+            return Failure("the operator has set --webhooks off")
         is_alone = self._node.gateway.addresses.is_private and not config.trusted_proxies
         is_allowed = config.private_webhooks == "on" or is_alone
         now = self._runtime.clock.wall()

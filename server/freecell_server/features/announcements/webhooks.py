@@ -6,6 +6,7 @@ import secrets
 from urllib.parse import urlsplit
 
 import msgspec
+import structlog
 from msgspec.structs import replace
 
 from freecell_protocol.errors import ErrorCode, Refusal
@@ -15,6 +16,8 @@ from freecell_server.node import Node
 from freecell_server.store import EMPTY, Commit, Delete, Head, Put, Rank, Schedule, Unrank
 
 from . import discord, outbox
+
+log = structlog.get_logger()
 
 INDEX, JOB = "webhooks", "webhook"
 
@@ -74,6 +77,11 @@ class Webhooks:
             hook, commit = await self.begin(each)
             if hook is not None and hook.from_option and hook.url != url:
                 await self._delete(each)
+                log.warning(
+                    "removed the operator's webhook, as this node has another --webhook-url or none",
+                    webhook=each,
+                    unsent=max(0, (await self.end()).position - hook.cursor.position),
+                )
             elif hook is not None and hook.tries:
                 await self.write(commit, replace(hook, busy_until=0))
 
