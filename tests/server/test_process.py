@@ -26,6 +26,7 @@ SAMPLES = {
     "public_url": "https://race.example",
     "webhook_url": "http://127.0.0.1:1/hook",
     "webhook_secret": "whsec_" + "A" * 32,
+    "webhooks": "off",
     "private_webhooks": "on",
     "trusted_proxies": "::1",
 }
