@@ -41,6 +41,10 @@ class Hook(msgspec.Struct, frozen=True, kw_only=True):
     delivered_at: int | None = None
     failures: tuple[tuple[int, str], ...] = ()
 
+    def behind(self, end: Head) -> int:
+        """How many announcements up to `end` it is not done with."""
+        return max(0, end.position - self.cursor.position)
+
 
 _decode = msgspec.msgpack.Decoder(Hook).decode
 
@@ -80,7 +84,7 @@ class Webhooks:
                 log.warning(
                     "removed the operator's webhook, as this node has another --webhook-url or none",
                     webhook=each,
-                    unsent=max(0, (await self.end()).position - hook.cursor.position),
+                    unsent=hook.behind(await self.end()),
                 )
             elif hook is not None and hook.tries:
                 await self.write(commit, replace(hook, busy_until=0))
@@ -128,7 +132,7 @@ class Webhooks:
                 discord=discord.is_discord(hook.url),
                 secret=None if discord.is_discord(hook.url) else hook.secret,
                 from_option=hook.from_option,
-                waiting=min(outbox.BACKLOG, behind := max(0, end.position - hook.cursor.position)),
+                waiting=min(outbox.BACKLOG, behind := hook.behind(end)),
                 dropped=hook.dropped + max(0, behind - outbox.BACKLOG),
                 delivered_at=hook.delivered_at,
                 failures=list(hook.failures),
