@@ -123,6 +123,7 @@ async def test_a_racer_gets_neither_a_second_quick_race_nor_the_replay_of_their_
     await wren.go(f"/r/{rook.code}/replay")
     await wren.sees("You are still racing")
     await expect(wren.page.locator(".tile")).to_have_count(0)
+    assert "403" in wren.errors[-1]
     wren.excuse_refusals(403)
     await wren.follow("Back to your race")
     await wren.sees_board(rook.game.board)

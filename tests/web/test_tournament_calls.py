@@ -122,19 +122,24 @@ async def test_a_racer_sees_the_time_left_to_check_in_and_hears_if_they_missed_i
     await wren.sees("You did not check in, so it started without you")
 
 
+async def press_in_a_long_drop(visitor, network, name):
+    """The drop must show without scrolling."""
+    await expect(visitor.button(name)).to_be_visible()
+    await visitor.page.clock.install()
+    network.cut()
+    await expect(visitor.page.get_by_text("Reconnecting")).to_be_in_viewport(ratio=1)
+    await visitor.press(name)
+    await visitor.page.clock.fast_forward(30_000)
+    network.restore()
+
+
 async def test_a_press_of_check_in_outlasts_a_long_drop(visit, club):
     tournament = await organised(club, BIRDS[:2])
     entry, _ = [await claimed(club, tournament, name) for name in BIRDS[:2]]
     await tournament.open_check_in()
     async with Relay(club.url) as network:
         wren = await visit(f"/t/{tournament.code}", "Wren", url=network.url, viewport=PHONE)
-        await expect(wren.button("Check in")).to_be_visible()
-        await wren.page.clock.install()
-        network.cut()
-        await wren.sees("Reconnecting")
-        await wren.press("Check in")
-        await wren.page.clock.fast_forward(30_000)
-        network.restore()
+        await press_in_a_long_drop(wren, network, "Check in")
         await entry.until(lambda: entry.me.checked_in)
         await wren.page.close()
     wren.excuse_outage()
@@ -146,13 +151,7 @@ async def test_a_press_of_ready_outlasts_a_long_drop_which_the_first_screen_show
     await tournament.start()
     async with Relay(club.url) as network:
         wren = await visit(f"/r/{await anext(entry.games())}", "Wren", url=network.url, viewport=PHONE)
-        await expect(wren.button("I'm ready")).to_be_visible()
-        await wren.page.clock.install()
-        network.cut()
-        await expect(wren.page.get_by_text("Reconnecting")).to_be_in_viewport(ratio=1)
-        await wren.press("I'm ready")
-        await wren.page.clock.fast_forward(30_000)
-        network.restore()
+        await press_in_a_long_drop(wren, network, "I'm ready")
         await expect(wren.button("Not ready")).to_be_visible()
         await wren.page.close()
     wren.excuse_outage()
